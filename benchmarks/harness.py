@@ -1,0 +1,95 @@
+"""What the benchmarks share: a home that persists, resumable results, and checks on quotes."""
+
+import argparse
+import hashlib
+import json
+import sys
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from planlearn.app import App
+from planlearn.core.chat import Reply, Request
+from planlearn.core.progress import Notice
+from planlearn.core.run import Run
+from planlearn.core.settings import load_settings
+from planlearn.models.chat import ChatModel, OnText
+
+MODEL = "hf:HuggingFaceTB/SmolLM2-1.7B-Instruct"
+RESULTS = Path(__file__).parent / "results"
+
+
+def parser(description: str | None) -> argparse.ArgumentParser:
+    arguments = argparse.ArgumentParser(description=description)
+    arguments.add_argument("--model", default=MODEL)
+    arguments.add_argument("--fresh", action="store_true", help="start again, not where it stopped")
+    arguments.add_argument(
+        "--cache-replies", action="store_true", help="for iterating; the timings mean nothing"
+    )
+    return arguments
+
+
+@asynccontextmanager
+async def open_app(options: argparse.Namespace, home: str = "home") -> AsyncIterator[App]:
+    def report(update: object) -> None:
+        if isinstance(update, Notice):
+            print(update.text, file=sys.stderr)
+
+    async with App(load_settings(home=RESULTS / home, model=options.model), report) as app:
+        if options.cache_replies:
+            _cache_replies((await app.models()).reader)
+        yield app
+
+
+def _cache_replies(model: ChatModel) -> None:
+    replies = Results("replies", fresh=False)
+    complete = model.complete
+
+    async def cached(request: Request, on_text: OnText | None) -> Reply:
+        key = hashlib.sha256(json.dumps([model.name, asdict(request)]).encode()).hexdigest()
+        if key not in replies:
+            replies.add(key, asdict(await complete(request, on_text)))
+        return Reply(**replies[key])
+
+    model.complete = cached
+
+
+class Results(dict[str, Any]):
+    """Rows by key, appended to a file as they come, so that a benchmark can stop and go on."""
+
+    def __init__(self, name: str, *, fresh: bool) -> None:
+        RESULTS.mkdir(exist_ok=True)
+        self._path = RESULTS / f"{name}.jsonl"
+        if fresh:
+            self._path.unlink(missing_ok=True)
+        if self._path.exists():
+            self.update((row["key"], row["value"]) for row in read_jsonl(self._path))
+
+    def add(self, key: str, value: Any) -> None:
+        self[key] = value
+        with self._path.open("a", encoding="utf-8") as file:
+            print(json.dumps({"key": key, "value": value}), file=file)
+
+
+def read_jsonl(path: Path) -> Iterator[dict[str, Any]]:
+    with path.open(encoding="utf-8") as file:
+        yield from map(json.loads, file)
+
+
+def misquotes(run: Run, folder: Path) -> int:
+    """How many of the run's quotes are not, to the letter, in the file on disk that they name."""
+
+    def text_of(source: str, title: str) -> str:
+        path = folder / source
+        if path.suffix == ".jsonl":
+            return "\n".join(row["text"] for row in read_jsonl(path) if row["title"] == title)
+        return path.read_bytes().decode("utf-8")
+
+    return sum(cited.quote not in text_of(cited.source, cited.title) for cited in run.citations)
+
+
+def print_table(headings: list[str], rows: list[list[object]]) -> None:
+    for row in [headings, ["---"] * len(headings), *rows]:
+        print("| " + " | ".join(map(str, row)) + " |")

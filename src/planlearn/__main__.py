@@ -1,0 +1,3 @@
+from planlearn.cli.main import main
+
+main()

@@ -1,0 +1,141 @@
+"""Execute: run each step as soon as those that it needs are done, then write the report, if any."""
+
+import asyncio
+import time
+from functools import partial
+
+from planlearn.agent.planning.validate import described
+from planlearn.agent.report import write_sections
+from planlearn.agent.retry import perform
+from planlearn.agent.session import Session
+from planlearn.core.concurrency import all_settled
+from planlearn.core.errors import OutOfBudgetError
+from planlearn.core.events import StepFinished, StepStarted
+from planlearn.core.plan import Args, Outcome, Step, fill, rewrite
+from planlearn.library.shelf import Shelf
+from planlearn.tools import TOOLS
+from planlearn.tools.tool import Context, Miss
+
+
+async def execute(session: Session) -> None:
+    await _Executor(session).run_plan()
+    await write_sections(session)
+
+
+class _Executor:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._run = session.run
+        # A model that answers one call at a time gains nothing from steps that wait inside it,
+        # and a run that is stopped would be left with many steps half done.
+        self._places = asyncio.Semaphore(session.models.reader.parallel_calls)
+
+    async def run_plan(self) -> None:
+        started: dict[str, asyncio.Task[None]] = {}
+
+        async def when_ready(step: Step) -> None:
+            for needed in step.needs:
+                await asyncio.shield(started[needed])
+            await self._execute_step(step, self._session.shelf)
+
+        for step in self._run.plan.top_steps:
+            started[step.id] = asyncio.create_task(when_ready(step))
+        await all_settled(started.values())
+
+    async def _execute_step(self, step: Step, shelf: Shelf) -> None:
+        if step.status not in ("pending", "running"):
+            return
+        needed = [self._run.plan.step(step_id) for step_id in step.needs]
+        earlier = {f"{{{other.id}}}": other.outcome for other in needed if other.outcome}
+        # An analysis can work with what there is. Every other tool needs all of its inputs.
+        if len(earlier) < len(needed) and not (earlier and step.tool == "analyze"):
+            step.status, step.problem = "skipped", "An earlier step found nothing."
+            await self._session.journal.commit(StepFinished(step=step))
+            return
+        results = {other.id: other.result or "" for other in needed}
+        step.inputs = _filled(step, results)
+        step.label = fill(step.label, results)
+        if twin := self._finished_twin(step):
+            step.status, step.result, step.outcome, step.problem = (
+                twin.status,
+                twin.result,
+                twin.outcome,
+                twin.problem,
+            )
+            await self._session.journal.commit(StepFinished(step=step))
+        elif step.tool == "for_each":  # It only waits for its children, which need the places.
+            await self._perform(step, step.inputs, shelf, earlier)
+        else:
+            async with self._places:
+                await self._perform(step, step.inputs, shelf, earlier)
+
+    async def _perform(
+        self, step: Step, inputs: Args, shelf: Shelf, earlier: dict[str, Outcome]
+    ) -> None:
+        self._admit(step)
+        journal = self._session.journal
+        context = Context(
+            self._run.task, shelf, self._session.reader(), earlier, partial(self._run_child, step)
+        )
+        if self._run.plan.answer_from == [step.id]:
+            context.on_draft = lambda sentences: journal.draft(
+                "\n".join(f"- {text}" for text in sentences)
+            )
+        step.status, step.attempts = "running", 1
+        await journal.commit(StepStarted(step_id=step.id, label=step.label))
+        started = time.monotonic()
+        result = await perform(TOOLS[step.tool].model_validate(inputs), step, context, journal)
+        step.usage = context.model.spent.model_copy(
+            update={"seconds": round(time.monotonic() - started, 3)}
+        )
+        if isinstance(result, Miss):
+            step.status, step.problem = "failed", result.observation
+        else:
+            step.status, step.result, step.outcome = "done", result.result, result
+        await journal.commit(StepFinished(step=step))
+
+    async def _run_child(self, parent: Step, child: Step, shelf: Shelf) -> Step:
+        """Run a step that a for_each made, unless the run already did before it was resumed."""
+        child = described(
+            child.model_copy(update={"id": f"{parent.id}_{child.id}", "parent": parent.id})
+        )
+        steps = self._run.plan.steps
+        # An item's name comes from a source, and may only look like a reference.
+        siblings = [step.id for step in steps if step.parent == parent.id and step.outcome]
+        child.needs = [step_id for step_id in child.needs if step_id in parent.needs + siblings]
+        known = next((step for step in steps if step.id == child.id), None)
+        if known and known.args == child.args:
+            child = known
+        else:
+            if known:  # The library changed, and this place in the list has another item.
+                steps.remove(known)
+            steps.append(child)
+        await self._execute_step(child, shelf)
+        return child
+
+    def _admit(self, step: Step) -> None:
+        plans = [*self._run.earlier_plans, self._run.plan]
+        begun = sum(
+            other.attempts > 0 for plan in plans for other in plan.steps if other is not step
+        )
+        if begun >= (limit := self._run.options.budget.max_steps):
+            raise OutOfBudgetError(f"The budget of {limit:,} step{'s' * (limit > 1)} ran out.")
+
+    def _finished_twin(self, step: Step) -> Step | None:
+        """The same call on the same results in an earlier plan of this run."""
+        given = [self._run.plan.step(step_id).result for step_id in step.needs]
+        twins = (
+            other
+            for plan in self._run.earlier_plans
+            for other in plan.top_steps
+            if other.status in ("done", "failed")
+            and (other.tool, other.inputs) == (step.tool, step.inputs)
+            if [plan.step(step_id).result for step_id in other.needs] == given
+        )
+        return None if step.parent else next(twins, None)
+
+
+def _filled(step: Step, results: dict[str, str]) -> Args:
+    """The arguments with earlier results in place of their references."""
+    by_reference = {name: step.args[name] for name in TOOLS[step.tool].by_reference}
+    return rewrite(step.args, partial(fill, values=results)) | by_reference

@@ -1,0 +1,63 @@
+"""The one writer of a run. Its state, usage and events are committed together, or not at all."""
+
+import asyncio
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+
+import sqlalchemy as sa
+
+from planlearn.core.events import Draft, Event, Listener, Payload, StageEntered, StatusChanged
+from planlearn.core.run import UNFINISHED, Run, Stage, Status, now
+from planlearn.store import runs
+from planlearn.store.database import Store
+
+Change = Callable[[sa.Connection], Sequence[Payload]]
+"""More to write in the same transaction. It returns the events that tell of it."""
+
+
+class Journal:
+    def __init__(self, store: Store, owner: str, run: Run, epoch: int, listener: Listener) -> None:
+        self.run = run
+        self._store = store
+        self._owner = owner
+        self._epoch = epoch
+        self._listener = listener
+        self._clock: float | None = None
+        # One thread, so that commits land in order even when whoever awaited one was cancelled.
+        self._writer = ThreadPoolExecutor(1, "planlearn-journal")
+
+    def start_clock(self) -> None:
+        self._clock = time.monotonic() - self.run.usage.seconds
+
+    async def commit(self, *payloads: Payload, change: Change | None = None) -> None:
+        if self._clock is not None:
+            self.run.usage.seconds = round(time.monotonic() - self._clock, 3)
+        run = self.run.model_copy(deep=True)
+        payloads = tuple(payload.model_copy(deep=True) for payload in payloads)
+
+        def write() -> list[Event]:
+            with self._store.transaction(write=True) as db:
+                changed = change(db) if change else []
+                return runs.save(db, self._owner, run, self._epoch, [*changed, *payloads])
+
+        for event in await asyncio.shield(asyncio.wrap_future(self._writer.submit(write))):
+            self._listener(event)
+
+    async def enter(self, stage: Stage) -> None:
+        self.run.stage = stage
+        await self.commit(StageEntered(stage=stage))
+
+    async def set_status(self, status: Status, change: Change | None = None) -> None:
+        self.run.status = status
+        self.run.finished_at = None if status in UNFINISHED else now()
+        await self.commit(StatusChanged(status=status), change=change)
+
+    def draft(self, text: str) -> None:
+        self._listener(Draft(text))
+
+    async def is_owner(self) -> bool:
+        return await self._store.read(runs.epoch_of, self.run.id) == self._epoch
+
+    def close(self) -> None:
+        self._writer.shutdown()

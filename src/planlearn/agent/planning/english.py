@@ -1,0 +1,105 @@
+"""What the grammar of an English task says about it. A small model's outline is held to this.
+
+For a task in another language these find nothing, and the outline stands as it is.
+"""
+
+import re
+from dataclasses import dataclass
+
+from planlearn.core.text import terms, word_set
+from planlearn.core.values import Expects
+from planlearn.tools.compare import Test
+
+_AUXILIARY = r"is|are|was|were|do|does|did|has|have|had|can|could|will|would|must|may"
+_TYPES: tuple[tuple[str, Expects], ...] = (
+    (rf"^(?:{_AUXILIARY})\b", "yes_no"),
+    (r"^who\b|\bwhom\b", "name"),
+    (r"^when\b|\b(?:what|which) (?:is the |was the )?(?:date|year|day)\b", "date"),
+    (r"^where\b|\b(?:what|which) (?:is the |was the )?(?:place|city|town|region)\b", "place"),
+    (r"\bhow (?:many|much|long|old|high|large|big|far)\b", "number"),
+)
+_LOW = word_set(
+    """earlier earliest sooner soonest first before less least fewer fewest lower lowest smaller
+    smallest shorter shortest cheaper cheapest lighter lightest slower slowest nearer nearest"""
+)
+_HIGH = word_set(
+    """later latest last after recent recently more most higher highest larger largest bigger biggest
+    longer longest greater greatest dearer dearest heavier heaviest faster fastest taller tallest"""
+)
+_AGED = word_set("older oldest")
+_FRESH = word_set("newer newest younger youngest")
+_SAYS_NOTHING = terms("name called long many much old high large big far now currently today")
+_DOER = re.compile(r"\w{3,}(?:er|or|ist|ee|ian)$")
+_NOT_DOERS = word_set(
+    "number order quarter matter tender offer letter chapter factor sector register"
+)
+
+
+@dataclass(frozen=True)
+class Role:
+    """Someone whom the task describes by a relation to a name: "the owner of X", "X's deputy"."""
+
+    noun: str
+    start: int
+    end: int
+
+    @property
+    def is_a_doer(self) -> bool:
+        head = self.noun.lower().split()[-1].removesuffix("s")
+        return bool(_DOER.match(head)) and head not in _NOT_DOERS
+
+
+def expected_type(question: str) -> Expects:
+    lowered = question.strip().lower()
+    return next((expects for pattern, expects in _TYPES if re.search(pattern, lowered)), "text")
+
+
+def role_of(name: str, task: str, hint: str) -> Role | None:
+    """The role that the task attaches to `name`. `hint` settles where a possessive's role ends."""
+    name = re.escape(name)
+    word = r"(?!(?:the|of|for|and|both|is|are|was|does|do|did)\b)[a-z][\w-]*"
+    kind = rf"(?:(?:the|both) )?(?:{word} )?"
+    owned = re.escape(hint) + "|" if hint else ""
+    found = re.search(
+        rf"\b(?:the )?(?P<role>(?:(?<=the ){word} )?{word}) (?:of|for|at) {kind}[\"“]?{name}[\"”]?",
+        task,
+    ) or re.search(rf"{name} ?['’]s (?P<role>{owned}{word}(?: {word}(?=\?|$))?)", task)
+    return Role(found["role"], *found.span()) if found else None
+
+
+def asks_more_than(task: str, role: Role) -> bool:
+    """False for "Who is the owner of X?", where the role itself is what is asked for."""
+    rest = terms(task[: role.start] + " " + task[role.end :]) - _SAYS_NOTHING
+    return any(term.isalpha() for term in rest) or bool(re.match(r"where\b", task, re.IGNORECASE))
+
+
+def is_used_as_role(noun: str, task: str) -> bool:
+    noun = re.escape(noun.removesuffix("s")) + "s?"
+    described = rf"(?<!which )(?<!what )(?<!same )\b{noun} (?:of|for|that|who)\b"
+    return bool(
+        re.search(rf"{described}|(?:whose|['’]s|ha(?:s|ve) (?:the|an?)) {noun}\b", task, re.I)
+    )
+
+
+def comparison(task: str, *, of_dates: bool) -> Test | None:
+    """The test that a task asks for. Older means a lower date, but a higher number."""
+    said = set(re.findall(r"[a-z]+", task.lower()))
+    if said & {"same", "equal", "identical", "share"}:
+        return "same"
+    if said & {"different", "differ"}:
+        return "different"
+    low, high = (_LOW | _AGED, _HIGH | _FRESH) if of_dates else (_LOW | _FRESH, _HIGH | _AGED)
+    if bool(said & low) == bool(said & (high - {"more", "most"} if said & low else high)):
+        return None
+    if expected_type(task) == "yes_no" and "or" not in said:
+        return "less" if said & low else "greater"
+    return "lowest" if said & low else "highest"
+
+
+def arithmetic(task: str) -> str | None:
+    """ "+" or "-" when the task asks for a total or a difference."""
+    if re.search(r"\b(?:together|combined|in total|sum of|total)\b", task, re.IGNORECASE):
+        return "+"
+    return (
+        "-" if re.search(r"\b(?:how (?:much|many \w+) (?:more|less|\w+er))\b", task, re.I) else None
+    )

@@ -1,0 +1,91 @@
+"""A model that can plan writes the step graph itself."""
+
+import re
+from functools import partial
+from typing import TYPE_CHECKING
+
+from pydantic import BaseModel
+
+from planlearn import prompts
+from planlearn.agent.planning.validate import validated
+from planlearn.core.plan import Plan, Step, rewrite
+from planlearn.core.text import one_line, shorten
+from planlearn.models.metered import MeteredModel
+from planlearn.tools import TOOLS
+from planlearn.tools.tool import call_type, fitting, unwrap
+
+TOKENS_A_STEP = 90
+
+if TYPE_CHECKING:
+    Call = BaseModel
+else:
+    Call = call_type(TOOLS.values())
+
+
+class WrittenStep(BaseModel):
+    id: str
+    why: str = ""
+    call: Call
+
+
+class WrittenPlan(BaseModel):
+    success_criteria: list[str] = []
+    steps: list[WrittenStep]
+    answer_from: list[str]
+
+
+async def write_plan(model: MeteredModel, task: str, last: Plan, reason: str | None) -> Plan | None:
+    """A first plan, or with `reason`, one that goes on from the finished steps of `last`."""
+    profile = model.model.profile
+    max_tokens = min(200 + TOKENS_A_STEP * profile.plan_steps, profile.context_tokens // 4)
+    prompt = partial(
+        prompts.render,
+        "plan",
+        task=task,
+        max_steps=profile.plan_steps,
+        tools={name: one_line(tool.__doc__ or "") for name, tool in TOOLS.items()},
+        reason=reason and shorten(reason, 600),
+        next_id=1 + max((int(step.id[1:]) for step in last.top_steps), default=0),
+    )
+    history = fitting(
+        [_line(step) for step in last.top_steps], model.room(prompt(steps=[]), max_tokens)
+    )
+    build = partial(_build, last=last, max_steps=profile.plan_steps)
+    said = await model.ask(prompt(steps=history), WrittenPlan, max_tokens, check=build)
+    return build(said.value)
+
+
+def _line(step: Step) -> str:
+    ending = f"found: {step.result}" if step.status == "done" else f"failed: {step.problem}"
+    return shorten(f"{step.id} {step.tool} “{step.label}” {ending}", 400)
+
+
+def _build(written: WrittenPlan, last: Plan, max_steps: int) -> Plan | None:
+    if last.steps and not written.steps:
+        return None
+    if len(written.steps) > max_steps:
+        raise ValueError(f"the plan has {len(written.steps)} steps, and the limit is {max_steps}")
+    finished = [step for step in last.top_steps if step.status == "done"]
+    steps = [Step(id=step.id, tool=step.tool, args=step.args, why=step.why) for step in finished]
+    for step in written.steps:
+        tool, args = unwrap(step.call)
+        if not any((old.id, old.tool, old.args) == (step.id, tool, args) for old in finished):
+            args = rewrite(args, partial(_by_reference, finished=finished))
+            steps.append(Step(id=step.id, tool=tool, args=args, why=step.why))
+    sections = [
+        step.id
+        for step in finished
+        if step.id in last.answer_from and TOOLS[step.tool].gives != "value"
+    ]
+    criteria = last.success_criteria or written.success_criteria
+    return validated(
+        Plan(steps=steps, answer_from=sections + written.answer_from, success_criteria=criteria)
+    )
+
+
+def _by_reference(text: str, finished: list[Step]) -> str:
+    """A result that the planner copied in becomes a reference to the step that found it."""
+    for step in finished:
+        if step.tool == "lookup" and step.result and step.result not in ("yes", "no"):
+            text = re.sub(rf"(?<![\w{{]){re.escape(step.result)}(?![\w}}])", f"{{{step.id}}}", text)
+    return text

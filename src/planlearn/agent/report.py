@@ -1,0 +1,54 @@
+"""Writes each section of a report from its step's findings, and streams the draft."""
+
+import asyncio
+
+from planlearn.agent.session import Session
+from planlearn.core.concurrency import all_settled
+from planlearn.core.plan import Claim, Evidence, Outcome, Step
+from planlearn.tools import TOOLS
+from planlearn.tools.writing import write
+
+
+async def write_sections(session: Session) -> None:
+    plan = session.run.plan
+    steps = [
+        step for step in map(plan.step, plan.answer_from) if TOOLS[step.tool].gives == "findings"
+    ]
+    drafts = {
+        step.id: [claim.text for claim in step.outcome.prose] for step in steps if step.outcome
+    }
+    places = asyncio.Semaphore(session.models.reader.parallel_calls)
+
+    def show(step: Step, sentences: list[str]) -> None:
+        drafts[step.id] = sentences
+        begun = [(other.label, drafts[other.id]) for other in steps if drafts.get(other.id)]
+        session.journal.draft(
+            "\n\n".join("\n- ".join([f"## {label}", *lines]) for label, lines in begun)
+        )
+
+    async def write_section(step: Step, outcome: Outcome, findings: list[Claim]) -> None:
+        model = session.reader()
+        async with places:
+            instruction = f'The section "{step.label}".'
+            written = await write(
+                model, session.run.task, instruction, findings, lambda lines: show(step, lines)
+            )
+        step.usage += model.spent
+        step.outcome = outcome.model_copy(
+            update={
+                "prose": written.prose or findings,
+                "dropped_claims": written.dropped_claims,
+                "notes": outcome.notes + written.notes,
+            }
+        )
+        await session.journal.commit()
+
+    due = []
+    used: set[Evidence] = set()
+    for step in steps:
+        if outcome := step.outcome:
+            fresh = [finding for finding in outcome.findings if used.isdisjoint(finding.evidence)]
+            used.update(found for finding in fresh for found in finding.evidence)
+            if fresh and not outcome.prose:
+                due.append(write_section(step, outcome, fresh))
+    await all_settled(due)

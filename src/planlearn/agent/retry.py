@@ -1,0 +1,55 @@
+"""A step's tries: act, observe the miss, reason about what to do instead, and act again."""
+
+from pydantic import BaseModel
+
+from planlearn import prompts
+from planlearn.agent.journal import Journal
+from planlearn.core.events import StepRetried
+from planlearn.core.plan import Outcome, Step
+from planlearn.core.text import coverage, shorten, terms
+from planlearn.tools.tool import Context, Miss, Tool
+
+REPEAT = 0.8
+"""A query is a repeat when the earlier ones have this share of its words."""
+
+
+class Rethought(BaseModel):
+    thought: str
+    query: str
+
+
+async def perform(tool: Tool, step: Step, context: Context, journal: Journal) -> Outcome | Miss:
+    result = await tool.run(context)
+    while (
+        isinstance(result, Miss)
+        and result.then != "stop"
+        and step.attempts < context.profile.attempts
+    ):
+        action = "Read the next passage"
+        if result.then == "search again":
+            query = await _new_query(step, context, result)
+            if query is None:
+                break
+            context.queries.append(query)
+            action = f"Search for “{query}”"
+        step.attempts += 1
+        await journal.commit(
+            StepRetried(step_id=step.id, observation=result.observation, action=action)
+        )
+        read_before = len(context.seen)
+        retried = await tool.run(context)
+        if isinstance(retried, Miss) and len(context.seen) == read_before:
+            break  # It led to nothing new, and the earlier observation says more.
+        result = retried
+    return result
+
+
+async def _new_query(step: Step, context: Context, miss: Miss) -> str | None:
+    """None when the model gives up, or only rewords what it has already tried."""
+    queries = [shorten(query, 300) for query in context.queries]
+    messages = prompts.render(
+        "rethink", step=shorten(step.label, 600), queries=queries, observation=miss.observation
+    )
+    query = shorten((await context.model.ask(messages, Rethought, 160)).value.query, 200)
+    tried = terms(" ".join(context.queries))
+    return query if terms(query) and coverage(terms(query), tried) < REPEAT else None

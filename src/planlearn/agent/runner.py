@@ -1,0 +1,126 @@
+"""Holds a run while it executes, and ends it properly whatever happens."""
+
+import asyncio
+import logging
+import re
+from contextlib import closing
+from importlib import import_module
+
+from planlearn.agent.answer import compose
+from planlearn.agent.journal import Journal
+from planlearn.agent.session import Session
+from planlearn.core.budget import Budget
+from planlearn.core.errors import OutOfBudgetError, PlanlearnError
+from planlearn.core.events import Listener
+from planlearn.core.progress import Reporter
+from planlearn.core.run import UNFINISHED, Answer, Run, Status
+from planlearn.core.source import Scope
+from planlearn.library.index import Index
+from planlearn.library.shelf import Shelf
+from planlearn.models.choose import Models
+from planlearn.models.metered import Meter
+from planlearn.store import locks, runs
+from planlearn.store.database import Store
+
+CANCEL_POLL_SECONDS = 0.25
+EMPTY_LIBRARY = (
+    "There is nothing to read yet. Add documents to the library "
+    "(`planlearn add PATH`, or `--source PATH` for one task), then ask again."
+)
+GREETING = "Hello. Ask me a question about your documents, or name a topic to research in them."
+
+_SMALL_TALK = re.compile(
+    r"(?:(?:hi|hello|hey|hallo|hola|bonjour|yo|there|good (?:morning|afternoon|evening)|test(?:ing)?|"
+    r"ping|ok(?:ay)?|great|cool|bye|goodbye|how are you|(?P<thanks>thanks?(?: you)?|thx|cheers|"
+    r"danke|merci|gracias)(?: (?:a lot|so much|very much))?)\b\W*)+|\W+",
+    re.IGNORECASE,
+)
+_log = logging.getLogger(__name__)
+
+
+async def execute_run(
+    store: Store,
+    index: Index,
+    owner: str,
+    run_id: str,
+    models: Models,
+    listener: Listener,
+    report: Reporter,
+    budget: Budget | None = None,
+) -> Run:
+    """Start or resume a run. If this is cancelled, the run is left queued, to be resumed."""
+    with locks.executing(store.home, run_id):
+        run, epoch = await store.write(runs.claim, owner, run_id)
+        run.error, run.model = None, models.reader.name
+        run.options.budget = budget or run.options.budget
+        run.withdraw_unfinished()
+        shelf = Shelf(store, index, Scope.of(owner, run.options.source_ids))
+        with closing(Journal(store, owner, run, epoch, listener)) as journal:
+            session = Session(store, owner, journal, shelf, models, Meter(run))
+            work = asyncio.create_task(_to_the_end(session, report))
+            try:
+                while not (await asyncio.wait([work], timeout=CANCEL_POLL_SECONDS))[0]:
+                    if not await journal.is_owner():
+                        break
+            finally:
+                work.cancel()
+                await asyncio.wait([work])
+            if not work.cancelled() and not isinstance(work.exception(), runs.OwnershipLostError):
+                work.result()
+    return await store.read(runs.get, owner, run_id)
+
+
+async def _to_the_end(session: Session, report: Reporter) -> None:
+    run = session.run
+    try:
+        await session.journal.set_status("running")
+        await _work(session, report)
+    except runs.OwnershipLostError:
+        raise
+    except asyncio.CancelledError:
+        await _stop(session, "queued", Answer())
+        raise
+    except OutOfBudgetError as error:
+        await _stop(
+            session, "partial", compose(run.plan, f"{error} This is what was found by then.")
+        )
+    except PlanlearnError as error:
+        run.error = str(error)
+        await _stop(session, "failed", Answer())
+    except Exception as error:
+        _log.exception("Run %s failed", run.id)
+        run.error = (
+            f"planlearn failed with {type(error).__name__}. This is a bug; please report it."
+        )
+        await _stop(session, "failed", Answer())
+
+
+async def _stop(session: Session, status: Status, answer: Answer) -> None:
+    run = session.run
+    stored = await session.store.read(runs.get, session.owner, run.id)
+    if run.status in UNFINISHED or (status == "failed" and stored.status in UNFINISHED):
+        run.withdraw_unfinished()
+        run.set_answer(answer)
+        await session.journal.set_status(status)
+
+
+async def _work(session: Session, report: Reporter) -> None:
+    run = session.run
+    if small_talk := _SMALL_TALK.fullmatch(run.task):
+        reply = "You're welcome." if small_talk["thanks"] else GREETING
+        return await _stop(session, "answered", Answer(answer=reply, lead=reply))
+    if await session.shelf.is_empty():
+        return await _stop(session, "unanswered", Answer(answer=EMPTY_LIBRARY, lead=EMPTY_LIBRARY))
+    # Loading is the machine's cost, not the task's, so the run's clock starts after it.
+    await session.shelf.index.load(report)
+    for model in session.models.distinct:
+        await model.load(report)
+    graph = await asyncio.to_thread(import_module, "planlearn.agent.graph")
+    session.journal.start_clock()
+    limit = run.options.budget.max_seconds
+    try:
+        async with asyncio.timeout(limit - run.usage.seconds):
+            await graph.run_graph(session)
+    except TimeoutError:
+        raise OutOfBudgetError(f"The budget of {limit:g} seconds ran out.") from None
+    return None

@@ -1,0 +1,93 @@
+"""Checks that each real part works, by using it."""
+
+import asyncio
+import sqlite3
+import time
+from collections.abc import Awaitable, Callable
+from contextlib import closing
+
+from pydantic import BaseModel
+
+from planlearn.app.app import App
+from planlearn.core.chat import Message
+from planlearn.core.errors import ModelError, PlanlearnError
+from planlearn.core.progress import Reporter
+from planlearn.core.run import Run
+from planlearn.core.settings import Settings
+from planlearn.models.chat import describe
+from planlearn.models.choose import choose_models
+from planlearn.models.embedder import Embedder
+from planlearn.models.metered import Meter, MeteredModel
+from planlearn.store.schema import REVISION
+
+
+class Check(BaseModel):
+    name: str
+    ok: bool
+    detail: str
+
+
+class Greeting(BaseModel):
+    hello: bool
+
+
+async def examine(settings: Settings, report: Reporter) -> list[Check]:
+    """One part failing does not keep the others from being checked."""
+    parts: dict[str, Callable[[Settings, Reporter], Awaitable[str]]] = {
+        "store": _store,
+        "embedder": _embedder,
+        "model": _model,
+    }
+    checks = []
+    for name, use in parts.items():
+        try:
+            checks.append(Check(name=name, ok=True, detail=await use(settings, report)))
+        except PlanlearnError as error:
+            checks.append(Check(name=name, ok=False, detail=str(error)))
+    return checks
+
+
+async def _store(settings: Settings, report: Reporter) -> str:
+    async with App(settings) as app:
+        path = app.store.path
+    try:
+        with closing(sqlite3.connect(path)) as db:
+            (verdict,) = db.execute("PRAGMA quick_check(1)").fetchone()
+            (journal,) = db.execute("PRAGMA journal_mode").fetchone()
+            db.execute("INSERT INTO passage_index (passage_index) VALUES ('integrity-check')")
+    except sqlite3.Error as error:
+        verdict = str(error)
+    if verdict != "ok":
+        raise PlanlearnError(f"{path} is damaged ({verdict}). Restore it from a backup.")
+    return f"{path}: SQLite {sqlite3.sqlite_version}, {journal.upper()} mode, format {REVISION}"
+
+
+async def _embedder(settings: Settings, report: Reporter) -> str:
+    embedder = Embedder(settings.embedder, settings.cache)
+    await asyncio.to_thread(embedder.load, report)
+    bill, invoice, forest = embedder.embed(
+        ["an unpaid bill", "an overdue invoice", "a pine forest"]
+    )
+    if bill @ invoice <= bill @ forest:
+        raise ModelError(f"{embedder.name} loads, but its vectors do not follow meaning.")
+    return f"{embedder.name}: {len(bill)} dimensions"
+
+
+async def _model(settings: Settings, report: Reporter) -> str:
+    models = await asyncio.to_thread(choose_models, settings, report)
+    details = []
+    try:
+        for model in models.distinct:
+            await model.load(report)
+            started = time.monotonic()
+            ask = [Message("user", 'Reply with the JSON {"hello": true}.')]
+            await MeteredModel(model, Meter(Run(task="doctor"))).ask(ask, Greeting, 40)
+            profile = (
+                f"{model.profile.name} profile, {model.profile.context_tokens:,}-token context"
+            )
+            details.append(
+                f"{describe(model)}; {profile}; replied in {time.monotonic() - started:.1f} s"
+            )
+    finally:
+        await models.close()
+    return "\n".join(details)

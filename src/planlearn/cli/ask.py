@@ -1,0 +1,122 @@
+"""`planlearn ask`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from planlearn.cli import options
+from planlearn.cli.command import run_command, workspace
+from planlearn.core.errors import UsageError
+
+if TYPE_CHECKING:
+    from planlearn.app import App
+    from planlearn.cli.terminal import Terminal
+    from planlearn.core.progress import Notice, Progress
+    from planlearn.core.run import Run
+
+
+def ask(
+    task: Annotated[str, typer.Argument(help="A question, or a topic to research.")],
+    source: Annotated[
+        list[Path] | None,
+        typer.Option(
+            metavar="PATH",
+            readable=False,
+            help="Add or refresh this, and read only it. Repeatable.",
+        ),
+    ] = None,
+    no_memory: Annotated[
+        bool, typer.Option("--no-memory", help="Neither recall nor learn.")
+    ] = False,
+    max_steps: options.MaxSteps = None,
+    max_tokens: options.MaxTokens = None,
+    max_seconds: options.MaxSeconds = None,
+    max_cost: options.MaxCost = None,
+    output: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Also write the answer to a .md or .html file."),
+    ] = None,
+    model: options.Model = None,
+    user: options.User = "default",
+    as_json: options.Json = False,
+) -> None:
+    """Answer a question or write a report from your documents, with checked quotes."""
+
+    async def work(terminal: "Terminal") -> int:
+        from planlearn.cli.run_view import LiveView, conclude
+        from planlearn.core.budget import Budget
+        from planlearn.core.run import Run, RunOptions, check_task
+        from planlearn.library.sync import existing_paths
+
+        budget = Budget().changed(
+            max_steps=max_steps, max_tokens=max_tokens, max_seconds=max_seconds, max_cost=max_cost
+        )
+        run = Run(task=check_task(task), options=RunOptions(memory=not no_memory, budget=budget))
+        paths = existing_paths(source or [])
+        _check_output(output)
+        async with workspace(terminal, user, model) as mine:
+            await announce_models(mine.app, terminal, needs_price=max_cost is not None)
+            run.options.model = mine.app.settings.chosen_model
+            run.options.source_ids = await mine.prepare(paths)
+            await mine.submit(run)
+            terminal.if_interrupted = resume_hint(run, user)
+            run = await mine.execute(run.id, listener=LiveView(terminal))
+        status = conclude(terminal, run)
+        if output and run.answer:
+            return _save(run, output, terminal) or status
+        return status
+
+    run_command(work, as_json=as_json)
+
+
+async def announce_models(app: "App", terminal: "Terminal", *, needs_price: bool = False) -> None:
+    """The first line of a run says who will read the text."""
+    from planlearn.models.chat import describe
+
+    notices: list[Progress | Notice] = []
+    models = await app.models(notices.append)
+    line = f"Model: {describe(models.reader)}"
+    if models.planner is not models.reader:
+        # Only one statement about privacy may stand if any text leaves.
+        reader = (
+            describe(models.reader)
+            if models.reader.host or not models.planner.host
+            else models.reader.name
+        )
+        line = f"Model: {reader}, with plans by {describe(models.planner)}"
+    terminal.say(line, style="dim")
+    for notice in notices:
+        terminal.report(notice)
+    for model in models.distinct:
+        if needs_price and model.cost(1, 1) is None:
+            raise UsageError(
+                f"The price of {model.name} is not known, so --max-cost cannot be kept. Use --max-tokens."
+            )
+
+
+def resume_hint(run: "Run", user: str) -> str:
+    as_user = "" if user == "default" else ", with the same --user"
+    return f"Finished steps are kept. To go on: `planlearn runs resume {run.id}`{as_user}."
+
+
+def _check_output(path: Path | None) -> None:
+    if path is None:
+        return
+    if path.suffix.lower() not in (".md", ".html"):
+        raise UsageError(f"--output takes a file that ends in .md or .html, not {path}.")
+    if path.is_dir() or not path.parent.is_dir():
+        raise UsageError(f"Cannot write {path}: it is a folder, or its folder does not exist.")
+
+
+def _save(run: "Run", path: Path, terminal: "Terminal") -> int:
+    from planlearn.core.export import as_html, as_markdown
+
+    try:
+        path.write_text(
+            (as_html if path.suffix.lower() == ".html" else as_markdown)(run), encoding="utf-8"
+        )
+    except OSError as error:
+        terminal.say(f"Cannot write {path}: {error.strerror}. The run is stored.", style="red")
+        return 1
+    return 0

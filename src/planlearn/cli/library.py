@@ -1,0 +1,116 @@
+"""`planlearn add`, `search` and `sources`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from planlearn.cli import options
+from planlearn.cli.command import run_command, workspace
+
+if TYPE_CHECKING:
+    from planlearn.cli.terminal import Terminal
+
+sources = typer.Typer(help="List and remove what is in the library.", no_args_is_help=True)
+
+
+def add(
+    paths: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="[PATH]...", readable=False, help="Files and folders."),
+    ] = None,
+    user: options.User = "default",
+    as_json: options.Json = False,
+) -> None:
+    """Add files and folders to the library. With no path, refresh it and finish embedding."""
+
+    async def work(terminal: "Terminal") -> int:
+        async with workspace(terminal, user) as mine:
+            added = await mine.add(paths or [])
+            terminal.if_interrupted = (
+                "The files can be found by keyword. `planlearn add` goes on embedding."
+            )
+            await mine.embed()
+        lines = [
+            f"Added {added.added:,}, unchanged {added.unchanged:,}, removed {added.removed:,}."
+        ]
+        terminal.result(added, lines + added.left_out())
+        return int(bool(added.skipped) and not added.added + added.unchanged)
+
+    run_command(work, as_json=as_json)
+
+
+def search(
+    query: str,
+    limit: Annotated[
+        int, typer.Option("-k", min=1, max=1000, metavar="N", help="How many passages.")
+    ] = 5,
+    user: options.User = "default",
+    as_json: options.Json = False,
+) -> None:
+    """Find passages by keyword and by meaning. No chat model is used."""
+
+    async def work(terminal: "Terminal") -> None:
+        from planlearn.cli.terminal import plain
+        from planlearn.core.text import one_line
+
+        async with workspace(terminal, user) as mine:
+            hits = await mine.search(query, limit)
+        fields = ("source", "title", "locator", "text")
+        found = [
+            {name: getattr(hit.passage, name) for name in fields} | {"score": round(hit.score, 4)}
+            for hit in hits
+        ]
+        blocks = [
+            plain(", ".join(filter(None, (hit.passage.source, hit.passage.locator))), "cyan")
+            + plain(f"  {hit.passage.title} ({hit.score:.2f})\n", "dim")
+            + plain(f"{one_line(hit.passage.text)}\n")
+            for hit in hits
+        ]
+        terminal.result(
+            found, blocks or [plain("No passage matches. `planlearn add PATH` adds sources.")]
+        )
+
+    run_command(work, as_json=as_json)
+
+
+@sources.command("list")
+def list_sources(user: options.User = "default", as_json: options.Json = False) -> None:
+    """List the library's files, with the reason for any that was skipped."""
+
+    async def work(terminal: "Terminal") -> None:
+        from planlearn.cli.terminal import table
+
+        async with workspace(terminal, user) as mine:
+            await mine.add([])
+            found = await mine.library.sources()
+        rows = [
+            (
+                source.id,
+                source.passages,
+                source.source + (f" (skipped: {source.reason})" if source.reason else ""),
+            )
+            for source in found
+        ]
+        empty = "The library is empty. `planlearn add PATH` adds sources."
+        terminal.result(found, table(("Id", "Passages", "Source"), rows, empty=empty))
+
+    run_command(work, as_json=as_json)
+
+
+@sources.command()
+def remove(
+    source: Annotated[str, typer.Argument(help="A source's id or name, or a file or folder.")],
+    user: options.User = "default",
+    as_json: options.Json = False,
+) -> None:
+    """Take sources out of the library. The files themselves are not touched."""
+
+    async def work(terminal: "Terminal") -> None:
+        from planlearn.core.text import counted
+
+        async with workspace(terminal, user) as mine:
+            removed = await mine.library.remove(source)
+        terminal.result({"removed": len(removed)}, [f"Removed {counted(len(removed), 'source')}."])
+
+    run_command(work, as_json=as_json)

@@ -1,0 +1,111 @@
+"""`planlearn runs`."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from planlearn.cli import options
+from planlearn.cli.ask import announce_models, resume_hint
+from planlearn.cli.command import run_command, workspace
+
+if TYPE_CHECKING:
+    from planlearn.cli.terminal import Terminal
+
+runs = typer.Typer(help="List, show, resume and cancel runs.", no_args_is_help=True)
+RunId = Annotated[str, typer.Argument(metavar="RUN", help="A run's id, or the start of it.")]
+
+
+@runs.command("list")
+def list_runs(
+    limit: Annotated[
+        int, typer.Option(min=1, max=10**6, metavar="N", help="How many to list.")
+    ] = 50,
+    user: options.User = "default",
+    as_json: options.Json = False,
+) -> None:
+    """List runs, newest first."""
+
+    async def work(terminal: "Terminal") -> None:
+        from planlearn.cli.terminal import table
+        from planlearn.core.text import shorten
+
+        async with workspace(terminal, user) as mine:
+            found = await mine.runs(limit)
+        rows = [
+            (
+                run.id,
+                f"{run.created_at.astimezone():%Y-%m-%d %H:%M}",
+                run.status,
+                shorten(run.task, 100),
+            )
+            for run in found
+        ]
+        terminal.result(
+            found, table(("Run", "Started", "Status", "Task"), rows, empty="No runs yet.")
+        )
+
+    run_command(work, as_json=as_json)
+
+
+@runs.command()
+def show(run_id: RunId, user: options.User = "default", as_json: options.Json = False) -> None:
+    """Show a run's steps, answer and quotes."""
+
+    async def work(terminal: "Terminal") -> None:
+        from planlearn.cli.run_view import answer_blocks, step_line
+        from planlearn.cli.terminal import plain
+
+        async with workspace(terminal, user) as mine:
+            run = await mine.find_run(run_id)
+        error = [plain(run.error, "red")] if run.error else []
+        steps = map(step_line, run.plan.steps)
+        terminal.result(run, [plain(run.task, "bold"), *steps, "", *error, *answer_blocks(run)])
+
+    run_command(work, as_json=as_json)
+
+
+@runs.command()
+def resume(
+    run_id: RunId,
+    max_steps: options.MaxSteps = None,
+    max_tokens: options.MaxTokens = None,
+    max_seconds: options.MaxSeconds = None,
+    max_cost: options.MaxCost = None,
+    model: options.Model = None,
+    user: options.User = "default",
+    as_json: options.Json = False,
+) -> None:
+    """Go on with a run that was interrupted, failed or ran out of budget.
+
+    It keeps its budget, but for the limits given here, and what it has spent still counts.
+    """
+
+    async def work(terminal: "Terminal") -> int:
+        from planlearn.cli.run_view import LiveView, conclude
+
+        async with workspace(terminal, user) as mine:
+            run = await mine.find_run(run_id)
+        budget = run.options.budget.changed(
+            max_steps=max_steps, max_tokens=max_tokens, max_seconds=max_seconds, max_cost=max_cost
+        )
+        # A run that began on a local model must not go on in the cloud because a key is set.
+        async with workspace(terminal, user, model or run.options.model) as mine:
+            await announce_models(mine.app, terminal, needs_price=max_cost is not None)
+            terminal.if_interrupted = resume_hint(run, user)
+            return conclude(
+                terminal, await mine.execute(run.id, listener=LiveView(terminal), budget=budget)
+            )
+
+    run_command(work, as_json=as_json)
+
+
+@runs.command()
+def cancel(run_id: RunId, user: options.User = "default", as_json: options.Json = False) -> None:
+    """Stop a run for good, wherever it is running."""
+
+    async def work(terminal: "Terminal") -> None:
+        async with workspace(terminal, user) as mine:
+            run = await mine.cancel((await mine.find_run(run_id)).id)
+        terminal.result(run, [f"Cancelled run {run.id}."])
+
+    run_command(work, as_json=as_json)

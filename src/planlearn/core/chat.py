@@ -1,0 +1,38 @@
+"""What is said to a chat model, and what comes back."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from planlearn.core.text import estimate_tokens
+
+_TOKENS_A_MESSAGE = 8
+
+
+@dataclass(frozen=True)
+class Message:
+    role: Literal["system", "user", "assistant"]
+    content: str
+
+
+@dataclass(frozen=True)
+class Request:
+    name: str
+    messages: list[Message]
+    schema: dict[str, Any]
+    max_tokens: int
+    with_odds: bool = False
+
+
+@dataclass
+class Reply:
+    text: str = ""
+    refusal: str = ""
+    cut_off: bool = False
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+    odds: dict[str, float] = field(default_factory=dict)
+    """For each token that the model considered, the highest probability that it ever gave it."""
+
+
+def prompt_tokens(messages: list[Message]) -> int:
+    return sum(estimate_tokens(message.content) + _TOKENS_A_MESSAGE for message in messages)

@@ -1,0 +1,89 @@
+"""Checks a sentence that a model wrote against the findings that it was given."""
+
+import re
+from collections.abc import Sequence
+
+from planlearn.core.plan import Claim
+from planlearn.core.sentences import readable
+from planlearn.core.text import STOP_WORDS, coverage, is_english, is_german, stem, terms, words
+from planlearn.core.values import read_numbers
+
+RESTATED = 0.7
+"""The share of a claim's words that one finding must have for the claim to restate it."""
+INFERRED = 0.4
+"""The share that several findings must have together."""
+
+_URL = re.compile(r"(?:https?://|www\.)[^\s)\]>`\"']*[^\s)\]>`\"'.,;:]")
+_NEGATION = re.compile(r"\b(?:not|no|never|none|neither|cannot|avoid\w*|without)\b|n['’]t\b", re.I)
+
+
+def check_claim(
+    text: str, cited: Sequence[Claim], findings: Sequence[Claim], task: str
+) -> Claim | None:
+    """The claim with the evidence that bears it out, or None. A wrong citation is mended when
+    another of the findings states the claim."""
+    text = readable(text)
+    if not terms(text):
+        return None
+    by_overlap = sorted(findings, key=lambda finding: -_overlap(text, [finding], task))
+    for finding in [*cited, *by_overlap[:1]]:
+        if _facts_hold(text, [finding], task) and _overlap(text, [finding], task) >= RESTATED:
+            if bool(_NEGATION.search(text)) == bool(_NEGATION.search(finding.text)):
+                return Claim(text=text, evidence=finding.evidence, inferred=finding.inferred)
+            if len(cited) < 2:
+                return None
+    if not cited or not _facts_hold(text, cited, task):
+        return None
+    support = _support(cited)
+    # Across languages, words do not overlap; numbers and names still have to.
+    translated = is_english(task) == is_english(text) != is_english(support)
+    denies = _NEGATION.search(text) and not _NEGATION.search(support)
+    if not translated and (denies or _overlap(text, cited, task) < INFERRED):
+        return None
+    evidence = list(dict.fromkeys(evidence for finding in cited for evidence in finding.evidence))
+    return Claim(text=text, evidence=evidence, inferred=True)
+
+
+def _support(findings: Sequence[Claim]) -> str:
+    places = [f"{found.title}, {found.quote}" for finding in findings for found in finding.evidence]
+    return " ".join([finding.text for finding in findings] + places)
+
+
+def _headings(findings: Sequence[Claim]) -> str:
+    """Locators that are headings. A page or line number must not vouch for a figure."""
+    locators = (found.locator for finding in findings for found in finding.evidence)
+    return " ".join(place for place in locators if not re.match(r"(page|lines?) \d", place))
+
+
+def _overlap(text: str, findings: Sequence[Claim], task: str) -> float:
+    present = terms(f"{_support(findings)} {_headings(findings)}")
+    # Words that only echo the task count neither for nor against.
+    return coverage(terms(text) - (terms(task) - present), present)
+
+
+def _facts_hold(text: str, findings: Sequence[Claim], task: str) -> bool:
+    support = f"{_support(findings)} {_headings(findings)}"
+    stated = read_numbers(support)
+    # "One" is as often a pronoun as a figure.
+    for claimed in read_numbers(re.sub(r"\bone\b", "", text, flags=re.IGNORECASE)):
+        same = (number.unit for number in stated if abs(number.amount) == abs(claimed.amount))
+        if not any(unit == claimed.unit or not (unit and claimed.unit) for unit in same):
+            return False
+    if any(url not in support for url in _URL.findall(text)):
+        return False
+    return _names(text, task) <= set(map(_root, words(support)))
+
+
+def _names(text: str, task: str) -> set[str]:
+    """Capitalised words, but for the task's acronyms and a first word that could be any word."""
+    first, *rest = re.findall(r"[^\W\d_]+", re.sub(r"(?<=[.:!?]\s)\w+", "", text)) or [""]
+    task_words = re.findall(r"[^\W\d_]+", task)
+    names = [word for word in rest + [first] * (first in task_words[1:]) if word[0].isupper()]
+    if is_german(text):  # It capitalises every noun.
+        names = [word for word in names if not word.istitle()]
+    acronyms = {_root(word.lower()) for word in task_words if word[:2].isupper() and len(word) > 1}
+    return {_root(word) for word in words(" ".join(names)) if word not in STOP_WORDS} - acronyms
+
+
+def _root(word: str) -> str:
+    return stem(word.removesuffix("s"))

@@ -1,0 +1,25 @@
+"""Errors that a user can meet. Each message says what happened and what to do next."""
+
+
+class PlanlearnError(Exception):
+    """Something failed. The message is fit to show as it is."""
+
+
+class UsageError(PlanlearnError):
+    """The input or the settings are wrong, and nothing was started."""
+
+
+class NotFoundError(UsageError):
+    """No such run, source or memory belongs to this user."""
+
+
+class ConflictError(PlanlearnError):
+    """The run is not in a state that allows this, or someone else is executing it."""
+
+
+class ModelError(PlanlearnError):
+    """The model could not be reached, or what it sent cannot be used."""
+
+
+class OutOfBudgetError(PlanlearnError):
+    """The next step or model call would pass one of the run's limits."""

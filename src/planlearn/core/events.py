@@ -1,0 +1,92 @@
+"""The numbered record of a run. The terminal and every stream are views of it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, Field
+
+from planlearn.core.plan import Plan, Step
+from planlearn.core.run import Stage, Status
+
+
+class StatusChanged(BaseModel):
+    type: Literal["status"] = "status"
+    status: Status
+
+
+class StageEntered(BaseModel):
+    type: Literal["stage"] = "stage"
+    stage: Stage
+
+
+class Recalled(BaseModel):
+    type: Literal["recalled"] = "recalled"
+    memory_ids: list[str]
+    milliseconds: float
+
+
+class Planned(BaseModel):
+    type: Literal["planned"] = "planned"
+    plan: Plan
+
+
+class StepStarted(BaseModel):
+    type: Literal["step_started"] = "step_started"
+    step_id: str
+    label: str
+
+
+class StepRetried(BaseModel):
+    type: Literal["step_retried"] = "step_retried"
+    step_id: str
+    observation: str
+    action: str
+
+
+class StepFinished(BaseModel):
+    type: Literal["step_finished"] = "step_finished"
+    step: Step
+
+
+class Evaluated(BaseModel):
+    type: Literal["evaluated"] = "evaluated"
+    score: float
+    replan_reason: str | None
+
+
+class Learned(BaseModel):
+    type: Literal["learned"] = "learned"
+    memory_id: str
+    change: Literal["stored", "won", "lost"]
+
+
+Payload = Annotated[
+    StatusChanged
+    | StageEntered
+    | Recalled
+    | Planned
+    | StepStarted
+    | StepRetried
+    | StepFinished
+    | Evaluated
+    | Learned,
+    Field(discriminator="type"),
+]
+
+
+class Event(BaseModel):
+    seq: int = Field(description="Counts from 1 within a run, with no gaps.")
+    at: datetime
+    data: Payload
+
+
+@dataclass(frozen=True)
+class Draft:
+    """The whole unchecked text so far. Never stored, and only for views that can replace it."""
+
+    text: str
+
+
+Listener = Callable[[Event | Draft], None]

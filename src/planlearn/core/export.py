@@ -1,0 +1,89 @@
+"""A run's answer as a file to keep. Text from users, models and sources never becomes markup."""
+
+import re
+from collections.abc import Iterator
+from html import escape
+
+from planlearn.core.run import Citation, Run, Statement
+from planlearn.core.text import one_line
+
+_MARKDOWN = re.compile(r"[\\`*_\[\]<>|~&]|^[#+=-]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
+_STYLE = """
+:root { color-scheme: light dark; font: 16px/1.6 system-ui, sans-serif }
+body { max-width: 46rem; margin: 3rem auto; padding: 0 1.25rem; overflow-wrap: anywhere }
+h1 { font-size: 1.6rem; line-height: 1.25 } h2 { font-size: 1.15rem; margin-top: 2rem }
+li { margin: .4rem 0 } a { text-decoration: none; font-size: .8em } small { opacity: .75 }
+blockquote { margin: .25rem 0 .9rem; padding-left: .9rem; border-left: 3px solid #8886 }
+"""
+
+
+def as_markdown(run: Run) -> str:
+    return "\n\n".join(_markdown_blocks(run)) + "\n"
+
+
+def as_html(run: Run) -> str:
+    """One file, which loads nothing and runs nothing."""
+    return (
+        '<!doctype html>\n<html><head><meta charset="utf-8">'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">'
+        "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">"
+        f"<title>{escape(run.task)}</title><style>{_STYLE}</style></head>\n<body>\n"
+        + "\n".join(_html_blocks(run))
+        + "\n</body></html>\n"
+    )
+
+
+def place(citation: Citation) -> str:
+    return ", ".join(filter(None, (citation.source, citation.locator)))
+
+
+def _footer(run: Run) -> str:
+    return f"planlearn run {run.id} ({run.status}), {run.created_at:%Y-%m-%d}, with {run.model}"
+
+
+def _literal(text: str) -> str:
+    return _MARKDOWN.sub(lambda found: "\\" + found[0], one_line(text))
+
+
+def _markdown_blocks(run: Run) -> Iterator[str]:
+    yield f"# {_literal(run.task)}"
+    if run.short_answer:
+        yield f"**{_literal(run.short_answer)}**"
+    yield from map(_literal, filter(None, (run.lead, run.error)))
+    for section in run.sections:
+        if section.heading:
+            yield f"## {_literal(section.heading)}"
+        escaped = (
+            line.model_copy(update={"text": _literal(line.text)}) for line in section.statements
+        )
+        yield "\n".join(f"- {line.marked()}" for line in escaped)
+    yield from map(_literal, run.notes)
+    if run.citations:
+        yield "## Sources"
+    for citation in run.citations:
+        yield f"{citation.n}. {_literal(place(citation))}\n    > {_literal(citation.quote)}"
+    yield f"---\n\n{_literal(_footer(run))}"
+
+
+def _html_blocks(run: Run) -> Iterator[str]:
+    yield f"<h1>{escape(run.task)}</h1>"
+    if run.short_answer:
+        yield f"<p><strong>{escape(run.short_answer)}</strong></p>"
+    yield from (f"<p>{escape(text)}</p>" for text in (run.lead, run.error) if text)
+    for section in run.sections:
+        if section.heading:
+            yield f"<h2>{escape(section.heading)}</h2>"
+        yield f"<ul>{''.join(map(_html_statement, section.statements))}</ul>"
+    yield from (f"<p><small>{escape(note)}</small></p>" for note in run.notes)
+    if run.citations:
+        yield "<h2>Sources</h2><ol>"
+        for citation in run.citations:
+            quote = f"<blockquote>{escape(citation.quote)}</blockquote>"
+            yield f'<li id="c{citation.n}"><small>{escape(place(citation))}</small>{quote}</li>'
+        yield "</ol>"
+    yield f"<hr><p><small>{escape(_footer(run))}</small></p>"
+
+
+def _html_statement(statement: Statement) -> str:
+    links = "".join(f'<a href="#c{n}">[{n}]</a>' for n in statement.citations)
+    return f"<li>{escape(statement.text)}{' <small>(inferred)</small>' * statement.inferred} {links}</li>"

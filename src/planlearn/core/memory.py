@@ -1,0 +1,47 @@
+"""What has been learned."""
+
+from datetime import datetime
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from planlearn.core.plan import Args
+from planlearn.core.run import new_id, now
+
+MemoryKind = Literal["pattern", "lesson", "fact", "preference"]
+MemoryStatus = Literal["candidate", "proven", "pinned", "retired"]
+
+PATTERN_FORMAT = 1
+
+
+class PatternStep(BaseModel):
+    id: str
+    tool: str
+    args: Args
+    why: str = ""
+
+
+class Pattern(BaseModel):
+    """A plan with slots, and the wordings of the tasks that it has served."""
+
+    format: int = PATTERN_FORMAT
+    wordings: list[str]
+    steps: list[PatternStep]
+    answer_from: list[str]
+    success_criteria: list[str]
+    tool_versions: dict[str, int]
+
+
+class Memory(BaseModel):
+    id: str = Field(default_factory=new_id)
+    kind: MemoryKind
+    text: str
+    status: MemoryStatus = "candidate"
+    uses: int = 0
+    wins: int = 0
+    losses: int = 0
+    created_at: datetime = Field(default_factory=now)
+    last_used_at: datetime | None = None
+    expires_at: datetime | None = None
+    source_run: str | None = None
+    pattern: Pattern | None = None

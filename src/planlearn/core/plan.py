@@ -1,0 +1,134 @@
+"""A plan is data: a small graph of tool calls whose arguments can name earlier results."""
+
+import re
+from collections.abc import Callable, Iterator
+from datetime import date
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field, JsonValue
+
+from planlearn.core.budget import Usage
+
+Args = dict[str, JsonValue]
+Origin = Literal["planned", "adapted", "replayed"]
+StepStatus = Literal["pending", "running", "done", "failed", "skipped"]
+
+REFERENCE = re.compile(r"\{(s\d+(?:_\d+)*)\}")
+
+
+class Evidence(BaseModel):
+    """A span of a stored source. `quote` is always `text[start:end]` of that version."""
+
+    model_config = ConfigDict(frozen=True)
+
+    source: str
+    title: str
+    locator: str
+    quote: str
+    version: str = Field(description="Names the exact text that was read.")
+    start: int
+    end: int
+    dated: date | None = None
+
+
+class Claim(BaseModel):
+    text: str
+    evidence: list[Evidence] = []
+    inferred: bool = Field(default=False, description="No single quote states all of it.")
+
+
+class Outcome(BaseModel):
+    """What a step that met its check found."""
+
+    result: str
+    items: list[str] = []
+    findings: list[Claim] = Field(default=[], description="Quotes, or what code read in them.")
+    prose: list[Claim] = Field(default=[], description="What a model wrote from the findings.")
+    dropped_claims: int = 0
+    notes: list[str] = []
+
+    @property
+    def claims(self) -> list[Claim]:
+        return self.prose or self.findings
+
+    @property
+    def evidence(self) -> list[Evidence]:
+        return [evidence for claim in self.claims for evidence in claim.evidence]
+
+
+class Step(BaseModel):
+    id: str
+    tool: str
+    args: Args
+    why: str = ""
+    check: str = Field(default="", description="What the result must be for the step to be done.")
+    needs: list[str] = []
+    parent: str | None = Field(default=None, description="The for_each that made this step.")
+    status: StepStatus = "pending"
+    inputs: Args | None = Field(default=None, description="`args` with earlier results filled in.")
+    label: str = Field(default="", description="The step in a line, for people.")
+    result: str | None = None
+    outcome: Outcome | None = None
+    problem: str | None = None
+    attempts: int = 0
+    usage: Usage = Field(default_factory=Usage)
+
+
+class Plan(BaseModel):
+    origin: Origin = "planned"
+    success_criteria: list[str] = []
+    steps: list[Step] = []
+    answer_from: list[str] = []
+    branches_tried: int = 0
+
+    def step(self, step_id: str) -> Step:
+        return next(step for step in self.steps if step.id == step_id)
+
+    @property
+    def top_steps(self) -> list[Step]:
+        """The steps that were planned, without those that a for_each made."""
+        return [step for step in self.steps if step.parent is None]
+
+    def leading_to(self, step_ids: list[str]) -> list[Step]:
+        """Those steps and all that they depend on, in plan order."""
+        wanted = set(step_ids)
+        for step in reversed(self.top_steps):
+            if step.id in wanted:
+                wanted.update(step.needs)
+        return [step for step in self.top_steps if step.id in wanted]
+
+    def same_calls(self, other: "Plan") -> bool:
+        return [(step.tool, step.args) for step in self.top_steps] == [
+            (step.tool, step.args) for step in other.top_steps
+        ]
+
+
+def strings_in(value: JsonValue) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, list | dict):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from strings_in(item)
+
+
+def rewrite(args: Args, change: Callable[[str], str]) -> Args:
+    """A copy of `args` with every string in it changed."""
+
+    def visit(value: JsonValue) -> JsonValue:
+        if isinstance(value, str):
+            return change(value)
+        if isinstance(value, list):
+            return [visit(item) for item in value]
+        return rewrite(value, change) if isinstance(value, dict) else value
+
+    return {name: visit(value) for name, value in args.items()}
+
+
+def fill(text: str, values: dict[str, str]) -> str:
+    """Replace each `{name}` that `values` has, in one pass, so that a value stays text."""
+    return re.sub(r"\{(\w+)\}", lambda found: values.get(found[1], found[0]), text)
+
+
+def references(args: Args) -> list[str]:
+    """The steps whose results `args` names, in order of first mention."""
+    return list(dict.fromkeys(ref for text in strings_in(args) for ref in REFERENCE.findall(text)))

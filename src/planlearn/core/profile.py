@@ -1,0 +1,103 @@
+"""How much to show a model, and how much to ask of it."""
+
+import re
+from dataclasses import dataclass, replace
+
+
+@dataclass(frozen=True)
+class Profile:
+    name: str
+    context_tokens: int
+    writes_plans: bool
+    """False: the model only outlines the task, and code builds the plan from the outline."""
+    plan_steps: int
+    rounds: int
+    """Plans that one run may try, the first included."""
+    attempts: int
+    """Tries that one step gets."""
+    passages: int
+    """Passages in one lookup call."""
+    section_chars: int
+    """A passage is shown with the rest of its section, up to this size. Zero: on its own."""
+    sentences: int
+    """Sentences that a gather step chooses from."""
+    findings: int
+    """Findings kept for one angle of a report."""
+    reading_tokens: int
+    """Source text in one writing call."""
+    writing_tokens: int
+    items: int
+    """Items that one for_each visits."""
+    critic: bool
+
+
+SMALL = Profile(
+    name="small",
+    context_tokens=4096,
+    writes_plans=False,
+    plan_steps=10,
+    rounds=2,
+    attempts=3,
+    passages=1,
+    section_chars=0,
+    sentences=7,
+    findings=4,
+    reading_tokens=1200,
+    writing_tokens=320,
+    items=12,
+    critic=False,
+)
+MEDIUM = Profile(
+    name="medium",
+    context_tokens=8192,
+    writes_plans=True,
+    plan_steps=10,
+    rounds=2,
+    attempts=3,
+    passages=4,
+    section_chars=2000,
+    sentences=30,
+    findings=6,
+    reading_tokens=4500,
+    writing_tokens=900,
+    items=40,
+    critic=True,
+)
+LARGE = Profile(
+    name="large",
+    context_tokens=100_000,
+    writes_plans=True,
+    plan_steps=20,
+    rounds=3,
+    attempts=4,
+    passages=8,
+    section_chars=8000,
+    sentences=200,
+    findings=12,
+    reading_tokens=60_000,
+    writing_tokens=2500,
+    items=150,
+    critic=True,
+)
+PROFILES = {profile.name: profile for profile in (SMALL, MEDIUM, LARGE)}
+
+_SIZE = re.compile(r"(?<![\d.])(\d+(?:\.\d+)?)([bm])(?![a-z])", re.IGNORECASE)
+
+
+def choose_profile(model_name: str, *, hosted: bool) -> Profile:
+    """Go by the size in the model's name ("7b"). Without one, only a hosted model is large."""
+    size = _SIZE.search(model_name)
+    if size is None:
+        return LARGE if hosted else SMALL
+    billions = float(size[1]) / (1000 if size[2].lower() == "m" else 1)
+    if billions < 7:
+        return SMALL
+    return LARGE if hosted and billions >= 30 else MEDIUM
+
+
+def with_context(profile: Profile, context_tokens: int) -> Profile:
+    return replace(
+        profile,
+        context_tokens=context_tokens,
+        writing_tokens=min(profile.writing_tokens, context_tokens // 4),
+    )

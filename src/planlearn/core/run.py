@@ -1,0 +1,117 @@
+"""A run: one task, what was done for it, and what came of it."""
+
+import secrets
+import unicodedata
+from datetime import UTC, datetime
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from planlearn.core.budget import Budget, Usage
+from planlearn.core.errors import UsageError
+from planlearn.core.plan import Evidence, Plan
+
+Status = Literal[
+    "queued", "running", "waiting", "answered", "unanswered", "partial", "failed", "cancelled"
+]
+Stage = Literal["recall", "plan", "execute", "evaluate", "learn"]
+
+UNFINISHED: tuple[Status, ...] = ("queued", "running", "waiting")
+RESUMABLE: tuple[Status, ...] = (*UNFINISHED, "partial", "failed")
+MAX_TASK_CHARS = 4000
+MAX_USER_CHARS = 200
+
+
+def new_id() -> str:
+    return secrets.token_hex(8)
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
+class Citation(Evidence):
+    n: int
+
+
+class Statement(BaseModel):
+    text: str
+    citations: list[int] = []
+    inferred: bool = Field(default=False, description="No single quote states all of it.")
+
+    def marked(self) -> str:
+        numbers = "".join(f"[{n}]" for n in self.citations)
+        return " ".join(filter(None, (self.text, "(inferred)" * self.inferred, numbers)))
+
+
+class Section(BaseModel):
+    heading: str | None = None
+    statements: list[Statement]
+
+
+class Answer(BaseModel):
+    answer: str = Field(default="", description="The whole answer as text.")
+    short_answer: str | None = Field(default=None, description="The bare value; null for a report.")
+    lead: str | None = Field(default=None, description="What is said first, in place of a value.")
+    sections: list[Section] = Field(default=[], description="The answer's cited statements.")
+    notes: list[str] = Field(default=[], description="What was not read, not found or left out.")
+    citations: list[Citation] = []
+
+
+class RunOptions(BaseModel):
+    source_ids: list[str] | None = Field(default=None, description="Null: the whole library.")
+    memory: bool = True
+    model: str | None = Field(default=None, description="The model setting that it began with.")
+    budget: Budget = Budget()
+
+
+class Run(Answer):
+    id: str = Field(default_factory=new_id)
+    task: str
+    status: Status = "queued"
+    stage: Stage | None = None
+    error: str | None = None
+    plan: Plan = Field(default_factory=Plan)
+    earlier_plans: list[Plan] = []
+    replan_reason: str | None = Field(default=None, description="Set while a new plan is due.")
+    memories_used: list[str] = []
+    score: float | None = Field(default=None, description="How it fared in its own checks, 0 to 1.")
+    usage: Usage = Field(default_factory=Usage)
+    model: str = ""
+    options: RunOptions = Field(default_factory=RunOptions)
+    created_at: datetime = Field(default_factory=now)
+    finished_at: datetime | None = None
+
+    def set_answer(self, answer: Answer) -> None:
+        for name in Answer.model_fields:
+            setattr(self, name, getattr(answer, name))
+
+    def withdraw_unfinished(self) -> None:
+        """For a run that stopped early: no step is under way, and no unchecked answer stands."""
+        self.set_answer(Answer())
+        for step in self.plan.steps:
+            if step.status == "running":
+                step.status = "pending"
+
+
+def check_task(task: str) -> str:
+    """The task as it will be stored, or an error that says what is wrong with it."""
+    if len(task) > MAX_TASK_CHARS:
+        raise UsageError(
+            f"The task is too long: {len(task):,} characters, and the limit is {MAX_TASK_CHARS:,}. "
+            "Put long text in a file and add it as a source."
+        )
+    task = "".join(letter for letter in task if letter in "\n\t" or not _is_control(letter)).strip()
+    if not task:
+        raise UsageError("The task is empty. Ask a question, or name a topic to research.")
+    return task
+
+
+def check_user(name: str) -> str:
+    if not name.strip() or len(name) > MAX_USER_CHARS or any(map(_is_control, name)):
+        raise UsageError(f"A user name is 1 to {MAX_USER_CHARS} printable characters.")
+    return name
+
+
+def _is_control(letter: str) -> bool:
+    return unicodedata.category(letter) in ("Cc", "Cs")

@@ -1,0 +1,82 @@
+"""Finds sentences in raw text without changing it, and makes a span of markup readable."""
+
+import html
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from planlearn.core.text import one_line
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+
+    def of(self, text: str) -> str:
+        return text[self.start : self.end]
+
+
+_BULLET = r"(?:[-*+•]{1,3}|\d{1,3}[.)]|\.{1,3}|>|#{1,6}|={1,6})[ \t]+"
+_BREAK = re.compile(
+    rf"""
+      \n\s*\n                                   # a blank line
+    | \n(?=[ \t]*(?:{_BULLET.replace("#", "[#]")}|\||```))   # a list item, a table row or code
+    | \n(?=[ \t]*\**[A-Z][\w ]{{0,30}}:\**[ \t])  # a "Key: value" line
+    | (?<=[.!?])["'”’)*_]*(?P<gap>\s+)(?=["'“‘(\[*_`]*[^\W\d_a-z])
+    | (?<=[。！？])
+    """,
+    re.VERBOSE,
+)
+_ABBREVIATION = re.compile(
+    r"(?:\b[^\W\d_]|\b(?:Mrs?|Ms|Dr|Prof|St|Jr|Sr|No|vs|etc|cf|Inc|Ltd|Co|Art|Fig|approx))\.$"
+)
+_LEAD = re.compile(rf"\s*(?:{_BULLET})?")
+
+_READABLE = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in (
+        (r"!?\[([^\[\]]*)\](?:\([^()]*\)|\[[^\[\]]*\])", r"\1"),  # Markdown link
+        (r"(?:https?://|link:)[^\s\[]{1,500}\[([^\[\]]+)\]", r"\1"),  # AsciiDoc link
+        (r"<<[^<>,]*,\s*([^<>]+)>>", r"\1"),  # AsciiDoc cross reference
+        (r"\s?\(see (?:also )?<<[^<>]*>>\)", ""),
+        (r"</?(?:a|b|i|em|strong|span|br|p|div|sup|sub|img)\b[^<>]*>", ""),
+        (r"(?<![\w:]):[a-z]+(?:_[a-z]+)*:(?=\s)", ""),  # emoji code
+        (r"(?<![\w*])(\*{1,2}|_{1,2})(?=\S)([^*_]+?)(?<=\S)\1(?![\w*])", r"\2"),  # emphasis
+        (r"(?<![/\w`])\{([\w-]+)\}(?![/`])", r"\1"),  # AsciiDoc attribute
+        (r"\s?\[\d+(?:,\s*\d+)*\]", ""),  # would pass for one of our citation numbers
+    )
+]
+
+
+def sentences(text: str) -> list[Span]:
+    """Each sentence, list item or table row, without its bullet or the space around it."""
+    spans = []
+    for start, end in _between_breaks(text):
+        lead = _LEAD.match(text, start, end)
+        start = lead.end() if lead else start
+        end = start + len(text[start:end].rstrip())
+        if any(letter.isalnum() for letter in text[start:end]):
+            spans.append(Span(start, end))
+    return spans
+
+
+def _between_breaks(text: str) -> Iterator[tuple[int, int]]:
+    start = 0
+    for found in _BREAK.finditer(text):
+        end = found.start()
+        if found["gap"] is not None:
+            same_paragraph = found["gap"].count("\n") < 2
+            if same_paragraph and _ABBREVIATION.search(text, max(start, end - 8), end):
+                continue
+            end = found.start("gap")
+        yield start, end
+        start = found.end()
+    yield start, len(text)
+
+
+def readable(markup: str) -> str:
+    """One line of plain text. For models and answers; a quote stays the raw span."""
+    text = one_line(markup)
+    for pattern, replacement in _READABLE:
+        text = pattern.sub(replacement, text)
+    return one_line(re.sub(r"&#?\w+;", lambda entity: html.unescape(entity[0]), text))

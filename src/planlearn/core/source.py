@@ -1,0 +1,117 @@
+"""What the library holds: sources (files), their documents, and the passages of those."""
+
+from dataclasses import dataclass
+from datetime import date, datetime
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from planlearn.core.plan import Evidence
+from planlearn.core.sentences import Span
+
+SourceState = Literal["read", "skipped", "removed"]
+
+
+class Source(BaseModel):
+    id: str
+    source: str = Field(description="Its name in citations: the path below the added folder.")
+    path: str | None = Field(description="Null for an upload.")
+    title: str
+    state: SourceState
+    reason: str | None = Field(description="Why all or part of it could not be read.")
+    size: int
+    passages: int
+    added_at: datetime
+
+
+class Skipped(BaseModel):
+    source: str
+    reason: str
+
+
+class Added(BaseModel):
+    added: int = Field(default=0, description="Files that were new or had changed.")
+    unchanged: int = 0
+    removed: int = 0
+    hidden: int = Field(default=0, description="Hidden files and folders that were left out.")
+    ignored: int = Field(default=0, description="Files and folders that a .gitignore names.")
+    skipped: list[Skipped] = []
+
+    def left_out(self, named: int = 50) -> list[str]:
+        """Lines that say what was not read."""
+        lines = [f"Skipped {skip.source}: {skip.reason}." for skip in self.skipped[:named]]
+        if len(self.skipped) > named:
+            lines.append(f"Skipped {len(self.skipped) - named} more: see `planlearn sources list`.")
+        if self.hidden or self.ignored:
+            lines.append(f"Left out {self.hidden} hidden, and {self.ignored} named by .gitignore.")
+        return lines
+
+
+@dataclass(frozen=True)
+class Part:
+    """A section or a page of a document's text."""
+
+    span: Span
+    heading: str = ""
+    locator: str = ""
+    """Empty when only line numbers can say where a quote is."""
+
+
+@dataclass(frozen=True)
+class Document:
+    title: str
+    text: str
+    parts: list[Part]
+
+
+@dataclass(frozen=True)
+class Scope:
+    """What a search may see."""
+
+    owner: str
+    source_ids: frozenset[str] | None = None
+    document_id: int | None = None
+
+    @classmethod
+    def of(cls, owner: str, source_ids: list[str] | None) -> "Scope":
+        return cls(owner, None if source_ids is None else frozenset(source_ids))
+
+
+@dataclass(frozen=True)
+class Passage:
+    id: int
+    document_id: int
+    source_id: str
+    source: str
+    title: str
+    dated: date | None
+    version: str
+    heading: str
+    locator: str
+    start: int
+    section: Span
+    text: str
+
+    @property
+    def caption(self) -> str:
+        """What the passage is part of, for a model that sees it alone."""
+        return ", ".join(filter(None, (self.title, self.heading)))
+
+    def cite(self, span: Span) -> Evidence:
+        """Evidence for a span of this passage's text."""
+        return Evidence(
+            source=self.source,
+            title=self.title,
+            locator=self.locator,
+            quote=span.of(self.text),
+            version=self.version,
+            start=self.start + span.start,
+            end=self.start + span.end,
+            dated=self.dated,
+        )
+
+
+@dataclass(frozen=True)
+class Hit:
+    passage: Passage
+    score: float

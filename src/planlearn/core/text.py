@@ -1,0 +1,99 @@
+"""Words, their stems, and how much of one text is in another."""
+
+import re
+import unicodedata
+from collections.abc import Set
+from functools import lru_cache
+
+import snowballstemmer
+
+
+def word_set(listed: str) -> frozenset[str]:
+    return frozenset(listed.split())
+
+
+STOP_WORDS = word_set(
+    """a about all also am an and any are as at be been being both but by can could did do does each
+    for from had has have he her here him his how i if in into is it its me my of on one or our s she
+    should so some than that the their them then there these they this those to us was we were what
+    when where which who whom whose why will with would you your"""
+)
+_GERMAN = word_set(
+    """auf bei das dem den der die ein eine einen einer fur ist mit nicht sich sie sind und von wann
+    welche welchem welcher wer werden wie wird wo zu zum zur"""
+)
+_ROMANCE = word_set(
+    "con dans de del des di du el en es est et il la las le les los para por pour que qui un una une"
+)
+_WORD = re.compile(r"[^\W_]+")
+_TOKEN = re.compile(r"[A-Za-z]{1,4}|\n|\S")
+
+
+def fold(text: str) -> str:
+    """Lower case without accents, so that spellings of one word compare equal."""
+    letters = unicodedata.normalize("NFKD", text.casefold())
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
+def words(text: str) -> list[str]:
+    return _WORD.findall(fold(text))
+
+
+def key_words(text: str) -> list[str]:
+    """The distinct words to search for: without stop words, unless there are no others.
+
+    Accents stay on, since the keyword index has its own rules for them.
+    """
+    found = dict.fromkeys(re.findall(r"[^\s!-/:-@\[-`{-~’‘“”«»–—…]+", text.lower()))
+    return [word for word in found if word not in STOP_WORDS] or list(found)
+
+
+@lru_cache(maxsize=50_000)
+def stem(word: str) -> str:
+    # A stemmer holds state while it works, so threads cannot share one.
+    return str(snowballstemmer.stemmer("english").stemWord(word))
+
+
+def terms(text: str) -> frozenset[str]:
+    """The stems of the words that carry meaning."""
+    return frozenset(stem(word) for word in words(text) if word not in STOP_WORDS)
+
+
+def coverage(wanted: Set[str], present: Set[str]) -> float:
+    """The share of `wanted` terms that are present, counting "supplier" as near "supply"."""
+    if not wanted:
+        return 0.0
+    roots = {term[:5] for term in present if term.isalpha()}
+    return sum(term in present or term[:5] in roots for term in wanted) / len(wanted)
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def shorten(text: str, limit: int) -> str:
+    text = one_line(text)
+    return text if len(text) <= limit else text[: limit - 1].rstrip() + "…"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def estimate_tokens(text: str) -> int:
+    """Errs high, because budgets and context windows rest on it.
+
+    Small tokenizers spend a token on each digit and mark, and on each byte of a rare letter.
+    """
+    return len(_TOKEN.findall(text)) + len(text.encode("utf-8", "replace")) - len(text)
+
+
+def is_english(text: str) -> bool:
+    """A guess from function words. Text with none of either kind passes as English."""
+    found = words(text)
+    foreign = sum(word in _GERMAN or word in _ROMANCE or not word.isascii() for word in found)
+    return foreign <= sum(word in STOP_WORDS for word in found)
+
+
+def is_german(text: str) -> bool:
+    return not is_english(text) and not _GERMAN.isdisjoint(words(text))

@@ -1,0 +1,142 @@
+"""Dates and numbers as they are written in text, read by code."""
+
+import re
+from dataclasses import dataclass
+from datetime import UTC, date, datetime
+from decimal import Decimal
+from typing import Literal
+
+from dateutil import parser
+
+from planlearn.core.sentences import Span
+from planlearn.core.text import words
+
+Expects = Literal["name", "place", "date", "number", "yes_no", "list", "text"]
+
+_MONTH = (
+    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+    r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\.?"
+)
+_DAY = r"\d{1,2}(?:st|nd|rd|th|\.)?"
+_YEAR = r"(?:1\d{3}|2[01]\d{2})"
+_DATE = re.compile(
+    rf"""(?<![\w$€£¥])(?<!\d[.,])(?:
+      {_YEAR}-\d\d-\d\d
+    | \d\d?[./]\d\d?[./]{_YEAR}
+    | {_DAY}\s+(?:of\s+)?{_MONTH},?\s+\d{{3,4}}
+    | {_MONTH}\s+{_DAY}\s?,?\s+\d{{3,4}}
+    | {_MONTH},?\s+{_YEAR}
+    | {_YEAR}
+    )(?!\w|[.,]\d)""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_FIRST_OF_JANUARY = datetime(2000, 1, 1, tzinfo=UTC)
+_SCALES = {"thousand": 3, "k": 3, "million": 6, "m": 6, "billion": 9, "bn": 9, "trillion": 12}
+_CURRENCIES = {"$": "USD", "€": "EUR", "£": "GBP", "¥": "JPY"}
+_CODES = "USD|EUR|GBP|JPY|CHF|CAD|AUD|SEK|INR|CNY"
+_DAYS_IN = {
+    "hour": Decimal(1) / 24,
+    "day": 1,
+    "week": 7,
+    "month": Decimal("30.4375"),
+    "year": Decimal("365.25"),
+}
+_SPELLED = re.findall(r"\w+", "zero one two three four five six seven eight nine ten eleven twelve")
+_NUMBER = re.compile(
+    rf"""(?<![\w.,])(?P<minus>[-−])?(?P<before>[$€£¥]|(?:{_CODES})\s?)?
+    (?P<digits>\d{{1,3}}(?:[,.'\u00a0\u202f]\d{{3}})+(?:[.,]\d+)?(?!\d)|\d+(?:[.,]\d+)?
+      |(?:{"|".join(_SPELLED)})\b)
+    (?:(?P<short>k|bn|(?(before)m|(?!)))\b|\s(?P<scale>thousand|million|billion|trillion)\b)?
+    (?:\s?(?P<after>%|[$€£¥](?!\d)|(?:{_CODES}|(?:{"|".join(_DAYS_IN)})s?)\b))?""",
+    re.VERBOSE | re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Quantity:
+    amount: Decimal
+    unit: str
+    """A currency code, "%", a unit of time, or empty."""
+
+    def comparable(self) -> "Quantity":
+        """Lengths of time as days, so that 2 years is more than 90 days."""
+        if self.unit in _DAYS_IN:
+            return Quantity(self.amount * Decimal(_DAYS_IN[self.unit]), "day")
+        return self
+
+    def __str__(self) -> str:
+        amount = f"{self.amount.normalize():,f}"
+        if self.unit in _DAYS_IN:
+            return f"{amount} {self.unit}{'' if self.amount == 1 else 's'}"
+        return f"{amount}{'' if self.unit in ('', '%') else ' '}{self.unit}"
+
+
+def find_dates(text: str) -> list[Span]:
+    return [Span(*found.span()) for found in _DATE.finditer(text)]
+
+
+def find_years(text: str) -> set[str]:
+    return set(re.findall(rf"(?<![\d$€£¥])(?<!\d[.,]){_YEAR}(?!\d|[.,]\d)", text))
+
+
+def read_date(text: str) -> date | None:
+    """The first date in `text`. A missing day or month is the first; 03/04 is the 3rd of April."""
+    found = _DATE.search(text)
+    if found is None:
+        return None
+    day_first = not found[0][:4].isdigit()
+    try:
+        return parser.parse(found[0], default=_FIRST_OF_JANUARY, dayfirst=day_first).date()
+    except (ValueError, OverflowError):
+        return None
+
+
+def find_numbers(text: str) -> list[Span]:
+    return [Span(*found.span()) for found in _NUMBER.finditer(text)]
+
+
+def read_numbers(text: str) -> list[Quantity]:
+    return [_quantity(found) for found in _NUMBER.finditer(text)]
+
+
+def _quantity(found: re.Match[str]) -> Quantity:
+    scale = _SCALES.get((found["short"] or found["scale"] or "").lower(), 0)
+    amount = _amount(found["digits"].lower()) * 10**scale
+    unit = (found["before"] or found["after"] or "").strip()
+    period = unit.lower().removesuffix("s")
+    unit = period if period in _DAYS_IN else _CURRENCIES.get(unit, unit.upper())
+    return Quantity(-amount if found["minus"] else amount, unit)
+
+
+def _amount(digits: str) -> Decimal:
+    """The last mark is the decimal one, unless it repeats or is a comma before three digits."""
+    if digits in _SPELLED:
+        return Decimal(_SPELLED.index(digits))
+    marks = re.findall(r"\D", digits)
+    *whole, last = re.split(r"\D", digits)
+    if not marks:
+        return Decimal(last)
+    groups = len(last) == 3 and len(set(marks)) == 1 and (marks != ["."]) and whole != ["0"]
+    return Decimal("".join(whole) + ("" if groups else ".") + last)
+
+
+def whole_date(text: str) -> date | None:
+    """The date, when `text` is mostly a date and not a phrase or a sum that has one in it."""
+    spans = find_dates(text)
+    return read_date(text) if spans and spans[0].end - spans[0].start > len(text) / 2 else None
+
+
+def same_value(first: str, second: str) -> bool | None:
+    """Whether two answers mean the same, or None when their words alone cannot tell."""
+    if whole_date(first) and whole_date(second):
+        return whole_date(first) == whole_date(second)
+    figures = [[number.comparable() for number in read_numbers(text)] for text in (first, second)]
+    if all(figures):
+        if [number.amount for number in figures[0]] != [number.amount for number in figures[1]]:
+            return False
+        if figures[0] == figures[1] and figures[0][0].unit:
+            return True
+    if {first.lower(), second.lower()} == {"yes", "no"}:
+        return False
+    shorter, longer = sorted((set(words(first)), set(words(second))), key=len)
+    return True if shorter and shorter <= longer else None

@@ -1,0 +1,1 @@
+"""What can be read: files, their passages, and search over them."""

@@ -1,0 +1,141 @@
+"""Search: keyword and embedding scores, fused."""
+
+import asyncio
+import os
+import threading
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import sqlalchemy as sa
+from numpy.typing import NDArray
+
+from planlearn.core.errors import ModelError
+from planlearn.core.progress import Notice, Progress, Reporter
+from planlearn.core.sentences import readable
+from planlearn.core.source import Hit, Passage, Scope
+from planlearn.core.text import key_words
+from planlearn.models.embedder import Embedder, Vectors
+from planlearn.store import passages
+from planlearn.store.database import Store
+
+CANDIDATES = 50
+"""Taken from each kind of search before they are fused."""
+KEYWORD_WEIGHT = 0.4
+UNRELATED_BELOW = 0.25
+"""A passage that shares no word with the query needs at least this cosine."""
+BATCH = 16
+RELOAD_SECONDS = 300
+MAX_QUERY_WORDS = 64
+
+
+@dataclass(frozen=True)
+class _Matrix:
+    mark: tuple[int, int]
+    ids: NDArray[np.int64]
+    vectors: Vectors
+
+
+class Index:
+    """Works by keyword alone for passages that have no vector yet, or when there is no embedder."""
+
+    def __init__(self, store: Store, embedder: Embedder) -> None:
+        self._store = store
+        self._embedder = embedder
+        self._ready = False
+        self._try_again_at = 0.0
+        self._matrices: dict[str, _Matrix] = {}
+        self._loading = threading.Lock()
+
+    async def load(self, report: Reporter) -> None:
+        if self._ready or time.monotonic() < self._try_again_at:
+            return
+        try:
+            await asyncio.to_thread(self._embedder.load, report)
+            self._ready = True
+        except ModelError as error:
+            self._try_again_at = time.monotonic() + RELOAD_SECONDS
+            report(Notice(f"{error} Until then, search is by keyword only."))
+
+    async def embed(self, texts: Sequence[str]) -> Vectors | None:
+        return await asyncio.to_thread(self._embedder.embed, texts) if self._ready else None
+
+    async def embed_pending(
+        self, scope: Scope, report: Reporter, seconds: float | None = None
+    ) -> int:
+        """Embed what has no vector, a batch to a commit. Returns how many are left after `seconds`."""
+        name = self._embedder.name
+        total = await self._store.read(passages.count_unembedded, scope, name)
+        if total:
+            await self.load(report)
+        deadline = time.monotonic() + (float("inf") if seconds is None else seconds)
+        threads = min(os.cpu_count() or 1, 8)
+        done = last_id = 0
+        while self._ready and done < total and time.monotonic() < deadline:
+            batch = await self._store.read(
+                passages.next_unembedded, scope, name, last_id, BATCH * threads
+            )
+            if not batch:
+                return 0
+            shares = [batch[start : start + BATCH] for start in range(0, len(batch), BATCH)]
+            await asyncio.gather(*(self._embed_and_store(scope.owner, share) for share in shares))
+            done, last_id = min(done + len(batch), total), batch[-1].id
+            report(Progress("Embedding passages", done, total))
+        return total - done
+
+    async def search(self, scope: Scope, query: str, limit: int, *, naming: str = "") -> list[Hit]:
+        """The best passages for `query`. With `naming`, only those that have all its words."""
+        return await self._store.read(self._search, scope, query, limit, naming)
+
+    async def _embed_and_store(self, owner: str, batch: list[Passage]) -> None:
+        texts = [f"{passage.caption}: {readable(passage.text)}" for passage in batch]
+        vectors = await asyncio.to_thread(self._embedder.embed, texts)
+        by_id = {
+            passage.id: vector.tobytes() for passage, vector in zip(batch, vectors, strict=True)
+        }
+        await self._store.write(passages.put_vectors, owner, self._embedder.name, by_id)
+
+    def _search(
+        self, db: sa.Connection, scope: Scope, query: str, limit: int, naming: str
+    ) -> list[Hit]:
+        wanted = max(limit, CANDIDATES)
+        words = key_words(query)[:MAX_QUERY_WORDS]
+        bm25 = passages.matching(db, scope, words, key_words(naming)[:MAX_QUERY_WORDS], wanted)
+        cosines = self._cosines(db, scope, query, list(bm25), 0 if naming else wanted)
+        best_bm25 = max(bm25.values(), default=1.0) or 1.0
+        best_cosine = max(cosines.values(), default=1 - KEYWORD_WEIGHT)
+        scores = {}
+        for passage_id in bm25.keys() | cosines.keys():
+            keyword = bm25.get(passage_id, 0.0) / best_bm25
+            # Without a vector, a passage is taken to be as close in meaning as it is in words.
+            meaning = cosines.get(passage_id, keyword * best_cosine)
+            scores[passage_id] = KEYWORD_WEIGHT * keyword + (1 - KEYWORD_WEIGHT) * meaning
+        best = sorted(scores, key=lambda passage_id: (-scores[passage_id], passage_id))[:limit]
+        hits = [Hit(passage, scores[passage.id]) for passage in passages.with_ids(db, scope, best)]
+        return sorted(hits, key=lambda hit: -hit.score)
+
+    def _cosines(
+        self, db: sa.Connection, scope: Scope, query: str, keyword_hits: list[int], nearest: int
+    ) -> dict[int, float]:
+        """The cosines of the keyword hits, and of the `nearest` passages in scope."""
+        if not self._ready or not (matrix := self._matrix(db, scope.owner)).ids.size:
+            return {}
+        cosines = matrix.vectors @ self._embedder.embed([query])[0]
+        rows = np.flatnonzero(np.isin(matrix.ids, keyword_hits))
+        if nearest:
+            related = cosines >= UNRELATED_BELOW
+            if scope != Scope(scope.owner):
+                related &= np.isin(matrix.ids, passages.ids_within(db, scope))
+            near = np.flatnonzero(related)
+            rows = np.union1d(rows, near[np.argsort(-cosines[near])[:nearest]])
+        return dict(zip(matrix.ids[rows].tolist(), cosines[rows].tolist(), strict=True))
+
+    def _matrix(self, db: sa.Connection, owner: str) -> _Matrix:
+        mark = passages.vector_mark(db, owner, self._embedder.name)
+        with self._loading:
+            if owner not in self._matrices or self._matrices[owner].mark != mark:
+                ids, raw = passages.all_vectors(db, owner, self._embedder.name)
+                vectors = np.frombuffer(raw, np.float32).reshape(len(ids), -1 if ids else 0)
+                self._matrices[owner] = _Matrix(mark, np.array(ids, np.int64), vectors)
+            return self._matrices[owner]

@@ -1,0 +1,97 @@
+"""An owner's sources: adding, listing and removing them."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import sqlalchemy as sa
+
+from planlearn.core.errors import NotFoundError, UsageError
+from planlearn.core.progress import Reporter
+from planlearn.core.source import Added, Source
+from planlearn.library.sync import Sync, existing_paths
+from planlearn.store import sources
+from planlearn.store.database import Store
+
+
+class Library:
+    def __init__(self, store: Store, owner: str) -> None:
+        self._store = store
+        self._owner = owner
+
+    async def add(self, paths: Sequence[Path], report: Reporter) -> Added:
+        """Read these files and folders; with none, read again all that were added before."""
+        sync = Sync(self._store, self._owner, report)
+        roots = await asyncio.to_thread(existing_paths, paths)
+        try:
+            await asyncio.to_thread(partial(sync.add, roots) if roots else sync.refresh)
+        finally:
+            sync.stop.set()
+        return sync.result
+
+    async def upload(self, files: Sequence[tuple[str, bytes]], report: Reporter) -> Added:
+        """Keep these files, each in place of an earlier upload of that name."""
+        sync = Sync(self._store, self._owner, report)
+        for name, content in files:
+            await asyncio.to_thread(sync.upload, name, content)
+        return sync.result
+
+    async def sources(self) -> list[Source]:
+        return await self._store.read(sources.listing, self._owner)
+
+    async def below(self, paths: Sequence[Path]) -> list[str]:
+        """The ids of the sources that are these files or in these folders."""
+        roots = await asyncio.to_thread(existing_paths, paths)
+        return [source.id for source in await self.sources() if _is_below(source, roots)]
+
+    async def text(self, version: str) -> str:
+        """A text as it was read, for as long as a source has it or a run cites it."""
+        text = await self._store.read(sources.text_of, self._owner, version)
+        if text is None:
+            raise NotFoundError("That version of the source is no longer stored.")
+        return text
+
+    async def remove(self, name: str) -> list[Source]:
+        """Remove a source by its id or name, or all that are at or below a path."""
+        if not name.strip():
+            raise UsageError("Name the source to remove. `planlearn sources list` shows them.")
+        return await self._store.write(self._remove, name)
+
+    def _remove(self, db: sa.Connection, name: str) -> list[Source]:
+        everything = sources.listing(db, self._owner)
+        chosen = [source for source in everything if name in (source.id, source.source)]
+        if len(chosen) > 1:
+            raise UsageError(
+                f"{len(chosen)} sources are named '{name}'. Give the id or the full path."
+            )
+        roots = sources.root_devices(db, self._owner)
+        if chosen:
+            dropped = [root for root in roots if root == chosen[0].path]
+        else:
+            place = Path(name).expanduser().resolve()
+            chosen = [source for source in everything if _is_below(source, [place])]
+            dropped = [root for root in roots if Path(root).is_relative_to(place)]
+        if not chosen and not dropped:
+            raise NotFoundError(
+                f"There is no source '{name}'. `planlearn sources list` shows them."
+            )
+        for root in dropped:
+            sources.remove_root(db, self._owner, root)
+        kept_roots = [Path(root) for root in roots if root not in dropped]
+        files = sources.files(db, self._owner)
+        for source in chosen:
+            if _is_below(
+                source, kept_roots
+            ):  # Without a mark, the next refresh would add it again.
+                sources.put(
+                    db, self._owner, replace(files[source.id], state="removed", reason=None), []
+                )
+            else:
+                sources.delete(db, self._owner, source.id)
+        return chosen
+
+
+def _is_below(source: Source, roots: Sequence[Path]) -> bool:
+    return source.path is not None and any(map(Path(source.path).is_relative_to, roots))

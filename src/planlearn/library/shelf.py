@@ -1,0 +1,70 @@
+"""The part of a library that one run may read."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from planlearn.core.sentences import Span
+from planlearn.core.source import Hit, Passage, Scope
+from planlearn.core.text import key_words
+from planlearn.library.index import Index
+from planlearn.models.embedder import Vectors
+from planlearn.store import passages, sources
+from planlearn.store.database import Store
+
+
+@dataclass(frozen=True)
+class Shelf:
+    store: Store
+    index: Index
+    scope: Scope
+
+    def only(self, document_id: int) -> "Shelf":
+        return replace(self, scope=replace(self.scope, document_id=document_id))
+
+    async def is_empty(self) -> bool:
+        return not await self.store.read(passages.any_within, self.scope)
+
+    async def search(self, query: str, limit: int, *, naming: str = "") -> list[Hit]:
+        return await self.index.search(self.scope, query, limit, naming=naming)
+
+    async def embed(self, texts: Sequence[str]) -> Vectors | None:
+        return await self.index.embed(texts)
+
+    async def document(self, document_id: int) -> list[Passage]:
+        return await self.store.read(passages.of_document, self.scope.owner, document_id)
+
+    async def openings(self, labelled: str, limit: int) -> tuple[list[Passage], int]:
+        """The first passages of documents whose title, headings or path have these words (of all
+        documents, for no words), and how many such documents there are."""
+        return await self.store.read(passages.openings, self.scope, key_words(labelled), limit)
+
+    async def widen(self, hits: Sequence[Passage], chars: int) -> list[Passage]:
+        """Each passage with up to `chars` of its section. Those inside an earlier one are dropped."""
+        wide: list[Passage] = []
+        for passage in hits:
+            if not any(_holds(earlier, passage) for earlier in wide):
+                wide.append(await self._widened(passage, chars) if chars else passage)
+        return wide
+
+    async def _widened(self, passage: Passage, chars: int) -> Passage:
+        if passage.section.end - passage.section.start <= len(passage.text):
+            return passage
+        text = await self.store.read(sources.text_of, self.scope.owner, passage.version)
+        end_of_passage = passage.start + len(passage.text)
+        starts = [
+            neighbour.start
+            for neighbour in await self.document(passage.document_id)
+            if neighbour.section == passage.section
+        ]
+        if text is None or passage.start not in starts:  # The file was replaced meanwhile.
+            return passage
+        earliest = min(passage.start - chars // 2, passage.section.end - chars)
+        start = min(start for start in starts if start >= earliest)
+        ends = [end for end in [*starts, passage.section.end] if end <= start + chars]
+        span = Span(start, max([*ends, end_of_passage]))
+        return replace(passage, start=start, text=span.of(text).rstrip())
+
+
+def _holds(outer: Passage, inner: Passage) -> bool:
+    inside = outer.start <= inner.start < outer.start + len(outer.text)
+    return outer.document_id == inner.document_id and inside

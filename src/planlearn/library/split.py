@@ -1,0 +1,71 @@
+"""Cuts a document into passages: whole sentences, never across a heading or a page."""
+
+import bisect
+import re
+from collections.abc import Iterator
+from datetime import date
+from pathlib import PurePath
+
+from planlearn.core.sentences import Span, sentences
+from planlearn.core.source import Document
+from planlearn.core.values import find_dates, read_date
+from planlearn.store.sources import NewDocument, NewPassage
+
+PASSAGE_CHARS = 600
+"""About 140 tokens, which a small model on two cores reads in three seconds."""
+OPENING_CHARS = 600
+
+
+def split(document: Document, source_name: str) -> NewDocument:
+    line_ends = [found.start() for found in re.finditer(r"\r\n|\r|\n", document.text)]
+    file_words = str(PurePath(source_name).with_suffix("")).replace("_", " ")
+    passages = [
+        NewPassage(
+            heading=part.heading,
+            locator=part.locator or _lines(span, line_ends),
+            start=span.start,
+            section_start=part.span.start,
+            section_end=part.span.end,
+            label=f"{document.title} {part.heading} {file_words}",
+            text=span.of(document.text),
+        )
+        for part in document.parts
+        for span in _pack(document.text, part.span)
+    ]
+    return NewDocument(document.title, _dated(document, file_words), document.text, passages)
+
+
+def _pack(text: str, part: Span) -> Iterator[Span]:
+    current = None
+    for piece in _pieces(text, part):
+        if current and piece.end - current.start > PASSAGE_CHARS:
+            yield current
+            current = None
+        current = Span(current.start if current else piece.start, piece.end)
+    if current:
+        yield current
+
+
+def _pieces(text: str, part: Span) -> Iterator[Span]:
+    """Sentences, with any that would fill two passages cut at a line end or a space."""
+    for sentence in sentences(part.of(text)):
+        start, end = part.start + sentence.start, part.start + sentence.end
+        while end - start > 2 * PASSAGE_CHARS:
+            window = (start + PASSAGE_CHARS // 2, start + PASSAGE_CHARS)
+            gaps = (text.rfind(gap, *window) for gap in "\n ")
+            cut = next((gap for gap in gaps if gap > 0), window[1])
+            yield Span(start, cut)
+            start = cut
+        yield Span(start, end)
+
+
+def _lines(span: Span, line_ends: list[int]) -> str:
+    first, last = (bisect.bisect_left(line_ends, offset) + 1 for offset in span)
+    return f"line {first}" if first == last else f"lines {first}-{last}"
+
+
+def _dated(document: Document, file_words: str) -> date | None:
+    """The first full date in the document's title, opening or file name."""
+    text = f"{document.title}\n{document.text[:OPENING_CHARS]}\n{file_words}"
+    full = (span.of(text) for span in find_dates(text) if not span.of(text).isdigit())
+    return read_date(next(full, ""))

@@ -1,0 +1,207 @@
+"""Keeps the stored sources in step with the files that they came from. All of it blocks."""
+
+import hashlib
+import stat
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from planlearn.core.errors import UsageError
+from planlearn.core.progress import Notice, Progress, Reporter
+from planlearn.core.source import Added, Skipped
+from planlearn.library import readers
+from planlearn.library.readers.reading import UnreadableError, storable
+from planlearn.library.scan import scan
+from planlearn.library.split import split
+from planlearn.store import sources
+from planlearn.store.database import Store
+from planlearn.store.sources import NewDocument, SourceFile
+
+_Known = dict[str, tuple[str, SourceFile]]
+"""The source id and last seen state of each stored file, by path."""
+
+
+def existing_paths(paths: Sequence[Path]) -> list[Path]:
+    """The paths made absolute, or an error before anything is stored."""
+    found = []
+    for path in paths:
+        if str(path).startswith(("http:", "https:")):
+            raise UsageError("Web pages cannot be added. Save the page, and add the file.")
+        if storable(str(path)) != str(path):
+            raise UsageError(f"The name {storable(str(path))} is not valid UTF-8. Rename it.")
+        try:
+            found.append(path.expanduser().resolve(strict=True))
+        except (FileNotFoundError, NotADirectoryError):
+            raise UsageError(f"The file or folder {path} does not exist.") from None
+        except (OSError, RuntimeError) as error:
+            raise UsageError(f"Cannot open {path}: {error}.") from None
+    return list(dict.fromkeys(found))
+
+
+@dataclass
+class Sync:
+    """One pass over some of an owner's files."""
+
+    store: Store
+    owner: str
+    report: Reporter
+    result: Added = field(default_factory=Added)
+    stop: threading.Event = field(default_factory=threading.Event)
+    """Set it to end the pass after the file in hand."""
+
+    def add(self, roots: Sequence[Path]) -> None:
+        """Read these, and keep them fresh from now on. Files removed by hand come back."""
+        with self.store.transaction(write=True) as db:
+            for root in roots:
+                sources.add_root(db, self.owner, str(root), str(root.stat().st_dev))
+        for root in roots:
+            self._sync(root, asked=True)
+
+    def refresh(self) -> None:
+        """Read again what has changed in everything that was added."""
+        with self.store.transaction(write=False) as db:
+            devices = sources.root_devices(db, self.owner)
+        for path, device in devices.items():
+            if self._is_reachable(Path(path), device):
+                self._sync(Path(path), asked=False)
+            else:
+                away = f"{path} cannot be reached (is its drive mounted?)"
+                self.report(Notice(f"{away}. Its documents stay in the library."))
+
+    def upload(self, name: str, content: bytes) -> None:
+        file = SourceFile(name, None, len(content), "", _digest(content))
+        with self.store.transaction(write=False) as db:
+            if file in sources.files(db, self.owner).values():
+                self.result.unchanged += 1
+                return
+        file, documents = _read(file, content)
+        if documents:
+            with self.store.transaction(write=True) as db:
+                sources.put(db, self.owner, file, documents, original=content)
+        self._count(file, changed=True)
+
+    def _is_reachable(self, root: Path, device: str) -> bool:
+        """A mount point whose drive is gone is an empty folder on another device."""
+        try:
+            if root.is_dir():
+                return any(root.iterdir()) or str(root.stat().st_dev) == device
+            if root.exists():
+                return True
+            was_a_file = str(root) in self._known()
+            return was_a_file and str(root.parent.stat().st_dev) == device
+        except OSError:
+            return False
+
+    def _known(self) -> _Known:
+        with self.store.transaction(write=False) as db:
+            files = sources.files(db, self.owner)
+        return {file.path: (source_id, file) for source_id, file in files.items() if file.path}
+
+    def _sync(self, root: Path, *, asked: bool) -> None:
+        found, known = scan(root), self._known()
+        self.result.hidden += found.hidden
+        self.result.ignored += found.ignored
+        for path, reason in found.passed_over.items():
+            self.result.skipped.append(Skipped(source=storable(_name(path, root)), reason=reason))
+        due = []
+        for path in found.files:
+            if (file := _look_at(path, root)) is None:
+                continue
+            source_id, old = known.pop(str(path), ("", None))
+            if old is None or old.stamp != file.stamp or old.state == "removed":
+                if asked or old is None or old.state != "removed":
+                    due.append((source_id, old, file))
+                continue
+            if asked and old.name != file.name:
+                with self.store.transaction(write=True) as db:
+                    sources.touch(db, source_id, old := replace(old, name=file.name))
+            self._count(old, changed=False)
+        for done, (source_id, old, file) in enumerate(due, start=1):
+            if self.stop.is_set():
+                return
+            self._read_again(
+                source_id, old, file if asked or not old else replace(file, name=old.name)
+            )
+            self.report(Progress("Reading files", done, len(due)))
+        self._forget(root, known, list(found.passed_over))
+
+    def _read_again(self, source_id: str, old: SourceFile | None, file: SourceFile) -> None:
+        documents: list[NewDocument] = []
+        try:
+            readers.check_readable(file.name, file.size)
+            content = Path(file.path or "").read_bytes()
+        except UnreadableError as error:
+            file = replace(file, state="skipped", reason=str(error))
+        except OSError as error:
+            file = replace(
+                file, stamp="", state="skipped", reason=f"it cannot be opened: {error.strerror}"
+            )
+        else:
+            file = replace(file, digest=_digest(content))
+            if old and old.state == "read" and old.digest == file.digest:
+                with self.store.transaction(write=True) as db:
+                    sources.touch(db, source_id, file := replace(file, reason=old.reason))
+                self._count(file, changed=False)
+                return
+            file, documents = _read(file, content)
+        with self.store.transaction(write=True) as db:
+            sources.put(db, self.owner, file, documents)
+        self._count(file, changed=True)
+
+    def _forget(self, root: Path, unseen: _Known, passed_over: list[Path]) -> None:
+        """Delete the sources below `root` that the scan no longer finds."""
+        below = {path: unseen[str(path)] for path in map(Path, unseen) if path.is_relative_to(root)}
+        if not below:
+            return
+        with self.store.transaction(write=True) as db:
+            roots = map(Path, sources.root_devices(db, self.owner))
+            inner = [path for path in roots if path != root and path.is_relative_to(root)]
+            for path, (source_id, file) in below.items():
+                added_apart = any(map(path.is_relative_to, inner)) and path.exists()
+                if not added_apart and not any(map(path.is_relative_to, passed_over)):
+                    sources.delete(db, self.owner, source_id)
+                    sources.remove_root(db, self.owner, str(path))
+                    self.result.removed += file.state == "read"
+
+    def _count(self, file: SourceFile, *, changed: bool) -> None:
+        if file.reason:
+            self.result.skipped.append(Skipped(source=file.name, reason=file.reason))
+        if file.state == "read":
+            self.result.added += changed
+            self.result.unchanged += not changed
+
+
+def _name(path: Path, root: Path) -> str:
+    return path.name if path == root else path.relative_to(root).as_posix()
+
+
+def _look_at(path: Path, root: Path) -> SourceFile | None:
+    """None for a file that has gone, and for a pipe or a device, which could block for ever."""
+    try:
+        info = path.stat()
+    except OSError:
+        return None
+    if not stat.S_ISREG(info.st_mode):
+        return None
+    # The change time catches an edit that kept the size and put the modification time back.
+    stamp = f"{readers.VERSION}:{info.st_size}:{info.st_mtime_ns}:{info.st_ctime_ns}"
+    return SourceFile(_name(path, root), str(path), info.st_size, stamp, digest="")
+
+
+def _digest(content: bytes) -> str:
+    return f"{readers.VERSION}:{hashlib.sha256(content).hexdigest()}"
+
+
+def _read(file: SourceFile, content: bytes) -> tuple[SourceFile, list[NewDocument]]:
+    try:
+        reading = readers.read(file.name, content)
+    except UnreadableError as error:
+        return replace(file, state="skipped", reason=str(error)), []
+    documents = [split(document, file.name) for document in reading.documents]
+    documents = [document for document in documents if document.passages]
+    if not documents:
+        return replace(file, state="skipped", reason="it has no text"), []
+    return replace(
+        file, reason=reading.left_out and f"{reading.left_out}; the rest was read"
+    ), documents

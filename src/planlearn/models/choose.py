@@ -1,0 +1,136 @@
+"""Turns a model setting into a model. Nothing is loaded or downloaded here."""
+
+import re
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from pydantic import SecretStr
+
+from planlearn.core.errors import UsageError
+from planlearn.core.profile import PROFILES, Profile, choose_profile, with_context
+from planlearn.core.progress import Notice, Reporter
+from planlearn.core.settings import Settings
+from planlearn.models.chat import ChatModel
+from planlearn.models.embedded import EmbeddedModel
+from planlearn.models.endpoint import OPENAI_URL, Endpoint
+from planlearn.models.hub import Hub
+
+LOCAL_DEFAULT = ("ibm-granite/granite-4.1-3b-GGUF", "granite-4.1-3b-Q4_K_M.gguf")
+FALLBACK_GGUF = ("HuggingFaceTB/SmolLM2-1.7B-Instruct-GGUF", "smollm2-1.7b-instruct-q4_k_m.gguf")
+FALLBACK_CHECKPOINT = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+OLLAMA_CONTEXT_TOKENS = 4096
+"""Ollama's default on most machines. It cuts a longer prompt without saying so."""
+
+_HUB_NAME = re.compile(r"hf:(\w[\w.-]*/\w[\w.-]*)(?:/((?:\w[\w.-]*/)*\w[\w.-]*\.gguf))?")
+
+
+@dataclass(frozen=True)
+class Models:
+    reader: ChatModel
+    planner: ChatModel
+    """Plans and criticises. The same model as the reader, unless a stronger one is set."""
+
+    @property
+    def distinct(self) -> list[ChatModel]:
+        return [self.reader] if self.planner is self.reader else [self.reader, self.planner]
+
+    async def close(self) -> None:
+        for model in self.distinct:
+            await model.close()
+
+
+def choose_models(settings: Settings, report: Reporter) -> Models:
+    """May ask the hub what it serves, so call it from a thread."""
+    setting = settings.chosen_model
+    reader = _choose(setting, settings, report)
+    if settings.planner_model in (None, setting):
+        return Models(reader, reader)
+    # The profile settings describe the reader.
+    own_profile = settings.model_copy(update={"profile": None, "context_tokens": None})
+    return Models(reader, _choose(str(settings.planner_model), own_profile, report))
+
+
+def is_hosted(setting: str) -> bool:
+    """Whether the setting names a model at OPENAI_BASE_URL."""
+    local = setting == "local" or setting.startswith(("hf:", "ollama:"))
+    return not (local or setting.lower().endswith(".gguf"))
+
+
+def _choose(setting: str, settings: Settings, report: Reporter) -> ChatModel:
+    if is_hosted(setting):
+        return hosted_model(setting, settings, settings.openai_api_key)
+    if setting.startswith("ollama:"):
+        return _ollama(setting.removeprefix("ollama:"), settings)
+    if setting == "local":
+        return _local(settings, report)
+    if setting.startswith("hf:"):
+        found = _HUB_NAME.fullmatch(setting)
+        if found is None or (found[2] is None and "SmolLM2" not in found[1]):
+            raise UsageError(f"'{setting}' is not a model. Write it as hf:ORG/REPO/FILE.gguf.")
+        return _from_hub(found[1], found[2], settings)
+    path = Path(setting).expanduser()
+    if not path.is_file():
+        raise UsageError(f"The model file {path} does not exist.")
+    return EmbeddedModel(path.stem, _profile(path.stem, settings), lambda _report: path)
+
+
+def hosted_model(name: str, settings: Settings, key: SecretStr | None) -> ChatModel:
+    from planlearn.models.prices import price
+    from planlearn.models.remote import RemoteModel
+
+    if key is None and settings.openai_base_url is None:
+        raise UsageError(
+            f"The model '{name}' needs OPENAI_API_KEY, or OPENAI_BASE_URL for a server of your "
+            "own. `--model local` needs neither."
+        )
+    endpoint = Endpoint(settings.openai_base_url or OPENAI_URL, key)
+    hosted = not endpoint.on_this_machine or price(name, 1, 1) is not None
+    profile = _profile(name, settings, hosted=hosted)
+    return RemoteModel(name, endpoint, profile, settings.home / "endpoints")
+
+
+def _ollama(name: str, settings: Settings) -> ChatModel:
+    from planlearn.models.remote import RemoteModel
+
+    if not name:
+        raise UsageError("Name the Ollama model, as in ollama:granite4.1:3b.")
+    context_tokens = settings.context_tokens or OLLAMA_CONTEXT_TOKENS
+    profile = with_context(_profile(name, settings), context_tokens)
+    model = RemoteModel(
+        name, Endpoint.ollama(settings.ollama_host), profile, settings.home / "endpoints"
+    )
+    if name.endswith("cloud"):  # Ollama passes these on to its maker's servers.
+        model.host = "ollama.com"
+    return model
+
+
+def _local(settings: Settings, report: Reporter) -> ChatModel:
+    """The default if it is cached or served; else the fallback, which once cached stays in use."""
+    hub = Hub(settings.cache)
+    if hub.path(*LOCAL_DEFAULT).exists():
+        return _from_hub(*LOCAL_DEFAULT, settings)
+    converted = hub.converted_path(FALLBACK_CHECKPOINT).exists()
+    if not converted and not hub.path(*FALLBACK_GGUF).exists():
+        if hub.size(*LOCAL_DEFAULT) is not None:
+            return _from_hub(*LOCAL_DEFAULT, settings)
+        refused = f"huggingface.co refused the default model, {LOCAL_DEFAULT[0]}"
+        report(Notice(f"{refused}. Using SmolLM2-1.7B-Instruct, which is weaker."))
+        converted = hub.size(*FALLBACK_GGUF) is None
+    if converted:
+        return _from_hub(FALLBACK_CHECKPOINT, None, settings)
+    return _from_hub(*FALLBACK_GGUF, settings)
+
+
+def _from_hub(repo: str, filename: str | None, settings: Settings) -> ChatModel:
+    hub = Hub(settings.cache)
+    name = Path(filename).stem if filename else repo.rpartition("/")[2]
+    fetch = partial(hub.fetch, repo, filename) if filename else partial(hub.fetch_converted, repo)
+    return EmbeddedModel(name, _profile(name, settings), fetch)
+
+
+def _profile(name: str, settings: Settings, *, hosted: bool = False) -> Profile:
+    profile = (
+        PROFILES[settings.profile] if settings.profile else choose_profile(name, hosted=hosted)
+    )
+    return with_context(profile, settings.context_tokens or profile.context_tokens)

@@ -1,0 +1,134 @@
+"""llama.cpp in this process, behind one queue."""
+
+import asyncio
+import os
+import secrets
+import threading
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+from planlearn.core.chat import Reply, Request
+from planlearn.core.errors import ModelError
+from planlearn.core.profile import Profile
+from planlearn.core.progress import Reporter
+from planlearn.models.chat import OnText, absorb, request_body
+
+PROMPT_CACHE_MIB = 768
+BATCH_TOKENS = 128
+"""A prompt is read in batches, and a cancelled call stops at the end of one."""
+
+
+class EmbeddedModel:
+    host: str | None = None
+    parallel_calls = 1
+
+    def __init__(self, name: str, profile: Profile, fetch: Callable[[Reporter], Path]) -> None:
+        self.name = name
+        self.profile = profile
+        self._fetch = fetch
+        self._server: Any = None
+        self._queue = ThreadPoolExecutor(1, "planlearn-model")
+
+    async def load(self, report: Reporter) -> None:
+        if self._server is None:
+            await asyncio.wrap_future(self._queue.submit(self._load, report))
+
+    async def close(self) -> None:
+        self._queue.shutdown(wait=False, cancel_futures=True)
+        self._server = None
+
+    def cost(self, input_tokens: int, output_tokens: int) -> float:
+        return 0.0
+
+    def reserve(self, max_tokens: int) -> int:
+        return max_tokens
+
+    async def complete(self, request: Request, on_text: OnText | None) -> Reply:
+        loop = asyncio.get_running_loop()
+        abandoned = threading.Event()
+
+        def relay(text: str) -> None:
+            if on_text:
+                loop.call_soon_threadsafe(on_text, text)
+
+        try:
+            return await loop.run_in_executor(
+                self._queue, self._complete, request, relay, abandoned
+            )
+        finally:
+            abandoned.set()
+
+    def _load(self, report: Reporter) -> None:
+        if self._server is None:
+            self._server = start_server(self._fetch(report), self.profile.context_tokens)
+
+    def _complete(self, request: Request, relay: OnText, abandoned: threading.Event) -> Reply:
+        reply = Reply()
+        errors: list[str] = []
+
+        def on_chunk(chunk: dict[str, Any]) -> bool:
+            if abandoned.is_set():
+                return True
+            if problem := chunk.get("error", chunk if "message" in chunk else None):
+                errors.append(problem["message"])
+            absorb(reply, chunk)
+            relay(reply.text)
+            return False
+
+        body = request_body(request) | {
+            "stream": True,
+            "stream_options": {"include_usage": True},
+            "return_progress": True,
+            "chat_template_kwargs": {"enable_thinking": False},
+        }
+        for message in body["messages"]:
+            # llama.cpp reads "<|im_end|>" and the like in a message as the real control tokens.
+            message["content"] = message["content"].replace("<|", "< |")
+        try:
+            self._server.handle_chat_completions(body, on_chunk)
+        except RuntimeError as error:
+            errors.append(str(error))
+        if errors:
+            raise ModelError(f"{self.name} could not answer: {errors[0]}")
+        return reply
+
+
+def start_server(path: Path, context_tokens: int, api_key: str | None = None) -> Any:
+    """Load a GGUF file. Layers go to the GPU when the installed wheel has one."""
+    import xllamacpp
+
+    with path.open("rb") as file:
+        if file.read(4) != b"GGUF":
+            raise ModelError(f"{path} is not a GGUF model file.")
+    params = xllamacpp.CommonParams()
+    params.model.path = str(path)
+    params.n_ctx = context_tokens
+    params.n_parallel = 1
+    params.n_batch = params.n_ubatch = BATCH_TOKENS
+    params.cpuparams.n_threads = params.cpuparams_batch.n_threads = _threads()
+    params.cache_ram_mib = PROMPT_CACHE_MIB
+    # Weights are repacked for the CPU, so mapping the file as well would hold them twice.
+    params.load_mode = xllamacpp.llama_load_mode.LLAMA_LOAD_MODE_NONE
+    params.warmup = False
+    params.verbosity = 0
+    # The library always listens on a loopback port. Nobody else gets to use it.
+    params.api_keys = [api_key or secrets.token_urlsafe(32)]
+    params.cors_origins = "https://nobody.invalid"
+    params.cors_origins_explicit = True
+    params.ui = params.endpoint_slots = False
+    try:
+        return xllamacpp.Server(params)
+    except RuntimeError as error:
+        raise ModelError(
+            f"llama.cpp could not load {path}: {error}. "
+            "The file may be damaged, or too large for this machine's memory."
+        ) from None
+
+
+def _threads() -> int:
+    """Every core of a small machine; on a larger one, half of them are hyperthreads."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    cores = cores or 1
+    return max(min(cores, 4), cores // 2)

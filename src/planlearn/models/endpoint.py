@@ -1,0 +1,53 @@
+"""The address of an OpenAI-compatible server, and the key to it."""
+
+import ipaddress
+from dataclasses import dataclass
+from urllib.parse import urlsplit
+
+from pydantic import SecretStr
+
+from planlearn.core.errors import UsageError
+
+OPENAI_URL = "https://api.openai.com/v1"
+OLLAMA_PORT = 11434
+
+
+def is_loopback(host: str | None) -> bool:
+    try:
+        return host == "localhost" or ipaddress.ip_address(host or "").is_loopback
+    except ValueError:
+        return False
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    url: str
+    key: SecretStr | None = None
+    free: bool = False
+
+    def __post_init__(self) -> None:
+        try:
+            parts = urlsplit(self.url)
+            valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+        except ValueError:
+            valid = False
+        if not valid:
+            raise UsageError("The model server's address must look like http://HOST:PORT/v1.")
+        key = self.key.get_secret_value() if self.key else ""
+        if not (key.isascii() and key.isprintable()) or " " in key:
+            raise UsageError("The API key has a space or a character that no key has.")
+
+    @classmethod
+    def ollama(cls, host: str) -> "Endpoint":
+        """`host` as OLLAMA_HOST has it: the scheme and the port are optional."""
+        if "://" not in host:
+            host = f"http://{host}" + ("" if ":" in host.rpartition("]")[2] else f":{OLLAMA_PORT}")
+        return cls(host.replace("//0.0.0.0", "//127.0.0.1").rstrip("/") + "/v1", free=True)
+
+    @property
+    def on_this_machine(self) -> bool:
+        return is_loopback(urlsplit(self.url).hostname)
+
+    def __str__(self) -> str:
+        """The host and port, without any password that the URL holds."""
+        return urlsplit(self.url).netloc.rpartition("@")[2]

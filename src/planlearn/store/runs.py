@@ -1,0 +1,132 @@
+"""Runs and their events. Whoever executes a run writes with the epoch that it was given."""
+
+from collections.abc import Sequence
+
+import sqlalchemy as sa
+from sqlalchemy.dialects.sqlite import insert
+
+from planlearn.core.errors import ConflictError, NotFoundError, UsageError
+from planlearn.core.events import Event, Payload, StatusChanged, StepFinished
+from planlearn.core.run import RESUMABLE, UNFINISHED, Run, now
+from planlearn.store.schema import cited_texts, events, runs
+
+
+class OwnershipLostError(ConflictError):
+    """The run was cancelled, or taken over, after this writer claimed it."""
+
+
+def create(db: sa.Connection, owner: str, run: Run) -> None:
+    db.execute(
+        runs.insert().values(
+            id=run.id,
+            owner=owner,
+            task=run.task,
+            status=run.status,
+            epoch=0,
+            body=run.model_dump_json(),
+            created_at=run.created_at,
+        )
+    )
+    _append(db, owner, run.id, [StatusChanged(status=run.status)])
+
+
+def get(db: sa.Connection, owner: str, run_id: str) -> Run:
+    body = db.scalar(sa.select(runs.c.body).where(runs.c.owner == owner, runs.c.id == run_id))
+    if body is None:
+        raise NotFoundError(f"There is no run '{run_id}'. `planlearn runs list` shows your runs.")
+    return Run.model_validate_json(body)
+
+
+def find(db: sa.Connection, owner: str, prefix: str) -> Run:
+    """The run with this id, or with the only id that begins so."""
+    begins = runs.c.id.startswith(prefix, autoescape=True)
+    ids = db.scalars(sa.select(runs.c.id).where(runs.c.owner == owner, begins).limit(2)).all()
+    if len(ids) > 1:
+        raise UsageError(f"Several runs begin with '{prefix}'. Give more of the id.")
+    return get(db, owner, ids[0] if ids and prefix else prefix)
+
+
+def recent(db: sa.Connection, owner: str, limit: int) -> list[Run]:
+    newest = sa.select(runs.c.body).where(runs.c.owner == owner).order_by(runs.c.created_at.desc())
+    return [Run.model_validate_json(body) for body in db.scalars(newest.limit(limit))]
+
+
+def claim(db: sa.Connection, owner: str, run_id: str) -> tuple[Run, int]:
+    """Become the run's one writer. Whoever held an earlier epoch can write no more."""
+    run = get(db, owner, run_id)
+    if run.status not in RESUMABLE:
+        raise ConflictError(f"Run {run_id} is already {run.status}, so there is nothing to resume.")
+    return run, _next_epoch(db, run_id)
+
+
+def epoch_of(db: sa.Connection, run_id: str) -> int | None:
+    epoch: int | None = db.scalar(sa.select(runs.c.epoch).where(runs.c.id == run_id))
+    return epoch
+
+
+def save(
+    db: sa.Connection, owner: str, run: Run, epoch: int, payloads: Sequence[Payload]
+) -> list[Event]:
+    """Store the run's state with the events that led to it, and keep the texts that they cite."""
+    update = runs.update().where(runs.c.id == run.id, runs.c.epoch == epoch)
+    if not db.execute(update.values(status=run.status, body=run.model_dump_json())).rowcount:
+        raise OwnershipLostError(f"Run {run.id} was cancelled or taken over.")
+    versions = {
+        evidence.version
+        for payload in payloads
+        if isinstance(payload, StepFinished) and payload.step.outcome
+        for evidence in payload.step.outcome.evidence
+    }
+    if versions:
+        rows = [{"run_id": run.id, "owner": owner, "version": version} for version in versions]
+        db.execute(insert(cited_texts).on_conflict_do_nothing(), rows)
+    if run.status not in UNFINISHED:
+        _drop_checkpoints(db, run.id)
+    return _append(db, owner, run.id, payloads)
+
+
+def cancel(db: sa.Connection, owner: str, run_id: str) -> Run:
+    run = get(db, owner, run_id)
+    if run.status == "cancelled":
+        return run
+    if run.status not in UNFINISHED:
+        raise ConflictError(f"Run {run_id} has already ended as {run.status}.")
+    run.status, run.finished_at = "cancelled", now()
+    run.withdraw_unfinished()
+    save(db, owner, run, _next_epoch(db, run_id), [StatusChanged(status="cancelled")])
+    return run
+
+
+def events_after(db: sa.Connection, owner: str, run_id: str, seq: int) -> list[Event]:
+    rows = db.execute(
+        sa.select(events.c.seq, events.c.at, events.c.data)
+        .where(events.c.run_id == run_id, events.c.owner == owner, events.c.seq > seq)
+        .order_by(events.c.seq)
+    )
+    return [Event.model_validate(row) for row in rows.mappings()]
+
+
+def _next_epoch(db: sa.Connection, run_id: str) -> int:
+    db.execute(runs.update().where(runs.c.id == run_id).values(epoch=runs.c.epoch + 1))
+    return int(db.execute(sa.select(runs.c.epoch).where(runs.c.id == run_id)).scalar_one())
+
+
+def _append(db: sa.Connection, owner: str, run_id: str, payloads: Sequence[Payload]) -> list[Event]:
+    last = db.scalar(sa.select(sa.func.max(events.c.seq)).where(events.c.run_id == run_id)) or 0
+    added = [Event(seq=seq, at=now(), data=data) for seq, data in enumerate(payloads, last + 1)]
+    for event in added:
+        data = event.data.model_dump(mode="json")
+        db.execute(
+            events.insert().values(
+                run_id=run_id, owner=owner, seq=event.seq, at=event.at, data=data
+            )
+        )
+    return added
+
+
+def _drop_checkpoints(db: sa.Connection, run_id: str) -> None:
+    """LangGraph makes its two tables when it first runs, so they may not be there yet."""
+    for name in ("checkpoints", "writes"):
+        if sa.inspect(db).has_table(name):
+            table = sa.table(name, sa.column("thread_id"))
+            db.execute(table.delete().where(table.c.thread_id == run_id))

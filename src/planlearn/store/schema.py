@@ -1,0 +1,175 @@
+"""The tables as they are today. Every change here needs a migration."""
+
+from datetime import UTC, datetime
+
+import sqlalchemy as sa
+
+REVISION = "0001"
+
+
+class UtcDateTime(sa.TypeDecorator[datetime]):
+    """SQLite drops the time zone; this puts it back."""
+
+    impl = sa.DateTime(timezone=True)
+    cache_ok = True
+
+    def process_result_value(self, value: datetime | None, dialect: sa.Dialect) -> datetime | None:
+        return value.replace(tzinfo=UTC) if value and value.tzinfo is None else value
+
+
+metadata = sa.MetaData()
+
+
+def _owner(*, primary_key: bool = False) -> sa.Column[str]:
+    return sa.Column("owner", sa.Text, nullable=False, primary_key=primary_key)
+
+
+def _child_of(name: str, parent: str, *, primary_key: bool = False) -> sa.Column[str]:
+    key = sa.ForeignKey(parent, ondelete="CASCADE")
+    return sa.Column(name, key, nullable=False, primary_key=primary_key, index=not primary_key)
+
+
+runs = sa.Table(
+    "runs",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    _owner(),
+    sa.Column("task", sa.Text, nullable=False),
+    sa.Column("status", sa.Text, nullable=False, index=True),
+    sa.Column("epoch", sa.Integer, nullable=False),
+    sa.Column("body", sa.Text, nullable=False),
+    sa.Column("created_at", UtcDateTime, nullable=False),
+    sa.Index("ix_runs_owner", "owner", "created_at"),
+)
+
+events = sa.Table(
+    "events",
+    metadata,
+    _child_of("run_id", "runs.id", primary_key=True),
+    sa.Column("seq", sa.Integer, primary_key=True),
+    _owner(),
+    sa.Column("at", UtcDateTime, nullable=False),
+    sa.Column("data", sa.JSON, nullable=False),
+)
+
+cited_texts = sa.Table(
+    "cited_texts",
+    metadata,
+    _child_of("run_id", "runs.id", primary_key=True),
+    sa.Column("version", sa.Text, primary_key=True, index=True),
+    _owner(),
+)
+
+memories = sa.Table(
+    "memories",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    _owner(),
+    sa.Column("kind", sa.Text, nullable=False),
+    sa.Column("identity", sa.Text, nullable=False),
+    sa.Column("text", sa.Text, nullable=False),
+    sa.Column("status", sa.Text, nullable=False),
+    sa.Column("uses", sa.Integer, nullable=False),
+    sa.Column("wins", sa.Integer, nullable=False),
+    sa.Column("losses", sa.Integer, nullable=False),
+    sa.Column("created_at", UtcDateTime, nullable=False),
+    sa.Column("last_used_at", UtcDateTime),
+    sa.Column("expires_at", UtcDateTime),
+    sa.Column("source_run", sa.Text),
+    sa.Column("pattern", sa.JSON(none_as_null=True)),
+    sa.UniqueConstraint("owner", "kind", "identity", name="uq_memories_identity"),
+)
+
+anchors = sa.Table(
+    "anchors",
+    metadata,
+    _child_of("memory_id", "memories.id", primary_key=True),
+    sa.Column("anchor", sa.Text, primary_key=True),
+    _owner(),
+    sa.Index("ix_anchors_owner", "owner", "anchor"),
+)
+
+roots = sa.Table(
+    "roots",
+    metadata,
+    _owner(primary_key=True),
+    sa.Column("path", sa.Text, primary_key=True),
+    sa.Column("device", sa.Text, nullable=False),
+)
+
+sources = sa.Table(
+    "sources",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    _owner(),
+    sa.Column("name", sa.Text, nullable=False),
+    sa.Column("path", sa.Text),
+    sa.Column("title", sa.Text, nullable=False),
+    sa.Column("state", sa.Text, nullable=False),
+    sa.Column("reason", sa.Text),
+    sa.Column("size", sa.BigInteger, nullable=False),
+    sa.Column("stamp", sa.Text, nullable=False),
+    sa.Column("digest", sa.Text, nullable=False),
+    sa.Column("passages", sa.Integer, nullable=False),
+    sa.Column("added_at", UtcDateTime, nullable=False),
+    sa.UniqueConstraint("owner", "path", name="uq_sources_path"),
+)
+
+originals = sa.Table(
+    "originals",
+    metadata,
+    _child_of("source_id", "sources.id", primary_key=True),
+    _owner(),
+    sa.Column("content", sa.LargeBinary, nullable=False),
+)
+
+texts = sa.Table(
+    "texts",
+    metadata,
+    _owner(primary_key=True),
+    sa.Column("version", sa.Text, primary_key=True),
+    sa.Column("text", sa.Text, nullable=False),
+)
+
+documents = sa.Table(
+    "documents",
+    metadata,
+    sa.Column("id", sa.Integer, primary_key=True),
+    _owner(),
+    _child_of("source_id", "sources.id"),
+    sa.Column("title", sa.Text, nullable=False),
+    sa.Column("dated", sa.Date),
+    sa.Column("version", sa.Text, nullable=False, index=True),
+    sqlite_autoincrement=True,
+)
+
+passages = sa.Table(
+    "passages",
+    metadata,
+    sa.Column("id", sa.Integer, primary_key=True),
+    _owner(),
+    _child_of("source_id", "sources.id"),
+    _child_of("document_id", "documents.id"),
+    sa.Column("heading", sa.Text, nullable=False),
+    sa.Column("locator", sa.Text, nullable=False),
+    sa.Column("start", sa.Integer, nullable=False),
+    sa.Column("section_start", sa.Integer, nullable=False),
+    sa.Column("section_end", sa.Integer, nullable=False),
+    sa.Column("label", sa.Text, nullable=False),
+    sa.Column("text", sa.Text, nullable=False),
+    sa.Index("ix_passages_owner", "owner"),
+    sqlite_autoincrement=True,
+)
+
+vectors = sa.Table(
+    "vectors",
+    metadata,
+    _child_of("passage_id", "passages.id", primary_key=True),
+    _owner(),
+    sa.Column("embedder", sa.Text, nullable=False),
+    sa.Column("vector", sa.LargeBinary, nullable=False),
+    sa.Index("ix_vectors_owner", "owner", "embedder"),
+)
+
+passage_index = sa.table("passage_index", sa.column("rowid", sa.Integer))
+"""FTS5 over `passages.label` and `passages.text`, kept in step by triggers."""

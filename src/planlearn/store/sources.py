@@ -1,0 +1,152 @@
+"""Sources, the folders that they came from, and the text that was read out of them."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from datetime import date
+
+import sqlalchemy as sa
+from sqlalchemy.dialects.sqlite import insert
+
+from planlearn.core.run import new_id, now
+from planlearn.core.source import Source, SourceState
+from planlearn.store.schema import (
+    cited_texts,
+    documents,
+    originals,
+    passages,
+    roots,
+    sources,
+    texts,
+)
+
+
+@dataclass(frozen=True)
+class NewPassage:
+    heading: str
+    locator: str
+    start: int
+    section_start: int
+    section_end: int
+    label: str
+    text: str
+
+
+@dataclass(frozen=True)
+class NewDocument:
+    title: str
+    dated: date | None
+    text: str
+    passages: list[NewPassage]
+
+
+@dataclass(frozen=True)
+class SourceFile:
+    """One version of a file, and how reading it went."""
+
+    name: str
+    path: str | None
+    size: int
+    stamp: str
+    """Changes whenever the file may have, and costs no reading."""
+    digest: str
+    state: SourceState = "read"
+    reason: str | None = None
+
+
+def add_root(db: sa.Connection, owner: str, path: str, device: str) -> None:
+    row = insert(roots).values(owner=owner, path=path, device=device)
+    db.execute(row.on_conflict_do_update(index_elements=["owner", "path"], set_={"device": device}))
+
+
+def remove_root(db: sa.Connection, owner: str, path: str) -> None:
+    db.execute(roots.delete().where(roots.c.owner == owner, roots.c.path == path))
+
+
+def root_devices(db: sa.Connection, owner: str) -> dict[str, str]:
+    rows = db.execute(sa.select(roots.c.path, roots.c.device).where(roots.c.owner == owner))
+    return {row.path: row.device for row in rows}
+
+
+def files(db: sa.Connection, owner: str) -> dict[str, SourceFile]:
+    """Every file that was ever looked at and is still there, by source id."""
+    columns = [sources.c[name] for name in SourceFile.__dataclass_fields__]
+    rows = db.execute(sa.select(sources.c.id, *columns).where(sources.c.owner == owner))
+    return {row.id: SourceFile(*row[1:]) for row in rows}
+
+
+def listing(db: sa.Connection, owner: str) -> list[Source]:
+    rows = db.execute(
+        sa.select(sources, sources.c.name.label("source"))
+        .where(sources.c.owner == owner, sources.c.state != "removed")
+        .order_by(sources.c.name)
+    )
+    return [Source.model_validate(row) for row in rows.mappings()]
+
+
+def touch(db: sa.Connection, source_id: str, file: SourceFile) -> None:
+    """Record a new name or stamp for content that has not changed."""
+    db.execute(sources.update().where(sources.c.id == source_id).values(**asdict(file)))
+
+
+def put(
+    db: sa.Connection,
+    owner: str,
+    file: SourceFile,
+    content: Sequence[NewDocument],
+    original: bytes | None = None,
+) -> None:
+    """Store a file's documents in place of those of its last version."""
+    same_upload = sources.c.path.is_(None) & (sources.c.name == file.name)
+    same = same_upload if file.path is None else sources.c.path == file.path
+    source_id = db.scalar(sa.select(sources.c.id).where(sources.c.owner == owner, same)) or new_id()
+    delete(db, owner, source_id)
+    db.execute(
+        sources.insert().values(
+            id=source_id,
+            owner=owner,
+            title=content[0].title if len(content) == 1 else file.name,
+            passages=sum(len(document.passages) for document in content),
+            added_at=now(),
+            **asdict(file),
+        )
+    )
+    if original is not None:
+        db.execute(originals.insert().values(source_id=source_id, owner=owner, content=original))
+    for document in content:
+        _add_document(db, owner, source_id, document)
+
+
+def delete(db: sa.Connection, owner: str, source_id: str) -> None:
+    """Delete a source, and those of its texts that no other source has and no run cites."""
+    of_source = documents.c.source_id == source_id
+    db.execute(
+        texts.delete().where(
+            texts.c.owner == owner,
+            texts.c.version.in_(sa.select(documents.c.version).where(of_source)),
+            ~sa.exists().where(
+                documents.c.version == texts.c.version, documents.c.owner == owner, ~of_source
+            ),
+            ~sa.exists().where(
+                cited_texts.c.version == texts.c.version, cited_texts.c.owner == owner
+            ),
+        )
+    )
+    db.execute(sources.delete().where(sources.c.owner == owner, sources.c.id == source_id))
+
+
+def text_of(db: sa.Connection, owner: str, version: str) -> str | None:
+    mine = (texts.c.owner == owner) & (texts.c.version == version)
+    text: str | None = db.scalar(sa.select(texts.c.text).where(mine))
+    return text
+
+
+def _add_document(db: sa.Connection, owner: str, source_id: str, document: NewDocument) -> None:
+    version = hashlib.sha256(document.text.encode()).hexdigest()[:24]
+    text = {"owner": owner, "version": version, "text": document.text}
+    db.execute(insert(texts).on_conflict_do_nothing(), text)
+    parents = {"owner": owner, "source_id": source_id}
+    row = parents | {"title": document.title, "dated": document.dated, "version": version}
+    document_id = db.execute(documents.insert(), row).lastrowid
+    rows = [parents | vars(passage) | {"document_id": document_id} for passage in document.passages]
+    db.execute(passages.insert(), rows)

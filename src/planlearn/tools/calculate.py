@@ -1,0 +1,74 @@
+"""Arithmetic on earlier results, done by code."""
+
+import ast
+import operator
+from decimal import Decimal
+
+from simpleeval import InvalidExpression, SimpleEval
+
+from planlearn.core.plan import REFERENCE, Claim, Outcome, fill
+from planlearn.core.values import Quantity, read_numbers, whole_date
+from planlearn.tools.tool import Context, Miss, Tool
+
+_OPERATORS = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: operator.truediv,
+    ast.USub: operator.neg,
+}
+_FUNCTIONS = {"abs": abs, "min": min, "max": max, "round": round}
+
+
+class Calculate(Tool):
+    """Works out an `expression` such as "({s1} + {s2}) / 12", with + - * / abs min max round. A
+    full date counts in days, so "{s2} - {s1}" is the days between two. A list counts as its
+    length."""
+
+    name = "calculate"
+    by_reference = ("expression",)
+    expression: str
+
+    def label(self) -> str:
+        return f"Calculate {self.expression}"
+
+    def check(self) -> str:
+        return "a number, from inputs in one unit"
+
+    async def run(self, context: Context) -> Outcome | Miss:
+        inputs = {ref.strip("{}"): outcome for ref, outcome in context.earlier.items()}
+        numbers = {name: number for name, outcome in inputs.items() if (number := _number(outcome))}
+        shown = fill(self.expression, {name: outcome.result for name, outcome in inputs.items()})
+        if len(numbers) < len(inputs):
+            return Miss(f"Not every input of {shown} is a number.")
+        units = {number.unit for number in numbers.values()} - {""}
+        sums_only = not {"*", "/"} & set(self.expression)
+        if len(units) > 1 and (sums_only or sum(unit.isupper() for unit in units) > 1):
+            return Miss(f"The inputs of {shown} are in different units.")
+        names = {name: float(number.amount) for name, number in numbers.items()}
+        try:
+            value = SimpleEval(_OPERATORS, _FUNCTIONS, names).eval(
+                REFERENCE.sub(r"\1", self.expression)
+            )
+            amount = Decimal(f"{float(value):.12g}")
+        except (
+            InvalidExpression,
+            SyntaxError,
+            ArithmeticError,
+            TypeError,
+            ValueError,
+            KeyError,
+        ) as error:
+            return Miss(f"{shown} cannot be worked out: {error}.")
+        result = str(Quantity(amount, units.pop() if units and sums_only else ""))
+        evidence = [found for outcome in inputs.values() for found in outcome.claims[0].evidence]
+        finding = Claim(text=f"{shown} = {result}", evidence=evidence, inferred=True)
+        return Outcome(result=result, findings=[finding])
+
+
+def _number(outcome: Outcome) -> Quantity | None:
+    if outcome.items:
+        return Quantity(Decimal(len(outcome.items)), "")
+    if not outcome.result.isdigit() and (day := whole_date(outcome.result)):
+        return Quantity(Decimal(day.toordinal()), "day")
+    return next(iter(read_numbers(outcome.result)), None)

@@ -1,0 +1,104 @@
+"""Chooses what a lookup reads: passages about the right thing and period, likeliest first."""
+
+import re
+from dataclasses import dataclass, replace
+
+from planlearn.core.names import Closeness, closeness, is_of_period, name_terms, without_qualifier
+from planlearn.core.sentences import Span, sentences
+from planlearn.core.source import Hit, Passage
+from planlearn.core.text import coverage, terms
+from planlearn.core.values import Expects, find_numbers, find_years
+from planlearn.library.shelf import Shelf
+from planlearn.tools.tool import Miss, titles
+
+HITS = 30
+OPENING_BONUS = 0.15
+"""A document's first passage usually says what its subject is."""
+WORDS_WEIGHT = 0.3
+
+_REFERS_BACK = re.compile(r"(?:he|she|they|it|his|her|their|its|this)\b", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Question:
+    about: str
+    text: str
+    expects: Expects
+
+    @property
+    def topic(self) -> frozenset[str]:
+        """What is asked, apart from who it is asked about."""
+        return terms(self.text) - terms(self.about)
+
+    @property
+    def years(self) -> set[str]:
+        return find_years(self.text) - find_years(self.about)
+
+
+@dataclass(frozen=True)
+class Candidate:
+    passage: Passage
+    closeness: Closeness
+
+
+async def find_candidates(shelf: Shelf, question: Question, query: str) -> list[Candidate] | Miss:
+    hits = await shelf.search(query, HITS)
+    if not hits:
+        return Miss("No passage matches.", "search again")
+    if question.about:
+        named = await shelf.search(query, HITS, naming=without_qualifier(question.about))
+        hits = list({hit.passage.id: hit for hit in [*named, *hits]}.values())
+    ranked = sorted(
+        ((_closeness(question, hit), hit) for hit in hits), key=lambda pair: _rank(question, *pair)
+    )
+    about_it = [Candidate(hit.passage, close) for close, hit in ranked if close]
+    if not about_it:
+        nearest = titles(hit.passage for _, hit in ranked)
+        return Miss(
+            f"No source mentions {question.about}. The nearest are {nearest}.", "search again"
+        )
+    in_period = [found for found in about_it if is_of_period(question.years, found.passage)]
+    if not in_period:
+        years, instead = (
+            " or ".join(sorted(question.years)),
+            titles(found.passage for found in about_it),
+        )
+        return Miss(f"Nothing on it covers {years}. Found instead: {instead}.")
+    return [found for found in in_period if _could_hold(question.expects, found.passage.text)]
+
+
+def focused(candidate: Candidate, about: str) -> Passage:
+    """A passage that only mentions the name is cut to the sentences that speak of it, so that a
+    small model cannot take its neighbour's facts for its own."""
+    passage = candidate.passage
+    if not about or candidate.closeness > Closeness.MENTIONED:
+        return passage
+    wanted = name_terms(without_qualifier(about)) - name_terms(passage.caption)
+    kept: list[Span] = []
+    for sentence in sentences(passage.text):
+        text = sentence.of(passage.text)
+        if wanted <= name_terms(text) or (kept and _REFERS_BACK.match(text)):
+            kept.append(sentence)
+        elif kept and about[0].isupper():
+            break
+    if not kept:
+        return passage
+    span = Span(kept[0].start, kept[-1].end)
+    return replace(passage, start=passage.start + span.start, text=span.of(passage.text))
+
+
+def _closeness(question: Question, hit: Hit) -> Closeness:
+    return closeness(question.about, hit.passage) if question.about else Closeness.MENTIONED
+
+
+def _rank(question: Question, close: Closeness, hit: Hit) -> tuple[int, float]:
+    passage = hit.passage
+    shared = coverage(question.topic, terms(f"{passage.heading} {passage.text}"))
+    opening = close >= Closeness.NAMED and passage.start == passage.section.start
+    return -close, -(hit.score + WORDS_WEIGHT * shared + OPENING_BONUS * opening)
+
+
+def _could_hold(expects: Expects, text: str) -> bool:
+    if expects == "date":
+        return any(letter.isdigit() for letter in text)
+    return expects != "number" or bool(find_numbers(text))

@@ -1,0 +1,112 @@
+"""Finds a model's answer in the passage that it read. An answer that is not there is no answer."""
+
+import re
+from dataclasses import dataclass
+
+from planlearn.core.names import is_of_period, name_terms
+from planlearn.core.plan import Evidence
+from planlearn.core.sentences import Span, readable, sentences
+from planlearn.core.source import Passage
+from planlearn.core.text import coverage, terms
+from planlearn.core.values import find_dates, find_numbers, read_date, read_numbers
+from planlearn.tools.candidates import Question
+
+MAX_NAME_WORDS = 12
+
+
+@dataclass(frozen=True)
+class Found:
+    value: str
+    evidence: list[Evidence]
+    items: list[str]
+
+
+def ground(question: Question, answer: str, passage: Passage, quote: str = "") -> Found | None:
+    """`quote` is the model's word for where it read the answer; it only breaks ties."""
+    hint = terms(quote) or question.topic
+    spans = [
+        span
+        for span in sentences(passage.text)
+        if is_of_period(question.years, passage, span.of(passage.text))
+    ]
+    spans.sort(key=lambda span: -coverage(hint, terms(span.of(passage.text))))
+    if question.expects == "yes_no":
+        verdict = answer.strip(" .").lower()
+        on_topic = spans and coverage(hint, terms(f"{passage.heading} {spans[0].of(passage.text)}"))
+        return (
+            Found(verdict, [passage.cite(spans[0])], [])
+            if on_topic and verdict in ("yes", "no")
+            else None
+        )
+    wanted = _items(answer) if question.expects == "list" else [answer]
+    located = [found for part in wanted if (found := _locate(question, part, passage, spans))]
+    if not located:
+        return None
+    values = [value for value, _ in located]
+    evidence = list(dict.fromkeys(passage.cite(span) for _, span in located))
+    return Found(", ".join(values), evidence, values if question.expects == "list" else [])
+
+
+def _items(answer: str) -> list[str]:
+    return answer.split(";") if ";" in answer else re.split(r",(?: and)? | and ", answer)
+
+
+def _locate(
+    question: Question, answer: str, passage: Passage, spans: list[Span]
+) -> tuple[str, Span] | None:
+    """The value as the source has it, and the sentence that it is in."""
+    for span in spans:
+        sentence = readable(span.of(passage.text))
+        if value := _value_in(sentence, answer.strip(), question):
+            return value, span
+    return None
+
+
+def _value_in(sentence: str, answer: str, question: Question) -> str | None:
+    if question.expects == "date" and (said := read_date(answer)):
+        dates = [span.of(sentence) for span in find_dates(sentence)]
+        exact = (text for text in dates if read_date(text) == said)
+        # A bare year is completed from the source.
+        fuller = (text for text in dates if find_dates(answer)[0].of(answer) in text)
+        return next(exact, None) or next(fuller, None)
+    if question.expects == "number":
+        amounts = [number.amount for number in read_numbers(answer)[:1]]
+        numbers = (span.of(sentence) for span in find_numbers(sentence))
+        figure = next((text for text in numbers if read_numbers(text)[0].amount in amounts), None)
+        copied = _copied(answer, sentence)
+        # The model's words win when they add a unit to the figure: "50 items".
+        return (
+            copied
+            if figure and copied and copied.startswith(figure) and len(copied.split()) <= 6
+            else figure
+        )
+    value = _copied(answer, sentence)
+    if value is None or name_terms(value) <= name_terms(question.about):
+        return None
+    if question.expects == "date":
+        # A date in a form that code cannot read still has a figure, and is no sum or duration.
+        return value if [number.unit for number in read_numbers(value)][:1] == [""] else None
+    if question.expects in ("name", "place") and not _is_name(value):
+        return None
+    return value
+
+
+def _copied(answer: str, sentence: str) -> str | None:
+    """The answer as it stands in the sentence, whatever its case, spacing and punctuation."""
+    pieces = re.findall(r"\d+(?:[.,]\d+)*|[^\W_]+|[$€£¥%]", answer)
+    if not pieces:
+        return None
+    pattern = r"\W{0,4}".join(map(re.escape, pieces))
+    found = re.search(
+        rf"(?<![a-z0-9])(?<!\d[.,]){pattern}(?![a-z0-9]|[.,]\d)", sentence, re.IGNORECASE
+    )
+    if found is None:
+        return None
+    return found[0] + ")" * (found[0].count("(") > found[0].count(")"))
+
+
+def _is_name(value: str) -> bool:
+    is_a_value = any(
+        span.end - span.start > len(value) / 2 for span in find_dates(value) + find_numbers(value)
+    )
+    return not is_a_value and len(value.split()) <= MAX_NAME_WORDS

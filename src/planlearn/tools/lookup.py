@@ -1,0 +1,158 @@
+"""One fact about one thing, as a span of a source."""
+
+from datetime import date
+
+from pydantic import BaseModel
+
+from planlearn import prompts
+from planlearn.core.names import Closeness
+from planlearn.core.plan import Claim, Outcome
+from planlearn.core.sentences import readable, sentences
+from planlearn.core.source import Passage
+from planlearn.core.text import coverage, terms
+from planlearn.core.values import Expects, same_value
+from planlearn.tools.candidates import Candidate, Question, find_candidates, focused
+from planlearn.tools.grounding import Found, ground
+from planlearn.tools.tool import Context, Miss, Tool, fitting, titles
+
+DOUBT = 0.2
+"""A small model that gave "unknown" this much probability was guessing."""
+RIVAL_OVERLAP = 0.6
+"""The share of the question's words that another source's sentence needs, to be read as well."""
+
+_TYPES: dict[Expects, str] = {"yes_no": "yes or no", "text": "a phrase"}
+
+
+class Reading(BaseModel):
+    answer: str
+
+
+class Entry(BaseModel):
+    text_number: int
+    quote: str = ""
+    answer: str
+
+
+class Readings(BaseModel):
+    entries: list[Entry]
+
+
+class Lookup(Tool):
+    """Finds one fact and quotes it. `about` is the name of the one thing that `question` asks
+    about, or "" if there is none. `expects` is the type of the answer."""
+
+    name = "lookup"
+    about: str
+    question: str
+    expects: Expects = "text"
+
+    def label(self) -> str:
+        return self.question
+
+    def check(self) -> str:
+        return f"{_TYPES.get(self.expects, f'a {self.expects}')}, with a quote that states it"
+
+    async def run(self, context: Context) -> Outcome | Miss:
+        question = Question(self.about.strip(), self.question, self.expects)
+        named = self.about.lower() in self.question.lower()
+        query = context.query(self.question if named else f"{self.about} {self.question}")
+        candidates = await find_candidates(context.shelf, question, query)
+        if isinstance(candidates, Miss):
+            return candidates
+        unread = [found for found in candidates if found.passage.id not in context.seen]
+        if not unread:
+            return Miss(f"No passage on it holds {self.check().partition(',')[0]}.", "search again")
+        batch = unread[: context.profile.passages]
+        answers = await _read(context, question, batch)
+        unread = [found for found in unread if found.passage.id not in context.seen]
+        if not answers:
+            read = titles(found.passage for found in candidates if found.passage.id in context.seen)
+            return Miss(f"It is not stated in {read}.", "read on" if unread else "search again")
+        if rivals := [found for found in unread if _may_disagree(found, question, answers[0])]:
+            answers += await _read(context, question, rivals[: context.profile.passages])
+        return _outcome(question, answers)
+
+
+async def _read(context: Context, question: Question, batch: list[Candidate]) -> list[Found]:
+    if context.profile.passages == 1:
+        context.seen.add(batch[0].passage.id)
+        return await _read_one(context, question, focused(batch[0], question.about))
+    wide = await context.shelf.widen(
+        [found.passage for found in batch], context.profile.section_chars
+    )
+    context.seen.update(found.passage.id for found in batch)
+    return await _read_many(context, question, wide)
+
+
+async def _read_one(context: Context, question: Question, passage: Passage) -> list[Found]:
+    prompt = "lookup_yes_no" if question.expects == "yes_no" else "lookup"
+    max_tokens = 120 if question.expects in ("list", "text") else 60
+    room = context.model.room(
+        prompts.render(prompt, texts=[""], question=question.text), max_tokens
+    )
+    messages = prompts.render(
+        prompt, texts=fitting([_shown(passage)], room), question=question.text
+    )
+    said = await context.model.ask(messages, Reading, max_tokens, with_odds=True)
+    if said.value.answer.lower() == "unknown" or said.odds.get("unknown", 0.0) >= DOUBT:
+        return []
+    found = ground(question, said.value.answer, passage)
+    return [found] if found else []
+
+
+async def _read_many(context: Context, question: Question, passages: list[Passage]) -> list[Found]:
+    asked = {"question": question.text, "expects": question.expects}
+    max_tokens = context.profile.writing_tokens // 2
+    room = context.model.room(prompts.render("lookup_many", texts=[], **asked), max_tokens)
+    texts = fitting([_shown(passage) for passage in passages], room)
+    context.seen.difference_update(passage.id for passage in passages[len(texts) :])
+    messages = prompts.render("lookup_many", texts=texts, **asked)
+    entries = (await context.model.ask(messages, Readings, max_tokens)).value.entries
+    grounded = (
+        ground(question, entry.answer, passages[entry.text_number - 1], entry.quote)
+        for entry in entries
+        if 1 <= entry.text_number <= len(texts)
+    )
+    return [found for found in grounded if found]
+
+
+def _shown(passage: Passage) -> str:
+    return f"{passage.caption}: " + "\n".join(map(readable, passage.text.split("\n\n")))
+
+
+def _may_disagree(candidate: Candidate, question: Question, found: Found) -> bool:
+    """Whether another file on the same subject speaks to the question without this answer."""
+    passage = candidate.passage
+    if candidate.closeness < Closeness.FILED_UNDER or passage.source == found.evidence[0].source:
+        return False
+    return any(
+        coverage(question.topic, terms(text)) >= RIVAL_OVERLAP and found.value not in readable(text)
+        for text in (span.of(passage.text) for span in sentences(passage.text))
+    )
+
+
+def _outcome(question: Question, answers: list[Found]) -> Outcome:
+    distinct: list[Found] = []
+    for found in answers:
+        if not any(same_value(found.value, other.value) for other in distinct):
+            distinct.append(found)
+    best = distinct[0]
+    if len({found.evidence[0].source for found in distinct}) == 1:
+        finding = Claim(text=f"{question.text} {best.value}", evidence=best.evidence)
+        return Outcome(result=best.value, items=best.items, findings=[finding])
+    dated = all(found.evidence[0].dated for found in distinct)
+    if dated:
+        distinct.sort(key=lambda found: found.evidence[0].dated or date.min, reverse=True)
+    findings = [
+        Claim(text=f"{question.text} {found.value}, says {_origin(found)}", evidence=found.evidence)
+        for found in distinct
+    ]
+    note = f"The sources disagree. The {'newest' if dated else 'best match'} is given first."
+    return Outcome(
+        result=distinct[0].value, items=distinct[0].items, findings=findings, notes=[note]
+    )
+
+
+def _origin(found: Found) -> str:
+    evidence = found.evidence[0]
+    return f"“{evidence.title}” ({evidence.dated.isoformat() if evidence.dated else 'undated'})"

@@ -1,0 +1,81 @@
+"""A whole document, as findings for a later step to work on."""
+
+from itertools import zip_longest
+
+from planlearn.core.names import Closeness, closeness, name_terms
+from planlearn.core.plan import Claim, Outcome
+from planlearn.core.sentences import readable, sentences
+from planlearn.core.source import Hit, Passage
+from planlearn.core.text import counted
+from planlearn.tools.tool import Context, Miss, Tool, fitting, titles
+
+HITS = 30
+_GENERIC = name_terms("document documents file files text page pdf md txt html note notes")
+
+
+class Read(Tool):
+    """Reads the one document whose title or file name is `source`, for an analyze step."""
+
+    name = "read"
+    gives = "findings"
+    source: str
+
+    def label(self) -> str:
+        return f"Read {self.source}"
+
+    def check(self) -> str:
+        return "a document of that name"
+
+    async def run(self, context: Context) -> Outcome | Miss:
+        found = await self._find(context)
+        if isinstance(found, Miss):
+            return found
+        passages = await context.shelf.document(found.document_id)
+        by_passage = [_findings(passage) for passage in passages]
+        # Every passage gives its first sentence before any gives its second.
+        spread = [
+            finding for rank in zip_longest(*_far_apart(by_passage)) for finding in rank if finding
+        ]
+        kept = spread[
+            : len(fitting([finding.text for finding in spread], context.profile.reading_tokens))
+        ]
+        kept.sort(key=lambda finding: finding.evidence[0].start)
+        part = f"Read {len(kept)} of the {counted(len(spread), 'sentence')} of “{found.title}”, from all through it."
+        return Outcome(result=found.title, findings=kept, notes=[part] * (len(kept) < len(spread)))
+
+    async def _find(self, context: Context) -> Passage | Miss:
+        openings, count = await context.shelf.openings("", 1)
+        says_nothing = (
+            not name_terms(self.source) - _GENERIC - name_terms("this") - name_terms("it")
+        )
+        if count == 1 and (
+            says_nothing or context.shelf.scope.document_id or not self.source[0].isupper()
+        ):
+            return openings[0]
+        query = context.query(self.source)
+        hits = await context.shelf.search(query, HITS)
+        wanted = (
+            " ".join(word for word in query.split() if not name_terms(word) <= _GENERIC) or query
+        )
+        named = [hit for hit in hits if closeness(wanted, hit.passage) >= Closeness.FILED_UNDER]
+        if not named:
+            nearest = f" The nearest are {titles(hit.passage for hit in hits)}." if hits else ""
+            return Miss(f"No document is called “{self.source}”.{nearest}", "search again")
+        return min(named, key=lambda hit: _distance(wanted, hit)).passage
+
+
+def _distance(wanted: str, hit: Hit) -> tuple[int, int, float]:
+    """The title that has most of the name and least besides is the document meant."""
+    name, title = name_terms(wanted), name_terms(hit.passage.title)
+    return len(name - title - name_terms(hit.passage.source)), len(title - name), -hit.score
+
+
+def _findings(passage: Passage) -> list[Claim]:
+    texts = ((span, readable(span.of(passage.text))) for span in sentences(passage.text))
+    return [Claim(text=text, evidence=[passage.cite(span)]) for span, text in texts if text]
+
+
+def _far_apart(groups: list[list[Claim]]) -> list[list[Claim]]:
+    """Reordered so that any start of the list is spread evenly over the whole."""
+    order = sorted(range(len(groups)), key=lambda index: f"{index:032b}"[::-1])
+    return [groups[index] for index in order]

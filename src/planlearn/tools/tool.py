@@ -1,0 +1,103 @@
+"""What every tool is, what it works with, and how it says that it found nothing."""
+
+import operator
+from abc import abstractmethod
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import reduce
+from typing import Any, ClassVar, Literal
+
+from pydantic import BaseModel, create_model
+
+from planlearn.core.plan import Args, Outcome, Step
+from planlearn.core.profile import Profile
+from planlearn.core.source import Passage
+from planlearn.core.text import estimate_tokens
+from planlearn.library.shelf import Shelf
+from planlearn.models.metered import MeteredModel
+
+
+@dataclass(frozen=True)
+class Miss:
+    """A try that did not meet the step's check: what was seen, and what could still be done."""
+
+    observation: str
+    then: Literal["read on", "search again", "stop"] = "stop"
+
+
+@dataclass
+class Context:
+    """One step's view of its run, kept across the step's tries."""
+
+    task: str
+    shelf: Shelf
+    model: MeteredModel
+    earlier: dict[str, Outcome]
+    """The outcomes that the step's arguments name, by reference: "{s1}"."""
+    run_child: Callable[[Step, Shelf], Awaitable[Step]]
+    on_draft: Callable[[list[str]], None] | None = None
+    queries: list[str] = field(default_factory=list)
+    seen: set[int] = field(default_factory=set)
+    """The passages that have been read."""
+
+    @property
+    def profile(self) -> Profile:
+        return self.model.model.profile
+
+    def query(self, first: str) -> str:
+        """What to search for: `first`, until a retry rewords it."""
+        if not self.queries:
+            self.queries.append(first)
+        return self.queries[-1]
+
+
+class Tool(BaseModel):
+    """The fields are its arguments. The docstring is what the planner is told about it."""
+
+    name: ClassVar[str]
+    version: ClassVar[int] = 1
+    """Raise it when the same arguments would mean something else, so that patterns stop replaying."""
+    gives: ClassVar[Literal["value", "findings", "prose"]] = "value"
+    by_reference: ClassVar[tuple[str, ...]] = ()
+    """Arguments in which "{s1}" stays as it is, since the tool needs more than the result's text."""
+
+    @abstractmethod
+    def label(self) -> str:
+        """The step in a line, for people."""
+
+    @abstractmethod
+    def check(self) -> str:
+        """What the result must be."""
+
+    @abstractmethod
+    async def run(self, context: Context) -> Outcome | Miss: ...
+
+
+def call_type(tools: Iterable[type[Tool]]) -> Any:
+    """`{"lookup": {...}} | {"read": {...}} | ...`: strict schemas want a distinct first key in each."""
+    fields: list[dict[str, Any]] = [{tool.name: (tool, ...)} for tool in tools]
+    return reduce(
+        operator.or_, [create_model(f"call_{next(iter(only))}", **only) for only in fields]
+    )
+
+
+def unwrap(call: BaseModel) -> tuple[str, Args]:
+    """The tool's name and arguments in a value of a `call_type`."""
+    ((name, args),) = call.model_dump().items()
+    return name, args
+
+
+def fitting(texts: Sequence[str], tokens: int) -> list[str]:
+    """The first texts that fit in `tokens` together. If even the first does not, its start."""
+    kept: list[str] = []
+    for text in texts:
+        needed = estimate_tokens(text) + 6
+        if needed > tokens:
+            return kept or [text[: max(tokens, 0) * len(text) // (2 * needed)]]
+        kept.append(text)
+        tokens -= needed
+    return kept
+
+
+def titles(passages: Iterable[Passage], limit: int = 3) -> str:
+    return ", ".join(list(dict.fromkeys(f"“{passage.title}”" for passage in passages))[:limit])
