@@ -19,6 +19,7 @@ def compose(plan: Plan, stopped: str | None = None) -> Answer:
     answers = [plan.step(step_id) for step_id in plan.answer_from]
     complete = all(step.outcome for step in answers)
     short_answer = None
+    groups: list[tuple[str | None, list[Claim]]]
     if answers and complete and gives_value(plan):
         short_answer = "; ".join(step.result or "" for step in answers)
     if gives_value(plan) or not is_answered(plan):
@@ -50,7 +51,7 @@ def _numbered(groups: list[tuple[str | None, list[Claim]]]) -> tuple[list[Sectio
     said: set[str] = set()
     sections = []
     for heading, claims in groups:
-        statements = []
+        statements: list[Statement] = []
         for claim in claims:
             told_before = (
                 heading and claim.evidence and all(found in numbers for found in claim.evidence)

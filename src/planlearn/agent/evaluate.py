@@ -58,7 +58,7 @@ async def _shortfall(session: Session) -> str | None:
 
 async def _gaps(session: Session) -> list[str]:
     run, model = session.run, session.critic()
-    prompt = partial(prompts.render, "critic", task=run.task, criteria=run.plan.success_criteria)
+    prompt = partial(prompts.render, "critic", task=run.brief, criteria=run.plan.success_criteria)
     lines = fitting(run.answer.splitlines(), model.room(prompt(lines=[]), CRITIC_TOKENS))
     critique = (await model.ask(prompt(lines=lines), Critique, CRITIC_TOKENS)).value
     return [gap.strip() for gap in critique.gaps if gap.strip()]

@@ -75,7 +75,7 @@ class _Executor:
         self._admit(step)
         journal = self._session.journal
         context = Context(
-            self._run.task, shelf, self._session.reader(), earlier, partial(self._run_child, step)
+            self._run.brief, shelf, self._session.reader(), earlier, partial(self._run_child, step)
         )
         if self._run.plan.answer_from == [step.id]:
             context.on_draft = lambda sentences: journal.draft(

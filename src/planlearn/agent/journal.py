@@ -8,12 +8,12 @@ from concurrent.futures import ThreadPoolExecutor
 import sqlalchemy as sa
 
 from planlearn.core.events import Draft, Event, Listener, Payload, StageEntered, StatusChanged
-from planlearn.core.run import UNFINISHED, Run, Stage, Status, now
+from planlearn.core.run import Run, Stage, Status
 from planlearn.store import runs
 from planlearn.store.database import Store
 
-Change = Callable[[sa.Connection], Sequence[Payload]]
-"""More to write in the same transaction. It returns the events that tell of it."""
+Change = Callable[[sa.Connection, str, Run], Sequence[Payload] | None]
+"""More to write in the same transaction, given the owner and the run. It may return events."""
 
 
 class Journal:
@@ -38,7 +38,7 @@ class Journal:
 
         def write() -> list[Event]:
             with self._store.transaction(write=True) as db:
-                changed = change(db) if change else []
+                changed = (change and change(db, self._owner, run)) or []
                 return runs.save(db, self._owner, run, self._epoch, [*changed, *payloads])
 
         for event in await asyncio.shield(asyncio.wrap_future(self._writer.submit(write))):
@@ -49,8 +49,7 @@ class Journal:
         await self.commit(StageEntered(stage=stage))
 
     async def set_status(self, status: Status, change: Change | None = None) -> None:
-        self.run.status = status
-        self.run.finished_at = None if status in UNFINISHED else now()
+        self.run.set_status(status)
         await self.commit(StatusChanged(status=status), change=change)
 
     def draft(self, text: str) -> None:

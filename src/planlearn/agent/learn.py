@@ -4,7 +4,6 @@ It is written in the transaction that ends the run, so it happens exactly once.
 """
 
 import re
-from functools import partial
 
 import sqlalchemy as sa
 
@@ -12,8 +11,9 @@ from planlearn.agent.answer import gives_value, is_answered
 from planlearn.agent.session import Session
 from planlearn.core.events import Learned
 from planlearn.core.plan import Plan, strings_in
-from planlearn.core.run import Run
+from planlearn.core.run import Run, Status
 from planlearn.core.text import terms
+from planlearn.memory.insights import note_failures, note_learned, note_reuse
 from planlearn.memory.patterns import make_pattern
 from planlearn.memory.record import count_replay, store_pattern
 from planlearn.tools import TOOL_VERSIONS
@@ -23,8 +23,8 @@ LEARN_FROM_SCORE = 0.5
 
 async def learn(session: Session) -> None:
     run = session.run
-    change = partial(store_learning, owner=session.owner, run=run) if run.options.memory else None
-    await session.journal.set_status("answered" if is_answered(run.plan) else "unanswered", change)
+    status: Status = "answered" if is_answered(run.plan) else "unanswered"
+    await session.journal.set_status(status, store_learning if run.options.memory else None)
 
 
 def store_learning(db: sa.Connection, owner: str, run: Run) -> list[Learned]:
@@ -38,13 +38,19 @@ def store_learning(db: sa.Connection, owner: str, run: Run) -> list[Learned]:
         won = replay_stood if worked else None
         if worked and not replay_stood and is_answered(run.earlier_plans[0]):
             won = None
-        count_replay(db, owner, memory_id, won=won)
+        memory = count_replay(db, owner, memory_id, won=won)
+        if memory and won:
+            note_reuse(db, owner, run, memory)
         if won is not None:
             learned.append(Learned(memory_id=memory_id, change="won" if won else "lost"))
     is_new_plan = worked and not replay_stood and not _has_source_text(run)
-    if is_new_plan and (pattern := make_pattern(run.task, run.plan, TOOL_VERSIONS)):
+    if is_new_plan and (pattern := make_pattern(run.goal, run.plan, TOOL_VERSIONS)):
         memory, is_new = store_pattern(db, owner, pattern, run.id)
         learned.append(Learned(memory_id=memory.id, change="stored" if is_new else "won"))
+        if is_new:
+            run.memories_learned = [memory.id]
+            note_learned(db, owner, run, memory)
+    note_failures(db, owner, run)
     return learned
 
 
@@ -65,7 +71,7 @@ def _has_source_text(run: Run) -> bool:
             ),
         )
     ]
-    own = terms(run.task) | _terms_of(run.earlier_plans[0])
+    own = terms(run.goal) | _terms_of(run.earlier_plans[0])
     return bool((_terms_of(run.plan) - own) & terms(" ".join(read)))
 
 

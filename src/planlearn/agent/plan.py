@@ -32,10 +32,10 @@ async def create_plan(session: Session) -> Plan | None:
     if not run.plan.steps and (replayed := await _replay(session)):
         return replayed
     if session.planner_profile.writes_plans:
-        return await planner.write_plan(session.planner(), run.task, run.plan, run.replan_reason)
+        return await planner.write_plan(session.planner(), run.brief, run.plan, run.replan_reason)
     if run.plan.steps and run.plan.origin != "replayed":
-        return outline.second_try(run.task, run.plan)
-    return await outline.outline_plan(session.planner(), run.task)
+        return outline.second_try(run.goal, run.plan)
+    return await outline.outline_plan(session.planner(), run.goal)
 
 
 async def _replay(session: Session) -> Plan | None:

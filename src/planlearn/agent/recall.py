@@ -1,7 +1,8 @@
-"""Recall: is there a pattern for this task?"""
+"""Recall: what does the conversation add to this task, and is there a pattern for it?"""
 
 import time
 
+from planlearn.agent.conversation import apply_conversation
 from planlearn.agent.session import Session
 from planlearn.core.events import Recalled
 from planlearn.memory.record import Fit, best_fit
@@ -12,6 +13,7 @@ async def recall(session: Session) -> None:
     run = session.run
     if run.plan.steps:
         return
+    await apply_conversation(session)
     started = time.perf_counter()
     fit = await recall_patterns(session)
     run.memories_used = [fit.memory.id] if fit else []
@@ -20,6 +22,8 @@ async def recall(session: Session) -> None:
 
 
 async def recall_patterns(session: Session) -> Fit | None:
-    if not session.run.options.memory:
+    # A stored plan knows nothing of constraints that a planner would heed.
+    constrained = session.run.constraints and session.planner_profile.writes_plans
+    if constrained or not session.run.options.memory:
         return None
-    return await session.store.read(best_fit, session.owner, session.run.task, TOOL_VERSIONS)
+    return await session.store.read(best_fit, session.owner, session.run.goal, TOOL_VERSIONS)

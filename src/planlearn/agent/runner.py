@@ -2,13 +2,13 @@
 
 import asyncio
 import logging
-import re
 from contextlib import closing
 from importlib import import_module
 
 from planlearn.agent.answer import compose
 from planlearn.agent.journal import Journal
 from planlearn.agent.session import Session
+from planlearn.agent.small_talk import short_reply
 from planlearn.core.budget import Budget
 from planlearn.core.errors import OutOfBudgetError, PlanlearnError
 from planlearn.core.events import Listener
@@ -17,6 +17,7 @@ from planlearn.core.run import UNFINISHED, Answer, Run, Status
 from planlearn.core.source import Scope
 from planlearn.library.index import Index
 from planlearn.library.shelf import Shelf
+from planlearn.memory.insights import note_failures
 from planlearn.models.choose import Models
 from planlearn.models.metered import Meter
 from planlearn.store import locks, runs
@@ -27,14 +28,7 @@ EMPTY_LIBRARY = (
     "There is nothing to read yet. Add documents to the library "
     "(`planlearn add PATH`, or `--source PATH` for one task), then ask again."
 )
-GREETING = "Hello. Ask me a question about your documents, or name a topic to research in them."
 
-_SMALL_TALK = re.compile(
-    r"(?:(?:hi|hello|hey|hallo|hola|bonjour|yo|there|good (?:morning|afternoon|evening)|test(?:ing)?|"
-    r"ping|ok(?:ay)?|great|cool|bye|goodbye|how are you|(?P<thanks>thanks?(?: you)?|thx|cheers|"
-    r"danke|merci|gracias)(?: (?:a lot|so much|very much))?)\b\W*)+|\W+",
-    re.IGNORECASE,
-)
 _log = logging.getLogger(__name__)
 
 
@@ -101,13 +95,13 @@ async def _stop(session: Session, status: Status, answer: Answer) -> None:
     if run.status in UNFINISHED or (status == "failed" and stored.status in UNFINISHED):
         run.withdraw_unfinished()
         run.set_answer(answer)
-        await session.journal.set_status(status)
+        counts = status == "failed" and run.options.memory
+        await session.journal.set_status(status, note_failures if counts else None)
 
 
 async def _work(session: Session, report: Reporter) -> None:
     run = session.run
-    if small_talk := _SMALL_TALK.fullmatch(run.task):
-        reply = "You're welcome." if small_talk["thanks"] else GREETING
+    if reply := short_reply(run.task):
         return await _stop(session, "answered", Answer(answer=reply, lead=reply))
     if await session.shelf.is_empty():
         return await _stop(session, "unanswered", Answer(answer=EMPTY_LIBRARY, lead=EMPTY_LIBRARY))

@@ -2,29 +2,42 @@
 
 import asyncio
 from functools import cached_property
-from pathlib import Path
+from importlib import import_module
 from typing import TYPE_CHECKING, Self
 
+from pydantic import SecretStr
+
 from planlearn.app.workspace import Workspace
-from planlearn.core.progress import Reporter, silent
-from planlearn.core.run import check_user
+from planlearn.core.progress import Notice, Progress, Reporter, silent
+from planlearn.core.run import Run, check_user
 from planlearn.core.settings import Settings
+from planlearn.store import history, insights
 from planlearn.store.database import Store
 
 if TYPE_CHECKING:
     from planlearn.library.index import Index
     from planlearn.models.choose import Models
 
-EXAMPLE_LIBRARY = Path(__file__).parent.parent / "example"
-
 
 class App:
     def __init__(self, settings: Settings, report: Reporter = silent) -> None:
         self.settings = settings
-        self.report = report
+        self.loading: Progress | None = None
+        """The download or conversion of a model that is under way."""
+        self._report = report
         self.store = Store(settings.home)
         self._models: Models | None = None
         self._choosing = asyncio.Lock()
+
+    def report(self, update: Progress | Notice) -> None:
+        if isinstance(update, Progress) and update.of_model:
+            self.loading = update if update.done < update.total else None
+        self._report(update)
+
+    def warm_up(self) -> None:
+        """Do the slow imports now, so that they do not hold up a server's first requests."""
+        for module in ("agent.graph", "agent.runner", "library.library", "models.remote"):
+            import_module(f"planlearn.{module}")
 
     def user(self, name: str) -> Workspace:
         return Workspace(self, check_user(name))
@@ -46,6 +59,20 @@ class App:
                     choose_models, self.settings, report or self.report
                 )
             return self._models
+
+    async def models_for_key(self, key: SecretStr) -> "Models":
+        """Models that use this key and no other. The caller closes them."""
+        from planlearn.models.choose import choose_models_for_key
+
+        return await asyncio.to_thread(choose_models_for_key, self.settings, key)
+
+    async def served_runs_left(self) -> list[tuple[Workspace, Run]]:
+        """The runs that a server had queued or under way when it stopped, oldest first."""
+        left = await self.store.read(history.under_way)
+        return [(self.user(owner), run) for owner, run in left if run.options.served]
+
+    async def insight_owner(self, insight_id: int) -> Workspace:
+        return self.user(await self.store.read(insights.owner_of, insight_id))
 
     async def close(self) -> None:
         if self._models:

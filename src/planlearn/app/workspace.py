@@ -1,19 +1,23 @@
 """All that one user can do."""
 
+import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from planlearn.app.example import example_files
 from planlearn.core.budget import Budget
-from planlearn.core.errors import UsageError
+from planlearn.core.errors import ConflictError, UsageError
 from planlearn.core.events import Event, Listener
+from planlearn.core.insight import Insight
 from planlearn.core.memory import Memory
 from planlearn.core.progress import Notice, silent
-from planlearn.core.run import MAX_TASK_CHARS, Run, RunOptions, check_task
+from planlearn.core.run import MAX_TASK_CHARS, Run, RunOptions, Totals, check_task
 from planlearn.core.source import Added, Hit, Scope
 from planlearn.core.text import counted
-from planlearn.store import memories, runs
+from planlearn.store import admissions, history, insights, locks, memories, passages, runs
 
 if TYPE_CHECKING:
     from planlearn.app.app import App
@@ -39,6 +43,10 @@ class Workspace:
     async def add(self, paths: Sequence[Path]) -> Added:
         """Read files into the library. They can be found by keyword when this returns."""
         return await self.library.add(paths, self.app.report)
+
+    async def add_example(self) -> Added:
+        """As uploads, so that they do not depend on where planlearn is installed."""
+        return await self.library.upload(await asyncio.to_thread(example_files), self.app.report)
 
     async def embed(self, source_ids: list[str] | None = None, seconds: float | None = None) -> int:
         """Embed what is not yet. Returns how many passages are left after `seconds`."""
@@ -85,6 +93,33 @@ class Workspace:
     async def submit(self, run: Run) -> None:
         await self.app.store.write(runs.create, self.owner, run)
 
+    async def admit(self, run: Run, idempotency_key: str | None = None) -> Run:
+        """Submit a run if the server's limits allow it. A key that was seen gives its first run."""
+        limits = self.app.settings.limits
+        return await self.app.store.write(
+            admissions.admit, self.owner, run, limits, idempotency_key
+        )
+
+    async def free_runs_used(self) -> int:
+        return await self.app.store.read(admissions.free_runs_used, self.owner)
+
+    async def wait_for_key(self, run_id: str) -> None:
+        """For a run whose caller's key went with the process that held it."""
+        with locks.executing(self.app.store.home, run_id):
+            await self.app.store.write(runs.suspend, self.owner, run_id, "waiting")
+
+    def check_waiting(self, run: Run) -> None:
+        if run.status != "waiting":
+            raise ConflictError(f"Run {run.id} is not waiting for anything.")
+
+    async def requeue(self, run_id: str) -> Run:
+        self.check_waiting(await self.run(run_id))
+        return await self.app.store.write(runs.suspend, self.owner, run_id, "queued")
+
+    async def fail(self, run_id: str, error: str) -> None:
+        """For a run that could not even begin."""
+        await self.app.store.write(runs.fail, self.owner, run_id, error)
+
     async def execute(
         self,
         run_id: str,
@@ -97,6 +132,8 @@ class Workspace:
         from planlearn.agent.runner import execute_run
 
         app = self.app
+        if models is None and (await self.run(run_id)).options.own_key:
+            raise UsageError(f"Run {run_id} uses its caller's own key. Resume it in the dashboard.")
         models = models or await app.models()
         return await execute_run(
             app.store, app.index, self.owner, run_id, models, listener, app.report, budget
@@ -108,8 +145,20 @@ class Workspace:
     async def find_run(self, prefix: str) -> Run:
         return await self.app.store.read(runs.find, self.owner, prefix)
 
-    async def runs(self, limit: int) -> list[Run]:
-        return await self.app.store.read(runs.recent, self.owner, limit)
+    async def runs(self, limit: int, offset: int = 0, containing: str = "") -> list[Run]:
+        """Newest first."""
+        return await self.app.store.read(history.recent, self.owner, limit, offset, containing)
+
+    async def conversation(self, conversation_id: str) -> list[Run]:
+        """Oldest first."""
+        return await self.app.store.read(history.conversation, self.owner, conversation_id)
+
+    async def conversations(self, limit: int) -> list[tuple[str, datetime]]:
+        """Their ids and when they began, newest first."""
+        return await self.app.store.read(history.conversations, self.owner, limit)
+
+    async def totals(self) -> Totals:
+        return await self.app.store.read(history.totals, self.owner)
 
     async def events(self, run_id: str, after: int = 0) -> list[Event]:
         return await self.app.store.read(runs.events_after, self.owner, run_id, after)
@@ -117,5 +166,31 @@ class Workspace:
     async def cancel(self, run_id: str) -> Run:
         return await self.app.store.write(runs.cancel, self.owner, run_id)
 
-    async def memories(self) -> list[Memory]:
+    async def memory(self, memory_id: str) -> Memory:
+        return await self.app.store.read(memories.get, self.owner, memory_id)
+
+    async def memories(self, ids: list[str] | None = None) -> list[Memory]:
+        """Those of `ids` that still exist, or else all, newest first."""
+        if ids is not None:
+            return await self.app.store.read(memories.with_ids, self.owner, ids)
         return await self.app.store.read(memories.of_owner, self.owner)
+
+    async def forget(self, memory_id: str) -> None:
+        await self.app.store.write(memories.delete, self.owner, memory_id)
+
+    async def insights(self, limit: int, after: int = 0) -> list[Insight]:
+        """Newest first."""
+        return await self.app.store.read(insights.recent, self.owner, limit, after)
+
+    async def latest_insight_id(self) -> int:
+        return max((insight.id for insight in await self.insights(1)), default=0)
+
+    async def count_new_insights(self) -> int:
+        return await self.app.store.read(insights.count_unacknowledged, self.owner)
+
+    async def acknowledge(self, insight_id: int) -> Insight:
+        return await self.app.store.write(insights.acknowledge, self.owner, insight_id)
+
+    async def embedding_left(self) -> int:
+        embedder = self.app.settings.embedder
+        return await self.app.store.read(passages.count_unembedded, Scope(self.owner), embedder)

@@ -91,7 +91,8 @@ async def announce_models(app: "App", terminal: "Terminal", *, needs_price: bool
     for model in models.distinct:
         if needs_price and model.cost(1, 1) is None:
             raise UsageError(
-                f"The price of {model.name} is not known, so --max-cost cannot be kept. Use --max-tokens."
+                f"The price of {model.name} is not known, so --max-cost cannot be kept. Use "
+                "--max-tokens."
             )
 
 

@@ -20,6 +20,7 @@ TASKS = (
     "Which office does the account owner for Halden Freight work in?",
     "What was total spending on suppliers in 2025?",
 )
+REPORT = "Research best practices for building REST APIs"
 
 
 def demo(model: options.Model = None, as_json: options.Json = False) -> None:
@@ -47,10 +48,7 @@ def demo(model: options.Model = None, as_json: options.Json = False) -> None:
                         terminal.result(run, ["", *answer_blocks(run)])
                     runs.append(run)
         terminal.result({"runs": runs}, _saving(*runs[:2]))
-        terminal.say(
-            f'\nTry a report: planlearn ask "Research best practices for building REST APIs" --source "{EXAMPLE_LIBRARY}"',
-            style="dim",
-        )
+        terminal.say(f'\nTry a report: planlearn ask "{REPORT}" --source "{EXAMPLE_LIBRARY}"')
         return 0
 
     run_command(work, as_json=as_json)

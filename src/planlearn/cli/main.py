@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from planlearn.cli import ask, demo, doctor, library, memory, runs
+from planlearn.cli import ask, demo, doctor, library, memory, runs, serve
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -16,7 +16,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (demo.demo, ask.ask, library.add, library.search, doctor.doctor):
+for command in (demo.demo, ask.ask, library.add, library.search, serve.serve, doctor.doctor):
     app.command()(command)
 app.add_typer(library.sources, name="sources")
 app.add_typer(runs.runs, name="runs")

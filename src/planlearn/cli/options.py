@@ -10,7 +10,7 @@ Model = Annotated[
     str | None,
     Option(
         "--model",
-        help="local, a .gguf file, hf:ORG/REPO/FILE.gguf, ollama:NAME, or a name at OPENAI_BASE_URL.",
+        help="local, FILE.gguf, hf:ORG/REPO/FILE.gguf, ollama:NAME or a name at OPENAI_BASE_URL.",
     ),
 ]
 MaxSteps = Annotated[int | None, Option(metavar="N", help="Step budget. [default: 200]")]

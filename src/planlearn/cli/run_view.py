@@ -102,7 +102,7 @@ def answer_blocks(run: Run) -> Iterator[RenderableType]:
 
 
 def _hanging(marker: str, *lines: Text) -> Group:
-    rows = []
+    rows: list[Table] = []
     for line in lines:
         grid = Table.grid(padding=(0, 1))
         grid.add_column(no_wrap=True)

@@ -45,7 +45,8 @@ class Terminal:
         )
 
     def show_for_now(self, picture: RenderableType) -> None:
-        """Draw something that the next picture replaces. Only a terminal can, so a pipe gets none."""
+        """Draw something that the next picture replaces. Only a terminal can, so a pipe gets
+        none."""
         with self._drawing:
             if self.err.is_terminal and self._live is None:
                 self._live = Live(

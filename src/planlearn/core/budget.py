@@ -1,11 +1,12 @@
 """What a run may spend, and what it has spent."""
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import ConfigDict, Field, ValidationError
 
 from planlearn.core.errors import UsageError
+from planlearn.core.record import Record
 
 
-class Usage(BaseModel):
+class Usage(Record):
     model_calls: int = 0
     planner_calls: int = 0
     input_tokens: int = 0
@@ -33,7 +34,7 @@ class Usage(BaseModel):
         )
 
 
-class Budget(BaseModel):
+class Budget(Record):
     model_config = ConfigDict(frozen=True, allow_inf_nan=False)
 
     max_steps: int = Field(default=200, gt=0)

@@ -23,3 +23,15 @@ class ModelError(PlanlearnError):
 
 class OutOfBudgetError(PlanlearnError):
     """The next step or model call would pass one of the run's limits."""
+
+
+class RateLimitError(PlanlearnError):
+    """Too many runs, too fast."""
+
+    def __init__(self, limit: str, retry_after: int) -> None:
+        super().__init__(f"Rate limit exceeded: {limit}")
+        self.retry_after = retry_after
+
+
+class QuotaError(PlanlearnError):
+    """The free runs are spent."""

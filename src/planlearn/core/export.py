@@ -8,6 +8,7 @@ from planlearn.core.run import Citation, Run, Statement
 from planlearn.core.text import one_line
 
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>|~&]|^[#+=-]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
+_POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 _STYLE = """
 :root { color-scheme: light dark; font: 16px/1.6 system-ui, sans-serif }
 body { max-width: 46rem; margin: 3rem auto; padding: 0 1.25rem; overflow-wrap: anywhere }
@@ -26,7 +27,7 @@ def as_html(run: Run) -> str:
     return (
         '<!doctype html>\n<html><head><meta charset="utf-8">'
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
-        "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">"
+        f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">'
         f"<title>{escape(run.task)}</title><style>{_STYLE}</style></head>\n<body>\n"
         + "\n".join(_html_blocks(run))
         + "\n</body></html>\n"
@@ -86,4 +87,5 @@ def _html_blocks(run: Run) -> Iterator[str]:
 
 def _html_statement(statement: Statement) -> str:
     links = "".join(f'<a href="#c{n}">[{n}]</a>' for n in statement.citations)
-    return f"<li>{escape(statement.text)}{' <small>(inferred)</small>' * statement.inferred} {links}</li>"
+    inferred = " <small>(inferred)</small>" * statement.inferred
+    return f"<li>{escape(statement.text)}{inferred} {links}</li>"

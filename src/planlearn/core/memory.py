@@ -3,9 +3,10 @@
 from datetime import datetime
 from typing import Literal
 
-from pydantic import BaseModel, Field
+from pydantic import Field
 
 from planlearn.core.plan import Args
+from planlearn.core.record import Record
 from planlearn.core.run import new_id, now
 
 MemoryKind = Literal["pattern", "lesson", "fact", "preference"]
@@ -14,14 +15,14 @@ MemoryStatus = Literal["candidate", "proven", "pinned", "retired"]
 PATTERN_FORMAT = 1
 
 
-class PatternStep(BaseModel):
+class PatternStep(Record):
     id: str
     tool: str
     args: Args
     why: str = ""
 
 
-class Pattern(BaseModel):
+class Pattern(Record):
     """A plan with slots, and the wordings of the tasks that it has served."""
 
     format: int = PATTERN_FORMAT
@@ -32,7 +33,7 @@ class Pattern(BaseModel):
     tool_versions: dict[str, int]
 
 
-class Memory(BaseModel):
+class Memory(Record):
     id: str = Field(default_factory=new_id)
     kind: MemoryKind
     text: str

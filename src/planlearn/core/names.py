@@ -4,10 +4,14 @@ import re
 from enum import IntEnum
 
 from planlearn.core.source import Passage
-from planlearn.core.text import STOP_WORDS, stem, words
+from planlearn.core.text import STOP_WORDS, stem, word_set, words
 from planlearn.core.values import find_years
 
 _QUALIFIER = re.compile(r"\s*\([^()]*\)")
+_NAME = re.compile(
+    r"\b[A-ZÀ-ÖØ-Þ][\w&-]*(?:['’][A-Z]\w*)?(?: (?:(?:de|van|von) )?[A-ZÀ-ÖØ-Þ0-9][\w&-]*)*"
+)
+_COMMANDS = word_set("compare research summarise summarize explain list describe find show tell")
 _LEGAL_FORMS = frozenset(("ltd", "limited", "inc", "llc", "plc", "gmbh", "ag", "corp", "co"))
 
 
@@ -67,3 +71,18 @@ def is_of_period(years: set[str], passage: Passage, sentence: str | None = None)
         if stated := find_years(place):
             return bool(years & stated)
     return False
+
+
+def names_in(text: str) -> list[str]:
+    """Runs of capitalised words. The first word of a sentence counts only if more follow it."""
+    names = []
+    for found in _NAME.finditer(text):
+        parts = found[0].rstrip(".").split()
+        if re.search(r"(?:^|[.?!:]\s+)$", text[: found.start()]) and not re.match(
+            r"['’]s", text[found.end() :]
+        ):
+            opener = parts[0].lower() in STOP_WORDS | _COMMANDS or len(parts) == 1
+            parts = parts[opener:]
+        if parts and parts != ["I"]:
+            names.append(" ".join(parts))
+    return list(dict.fromkeys(names))

@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterator
 from datetime import date
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field, JsonValue
+from pydantic import ConfigDict, Field, JsonValue
 
 from planlearn.core.budget import Usage
+from planlearn.core.record import Record
 
 Args = dict[str, JsonValue]
 Origin = Literal["planned", "adapted", "replayed"]
@@ -16,7 +17,7 @@ StepStatus = Literal["pending", "running", "done", "failed", "skipped"]
 REFERENCE = re.compile(r"\{(s\d+(?:_\d+)*)\}")
 
 
-class Evidence(BaseModel):
+class Evidence(Record):
     """A span of a stored source. `quote` is always `text[start:end]` of that version."""
 
     model_config = ConfigDict(frozen=True)
@@ -31,13 +32,13 @@ class Evidence(BaseModel):
     dated: date | None = None
 
 
-class Claim(BaseModel):
+class Claim(Record):
     text: str
     evidence: list[Evidence] = []
     inferred: bool = Field(default=False, description="No single quote states all of it.")
 
 
-class Outcome(BaseModel):
+class Outcome(Record):
     """What a step that met its check found."""
 
     result: str
@@ -56,7 +57,7 @@ class Outcome(BaseModel):
         return [evidence for claim in self.claims for evidence in claim.evidence]
 
 
-class Step(BaseModel):
+class Step(Record):
     id: str
     tool: str
     args: Args
@@ -74,7 +75,7 @@ class Step(BaseModel):
     usage: Usage = Field(default_factory=Usage)
 
 
-class Plan(BaseModel):
+class Plan(Record):
     origin: Origin = "planned"
     success_criteria: list[str] = []
     steps: list[Step] = []

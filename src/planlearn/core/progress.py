@@ -10,7 +10,11 @@ class Progress:
     label: str
     done: int
     total: int
-    unit: Literal["bytes", "items"] = "items"
+    unit: Literal["bytes", "tensors", "items"] = "items"
+
+    @property
+    def of_model(self) -> bool:
+        return self.unit != "items"
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from pydantic import BaseModel, Field
 from planlearn.core.budget import Budget, Usage
 from planlearn.core.errors import UsageError
 from planlearn.core.plan import Evidence, Plan
+from planlearn.core.record import Record
 
 Status = Literal[
     "queued", "running", "waiting", "answered", "unanswered", "partial", "failed", "cancelled"
@@ -34,7 +35,7 @@ class Citation(Evidence):
     n: int
 
 
-class Statement(BaseModel):
+class Statement(Record):
     text: str
     citations: list[int] = []
     inferred: bool = Field(default=False, description="No single quote states all of it.")
@@ -44,12 +45,12 @@ class Statement(BaseModel):
         return " ".join(filter(None, (self.text, "(inferred)" * self.inferred, numbers)))
 
 
-class Section(BaseModel):
+class Section(Record):
     heading: str | None = None
     statements: list[Statement]
 
 
-class Answer(BaseModel):
+class Answer(Record):
     answer: str = Field(default="", description="The whole answer as text.")
     short_answer: str | None = Field(default=None, description="The bare value; null for a report.")
     lead: str | None = Field(default=None, description="What is said first, in place of a value.")
@@ -58,16 +59,29 @@ class Answer(BaseModel):
     citations: list[Citation] = []
 
 
-class RunOptions(BaseModel):
+class Turn(Record):
+    """An earlier exchange in a conversation."""
+
+    said: str
+    answer: str = ""
+
+
+class RunOptions(Record):
     source_ids: list[str] | None = Field(default=None, description="Null: the whole library.")
     memory: bool = True
     model: str | None = Field(default=None, description="The model setting that it began with.")
     budget: Budget = Budget()
+    served: bool = Field(default=False, description="A server began it, and resumes it.")
+    own_key: bool = Field(default=False, description="It runs on the caller's key, and no other.")
+    history: list[Turn] = Field(default=[], description="The caller's own, kept until recall.")
 
 
 class Run(Answer):
     id: str = Field(default_factory=new_id)
     task: str
+    question: str | None = Field(default=None, description="A follow-up, made to stand alone.")
+    constraints: list[str] = Field(default=[], description="Asked for earlier in the conversation.")
+    conversation_id: str = Field(default_factory=new_id)
     status: Status = "queued"
     stage: Stage | None = None
     error: str | None = None
@@ -75,12 +89,29 @@ class Run(Answer):
     earlier_plans: list[Plan] = []
     replan_reason: str | None = Field(default=None, description="Set while a new plan is due.")
     memories_used: list[str] = []
+    memories_learned: list[str] = []
     score: float | None = Field(default=None, description="How it fared in its own checks, 0 to 1.")
     usage: Usage = Field(default_factory=Usage)
     model: str = ""
     options: RunOptions = Field(default_factory=RunOptions)
     created_at: datetime = Field(default_factory=now)
     finished_at: datetime | None = None
+
+    @property
+    def goal(self) -> str:
+        """What is researched: the task, with whatever it left to the conversation filled in."""
+        return self.question or self.task
+
+    @property
+    def brief(self) -> str:
+        """The goal with the user's constraints, for a model that plans or writes."""
+        return " ".join([self.goal, *(f"({constraint})" for constraint in self.constraints)])
+
+    def set_status(self, status: Status) -> None:
+        self.status = status
+        self.finished_at = None if status in UNFINISHED else now()
+        if status not in RESUMABLE:
+            self.options.history = []
 
     def set_answer(self, answer: Answer) -> None:
         for name in Answer.model_fields:
@@ -92,6 +123,18 @@ class Run(Answer):
         for step in self.plan.steps:
             if step.status == "running":
                 step.status = "pending"
+
+
+class Totals(BaseModel):
+    """All of one user's runs together."""
+
+    runs: int
+    answered: int
+    replayed: int
+    conversations: int
+    messages: int = Field(description="Tasks and answers.")
+    tokens: int
+    cost_usd: float = Field(description="Of the runs whose price is known.")
 
 
 def check_task(task: str) -> str:

@@ -2,13 +2,14 @@
 
 import tomllib
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from platformdirs import user_cache_path, user_data_path
 from pydantic import Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from planlearn.core.errors import UsageError
+from planlearn.core.limits import Limits, parse_rates
 
 HOSTED_DEFAULT = "gpt-4.1-mini"
 
@@ -33,6 +34,16 @@ class Settings(BaseSettings):
     openai_base_url: str | None = Field(default=None, validation_alias="openai_base_url")
     ollama_host: str = Field(default="127.0.0.1:11434", validation_alias="ollama_host")
     database_url: SecretStr | None = None
+    rate_limit: str = "off"
+    free_runs: Annotated[int, Field(ge=0)] | Literal["off"] = "off"
+    port: int = Field(default=8000, ge=0, le=65535, validation_alias="port")
+    frontend_url: str | None = Field(default=None, validation_alias="frontend_url")
+
+    @property
+    def limits(self) -> Limits:
+        return Limits(
+            parse_rates(self.rate_limit), None if self.free_runs == "off" else self.free_runs
+        )
 
     @property
     def chosen_model(self) -> str:
@@ -42,6 +53,12 @@ class Settings(BaseSettings):
     @classmethod
     def _absolute(cls, path: Path) -> Path:
         return path.expanduser().absolute()
+
+    @field_validator("rate_limit")
+    @classmethod
+    def _readable(cls, rates: str) -> str:
+        parse_rates(rates)
+        return rates
 
     @field_validator("database_url")
     @classmethod

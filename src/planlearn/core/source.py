@@ -7,15 +7,15 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from planlearn.core.plan import Evidence
+from planlearn.core.record import Record
 from planlearn.core.sentences import Span
 
 SourceState = Literal["read", "skipped", "removed"]
 
 
-class Source(BaseModel):
+class SourceSummary(BaseModel):
     id: str
     source: str = Field(description="Its name in citations: the path below the added folder.")
-    path: str | None = Field(description="Null for an upload.")
     title: str
     state: SourceState
     reason: str | None = Field(description="Why all or part of it could not be read.")
@@ -24,12 +24,17 @@ class Source(BaseModel):
     added_at: datetime
 
 
+class Source(SourceSummary):
+    path: str | None
+    """None for an upload."""
+
+
 class Skipped(BaseModel):
     source: str
     reason: str
 
 
-class Added(BaseModel):
+class Added(Record):
     added: int = Field(default=0, description="Files that were new or had changed.")
     unchanged: int = 0
     removed: int = 0

@@ -14,8 +14,9 @@ def word_set(listed: str) -> frozenset[str]:
 
 STOP_WORDS = word_set(
     """a about all also am an and any are as at be been being both but by can could did do does each
-    for from had has have he her here him his how i if in into is it its me my of on one or our s she
-    should so some than that the their them then there these they this those to us was we were what
+    for from had has have he her here him his how i if in into is it its me my of on one or our s
+    she should so some than that the their them then there these they this those to us
+    was we were what
     when where which who whom whose why will with would you your"""
 )
 _GERMAN = word_set(
@@ -23,7 +24,7 @@ _GERMAN = word_set(
     welche welchem welcher wer werden wie wird wo zu zum zur"""
 )
 _ROMANCE = word_set(
-    "con dans de del des di du el en es est et il la las le les los para por pour que qui un una une"
+    "con dans de del des di du el en es est et il la las le les los por pour que qui un una une"
 )
 _WORD = re.compile(r"[^\W_]+")
 _TOKEN = re.compile(r"[A-Za-z]{1,4}|\n|\S")

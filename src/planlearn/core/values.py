@@ -34,20 +34,14 @@ _FIRST_OF_JANUARY = datetime(2000, 1, 1, tzinfo=UTC)
 _SCALES = {"thousand": 3, "k": 3, "million": 6, "m": 6, "billion": 9, "bn": 9, "trillion": 12}
 _CURRENCIES = {"$": "USD", "€": "EUR", "£": "GBP", "¥": "JPY"}
 _CODES = "USD|EUR|GBP|JPY|CHF|CAD|AUD|SEK|INR|CNY"
-_DAYS_IN = {
-    "hour": Decimal(1) / 24,
-    "day": 1,
-    "week": 7,
-    "month": Decimal("30.4375"),
-    "year": Decimal("365.25"),
-}
+_HOURS_IN = {"hour": 1, "day": 24, "week": 168, "month": 730, "year": 8760}
 _SPELLED = re.findall(r"\w+", "zero one two three four five six seven eight nine ten eleven twelve")
 _NUMBER = re.compile(
     rf"""(?<![\w.,])(?P<minus>[-−])?(?P<before>[$€£¥]|(?:{_CODES})\s?)?
     (?P<digits>\d{{1,3}}(?:[,.'\u00a0\u202f]\d{{3}})+(?:[.,]\d+)?(?!\d)|\d+(?:[.,]\d+)?
       |(?:{"|".join(_SPELLED)})\b)
     (?:(?P<short>k|bn|(?(before)m|(?!)))\b|\s(?P<scale>thousand|million|billion|trillion)\b)?
-    (?:\s?(?P<after>%|[$€£¥](?!\d)|(?:{_CODES}|(?:{"|".join(_DAYS_IN)})s?)\b))?""",
+    (?:\s?(?P<after>%|[$€£¥](?!\d)|(?:{_CODES}|(?:{"|".join(_HOURS_IN)})s?)\b))?""",
     re.VERBOSE | re.IGNORECASE,
 )
 
@@ -59,14 +53,14 @@ class Quantity:
     """A currency code, "%", a unit of time, or empty."""
 
     def comparable(self) -> "Quantity":
-        """Lengths of time as days, so that 2 years is more than 90 days."""
-        if self.unit in _DAYS_IN:
-            return Quantity(self.amount * Decimal(_DAYS_IN[self.unit]), "day")
+        """Lengths of time as hours, so that 2 years is more than 90 days."""
+        if self.unit in _HOURS_IN:
+            return Quantity(self.amount * _HOURS_IN[self.unit], "hour")
         return self
 
     def __str__(self) -> str:
         amount = f"{self.amount.normalize():,f}"
-        if self.unit in _DAYS_IN:
+        if self.unit in _HOURS_IN:
             return f"{amount} {self.unit}{'' if self.amount == 1 else 's'}"
         return f"{amount}{'' if self.unit in ('', '%') else ' '}{self.unit}"
 
@@ -104,7 +98,7 @@ def _quantity(found: re.Match[str]) -> Quantity:
     amount = _amount(found["digits"].lower()) * 10**scale
     unit = (found["before"] or found["after"] or "").strip()
     period = unit.lower().removesuffix("s")
-    unit = period if period in _DAYS_IN else _CURRENCIES.get(unit, unit.upper())
+    unit = period if period in _HOURS_IN else _CURRENCIES.get(unit, unit.upper())
     return Quantity(-amount if found["minus"] else amount, unit)
 
 

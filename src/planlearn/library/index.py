@@ -64,7 +64,8 @@ class Index:
     async def embed_pending(
         self, scope: Scope, report: Reporter, seconds: float | None = None
     ) -> int:
-        """Embed what has no vector, a batch to a commit. Returns how many are left after `seconds`."""
+        """Embed what has no vector, a batch to a commit. Returns how many are left after
+        `seconds`."""
         name = self._embedder.name
         total = await self._store.read(passages.count_unembedded, scope, name)
         if total:

@@ -11,6 +11,7 @@ import sqlalchemy as sa
 from planlearn.core.errors import NotFoundError, UsageError
 from planlearn.core.progress import Reporter
 from planlearn.core.source import Added, Source
+from planlearn.core.text import shorten
 from planlearn.library.sync import Sync, existing_paths
 from planlearn.store import sources
 from planlearn.store.database import Store
@@ -45,6 +46,17 @@ class Library:
         """The ids of the sources that are these files or in these folders."""
         roots = await asyncio.to_thread(existing_paths, paths)
         return [source.id for source in await self.sources() if _is_below(source, roots)]
+
+    async def named(self, names: Sequence[str]) -> list[str]:
+        """The ids of the sources with these ids or names."""
+        everything = await self.sources()
+        known = {name for source in everything for name in (source.id, source.source)}
+        if missing := [name for name in names if name not in known]:
+            raise UsageError(
+                f"'{shorten(missing[0], 80)}' is not the id or name of one of your sources."
+            )
+        wanted = set(names)
+        return [source.id for source in everything if wanted & {source.id, source.source}]
 
     async def text(self, version: str) -> str:
         """A text as it was read, for as long as a source has it or a run cites it."""

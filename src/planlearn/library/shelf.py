@@ -39,7 +39,8 @@ class Shelf:
         return await self.store.read(passages.openings, self.scope, key_words(labelled), limit)
 
     async def widen(self, hits: Sequence[Passage], chars: int) -> list[Passage]:
-        """Each passage with up to `chars` of its section. Those inside an earlier one are dropped."""
+        """Each passage with up to `chars` of its section. Those inside an earlier one are
+        dropped."""
         wide: list[Passage] = []
         for passage in hits:
             if not any(_holds(earlier, passage) for earlier in wide):

@@ -59,13 +59,18 @@ def store_pattern(
     return memory, is_new
 
 
-def count_replay(db: sa.Connection, owner: str, memory_id: str, *, won: bool | None) -> None:
-    """`won` is None when the replay says nothing about the pattern, as when no source has the fact."""
-    for memory in memories.with_ids(db, owner, [memory_id]):
-        memory.uses += 1
-        memory.wins += won is True
-        memory.losses += won is False
-        memory.last_used_at = now()
-        if memory.losses >= RETIRE_AFTER_LOSSES and memory.losses > memory.wins:
-            memory.status = "retired"
-        memories.update(db, owner, memory)
+def count_replay(
+    db: sa.Connection, owner: str, memory_id: str, *, won: bool | None
+) -> Memory | None:
+    """`won` is None when the replay says nothing of the pattern, as when no source has the fact."""
+    memory = next(iter(memories.with_ids(db, owner, [memory_id])), None)
+    if memory is None:  # It was forgotten during the run.
+        return None
+    memory.uses += 1
+    memory.wins += won is True
+    memory.losses += won is False
+    memory.last_used_at = now()
+    if memory.losses >= RETIRE_AFTER_LOSSES and memory.losses > memory.wins:
+        memory.status = "retired"
+    memories.update(db, owner, memory)
+    return memory

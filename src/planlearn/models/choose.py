@@ -9,8 +9,8 @@ from pydantic import SecretStr
 
 from planlearn.core.errors import UsageError
 from planlearn.core.profile import PROFILES, Profile, choose_profile, with_context
-from planlearn.core.progress import Notice, Reporter
-from planlearn.core.settings import Settings
+from planlearn.core.progress import Notice, Reporter, silent
+from planlearn.core.settings import HOSTED_DEFAULT, Settings
 from planlearn.models.chat import ChatModel
 from planlearn.models.embedded import EmbeddedModel
 from planlearn.models.endpoint import OPENAI_URL, Endpoint
@@ -51,6 +51,22 @@ def choose_models(settings: Settings, report: Reporter) -> Models:
     return Models(reader, _choose(str(settings.planner_model), own_profile, report))
 
 
+def choose_models_for_key(settings: Settings, key: SecretStr) -> Models:
+    """The operator's hosted models, or the default one, at the operator's address."""
+    own = settings.model_copy(update={"openai_api_key": key})
+    if not is_hosted(settings.chosen_model):
+        own = own.model_copy(update={"model": None, "profile": None, "context_tokens": None})
+    if own.planner_model and not is_hosted(own.planner_model):
+        own = own.model_copy(update={"planner_model": None})
+    return choose_models(own, silent)
+
+
+def own_key_destination(settings: Settings) -> tuple[str, str | None]:
+    """The model that a caller's own key is used with, and the host that its text goes to."""
+    name = settings.chosen_model if is_hosted(settings.chosen_model) else HOSTED_DEFAULT
+    return name, Endpoint(settings.openai_base_url or OPENAI_URL).remote_host
+
+
 def is_hosted(setting: str) -> bool:
     """Whether the setting names a model at OPENAI_BASE_URL."""
     local = setting == "local" or setting.startswith(("hf:", "ollama:"))
@@ -59,7 +75,7 @@ def is_hosted(setting: str) -> bool:
 
 def _choose(setting: str, settings: Settings, report: Reporter) -> ChatModel:
     if is_hosted(setting):
-        return hosted_model(setting, settings, settings.openai_api_key)
+        return _hosted(setting, settings)
     if setting.startswith("ollama:"):
         return _ollama(setting.removeprefix("ollama:"), settings)
     if setting == "local":
@@ -75,16 +91,16 @@ def _choose(setting: str, settings: Settings, report: Reporter) -> ChatModel:
     return EmbeddedModel(path.stem, _profile(path.stem, settings), lambda _report: path)
 
 
-def hosted_model(name: str, settings: Settings, key: SecretStr | None) -> ChatModel:
+def _hosted(name: str, settings: Settings) -> ChatModel:
     from planlearn.models.prices import price
     from planlearn.models.remote import RemoteModel
 
-    if key is None and settings.openai_base_url is None:
+    if settings.openai_api_key is None and settings.openai_base_url is None:
         raise UsageError(
             f"The model '{name}' needs OPENAI_API_KEY, or OPENAI_BASE_URL for a server of your "
             "own. `--model local` needs neither."
         )
-    endpoint = Endpoint(settings.openai_base_url or OPENAI_URL, key)
+    endpoint = Endpoint(settings.openai_base_url or OPENAI_URL, settings.openai_api_key)
     hosted = not endpoint.on_this_machine or price(name, 1, 1) is not None
     profile = _profile(name, settings, hosted=hosted)
     return RemoteModel(name, endpoint, profile, settings.home / "endpoints")

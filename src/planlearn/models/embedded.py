@@ -77,7 +77,7 @@ class EmbeddedModel:
             relay(reply.text)
             return False
 
-        body = request_body(request) | {
+        body: dict[str, Any] = request_body(request) | {
             "stream": True,
             "stream_options": {"include_usage": True},
             "return_progress": True,

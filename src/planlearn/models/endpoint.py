@@ -1,6 +1,7 @@
 """The address of an OpenAI-compatible server, and the key to it."""
 
 import ipaddress
+import re
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
@@ -19,6 +20,12 @@ def is_loopback(host: str | None) -> bool:
         return False
 
 
+def check_key(key: SecretStr | None) -> None:
+    """A key goes into a header, and the HTTP library would quote a malformed one in its error."""
+    if key and not re.fullmatch(r"[!-~]{1,500}", key.get_secret_value()):
+        raise UsageError("The API key has a space or a character that no key has, or is too long.")
+
+
 @dataclass(frozen=True)
 class Endpoint:
     url: str
@@ -33,9 +40,7 @@ class Endpoint:
             valid = False
         if not valid:
             raise UsageError("The model server's address must look like http://HOST:PORT/v1.")
-        key = self.key.get_secret_value() if self.key else ""
-        if not (key.isascii() and key.isprintable()) or " " in key:
-            raise UsageError("The API key has a space or a character that no key has.")
+        check_key(self.key)
 
     @classmethod
     def ollama(cls, host: str) -> "Endpoint":
@@ -47,6 +52,10 @@ class Endpoint:
     @property
     def on_this_machine(self) -> bool:
         return is_loopback(urlsplit(self.url).hostname)
+
+    @property
+    def remote_host(self) -> str | None:
+        return None if self.on_this_machine else urlsplit(self.url).hostname
 
     def __str__(self) -> str:
         """The host and port, without any password that the URL holds."""

@@ -63,7 +63,11 @@ class Hub:
                 for filename in CHECKPOINT_FILES:
                     self._download(repo, filename, staging, report)
                 draft = staging / target.name
-                convert(staging, draft, lambda *done: report(Progress("Converting to GGUF", *done)))
+                convert(
+                    staging,
+                    draft,
+                    lambda done, total: report(Progress("Converting", done, total, "tensors")),
+                )
                 target.parent.mkdir(parents=True, exist_ok=True)
                 draft.replace(target)
         return target

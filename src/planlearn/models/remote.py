@@ -2,11 +2,11 @@
 
 import hashlib
 import json
+import os
 import re
 import time
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
 
 import openai
 
@@ -46,7 +46,7 @@ class RemoteModel:
         """What the server turns out not to take is remembered in the folder `notes`."""
         self.name = name
         self.profile = profile
-        self.host = None if endpoint.on_this_machine else urlsplit(endpoint.url).hostname
+        self.host = endpoint.remote_host
         self._note = notes / hashlib.sha256(f"{endpoint.url} {name}".encode()).hexdigest()[:16]
         self._rejected = _recall_rejected(self._note)
         self._endpoint = endpoint
@@ -58,6 +58,10 @@ class RemoteModel:
             # A proxy from the environment would carry a local model's text off the machine.
             http_client=openai.DefaultAsyncHttpxClient(trust_env=not endpoint.on_this_machine),
         )
+
+        if self._client.api_key != os.environ.get("OPENAI_API_KEY"):
+            # The SDK reads these from the environment, where they belong to another key.
+            self._client.organization = self._client.project = None
 
     async def load(self, report: Reporter) -> None:
         """There is nothing to load."""

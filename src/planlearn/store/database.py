@@ -68,6 +68,9 @@ class Store:
 
     def _connect(self) -> sqlite3.Connection:
         db = sqlite3.connect(self.path, BUSY_SECONDS, isolation_level=None, check_same_thread=False)
+        db.create_function(
+            "casefold", 1, str.casefold, deterministic=True
+        )  # lower() is ASCII only.
         for pragma in ("foreign_keys = ON", "synchronous = NORMAL", "secure_delete = ON"):
             db.execute(f"PRAGMA {pragma}")
         return db

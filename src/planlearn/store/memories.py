@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import sqlalchemy as sa
 from sqlalchemy.dialects.sqlite import insert
 
+from planlearn.core.errors import NotFoundError
 from planlearn.core.memory import Memory
 from planlearn.store.schema import anchors, memories
 
@@ -48,3 +49,14 @@ def _select(db: sa.Connection, owner: str, condition: sa.ColumnElement[bool]) ->
     query = sa.select(memories).where(memories.c.owner == owner, condition)
     rows = db.execute(query.order_by(memories.c.created_at.desc()))
     return [Memory.model_validate(row) for row in rows.mappings()]
+
+
+def get(db: sa.Connection, owner: str, memory_id: str) -> Memory:
+    found = with_ids(db, owner, [memory_id])
+    if not found:
+        raise NotFoundError(f"There is no memory '{memory_id}'.")
+    return found[0]
+
+
+def delete(db: sa.Connection, owner: str, memory_id: str) -> None:
+    db.execute(memories.delete().where(memories.c.id == get(db, owner, memory_id).id))

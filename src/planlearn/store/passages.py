@@ -53,7 +53,8 @@ def any_within(db: sa.Connection, scope: Scope) -> bool:
 def openings(
     db: sa.Connection, scope: Scope, all_of: Sequence[str], limit: int
 ) -> tuple[list[Passage], int]:
-    """The first passage of each document whose label has all these words, and how many there are."""
+    """The first passage of each document whose label has all these words, and how many there
+    are."""
     first = sa.select(sa.func.min(passages.c.id)).where(_within(scope))
     if all_of:
         query = " AND ".join(f"label: {_literal(word)}" for word in all_of)

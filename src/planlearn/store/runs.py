@@ -7,7 +7,7 @@ from sqlalchemy.dialects.sqlite import insert
 
 from planlearn.core.errors import ConflictError, NotFoundError, UsageError
 from planlearn.core.events import Event, Payload, StatusChanged, StepFinished
-from planlearn.core.run import RESUMABLE, UNFINISHED, Run, now
+from planlearn.core.run import RESUMABLE, UNFINISHED, Run, Status, now
 from planlearn.store.schema import cited_texts, events, runs
 
 
@@ -15,13 +15,15 @@ class OwnershipLostError(ConflictError):
     """The run was cancelled, or taken over, after this writer claimed it."""
 
 
-def create(db: sa.Connection, owner: str, run: Run) -> None:
+def create(db: sa.Connection, owner: str, run: Run, idempotency_key: str | None = None) -> None:
     db.execute(
         runs.insert().values(
             id=run.id,
             owner=owner,
             task=run.task,
             status=run.status,
+            conversation_id=run.conversation_id,
+            idempotency_key=idempotency_key,
             epoch=0,
             body=run.model_dump_json(),
             created_at=run.created_at,
@@ -44,11 +46,6 @@ def find(db: sa.Connection, owner: str, prefix: str) -> Run:
     if len(ids) > 1:
         raise UsageError(f"Several runs begin with '{prefix}'. Give more of the id.")
     return get(db, owner, ids[0] if ids and prefix else prefix)
-
-
-def recent(db: sa.Connection, owner: str, limit: int) -> list[Run]:
-    newest = sa.select(runs.c.body).where(runs.c.owner == owner).order_by(runs.c.created_at.desc())
-    return [Run.model_validate_json(body) for body in db.scalars(newest.limit(limit))]
 
 
 def claim(db: sa.Connection, owner: str, run_id: str) -> tuple[Run, int]:
@@ -87,14 +84,16 @@ def save(
 
 def cancel(db: sa.Connection, owner: str, run_id: str) -> Run:
     run = get(db, owner, run_id)
-    if run.status == "cancelled":
-        return run
-    if run.status not in UNFINISHED:
-        raise ConflictError(f"Run {run_id} has already ended as {run.status}.")
-    run.status, run.finished_at = "cancelled", now()
-    run.withdraw_unfinished()
-    save(db, owner, run, _next_epoch(db, run_id), [StatusChanged(status="cancelled")])
-    return run
+    return run if run.status == "cancelled" else _take_over(db, owner, run_id, "cancelled")
+
+
+def suspend(db: sa.Connection, owner: str, run_id: str, status: Status) -> Run:
+    """Mark a run that nobody is executing as queued or waiting."""
+    return _take_over(db, owner, run_id, status)
+
+
+def fail(db: sa.Connection, owner: str, run_id: str, error: str) -> Run:
+    return _take_over(db, owner, run_id, "failed", error)
 
 
 def events_after(db: sa.Connection, owner: str, run_id: str, seq: int) -> list[Event]:
@@ -104,6 +103,20 @@ def events_after(db: sa.Connection, owner: str, run_id: str, seq: int) -> list[E
         .order_by(events.c.seq)
     )
     return [Event.model_validate(row) for row in rows.mappings()]
+
+
+def _take_over(
+    db: sa.Connection, owner: str, run_id: str, status: Status, error: str | None = None
+) -> Run:
+    """Change an unfinished run's status from outside, which fences off whoever was writing it."""
+    run = get(db, owner, run_id)
+    if run.status not in UNFINISHED:
+        raise ConflictError(f"Run {run_id} has already ended as {run.status}.")
+    run.withdraw_unfinished()
+    run.set_status(status)
+    run.error = error
+    save(db, owner, run, _next_epoch(db, run_id), [StatusChanged(status=status)])
+    return run
 
 
 def _next_epoch(db: sa.Connection, run_id: str) -> int:

@@ -36,10 +36,13 @@ runs = sa.Table(
     _owner(),
     sa.Column("task", sa.Text, nullable=False),
     sa.Column("status", sa.Text, nullable=False, index=True),
+    sa.Column("conversation_id", sa.Text, nullable=False, index=True),
+    sa.Column("idempotency_key", sa.Text),
     sa.Column("epoch", sa.Integer, nullable=False),
     sa.Column("body", sa.Text, nullable=False),
     sa.Column("created_at", UtcDateTime, nullable=False),
     sa.Index("ix_runs_owner", "owner", "created_at"),
+    sa.UniqueConstraint("owner", "idempotency_key", name="uq_runs_idempotency_key"),
 )
 
 events = sa.Table(
@@ -87,6 +90,39 @@ anchors = sa.Table(
     sa.Column("anchor", sa.Text, primary_key=True),
     _owner(),
     sa.Index("ix_anchors_owner", "owner", "anchor"),
+)
+
+insights = sa.Table(
+    "insights",
+    metadata,
+    sa.Column("id", sa.Integer, primary_key=True),
+    _owner(),
+    sa.Column("kind", sa.Text, nullable=False),
+    sa.Column("severity", sa.Text, nullable=False),
+    sa.Column("title", sa.Text, nullable=False),
+    sa.Column("message", sa.Text, nullable=False),
+    _child_of("run_id", "runs.id"),
+    sa.Column("memory_id", sa.ForeignKey("memories.id", ondelete="CASCADE"), index=True),
+    sa.Column("created_at", UtcDateTime, nullable=False),
+    sa.Column("acknowledged_at", UtcDateTime),
+    sa.Index("ix_insights_owner", "owner"),
+    sqlite_autoincrement=True,
+)
+
+admissions = sa.Table(
+    "admissions",
+    metadata,
+    sa.Column("id", sa.Integer, primary_key=True),
+    _owner(),
+    sa.Column("at", UtcDateTime, nullable=False),
+    sa.Index("ix_admissions_owner", "owner", "at"),
+)
+
+quotas = sa.Table(
+    "quotas",
+    metadata,
+    _owner(primary_key=True),
+    sa.Column("used", sa.Integer, nullable=False),
 )
 
 roots = sa.Table(

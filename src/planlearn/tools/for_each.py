@@ -66,7 +66,8 @@ class ForEach(Tool):
         silent = [
             f"“{item.name}”" for item, last in zip(items, lasts, strict=True) if not last.outcome
         ]
-        read = f"Read {len(items)} of {counted(total, 'item' if self.over in context.earlier else 'document')}."
+        noun = "item" if self.over in context.earlier else "document"
+        read = f"Read {len(items)} of {counted(total, noun)}."
         if not done:
             return Miss(f"{read} None of them says.")
         if all(outcome.result in ("yes", "no") for _, outcome in done):

@@ -121,14 +121,15 @@ def _stands_alone(text: str, *, strict: bool) -> bool:
 
 
 async def _shortlist(context: Context, found: list[_Sentence], angle: str) -> list[_Sentence]:
-    """The sentences to show the model: on the angle, not repeating each other, from many sources."""
+    """The sentences to show the model: on the angle, not repeating each other, from many
+    sources."""
     limit = context.profile.sentences
     if context.profile.section_chars or not found:
         return found[:limit]
     texts = [f"{sentence.passage.heading}: {sentence.finding.text}" for sentence in found]
     vectors = await context.shelf.embed([angle, *texts])
     if vectors is None:
-        likeness = np.eye(len(found))
+        likeness = np.eye(len(found), dtype=np.float32)
         relevance = np.array([coverage(terms(angle), terms(text)) for text in texts])
     else:
         likeness, relevance = vectors[1:] @ vectors[1:].T, vectors[1:] @ vectors[0]

@@ -88,7 +88,9 @@ def _value_in(sentence: str, answer: str, question: Question) -> str | None:
         return value if [number.unit for number in read_numbers(value)][:1] == [""] else None
     if question.expects in ("name", "place") and not _is_name(value):
         return None
-    return value
+    # A bare figure gets back its currency or unit.
+    figures = (span.of(sentence) for span in find_numbers(sentence))
+    return next((figure for figure in figures if value in figure), value)
 
 
 def _copied(answer: str, sentence: str) -> str | None:

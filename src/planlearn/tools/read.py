@@ -6,7 +6,6 @@ from planlearn.core.names import Closeness, closeness, name_terms
 from planlearn.core.plan import Claim, Outcome
 from planlearn.core.sentences import readable, sentences
 from planlearn.core.source import Hit, Passage
-from planlearn.core.text import counted
 from planlearn.tools.tool import Context, Miss, Tool, fitting, titles
 
 HITS = 30
@@ -40,7 +39,7 @@ class Read(Tool):
             : len(fitting([finding.text for finding in spread], context.profile.reading_tokens))
         ]
         kept.sort(key=lambda finding: finding.evidence[0].start)
-        part = f"Read {len(kept)} of the {counted(len(spread), 'sentence')} of “{found.title}”, from all through it."
+        part = f"Read {len(kept)} of {len(spread):,} sentences, from all through “{found.title}”."
         return Outcome(result=found.title, findings=kept, notes=[part] * (len(kept) < len(spread)))
 
     async def _find(self, context: Context) -> Passage | Miss:

@@ -56,10 +56,12 @@ class Tool(BaseModel):
 
     name: ClassVar[str]
     version: ClassVar[int] = 1
-    """Raise it when the same arguments would mean something else, so that patterns stop replaying."""
+    """Raise it when the same arguments would mean something else, so that patterns stop
+    replaying."""
     gives: ClassVar[Literal["value", "findings", "prose"]] = "value"
     by_reference: ClassVar[tuple[str, ...]] = ()
-    """Arguments in which "{s1}" stays as it is, since the tool needs more than the result's text."""
+    """Arguments in which "{s1}" stays as it is, since the tool needs more than the result's
+    text."""
 
     @abstractmethod
     def label(self) -> str:
@@ -74,7 +76,8 @@ class Tool(BaseModel):
 
 
 def call_type(tools: Iterable[type[Tool]]) -> Any:
-    """`{"lookup": {...}} | {"read": {...}} | ...`: strict schemas want a distinct first key in each."""
+    """`{"lookup": {...}} | {"read": {...}} | ...`: strict schemas want a distinct first key in
+    each."""
     fields: list[dict[str, Any]] = [{tool.name: (tool, ...)} for tool in tools]
     return reduce(
         operator.or_, [create_model(f"call_{next(iter(only))}", **only) for only in fields]

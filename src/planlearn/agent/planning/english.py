@@ -23,8 +23,9 @@ _LOW = word_set(
     smallest shorter shortest cheaper cheapest lighter lightest slower slowest nearer nearest"""
 )
 _HIGH = word_set(
-    """later latest last after recent recently more most higher highest larger largest bigger biggest
-    longer longest greater greatest dearer dearest heavier heaviest faster fastest taller tallest"""
+    """later latest last after recent recently more most higher highest larger largest bigger
+    biggest longer longest greater greatest dearer dearest heavier heaviest faster fastest taller
+    tallest"""
 )
 _AGED = word_set("older oldest")
 _FRESH = word_set("newer newest younger youngest")

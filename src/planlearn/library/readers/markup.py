@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from planlearn.core.sentences import Span, readable
 from planlearn.library.readers.reading import Heading, Reading, decode, sectioned
@@ -47,7 +48,7 @@ def _markdown_headings(text: str, start: int) -> Iterator[Heading]:
 
     offsets = [line.start() for line in _LINE.finditer(text, start)] + [len(text)]
     tokens = MarkdownIt("commonmark").disable("inline").parse(text[start:])
-    for token, inline in zip(tokens, tokens[1:], strict=False):
+    for token, inline in pairwise(tokens):
         if token.type == "heading_open" and token.map:
             span = Span(offsets[token.map[0]], offsets[token.map[1]])
             yield Heading(int(token.tag[1]), readable(inline.content), span)

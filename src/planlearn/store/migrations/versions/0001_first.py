@@ -33,6 +33,14 @@ def _create_keyword_index() -> None:
 
 def _create_tables() -> None:
     op.create_table(
+        "admissions",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("at", sa.DateTime(timezone=True), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_index("ix_admissions_owner", "admissions", ["owner", "at"])
+    op.create_table(
         "memories",
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("owner", sa.Text(), nullable=False),
@@ -52,6 +60,12 @@ def _create_tables() -> None:
         sa.UniqueConstraint("owner", "kind", "identity", name="uq_memories_identity"),
     )
     op.create_table(
+        "quotas",
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("used", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint("owner"),
+    )
+    op.create_table(
         "roots",
         sa.Column("owner", sa.Text(), nullable=False),
         sa.Column("path", sa.Text(), nullable=False),
@@ -64,11 +78,15 @@ def _create_tables() -> None:
         sa.Column("owner", sa.Text(), nullable=False),
         sa.Column("task", sa.Text(), nullable=False),
         sa.Column("status", sa.Text(), nullable=False),
+        sa.Column("conversation_id", sa.Text(), nullable=False),
+        sa.Column("idempotency_key", sa.Text(), nullable=True),
         sa.Column("epoch", sa.Integer(), nullable=False),
         sa.Column("body", sa.Text(), nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.PrimaryKeyConstraint("id"),
+        sa.UniqueConstraint("owner", "idempotency_key", name="uq_runs_idempotency_key"),
     )
+    op.create_index("ix_runs_conversation_id", "runs", ["conversation_id"])
     op.create_index("ix_runs_owner", "runs", ["owner", "created_at"])
     op.create_index("ix_runs_status", "runs", ["status"])
     op.create_table(
@@ -137,6 +155,26 @@ def _create_tables() -> None:
         sa.ForeignKeyConstraint(["run_id"], ["runs.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("run_id", "seq"),
     )
+    op.create_table(
+        "insights",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("severity", sa.Text(), nullable=False),
+        sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("message", sa.Text(), nullable=False),
+        sa.Column("run_id", sa.Text(), nullable=False),
+        sa.Column("memory_id", sa.Text(), nullable=True),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("acknowledged_at", sa.DateTime(timezone=True), nullable=True),
+        sa.ForeignKeyConstraint(["memory_id"], ["memories.id"], ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["run_id"], ["runs.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index("ix_insights_memory_id", "insights", ["memory_id"])
+    op.create_index("ix_insights_owner", "insights", ["owner"])
+    op.create_index("ix_insights_run_id", "insights", ["run_id"])
     op.create_table(
         "originals",
         sa.Column("source_id", sa.Text(), nullable=False),

@@ -1,0 +1,55 @@
+"""Gives a run what its conversation knows: the whole question, and the user's constraints."""
+
+from functools import partial
+
+from pydantic import BaseModel, Field
+
+from planlearn import prompts
+from planlearn.agent.session import Session
+from planlearn.core.conversation import constraints_in, leans_on_history, standing_alone, summary
+from planlearn.core.run import MAX_TASK_CHARS, Turn
+from planlearn.core.text import estimate_tokens, shorten
+from planlearn.store import history
+
+
+class Rewritten(BaseModel):
+    task: str = Field(min_length=1)
+
+
+async def apply_conversation(session: Session) -> None:
+    run = session.run
+    turns = await _turns(session)
+    if not turns:
+        return
+    run.constraints = constraints_in(turns)
+    if run.question is None and leans_on_history(run.task):
+        question = standing_alone(run.task, turns) or await _rewrite(session, turns)
+        run.question = None if question == run.task else question
+    run.options.history = []
+
+
+async def _turns(session: Session) -> list[Turn]:
+    run = session.run
+    if not run.options.history:
+        runs = await session.store.read(history.conversation, session.owner, run.conversation_id)
+        earlier = [other for other in runs if other.created_at < run.created_at]
+        return [
+            Turn(said=other.goal, answer=other.short_answer or other.answer) for other in earlier
+        ]
+    # A caller's own history has follow-ups as they were typed.
+    turns: list[Turn] = []
+    for turn in run.options.history:
+        whole = leans_on_history(turn.said) and standing_alone(turn.said, turns)
+        turns.append(Turn(said=whole or turn.said, answer=turn.answer))
+    return turns
+
+
+async def _rewrite(session: Session, turns: list[Turn]) -> str:
+    model = session.critic()
+    prompt = partial(prompts.render, "follow_up", task=session.run.task)
+    max_tokens = 100 + estimate_tokens(session.run.task)
+    room = min(
+        model.room(prompt(conversation=[]), max_tokens), model.model.profile.reading_tokens // 3
+    )
+    said = await model.ask(prompt(conversation=summary(turns, room)), Rewritten, max_tokens)
+    return shorten(said.value.task, MAX_TASK_CHARS) or session.run.task

@@ -1,0 +1,1 @@
+"""The HTTP door: the API, the routes of the Plan & Learn demo, and the dashboard."""

@@ -1,0 +1,65 @@
+"""Puts the server together."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+
+from fastapi import APIRouter, FastAPI
+from fastapi.middleware.cors import CORSMiddleware
+
+from planlearn.app import App
+from planlearn.server import dashboard, errors
+from planlearn.server.demo import alerts, chat, memory
+from planlearn.server.guard import Guard, frontend_origin
+from planlearn.server.routes import account, insights, memories, runs, sources
+from planlearn.workers.scheduler import Scheduler
+
+
+def create_api(app: App) -> FastAPI:
+    scheduler = Scheduler(app)
+
+    @asynccontextmanager
+    async def lifespan(_api: FastAPI) -> AsyncIterator[None]:
+        await asyncio.to_thread(app.warm_up)
+        await scheduler.resume_all()
+        yield
+        await scheduler.close()
+
+    api = FastAPI(
+        title="planlearn",
+        version=version("planlearn"),
+        lifespan=lifespan,
+        generate_unique_id_function=lambda route: route.name,
+        # The documentation pages load from a CDN.
+        docs_url=None,
+        redoc_url=None,
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
+    )
+    api.state.scheduler = scheduler
+    errors.install(api)
+
+    @api.get("/healthz")
+    async def health() -> dict[str, str]:
+        return {"status": "ok"}
+
+    own = APIRouter(prefix="/api/v1", responses=errors.RESPONSES)
+    for module in (runs, sources, memories, insights, account):
+        own.include_router(module.router)
+    api.include_router(own)
+    for module in (chat, memory, alerts):
+        api.include_router(module.router, prefix="/api", include_in_schema=False)
+    api.router.default = dashboard.pages(api.router.default)
+
+    origin = frontend_origin(app.settings.frontend_url)
+    api.add_middleware(Guard, frontend=origin, policy=dashboard.content_policy())
+    if origin:
+        api.add_middleware(
+            CORSMiddleware,
+            allow_origins=[origin],
+            allow_methods=["*"],
+            allow_headers=["*"],
+            allow_credentials=True,
+            expose_headers=["Retry-After"],
+        )
+    return api

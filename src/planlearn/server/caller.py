@@ -1,0 +1,47 @@
+"""Who is calling, and the types of what they may send."""
+
+from typing import Annotated
+from urllib.parse import unquote_to_bytes
+
+from fastapi import Depends, Header, Path, Query, Request
+from pydantic import AfterValidator, SecretStr
+
+from planlearn.app import Workspace
+from planlearn.core.errors import UsageError
+from planlearn.library.readers.reading import storable
+from planlearn.workers.scheduler import Scheduler
+
+MAX_NUMBER = 2**53
+
+
+async def _scheduler(request: Request) -> Scheduler:
+    scheduler: Scheduler = request.app.state.scheduler
+    return scheduler
+
+
+Runs = Annotated[Scheduler, Depends(_scheduler)]
+
+
+async def _caller(
+    scheduler: Runs,
+    x_planlearn_user: Annotated[str, Header(description="A name, percent-encoded.")] = "default",
+) -> Workspace:
+    try:
+        name = unquote_to_bytes(x_planlearn_user.encode("latin-1")).decode()
+    except UnicodeError:
+        raise UsageError("X-Planlearn-User must be percent-encoded UTF-8.") from None
+    return scheduler.app.user(name)
+
+
+def _key_or_none(key: SecretStr | None) -> SecretStr | None:
+    text = key.get_secret_value().strip() if key else ""
+    return SecretStr(text) if text else None
+
+
+Caller = Annotated[Workspace, Depends(_caller)]
+Key = Annotated[SecretStr | None, AfterValidator(_key_or_none)]
+"""An empty key is no key."""
+Text = Annotated[str, AfterValidator(storable)]
+Limit = Annotated[int, Query(ge=1, le=500)]
+Serial = Annotated[int, Path(ge=0, le=MAX_NUMBER)]
+LastEventId = Annotated[int | None, Header(ge=0, le=MAX_NUMBER)]

@@ -1,0 +1,58 @@
+"""Turns errors into replies."""
+
+from typing import Any
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from pydantic import BaseModel
+
+from planlearn.core import errors
+from planlearn.library.readers.reading import storable
+
+
+class Problem(BaseModel):
+    detail: str
+
+
+class RateLimited(BaseModel):
+    error: str
+
+
+RESPONSES: dict[int | str, dict[str, Any]] = {
+    400: {"model": Problem, "description": "The request cannot be read."},
+    403: {"model": Problem, "description": "It came from another site."},
+    404: {"model": Problem, "description": "There is no such thing, or it is someone else's."},
+    413: {"model": Problem, "description": "The body is over the limit."},
+    422: {"model": Problem, "description": "The input is wrong."},
+}
+CONFLICT: dict[int | str, dict[str, Any]] = {
+    409: {"model": Problem, "description": "It does not fit what has already happened."}
+}
+REFUSALS: dict[int | str, dict[str, Any]] = {
+    402: {"model": Problem, "description": "The free runs are spent."},
+    429: {"model": RateLimited, "description": "Too many runs. See Retry-After."},
+}
+
+_STATUS = {
+    errors.NotFoundError: 404,
+    errors.UsageError: 422,
+    errors.ConflictError: 409,
+    errors.QuotaError: 402,
+    errors.PlanlearnError: 503,
+}
+
+
+def install(api: FastAPI) -> None:
+    @api.exception_handler(errors.PlanlearnError)
+    async def explain(_request: Request, error: errors.PlanlearnError) -> JSONResponse:
+        if isinstance(error, errors.RateLimitError):
+            return JSONResponse({"error": str(error)}, 429, {"Retry-After": str(error.retry_after)})
+        status = next(status for kind, status in _STATUS.items() if isinstance(error, kind))
+        return JSONResponse({"detail": storable(str(error))}, status)
+
+    @api.exception_handler(RequestValidationError)
+    async def name_the_field(_request: Request, error: RequestValidationError) -> JSONResponse:
+        """FastAPI's own reply quotes the input, which may hold a key."""
+        problems = (f"{'.'.join(map(str, one['loc']))}: {one['msg']}" for one in error.errors()[:5])
+        return JSONResponse({"detail": storable("; ".join(problems))}, 422)

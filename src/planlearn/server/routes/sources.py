@@ -1,0 +1,82 @@
+"""The library. Callers upload files, and never name or see a path on the server."""
+
+import re
+
+from fastapi import APIRouter, UploadFile
+from pydantic import BaseModel, Field
+
+from planlearn.app import EXAMPLE_TASKS
+from planlearn.core.errors import NotFoundError, UsageError
+from planlearn.core.source import Added, SourceSummary
+from planlearn.library.readers import SUFFIXES
+from planlearn.library.readers.reading import storable
+from planlearn.server.caller import Caller, Runs
+from planlearn.server.guard import MAX_UPLOAD_BYTES
+
+MAX_FILES = 200
+MAX_NAME_CHARS = 250
+
+router = APIRouter(tags=["sources"])
+
+
+class LibraryState(BaseModel):
+    sources: int
+    passages: int
+    embedding_left: int = Field(description="Passages that can only be found by keyword so far.")
+    suffixes: list[str] = Field(description="The kinds of file that can be read.")
+    max_upload_bytes: int = Field(description="In one request.")
+    example_tasks: list[str] = Field(description="Tasks to try on the example library.")
+
+
+@router.get("/sources")
+async def list_sources(user: Caller) -> list[SourceSummary]:
+    return list(await user.library.sources())
+
+
+@router.post("/sources")
+async def upload_sources(files: list[UploadFile], user: Caller, scheduler: Runs) -> Added:
+    """Add files. One with the name of an earlier upload takes its place."""
+    if len(files) > MAX_FILES:
+        raise UsageError(f"{len(files)} files is over the limit of {MAX_FILES} in one request.")
+    contents = [(_name(file.filename or ""), await file.read()) for file in files]
+    added = await user.library.upload(contents, user.app.report)
+    scheduler.embed(user)
+    return added
+
+
+@router.post("/sources/example")
+async def add_example_library(user: Caller, scheduler: Runs) -> Added:
+    """Add the small fictional library that comes with planlearn."""
+    added = await user.add_example()
+    scheduler.embed(user)
+    return added
+
+
+@router.delete("/sources/{source_id}", status_code=204)
+async def remove_source(source_id: str, user: Caller) -> None:
+    """Runs keep the text that they cite."""
+    if source_id not in {source.id for source in await user.library.sources()}:
+        raise NotFoundError(f"There is no source '{source_id}'.")
+    await user.library.remove(source_id)
+
+
+@router.get("/library")
+async def get_library(user: Caller, scheduler: Runs) -> LibraryState:
+    read = [source for source in await user.library.sources() if source.state == "read"]
+    if left := await user.embedding_left():  # A restart may have cut the work short.
+        scheduler.embed(user)
+    return LibraryState(
+        sources=len(read),
+        passages=sum(source.passages for source in read),
+        embedding_left=left,
+        suffixes=list(SUFFIXES),
+        max_upload_bytes=MAX_UPLOAD_BYTES,
+        example_tasks=list(EXAMPLE_TASKS),
+    )
+
+
+def _name(filename: str) -> str:
+    """A label for citations. It keeps its folders, and is never used as a path."""
+    printable = "".join(filter(str.isprintable, storable(filename)))
+    parts = [part for part in re.split(r"[/\\]", printable) if part.strip(". ")]
+    return "/".join(parts)[-MAX_NAME_CHARS:] or "unnamed"

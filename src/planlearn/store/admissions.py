@@ -1,0 +1,88 @@
+"""Whether a server takes a run. The checks and the counts are in one write transaction, so they
+hold under racing requests; a request that is refused counts for nothing."""
+
+import math
+
+import sqlalchemy as sa
+from sqlalchemy.dialects.sqlite import insert
+
+from planlearn.core.errors import ConflictError, QuotaError, RateLimitError
+from planlearn.core.limits import QUEUED_IN_ALL, QUEUED_PER_USER, Limits, Rate
+from planlearn.core.run import Run, now
+from planlearn.store import runs, schema
+from planlearn.store.schema import admissions, quotas
+
+QUEUE_RETRY_SECONDS = 10
+
+
+def admit(
+    db: sa.Connection, owner: str, run: Run, limits: Limits, idempotency_key: str | None
+) -> Run:
+    if idempotency_key and (first := _first_with_key(db, owner, idempotency_key)):
+        if (first.task, first.options.source_ids) != (run.task, run.options.source_ids):
+            raise ConflictError("That Idempotency-Key was already used for another task.")
+        return first
+    _count_against_rates(db, owner, limits.rates)
+    if limits.free_runs is not None and not run.options.own_key:
+        _spend_free_run(db, owner, limits.free_runs)
+    _check_queue(db, owner)
+    runs.create(db, owner, run, idempotency_key or None)
+    return run
+
+
+def free_runs_used(db: sa.Connection, owner: str) -> int:
+    return db.scalar(sa.select(quotas.c.used).where(quotas.c.owner == owner)) or 0
+
+
+def _first_with_key(db: sa.Connection, owner: str, key: str) -> Run | None:
+    table = schema.runs
+    run_id = db.scalar(
+        sa.select(table.c.id).where(table.c.owner == owner, table.c.idempotency_key == key)
+    )
+    return runs.get(db, owner, run_id) if run_id else None
+
+
+def _count_against_rates(db: sa.Connection, owner: str, rates: list[Rate]) -> None:
+    if not rates:
+        return
+    moment, mine = now(), admissions.c.owner == owner
+    newest = sa.select(admissions.c.at).where(mine).order_by(admissions.c.at.desc())
+    # The window has room again when the oldest of the last `runs` admissions has left it.
+    waits = [
+        ((oldest + rate.window - moment).total_seconds(), str(rate))
+        for rate in rates
+        if (oldest := db.scalar(newest.offset(rate.runs - 1).limit(1)))
+    ]
+    wait, rate_passed = max(waits, default=(0, ""))
+    if wait > 0:
+        raise RateLimitError(rate_passed, math.ceil(wait))
+    db.execute(
+        admissions.delete().where(
+            mine, admissions.c.at < moment - max(rate.window for rate in rates)
+        )
+    )
+    db.execute(admissions.insert().values(owner=owner, at=moment))
+
+
+def _spend_free_run(db: sa.Connection, owner: str, allowed: int) -> None:
+    used = free_runs_used(db, owner)
+    if used >= allowed:
+        raise QuotaError(
+            f"Free usage limit reached ({allowed} runs). Add your own OpenAI API key to go on."
+        )
+    row = insert(quotas).values(owner=owner, used=1)
+    db.execute(row.on_conflict_do_update(index_elements=["owner"], set_={"used": used + 1}))
+
+
+def _check_queue(db: sa.Connection, owner: str) -> None:
+    table, count = schema.runs, sa.func.count()
+    served = table.c.status.in_(("queued", "running")) & (
+        sa.func.json_extract(table.c.body, "$.options.served") == 1
+    )
+    mine, everyone = db.execute(
+        sa.select(count.filter(table.c.owner == owner), count).where(served)
+    ).one()
+    if mine >= QUEUED_PER_USER:
+        raise RateLimitError(f"{QUEUED_PER_USER} unfinished runs for one user", QUEUE_RETRY_SECONDS)
+    if everyone >= QUEUED_IN_ALL:
+        raise RateLimitError(f"{QUEUED_IN_ALL} unfinished runs on the server", QUEUE_RETRY_SECONDS)

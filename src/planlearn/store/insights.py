@@ -1,0 +1,57 @@
+"""Insights. Their ids only grow, so a stream can go on from the last that it sent."""
+
+import sqlalchemy as sa
+
+from planlearn.core.errors import NotFoundError
+from planlearn.core.insight import Insight, InsightKind, NewInsight
+from planlearn.core.run import now
+from planlearn.store.schema import insights
+
+
+def add(db: sa.Connection, owner: str, insight: NewInsight) -> None:
+    db.execute(insights.insert().values(owner=owner, **insight.model_dump()))
+
+
+def was_raised(
+    db: sa.Connection,
+    kind: InsightKind,
+    *,
+    memory_id: str | None = None,
+    run_ids: list[str] | None = None,
+) -> bool:
+    about = insights.c.run_id.in_(run_ids) if run_ids else insights.c.memory_id == memory_id
+    return bool(db.scalar(sa.select(sa.exists().where(insights.c.kind == kind, about))))
+
+
+def recent(db: sa.Connection, owner: str, limit: int, after: int) -> list[Insight]:
+    mine = sa.select(insights).where(insights.c.owner == owner, insights.c.id > after)
+    rows = db.execute(mine.order_by(insights.c.id.desc()).limit(limit))
+    return [Insight.model_validate(row) for row in rows.mappings()]
+
+
+def count_unacknowledged(db: sa.Connection, owner: str) -> int:
+    new = (insights.c.owner == owner) & insights.c.acknowledged_at.is_(None)
+    return db.scalar(sa.select(sa.func.count()).where(new)) or 0
+
+
+def acknowledge(db: sa.Connection, owner: str, insight_id: int) -> Insight:
+    if owner_of(db, insight_id) != owner:
+        raise _missing(insight_id)
+    this = insights.c.id == insight_id
+    db.execute(
+        insights.update()
+        .where(this, insights.c.acknowledged_at.is_(None))
+        .values(acknowledged_at=now())
+    )
+    return Insight.model_validate(db.execute(sa.select(insights).where(this)).mappings().one())
+
+
+def owner_of(db: sa.Connection, insight_id: int) -> str:
+    owner: str | None = db.scalar(sa.select(insights.c.owner).where(insights.c.id == insight_id))
+    if owner is None:
+        raise _missing(insight_id)
+    return owner
+
+
+def _missing(insight_id: int) -> NotFoundError:
+    return NotFoundError(f"There is no insight {insight_id}.")

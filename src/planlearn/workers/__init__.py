@@ -1,0 +1,1 @@
+"""Many runs: scheduling them, and telling those who watch."""

@@ -1,0 +1,123 @@
+"""Every test gets a scratch home, a scripted model, and no way out of this machine."""
+
+import os
+import socket
+
+import pytest
+from platformdirs import user_cache_path
+
+from planlearn.app import EXAMPLE_LIBRARY, App
+from planlearn.core.progress import silent
+from planlearn.core.settings import Settings, load_settings
+from planlearn.models.embedder import Embedder
+from planlearn.models.endpoint import is_loopback
+from tests.support import processes
+from tests.support.scripted_model import ScriptedModel
+
+CACHE = os.environ.get("PLANLEARN_CACHE") or user_cache_path("planlearn", appauthor=False)
+SETTINGS = ("PLANLEARN_", "OPENAI_", "OLLAMA_", "PORT", "FRONTEND_URL")
+
+
+@pytest.fixture(scope="session")
+def cache():
+    """The user's model cache, with the embedder in it. It is fetched before the network closes."""
+    settings = Settings(cache=CACHE, _env_file=None)
+    Embedder(settings.embedder, settings.cache).load(silent)
+    return settings.cache
+
+
+@pytest.fixture
+def model():
+    scripted = ScriptedModel()
+    yield scripted
+    scripted.close()
+
+
+@pytest.fixture(autouse=True)
+def environment(cache, model, monkeypatch, tmp_path):
+    for name in list(os.environ):
+        if name.startswith(SETTINGS):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("PLANLEARN_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("PLANLEARN_CACHE", str(cache))
+    monkeypatch.setenv("PLANLEARN_MODEL", "scripted")
+    monkeypatch.setenv("OPENAI_BASE_URL", model.url)
+    monkeypatch.chdir(tmp_path)
+    look_up = socket.getaddrinfo
+
+    def loopback_only(host, *arguments, **options):
+        name = host.decode() if isinstance(host, bytes) else host
+        if name and not is_loopback(name):
+            pytest.fail(f"a test tried to reach {name}")
+        return look_up(host, *arguments, **options)
+
+    monkeypatch.setattr(socket, "getaddrinfo", loopback_only)
+
+
+@pytest.fixture
+def home(tmp_path):
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def notices():
+    return []
+
+
+@pytest.fixture
+async def open_user(notices):
+    """Opens the home with these settings, and gives the default user."""
+    apps = []
+
+    def report(update):
+        if hasattr(update, "text"):
+            notices.append(update.text)
+
+    def open_(name="default", **settings):
+        apps.append(App(load_settings(**settings), report))
+        return apps[-1].user(name)
+
+    yield open_
+    for app in apps:
+        await app.close()
+
+
+@pytest.fixture
+def user(open_user):
+    return open_user()
+
+
+@pytest.fixture
+async def stocked(user):
+    """A user who has the example library."""
+    await user.add([EXAMPLE_LIBRARY])
+    return user
+
+
+@pytest.fixture
+def folder(tmp_path):
+    """Writes files, given as name=text pairs in a dict, and gives their folder."""
+    root = tmp_path / "docs"
+
+    def write(files):
+        for name, content in files.items():
+            (root / name).parent.mkdir(parents=True, exist_ok=True)
+            (root / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        return root
+
+    return write
+
+
+@pytest.fixture
+def serve():
+    """Starts `planlearn serve` in a process of its own, as often as it is called."""
+    servers = []
+
+    def start(port=0):
+        servers.append(processes.Server(port))
+        return servers[-1]
+
+    yield start
+    for server in servers:
+        if server.process.returncode is None:
+            server.kill()

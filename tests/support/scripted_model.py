@@ -1,0 +1,170 @@
+"""An OpenAI-compatible server on loopback that says what a test tells it to.
+
+A reply is chosen by the name of the schema that the request asks for. Out of the box it can play a
+small model over the example library.
+"""
+
+import json
+import re
+import threading
+import time
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+FACTS = {
+    "account owner": ("Ines Prado", "Tomas Brandt", "Amara Okafor", "Mei Lindqvist"),
+    "office": ("Lisbon", "Hamburg", "Dublin", "Malmö"),
+    "annual fee": ("€84,000", "€126,500", "€58,200", "€19,750"),
+    "notice period": ("120 days", "90 days", "45 days", "60 days", "30 days"),
+    "spending": ("€271,300",),
+}
+
+
+@dataclass
+class Raw:
+    """A whole HTTP reply."""
+
+    status: int
+    body: dict | str
+    headers: dict = field(default_factory=dict)
+
+
+def error(status, message, **headers):
+    return Raw(status, {"error": {"message": message}}, headers)
+
+
+def completion(content, finish_reason="stop", usage=True, **message):
+    choice = {"message": {"content": content, **message}, "finish_reason": finish_reason}
+    counts = {"usage": {"prompt_tokens": 100, "completion_tokens": 10}} if usage else {}
+    return Raw(200, {"choices": [choice], **counts})
+
+
+@dataclass
+class Call:
+    body: dict
+    key: str
+
+    @property
+    def name(self):
+        return self.body.get("response_format", {}).get("json_schema", {}).get("name", "")
+
+    @property
+    def prompt(self):
+        return self.body["messages"][-1]["content"]
+
+
+def outline(call):
+    task = call.prompt
+    names = re.findall(r"(?<= )[A-Z]\w+(?: [A-Z]\w+)*", task) or task.rstrip("?").split()[-1:]
+    find = next((fact for fact in FACTS if fact in task), "")
+    if task.startswith("Which contracts"):
+        return {"kind": "each", "names": ["contracts"], "via": "", "find": "renew automatically"}
+    kind = "report" if task.startswith("Research") else "compare" if len(names) > 1 else "fact"
+    return {"kind": kind, "names": names[:4], "via": "", "find": find}
+
+
+def reading(call):
+    text, _, question = call.prompt.rpartition("Question: ")
+    if "renew" in question:
+        said = "no" if "not renew" in text else "yes" if "renews" in text else "unknown"
+        return {"answer": said}
+    values = [value for fact in FACTS if fact in question and fact in text for value in FACTS[fact]]
+    return {"answer": next((value for value in values if value in text), "unknown")}
+
+
+def writing(call):
+    notes = re.findall(r"^(\d+)\. (?:\(.*?\) )?(.*)$", call.prompt, re.MULTILINE)
+    return {"claims": [{"text": text, "notes": [int(number)]} for number, text in notes[:4]]}
+
+
+DEFAULTS = {
+    "Outline": outline,
+    "Reading": reading,
+    "Writing": writing,
+    "Angles": {"headings": ["Versioning", "Error handling", "Security", "Pagination"]},
+    "Choice": {"numbers": [1, 2]},
+    "Rethought": {"thought": "Nothing else would help.", "query": ""},
+    "Critique": {"gaps": []},
+    "Greeting": {"hello": True},
+}
+
+
+class ScriptedModel:
+    """A reply is a dict (sent as JSON), a string, a `Raw`, or a function of the `Call` that gives
+    one. In a list, each is used in turn and the last stays."""
+
+    def __init__(self):
+        self.replies = dict(DEFAULTS)
+        self.intercept = lambda call: None
+        """Sees every call first. It may block, and what it returns, if anything, is the reply."""
+        self.seconds_a_chunk = 0.0
+        self.calls = []
+        self._server = ThreadingHTTPServer(("127.0.0.1", 0), _handler(self))
+        self._server.handle_error = lambda *_: None  # Clients are killed in mid-request on purpose.
+        self.url = f"http://127.0.0.1:{self._server.server_port}/v1"
+        threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
+
+    def close(self):
+        self._server.shutdown()
+        self._server.server_close()
+
+    def called(self, name):
+        return [call for call in self.calls if call.name == name]
+
+    def hold(self, matches):
+        """Block the calls that match. Gives an event set on arrival, and one to set to let go."""
+        arrived, release = threading.Event(), threading.Event()
+
+        def intercept(call):
+            if matches(call):
+                arrived.set()
+                release.wait(60)
+
+        self.intercept = intercept
+        return arrived, release
+
+    def reply_to(self, call):
+        self.calls.append(call)
+        reply = self.intercept(call)
+        if reply is None:
+            reply = self.replies[call.name]
+        if isinstance(reply, list):
+            reply = reply.pop(0) if len(reply) > 1 else reply[0]
+        reply = reply(call) if callable(reply) else reply
+        return json.dumps(reply, ensure_ascii=False) if isinstance(reply, dict) else reply
+
+
+def _handler(model):
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+            key = self.headers.get("Authorization", "").removeprefix("Bearer ")
+            reply = model.reply_to(Call(body, key))
+            if isinstance(reply, str) and body.get("stream"):
+                return self._stream(reply)
+            reply = completion(reply) if isinstance(reply, str) else reply
+            is_json = isinstance(reply.body, dict)
+            self._head(reply.status, "application/json" if is_json else "text/html", reply.headers)
+            self.wfile.write((json.dumps(reply.body) if is_json else reply.body).encode())
+            return None
+
+        def _stream(self, text):
+            self._head(200, "text/event-stream", {})
+            pieces = re.findall(r".{1,8}", text, re.DOTALL)
+            chunks = [{"choices": [{"index": 0, "delta": {"content": piece}}]} for piece in pieces]
+            chunks.append({"choices": [], "usage": {"prompt_tokens": 100, "completion_tokens": 10}})
+            for chunk in chunks:
+                self.wfile.write(f"data: {json.dumps(chunk)}\n\n".encode())
+                time.sleep(model.seconds_a_chunk)
+            self.wfile.write(b"data: [DONE]\n\n")
+
+        def _head(self, status, content_type, headers):
+            self.send_response(status)
+            for name, value in {"Content-Type": content_type, **headers}.items():
+                self.send_header(name.replace("_", "-"), value)
+            self.end_headers()
+
+        def log_message(self, *_):
+            pass
+
+    return Handler
