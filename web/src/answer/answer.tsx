@@ -1,0 +1,87 @@
+import { BadgeCheck, Info } from "lucide-react";
+
+import type { Run, Statement } from "@/api/types";
+import { Alert } from "@/components/ui/alert";
+import { Badge } from "@/components/ui/badge";
+import { cn } from "@/lib/cn";
+import { counted } from "@/lib/format";
+import { STATUSES } from "@/run/status";
+
+import { CitationCard, CitationMark } from "./citation";
+import { Prose } from "./prose";
+
+const HEADLINE_CHARS = 48;
+
+/** Built from the run's fields alone. No text in it is ever parsed. */
+export function Answer({ run }: { run: Run }) {
+  const { label, tone } = STATUSES[run.status];
+  return (
+    <section aria-label="Answer" className="space-y-3">
+      <p className="flex flex-wrap items-center gap-2">
+        <Badge tone={tone}>{label}</Badge>
+        {run.citations.length > 0 && (
+          <span className="flex items-center gap-1 text-xs text-muted-foreground">
+            <BadgeCheck className="size-3.5 text-primary" />
+            {counted(run.citations.length, "quote")} checked against the sources
+          </span>
+        )}
+      </p>
+      {run.error && <Alert>{run.error}</Alert>}
+      {run.status === "cancelled" && (
+        <p className="text-muted-foreground">
+          This run was stopped before it had a checked answer.
+        </p>
+      )}
+      {run.short_answer && (
+        <p
+          className={cn(
+            "font-serif font-medium tracking-tight",
+            run.short_answer.length > HEADLINE_CHARS ? "text-2xl" : "text-4xl sm:text-[2.75rem]",
+          )}
+        >
+          {run.short_answer}
+        </p>
+      )}
+      {run.lead && <p className="font-serif text-xl">{run.lead}</p>}
+      {run.sections.map(({ heading, statements }, index) => (
+        <Prose key={index} heading={heading}>
+          {statements.map((statement, index) => (
+            <Cited key={index} run={run} statement={statement} />
+          ))}
+        </Prose>
+      ))}
+      {run.notes.map((note) => (
+        <p key={note} className="flex gap-2 text-muted-foreground">
+          <Info className="mt-0.5" /> {note}
+        </p>
+      ))}
+      {run.citations.length > 0 && (
+        <ol aria-label="Citations" className="grid gap-2.5 pt-2 sm:grid-cols-2">
+          {run.citations.map((citation) => (
+            <li key={citation.n} className="min-w-0">
+              <CitationCard runId={run.id} citation={citation} />
+            </li>
+          ))}
+        </ol>
+      )}
+    </section>
+  );
+}
+
+function Cited({ run, statement }: { run: Run; statement: Statement }) {
+  return (
+    <li>
+      {statement.text}
+      {statement.inferred && (
+        <Badge title="No single quote states all of it." className="ml-1.5 align-[0.1em]">
+          inferred
+        </Badge>
+      )}
+      {run.citations
+        .filter(({ n }) => statement.citations.includes(n))
+        .map((citation) => (
+          <CitationMark key={citation.n} runId={run.id} citation={citation} />
+        ))}
+    </li>
+  );
+}

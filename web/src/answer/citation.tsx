@@ -1,0 +1,46 @@
+import type { Citation } from "@/api/types";
+import { Card } from "@/components/ui/card";
+
+import { place } from "./place";
+import { SourceSheet } from "./source-sheet";
+
+interface Props {
+  runId: string;
+  citation: Citation;
+}
+
+const NUMBER =
+  "inline-grid h-5 min-w-5 shrink-0 place-items-center rounded-md bg-mark px-1 font-sans text-[0.6875rem] font-bold text-mark-foreground";
+
+export function CitationMark({ runId, citation }: Props) {
+  return (
+    <SourceSheet runId={runId} citation={citation}>
+      <button
+        aria-label={`Citation ${citation.n}`}
+        title={place(citation)}
+        className={`${NUMBER} ml-1.5 align-[0.15em] hover:brightness-95`}
+      >
+        {citation.n}
+      </button>
+    </SourceSheet>
+  );
+}
+
+export function CitationCard({ runId, citation }: Props) {
+  return (
+    <SourceSheet runId={runId} citation={citation}>
+      <Card
+        asChild
+        className="flex size-full flex-col gap-1.5 rounded-xl p-3 text-left shadow-none transition-colors hover:border-primary"
+      >
+        <button>
+          <span className="flex w-full items-center gap-2 text-xs text-muted-foreground">
+            <span className={NUMBER}>{citation.n}</span>
+            <span className="truncate">{place(citation)}</span>
+          </span>
+          <q className="line-clamp-3 font-serif text-base leading-snug">{citation.quote}</q>
+        </button>
+      </Card>
+    </SourceSheet>
+  );
+}

@@ -1,0 +1,68 @@
+/** Everything that the dashboard reads, each under one cache key. */
+
+import useSWR, { type SWRConfiguration, useSWRConfig } from "swr";
+
+import { useSession } from "@/session/session";
+
+import { type Api, bodyOf } from "./client";
+import type { LibraryState } from "./types";
+
+type Topic =
+  | "account"
+  | "citation"
+  | "conversation"
+  | "insights"
+  | "library"
+  | "memories"
+  | "runs"
+  | "sources";
+
+export const PROGRESS_POLL_MS = 1000;
+
+function useQuery<Body>(
+  key: [Topic, ...unknown[]] | null,
+  call: (api: Api) => Promise<{ data?: Body }>,
+  options?: SWRConfiguration<Body, Error>,
+) {
+  const { api } = useSession();
+  return useSWR<Body, Error>(key, () => bodyOf(call(api)), options);
+}
+
+/** Gives a function that reads these topics again, wherever they are shown. */
+export function useRefresh(...topics: Topic[]) {
+  const { mutate } = useSWRConfig();
+  return () => mutate((key) => Array.isArray(key) && topics.includes(key[0]));
+}
+
+export const useAccount = (refreshInterval = 0) =>
+  useQuery(["account"], (api) => api.GET("/api/v1/account"), { refreshInterval });
+
+export const useInsights = () => useQuery(["insights"], (api) => api.GET("/api/v1/insights"));
+
+export const useMemories = () => useQuery(["memories"], (api) => api.GET("/api/v1/memories"));
+
+export const useSources = () => useQuery(["sources"], (api) => api.GET("/api/v1/sources"));
+
+const whileEmbedding = (library?: LibraryState) => (library?.embedding_left ? PROGRESS_POLL_MS : 0);
+
+export const useLibrary = () =>
+  useQuery(["library"], (api) => api.GET("/api/v1/library"), { refreshInterval: whileEmbedding });
+
+export const useRuns = (query: { q?: string; limit: number; offset?: number }) =>
+  useQuery(["runs", query], (api) => api.GET("/api/v1/runs", { params: { query } }), {
+    keepPreviousData: true,
+  });
+
+export const useConversation = (id: string | null) =>
+  useQuery(id ? ["conversation", id] : null, (api) =>
+    api.GET("/api/v1/conversations/{conversation_id}", {
+      params: { path: { conversation_id: id ?? "" } },
+    }),
+  );
+
+export const useQuote = (run_id: string, n: number) =>
+  useQuery(
+    ["citation", run_id, n],
+    (api) => api.GET("/api/v1/runs/{run_id}/citations/{n}", { params: { path: { run_id, n } } }),
+    { revalidateIfStale: false, revalidateOnFocus: false },
+  );

@@ -1,0 +1,19 @@
+import type { components } from "./schema";
+
+type Schemas = components["schemas"];
+
+export type Account = Schemas["Account"];
+export type Added = Schemas["Added"];
+export type Citation = Schemas["Citation"];
+export type Insight = Schemas["Insight"];
+export type LibraryState = Schemas["LibraryState"];
+export type Memory = Schemas["Memory"];
+export type ModelInUse = Schemas["ModelInUse"];
+export type NewRun = Schemas["NewRun"];
+export type Plan = Schemas["Plan"];
+export type Run = Schemas["Run"];
+export type Source = Schemas["SourceSummary"];
+export type Statement = Schemas["Statement"];
+export type Step = Schemas["Step"];
+export type Usage = Schemas["Usage"];
+export type Stage = NonNullable<Run["stage"]>;

@@ -1,0 +1,3 @@
+export { History as default } from "@/history/history";
+
+export const metadata = { title: "History" };

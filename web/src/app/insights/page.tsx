@@ -1,0 +1,3 @@
+export { Insights as default } from "@/insights/insights";
+
+export const metadata = { title: "Insights" };

@@ -1,0 +1,3 @@
+export { Library as default } from "@/library/library";
+
+export const metadata = { title: "Library" };

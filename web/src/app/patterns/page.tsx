@@ -1,0 +1,3 @@
+export { Patterns as default } from "@/patterns/patterns";
+
+export const metadata = { title: "Patterns" };

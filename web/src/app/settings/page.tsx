@@ -1,0 +1,3 @@
+export { Settings as default } from "@/settings/settings";
+
+export const metadata = { title: "Settings" };

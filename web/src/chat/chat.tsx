@@ -1,0 +1,93 @@
+"use client";
+
+import { useSearchParams } from "next/navigation";
+import { useRef, useState } from "react";
+
+import type { ApiError } from "@/api/client";
+import { useConversation } from "@/api/queries";
+import type { Run } from "@/api/types";
+import { Loaded } from "@/components/loaded";
+import { Alert } from "@/components/ui/alert";
+import { fromNow } from "@/lib/format";
+import { RunView } from "@/run/run-view";
+import { isGoing } from "@/run/status";
+
+import { Composer } from "./composer";
+import { QuotaDialog } from "./quota-dialog";
+import { usePickedSources } from "./source-picker";
+import { useAsk } from "./use-ask";
+import { Welcome } from "./welcome";
+
+export function Chat() {
+  const address = useSearchParams();
+  const conversationId = address.get("c");
+  const conversation = useConversation(conversationId);
+  const input = useRef<HTMLTextAreaElement>(null);
+  const [typed, setTyped] = useState("");
+  const [sources, setSources] = usePickedSources();
+  const { ask, sending, refused, dismiss } = useAsk(conversationId, ({ task }) => {
+    setTyped((now) => (now === task ? "" : now));
+    input.current?.focus({ preventScroll: true });
+  });
+
+  const going = conversation.data?.find(isGoing);
+  const busy = sending || going !== undefined;
+  const send = (task: string) => busy || ask({ task, sources });
+  const retry = (run: Run) =>
+    ask({ task: run.question ?? run.task, sources: run.options.source_ids });
+  const outOfRuns = refused?.error.status === 402;
+
+  return (
+    <div className="mx-auto flex w-full max-w-4xl flex-1 flex-col px-4 sm:px-8">
+      {conversationId ? (
+        <div className="flex-1 space-y-12 py-8">
+          <h1 className="sr-only">Conversation</h1>
+          <Loaded query={conversation}>
+            {(runs) =>
+              runs.map((run) => (
+                <RunView
+                  key={run.id}
+                  run={run}
+                  inFocus={run.id === (address.get("run") ?? runs.at(-1)?.id)}
+                  onRetry={busy ? undefined : () => retry(run)}
+                />
+              ))
+            }
+          </Loaded>
+        </div>
+      ) : (
+        <Welcome onTry={send} />
+      )}
+      <div className="sticky bottom-0 z-20 -mx-2 space-y-2 bg-linear-to-t from-background from-75% px-2 pt-4 pb-3">
+        {refused && !outOfRuns && <Refusal error={refused.error} />}
+        <Composer
+          ref={input}
+          placeholder={conversationId ? "Ask a follow-up" : "Ask a question, or name a topic"}
+          typed={typed}
+          onType={setTyped}
+          sources={sources}
+          onPickSources={setSources}
+          onSend={() => send(typed)}
+          going={going}
+        />
+      </div>
+      {outOfRuns && (
+        <QuotaDialog
+          reason={refused.error.message}
+          onKey={(key) => ask(refused.request, key)}
+          onDismiss={dismiss}
+          returnFocusTo={input}
+        />
+      )}
+    </div>
+  );
+}
+
+function Refusal({ error }: { error: ApiError }) {
+  if (error.status !== 429) return <Alert>{error.message}</Alert>;
+  return (
+    <Alert tone="warning">
+      {error.message}. Try again {fromNow(error.retryAfterSeconds)}.
+    </Alert>
+  );
+}

@@ -1,0 +1,60 @@
+import { Repeat2 } from "lucide-react";
+import Link from "next/link";
+
+import type { Run } from "@/api/types";
+import { conversationHref } from "@/chat/address";
+import { Moment } from "@/components/moment";
+import { Badge } from "@/components/ui/badge";
+import { percent } from "@/lib/format";
+import { spending } from "@/run/spending";
+import { STATUSES } from "@/run/status";
+
+export function RunRow({ run }: { run: Run }) {
+  const { label, tone } = STATUSES[run.status];
+  const gist = run.short_answer ?? run.lead ?? run.error ?? run.sections[0]?.statements[0]?.text;
+  return (
+    <li>
+      <Link
+        href={conversationHref(run.conversation_id, run.id)}
+        prefetch={false}
+        className="flex items-center gap-4 px-5 py-4 -outline-offset-2 hover:bg-background"
+      >
+        <div className="min-w-0 flex-1 space-y-1">
+          <p className="line-clamp-2 font-serif text-lg leading-snug">{run.question ?? run.task}</p>
+          <p className="truncate font-medium">{gist}</p>
+          <p className="flex flex-wrap items-center gap-x-2 gap-y-1 pt-1 text-xs text-muted-foreground">
+            <Badge tone={tone}>{label}</Badge>
+            {run.plan.origin === "replayed" && (
+              <Badge tone="memory">
+                <Repeat2 /> Replayed
+              </Badge>
+            )}
+            <span>
+              <Moment at={run.created_at} /> · {spending(run.usage)}
+            </span>
+          </p>
+        </div>
+        {run.score !== null && <Score score={run.score} />}
+      </Link>
+    </li>
+  );
+}
+
+function Score({ score }: { score: number }) {
+  return (
+    <span className="relative grid size-12 shrink-0 place-items-center text-[0.6875rem] font-semibold tabular-nums">
+      <svg aria-hidden viewBox="0 0 48 48" className="absolute -rotate-90 fill-none stroke-3">
+        <circle cx={24} cy={24} r={22} className="stroke-muted" />
+        <circle
+          cx={24}
+          cy={24}
+          r={22}
+          pathLength={1}
+          strokeDasharray={`${score} 1`}
+          className="stroke-primary"
+        />
+      </svg>
+      <span className="sr-only">Score</span> {percent(score)}
+    </span>
+  );
+}

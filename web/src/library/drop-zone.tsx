@@ -1,0 +1,65 @@
+import { CloudUpload } from "lucide-react";
+import { useDropzone } from "react-dropzone";
+
+import type { LibraryState } from "@/api/types";
+import { Alert } from "@/components/ui/alert";
+import { Button } from "@/components/ui/button";
+import { Progress } from "@/components/ui/progress";
+import { cn } from "@/lib/cn";
+import { bytes, counted } from "@/lib/format";
+
+import { type Receipt, useUpload } from "./use-upload";
+
+const SKIPS_NAMED = 20;
+
+export function DropZone({ library }: { library: LibraryState }) {
+  const { send, sent, receipt } = useUpload(library.max_upload_bytes);
+  const { getRootProps, getInputProps, isDragActive, open } = useDropzone({
+    onDropAccepted: send,
+    disabled: sent !== null,
+    noClick: true,
+    noKeyboard: true,
+  });
+
+  return (
+    <>
+      <div
+        {...getRootProps({ role: "group", "aria-label": "Upload" })}
+        className={cn(
+          "flex flex-col items-center gap-2 rounded-2xl border-[1.5px] border-dashed border-input bg-card px-6 py-7 text-center transition-colors",
+          isDragActive && "border-primary bg-primary-soft",
+        )}
+      >
+        <input {...getInputProps({ "aria-label": "Files to upload" })} hidden />
+        <CloudUpload className="size-7 text-primary" />
+        <p className="font-serif text-xl">Drop files or folders here</p>
+        <p className="max-w-lg text-xs leading-relaxed text-muted-foreground">
+          {library.suffixes.join(" ")}, up to {bytes(library.max_upload_bytes)} each
+        </p>
+        <Button variant="outline" className="mt-1" disabled={sent !== null} onClick={open}>
+          Choose files
+        </Button>
+      </div>
+      {sent !== null && (
+        <Progress label={sent < 1 ? "Uploading" : "Uploaded. Reading the files…"} share={sent} />
+      )}
+      {receipt && <Outcome {...receipt} />}
+    </>
+  );
+}
+
+function Outcome({ added, unchanged, skipped, error }: Receipt) {
+  return (
+    <Alert tone={error ? "destructive" : skipped.length ? "warning" : "success"}>
+      <p className="font-medium">
+        Added {counted(added, "file")}.{unchanged > 0 && ` ${unchanged} had not changed.`} {error}
+      </p>
+      {skipped.slice(0, SKIPS_NAMED).map(({ source, reason }, index) => (
+        <p key={index}>
+          Skipped {source}: {reason}.
+        </p>
+      ))}
+      {skipped.length > SKIPS_NAMED && <p>Skipped {skipped.length - SKIPS_NAMED} more.</p>}
+    </Alert>
+  );
+}

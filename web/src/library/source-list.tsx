@@ -1,0 +1,78 @@
+import { FileText, FileWarning } from "lucide-react";
+import { useState } from "react";
+
+import { useRefresh } from "@/api/queries";
+import type { Source } from "@/api/types";
+import { ConfirmRemoval } from "@/components/confirm-removal";
+import { SearchBox } from "@/components/search-box";
+import { TONES } from "@/components/ui/badge";
+import { Button } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { cn } from "@/lib/cn";
+import { bytes, counted, number } from "@/lib/format";
+import { useSession } from "@/session/session";
+
+import { matching } from "./matching";
+
+const PAGE = 100;
+
+export function SourceList({ sources }: { sources: Source[] }) {
+  const [search, setSearch] = useState("");
+  const [shown, setShown] = useState(PAGE);
+  const found = matching(sources, search);
+
+  return (
+    <>
+      <SearchBox label="Find a source" value={search} onChange={setSearch} />
+      <Card asChild className="divide-y">
+        <ul aria-label="Sources">
+          {found.slice(0, shown).map((source) => (
+            <SourceRow key={source.id} source={source} />
+          ))}
+          {found.length === 0 && <li className="p-5 text-muted-foreground">No source matches.</li>}
+        </ul>
+      </Card>
+      {found.length > shown && (
+        <Button variant="outline" onClick={() => setShown(shown + PAGE)}>
+          Show more of {number(found.length)}
+        </Button>
+      )}
+    </>
+  );
+}
+
+function SourceRow({ source }: { source: Source }) {
+  const { api } = useSession();
+  const refresh = useRefresh("sources", "library");
+  const remove = () =>
+    api
+      .DELETE("/api/v1/sources/{source_id}", { params: { path: { source_id: source.id } } })
+      .then(refresh);
+  const read = source.state === "read";
+
+  return (
+    <li className="flex items-center gap-3 py-3 pr-2 pl-4">
+      <span className={cn("rounded-lg p-2", read ? TONES.success : TONES.warning)}>
+        {read ? <FileText /> : <FileWarning />}
+      </span>
+      <div className="min-w-0 flex-1 space-y-0.5">
+        <p className="truncate font-medium">{source.title || source.source}</p>
+        <p className="text-xs text-muted-foreground">
+          {source.source} · {bytes(source.size)}
+          {read && ` · ${counted(source.passages, "passage")}`}
+        </p>
+        {source.reason && (
+          <p className="text-xs text-warning">
+            {read ? "Read in part" : "Skipped"}: {source.reason}
+          </p>
+        )}
+      </div>
+      <ConfirmRemoval
+        verb="Remove"
+        name={source.source}
+        consequence="New runs will not read it. Earlier runs keep the text that they cite."
+        onConfirm={remove}
+      />
+    </li>
+  );
+}

@@ -1,0 +1,17 @@
+const SLOT = /(\{\w+\})/;
+
+/** Text whose `{slots}` stand out. */
+export function Wording({ text }: { text: string }) {
+  return text.split(SLOT).map((piece, index) =>
+    index % 2 ? (
+      <span
+        key={index}
+        className="rounded-md border border-memory/30 bg-memory-soft px-1 font-sans text-[0.85em] font-medium whitespace-nowrap text-memory"
+      >
+        {piece}
+      </span>
+    ) : (
+      piece
+    ),
+  );
+}

@@ -1,0 +1,57 @@
+import { ChevronRight, Repeat2 } from "lucide-react";
+import { useState } from "react";
+
+import type { Run } from "@/api/types";
+import { Badge } from "@/components/ui/badge";
+import { Button } from "@/components/ui/button";
+import { cn } from "@/lib/cn";
+
+import { PlanGraph } from "./plan-graph";
+
+/** A run's plan, and those that it gave up before it. */
+export function PlanView({ run, openAtFirst }: { run: Run; openAtFirst: boolean }) {
+  const [open, setOpen] = useState(openAtFirst);
+  const [earlier, setEarlier] = useState<number | null>(null);
+  const plan = (earlier !== null && run.earlier_plans[earlier]) || run.plan;
+
+  return (
+    <div className="bg-background/50">
+      <div className="flex flex-wrap items-center gap-1 py-1.5 pr-3 pl-1.5">
+        <Button
+          variant="ghost"
+          size="sm"
+          aria-expanded={open}
+          onClick={() => setOpen(!open)}
+          className="mr-auto"
+        >
+          <ChevronRight className={cn("transition-transform", open && "rotate-90")} /> Plan
+        </Button>
+        {open &&
+          run.earlier_plans.length > 0 &&
+          [...run.earlier_plans, run.plan].map((other, index) => (
+            <Button
+              key={index}
+              variant="ghost"
+              size="sm"
+              aria-pressed={other === plan}
+              onClick={() => setEarlier(other === run.plan ? null : index)}
+              className="aria-pressed:bg-muted aria-pressed:text-foreground"
+            >
+              Try {index + 1}
+            </Button>
+          ))}
+        {plan.origin === "replayed" ? (
+          <Badge tone="memory">
+            <Repeat2 /> Replayed, no planner call
+          </Badge>
+        ) : (
+          <Badge>{plan.origin === "adapted" ? "Adapted from a pattern" : "Newly planned"}</Badge>
+        )}
+      </div>
+      {run.replan_reason && (
+        <p className="px-4 pb-2 text-warning">This plan fell short. {run.replan_reason}</p>
+      )}
+      {open && <PlanGraph plan={plan} />}
+    </div>
+  );
+}

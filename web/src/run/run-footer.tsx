@@ -1,0 +1,72 @@
+import { Copy, Download, RotateCcw } from "lucide-react";
+import { toast } from "sonner";
+
+import { withQuotes } from "@/answer/place";
+import { bodyOf } from "@/api/client";
+import type { Run } from "@/api/types";
+import { Button } from "@/components/ui/button";
+import { useAction } from "@/lib/use-action";
+import { useSession } from "@/session/session";
+
+import { spending } from "./spending";
+
+const FORMATS = [
+  ["md", "Markdown"],
+  ["html", "HTML"],
+] as const;
+
+export function RunFooter({ run, onRetry }: { run: Run; onRetry?: () => void }) {
+  const { api } = useSession();
+  const [copy] = useAction(async () => {
+    await navigator.clipboard.writeText(withQuotes(run));
+    toast.success("Copied, with its quotes.");
+  });
+  // A plain link could not send the user's header.
+  const [download] = useAction(async (format: "md" | "html") => {
+    const params = { path: { run_id: run.id }, query: { format } };
+    const report = await bodyOf(
+      api.GET("/api/v1/runs/{run_id}/report", { params, parseAs: "blob" }),
+    );
+    save(report, `planlearn-${run.id}.${format}`);
+  });
+
+  return (
+    <footer className="flex flex-wrap items-center justify-between gap-x-4 gap-y-1">
+      <div className="-ml-2.5 flex flex-wrap">
+        {run.answer && (
+          <>
+            <Button variant="ghost" size="sm" onClick={() => copy()}>
+              <Copy /> Copy
+            </Button>
+            {FORMATS.map(([format, name]) => (
+              <Button
+                key={format}
+                variant="ghost"
+                size="sm"
+                aria-label={`Download as ${name}`}
+                onClick={() => download(format)}
+              >
+                <Download /> {name}
+              </Button>
+            ))}
+          </>
+        )}
+        <Button variant="ghost" size="sm" disabled={!onRetry} onClick={onRetry}>
+          <RotateCcw /> Retry
+        </Button>
+      </div>
+      {run.stage && (
+        <p title={run.model} className="text-xs text-muted-foreground tabular-nums">
+          {spending(run.usage)}
+        </p>
+      )}
+    </footer>
+  );
+}
+
+function save(file: Blob, name: string) {
+  const href = URL.createObjectURL(file);
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  // Safari reads the address only after the click has returned.
+  setTimeout(() => URL.revokeObjectURL(href), 10_000);
+}

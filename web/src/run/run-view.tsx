@@ -1,0 +1,84 @@
+import { CornerDownRight } from "lucide-react";
+import { useEffect, useRef } from "react";
+
+import { Answer } from "@/answer/answer";
+import { Draft } from "@/answer/draft";
+import type { Run } from "@/api/types";
+import { Card } from "@/components/ui/card";
+import { cn } from "@/lib/cn";
+import { PlanView } from "@/plan/plan-view";
+
+import { KeyWanted } from "./key-wanted";
+import { Pipeline } from "./pipeline";
+import { RunFooter } from "./run-footer";
+import { RunPatterns } from "./run-patterns";
+import { Starting } from "./starting";
+import { isFinished, isGoing, STATUSES } from "./status";
+import { useLiveRun } from "./use-live-run";
+
+const LONG_TASK_CHARS = 160;
+
+interface Props {
+  run: Run;
+  /** The one run of a conversation that is scrolled to and has its plan open. */
+  inFocus: boolean;
+  onRetry?: () => void;
+}
+
+export function RunView({ run, inFocus, onRetry }: Props) {
+  const draft = useLiveRun(run);
+  const article = useRef<HTMLElement>(null);
+  useEffect(() => {
+    if (inFocus) article.current?.scrollIntoView();
+  }, [inFocus]);
+
+  return (
+    // The last run has the window to itself, so that the page stays still while it grows.
+    <article
+      ref={article}
+      aria-labelledby={run.id}
+      className="space-y-5 not-last:border-b not-last:pb-10 last:min-h-[calc(100dvh-14rem)]"
+    >
+      <header className="space-y-1.5">
+        <h2
+          id={run.id}
+          className={cn(
+            "font-serif leading-tight tracking-tight whitespace-pre-line",
+            run.task.length > LONG_TASK_CHARS ? "text-xl" : "text-2xl sm:text-[1.75rem]",
+          )}
+        >
+          {run.task}
+        </h2>
+        {run.question && <Context>Understood as: {run.question}</Context>}
+        {run.constraints.length > 0 && <Context>Keeping to: {run.constraints.join(" ")}</Context>}
+        <p role="status" className="sr-only">
+          {STATUSES[run.status].label} {run.status === "running" && run.stage}
+        </p>
+      </header>
+      {(run.stage || isGoing(run)) && (
+        <Card className="divide-y overflow-hidden">
+          <Pipeline run={run} />
+          {(run.status === "queued" || !run.stage) && <Starting run={run} />}
+          <RunPatterns run={run} />
+          {run.plan.steps.length > 0 && <PlanView run={run} openAtFirst={inFocus} />}
+        </Card>
+      )}
+      {draft && <Draft text={draft} />}
+      {run.status === "waiting" && <KeyWanted run={run} />}
+      {isFinished(run) && (
+        <>
+          <Answer run={run} />
+          <RunFooter run={run} onRetry={onRetry} />
+        </>
+      )}
+    </article>
+  );
+}
+
+function Context({ children }: { children: React.ReactNode }) {
+  return (
+    <p className="flex gap-2 text-muted-foreground">
+      <CornerDownRight className="mt-0.5" /> <span>{children}</span>
+    </p>
+  );
+}

@@ -1,0 +1,17 @@
+import type { Run } from "@/api/types";
+import type { Tone } from "@/components/ui/badge";
+
+export const STATUSES: Record<Run["status"], { label: string; tone: Tone }> = {
+  queued: { label: "Queued", tone: "neutral" },
+  running: { label: "Running", tone: "neutral" },
+  waiting: { label: "Waiting for your key", tone: "warning" },
+  answered: { label: "Answered", tone: "success" },
+  unanswered: { label: "No answer", tone: "warning" },
+  partial: { label: "Partial", tone: "warning" },
+  failed: { label: "Failed", tone: "destructive" },
+  cancelled: { label: "Stopped", tone: "neutral" },
+};
+
+export const isGoing = (run: Run) => run.status === "queued" || run.status === "running";
+
+export const isFinished = (run: Run) => !isGoing(run) && run.status !== "waiting";
