@@ -95,6 +95,14 @@ async def stocked(user):
 
 
 @pytest.fixture
+async def strong(open_user):
+    """The same, with a model that writes its own plans and reads whole sections."""
+    user = open_user(profile="large")
+    await user.add([EXAMPLE_LIBRARY])
+    return user
+
+
+@pytest.fixture
 def folder(tmp_path):
     """Writes files, given as name=text pairs in a dict, and gives their folder."""
     root = tmp_path / "docs"

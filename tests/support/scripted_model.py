@@ -63,13 +63,23 @@ def outline(call):
     return {"kind": kind, "names": names[:4], "via": "", "find": find}
 
 
+def _read(text, question):
+    if "renew" in question:
+        return "no" if "not renew" in text else "yes" if "renews" in text else "unknown"
+    values = [value for fact in FACTS if fact in question and fact in text for value in FACTS[fact]]
+    return next((value for value in values if value in text), "unknown")
+
+
 def reading(call):
     text, _, question = call.prompt.rpartition("Question: ")
-    if "renew" in question:
-        said = "no" if "not renew" in text else "yes" if "renews" in text else "unknown"
-        return {"answer": said}
-    values = [value for fact in FACTS if fact in question and fact in text for value in FACTS[fact]]
-    return {"answer": next((value for value in values if value in text), "unknown")}
+    return {"answer": _read(text, question)}
+
+
+def readings(call):
+    texts, _, question = call.prompt.rpartition("Question: ")
+    answers = enumerate((_read(text, question) for text in re.split(r"Text \d+: ", texts)[1:]), 1)
+    entries = [{"text_number": n, "quote": "", "answer": answer} for n, answer in answers]
+    return {"entries": [entry for entry in entries if entry["answer"] != "unknown"]}
 
 
 def writing(call):
@@ -80,6 +90,8 @@ def writing(call):
 DEFAULTS = {
     "Outline": outline,
     "Reading": reading,
+    "Readings": readings,
+    "Sameness": {"answer": "different"},
     "Writing": writing,
     "Angles": {"headings": ["Versioning", "Error handling", "Security", "Pagination"]},
     "Choice": {"numbers": [1, 2]},

@@ -72,10 +72,11 @@ def _notes(plan: Plan) -> list[str]:
     outcomes = [step.outcome for step in plan.top_steps if step.outcome]
     notes = [note for outcome in outcomes for note in outcome.notes]
     missed = [step for step in plan.top_steps if step.status == "failed"]
-    if is_answered(plan) and (angles := [step.label for step in missed if step.tool == "gather"]):
-        notes.append(f"The sources have nothing on: {', '.join(angles)}.")
-        missed = [step for step in missed if step.tool != "gather"]
-    notes += [f"Looked for: “{step.label}” {step.problem}" for step in missed]
+    if angles := [step for step in missed if step.tool == "gather"]:
+        labels = ", ".join(step.label for step in angles)
+        notes.append(f"Nothing was found on: {labels}.")
+        notes += [angles[0].problem or ""] * (not is_answered(plan))
+    notes += [f"Looked for: “{step.label}” {step.problem}" for step in missed if step not in angles]
     if dropped := sum(outcome.dropped_claims for outcome in outcomes):
         notes.append(
             f"Left out {counted(dropped, 'drafted sentence')} that the quotes did not bear out."

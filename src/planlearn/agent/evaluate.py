@@ -50,7 +50,7 @@ async def _shortfall(session: Session) -> str | None:
     failed = [step for step in plan.top_steps if step.status == "failed"]
     if failed and (gives_value(plan) or not is_answered(plan)):
         return " ".join(f"“{step.label}” {step.problem}" for step in failed[:3])
-    if gives_value(plan) or not session.planner_profile.critic:
+    if gives_value(plan) or not session.planner_profile.reasons:
         return None
     gaps = await _gaps(session)
     return f"The draft lacks: {'; '.join(gaps)}." if gaps else None

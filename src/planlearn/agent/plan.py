@@ -31,7 +31,7 @@ async def create_plan(session: Session) -> Plan | None:
     run = session.run
     if not run.plan.steps and (replayed := await _replay(session)):
         return replayed
-    if session.planner_profile.writes_plans:
+    if session.planner_profile.reasons:
         return await planner.write_plan(session.planner(), run.brief, run.plan, run.replan_reason)
     if run.plan.steps and run.plan.origin != "replayed":
         return outline.second_try(run.goal, run.plan)

@@ -23,7 +23,7 @@ async def recall(session: Session) -> None:
 
 async def recall_patterns(session: Session) -> Fit | None:
     # A stored plan knows nothing of constraints that a planner would heed.
-    constrained = session.run.constraints and session.planner_profile.writes_plans
+    constrained = session.run.constraints and session.planner_profile.reasons
     if constrained or not session.run.options.memory:
         return None
     return await session.store.read(best_fit, session.owner, session.run.goal, TOOL_VERSIONS)

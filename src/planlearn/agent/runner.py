@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from contextlib import closing
+from contextlib import closing, suppress
 from importlib import import_module
 
 from planlearn.agent.answer import compose
@@ -51,17 +51,28 @@ async def execute_run(
         shelf = Shelf(store, index, Scope.of(owner, run.options.source_ids))
         with closing(Journal(store, owner, run, epoch, listener)) as journal:
             session = Session(store, owner, journal, shelf, models, Meter(run))
-            work = asyncio.create_task(_to_the_end(session, report))
-            try:
-                while not (await asyncio.wait([work], timeout=CANCEL_POLL_SECONDS))[0]:
-                    if not await journal.is_owner():
-                        break
-            finally:
-                work.cancel()
-                await asyncio.wait([work])
-            if not work.cancelled() and not isinstance(work.exception(), runs.OwnershipLostError):
-                work.result()
+            await _while_owned(session, report)
     return await store.read(runs.get, owner, run_id)
+
+
+async def _while_owned(session: Session, report: Reporter) -> None:
+    """Work on the run until it ends, or until someone cancels it, even from another process."""
+
+    async def work_unless_fenced_off() -> None:
+        with suppress(runs.OwnershipLostError):
+            await _to_the_end(session, report)
+
+    work = asyncio.create_task(work_unless_fenced_off())
+    try:
+        while not work.done() and await session.journal.is_owner():
+            await asyncio.wait([work], timeout=CANCEL_POLL_SECONDS)
+    finally:
+        work.cancel()
+        await asyncio.wait([work])
+        # The graph checkpoints once more after the commit that ends the run.
+        await session.store.write(runs.drop_checkpoints_if_over, session.run.id)
+    if not work.cancelled():
+        work.result()
 
 
 async def _to_the_end(session: Session, report: Reporter) -> None:

@@ -56,13 +56,18 @@ def search(
 
         async with workspace(terminal, user) as mine:
             hits = await mine.search(query, limit)
-        fields = ("source", "title", "locator", "text")
         found = [
-            {name: getattr(hit.passage, name) for name in fields} | {"score": round(hit.score, 4)}
+            {
+                "source": hit.passage.source,
+                "title": hit.passage.title,
+                "locator": hit.passage.place,
+                "text": hit.passage.text,
+                "score": round(hit.score, 4),
+            }
             for hit in hits
         ]
         blocks = [
-            plain(", ".join(filter(None, (hit.passage.source, hit.passage.locator))), "cyan")
+            plain(f"{hit.passage.source}, {hit.passage.place}", "cyan")
             + plain(f"  {hit.passage.title} ({hit.score:.2f})\n", "dim")
             + plain(f"{one_line(hit.passage.text)}\n")
             for hit in hits

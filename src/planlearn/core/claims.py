@@ -6,10 +6,12 @@ from collections.abc import Sequence
 from planlearn.core.plan import Claim
 from planlearn.core.sentences import readable
 from planlearn.core.text import STOP_WORDS, coverage, is_english, is_german, stem, terms, words
-from planlearn.core.values import read_numbers
+from planlearn.core.values import find_numbers, read_numbers
 
 RESTATED = 0.7
 """The share of a claim's words that one finding must have for the claim to restate it."""
+REWORDED = 0.5
+"""With less, down to this, the claim is kept and marked as inferred."""
 INFERRED = 0.4
 """The share that several findings must have together."""
 
@@ -23,7 +25,7 @@ def check_claim(
     """The claim with the evidence that bears it out, or None. A wrong citation is mended when
     another of the findings states the claim."""
     text = readable(text)
-    if not terms(text):
+    if not terms(text) or text.count("(") > text.count(")"):
         return None
     by_overlap = sorted(findings, key=lambda finding: -_overlap(text, [finding], task))
     for finding in [*cited, *by_overlap[:1]]:
@@ -38,7 +40,8 @@ def check_claim(
     # Across languages, words do not overlap; numbers and names still have to.
     translated = is_english(task) == is_english(text) != is_english(support)
     denies = _NEGATION.search(text) and not _NEGATION.search(support)
-    if not translated and (denies or _overlap(text, cited, task) < INFERRED):
+    needed = INFERRED if len(cited) > 1 else REWORDED
+    if not translated and (denies or _overlap(text, cited, task) < needed):
         return None
     evidence = list(dict.fromkeys(evidence for finding in cited for evidence in finding.evidence))
     return Claim(text=text, evidence=evidence, inferred=True)
@@ -71,6 +74,8 @@ def _facts_hold(text: str, findings: Sequence[Claim], task: str) -> bool:
             return False
     if any(url not in support for url in _URL.findall(text)):
         return False
+    for figure in find_numbers(text)[::-1]:  # "EUR" is a unit, not a name.
+        text = text[: figure.start] + text[figure.end :]
     return _names(text, task) <= set(map(_root, words(support)))
 
 

@@ -35,7 +35,7 @@ def as_html(run: Run) -> str:
 
 
 def place(citation: Citation) -> str:
-    return ", ".join(filter(None, (citation.source, citation.locator)))
+    return f"{citation.source}, {citation.locator}"
 
 
 def _footer(run: Run) -> str:

@@ -8,8 +8,9 @@ from dataclasses import dataclass, replace
 class Profile:
     name: str
     context_tokens: int
-    writes_plans: bool
-    """False: the model only outlines the task, and code builds the plan from the outline."""
+    reasons: bool
+    """Whether it can write a plan, choose among sentences and criticise a draft. If not, it only
+    outlines the task, reads and rewords, and code does the rest."""
     plan_steps: int
     rounds: int
     """Plans that one run may try, the first included."""
@@ -28,29 +29,27 @@ class Profile:
     writing_tokens: int
     items: int
     """Items that one for_each visits."""
-    critic: bool
 
 
 SMALL = Profile(
     name="small",
     context_tokens=4096,
-    writes_plans=False,
+    reasons=False,
     plan_steps=10,
     rounds=2,
     attempts=3,
     passages=1,
     section_chars=0,
-    sentences=7,
+    sentences=0,
     findings=4,
     reading_tokens=1200,
     writing_tokens=320,
     items=12,
-    critic=False,
 )
 MEDIUM = Profile(
     name="medium",
     context_tokens=8192,
-    writes_plans=True,
+    reasons=True,
     plan_steps=10,
     rounds=2,
     attempts=3,
@@ -61,12 +60,11 @@ MEDIUM = Profile(
     reading_tokens=4500,
     writing_tokens=900,
     items=40,
-    critic=True,
 )
 LARGE = Profile(
     name="large",
     context_tokens=100_000,
-    writes_plans=True,
+    reasons=True,
     plan_steps=20,
     rounds=3,
     attempts=4,
@@ -77,7 +75,6 @@ LARGE = Profile(
     reading_tokens=60_000,
     writing_tokens=2500,
     items=150,
-    critic=True,
 )
 PROFILES = {profile.name: profile for profile in (SMALL, MEDIUM, LARGE)}
 

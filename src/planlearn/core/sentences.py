@@ -36,7 +36,10 @@ _READABLE = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
         (r"!?\[([^\[\]]*)\](?:\([^()]*\)|\[[^\[\]]*\])", r"\1"),  # Markdown link
-        (r"(?:https?://|link:)[^\s\[]{1,500}\[([^\[\]]+)\]", r"\1"),  # AsciiDoc link
+        (
+            r"(?:(?:https?://|link:)[^\s\[]{1,500}|\{[\w-]+\}\S{0,80}?)\[([^\[\]]+)\]",
+            r"\1",
+        ),  # AsciiDoc link
         (r"<<[^<>,]*,\s*([^<>]+)>>", r"\1"),  # AsciiDoc cross reference
         (r"\s?\(see (?:also )?<<[^<>]*>>\)", ""),
         (r"</?(?:a|b|i|em|strong|span|br|p|div|sup|sub|img)\b[^<>]*>", ""),

@@ -1,6 +1,6 @@
 """What the library holds: sources (files), their documents, and the passages of those."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime
 from typing import Literal
 
@@ -93,6 +93,8 @@ class Passage:
     version: str
     heading: str
     locator: str
+    """Empty when only line numbers can say where it is."""
+    line: int
     start: int
     section: Span
     text: str
@@ -102,12 +104,24 @@ class Passage:
         """What the passage is part of, for a model that sees it alone."""
         return ", ".join(filter(None, (self.title, self.heading)))
 
+    @property
+    def place(self) -> str:
+        return self.locator or self._lines(Span(0, len(self.text)))
+
+    def narrowed(self, span: Span) -> "Passage":
+        line = self.line + self.text.count("\n", 0, span.start)
+        return replace(self, line=line, start=self.start + span.start, text=span.of(self.text))
+
+    def _lines(self, span: Span) -> str:
+        first, last = (self.line + self.text.count("\n", 0, offset) for offset in span)
+        return f"line {first}" if first == last else f"lines {first}-{last}"
+
     def cite(self, span: Span) -> Evidence:
         """Evidence for a span of this passage's text."""
         return Evidence(
             source=self.source,
             title=self.title,
-            locator=self.locator,
+            locator=self.locator or self._lines(span),
             quote=span.of(self.text),
             version=self.version,
             start=self.start + span.start,

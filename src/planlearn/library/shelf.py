@@ -63,7 +63,7 @@ class Shelf:
         start = min(start for start in starts if start >= earliest)
         ends = [end for end in [*starts, passage.section.end] if end <= start + chars]
         span = Span(start, max([*ends, end_of_passage]))
-        return replace(passage, start=start, text=span.of(text).rstrip())
+        return replace(passage, line=1, start=0, text=text).narrowed(span)
 
 
 def _holds(outer: Passage, inner: Passage) -> bool:

@@ -17,12 +17,13 @@ OPENING_CHARS = 600
 
 
 def split(document: Document, source_name: str) -> NewDocument:
-    line_ends = [found.start() for found in re.finditer(r"\r\n|\r|\n", document.text)]
+    line_ends = [found.start() for found in re.finditer("\n", document.text)]
     file_words = str(PurePath(source_name).with_suffix("")).replace("_", " ")
     passages = [
         NewPassage(
             heading=part.heading,
-            locator=part.locator or _lines(span, line_ends),
+            locator=part.locator,
+            line=bisect.bisect_left(line_ends, span.start) + 1,
             start=span.start,
             section_start=part.span.start,
             section_end=part.span.end,
@@ -57,11 +58,6 @@ def _pieces(text: str, part: Span) -> Iterator[Span]:
             yield Span(start, cut)
             start = cut
         yield Span(start, end)
-
-
-def _lines(span: Span, line_ends: list[int]) -> str:
-    first, last = (bisect.bisect_left(line_ends, offset) + 1 for offset in span)
-    return f"line {first}" if first == last else f"lines {first}-{last}"
 
 
 def _dated(document: Document, file_words: str) -> date | None:

@@ -149,6 +149,7 @@ def _passage(row: sa.Row[Any]) -> Passage:
         version=row.version,
         heading=row.heading,
         locator=row.locator,
+        line=row.line,
         start=row.start,
         section=Span(row.section_start, row.section_end),
         text=row.text,

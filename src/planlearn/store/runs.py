@@ -78,7 +78,7 @@ def save(
         rows = [{"run_id": run.id, "owner": owner, "version": version} for version in versions]
         db.execute(insert(cited_texts).on_conflict_do_nothing(), rows)
     if run.status not in UNFINISHED:
-        _drop_checkpoints(db, run.id)
+        drop_checkpoints_if_over(db, run.id)
     return _append(db, owner, run.id, payloads)
 
 
@@ -103,6 +103,15 @@ def events_after(db: sa.Connection, owner: str, run_id: str, seq: int) -> list[E
         .order_by(events.c.seq)
     )
     return [Event.model_validate(row) for row in rows.mappings()]
+
+
+def drop_checkpoints_if_over(db: sa.Connection, run_id: str) -> None:
+    if db.scalar(sa.select(runs.c.status).where(runs.c.id == run_id)) in UNFINISHED:
+        return
+    for name in ("checkpoints", "writes"):
+        if sa.inspect(db).has_table(name):  # LangGraph makes them when it first runs.
+            table = sa.table(name, sa.column("thread_id"))
+            db.execute(table.delete().where(table.c.thread_id == run_id))
 
 
 def _take_over(
@@ -135,11 +144,3 @@ def _append(db: sa.Connection, owner: str, run_id: str, payloads: Sequence[Paylo
             )
         )
     return added
-
-
-def _drop_checkpoints(db: sa.Connection, run_id: str) -> None:
-    """LangGraph makes its two tables when it first runs, so they may not be there yet."""
-    for name in ("checkpoints", "writes"):
-        if sa.inspect(db).has_table(name):
-            table = sa.table(name, sa.column("thread_id"))
-            db.execute(table.delete().where(table.c.thread_id == run_id))

@@ -188,6 +188,7 @@ passages = sa.Table(
     _child_of("document_id", "documents.id"),
     sa.Column("heading", sa.Text, nullable=False),
     sa.Column("locator", sa.Text, nullable=False),
+    sa.Column("line", sa.Integer, nullable=False),
     sa.Column("start", sa.Integer, nullable=False),
     sa.Column("section_start", sa.Integer, nullable=False),
     sa.Column("section_end", sa.Integer, nullable=False),

@@ -25,6 +25,7 @@ from planlearn.store.schema import (
 class NewPassage:
     heading: str
     locator: str
+    line: int
     start: int
     section_start: int
     section_end: int

@@ -1,12 +1,10 @@
 """Summarising, drafting or judging from what earlier steps found."""
 
-from itertools import zip_longest
-
 from pydantic import Field
 
 from planlearn.core.plan import Outcome
 from planlearn.core.text import shorten
-from planlearn.tools.tool import Context, Miss, Tool
+from planlearn.tools.tool import Context, Miss, Tool, in_turns
 from planlearn.tools.writing import write
 
 
@@ -27,9 +25,7 @@ class Analyze(Tool):
         return "a sentence that the findings bear out"
 
     async def run(self, context: Context) -> Outcome | Miss:
-        inputs = [outcome.claims for outcome in context.earlier.values()]
-        # In turns, so that when the context is full every input has had its share.
-        findings = [claim for turn in zip_longest(*inputs) for claim in turn if claim]
+        findings = in_turns(outcome.claims for outcome in context.earlier.values())
         if not findings:
             return Miss("There are no findings to work from.")
         outcome = await write(

@@ -1,7 +1,7 @@
 """Chooses what a lookup reads: passages about the right thing and period, likeliest first."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from planlearn.core.names import Closeness, closeness, is_of_period, name_terms, without_qualifier
 from planlearn.core.sentences import Span, sentences
@@ -83,8 +83,7 @@ def focused(candidate: Candidate, about: str) -> Passage:
             break
     if not kept:
         return passage
-    span = Span(kept[0].start, kept[-1].end)
-    return replace(passage, start=passage.start + span.start, text=span.of(passage.text))
+    return passage.narrowed(Span(kept[0].start, kept[-1].end))
 
 
 def _closeness(question: Question, hit: Hit) -> Closeness:

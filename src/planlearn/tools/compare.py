@@ -3,18 +3,14 @@
 from decimal import Decimal
 from typing import Literal, Self
 
-from pydantic import BaseModel, model_validator
+from pydantic import model_validator
 
-from planlearn import prompts
 from planlearn.core.plan import Claim, Outcome
-from planlearn.core.values import read_numbers, same_value, whole_date
+from planlearn.core.values import read_numbers, whole_date
+from planlearn.tools.sameness import is_same
 from planlearn.tools.tool import Context, Miss, Tool
 
 Test = Literal["same", "different", "all", "less", "greater", "lowest", "highest"]
-
-
-class Verdict(BaseModel):
-    answer: Literal["yes", "no"]
 
 
 class Compare(Tool):
@@ -47,7 +43,7 @@ class Compare(Tool):
                 context, holds, "It holds for all" if holds else "It does not hold for all"
             )
         if self.test in ("same", "different"):
-            same = all([await _same(context, self.values[0], other) for other in self.values[1:]])
+            same = all([await is_same(context, self.values[0], other) for other in self.values[1:]])
             return self._outcome(
                 context,
                 same == (self.test == "same"),
@@ -88,10 +84,3 @@ def _amounts(values: list[str]) -> list[Decimal] | None:
     if len(numbers) < len(values) or len({number.unit for number in numbers} - {""}) > 1:
         return None
     return [number.amount for number in numbers]
-
-
-async def _same(context: Context, first: str, second: str) -> bool:
-    if (same := same_value(first, second)) is not None:
-        return same
-    said = await context.model.ask(prompts.render("same", first=first, second=second), Verdict, 20)
-    return said.value.answer == "yes"

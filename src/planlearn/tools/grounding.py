@@ -8,10 +8,10 @@ from planlearn.core.plan import Evidence
 from planlearn.core.sentences import Span, readable, sentences
 from planlearn.core.source import Passage
 from planlearn.core.text import coverage, terms
-from planlearn.core.values import find_dates, find_numbers, read_date, read_numbers
+from planlearn.core.values import find_dates, find_numbers, read_date, read_numbers, whole_date
 from planlearn.tools.candidates import Question
 
-MAX_NAME_WORDS = 12
+MAX_NAME_WORDS = 16
 
 
 @dataclass(frozen=True)
@@ -55,10 +55,13 @@ def _locate(
     question: Question, answer: str, passage: Passage, spans: list[Span]
 ) -> tuple[str, Span] | None:
     """The value as the source has it, and the sentence that it is in."""
-    for span in spans:
-        sentence = readable(span.of(passage.text))
-        if value := _value_in(sentence, answer.strip(), question):
-            return value, span
+    # A model pads a value with what it knows: "Talca, Chile". What the source has of it counts.
+    parts = answer.strip().split(", ")
+    for length in range(len(parts), 0, -1):
+        for span in spans:
+            sentence = readable(span.of(passage.text))
+            if value := _value_in(sentence, ", ".join(parts[:length]), question):
+                return value, span
     return None
 
 
@@ -71,7 +74,7 @@ def _value_in(sentence: str, answer: str, question: Question) -> str | None:
         return next(exact, None) or next(fuller, None)
     if question.expects == "number":
         amounts = [number.amount for number in read_numbers(answer)[:1]]
-        numbers = (span.of(sentence) for span in find_numbers(sentence))
+        numbers = (span.of(sentence) for span in _figures(sentence))
         figure = next((text for text in numbers if read_numbers(text)[0].amount in amounts), None)
         copied = _copied(answer, sentence)
         # The model's words win when they add a unit to the figure: "50 items".
@@ -80,6 +83,8 @@ def _value_in(sentence: str, answer: str, question: Question) -> str | None:
             if figure and copied and copied.startswith(figure) and len(copied.split()) <= 6
             else figure
         )
+    if question.expects == "name":  # "Ada Voss, an engineer" names only Ada Voss.
+        answer = re.split(r", (?=[a-z])", answer)[0]
     value = _copied(answer, sentence)
     if value is None or name_terms(value) <= name_terms(question.about):
         return None
@@ -89,8 +94,18 @@ def _value_in(sentence: str, answer: str, question: Question) -> str | None:
     if question.expects in ("name", "place") and not _is_name(value):
         return None
     # A bare figure gets back its currency or unit.
-    figures = (span.of(sentence) for span in find_numbers(sentence))
+    figures = (span.of(sentence) for span in _figures(sentence))
     return next((figure for figure in figures if value in figure), value)
+
+
+def _figures(sentence: str) -> list[Span]:
+    """Its numbers, but for those that are only the day or the year of a date."""
+    dates = [span for span in find_dates(sentence) if not span.of(sentence).isdigit()]
+    return [
+        number
+        for number in find_numbers(sentence)
+        if not any(date.start <= number.start < date.end for date in dates)
+    ]
 
 
 def _copied(answer: str, sentence: str) -> str | None:
@@ -108,7 +123,7 @@ def _copied(answer: str, sentence: str) -> str | None:
 
 
 def _is_name(value: str) -> bool:
-    is_a_value = any(
-        span.end - span.start > len(value) / 2 for span in find_dates(value) + find_numbers(value)
-    )
-    return not is_a_value and len(value.split()) <= MAX_NAME_WORDS
+    figures = find_dates(value) + find_numbers(value)
+    is_a_figure = any(span.end - span.start > len(value) / 2 for span in figures)
+    is_a_day = whole_date(f"{value} 2000") is not None and bool(figures)
+    return not is_a_figure and not is_a_day and len(value.split()) <= MAX_NAME_WORDS

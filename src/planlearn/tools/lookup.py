@@ -13,12 +13,14 @@ from planlearn.core.text import coverage, terms
 from planlearn.core.values import Expects, same_value
 from planlearn.tools.candidates import Candidate, Question, find_candidates, focused
 from planlearn.tools.grounding import Found, ground
-from planlearn.tools.tool import Context, Miss, Tool, fitting, titles
+from planlearn.tools.sameness import in_the_words_of
+from planlearn.tools.tool import Context, Miss, Then, Tool, fitting, titles
 
 DOUBT = 0.2
-"""A small model that gave "unknown" this much probability was guessing."""
-RIVAL_OVERLAP = 0.6
-"""The share of the question's words that another source's sentence needs, to be read as well."""
+"""A small model that gave "unknown" this much probability was guessing, unless the sentence that
+it answered from has the question's own words."""
+SPEAKS_TO = 0.6
+"""The share of a question's words that a sentence has when it speaks to it."""
 
 _TYPES: dict[Expects, str] = {"yes_no": "yes or no", "text": "a phrase"}
 
@@ -60,14 +62,16 @@ class Lookup(Tool):
         if isinstance(candidates, Miss):
             return candidates
         unread = [found for found in candidates if found.passage.id not in context.seen]
+        # Other words can find other passages, but a small model only says the question again.
+        spent: Then = "search again" if context.profile.reasons else "stop"
         if not unread:
-            return Miss(f"No passage on it holds {self.check().partition(',')[0]}.", "search again")
+            return Miss(f"No passage on it holds {self.check().partition(',')[0]}.", spent)
         batch = unread[: context.profile.passages]
         answers = await _read(context, question, batch)
         unread = [found for found in unread if found.passage.id not in context.seen]
         if not answers:
             read = titles(found.passage for found in candidates if found.passage.id in context.seen)
-            return Miss(f"It is not stated in {read}.", "read on" if unread else "search again")
+            return Miss(f"It is not stated in {read}.", "read on" if unread else spent)
         if rivals := [found for found in unread if _may_disagree(found, question, answers[0])]:
             answers += await _read(context, question, rivals[: context.profile.passages])
         return _outcome(question, answers)
@@ -94,10 +98,19 @@ async def _read_one(context: Context, question: Question, passage: Passage) -> l
         prompt, texts=fitting([_shown(passage)], room), question=question.text
     )
     said = await context.model.ask(messages, Reading, max_tokens, with_odds=True)
-    if said.value.answer.lower() == "unknown" or said.odds.get("unknown", 0.0) >= DOUBT:
+    answer, doubtful = said.value.answer, said.odds.get("unknown", 0.0) >= DOUBT
+    if answer.lower() == "unknown":
         return []
-    found = ground(question, said.value.answer, passage)
-    return [found] if found else []
+    found = ground(question, answer, passage)
+    if not found and not doubtful and question.expects == "text":
+        reworded = await in_the_words_of(context, answer, passage)
+        found = ground(question, reworded, passage) if reworded else None
+    return [found] if found and (not doubtful or _has_its_words(question, found, passage)) else []
+
+
+def _has_its_words(question: Question, found: Found, passage: Passage) -> bool:
+    asked = question.topic - terms(passage.title)
+    return coverage(asked, terms(found.evidence[0].quote)) >= SPEAKS_TO
 
 
 async def _read_many(context: Context, question: Question, passages: list[Passage]) -> list[Found]:
@@ -126,7 +139,7 @@ def _may_disagree(candidate: Candidate, question: Question, found: Found) -> boo
     if candidate.closeness < Closeness.FILED_UNDER or passage.source == found.evidence[0].source:
         return False
     return any(
-        coverage(question.topic, terms(text)) >= RIVAL_OVERLAP and found.value not in readable(text)
+        coverage(question.topic, terms(text)) >= SPEAKS_TO and found.value not in readable(text)
         for text in (span.of(passage.text) for span in sentences(passage.text))
     )
 

@@ -1,12 +1,10 @@
 """A whole document, as findings for a later step to work on."""
 
-from itertools import zip_longest
-
 from planlearn.core.names import Closeness, closeness, name_terms
 from planlearn.core.plan import Claim, Outcome
 from planlearn.core.sentences import readable, sentences
 from planlearn.core.source import Hit, Passage
-from planlearn.tools.tool import Context, Miss, Tool, fitting, titles
+from planlearn.tools.tool import Context, Miss, Tool, fitting, in_turns, titles
 
 HITS = 30
 _GENERIC = name_terms("document documents file files text page pdf md txt html note notes")
@@ -31,10 +29,7 @@ class Read(Tool):
             return found
         passages = await context.shelf.document(found.document_id)
         by_passage = [_findings(passage) for passage in passages]
-        # Every passage gives its first sentence before any gives its second.
-        spread = [
-            finding for rank in zip_longest(*_far_apart(by_passage)) for finding in rank if finding
-        ]
+        spread = in_turns(_far_apart(by_passage))
         kept = spread[
             : len(fitting([finding.text for finding in spread], context.profile.reading_tokens))
         ]

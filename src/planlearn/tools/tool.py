@@ -5,7 +5,8 @@ from abc import abstractmethod
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import reduce
-from typing import Any, ClassVar, Literal
+from itertools import zip_longest
+from typing import Any, ClassVar, Literal, TypeVar
 
 from pydantic import BaseModel, create_model
 
@@ -16,13 +17,16 @@ from planlearn.core.text import estimate_tokens
 from planlearn.library.shelf import Shelf
 from planlearn.models.metered import MeteredModel
 
+T = TypeVar("T")
+Then = Literal["read on", "search again", "stop"]
+
 
 @dataclass(frozen=True)
 class Miss:
     """A try that did not meet the step's check: what was seen, and what could still be done."""
 
     observation: str
-    then: Literal["read on", "search again", "stop"] = "stop"
+    then: Then = "stop"
 
 
 @dataclass
@@ -100,6 +104,11 @@ def fitting(texts: Sequence[str], tokens: int) -> list[str]:
         kept.append(text)
         tokens -= needed
     return kept
+
+
+def in_turns(groups: Iterable[Sequence[T]]) -> list[T]:
+    """The first of each group, then the second of each, so that a cut costs all of them alike."""
+    return [item for turn in zip_longest(*groups) for item in turn if item is not None]
 
 
 def titles(passages: Iterable[Passage], limit: int = 3) -> str:

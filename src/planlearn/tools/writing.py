@@ -35,9 +35,7 @@ async def write(
     asked = {"task": task, "instruction": instruction}
     room = model.room(prompts.render("write", notes=[], **asked), profile.writing_tokens)
     several_sources = len({found.source for finding in findings for found in finding.evidence}) > 1
-    notes = [
-        _note(finding, titled=several_sources and profile.writes_plans) for finding in findings
-    ]
+    notes = [_note(finding, titled=several_sources and profile.reasons) for finding in findings]
     notes = fitting(notes, room)
     shown = findings[: len(notes)]
     said = await model.ask(
@@ -70,10 +68,11 @@ async def write(
 
 
 def _note(finding: Claim, *, titled: bool) -> str:
+    text = finding.text.replace('"', "'")  # A small model copies the mark, which ends its string.
     if not (titled and finding.evidence):
-        return finding.text
+        return text
     source = finding.evidence[0]
-    return f"({source.title}{f', {source.dated}' if source.dated else ''}) {finding.text}"
+    return f"({source.title}{f', {source.dated}' if source.dated else ''}) {text}"
 
 
 def _sentences_so_far(partial: Any) -> list[str]:

@@ -61,11 +61,16 @@ def role_of(name: str, task: str, hint: str) -> Role | None:
     word = r"(?!(?:the|of|for|and|both|is|are|was|does|do|did)\b)[a-z][\w-]*"
     kind = rf"(?:(?:the|both) )?(?:{word} )?"
     owned = re.escape(hint) + "|" if hint else ""
-    found = re.search(
-        rf"\b(?:the )?(?P<role>(?:(?<=the ){word} )?{word}) (?:of|for|at) {kind}[\"“]?{name}[\"”]?",
-        task,
-    ) or re.search(rf"{name} ?['’]s (?P<role>{owned}{word}(?: {word}(?=\?|$))?)", task)
-    return Role(found["role"], *found.span()) if found else None
+    # Only after "what is" can the task's last word be part of the role, and not a verb.
+    second = rf"(?: {word}(?=\?|$))?" if re.match(r"(?:what|who) (?:is|was)\b", task, re.I) else ""
+    possessive = rf"{name} ?['’]s (?P<role>{owned}{word}{second})"
+    of_phrase = (
+        rf"\b(?:the )?(?P<role>(?:(?<=the ){word} )?{word}) (?:of|for|at) {kind}[\"“]?{name}[\"”]?"
+    )
+    matches = filter(None, (re.search(pattern, task) for pattern in (possessive, of_phrase)))
+    roles = [Role(found["role"], *found.span()) for found in matches]
+    # "The owner of X's office" could be read both ways. The role that is someone comes first.
+    return max(roles, key=lambda role: role.is_a_doer, default=None)
 
 
 def asks_more_than(task: str, role: Role) -> bool:
@@ -95,6 +100,18 @@ def comparison(task: str, *, of_dates: bool) -> Test | None:
     if expected_type(task) == "yes_no" and "or" not in said:
         return "less" if said & low else "greater"
     return "lowest" if said & low else "highest"
+
+
+def compared_property(task: str, *guesses: str) -> str:
+    """What is compared: the noun after "the same", or else the first guess that names a property
+    and not just a direction."""
+    if shared := re.search(r"\b(?:same|different) ([a-z][a-z ]*?)(?= as\b| for\b|[?.,]|$)", task):
+        return shared[1]
+    directions = _LOW | _HIGH | _AGED | _FRESH | {"same", "different"}
+    properties = (
+        " ".join(word for word in guess.split() if word not in directions) for guess in guesses
+    )
+    return next(filter(terms, properties), guesses[0])
 
 
 def arithmetic(task: str) -> str | None:

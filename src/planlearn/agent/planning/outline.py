@@ -17,7 +17,7 @@ from planlearn.core.text import coverage, is_english, one_line, terms
 from planlearn.core.values import Expects, find_years
 from planlearn.models.metered import MeteredModel
 
-MAX_ANGLES = 7
+MAX_ANGLES = 10
 
 
 class Outline(BaseModel):
@@ -64,17 +64,14 @@ async def outline_plan(model: MeteredModel, task: str) -> Plan:
     outline = (await model.ask(messages, Outline, 160, check=is_about_the_task)).value
     if _kind(outline, task) != "report":
         return build_plan(outline, task)
-    angles = (await model.ask(prompts.render("angles", task=task), Angles, 140)).value
+    angles = (await model.ask(prompts.render("angles", task=task), Angles, 160)).value
     topic = " ".join(pinned(outline.names, task) or outline.names) or task
-    steps = _Steps()
-    headings = {
-        terms(heading): one_line(heading) for heading in angles.headings if terms(heading)
-    } or {frozenset(): topic}
+    # The topic itself comes first, in case the sources have none of the model's angles.
+    headings = [topic[0].upper() + topic[1:], *map(one_line, angles.headings)]
+    distinct = {terms(heading): heading for heading in headings if terms(heading)}.values()
+    steps, why = _Steps(), "A section of the report"
     return steps.plan(
-        *(
-            steps.add("gather", "A section of the report", topic=topic, angle=angle)
-            for angle in headings.values()
-        )
+        *(steps.add("gather", why, topic=topic, angle=angle) for angle in distinct or [task])
     )
 
 
@@ -89,7 +86,7 @@ def build_plan(outline: Outline, task: str) -> Plan:
         )
     if kind == "each":
         return _each(outline, task)
-    if len(names) > 1 and (kind == "compare" or re.search(r"\bor\b", task)):
+    if len(names) > 1 and (kind == "compare" or re.search(r"\b(?:or|both|same|than)\b", task)):
         return _comparison(outline, task, names)
     return _fact(outline, task, names[0] if names else "")
 
@@ -144,7 +141,8 @@ def _comparison(outline: Outline, task: str, names: list[str]) -> Plan:
     steps, rest = _Steps(), task
     for name in names:  # A name can have a word such as "first" in it.
         rest = rest.replace(name, "X")
-    find = re.sub(r"^(?:the )?(?:same|different)\b\s*", "", outline.find).strip() or outline.via
+    find = english.compared_property(rest, outline.find, outline.via)
+    outline = outline.model_copy(update={"find": find})
     of_dates = bool(re.search(r"\b(?:date|year|day)\b", find))
     operator, test = english.arithmetic(rest), english.comparison(rest, of_dates=of_dates)
     role = english.role_of("X", rest, outline.via)

@@ -191,6 +191,7 @@ def _create_tables() -> None:
         sa.Column("document_id", sa.Integer(), nullable=False),
         sa.Column("heading", sa.Text(), nullable=False),
         sa.Column("locator", sa.Text(), nullable=False),
+        sa.Column("line", sa.Integer(), nullable=False),
         sa.Column("start", sa.Integer(), nullable=False),
         sa.Column("section_start", sa.Integer(), nullable=False),
         sa.Column("section_end", sa.Integer(), nullable=False),

@@ -1,0 +1,59 @@
+import json
+
+import pytest
+
+from planlearn.core.budget import Budget
+from tests.support.plans import OFFICE, fee, written
+from tests.support.scripted_model import DEFAULTS, completion
+
+TASK = OFFICE.format("Northwind")
+
+
+async def test_the_step_budget_gives_what_was_found_and_a_larger_one_goes_on(stocked, model):
+    run = await stocked.ask(TASK, budget=Budget(max_steps=1))
+    assert (run.status, run.short_answer) == ("partial", None)
+    assert "budget of 1 step ran out" in run.answer
+    assert "Ines Prado [1]" in run.answer
+    assert await stocked.memories() == []
+    assert (await stocked.execute(run.id, budget=Budget())).short_answer == "Lisbon"
+    assert len(model.calls) == 3
+
+
+@pytest.mark.parametrize("limit", [10, 1200, 1600])
+async def test_no_call_is_made_that_could_pass_the_token_budget(stocked, model, limit):
+    def at_full_length(call):
+        reply = DEFAULTS[call.name]
+        reply = completion(json.dumps(reply(call) if callable(reply) else reply))
+        sent = len(json.dumps(call.body["messages"])) // 4
+        reply.body["usage"] = {"prompt_tokens": sent, "completion_tokens": call.body["max_tokens"]}
+        return reply
+
+    model.intercept = at_full_length
+    run = await stocked.ask("Which contracts renew automatically?", budget=Budget(max_tokens=limit))
+    assert run.status == "partial"
+    assert limit - 1000 < run.usage.tokens <= limit
+
+
+async def test_parallel_steps_share_one_budget(strong, model):
+    names = ["Halden", "Quillon", "Brightwater", "Northwind"]
+    model.replies["WrittenPlan"] = written(*map(fee, names), answer_from=["s1", "s2", "s3", "s4"])
+    run = await strong.ask("What are the fees?", budget=Budget(max_calls=3))
+    assert (run.status, len(model.calls), len(run.citations)) == ("partial", 3, 2)
+
+
+async def test_money_is_counted_and_capped(open_user, stocked, model):
+    model.replies["WrittenPlan"] = written(fee("Halden"))
+    user = open_user(model="gpt-4.1-mini")
+    assert (
+        await user.ask("What is Halden's fee?", budget=Budget(max_cost=0.0001))
+    ).status == "partial"
+    assert model.calls == []
+    assert (await user.ask("What is Halden's fee?")).usage.cost_usd == pytest.approx(2 * 56e-6)
+
+
+async def test_the_time_budget_ends_a_call_that_hangs(stocked, model):
+    _, release = model.hold(lambda call: True)
+    run = await stocked.ask(TASK, budget=Budget(max_seconds=0.5))
+    release.set()
+    assert run.status == "partial"
+    assert "0.5 seconds" in run.answer

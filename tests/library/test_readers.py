@@ -1,0 +1,103 @@
+import io
+import json
+
+import pytest
+from reportlab.pdfgen.canvas import Canvas
+
+
+def pdf(*pages, password=None):
+    buffer = io.BytesIO()
+    canvas = Canvas(buffer, encrypt=password)
+    for text in pages:
+        canvas.drawString(72, 720, text)
+        canvas.showPage()
+    canvas.save()
+    return buffer.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "title", "locator"),
+    [
+        ("a.md", "# Corvo\n```\n# not a heading\n```\n## Fees\nThe levy is due.", "Corvo", "Fees"),
+        ("a.md", "---\ntitle: Corvo\n---\nFees\n----\nThe levy is due.", "Corvo", "Fees"),
+        ("a.adoc", "= Corvo\n\n== Fees\n\n=== Late\nThe levy is due.", "Corvo", "Fees > Late"),
+        (
+            "a.txt",
+            "Corvo\r\n\r\n" + "Filler goes here.\r\n" * 60 + "The levy is due.",
+            "Corvo",
+            "line 63",
+        ),
+        (
+            "a.html",
+            "<title>Corvo</title><nav>levy</nav><h2>Fees</h2><p>The <b>levy</b> is due.",
+            "Corvo",
+            "Fees",
+        ),
+        ("a.pdf", pdf("Corvo", "The levy is due."), "Corvo", "page 2"),
+        (
+            "a.jsonl",
+            "\n" + json.dumps({"title": "Corvo", "text": "The levy is due."}),
+            "Corvo",
+            "line 2",
+        ),
+    ],
+    ids=lambda value: value if isinstance(value, str) and value.startswith("a.") else "",
+)
+async def test_a_quote_has_its_title_and_place(user, folder, model, name, content, title, locator):
+    model.replies["Reading"] = {"answer": "due"}
+    run = await user.ask("What is the levy for Corvo?", sources=[folder({name: content})])
+    (citation,) = run.citations
+    assert (citation.source, citation.title, citation.locator) == (name, title, locator)
+    assert citation.quote == "The levy is due."
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("The café levy is €5 – naïve.", "utf-8-sig"),
+        ("The café levy is €5 – naïve.", "utf-16"),
+        ("The café levy is €5 – naïve.", "utf-16-le"),
+        ("The café levy is €5 – naïve.", "cp1252"),
+        (
+            "levy 契約は毎年自動的に更新されます。料金は三万円です。担当者は東京にいます。",
+            "shift_jis",
+        ),
+    ],
+)
+async def test_text_is_read_in_the_encodings_people_use(user, folder, text, encoding):
+    await user.add([folder({"a.txt": text.encode(encoding)})])
+    assert (await user.search("levy", 1))[0].passage.text == text
+
+
+async def test_html_keeps_table_rows_together_and_drops_what_is_unseen(user, folder):
+    page = "<script>levy()</script><p hidden>levy</p><table><tr><td><p>Levy</p><td>5 &euro;</table>"
+    await user.add([folder({"a.html": page})])
+    assert [hit.passage.text for hit in await user.search("levy", 5)] == ["Levy | 5 €"]
+
+
+async def test_bad_files_are_named_and_cost_only_themselves(user, folder):
+    files = {
+        "good.md": "Fine.",
+        "broken.pdf": b"%PDF-1.4 nonsense",
+        "locked.pdf": pdf("secret", password="pw"),
+        "scan.pdf": pdf(""),
+        "empty.txt": "",
+        "photo.png": b"\x89PNG",
+        "rows.jsonl": '{"title": "A", "text": "Kept."}\n{oops\n',
+    }
+    added = await user.add([folder(files)])
+    reasons = {skip.source: skip.reason for skip in added.skipped}
+    assert added.added == 2
+    assert "damaged" in reasons["broken.pdf"]
+    assert "password" in reasons["locked.pdf"]
+    assert "OCR" in reasons["scan.pdf"]
+    assert "no text" in reasons["empty.txt"]
+    assert ".png files are not supported" in reasons["photo.png"]
+    assert "line 2" in reasons["rows.jsonl"]
+
+
+async def test_a_file_over_the_limit_is_refused_unread(user, folder):
+    path = folder({"huge.txt": ""}) / "huge.txt"
+    with path.open("wb") as file:
+        file.truncate(201 * 10**6)
+    assert "200 MB" in (await user.add([path])).skipped[0].reason

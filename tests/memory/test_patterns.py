@@ -1,0 +1,115 @@
+import pytest
+
+from planlearn.memory.wording import match
+from planlearn.tools import TOOL_VERSIONS
+from tests.support.plans import OFFICE, fee, lookup, written
+
+WORDING = OFFICE.format("{name}")
+
+
+async def test_the_next_task_in_that_wording_replays_with_no_planner_call(stocked, model):
+    first = await stocked.ask(OFFICE.format("Northwind"))
+    second = await stocked.ask(
+        OFFICE.format("Halden Freight").lower().replace("halden freight", "Halden Freight")
+    )
+    (memory,) = await stocked.memories()
+    assert (memory.text, memory.source_run, memory.status) == (WORDING, first.id, "candidate")
+    assert (memory.uses, memory.wins, memory.losses) == (1, 2, 0)
+    assert (second.plan.origin, second.short_answer, second.memories_used) == (
+        "replayed",
+        "Hamburg",
+        [memory.id],
+    )
+    assert (second.usage.planner_calls, len(model.called("Outline"))) == (0, 1)
+    assert not any(text in memory.model_dump_json() for text in ("Northwind", "Ines", "Lisbon"))
+
+
+async def test_a_comparison_has_a_slot_for_each_name(stocked):
+    await stocked.ask("Which has the higher annual fee, Northwind or Halden Freight?")
+    run = await stocked.ask("Which has the higher annual fee, Brightwater Cloud or Quillon Print?")
+    assert (run.plan.origin, run.short_answer) == ("replayed", "Brightwater Cloud")
+    opposite = await stocked.ask(
+        "Which has the lower annual fee, Brightwater Cloud or Quillon Print?"
+    )
+    assert (opposite.plan.origin, opposite.short_answer) == ("planned", "Quillon Print")
+
+
+async def test_a_year_is_a_slot(user, folder):
+    files = {
+        f"{year}.md": f"# Corvo {year}\nThe annual fee is {sum_}."
+        for year, sum_ in [(2023, "€58,200"), (2024, "€84,000")]
+    }
+    await user.ask("What was the annual fee for Corvo in 2023?", sources=[folder(files)])
+    run = await user.ask("What was the annual fee for Corvo in 2024?")
+    assert (run.plan.origin, run.short_answer) == ("replayed", "€84,000")
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        "Acme in 2024",
+        "Acme's parent",
+        "the former Acme",
+        "Acme and Bolt",
+        "Acme? And who pays",
+        "{s1}",
+        "it",
+    ],
+)
+def test_a_slot_swallows_no_qualifier_or_second_question(value):
+    assert match("What is the fee for {name}?", f"What is the fee for {value}?") is None
+
+
+@pytest.mark.parametrize(
+    "value", ["Acme", "acme", "Bank of Ayr", "Dock 9 (Leeds)", "北京公司", "O'Hara & Sons"]
+)
+def test_a_slot_takes_a_plain_name(value):
+    assert match("What is the fee for {name}?", f"what is  the fee for {value}") == {"name": value}
+
+
+async def test_no_memory_neither_reads_nor_writes(stocked):
+    await stocked.ask(OFFICE.format("Northwind"), memory=False)
+    assert await stocked.memories() == []
+    await stocked.ask(OFFICE.format("Northwind"))
+    before = await stocked.memories()
+    assert (await stocked.ask(OFFICE.format("Halden"), memory=False)).plan.origin == "planned"
+    assert await stocked.memories() == before
+
+
+async def test_patterns_belong_to_their_user(stocked, open_user):
+    await stocked.ask(OFFICE.format("Northwind"))
+    other = open_user("Default")
+    await other.add_example()
+    assert (await other.ask(OFFICE.format("Halden"))).plan.origin == "planned"
+
+
+async def test_a_fact_that_the_sources_lack_is_no_loss(stocked):
+    await stocked.ask(OFFICE.format("Northwind"))
+    assert (await stocked.ask(OFFICE.format("Globex"))).status == "unanswered"
+    (memory,) = await stocked.memories()
+    assert (memory.wins, memory.losses) == (1, 0)
+
+
+async def test_a_replay_that_a_new_plan_beats_has_lost(strong, model, folder):
+    await strong.add([folder({"a.md": "# Corvo\nThe spending is €271,300."})])
+    model.replies["WrittenPlan"] = [
+        written(fee("Halden")),
+        written(lookup("Corvo", "What is the spending on Corvo?"), first=2),
+    ]
+    await strong.ask("What do we pay Halden?")
+    run = await strong.ask("What do we pay Corvo?")
+    assert (run.earlier_plans[0].origin, run.short_answer) == ("replayed", "€271,300")
+    assert [(memory.wins, memory.losses) for memory in await strong.memories()] == [(1, 0), (1, 1)]
+
+
+async def test_a_pattern_is_not_replayed_once_its_tool_has_changed(stocked, monkeypatch):
+    await stocked.ask(OFFICE.format("Northwind"))
+    monkeypatch.setitem(TOOL_VERSIONS, "lookup", 99)
+    assert (await stocked.ask(OFFICE.format("Halden"))).plan.origin == "planned"
+
+
+async def test_insights_come_from_learning_first_reuse_and_repeated_failure(stocked):
+    for name in ("Northwind", "Halden", "Quillon", "Globex", "Initech", "Umbrella", "Hooli"):
+        await stocked.ask(OFFICE.format(name))
+    kinds = [insight.kind for insight in await stocked.insights(10)]
+    assert kinds == ["keeps_failing", "pattern_reused", "pattern_learned"]

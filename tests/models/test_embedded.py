@@ -1,0 +1,80 @@
+"""The real llama.cpp, with the smallest SmolLM2. It shows that the parts fit, not that it is
+wise."""
+
+import httpx2
+import pytest
+
+from planlearn.core.chat import Message, Request
+from planlearn.core.errors import ModelError
+from planlearn.core.progress import silent
+from planlearn.models import convert
+from planlearn.models.embedded import start_server
+from planlearn.models.hub import Hub
+from planlearn.models.replies import strict_schema
+from planlearn.tools.lookup import Reading
+
+TINY = "HuggingFaceTB/SmolLM2-135M-Instruct"
+TASK = "What is the annual fee for Brightwater Cloud?"
+
+
+@pytest.fixture(scope="module")
+def gguf(cache):
+    return Hub(cache).fetch_converted(TINY, silent)
+
+
+def request(text):
+    return Request("Reading", [Message("user", text)], strict_schema(Reading), 30)
+
+
+async def test_a_converted_model_answers_in_process_and_not_in_the_cloud(
+    gguf, stocked, open_user, model
+):
+    run = await open_user(model=str(gguf), openai_api_key="sk-cloud").ask(TASK)
+    assert "58,200" in run.short_answer
+    assert (run.usage.estimated, run.usage.cost_usd, model.calls) == (False, 0, [])
+
+
+async def test_the_http_path_works_against_a_real_llama_server(gguf, stocked, open_user):
+    server = start_server(gguf, 4096, api_key="secret")
+    url = f"{server.listening_address}/v1"
+    run = await open_user(openai_base_url=url, openai_api_key="secret").ask(TASK)
+    assert "58,200" in run.short_answer
+    assert not run.usage.estimated
+    refused = await open_user(openai_base_url=url, openai_api_key="wrong").ask(TASK)
+    assert "did not accept the API key" in refused.error
+
+
+def test_the_librarys_own_port_is_closed_to_others(gguf):
+    server = start_server(gguf, 2048)
+    url = f"{server.listening_address}/v1/chat/completions"
+    reply = httpx2.post(url, json={"messages": []}, headers={"Origin": "http://other.test"})
+    assert reply.status_code == 401
+    assert reply.headers.get("access-control-allow-origin") not in ("*", "http://other.test")
+
+
+async def test_it_streams_and_explains_a_prompt_that_is_too_long(gguf, open_user):
+    model = (await open_user(model=str(gguf)).app.models()).reader
+    await model.load(silent)
+    seen = []
+    reply = await model.complete(request("Name a colour."), seen.append)
+    assert seen[-1] == reply.text
+    assert len(set(seen)) > 3
+    with pytest.raises(ModelError, match="context"):
+        await model.complete(request("word " * 6000), None)
+
+
+def test_an_interrupted_conversion_leaves_no_model_behind(tmp_path, monkeypatch):
+    hub = Hub(tmp_path)
+    staging = hub.path(TINY, ".staging")
+    staging.mkdir(parents=True)
+    for name in convert.CHECKPOINT_FILES:
+        (staging / name).touch()
+
+    def interrupted(_folder, target, _on_progress):
+        target.write_bytes(b"GGUF, or half of it")
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(convert, "convert", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        hub.fetch_converted(TINY, silent)
+    assert not hub.converted_path(TINY).exists()

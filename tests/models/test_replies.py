@@ -1,0 +1,135 @@
+"""What models and their servers do wrong."""
+
+import json
+
+import pytest
+
+from planlearn.core.events import Draft
+from tests.support.plans import REST
+from tests.support.scripted_model import Raw, completion, error, outline, reading, writing
+
+TASK = "What is the annual fee for Halden?"
+GOOD = '{"answer": "€126,500"}'
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        f"```json\n{GOOD}\n```",
+        f"Sure, here is the JSON: {GOOD} Anything else?",
+        GOOD.replace('"', '""'),
+        GOOD.replace('"', "'"),
+        f'<think>Maybe {{"answer": "45 days"}}</think>{GOOD}',
+        f'Maybe {{"answer": "45 days"}}</think>{GOOD}',
+    ],
+)
+async def test_nearly_json_is_repaired_without_another_call(stocked, model, reply):
+    model.replies["Reading"] = reply
+    run = await stocked.ask(TASK)
+    assert (run.short_answer, run.usage.model_calls) == ("€126,500", 2)
+
+
+async def test_a_reply_that_was_cut_off_is_asked_for_again_with_more_room(stocked, model):
+    model.replies["Reading"] = [completion('{"answer": "€126', "length"), GOOD]
+    run = await stocked.ask(TASK)
+    first, second = model.called("Reading")
+    assert "cut off" in second.prompt
+    assert second.body["max_tokens"] > first.body["max_tokens"]
+    assert (run.short_answer, run.usage.model_calls, run.usage.tokens) == ("€126,500", 3, 330)
+
+
+@pytest.mark.parametrize("stage", ["Outline", "Reading"])
+@pytest.mark.parametrize(
+    "junk", ["lorem ipsum", '{"wrong": 1}', "", Raw(200, {"choices": []})], ids=str
+)
+async def test_junk_fails_the_run_after_two_charged_tries(stocked, model, stage, junk):
+    model.replies[stage] = junk
+    run = await stocked.ask(TASK)
+    assert (run.status, len(model.called(stage))) == ("failed", 2)
+    assert "cannot be used" in run.error
+    assert run.usage.model_calls == len(model.calls)
+    assert await stocked.memories() == []
+
+
+@pytest.mark.parametrize("opening", ["<think>", ""])
+async def test_reasoning_is_never_in_the_stream_the_run_or_memory(stocked, model, opening):
+    model.replies["Writing"] = lambda call: (
+        f"{opening}MUSING at length</think>{json.dumps(writing(call))}"
+    )
+    heard = []
+    run = await stocked.ask(REST, listener=heard.append)
+    assert any(isinstance(update, Draft) and "version" in update.text for update in heard)
+    assert "MUSING" not in repr([run, heard, await stocked.memories()])
+
+
+async def test_what_a_server_rejects_is_left_out_and_remembered(stocked, open_user, model):
+    rejected = []
+
+    def fussy(call):
+        for name in ("temperature", "max_tokens", "logprobs", "response_format"):
+            if name in call.body:
+                rejected.append(name)
+                return error(400, f"Unsupported parameter: '{name}'.")
+        assert "max_completion_tokens" in call.body
+        assert '"additionalProperties"' in call.body["messages"][0]["content"]
+        return reading(call) if "Question: " in call.prompt else outline(call)
+
+    model.intercept = fussy
+    run = await stocked.ask(TASK)
+    assert (run.short_answer, run.usage.model_calls, len(rejected)) == ("€126,500", 2, 5)
+    assert (await open_user().ask(TASK, memory=False)).short_answer == "€126,500"
+    assert len(rejected) == 5
+
+
+async def test_missing_usage_is_estimated_and_marked(stocked, model):
+    model.replies["Reading"] = completion(GOOD, usage=False)
+    usage = (await stocked.ask(TASK)).usage
+    assert usage.estimated
+    assert usage.input_tokens > 200
+
+
+@pytest.mark.parametrize(
+    ("reply", "said"),
+    [
+        (completion(None, refusal="I cannot help with that."), "refused: I cannot help"),
+        (error(404, "The model does not exist"), "has no model 'scripted'"),
+        (
+            error(400, "maximum context length is 2048; lower max_tokens"),
+            "PLANLEARN_CONTEXT_TOKENS",
+        ),
+        (Raw(200, "<html>Welcome</html>"), "not a chat completion"),
+    ],
+)
+async def test_a_server_that_cannot_answer_fails_the_run_clearly(stocked, model, reply, said):
+    model.intercept = lambda call: reply
+    run = await stocked.ask(TASK)
+    assert (run.status, len(model.calls)) == ("failed", 1)
+    assert said in run.error
+
+
+@pytest.mark.parametrize("status", [400, 401])
+async def test_a_bad_key_is_never_stored(stocked, open_user, model, home, status):
+    model.intercept = lambda call: error(status, f"Incorrect API key provided: {call.key}")
+    run = await open_user(openai_api_key="hunter2-hunter2").ask(TASK)
+    assert run.status == "failed"
+    assert "key" in run.error
+    assert not any(b"hunter2" in path.read_bytes() for path in home.glob("*.*"))
+
+
+async def test_a_busy_server_is_retried(stocked, model):
+    model.replies["Reading"] = [
+        error(429, "slow down", Retry_After="0.01"),
+        error(503, "", Retry_After="0.01"),
+        GOOD,
+    ]
+    assert (await stocked.ask(TASK)).short_answer == "€126,500"
+
+
+async def test_an_outage_leaves_the_run_resumable_and_repeats_nothing(stocked, model):
+    down = error(429, "slow down", Retry_After="0.01")
+    model.intercept = lambda call: down if "Question: Which office" in call.prompt else None
+    run = await stocked.ask("Which office does the account owner for Halden work in?")
+    assert (run.status, await stocked.memories()) == ("failed", [])
+    model.intercept, model.calls[:] = lambda call: None, []
+    assert (await stocked.execute(run.id)).short_answer == "Hamburg"
+    assert len(model.calls) == 1

@@ -1,0 +1,138 @@
+"""No paid model is reachable in tests, so requests are held to the SDK's types and OpenAI's
+rules."""
+
+from importlib import import_module
+
+import pytest
+from openai.types.chat import completion_create_params as params
+from pydantic import TypeAdapter
+
+from planlearn.core.errors import UsageError
+from planlearn.core.profile import choose_profile
+from planlearn.models.chat import describe
+from planlearn.models.endpoint import Endpoint
+from planlearn.models.replies import strict_schema
+from tests.support.plans import REST, fee, gather, written
+
+SHAPES = {
+    "agent.planning.planner": ["WrittenPlan"],
+    "agent.planning.outline": ["Outline", "Angles"],
+    "agent.evaluate": ["Critique"],
+    "agent.retry": ["Rethought"],
+    "agent.conversation": ["Rewritten"],
+    "tools.lookup": ["Reading", "Readings"],
+    "tools.gather": ["Choice"],
+    "tools.sameness": ["Sameness"],
+    "tools.writing": ["Writing"],
+}
+KEYWORDS = {"type", "properties", "required", "additionalProperties", "items", "enum", "anyOf"}
+KEYWORDS |= {"description", "minItems", "maxItems", "$ref", "$defs"}
+MAX_DEPTH = 10
+
+
+def check_strict(node, root, depth=0):
+    assert set(node) <= KEYWORDS
+    if "$ref" in node:
+        assert list(node) == ["$ref"]
+        return check_strict(root["$defs"][node["$ref"].rpartition("/")[2]], root, depth)
+    assert "type" in node or "anyOf" in node
+    if node.get("type") == "object":
+        assert depth < MAX_DEPTH
+        assert (node["additionalProperties"], node["required"]) == (False, list(node["properties"]))
+    options = [root["$defs"][option["$ref"].rpartition("/")[2]] for option in node.get("anyOf", [])]
+    assert len({option["required"][0] for option in options}) == len(options)
+    for child in [
+        *node.get("properties", {}).values(),
+        *options,
+        *filter(None, [node.get("items")]),
+    ]:
+        check_strict(child, root, depth + (node.get("type") == "object"))
+    return None
+
+
+@pytest.mark.parametrize(
+    ("module", "name"), [(m, name) for m, names in SHAPES.items() for name in names]
+)
+def test_every_schema_keeps_the_strict_rules(module, name):
+    schema = strict_schema(getattr(import_module(f"planlearn.{module}"), name))
+    assert schema["type"] == "object"
+    check_strict(schema, schema)
+
+
+async def test_with_only_a_key_every_request_is_valid_for_the_default(
+    stocked, open_user, model, monkeypatch
+):
+    monkeypatch.delenv("PLANLEARN_MODEL")
+    model.replies["WrittenPlan"] = written(
+        gather("Versioning"), fee("Halden"), answer_from=["s1", "s2"]
+    )
+    assert (await open_user(openai_api_key="sk-test").ask(REST)).status == "answered"
+    assert {call.name for call in model.calls} == {
+        "WrittenPlan",
+        "Choice",
+        "Readings",
+        "Writing",
+        "Critique",
+    }
+    for call in model.calls:
+        streams = call.body.get("stream")
+        kind = (
+            params.CompletionCreateParamsStreaming
+            if streams
+            else params.CompletionCreateParamsNonStreaming
+        )
+        adapter = TypeAdapter(kind)
+        checked = adapter.validate_python(call.body)
+        assert list(checked["messages"]) == call.body["messages"]
+        assert checked.keys() == call.body.keys()
+        assert (call.body["model"], call.key) == ("gpt-4.1-mini", "sk-test")
+
+
+async def test_ollama_never_sees_the_cloud_key_or_address(stocked, open_user, model):
+    cloud = {"openai_api_key": "sk-cloud", "openai_base_url": "https://cloud.invalid/v1"}
+    user = open_user(model="ollama:tiny:3b", ollama_host=model.url.removesuffix("/v1"), **cloud)
+    run = await user.ask("What is the annual fee for Halden?")
+    assert (run.short_answer, run.usage.cost_usd) == ("€126,500", 0)
+    assert {(call.body["model"], call.key) for call in model.calls} == {("tiny:3b", "none")}
+
+
+@pytest.mark.parametrize(
+    ("host", "url"),
+    [
+        ("0.0.0.0", "http://127.0.0.1:11434/v1"),
+        ("box:9", "http://box:9/v1"),
+        ("https://box/", "https://box/v1"),
+    ],
+)
+def test_ollama_host_is_read_as_ollama_reads_it(host, url):
+    assert Endpoint.ollama(host).url == url
+
+
+async def test_the_description_says_where_text_goes(open_user):
+    remote = await open_user(openai_base_url="https://user:pw@models.invalid/v1").app.models()
+    assert describe(remote.reader) == "scripted (text is sent to models.invalid)"
+    assert "no text leaves" in describe((await open_user().app.models()).reader)
+
+
+@pytest.mark.parametrize(
+    ("setting", "said"),
+    [("missing.gguf", "does not exist"), ("hf:oops", "hf:ORG"), ("ollama:", "Name")],
+)
+async def test_a_wrong_model_setting_is_explained(open_user, setting, said):
+    with pytest.raises(UsageError, match=said):
+        await open_user(model=setting).app.models()
+
+
+@pytest.mark.parametrize(
+    ("name", "hosted", "profile"),
+    [
+        ("gpt-4.1-mini", True, "large"),
+        ("SmolLM2-135M-Instruct", False, "small"),
+        ("granite-4.1-3b-Q4_K_M", False, "small"),
+        ("llama3.1:8b", False, "medium"),
+        ("llama-3.3-70b", True, "large"),
+        ("unnamed", False, "small"),
+    ],
+)
+def test_the_profile_follows_the_models_size(name, hosted, profile):
+    assert choose_profile(name, hosted=hosted).name == profile

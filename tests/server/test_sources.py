@@ -1,0 +1,51 @@
+from planlearn.server import dashboard
+
+TASK = "What is the annual fee for Corvo?"
+
+
+async def upload(client, **files):
+    parts = [("files", (name, text.encode())) for name, text in files.items()]
+    return (await client.post("/api/v1/sources", files=parts)).json()
+
+
+async def test_uploads_are_read_replaced_chosen_and_removed(client):
+    added = await upload(
+        client, **{"../../corvo.md": "# Corvo\nThe annual fee is €84,000.", "x.exe": "MZ"}
+    )
+    assert (added["added"], [skip["source"] for skip in added["skipped"]]) == (1, ["x.exe"])
+    assert (await upload(client, **{"corvo.md": "# Corvo\nThe annual fee is €84,000."}))[
+        "unchanged"
+    ] == 1
+    await upload(client, **{"corvo.md": "# Corvo\nThe annual fee is €58,200."})
+    run = await client.ask(TASK, sources=["corvo.md"])
+    assert run["short_answer"] == "€58,200"
+    assert (await client.ask(TASK, sources=["about.md"]))["status"] == "unanswered"
+    (source_id,) = run["options"]["source_ids"]
+    assert (await client.delete(f"/api/v1/sources/{source_id}")).status_code == 204
+    assert (await client.json("/api/v1/library"))["sources"] == 11
+    assert (await client.json(f"/api/v1/runs/{run['id']}/citations/1"))["before"] == "# Corvo\n"
+
+
+async def test_a_bad_upload_does_not_replace_a_good_one(client):
+    await upload(client, **{"corvo.md": "# Corvo\nThe annual fee is €84,000."})
+    assert (await upload(client, **{"corvo.md": ""}))["skipped"]
+    assert (await client.ask(TASK))["short_answer"] == "€84,000"
+
+
+async def test_a_caller_can_neither_name_nor_see_a_path_on_the_server(client, user, folder):
+    root = folder({"in/a.md": "Added by the operator.", "private.md": "Secret."})
+    await user.add([root / "in"])
+    assert (await client.submit(TASK, sources=[str(root / "private.md")])).status_code == 422
+    assert (await client.post("/api/v1/sources", json={"path": str(root)})).status_code == 422
+    listed = await client.get("/api/v1/sources")
+    assert "a.md" in listed.text
+    assert str(root) not in listed.text
+
+
+async def test_without_a_built_dashboard_the_api_works_and_the_page_says_how_to_mend_it(
+    start, monkeypatch, tmp_path
+):
+    monkeypatch.setattr(dashboard, "STATIC", tmp_path / "none")
+    client = await start()
+    assert "install planlearn again" in (await client.get("/")).text
+    assert (await client.get("/healthz")).status_code == 200
