@@ -28,10 +28,7 @@ export function SourceSheet({ children, ...props }: Props & { children: ReactNod
         <div className="space-y-1 border-b px-6 py-5">
           <p className="eyebrow">Citation {citation.n}</p>
           <DialogTitle>{citation.title}</DialogTitle>
-          <DialogDescription>
-            {place(citation)}
-            {citation.dated && ` · ${citation.dated}`}
-          </DialogDescription>
+          <DialogDescription>{place(citation)}</DialogDescription>
         </div>
         <div
           role="region"

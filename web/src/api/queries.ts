@@ -2,10 +2,11 @@
 
 import useSWR, { type SWRConfiguration, useSWRConfig } from "swr";
 
+import { isGoing } from "@/run/status";
 import { useSession } from "@/session/session";
 
 import { type Api, bodyOf } from "./client";
-import type { LibraryState } from "./types";
+import type { LibraryState, Run } from "./types";
 
 type Topic =
   | "account"
@@ -18,6 +19,7 @@ type Topic =
   | "sources";
 
 export const PROGRESS_POLL_MS = 1000;
+const LIST_POLL_MS = 3000;
 
 function useQuery<Body>(
   key: [Topic, ...unknown[]] | null,
@@ -48,9 +50,12 @@ const whileEmbedding = (library?: LibraryState) => (library?.embedding_left ? PR
 export const useLibrary = () =>
   useQuery(["library"], (api) => api.GET("/api/v1/library"), { refreshInterval: whileEmbedding });
 
+const whileGoing = (runs?: Run[]) => (runs?.some(isGoing) ? LIST_POLL_MS : 0);
+
 export const useRuns = (query: { q?: string; limit: number; offset?: number }) =>
   useQuery(["runs", query], (api) => api.GET("/api/v1/runs", { params: { query } }), {
     keepPreviousData: true,
+    refreshInterval: whileGoing,
   });
 
 export const useConversation = (id: string | null) =>

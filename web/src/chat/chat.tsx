@@ -27,7 +27,8 @@ export function Chat() {
   const [sources, setSources] = usePickedSources();
   const { ask, sending, refused, dismiss } = useAsk(conversationId, ({ task }) => {
     setTyped((now) => (now === task ? "" : now));
-    input.current?.focus({ preventScroll: true });
+    // On a touch screen, the focus would bring up a keyboard that covers the run.
+    if (matchMedia("(pointer: fine)").matches) input.current?.focus({ preventScroll: true });
   });
 
   const going = conversation.data?.find(isGoing);

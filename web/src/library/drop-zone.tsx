@@ -34,7 +34,9 @@ export function DropZone({ library }: { library: LibraryState }) {
         <CloudUpload className="size-7 text-primary" />
         <p className="font-serif text-xl">Drop files or folders here</p>
         <p className="max-w-lg text-xs leading-relaxed text-muted-foreground">
-          {library.suffixes.join(" ")}, up to {bytes(library.max_upload_bytes)} each
+          {library.suffixes.join(" ")}
+          <br />
+          Up to {bytes(library.max_upload_bytes)} each
         </p>
         <Button variant="outline" className="mt-1" disabled={sent !== null} onClick={open}>
           Choose files

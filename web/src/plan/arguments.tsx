@@ -1,22 +1,23 @@
-import type { Step } from "@/api/types";
 import { Wording } from "@/patterns/wording";
 
-/** A tool's arguments, without those that were left empty. */
-export function Arguments({ args }: { args: Step["args"] }) {
-  return Object.entries(args)
-    .filter(([, value]) => value !== null && value !== "")
-    .map(([name, value]) => (
-      <p key={name}>
+/** A tool's arguments, without those that were left empty. A for_each has calls among them. */
+export function Arguments({ args }: { args: object }) {
+  return Object.entries(args).map(([name, value]: [string, unknown]) => {
+    const items = [value].flat().filter((item) => item !== null && item !== "");
+    if (items.length === 0) return null;
+    return (
+      <div key={name}>
         <span className="text-muted-foreground">{name}: </span>
-        <Wording text={inWords(value)} />
-      </p>
-    ));
-}
-
-function inWords(value: unknown): string {
-  if (Array.isArray(value)) return value.map(inWords).join(", ");
-  if (typeof value !== "object" || value === null) return String(value);
-  return `(${Object.entries(value)
-    .map(([name, item]) => `${name}: ${inWords(item)}`)
-    .join(", ")})`;
+        {items.every((item) => item instanceof Object) ? (
+          items.map((item, index) => (
+            <div key={index} className="border-l pl-3">
+              <Arguments args={item} />
+            </div>
+          ))
+        ) : (
+          <Wording text={items.join(", ")} />
+        )}
+      </div>
+    );
+  });
 }

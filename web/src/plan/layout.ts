@@ -29,19 +29,18 @@ const SHAPES = [
   { across: true, width: 224, height: 88, gap: 40 },
   { across: false, width: 272, height: 88, gap: 24 },
   { across: true, width: 204, height: 88, gap: 24 },
-  { across: false, width: 148, height: 104, gap: 28 },
+  { across: false, width: 148, height: 120, gap: 28 },
 ];
 
-/** The first shape of the graph that fits in `room` pixels across, or else the narrowest. */
+/** The lowest shape of the graph that fits in `room` pixels across, or else the narrowest. */
 export function draw(edges: Edge[], room: number): Drawing {
-  const tooWide: Drawing[] = [];
-  for (const shape of SHAPES) {
-    const drawing = drawAs(edges, shape);
-    if (drawing.width <= room) return drawing;
-    tooWide.push(drawing);
-  }
-  return tooWide.reduce((best, other) => (other.width < best.width ? other : best));
+  const drawings = SHAPES.map((shape) => drawAs(edges, shape));
+  const fitting = drawings.filter(({ width }) => width <= room);
+  return fitting.length ? least(fitting, "height") : least(drawings, "width");
 }
+
+const least = (drawings: Drawing[], side: "width" | "height") =>
+  drawings.reduce((best, other) => (other[side] < best[side] ? other : best));
 
 function drawAs(edges: Edge[], { across, gap, ...size }: (typeof SHAPES)[number]): Drawing {
   const graph = new Graph().setGraph({ rankdir: across ? "LR" : "TB", ranksep: gap, nodesep: 12 });

@@ -5,12 +5,16 @@ import type { Run } from "@/api/types";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { cn } from "@/lib/cn";
+import { isGoing } from "@/run/status";
 
 import { PlanGraph } from "./plan-graph";
 
+const WIDE_PX = 640;
+
 /** A run's plan, and those that it gave up before it. */
 export function PlanView({ run, openAtFirst }: { run: Run; openAtFirst: boolean }) {
-  const [open, setOpen] = useState(openAtFirst);
+  // On a phone, the graph of a run that has ended would push its answer off the screen.
+  const [open, setOpen] = useState(() => openAtFirst && (isGoing(run) || innerWidth >= WIDE_PX));
   const [earlier, setEarlier] = useState<number | null>(null);
   const plan = (earlier !== null && run.earlier_plans[earlier]) || run.plan;
 

@@ -31,7 +31,7 @@ export function StepNode({ step, box }: { step: Step; box?: Box }) {
       <DialogTrigger
         style={box}
         className={cn(
-          "absolute flex flex-col justify-center gap-0.5 rounded-xl border bg-card px-3 text-left shadow-card transition-colors *:max-w-full hover:border-primary",
+          "@container absolute flex flex-col justify-center gap-0.5 rounded-xl border bg-card px-3 text-left shadow-card transition-colors *:max-w-full hover:border-primary",
           frame,
         )}
       >
@@ -42,10 +42,14 @@ export function StepNode({ step, box }: { step: Step; box?: Box }) {
           </span>
           <span className="sr-only">{step.status}</span>
           {step.usage.seconds > 0 && (
-            <span className="shrink-0 tabular-nums">{duration(step.usage.seconds)}</span>
+            <span className="shrink-0 tabular-nums @max-[10rem]:hidden">
+              {duration(step.usage.seconds)}
+            </span>
           )}
         </span>
-        <span className="line-clamp-2 text-[0.8125rem] leading-4">{step.label}</span>
+        <span className="line-clamp-2 text-[0.8125rem] leading-4 @max-[10rem]:line-clamp-4">
+          {step.label}
+        </span>
         {step.result && (
           <span className="truncate text-[0.8125rem] font-semibold text-primary">
             {step.result}

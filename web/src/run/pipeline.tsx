@@ -54,7 +54,7 @@ export function Pipeline({ run }: { run: Run }) {
             >
               {label}
             </span>
-            <span className="min-h-4 text-[0.6875rem] leading-4 text-muted-foreground sm:text-xs">
+            <span className="min-h-4 px-2 text-[0.6875rem] leading-4 text-muted-foreground sm:text-xs">
               {caption}
             </span>
           </li>

@@ -1,5 +1,5 @@
 import { CornerDownRight } from "lucide-react";
-import { useEffect, useRef } from "react";
+import type { ReactNode } from "react";
 
 import { Answer } from "@/answer/answer";
 import { Draft } from "@/answer/draft";
@@ -14,6 +14,7 @@ import { RunFooter } from "./run-footer";
 import { RunPatterns } from "./run-patterns";
 import { Starting } from "./starting";
 import { isFinished, isGoing, STATUSES } from "./status";
+import { useFollowing } from "./use-following";
 import { useLiveRun } from "./use-live-run";
 
 const LONG_TASK_CHARS = 160;
@@ -27,10 +28,7 @@ interface Props {
 
 export function RunView({ run, inFocus, onRetry }: Props) {
   const draft = useLiveRun(run);
-  const article = useRef<HTMLElement>(null);
-  useEffect(() => {
-    if (inFocus) article.current?.scrollIntoView();
-  }, [inFocus]);
+  const { article, result } = useFollowing(inFocus, isGoing(run) && !draft);
 
   return (
     // The last run has the window to itself, so that the page stays still while it grows.
@@ -63,6 +61,7 @@ export function RunView({ run, inFocus, onRetry }: Props) {
           {run.plan.steps.length > 0 && <PlanView run={run} openAtFirst={inFocus} />}
         </Card>
       )}
+      <div ref={result} className="mb-0 scroll-mb-40" />
       {draft && <Draft text={draft} />}
       {run.status === "waiting" && <KeyWanted run={run} />}
       {isFinished(run) && (
@@ -75,7 +74,7 @@ export function RunView({ run, inFocus, onRetry }: Props) {
   );
 }
 
-function Context({ children }: { children: React.ReactNode }) {
+function Context({ children }: { children: ReactNode }) {
   return (
     <p className="flex gap-2 text-muted-foreground">
       <CornerDownRight className="mt-0.5" /> <span>{children}</span>

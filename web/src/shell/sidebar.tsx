@@ -51,7 +51,7 @@ export function Sidebar({ onNavigate }: { onNavigate?: () => void }) {
             title={task}
             prefetch={false}
           >
-            <span className="truncate">{task}</span>
+            <span className="line-clamp-2 py-1.5 leading-snug">{task}</span>
           </NavLink>
         ))}
       </nav>
@@ -84,7 +84,7 @@ function NavLink(props: ComponentProps<typeof Link>) {
   return (
     <Link
       aria-current={props.href === here ? "page" : undefined}
-      className="flex h-9 items-center gap-3 rounded-lg px-2.5 text-muted-foreground -outline-offset-2 transition-colors hover:bg-white/5 hover:text-foreground aria-[current]:bg-white/10 aria-[current]:text-foreground"
+      className="flex min-h-9 items-center gap-3 rounded-lg px-2.5 text-muted-foreground -outline-offset-2 transition-colors hover:bg-white/5 hover:text-foreground aria-[current]:bg-white/10 aria-[current]:text-foreground"
       {...props}
     />
   );

@@ -1,0 +1,34 @@
+"""The `page` fixture fails these on any console error, CSP violation or request to another host."""
+
+from playwright.async_api import expect
+
+from tests.browser.actions import answer, ask, button, sign_in, steps, upload, visit
+
+MARKUP = '<img src="/planted.png"> ![x](/planted.png) <b>bold</b>'
+SOURCE = f"The account owner for Northwind is Ines Prado {MARKUP} as before."
+
+
+async def test_markup_in_names_sources_and_tasks_stays_text(page, serve):
+    async def expect_only_text(scope):
+        await expect(scope).to_contain_text("<b>bold")
+        await expect(page.locator("b, img[src*=planted]")).to_have_count(0)
+
+    await sign_in(page, serve().url, MARKUP)
+    await expect_only_text(page.get_by_role("complementary"))
+
+    await visit(page, "Library")
+    await upload(page, [("<b>bold.txt", SOURCE.encode())])
+    await expect_only_text(page.get_by_role("list", name="Sources"))
+
+    await visit(page, "New chat")
+    run = await ask(page, f"Who is the account owner for Northwind? {MARKUP}")
+    await expect_only_text(run.get_by_role("heading"))
+    await expect_only_text(answer(run))
+    for opener in (button(run, "Citation 1"), steps(run).first):
+        await opener.click()
+        await expect_only_text(page.get_by_role("dialog"))
+        await page.keyboard.press("Escape")
+
+    for view in ("History", "Patterns", "Insights"):
+        await visit(page, view)
+        await expect_only_text(page.get_by_role("main"))
