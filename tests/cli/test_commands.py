@@ -65,6 +65,16 @@ def test_a_run_has_the_documented_fields():
     }
 
 
+def test_feedback_counts_for_the_pattern():
+    run = cli_json("ask", TASK, "--source", EXAMPLE_LIBRARY)
+    assert cli("feedback", run["id"]).exit_code == 2
+    assert (
+        cli_json("feedback", run["id"], "--bad", "--answer", "Porto")["feedback"]["answer"]
+        == "Porto"
+    )
+    assert cli_json("memory", "list")[0]["losses"] == 1
+
+
 def test_the_library_commands(model):
     assert cli_json("add", EXAMPLE_LIBRARY)["added"] == 11
     assert cli_json("add", EXAMPLE_LIBRARY)["unchanged"] == 11

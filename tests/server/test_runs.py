@@ -115,6 +115,17 @@ async def test_someone_elses_things_are_not_found(client):
     assert (await client.submit(TASK, sources=[source])).status_code == 422
 
 
+async def test_feedback_retires_a_pattern_and_pinning_overrules_it(client):
+    run = await client.ask(TASK)
+    judged = await client.post(f"/api/v1/runs/{run['id']}/feedback", json={"verdict": "bad"})
+    assert judged.json()["feedback"] == {"verdict": "bad", "answer": None, "note": None}
+    path = f"/api/v1/memories/{run['memories_learned'][0]}"
+    assert (await client.json(path))["status"] == "retired"
+    assert (await client.patch(path, json={"pinned": True})).json()["status"] == "pinned"
+    assert (await client.delete(path)).status_code == 204
+    assert await client.json("/api/v1/insights") == []
+
+
 async def test_history_is_searched_by_task_and_answer(client):
     await client.ask(OFFICE.format("Quillon Print"))
     await client.ask(TASK)

@@ -25,8 +25,8 @@ from planlearn.store.database import Store
 
 CANCEL_POLL_SECONDS = 0.25
 EMPTY_LIBRARY = (
-    "There is nothing to read yet. Add documents to the library "
-    "(`planlearn add PATH`, or `--source PATH` for one task), then ask again."
+    "There is nothing to read yet. Add documents with `planlearn add PATH` or `--source PATH`, "
+    "or on the dashboard's Library page, and ask again."
 )
 
 _log = logging.getLogger(__name__)

@@ -14,9 +14,10 @@ from planlearn.core.events import Event, Listener
 from planlearn.core.insight import Insight
 from planlearn.core.memory import Memory
 from planlearn.core.progress import Notice, silent
-from planlearn.core.run import MAX_TASK_CHARS, Run, RunOptions, Totals, check_task
+from planlearn.core.run import MAX_TASK_CHARS, Feedback, Run, RunOptions, Totals, check_task
 from planlearn.core.source import Added, Hit, Scope
 from planlearn.core.text import counted
+from planlearn.memory import record
 from planlearn.store import admissions, history, insights, locks, memories, passages, runs
 
 if TYPE_CHECKING:
@@ -174,6 +175,13 @@ class Workspace:
         if ids is not None:
             return await self.app.store.read(memories.with_ids, self.owner, ids)
         return await self.app.store.read(memories.of_owner, self.owner)
+
+    async def feedback(self, run_id: str, feedback: Feedback) -> Run:
+        """Giving it twice counts once, and changing it undoes the first."""
+        return await self.app.store.write(record.give_feedback, self.owner, run_id, feedback)
+
+    async def pin(self, memory_id: str, *, pinned: bool) -> Memory:
+        return await self.app.store.write(record.pin, self.owner, memory_id, pinned=pinned)
 
     async def forget(self, memory_id: str) -> None:
         await self.app.store.write(memories.delete, self.owner, memory_id)

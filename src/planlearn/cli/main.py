@@ -16,7 +16,15 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (demo.demo, ask.ask, library.add, library.search, serve.serve, doctor.doctor):
+for command in (
+    demo.demo,
+    ask.ask,
+    runs.feedback,
+    library.add,
+    library.search,
+    serve.serve,
+    doctor.doctor,
+):
     app.command()(command)
 app.add_typer(library.sources, name="sources")
 app.add_typer(runs.runs, name="runs")

@@ -1,4 +1,4 @@
-"""`planlearn runs`."""
+"""`planlearn runs` and `feedback`."""
 
 from typing import TYPE_CHECKING, Annotated
 
@@ -7,6 +7,7 @@ import typer
 from planlearn.cli import options
 from planlearn.cli.ask import announce_models, resume_hint
 from planlearn.cli.command import run_command, workspace
+from planlearn.core.errors import UsageError
 
 if TYPE_CHECKING:
     from planlearn.cli.terminal import Terminal
@@ -107,5 +108,34 @@ def cancel(run_id: RunId, user: options.User = "default", as_json: options.Json 
         async with workspace(terminal, user) as mine:
             run = await mine.cancel((await mine.find_run(run_id)).id)
         terminal.result(run, [f"Cancelled run {run.id}."])
+
+    run_command(work, as_json=as_json)
+
+
+def feedback(
+    run_id: RunId,
+    good: Annotated[bool, typer.Option("--good", help="The result was right.")] = False,
+    bad: Annotated[bool, typer.Option("--bad", help="The result was wrong.")] = False,
+    answer: Annotated[str | None, typer.Option(metavar="TEXT", help="The right answer.")] = None,
+    note: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="A remark to keep with it.")
+    ] = None,
+    user: options.User = "default",
+    as_json: options.Json = False,
+) -> None:
+    """Say whether a run was right. It counts for or against the pattern that gave the result."""
+
+    async def work(terminal: "Terminal") -> None:
+        from planlearn.core.run import Feedback
+
+        if good == bad:
+            raise UsageError("Give either --good or --bad.")
+        try:
+            verdict = Feedback(verdict="good" if good else "bad", answer=answer, note=note)
+        except ValueError:
+            raise UsageError("An answer or a note is text of at most 4,000 characters.") from None
+        async with workspace(terminal, user) as mine:
+            run = await mine.feedback((await mine.find_run(run_id)).id, verdict)
+        terminal.result(run, [f"Marked run {run.id} as {verdict.verdict}."])
 
     run_command(work, as_json=as_json)

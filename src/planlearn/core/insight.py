@@ -8,17 +8,42 @@ from pydantic import Field
 from planlearn.core.record import Record
 from planlearn.core.run import now
 
-InsightKind = Literal["pattern_learned", "pattern_reused", "keeps_failing"]
+InsightKind = Literal[
+    "pattern_learned", "pattern_reused", "pattern_proven", "pattern_retired", "keeps_failing"
+]
+Severity = Literal["info", "success", "warning"]
+
+_HEADLINES: dict[InsightKind, tuple[Severity, str]] = {
+    "pattern_learned": ("success", "New pattern learned"),
+    "pattern_reused": ("info", "Pattern reused for the first time"),
+    "pattern_proven": ("success", "Pattern proven"),
+    "pattern_retired": ("warning", "Pattern retired"),
+    "keeps_failing": ("warning", "A kind of task keeps failing"),
+}
 
 
 class NewInsight(Record):
     kind: InsightKind
-    severity: Literal["info", "success", "warning"]
+    severity: Severity
     title: str
     message: str
     run_id: str
     memory_id: str | None = None
     created_at: datetime = Field(default_factory=now)
+
+    @staticmethod
+    def of(
+        kind: InsightKind, message: str, run_id: str, memory_id: str | None = None
+    ) -> "NewInsight":
+        severity, title = _HEADLINES[kind]
+        return NewInsight(
+            kind=kind,
+            severity=severity,
+            title=title,
+            message=message,
+            run_id=run_id,
+            memory_id=memory_id,
+        )
 
 
 class Insight(NewInsight):

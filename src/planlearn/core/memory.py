@@ -38,6 +38,7 @@ class Memory(Record):
     kind: MemoryKind
     text: str
     status: MemoryStatus = "candidate"
+    retired_because: str | None = None
     uses: int = 0
     wins: int = 0
     losses: int = 0
@@ -46,3 +47,19 @@ class Memory(Record):
     expires_at: datetime | None = None
     source_run: str | None = None
     pattern: Pattern | None = None
+
+
+class Outing(Record):
+    """One run that made or replayed a pattern. A pattern's record is worked out from these."""
+
+    run_id: str
+    task: str = Field(description="A digest: enough to tell tasks apart, and no text to erase.")
+    replayed: bool
+    answered: bool = Field(description="The run's result came from this pattern.")
+    passed: bool | None = Field(description="By the run's own checks. None: they say nothing.")
+    confirmed: bool | None = Field(default=None, description="By a person.")
+    at: datetime = Field(default_factory=now)
+
+    @property
+    def won(self) -> bool | None:
+        return self.passed if self.confirmed is None else self.confirmed

@@ -66,6 +66,16 @@ class Turn(Record):
     answer: str = ""
 
 
+class Feedback(Record):
+    """A person's verdict on a run."""
+
+    verdict: Literal["good", "bad"]
+    answer: str | None = Field(
+        default=None, max_length=MAX_TASK_CHARS, description="The right one."
+    )
+    note: str | None = Field(default=None, max_length=MAX_TASK_CHARS)
+
+
 class RunOptions(Record):
     source_ids: list[str] | None = Field(default=None, description="Null: the whole library.")
     memory: bool = True
@@ -91,6 +101,7 @@ class Run(Answer):
     memories_used: list[str] = []
     memories_learned: list[str] = []
     score: float | None = Field(default=None, description="How it fared in its own checks, 0 to 1.")
+    feedback: Feedback | None = None
     usage: Usage = Field(default_factory=Usage)
     model: str = ""
     options: RunOptions = Field(default_factory=RunOptions)

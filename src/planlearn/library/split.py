@@ -15,6 +15,12 @@ PASSAGE_CHARS = 600
 """About 140 tokens, which a small model on two cores reads in three seconds."""
 OPENING_CHARS = 600
 
+_DATES_IT = re.compile(
+    r"(?:\n[\s*_]*|\b(?:signed|dated?|effective|published|updated|revised|issued|created|agreed"
+    r"|amended|amendment|made|entered into|as of)\b[^.\n]{0,30})$",
+    re.IGNORECASE,
+)
+
 
 def split(document: Document, source_name: str) -> NewDocument:
     line_ends = [found.start() for found in re.finditer("\n", document.text)]
@@ -61,7 +67,12 @@ def _pieces(text: str, part: Span) -> Iterator[Span]:
 
 
 def _dated(document: Document, file_words: str) -> date | None:
-    """The first full date in the document's title, opening or file name."""
-    text = f"{document.title}\n{document.text[:OPENING_CHARS]}\n{file_words}"
-    full = (span.of(text) for span in find_dates(text) if not span.of(text).isdigit())
-    return read_date(next(full, ""))
+    """The date that the document gives itself: in its title, its opening or its file name."""
+    opening = document.text[:OPENING_CHARS]
+    own = [
+        span.of(opening) for span in find_dates(opening) if _DATES_IT.search(opening[: span.start])
+    ]
+    titled, filed = (
+        [span.of(text) for span in find_dates(text)] for text in (document.title, file_words)
+    )
+    return read_date(next((text for text in titled + own + filed if not text.isdigit()), ""))

@@ -5,7 +5,7 @@ from itertools import takewhile
 
 import sqlalchemy as sa
 
-from planlearn.core.insight import NewInsight
+from planlearn.core.insight import InsightKind, NewInsight
 from planlearn.core.memory import Memory
 from planlearn.core.names import names_in
 from planlearn.core.run import Run
@@ -20,32 +20,37 @@ _FAILURES = ("unanswered", "failed")
 
 
 def note_learned(db: sa.Connection, owner: str, run: Run, memory: Memory) -> None:
-    message = f"“{shorten(memory.text, 200)}” will be replayed next time, with no planning."
-    insight = NewInsight(
-        kind="pattern_learned",
-        severity="success",
-        title="New pattern learned",
-        message=message,
-        run_id=run.id,
-        memory_id=memory.id,
-    )
-    insights.add(db, owner, insight)
+    said = "will be replayed next time, with no planning."
+    _note(db, owner, run, memory, "pattern_learned", said)
 
 
 def note_reuse(db: sa.Connection, owner: str, run: Run, memory: Memory) -> None:
-    if insights.was_raised(db, "pattern_reused", memory_id=memory.id):
-        return
-    spent = counted(run.usage.tokens, "token")
-    message = f"“{shorten(memory.text, 200)}” answered a new task in {spent}, with no planner call."
-    insight = NewInsight(
-        kind="pattern_reused",
-        severity="info",
-        title="Pattern reused for the first time",
-        message=message,
-        run_id=run.id,
-        memory_id=memory.id,
-    )
-    insights.add(db, owner, insight)
+    said = f"answered a task in {counted(run.usage.tokens, 'token')}, with no planner call."
+    _note(db, owner, run, memory, "pattern_reused", said)
+
+
+def note_standing(db: sa.Connection, owner: str, run: Run, before: Memory, after: Memory) -> None:
+    if before.status != after.status == "proven":
+        said = "has worked on different tasks, and you confirmed an answer."
+        _note(db, owner, run, after, "pattern_proven", said)
+    elif before.status != after.status == "retired":
+        _note(
+            db,
+            owner,
+            run,
+            after,
+            "pattern_retired",
+            f"is no longer replayed. {after.retired_because}",
+        )
+
+
+def _note(
+    db: sa.Connection, owner: str, run: Run, memory: Memory, kind: InsightKind, said: str
+) -> None:
+    """Each kind is raised once for a pattern."""
+    if not insights.was_raised(db, kind, memory_id=memory.id):
+        message = f"“{shorten(memory.text, 200)}” {said}"
+        insights.add(db, owner, NewInsight.of(kind, message, run.id, memory.id))
 
 
 def note_failures(db: sa.Connection, owner: str, run: Run) -> None:
@@ -69,14 +74,7 @@ def note_failures(db: sa.Connection, owner: str, run: Run) -> None:
         run.error or "The sources may lack this: add a document that has it, or reword the task."
     )
     message = f"The last {len(streak)} tasks like “{shorten(kind, 200)}” got no answer. {cause}"
-    insight = NewInsight(
-        kind="keeps_failing",
-        severity="warning",
-        title="A kind of task keeps failing",
-        message=message,
-        run_id=run.id,
-    )
-    insights.add(db, owner, insight)
+    insights.add(db, owner, NewInsight.of("keeps_failing", message, run.id))
 
 
 def _kind(task: str) -> str:

@@ -6,8 +6,8 @@ import sqlalchemy as sa
 from sqlalchemy.dialects.sqlite import insert
 
 from planlearn.core.errors import NotFoundError
-from planlearn.core.memory import Memory
-from planlearn.store.schema import anchors, memories
+from planlearn.core.memory import Memory, Outing
+from planlearn.store.schema import anchors, memories, outings
 
 
 def add(db: sa.Connection, owner: str, memory: Memory, identity: str) -> None:
@@ -43,6 +43,25 @@ def with_ids(db: sa.Connection, owner: str, ids: list[str]) -> list[Memory]:
 
 def of_owner(db: sa.Connection, owner: str) -> list[Memory]:
     return _select(db, owner, sa.true())
+
+
+def add_outing(db: sa.Connection, owner: str, memory_id: str, outing: Outing) -> None:
+    row = insert(outings).values(owner=owner, memory_id=memory_id, **outing.model_dump())
+    db.execute(row.on_conflict_do_nothing())
+
+
+def outings_of(db: sa.Connection, memory_id: str) -> list[Outing]:
+    rows = db.execute(sa.select(outings).where(outings.c.memory_id == memory_id))
+    return [Outing.model_validate(row) for row in rows.mappings()]
+
+
+def confirm_outings(
+    db: sa.Connection, owner: str, run_id: str, confirmed: bool | None
+) -> list[Memory]:
+    """Put a verdict on the outings that gave the run's result, and give their memories."""
+    gave_result = (outings.c.owner == owner) & (outings.c.run_id == run_id) & outings.c.answered
+    db.execute(outings.update().where(gave_result).values(confirmed=confirmed))
+    return _select(db, owner, memories.c.id.in_(sa.select(outings.c.memory_id).where(gave_result)))
 
 
 def _select(db: sa.Connection, owner: str, condition: sa.ColumnElement[bool]) -> list[Memory]:

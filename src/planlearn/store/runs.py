@@ -7,7 +7,7 @@ from sqlalchemy.dialects.sqlite import insert
 
 from planlearn.core.errors import ConflictError, NotFoundError, UsageError
 from planlearn.core.events import Event, Payload, StatusChanged, StepFinished
-from planlearn.core.run import RESUMABLE, UNFINISHED, Run, Status, now
+from planlearn.core.run import RESUMABLE, UNFINISHED, Feedback, Run, Status, now
 from planlearn.store.schema import cited_texts, events, runs
 
 
@@ -85,6 +85,15 @@ def save(
 def cancel(db: sa.Connection, owner: str, run_id: str) -> Run:
     run = get(db, owner, run_id)
     return run if run.status == "cancelled" else _take_over(db, owner, run_id, "cancelled")
+
+
+def set_feedback(db: sa.Connection, owner: str, run_id: str, feedback: Feedback) -> Run:
+    run = get(db, owner, run_id)
+    if run.status not in ("answered", "unanswered"):
+        raise ConflictError(f"Run {run_id} is {run.status}, so it has no result to judge.")
+    run.feedback = feedback
+    db.execute(runs.update().where(runs.c.id == run_id).values(body=run.model_dump_json()))
+    return run
 
 
 def suspend(db: sa.Connection, owner: str, run_id: str, status: Status) -> Run:

@@ -72,6 +72,7 @@ memories = sa.Table(
     sa.Column("identity", sa.Text, nullable=False),
     sa.Column("text", sa.Text, nullable=False),
     sa.Column("status", sa.Text, nullable=False),
+    sa.Column("retired_because", sa.Text),
     sa.Column("uses", sa.Integer, nullable=False),
     sa.Column("wins", sa.Integer, nullable=False),
     sa.Column("losses", sa.Integer, nullable=False),
@@ -81,6 +82,20 @@ memories = sa.Table(
     sa.Column("source_run", sa.Text),
     sa.Column("pattern", sa.JSON(none_as_null=True)),
     sa.UniqueConstraint("owner", "kind", "identity", name="uq_memories_identity"),
+)
+
+outings = sa.Table(
+    "outings",
+    metadata,
+    _child_of("memory_id", "memories.id", primary_key=True),
+    sa.Column("run_id", sa.Text, primary_key=True, index=True),
+    _owner(),
+    sa.Column("task", sa.Text, nullable=False),
+    sa.Column("replayed", sa.Boolean, nullable=False),
+    sa.Column("answered", sa.Boolean, nullable=False),
+    sa.Column("passed", sa.Boolean),
+    sa.Column("confirmed", sa.Boolean),
+    sa.Column("at", UtcDateTime, nullable=False),
 )
 
 anchors = sa.Table(

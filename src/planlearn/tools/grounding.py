@@ -23,7 +23,7 @@ class Found:
 
 def ground(question: Question, answer: str, passage: Passage, quote: str = "") -> Found | None:
     """`quote` is the model's word for where it read the answer; it only breaks ties."""
-    hint = terms(quote) or question.topic
+    hint = terms(quote) or question.topic - terms(passage.title) or question.topic
     spans = [
         span
         for span in sentences(passage.text)

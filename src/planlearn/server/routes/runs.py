@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from planlearn.core.errors import NotFoundError, UsageError
 from planlearn.core.events import Draft
 from planlearn.core.export import as_html, as_markdown
-from planlearn.core.run import Citation, Run, RunOptions, check_task
+from planlearn.core.run import Citation, Feedback, Run, RunOptions, check_task
 from planlearn.server import errors
 from planlearn.server.caller import MAX_NUMBER, Caller, Key, LastEventId, Limit, Runs, Serial, Text
 
@@ -122,6 +122,14 @@ async def follow_run(
 @router.post("/runs/{run_id}/cancel", responses=errors.CONFLICT)
 async def cancel_run(run: OwnRun, user: Caller, scheduler: Runs) -> Run:
     return await scheduler.cancel(user, run.id)
+
+
+@router.post("/runs/{run_id}/feedback", responses=errors.CONFLICT)
+async def give_feedback(body: Feedback, run: OwnRun, user: Caller, scheduler: Runs) -> Run:
+    """A verdict on a run that has ended. It takes the place of any earlier one."""
+    run = await user.feedback(run.id, body)
+    scheduler.feed.wake(user, None)
+    return run
 
 
 @router.post("/runs/{run_id}/reply", status_code=202, responses=errors.CONFLICT)
