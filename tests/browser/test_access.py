@@ -9,7 +9,6 @@ from tests.browser.actions import (
     ask,
     button,
     holding,
-    send,
     start,
     steps,
     task_box,
@@ -40,14 +39,14 @@ async def tour(page, model):
     await expect(answer(run)).to_be_visible()
     yield "answered"
 
-    await send(page, NORTHWIND)
+    await task_box(page).fill("One task more than the quota")
     for name, opener in {
-        "key": None,
+        "key": button(page, "Send"),
         "step": steps(run).first,
         "source": button(run, "Citation 1"),
+        "verdict": button(run, "Wrong"),
     }.items():
-        if opener:
-            await opener.click()
+        await opener.click()
         await expect(page.get_by_role("dialog")).to_be_visible()
         await expect(page.get_by_role("status", name="Loading")).to_be_hidden()
         yield name

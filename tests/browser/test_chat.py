@@ -72,7 +72,7 @@ async def test_a_run_is_stopped_retried_followed_up_and_taken_away(page, enter, 
         assert (await (await download.value).path()).read_text("utf-8").startswith(opening)
 
 
-async def test_the_plan_is_a_graph_whose_steps_open(page, enter):
+async def test_the_plan_is_a_graph_whose_steps_open(page, enter, model):
     await enter()
     run = await ask(page, COMPARISON)
     await expect(steps(run)).to_have_count(3)
@@ -86,6 +86,12 @@ async def test_the_plan_is_a_graph_whose_steps_open(page, enter):
     await page.keyboard.press("Escape")
 
     await expect(steps(await ask(page, FOR_EACH))).to_have_count(1 + 5)
+
+    model.replies["Reading"] = {"answer": "unknown"}
+    run = await ask(page, NORTHWIND)
+    await expect(answer(run)).to_contain_text("The sources do not say.")
+    await button(run, "Try 1").click()
+    await expect(steps(run)).to_contain_text(["failed", "skipped"])
 
 
 async def test_a_run_reads_only_the_picked_sources(page, enter):

@@ -21,6 +21,10 @@ EMPTY_STATES = {
     "Patterns": "Nothing learned yet",
     "Insights": "No insights yet",
 }
+SET_HIDDEN = """(value) => {
+    Object.defineProperty(document, "hidden", { value, configurable: true });
+    document.dispatchEvent(new Event("visibilitychange"));
+}"""
 DROPPED_FILE = """() => {
     const transfer = new DataTransfer();
     transfer.items.add(new File(["The ferry leaves at noon."], "ferry.txt"));
@@ -69,19 +73,38 @@ async def test_files_are_dropped_picked_skipped_and_removed(page, serve):
     await expect(sources).to_have_text(["No source matches."])
 
 
-async def test_what_was_learned_is_announced_listed_and_forgotten(page, enter):
+async def test_what_was_learned_is_announced_judged_pinned_and_forgotten(page, enter):
     await enter()
     insights_link = page.get_by_role("link", name="Insights")
+    async with page.expect_event(
+        "requestfailed", lambda request: "/insights/events" in request.url
+    ):
+        await page.evaluate(SET_HIDDEN, True)
+    await page.evaluate(SET_HIDDEN, False)
+
     await ask(page, NORTHWIND)
-    await ask(page, HALDEN)
+    run = await ask(page, HALDEN)
     await expect(insights_link).to_contain_text("2 unread")
+
+    await button(run, "Right").click()
+    await expect(button(run, "Right")).to_have_attribute("aria-pressed", "true")
+    await button(run, "Wrong").click()
+    await page.get_by_label("The right answer").fill("Bremen")
+    await button(page, "Mark as wrong").click()
+    await expect(answer(run)).to_contain_text("The right answer: Bremen")
+    await expect(insights_link).to_contain_text("4 unread")
 
     await visit(page, "Insights")
     await button(page, "Acknowledge").first.click()
-    await expect(insights_link).to_contain_text("1 unread")
+    await expect(insights_link).to_contain_text("3 unread")
 
     await visit(page, "Patterns")
-    await expect(page.get_by_role("article")).to_contain_text("1 replay · 2 wins · 0 losses")
+    pattern = page.get_by_role("article")
+    await expect(pattern).to_contain_text("1 replay · 1 win · 1 loss")
+    await expect(pattern).to_contain_text("You marked 1 of its answers wrong")
+    for status in ("pinned", "retired"):
+        await pattern.get_by_role("button", name="Pin ").click()
+        await expect(pattern).to_contain_text(status)
     await page.get_by_role("button", name="Forget").click()
     await button(page.get_by_role("alertdialog"), "Forget").click()
     await expect(page.get_by_role("heading", name=EMPTY_STATES["Patterns"])).to_be_visible()

@@ -122,6 +122,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/runs/{run_id}/feedback": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Give Feedback
+         * @description A verdict on a run that has ended. It takes the place of any earlier one.
+         */
+        post: operations["give_feedback"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/runs/{run_id}/reply": {
         parameters: {
             query?: never;
@@ -292,7 +312,8 @@ export interface paths {
         delete: operations["forget_memory"];
         options?: never;
         head?: never;
-        patch?: never;
+        /** Change Memory */
+        patch: operations["change_memory"];
         trace?: never;
     };
     "/api/v1/insights": {
@@ -532,13 +553,49 @@ export interface components {
             /** Dated */
             dated: string | null;
         };
+        /**
+         * Feedback
+         * @description A person's verdict on a run.
+         */
+        "Feedback-Input": {
+            /**
+             * Verdict
+             * @enum {string}
+             */
+            verdict: "good" | "bad";
+            /**
+             * Answer
+             * @description The right one.
+             */
+            answer?: string | null;
+            /** Note */
+            note?: string | null;
+        };
+        /**
+         * Feedback
+         * @description A person's verdict on a run.
+         */
+        "Feedback-Output": {
+            /**
+             * Verdict
+             * @enum {string}
+             */
+            verdict: "good" | "bad";
+            /**
+             * Answer
+             * @description The right one.
+             */
+            answer: string | null;
+            /** Note */
+            note: string | null;
+        };
         /** Insight */
         Insight: {
             /**
              * Kind
              * @enum {string}
              */
-            kind: "pattern_learned" | "pattern_reused" | "keeps_failing";
+            kind: "pattern_learned" | "pattern_reused" | "pattern_proven" | "pattern_retired" | "keeps_failing";
             /**
              * Severity
              * @enum {string}
@@ -612,6 +669,8 @@ export interface components {
              * @enum {string}
              */
             status: "candidate" | "proven" | "pinned" | "retired";
+            /** Retired Because */
+            retired_because: string | null;
             /**
              * Uses
              * @default 0
@@ -639,6 +698,14 @@ export interface components {
             /** Source Run */
             source_run: string | null;
             pattern: components["schemas"]["Pattern"] | null;
+        };
+        /** MemoryChange */
+        MemoryChange: {
+            /**
+             * Pinned
+             * @description A pinned memory is used whatever its record.
+             */
+            pinned: boolean;
         };
         /** ModelInUse */
         ModelInUse: {
@@ -906,6 +973,7 @@ export interface components {
              * @description How it fared in its own checks, 0 to 1.
              */
             score: number | null;
+            feedback: components["schemas"]["Feedback-Output"] | null;
             usage: components["schemas"]["Usage"];
             /**
              * Model
@@ -1599,6 +1667,89 @@ export interface operations {
             cookie?: never;
         };
         requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Run"];
+                };
+            };
+            /** @description The request cannot be read. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description There is no such thing, or it is someone else's. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It does not fit what has already happened. */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The body is over the limit. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The input is wrong. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    give_feedback: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A name, percent-encoded. */
+                "x-planlearn-user"?: string;
+            };
+            path: {
+                run_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Feedback-Input"];
+            };
+        };
         responses: {
             /** @description Successful Response */
             200: {
@@ -2394,6 +2545,80 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description The request cannot be read. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description There is no such thing, or it is someone else's. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The body is over the limit. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The input is wrong. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    change_memory: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A name, percent-encoded. */
+                "x-planlearn-user"?: string;
+            };
+            path: {
+                memory_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["MemoryChange"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Memory"];
+                };
             };
             /** @description The request cannot be read. */
             400: {

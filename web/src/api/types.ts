@@ -5,6 +5,7 @@ type Schemas = components["schemas"];
 export type Account = Schemas["Account"];
 export type Added = Schemas["Added"];
 export type Citation = Schemas["Citation"];
+export type Feedback = NonNullable<Run["feedback"]>;
 export type Insight = Schemas["Insight"];
 export type LibraryState = Schemas["LibraryState"];
 export type Memory = Schemas["Memory"];

@@ -1,6 +1,7 @@
 import { ArrowUp, Square } from "lucide-react";
 import type { KeyboardEvent, Ref } from "react";
 
+import { MAX_TASK_CHARS } from "@/api/limits";
 import { useAccount } from "@/api/queries";
 import type { Run } from "@/api/types";
 import { Button } from "@/components/ui/button";
@@ -10,8 +11,6 @@ import { useSession } from "@/session/session";
 import { destination } from "@/settings/destination";
 
 import { SourcePicker } from "./source-picker";
-
-const MAX_TASK_CHARS = 4000;
 
 interface Props {
   ref: Ref<HTMLTextAreaElement>;

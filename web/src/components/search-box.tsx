@@ -1,8 +1,8 @@
 import { Search } from "lucide-react";
 
-import { Input } from "./ui/input";
+import { MAX_QUERY_CHARS } from "@/api/limits";
 
-const MAX_QUERY_CHARS = 200;
+import { Input } from "./ui/input";
 
 interface Props {
   label: string;

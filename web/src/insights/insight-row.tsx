@@ -1,4 +1,4 @@
-import { Check, GraduationCap, Repeat2, TriangleAlert } from "lucide-react";
+import { Archive, Award, Check, GraduationCap, Repeat2, TriangleAlert } from "lucide-react";
 import { useRouter } from "next/navigation";
 
 import { bodyOf, ofRun } from "@/api/client";
@@ -17,6 +17,8 @@ import { isUnread } from "./unread-badge";
 const LOOKS = {
   pattern_learned: { icon: GraduationCap, tone: TONES.memory },
   pattern_reused: { icon: Repeat2, tone: TONES.success },
+  pattern_proven: { icon: Award, tone: TONES.success },
+  pattern_retired: { icon: Archive, tone: TONES.warning },
   keeps_failing: { icon: TriangleAlert, tone: TONES.warning },
 };
 

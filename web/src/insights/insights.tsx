@@ -56,7 +56,7 @@ export function Insights() {
             <Empty
               icon={Lightbulb}
               title="No insights yet"
-              about="You will hear when a pattern is learned or first reused, and when a kind of task keeps failing."
+              about="You will hear when a pattern is learned, reused, proven or retired, and when a kind of task keeps failing."
             />
           )
         }

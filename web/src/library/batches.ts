@@ -1,4 +1,5 @@
-const MAX_FILES = 200;
+import { MAX_FILES } from "@/api/limits";
+
 /** Room for a part's boundary and headers, which count towards the limit on a request. */
 const PART_BYTES = 2000;
 

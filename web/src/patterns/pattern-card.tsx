@@ -1,9 +1,13 @@
+import { Pin } from "lucide-react";
+
 import { useRefresh } from "@/api/queries";
 import type { Memory } from "@/api/types";
 import { ConfirmRemoval } from "@/components/confirm-removal";
 import { Moment } from "@/components/moment";
 import { Badge, type Tone } from "@/components/ui/badge";
+import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
+import { useAction } from "@/lib/use-action";
 import { Arguments } from "@/plan/arguments";
 import { useSession } from "@/session/session";
 
@@ -20,15 +24,17 @@ const TONES: Record<Memory["status"], Tone> = {
 export function PatternCard({ memory }: { memory: Memory }) {
   const { api } = useSession();
   const refresh = useRefresh("memories");
-  const forget = () =>
-    api
-      .DELETE("/api/v1/memories/{memory_id}", { params: { path: { memory_id: memory.id } } })
-      .then(refresh);
+  const params = { path: { memory_id: memory.id } };
+  const pinned = memory.status === "pinned";
+  const forget = () => api.DELETE("/api/v1/memories/{memory_id}", { params }).then(refresh);
+  const [togglePin] = useAction(() =>
+    api.PATCH("/api/v1/memories/{memory_id}", { params, body: { pinned: !pinned } }).then(refresh),
+  );
 
   return (
     <Card asChild>
       <article>
-        <header className="flex items-start gap-3 p-5 pr-3 pb-3">
+        <header className="flex items-start gap-1 p-5 pr-3 pb-3">
           <div className="flex-1 space-y-1">
             <h2 className="font-serif text-xl">
               <Wording text={memory.text} />
@@ -40,7 +46,19 @@ export function PatternCard({ memory }: { memory: Memory }) {
                   Also: <Wording text={wording} />
                 </p>
               ))}
+            {memory.retired_because && <p className="text-warning">{memory.retired_because}</p>}
           </div>
+          <Button
+            variant="ghost"
+            size="icon"
+            aria-label={`Pin ${memory.text}`}
+            title="A pinned pattern is used whatever its record"
+            aria-pressed={pinned}
+            onClick={() => togglePin()}
+            className="aria-pressed:bg-memory-soft aria-pressed:text-memory"
+          >
+            <Pin />
+          </Button>
           <ConfirmRemoval
             verb="Forget"
             name={memory.text}

@@ -9,6 +9,8 @@ import { useAction } from "@/lib/use-action";
 import { useSession } from "@/session/session";
 
 import { spending } from "./spending";
+import { ranToTheEnd } from "./status";
+import { Verdict } from "./verdict";
 
 const FORMATS = [
   ["md", "Markdown"],
@@ -32,7 +34,7 @@ export function RunFooter({ run, onRetry }: { run: Run; onRetry?: () => void }) 
 
   return (
     <footer className="flex flex-wrap items-center justify-between gap-x-4 gap-y-1">
-      <div className="-ml-2.5 flex flex-wrap">
+      <div className="-ml-2.5 flex flex-wrap gap-y-1">
         {run.answer && (
           <>
             <Button variant="ghost" size="sm" onClick={() => copy()}>
@@ -54,6 +56,7 @@ export function RunFooter({ run, onRetry }: { run: Run; onRetry?: () => void }) 
         <Button variant="ghost" size="sm" disabled={!onRetry} onClick={onRetry}>
           <RotateCcw /> Retry
         </Button>
+        {run.stage && ranToTheEnd(run) && <Verdict run={run} />}
       </div>
       {run.stage && (
         <p title={run.model} className="text-xs text-muted-foreground tabular-nums">

@@ -3,6 +3,8 @@ import { Brain, GraduationCap, type LucideIcon, Route, ShieldCheck, Zap } from "
 import type { Run, Stage } from "@/api/types";
 import { counted, percent } from "@/lib/format";
 
+import { ranToTheEnd } from "./status";
+
 export type StageState = "pending" | "active" | "done" | "halted";
 
 interface StageInfo {
@@ -71,5 +73,5 @@ const position = (stage: Stage | null) => STAGES.findIndex((info) => info.stage 
 export function stateOf(stage: Stage, run: Run): StageState {
   if (stage !== run.stage) return position(stage) < position(run.stage) ? "done" : "pending";
   if (run.status === "running") return "active";
-  return run.status === "answered" || run.status === "unanswered" ? "done" : "halted";
+  return ranToTheEnd(run) ? "done" : "halted";
 }

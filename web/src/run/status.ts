@@ -15,3 +15,5 @@ export const STATUSES: Record<Run["status"], { label: string; tone: Tone }> = {
 export const isGoing = (run: Run) => run.status === "queued" || run.status === "running";
 
 export const isFinished = (run: Run) => !isGoing(run) && run.status !== "waiting";
+
+export const ranToTheEnd = (run: Run) => run.status === "answered" || run.status === "unanswered";

@@ -1,11 +1,10 @@
 import { ArrowRight } from "lucide-react";
 
+import { MAX_USER_CHARS } from "@/api/limits";
 import { Logo } from "@/components/logo";
 import { Button } from "@/components/ui/button";
 import { Input } from "@/components/ui/input";
 import { STAGES } from "@/run/stages";
-
-const MAX_USER_CHARS = 200;
 
 export function SignIn({ onSignIn }: { onSignIn: (user: string) => void }) {
   const submit = (form: FormData) =>
