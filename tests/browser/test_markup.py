@@ -21,7 +21,7 @@ async def test_markup_in_names_sources_and_tasks_stays_text(page, serve):
     await expect_only_text(page.get_by_role("list", name="Sources"))
 
     await visit(page, "New chat")
-    run = await ask(page, f"Who is the account owner for Northwind? {MARKUP}")
+    run = await ask(page, f"Who is the {MARKUP} account owner for Northwind?")
     await expect_only_text(run.get_by_role("heading"))
     await expect_only_text(answer(run))
     for opener in (button(run, "Citation 1"), steps(run).first):
