@@ -3,7 +3,9 @@ writes."""
 
 import pytest
 
-from planlearn.agent.planning.outline import Outline, build_plan
+from planlearn.agent.planning.english import direct
+from planlearn.agent.planning.outline import build_plan
+from planlearn.agent.planning.steps import Outline
 
 
 @pytest.mark.parametrize(
@@ -65,4 +67,68 @@ from planlearn.agent.planning.outline import Outline, build_plan
 )
 def test_the_plan_follows_the_task(task, outline, labels):
     fields = dict(zip(Outline.model_fields, outline, strict=True))
-    assert [step.label for step in build_plan(Outline(**fields), task).steps] == labels
+    assert [step.label for step in build_plan(Outline(**fields), direct(task)).steps] == labels
+
+
+BOTH = ["Halden", "Northwind"]
+
+
+@pytest.mark.parametrize(
+    ("task", "outline", "answer"),
+    [
+        ("Can you tell me the annual fee for Halden?", ("fact", ["Halden"], ""), "€126,500"),
+        (
+            "What are the annual fees of Halden and Northwind?",
+            ("fact", BOTH, ""),
+            "€126,500; €84,000",
+        ),
+        (
+            "Which has the higher total annual fee, Halden or Northwind?",
+            ("compare", BOTH, ""),
+            "Halden",
+        ),
+        (
+            "Do both Halden and Northwind have an annual fee of more than €100,000?",
+            ("compare", BOTH, ""),
+            "no",
+        ),
+        (
+            "Do both Halden and Northwind have an annual fee over €50,000?",
+            ("compare", BOTH, ""),
+            "yes",
+        ),
+        (
+            "How much more is the annual fee of Halden than Northwind?",
+            ("compare", BOTH, ""),
+            "42,500 EUR",
+        ),
+        (
+            "Which contracts do not renew automatically?",
+            ("each", ["contracts"], ""),
+            "Halden Freight services contract; Quillon Print packaging contract",
+        ),
+        (
+            "List all contracts that have an annual fee over €100,000",
+            ("each", ["contracts"], ""),
+            "Halden Freight services contract",
+        ),
+        (
+            "Which of Halden, Northwind and Brightwater renew automatically?",
+            ("fact", BOTH, ""),
+            "Northwind; Brightwater",
+        ),
+        ("What is the annual fee of each contract in 2019?", ("each", ["contract"], ""), None),
+        (
+            "Was Halden's annual fee in 2024 higher than Northwind's in 2019?",
+            ("compare", BOTH, ""),
+            None,
+        ),
+        ("Summarise the purchasing report for 2025", ("summary", ["purchasing report"], ""), None),
+    ],
+)
+async def test_no_condition_of_the_task_is_lost(stocked, model, task, outline, answer):
+    model.replies["Outline"] = dict(
+        zip(Outline.model_fields, [*outline, "annual fee"], strict=True)
+    )
+    run = await stocked.ask(task)
+    assert (run.short_answer, run.status) == (answer, "answered" if answer else "unanswered")

@@ -51,6 +51,24 @@ async def test_a_calculation_can_only_do_arithmetic(strong, model, expression):
     assert (run.status, statuses(run)) == ("unanswered", ["done", "failed"])
 
 
+async def test_a_date_less_some_days_is_a_date(strong, model):
+    ends = lookup("Halden", "When does the contract end?", "date")
+    notice = lookup("Halden", "What is the notice period?", "number")
+    model.replies["WrittenPlan"] = written(
+        ends, notice, {"calculate": {"expression": "{s1} - {s2}"}}
+    )
+    found = [{"text_number": n, "answer": "31 December 2026"} for n in range(1, 9)]
+    model.intercept = lambda call: {"entries": found} if "contract end?" in call.prompt else None
+    assert (await strong.ask("When must we give Halden notice?")).short_answer == "2026-11-01"
+
+
+async def test_a_yes_with_an_invented_quote_is_no_answer(strong, model):
+    model.replies["WrittenPlan"] = written(lookup("Halden", "Does Halden allow pets?", "yes_no"))
+    entry = {"text_number": 1, "quote": "The Halden contract allows pets.", "answer": "yes"}
+    model.replies["Readings"] = {"entries": [entry]}
+    assert (await strong.ask("Does Halden allow pets?")).status == "unanswered"
+
+
 async def test_for_each_goes_over_an_earlier_list(strong, model):
     each = {
         "for_each": {
@@ -135,7 +153,7 @@ async def test_one_failing_step_leaves_the_others_their_results(strong, model):
     run = await strong.ask("What are the fees of Halden and Quillon?")
     assert (run.status, statuses(run)) == ("failed", ["pending", "done"])
     model.intercept = lambda call: None
-    assert (await strong.execute(run.id)).short_answer == "€126,500; €19,750"
+    assert (await strong.resume(run.id)).short_answer == "€126,500; €19,750"
     assert sum("fee for Quillon?" in call.prompt for call in model.called("Readings")) == 1
 
 

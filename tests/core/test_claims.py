@@ -40,6 +40,9 @@ def test_a_restatement_keeps_its_evidence():
         "The annual fee is payable to Ida Moss.",
         "The annual fee is not payable to Ada Voss.",
         "The annual fee is at https://made-up.test/fees.",
+        "Northwind is paid the annual fee.",
+        "The annual fee is ninety thousand.",
+        "The annual fee is -€84,000.",
         "Quality matters more than anything else.",
     ],
 )
@@ -49,6 +52,16 @@ def test_a_claim_that_the_quote_does_not_bear_out_is_refused(text):
 
 def test_a_dropped_negation_is_refused():
     assert check("Put tokens in a URL.", [TOKENS]) is None
+    assert check("Put tokens in a URL.", BOTH) is None
+
+
+def test_a_reversed_direction_is_refused():
+    assert (
+        check(
+            "Freight costs fell by 8% that year.", [finding("Freight costs rose by 8% that year.")]
+        )
+        is None
+    )
 
 
 def test_a_name_from_the_task_does_not_vouch_for_itself():

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from planlearn.core.sentences import Span, readable, sentences
 from planlearn.core.source import Document, Part
-from planlearn.core.values import read_date, read_numbers, same_value
+from planlearn.core.values import periods_in, read_date, read_numbers, same_value
 from planlearn.library.split import split
 
 seeded = settings(derandomize=True, max_examples=150, deadline=None, database=None)
@@ -78,6 +78,11 @@ def test_readable_drops_markup_and_anything_like_a_citation_number():
         ("0,125", "0.125", ""),
         ("two years", "2", "year"),
         ("-4", "-4", ""),
+        ("twenty-five days", "25", "day"),
+        ("€84.000", "84000", "EUR"),
+        ("1 200", "1200", ""),
+        ("$5B", "5000000000", "USD"),
+        ("1.234", "1.234", ""),
     ],
 )
 def test_numbers_are_read_with_their_scale_and_unit(text, amount, unit):
@@ -95,3 +100,15 @@ def test_code_decides_sameness_only_where_it_can():
     assert same_value("2 weeks", "14 days") is True
     assert same_value("45 days", "90 days") is False
     assert same_value("Dutch", "the Netherlands") is None
+    assert same_value("Talca", "Talca, Chile") is True
+    assert same_value("refundable", "non-refundable") is False
+    assert same_value("€84,000", "$84,000") is False
+    assert same_value("€500 per month", "€500 per year") is False
+    assert same_value("York", "New York") is None
+
+
+def test_a_figure_is_not_taken_for_a_year():
+    assert periods_in("Who approved INV-1234, above 2000 euros, in 2024 or 2019?") == [
+        "2024",
+        "2019",
+    ]

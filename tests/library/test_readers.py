@@ -101,3 +101,8 @@ async def test_a_file_over_the_limit_is_refused_unread(user, folder):
     with path.open("wb") as file:
         file.truncate(201 * 10**6)
     assert "200 MB" in (await user.add([path])).skipped[0].reason
+
+
+async def test_one_stray_byte_does_not_change_a_files_encoding(user, folder):
+    await user.add([folder({"a.txt": "Müller zahlt 5 € Gebühr.".encode() + b" \xe9"})])
+    assert (await user.search("zahlt", 1))[0].passage.text.startswith("Müller zahlt 5 € Gebühr.")

@@ -67,6 +67,28 @@ def test_a_slot_takes_a_plain_name(value):
     assert match("What is the fee for {name}?", f"what is  the fee for {value}") == {"name": value}
 
 
+@pytest.mark.parametrize("value", ["Halden (per month)", "Halden, Northwind", "CEO of Halden"])
+async def test_what_only_looks_like_a_name_is_not_replayed(stocked, value):
+    await stocked.ask("What is the annual fee for Quillon?")
+    run = await stocked.ask(f"What is the annual fee for {value}?")
+    assert run.memories_used == []
+
+
+async def test_a_number_that_the_plan_worked_from_is_no_slot(strong, model):
+    model.replies["WrittenPlan"] = written(
+        fee("Halden"), {"calculate": {"expression": "{s1} * 1.10"}}
+    )
+    assert (
+        await strong.ask("What is the fee for Halden after a 10% rise?")
+    ).short_answer == "139,150"
+    assert (
+        await strong.ask("What is the fee for Quillon after a 10% rise?")
+    ).plan.origin == "replayed"
+    assert (
+        await strong.ask("What is the fee for Halden after a 5% rise?")
+    ).plan.origin == "planned"
+
+
 async def test_no_memory_neither_reads_nor_writes(stocked):
     await stocked.ask(OFFICE.format("Northwind"), memory=False)
     assert await stocked.memories() == []

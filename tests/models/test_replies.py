@@ -131,5 +131,5 @@ async def test_an_outage_leaves_the_run_resumable_and_repeats_nothing(stocked, m
     run = await stocked.ask("Which office does the account owner for Halden work in?")
     assert (run.status, await stocked.memories()) == ("failed", [])
     model.intercept, model.calls[:] = lambda call: None, []
-    assert (await stocked.execute(run.id)).short_answer == "Hamburg"
+    assert (await stocked.resume(run.id)).short_answer == "Hamburg"
     assert len(model.calls) == 1

@@ -3,6 +3,7 @@ from urllib.parse import quote
 
 import pytest
 
+from planlearn.workers import scheduler
 from tests.support.http import Client, frames
 from tests.support.plans import OFFICE, REST
 
@@ -52,7 +53,9 @@ async def test_a_run_can_be_cancelled(client, model):
     release.set()
     assert (await client.finished(run_id))["status"] == "cancelled"
     assert await client.json("/api/v1/memories") == []
-    assert (await client.post(f"/api/v1/runs/{run_id}/reply", json={})).status_code == 409
+    assert (
+        await client.post(f"/api/v1/runs/{run_id}/reply", json={"openai_api_key": "k"})
+    ).status_code == 409
 
 
 async def test_drafts_go_only_to_those_who_ask_and_the_answer_is_checked(client, model):
@@ -186,3 +189,18 @@ async def test_a_restart_resumes_a_run_and_an_own_key_is_asked_for_again(
     assert [second_step(call) for call in model.calls] == [False, False, True, True]
     assert {call.key for call in model.calls} == {key or "sk-server"}
     assert not any(b"sk-" in path.read_bytes() for path in home.glob("planlearn.db*"))
+
+
+async def test_a_server_takes_over_from_one_that_died_and_runs_nothing_twice(
+    serve, start, model, monkeypatch
+):
+    monkeypatch.setattr(scheduler, "ADOPT_SECONDS", 0.05)
+    arrived, release = model.hold(second_step)
+    dying, client = serve(), await start()
+    async with Client(dying.url) as other:
+        run_id = (await other.submit(TASK)).json()["id"]
+    assert await asyncio.to_thread(arrived.wait, 60)
+    dying.kill()
+    release.set()
+    assert (await client.finished(run_id))["short_answer"] == "Lisbon"
+    assert [second_step(call) for call in model.calls] == [False, False, True, True]

@@ -1,12 +1,14 @@
 """Gives a run what its conversation knows: the whole question, and the user's constraints."""
 
+import asyncio
 from functools import partial
 
 from pydantic import BaseModel, Field
 
 from planlearn import prompts
 from planlearn.agent.session import Session
-from planlearn.core.conversation import constraints_in, leans_on_history, standing_alone, summary
+from planlearn.core.conversation import constraints_in, summary
+from planlearn.core.follow_ups import TURNS_SEARCHED, leans_on_history, standing_alone
 from planlearn.core.run import MAX_TASK_CHARS, Turn
 from planlearn.core.text import estimate_tokens, shorten
 from planlearn.store import history
@@ -21,9 +23,10 @@ async def apply_conversation(session: Session) -> None:
     turns = await _turns(session)
     if not turns:
         return
-    run.constraints = constraints_in(turns)
+    run.constraints = await asyncio.to_thread(constraints_in, turns)
     if run.question is None and leans_on_history(run.task):
-        question = standing_alone(run.task, turns) or await _rewrite(session, turns)
+        question = await asyncio.to_thread(standing_alone, run.task, turns)
+        question = question or await _rewrite(session, turns)
         run.question = None if question == run.task else question
     run.options.history = []
 
@@ -36,9 +39,13 @@ async def _turns(session: Session) -> list[Turn]:
         return [
             Turn(said=other.goal, answer=other.short_answer or other.answer) for other in earlier
         ]
-    # A caller's own history has follow-ups as they were typed.
-    turns: list[Turn] = []
-    for turn in run.options.history:
+    return await asyncio.to_thread(_made_whole, run.options.history)
+
+
+def _made_whole(history: list[Turn]) -> list[Turn]:
+    """A caller's own history has its follow-ups as they were typed."""
+    turns = history[:-TURNS_SEARCHED]
+    for turn in history[-TURNS_SEARCHED:]:
         whole = leans_on_history(turn.said) and standing_alone(turn.said, turns)
         turns.append(Turn(said=whole or turn.said, answer=turn.answer))
     return turns
@@ -51,5 +58,7 @@ async def _rewrite(session: Session, turns: list[Turn]) -> str:
     room = min(
         model.room(prompt(conversation=[]), max_tokens), model.model.profile.reading_tokens // 3
     )
-    said = await model.ask(prompt(conversation=summary(turns, room)), Rewritten, max_tokens)
+    said = await model.ask(
+        prompt(conversation=await asyncio.to_thread(summary, turns, room)), Rewritten, max_tokens
+    )
     return shorten(said.value.task, MAX_TASK_CHARS) or session.run.task

@@ -5,7 +5,9 @@ import time
 from planlearn.agent.conversation import apply_conversation
 from planlearn.agent.session import Session
 from planlearn.core.events import Recalled
+from planlearn.core.text import words
 from planlearn.memory.record import Fit, best_fit
+from planlearn.memory.wording import may_be_more_than_a_name
 from planlearn.tools import TOOL_VERSIONS
 
 
@@ -26,4 +28,14 @@ async def recall_patterns(session: Session) -> Fit | None:
     constrained = session.run.constraints and session.planner_profile.reasons
     if constrained or not session.run.options.memory:
         return None
-    return await session.store.read(best_fit, session.owner, session.run.goal, TOOL_VERSIONS)
+    fit = await session.store.read(best_fit, session.owner, session.run.goal, TOOL_VERSIONS)
+    doubtful = filter(may_be_more_than_a_name, fit.values.values() if fit else [])
+    return fit if all([await _is_in_a_source(session, value) for value in doubtful]) else None
+
+
+async def _is_in_a_source(session: Session, name: str) -> bool:
+    phrase = " ".join(words(name))
+    hits = await session.shelf.search(name, 10, naming=name)
+    return any(
+        phrase in " ".join(words(f"{hit.passage.caption} {hit.passage.text}")) for hit in hits
+    )

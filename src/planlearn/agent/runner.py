@@ -8,12 +8,12 @@ from importlib import import_module
 from planlearn.agent.answer import compose
 from planlearn.agent.journal import Journal
 from planlearn.agent.session import Session
-from planlearn.agent.small_talk import short_reply
 from planlearn.core.budget import Budget
 from planlearn.core.errors import OutOfBudgetError, PlanlearnError
 from planlearn.core.events import Listener
 from planlearn.core.progress import Reporter
 from planlearn.core.run import UNFINISHED, Answer, Run, Status
+from planlearn.core.small_talk import short_reply
 from planlearn.core.source import Scope
 from planlearn.library.index import Index
 from planlearn.library.shelf import Shelf
@@ -40,13 +40,16 @@ async def execute_run(
     models: Models,
     listener: Listener,
     report: Reporter,
-    budget: Budget | None = None,
+    resume_with: Budget | None = None,
 ) -> Run:
-    """Start or resume a run. If this is cancelled, the run is left queued, to be resumed."""
+    """Start an unfinished run or go on with it; given a budget, even one that failed or is partial.
+
+    If this is cancelled, the run is left queued, to be resumed.
+    """
     with locks.executing(store.home, run_id):
-        run, epoch = await store.write(runs.claim, owner, run_id)
+        run, epoch = await store.write(runs.claim, owner, run_id, even_if_ended=bool(resume_with))
         run.error, run.model = None, models.reader.name
-        run.options.budget = budget or run.options.budget
+        run.options.budget = resume_with or run.options.budget
         run.withdraw_unfinished()
         shelf = Shelf(store, index, Scope.of(owner, run.options.source_ids))
         with closing(Journal(store, owner, run, epoch, listener)) as journal:

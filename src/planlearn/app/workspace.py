@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from planlearn.app.example import example_files
 from planlearn.core.budget import Budget
-from planlearn.core.errors import ConflictError, UsageError
+from planlearn.core.errors import UsageError
 from planlearn.core.events import Event, Listener
 from planlearn.core.insight import Insight
 from planlearn.core.memory import Memory
@@ -104,32 +104,37 @@ class Workspace:
     async def free_runs_used(self) -> int:
         return await self.app.store.read(admissions.free_runs_used, self.owner)
 
+    def is_executing(self, run_id: str) -> bool:
+        return locks.is_held(self.app.store.home, run_id)
+
     async def wait_for_key(self, run_id: str) -> None:
         """For a run whose caller's key went with the process that held it."""
         with locks.executing(self.app.store.home, run_id):
-            await self.app.store.write(runs.suspend, self.owner, run_id, "waiting")
-
-    def check_waiting(self, run: Run) -> None:
-        if run.status != "waiting":
-            raise ConflictError(f"Run {run.id} is not waiting for anything.")
+            await self.app.store.write(runs.suspend, self.owner, run_id)
 
     async def requeue(self, run_id: str) -> Run:
-        self.check_waiting(await self.run(run_id))
-        return await self.app.store.write(runs.suspend, self.owner, run_id, "queued")
+        return await self.app.store.write(runs.requeue, self.owner, run_id)
 
     async def fail(self, run_id: str, error: str) -> None:
         """For a run that could not even begin."""
         await self.app.store.write(runs.fail, self.owner, run_id, error)
 
     async def execute(
-        self,
-        run_id: str,
-        *,
-        listener: Listener = silent,
-        budget: Budget | None = None,
-        models: "Models | None" = None,
+        self, run_id: str, *, listener: Listener = silent, models: "Models | None" = None
     ) -> Run:
-        """Start a queued run, or resume one from its last finished step."""
+        """Start a queued run, or go on with one that was interrupted."""
+        return await self._execute(run_id, listener, models, None)
+
+    async def resume(
+        self, run_id: str, *, listener: Listener = silent, budget: Budget | None = None
+    ) -> Run:
+        """Go on from the last finished step, also after a failure or a budget that ran out."""
+        budget = budget or (await self.run(run_id)).options.budget
+        return await self._execute(run_id, listener, None, budget)
+
+    async def _execute(
+        self, run_id: str, listener: Listener, models: "Models | None", resume_with: Budget | None
+    ) -> Run:
         from planlearn.agent.runner import execute_run
 
         app = self.app
@@ -137,7 +142,7 @@ class Workspace:
             raise UsageError(f"Run {run_id} uses its caller's own key. Resume it in the dashboard.")
         models = models or await app.models()
         return await execute_run(
-            app.store, app.index, self.owner, run_id, models, listener, app.report, budget
+            app.store, app.index, self.owner, run_id, models, listener, app.report, resume_with
         )
 
     async def run(self, run_id: str) -> Run:

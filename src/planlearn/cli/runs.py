@@ -94,7 +94,7 @@ def resume(
             await announce_models(mine.app, terminal, needs_price=max_cost is not None)
             terminal.if_interrupted = resume_hint(run, user)
             return conclude(
-                terminal, await mine.execute(run.id, listener=LiveView(terminal), budget=budget)
+                terminal, await mine.resume(run.id, listener=LiveView(terminal), budget=budget)
             )
 
     run_command(work, as_json=as_json)

@@ -5,7 +5,16 @@ from collections.abc import Sequence
 
 from planlearn.core.plan import Claim
 from planlearn.core.sentences import readable
-from planlearn.core.text import STOP_WORDS, coverage, is_english, is_german, stem, terms, words
+from planlearn.core.text import (
+    STOP_WORDS,
+    coverage,
+    is_english,
+    is_german,
+    stem,
+    terms,
+    word_set,
+    words,
+)
 from planlearn.core.values import find_numbers, read_numbers
 
 RESTATED = 0.7
@@ -17,6 +26,15 @@ INFERRED = 0.4
 
 _URL = re.compile(r"(?:https?://|www\.)[^\s)\]>`\"']*[^\s)\]>`\"'.,;:]")
 _NEGATION = re.compile(r"\b(?:not|no|never|none|neither|cannot|avoid\w*|without)\b|n['’]t\b", re.I)
+_OPPOSITES = [
+    (word_set(one), word_set(other))
+    for one, other in (
+        ("rose grew increased increase up", "fell shrank decreased decrease dropped down"),
+        ("more above higher maximum larger", "less fewer below lower minimum smaller"),
+        ("before earlier", "after later"),
+        ("required mandatory", "optional"),
+    )
+]
 
 
 def check_claim(
@@ -32,8 +50,7 @@ def check_claim(
         if _facts_hold(text, [finding], task) and _overlap(text, [finding], task) >= RESTATED:
             if bool(_NEGATION.search(text)) == bool(_NEGATION.search(finding.text)):
                 return Claim(text=text, evidence=finding.evidence, inferred=finding.inferred)
-            if len(cited) < 2:
-                return None
+            return None
     if not cited or not _facts_hold(text, cited, task):
         return None
     support = _support(cited)
@@ -67,15 +84,20 @@ def _overlap(text: str, findings: Sequence[Claim], task: str) -> float:
 def _facts_hold(text: str, findings: Sequence[Claim], task: str) -> bool:
     support = f"{_support(findings)} {_headings(findings)}"
     stated = read_numbers(support)
-    # "One" is as often a pronoun as a figure.
-    for claimed in read_numbers(re.sub(r"\bone\b", "", text, flags=re.IGNORECASE)):
-        same = (number.unit for number in stated if abs(number.amount) == abs(claimed.amount))
-        if not any(unit == claimed.unit or not (unit and claimed.unit) for unit in same):
+    for figure in (span.of(text) for span in find_numbers(text)):
+        (claimed,) = read_numbers(figure)
+        units = [number.unit for number in stated if number.amount == claimed.amount]
+        is_a_pronoun = figure.lower() == "one"
+        if not is_a_pronoun and not any(len({unit, claimed.unit} - {""}) < 2 for unit in units):
+            return False
+    said, there = set(words(text)), set(words(support))
+    for one, other in _OPPOSITES:
+        if any(said & a and there & b and not there & a for a, b in ((one, other), (other, one))):
             return False
     if any(url not in support for url in _URL.findall(text)):
         return False
-    for figure in find_numbers(text)[::-1]:  # "EUR" is a unit, not a name.
-        text = text[: figure.start] + text[figure.end :]
+    for span in find_numbers(text)[::-1]:  # "EUR" is a unit, not a name.
+        text = text[: span.start] + text[span.end :]
     return _names(text, task) <= set(map(_root, words(support)))
 
 
@@ -83,7 +105,8 @@ def _names(text: str, task: str) -> set[str]:
     """Capitalised words, but for the task's acronyms and a first word that could be any word."""
     first, *rest = re.findall(r"[^\W\d_]+", re.sub(r"(?<=[.:!?]\s)\w+", "", text)) or [""]
     task_words = re.findall(r"[^\W\d_]+", task)
-    names = [word for word in rest + [first] * (first in task_words[1:]) if word[0].isupper()]
+    is_subject = first in task_words[1:] or rest[:1] in (["is"], ["was"], ["has"], ["will"], ["s"])
+    names = [word for word in rest + [first] * is_subject if word[:1].isupper()]
     if is_german(text):  # It capitalises every noun.
         names = [word for word in names if not word.istitle()]
     acronyms = {_root(word.lower()) for word in task_words if word[:2].isupper() and len(word) > 1}

@@ -15,6 +15,8 @@ Origin = Literal["planned", "adapted", "replayed"]
 StepStatus = Literal["pending", "running", "done", "failed", "skipped"]
 
 REFERENCE = re.compile(r"\{(s\d+(?:_\d+)*)\}")
+NO_ITEMS = "None"
+"""The result of a step that gives an empty list."""
 
 
 class Evidence(Record):

@@ -35,18 +35,20 @@ _LEAD = re.compile(rf"\s*(?:{_BULLET})?")
 _READABLE = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
-        (r"!?\[([^\[\]]*)\](?:\([^()]*\)|\[[^\[\]]*\])", r"\1"),  # Markdown link
+        (r"(?<![\w\]])!?\[([^\[\]]*)\](?:\([^()]*\)|\[[^\[\]]*\])", r"\1"),  # Markdown link
         (
             r"(?:(?:https?://|link:)[^\s\[]{1,500}|\{[\w-]+\}\S{0,80}?)\[([^\[\]]+)\]",
             r"\1",
         ),  # AsciiDoc link
         (r"<<[^<>,]*,\s*([^<>]+)>>", r"\1"),  # AsciiDoc cross reference
         (r"\s?\(see (?:also )?<<[^<>]*>>\)", ""),
-        (r"</?(?:a|b|i|em|strong|span|br|p|div|sup|sub|img)\b[^<>]*>", ""),
+        (r"<(?:sup|br ?/?)>", " "),
+        (r"</?(?:a|b|i|em|strong|span|p|div|sup|sub|img)(?: [\w-]+=[^<>]*)?>", ""),
         (r"(?<![\w:]):[a-z]+(?:_[a-z]+)*:(?=\s)", ""),  # emoji code
         (r"(?<![\w*])(\*{1,2}|_{1,2})(?=\S)([^*_]+?)(?<=\S)\1(?![\w*])", r"\2"),  # emphasis
         (r"(?<![/\w`])\{([\w-]+)\}(?![/`])", r"\1"),  # AsciiDoc attribute
-        (r"\s?\[\d+(?:,\s*\d+)*\]", ""),  # would pass for one of our citation numbers
+        (r"(?<=\w)\[(\d{1,2})\]", r"[ \1 ]"),
+        (r"\s?\[\d{1,3}(?:,\s*\d+)*\]", ""),  # would pass for one of our citation numbers
     )
 ]
 

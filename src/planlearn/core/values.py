@@ -13,7 +13,7 @@ from planlearn.core.text import words
 
 Expects = Literal["name", "place", "date", "number", "yes_no", "list", "text"]
 
-_MONTH = (
+MONTH = (
     r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
     r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\.?"
 )
@@ -23,26 +23,40 @@ _DATE = re.compile(
     rf"""(?<![\w$€£¥])(?<!\d[.,])(?:
       {_YEAR}-\d\d-\d\d
     | \d\d?[./]\d\d?[./]{_YEAR}
-    | {_DAY}\s+(?:of\s+)?{_MONTH},?\s+\d{{3,4}}
-    | {_MONTH}\s+{_DAY}\s?,?\s+\d{{3,4}}
-    | {_MONTH},?\s+{_YEAR}
+    | {_DAY}\s+(?:of\s+)?{MONTH},?\s+\d{{3,4}}
+    | {MONTH}\s+{_DAY}\s?,?\s+\d{{3,4}}
+    | {MONTH},?\s+{_YEAR}
     | {_YEAR}
     )(?!\w|[.,]\d)""",
     re.VERBOSE | re.IGNORECASE,
 )
 _FIRST_OF_JANUARY = datetime(2000, 1, 1, tzinfo=UTC)
-_SCALES = {"thousand": 3, "k": 3, "million": 6, "m": 6, "billion": 9, "bn": 9, "trillion": 12}
+_SCALES = {"hundred": 2, "thousand": 3, "million": 6, "billion": 9, "trillion": 12}
+_SCALES |= {"k": 3, "m": 6, "b": 9, "bn": 9}
 _CURRENCIES = {"$": "USD", "€": "EUR", "£": "GBP", "¥": "JPY"}
 _CODES = "USD|EUR|GBP|JPY|CHF|CAD|AUD|SEK|INR|CNY"
 _HOURS_IN = {"hour": 1, "day": 24, "week": 168, "month": 730, "year": 8760}
-_SPELLED = re.findall(r"\w+", "zero one two three four five six seven eight nine ten eleven twelve")
+_UNITS = re.findall(
+    r"\w+",
+    """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
+    sixteen seventeen eighteen nineteen""",
+)
+_TENS = re.findall(r"\w+", "twenty thirty forty fifty sixty seventy eighty ninety")
+_SPELLED = {word: n for n, word in enumerate(_UNITS)} | {
+    word: 10 * n for n, word in enumerate(_TENS, 2)
+}
 _NUMBER = re.compile(
     rf"""(?<![\w.,])(?P<minus>[-−])?(?P<before>[$€£¥]|(?:{_CODES})\s?)?
-    (?P<digits>\d{{1,3}}(?:[,.'\u00a0\u202f]\d{{3}})+(?:[.,]\d+)?(?!\d)|\d+(?:[.,]\d+)?
-      |(?:{"|".join(_SPELLED)})\b)
-    (?:(?P<short>k|bn|(?(before)m|(?!)))\b|\s(?P<scale>thousand|million|billion|trillion)\b)?
-    (?:\s?(?P<after>%|[$€£¥](?!\d)|(?:{_CODES}|(?:{"|".join(_HOURS_IN)})s?)\b))?""",
+    (?P<digits>\d{{1,3}}(?:[,.'\ \u00a0\u202f]\d{{3}})+(?:[.,]\d+)?(?!\d)|\d+(?:[.,]\d+)?
+      |(?:(?:{"|".join(_TENS)})(?:[-\ ](?:{"|".join(_UNITS[1:10])}))?|{"|".join(_UNITS)})\b)
+    (?:(?P<short>k|\ ?bn|(?-i:[MB])|(?(before)m|(?!)))\b
+      |\s(?P<scale>hundred|thousand|million|billion|trillion)\b)?
+    (?:[\s-]?(?P<after>%|[$€£¥](?!\d)|(?:{_CODES}|(?:{"|".join(_HOURS_IN)})s?)\b))?""",
     re.VERBOSE | re.IGNORECASE,
+)
+_A_FIGURE = re.compile(
+    rf"(?:\b(?:above|over|under|below|than|least|most|no\.) |[A-Z]-|#){_YEAR}"
+    rf"|{_YEAR}(?= ?(?:[%$€£¥]|(?:{_CODES}|euros|dollars|pounds|units|items|people)\b))"
 )
 
 
@@ -73,6 +87,12 @@ def find_years(text: str) -> set[str]:
     return set(re.findall(rf"(?<![\d$€£¥])(?<!\d[.,]){_YEAR}(?!\d|[.,]\d)", text))
 
 
+def periods_in(task: str) -> list[str]:
+    """The years that a task asks about, in order: not "over 2000 euros", nor "INV-1234"."""
+    task = _A_FIGURE.sub("", task)
+    return sorted(find_years(task), key=task.index)
+
+
 def read_date(text: str) -> date | None:
     """The first date in `text`. A missing day or month is the first; 03/04 is the 3rd of April."""
     found = _DATE.search(text)
@@ -94,23 +114,25 @@ def read_numbers(text: str) -> list[Quantity]:
 
 
 def _quantity(found: re.Match[str]) -> Quantity:
-    scale = _SCALES.get((found["short"] or found["scale"] or "").lower(), 0)
-    amount = _amount(found["digits"].lower()) * 10**scale
+    scale = _SCALES.get((found["short"] or found["scale"] or "").strip().lower(), 0)
     unit = (found["before"] or found["after"] or "").strip()
     period = unit.lower().removesuffix("s")
     unit = period if period in _HOURS_IN else _CURRENCIES.get(unit, unit.upper())
+    amount = _amount(found["digits"].lower(), is_money=unit.isupper() and not scale) * 10**scale
     return Quantity(-amount if found["minus"] else amount, unit)
 
 
-def _amount(digits: str) -> Decimal:
-    """The last mark is the decimal one, unless it repeats or is a comma before three digits."""
-    if digits in _SPELLED:
-        return Decimal(_SPELLED.index(digits))
+def _amount(digits: str, *, is_money: bool) -> Decimal:
+    """The last mark is the decimal one, unless it stands before three digits. Then only a lone
+    point is, and not in money, which has no third decimal."""
+    if digits[0].isalpha():
+        return Decimal(sum(_SPELLED[word] for word in words(digits)))
     marks = re.findall(r"\D", digits)
     *whole, last = re.split(r"\D", digits)
     if not marks:
         return Decimal(last)
-    groups = len(last) == 3 and len(set(marks)) == 1 and (marks != ["."]) and whole != ["0"]
+    could_group = len(last) == 3 and len(set(marks)) == 1 and whole != ["0"]
+    groups = could_group and (marks != ["."] or is_money)
     return Decimal("".join(whole) + ("" if groups else ".") + last)
 
 
@@ -125,12 +147,14 @@ def same_value(first: str, second: str) -> bool | None:
     if whole_date(first) and whole_date(second):
         return whole_date(first) == whole_date(second)
     figures = [[number.comparable() for number in read_numbers(text)] for text in (first, second)]
-    if all(figures):
-        if [number.amount for number in figures[0]] != [number.amount for number in figures[1]]:
+    for one, other in zip(*figures, strict=False):
+        if one.amount != other.amount or len({one.unit, other.unit} - {""}) > 1:
             return False
-        if figures[0] == figures[1] and figures[0][0].unit:
-            return True
-    if {first.lower(), second.lower()} == {"yes", "no"}:
-        return False
-    shorter, longer = sorted((set(words(first)), set(words(second))), key=len)
-    return True if shorter and shorter <= longer else None
+    # "Talca" is "Talca, Chile", so each is compared as far as the shorter one goes.
+    parts = [
+        [words(_NUMBER.sub("", part)) for part in text.split(", ")] for text in (first, second)
+    ]
+    if len(figures[0]) == len(figures[1]) and all(a == b for a, b in zip(*parts, strict=False)):
+        return True
+    differing = set(words(first)) ^ set(words(second))
+    return False if differing & {"no", "not", "non", "never"} or all(figures) else None

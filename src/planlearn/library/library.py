@@ -10,7 +10,7 @@ import sqlalchemy as sa
 
 from planlearn.core.errors import NotFoundError, UsageError
 from planlearn.core.progress import Reporter
-from planlearn.core.source import Added, Source
+from planlearn.core.source import Added, Skipped, Source
 from planlearn.core.text import shorten
 from planlearn.library.sync import Sync, existing_paths
 from planlearn.store import sources
@@ -35,8 +35,14 @@ class Library:
     async def upload(self, files: Sequence[tuple[str, bytes]], report: Reporter) -> Added:
         """Keep these files, each in place of an earlier upload of that name."""
         sync = Sync(self._store, self._owner, report)
+        seen = set()
         for name, content in files:
-            await asyncio.to_thread(sync.upload, name, content)
+            if name in seen:
+                reason = "another file in this upload has the same name"
+                sync.result.skipped.append(Skipped(source=name, reason=reason))
+            else:
+                seen.add(name)
+                await asyncio.to_thread(sync.upload, name, content)
         return sync.result
 
     async def sources(self) -> list[Source]:

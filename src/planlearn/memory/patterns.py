@@ -7,11 +7,14 @@ from collections.abc import Iterator
 from functools import partial
 
 from planlearn.core.memory import Pattern, PatternStep
-from planlearn.core.plan import REFERENCE, Args, Plan, Step, fill, rewrite, strings_in
+from planlearn.core.names import names_in
+from planlearn.core.plan import Args, Plan, Step, fill, rewrite, strings_in
 from planlearn.core.text import one_line, terms
+from planlearn.core.values import find_numbers
 from planlearn.memory.wording import SLOT, is_plain_name, match
 
 MAX_SLOTS = 4
+_NUMBER = re.compile(r"\b\d+(?:[.,]\d+)*\b")
 _NAMING_ARGUMENTS = ("about", "source", "labels")
 
 
@@ -80,12 +83,13 @@ def _slots(task: str, steps: list[Step]) -> dict[str, str]:
         # If the plan also has a piece of the name, replaying it would mix two subjects.
         rest = terms(" ".join(_whole(name).sub("", text) for text in texts))
         pieces = terms(name) & (rest - terms(_whole(name).sub("", task)))
-        if is_plain_name(name) and not inside_another and not pieces:
+        if is_plain_name(name) and not _is_a_figure(name) and not inside_another and not pieces:
             slots[name] = "name"
-    plan_text = REFERENCE.sub("", _masked(" ".join(texts), slots))
-    for number in re.findall(r"\b\d+(?:[.,]\d+)*\b", _masked(task, slots)):
-        if _whole(number).search(plan_text):
-            slots[number] = "number"
+    planned = set(_NUMBER.findall(_masked(" ".join(texts), slots)))
+    given = _NUMBER.findall(_masked(task, slots))
+    # A number of the plan's own may follow from the task's, as 2023 does from "since last year".
+    if planned <= set(given):
+        slots |= {number: "number" for number in given if number in planned}
     numbered: dict[str, str] = {}
     for value, kind in list(slots.items())[:MAX_SLOTS]:
         count = sum(slot.startswith(kind) for slot in numbered.values())
@@ -93,8 +97,15 @@ def _slots(task: str, steps: list[Step]) -> dict[str, str]:
     return numbered
 
 
+def _is_a_figure(name: str) -> bool:
+    return any(span.of(name) == name for span in find_numbers(name))
+
+
 def _names(args: Args) -> Iterator[str]:
-    return (text for key in _NAMING_ARGUMENTS for text in strings_in(args.get(key)) if text)
+    for key in _NAMING_ARGUMENTS:
+        for text in filter(None, strings_in(args.get(key))):
+            # A source is often a name and a noun, and only the name varies: "Corvo audit".
+            yield from (names_in(f"for {text}") if key == "source" else [text])
 
 
 def _masked(text: str, slots: dict[str, str]) -> str:
@@ -105,4 +116,4 @@ def _masked(text: str, slots: dict[str, str]) -> str:
 
 def _whole(value: str) -> re.Pattern[str]:
     spelled = re.escape(value.replace("’", "'")).replace("'", "['’]")
-    return re.compile(rf"(?<![\w{{]){spelled}(?![\w}}])", re.IGNORECASE)
+    return re.compile(rf"(?<![\w{{])(?<!\d[.,]){spelled}(?![\w}}]|[.,]\d)", re.IGNORECASE)

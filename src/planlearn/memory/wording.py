@@ -54,6 +54,11 @@ def is_plain_name(value: str) -> bool:
     )
 
 
+def may_be_more_than_a_name(value: str) -> bool:
+    """Only a source can tell that "Acme (per month)", "Acme, Bolt" or "CEO of Acme" is no name."""
+    return bool(re.search(r"[(,]| (?:and|or|of|in|for) ", value, re.IGNORECASE))
+
+
 @lru_cache(maxsize=1024)
 def _regex(wording: str) -> re.Pattern[str]:
     pattern, seen = "", set()

@@ -22,7 +22,7 @@ def create_api(app: App) -> FastAPI:
     @asynccontextmanager
     async def lifespan(_api: FastAPI) -> AsyncIterator[None]:
         await asyncio.to_thread(app.warm_up)
-        await scheduler.resume_all()
+        await scheduler.open()
         yield
         await scheduler.close()
 
@@ -39,6 +39,7 @@ def create_api(app: App) -> FastAPI:
     api.state.scheduler = scheduler
     errors.install(api)
 
+    @api.head("/healthz", include_in_schema=False)
     @api.get("/healthz")
     async def health() -> dict[str, str]:
         return {"status": "ok"}

@@ -19,7 +19,11 @@ def admit(
     db: sa.Connection, owner: str, run: Run, limits: Limits, idempotency_key: str | None
 ) -> Run:
     if idempotency_key and (first := _first_with_key(db, owner, idempotency_key)):
-        if (first.task, first.options.source_ids) != (run.task, run.options.source_ids):
+        if (first.task, first.options.source_ids, first.options.memory) != (
+            run.task,
+            run.options.source_ids,
+            run.options.memory,
+        ):
             raise ConflictError("That Idempotency-Key was already used for another task.")
         return first
     _count_against_rates(db, owner, limits.rates)

@@ -3,6 +3,7 @@
 import asyncio
 import sqlite3
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Concatenate, ParamSpec, TypeVar
@@ -36,6 +37,9 @@ class Store:
         self._engine = sa.create_engine(
             "sqlite://", creator=self._connect, poolclass=sa.QueuePool, max_overflow=-1
         )
+        # SQLite has one writer at a time. Those who wait for it must not use up the readers'
+        # threads.
+        self._writers = ThreadPoolExecutor(1, "planlearn-store")
         if self._revision() != REVISION:
             self._migrate()
 
@@ -57,9 +61,11 @@ class Store:
     async def write(
         self, change: Callable[Concatenate[sa.Connection, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
-        return await asyncio.to_thread(self._run, True, lambda db: change(db, *args, **kwargs))
+        work = self._writers.submit(self._run, True, lambda db: change(db, *args, **kwargs))
+        return await asyncio.wrap_future(work)
 
     def close(self) -> None:
+        self._writers.shutdown()
         self._engine.dispose()
 
     def _run(self, write: bool, work: Callable[[sa.Connection], T]) -> T:

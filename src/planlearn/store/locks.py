@@ -5,7 +5,7 @@ be resumed at once and a live one never twice.
 """
 
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -32,3 +32,12 @@ def executing(home: Path, run_id: str) -> Iterator[None]:
         with suppress(OSError):  # Windows cannot delete an open file; its lock does so on release.
             Path(lock.lock_file).unlink()
         lock.release()
+
+
+def is_held(home: Path, run_id: str) -> bool:
+    lock = _lock(home, run_id)
+    try:
+        with lock.acquire() if Path(lock.lock_file).exists() else nullcontext():
+            return False
+    except Timeout:
+        return True

@@ -35,7 +35,7 @@ def create(db: sa.Connection, owner: str, run: Run, idempotency_key: str | None 
 def get(db: sa.Connection, owner: str, run_id: str) -> Run:
     body = db.scalar(sa.select(runs.c.body).where(runs.c.owner == owner, runs.c.id == run_id))
     if body is None:
-        raise NotFoundError(f"There is no run '{run_id}'. `planlearn runs list` shows your runs.")
+        raise NotFoundError(f"There is no run '{run_id}'.")
     return Run.model_validate_json(body)
 
 
@@ -48,10 +48,15 @@ def find(db: sa.Connection, owner: str, prefix: str) -> Run:
     return get(db, owner, ids[0] if ids and prefix else prefix)
 
 
-def claim(db: sa.Connection, owner: str, run_id: str) -> tuple[Run, int]:
-    """Become the run's one writer. Whoever held an earlier epoch can write no more."""
+def claim(
+    db: sa.Connection, owner: str, run_id: str, *, even_if_ended: bool = False
+) -> tuple[Run, int]:
+    """Become the run's one writer. Whoever held an earlier epoch can write no more.
+
+    A run that failed or ran out of budget goes on only when a person asks for that.
+    """
     run = get(db, owner, run_id)
-    if run.status not in RESUMABLE:
+    if run.status not in (RESUMABLE if even_if_ended else UNFINISHED):
         raise ConflictError(f"Run {run_id} is already {run.status}, so there is nothing to resume.")
     return run, _next_epoch(db, run_id)
 
@@ -96,9 +101,14 @@ def set_feedback(db: sa.Connection, owner: str, run_id: str, feedback: Feedback)
     return run
 
 
-def suspend(db: sa.Connection, owner: str, run_id: str, status: Status) -> Run:
-    """Mark a run that nobody is executing as queued or waiting."""
-    return _take_over(db, owner, run_id, status)
+def suspend(db: sa.Connection, owner: str, run_id: str) -> Run:
+    return _take_over(db, owner, run_id, "waiting")
+
+
+def requeue(db: sa.Connection, owner: str, run_id: str) -> Run:
+    if get(db, owner, run_id).status != "waiting":
+        raise ConflictError(f"Run {run_id} is not waiting for anything.")
+    return _take_over(db, owner, run_id, "queued")
 
 
 def fail(db: sa.Connection, owner: str, run_id: str, error: str) -> Run:

@@ -2,11 +2,12 @@
 
 import ast
 import operator
+from datetime import date
 from decimal import Decimal
 
 from simpleeval import InvalidExpression, SimpleEval
 
-from planlearn.core.plan import REFERENCE, Claim, Outcome, fill
+from planlearn.core.plan import NO_ITEMS, REFERENCE, Claim, Outcome, fill
 from planlearn.core.values import Quantity, read_numbers, whole_date
 from planlearn.tools.tool import Context, Miss, Tool
 
@@ -22,8 +23,8 @@ _FUNCTIONS = {"abs": abs, "min": min, "max": max, "round": round}
 
 class Calculate(Tool):
     """Works out an `expression` such as "({s1} + {s2}) / 12", with + - * / abs min max round. A
-    full date counts in days, so "{s2} - {s1}" is the days between two. A list counts as its
-    length."""
+    full date counts in days: one less another is the days between, and one plus or less some days
+    is a date. A list counts as its length."""
 
     name = "calculate"
     by_reference = ("expression",)
@@ -61,14 +62,22 @@ class Calculate(Tool):
         ) as error:
             return Miss(f"{shown} cannot be worked out: {error}.")
         result = str(Quantity(amount, units.pop() if units and sums_only else ""))
+        if sum(map(_is_date, inputs.values())) == 1:
+            if not sums_only or not 1 <= amount <= date.max.toordinal():
+                return Miss(f"{shown} is neither a date nor a number.")
+            result = date.fromordinal(int(amount)).isoformat()
         evidence = [found for outcome in inputs.values() for found in outcome.claims[0].evidence]
         finding = Claim(text=f"{shown} = {result}", evidence=evidence, inferred=True)
         return Outcome(result=result, findings=[finding])
 
 
+def _is_date(outcome: Outcome) -> bool:
+    return not outcome.result.isdigit() and whole_date(outcome.result) is not None
+
+
 def _number(outcome: Outcome) -> Quantity | None:
-    if outcome.items:
+    if outcome.items or outcome.result == NO_ITEMS:
         return Quantity(Decimal(len(outcome.items)), "")
-    if not outcome.result.isdigit() and (day := whole_date(outcome.result)):
+    if _is_date(outcome) and (day := whole_date(outcome.result)):
         return Quantity(Decimal(day.toordinal()), "day")
     return next(iter(read_numbers(outcome.result)), None)

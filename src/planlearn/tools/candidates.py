@@ -7,7 +7,7 @@ from planlearn.core.names import Closeness, closeness, is_of_period, name_terms,
 from planlearn.core.sentences import Span, sentences
 from planlearn.core.source import Hit, Passage
 from planlearn.core.text import coverage, terms
-from planlearn.core.values import Expects, find_numbers, find_years
+from planlearn.core.values import Expects, find_numbers, find_years, periods_in
 from planlearn.library.shelf import Shelf
 from planlearn.tools.tool import Miss, titles
 
@@ -32,7 +32,7 @@ class Question:
 
     @property
     def years(self) -> set[str]:
-        return find_years(self.text) - find_years(self.about)
+        return set(periods_in(self.text)) - find_years(self.about)
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,11 @@ def focused(candidate: Candidate, about: str) -> Passage:
     kept: list[Span] = []
     for sentence in sentences(passage.text):
         text = sentence.of(passage.text)
-        if wanted <= name_terms(text) or (kept and _REFERS_BACK.match(text)):
+        # "It" is the subject of the sentence before, which need not be the name.
+        opened = kept and wanted <= name_terms(
+            " ".join(kept[0].of(passage.text).split()[: len(about.split()) + 1])
+        )
+        if wanted <= name_terms(text) or (opened and _REFERS_BACK.match(text)):
             kept.append(sentence)
         elif kept and about[0].isupper():
             break

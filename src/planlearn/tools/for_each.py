@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from pydantic import BaseModel, Field
 
 from planlearn.core.concurrency import all_settled
-from planlearn.core.plan import Claim, Outcome, Step, fill, rewrite
+from planlearn.core.plan import NO_ITEMS, Claim, Outcome, Step, fill, rewrite
 from planlearn.core.text import counted, shorten
 from planlearn.library.shelf import Shelf
 from planlearn.tools.analyze import Analyze
@@ -34,16 +34,17 @@ class _Item:
 
 
 class ForEach(Tool):
-    """Repeats `steps` for each item. `over` is an earlier list, such as "{s1}", or else a word from
-    the titles or paths of the documents to go through ("invoices"; "" for all), and then each
-    round sees only its own document. In `steps`, {item} is the item or the document's title, and
-    {previous} is the result of the step before. If the last step gives yes or no, the result is
-    the list of the items with a yes."""
+    """Repeats `steps` for each item. `over` is an earlier list ("{s1}"), or names with "; " between
+    them, or else a word from the titles or paths of the documents to go through ("invoices"; "" for
+    all), and then each round sees only its own document. In `steps`, {item} is the item or the
+    document's title, and {previous} is the result of the step before. If the last step gives yes or
+    no, the result is the list of the items that gave `keep`."""
 
     name = "for_each"
     by_reference = ("over", "steps")
     over: str
     steps: list[ItemCall] = Field(min_length=1, max_length=3)
+    keep: Literal["yes", "no"] = "yes"
 
     def label(self) -> str:
         name, args = unwrap(self.steps[-1])
@@ -54,7 +55,7 @@ class ForEach(Tool):
         return "a result for an item, and a count of those not read"
 
     async def run(self, context: Context) -> Outcome | Miss:
-        items, total = await self._items(context)
+        items, total, caveats = await self._items(context)
         if not items:
             return Miss(f"There is nothing in {self.over} to go through.")
         lasts = await all_settled(
@@ -66,37 +67,43 @@ class ForEach(Tool):
         silent = [
             f"“{item.name}”" for item, last in zip(items, lasts, strict=True) if not last.outcome
         ]
-        noun = "item" if self.over in context.earlier else "document"
-        read = f"Read {len(items)} of {counted(total, noun)}."
+        noun = "document" if items[0].shelf is not context.shelf else "item"
+        read = " ".join([*caveats, f"Read {len(items)} of {counted(total, noun)}."])
         if not done:
             return Miss(f"{read} None of them says.")
         if all(outcome.result in ("yes", "no") for _, outcome in done):
-            found = [item.name for item, outcome in done if outcome.result == "yes"]
+            found = [item.name for item, outcome in done if outcome.result == self.keep]
         else:
             found = [shorten(f"{item.name}: {outcome.result}", 200) for item, outcome in done]
         notes = [read, *[f"Not stated for {shorten(', '.join(silent), 400)}."] * bool(silent)]
         notes += [note for _, outcome in done for note in outcome.notes]
         findings = [_about(item, claim) for item, outcome in done for claim in outcome.claims]
         return Outcome(
-            result="; ".join(found) or "None", items=found, findings=findings, notes=notes
+            result="; ".join(found) or NO_ITEMS, items=found, findings=findings, notes=notes
         )
 
-    async def _items(self, context: Context) -> tuple[list[_Item], int]:
-        """As many items as the profile allows, and how many there are in all."""
+    async def _items(self, context: Context) -> tuple[list[_Item], int, list[str]]:
+        """As many items as the profile allows, how many there are, and what to say about that."""
         limit, shelf = context.profile.items, context.shelf
-        if listed := context.earlier.get(self.over):
-            names = listed.items or ([] if listed.result == "None" else [listed.result])
-            return [_Item(name, shelf) for name in names[:limit]], len(names)
+        if (listed := context.earlier.get(self.over)) or ";" in self.over:
+            names = [name.strip() for name in self.over.split(";") if name.strip()]
+            if listed:
+                names = listed.items or [listed.result] * (listed.result != NO_ITEMS)
+            return [_Item(name, shelf) for name in names[:limit]], len(names), []
+        caveats = []
         openings, total = await shelf.openings(self.over, 100 * limit)
         if not total:
             openings, total = await shelf.openings("", 100 * limit)
+            caveats = [f"No title or path has “{self.over}” in it, so any document counted."]
         if total > limit:  # Spend the visits where the answer is likeliest to be.
             hits = await shelf.search(fill(self.label(), {"item": ""}), 10 * limit)
             ranks = {hit.passage.document_id: rank for rank, hit in reversed(list(enumerate(hits)))}
             openings.sort(key=lambda passage: ranks.get(passage.document_id, len(hits)))
-        return [
-            _Item(first.title, shelf.only(first.document_id)) for first in openings[:limit]
-        ], total
+        return (
+            [_Item(first.title, shelf.only(first.document_id)) for first in openings[:limit]],
+            total,
+            caveats,
+        )
 
     async def _visit(self, context: Context, item: _Item, number: int) -> Step:
         """Run the steps for one item until one fails, and give the last."""

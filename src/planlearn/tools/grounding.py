@@ -12,6 +12,8 @@ from planlearn.core.values import find_dates, find_numbers, read_date, read_numb
 from planlearn.tools.candidates import Question
 
 MAX_NAME_WORDS = 16
+SAME_SENTENCE, ON_THE_QUESTION = 0.8, 1 / 3
+"""Shares of the words of a quote, and of a question, that a sentence must have."""
 
 
 @dataclass(frozen=True)
@@ -22,7 +24,7 @@ class Found:
 
 
 def ground(question: Question, answer: str, passage: Passage, quote: str = "") -> Found | None:
-    """`quote` is the model's word for where it read the answer; it only breaks ties."""
+    """`quote` is the model's word for where it read the answer."""
     hint = terms(quote) or question.topic - terms(passage.title) or question.topic
     spans = [
         span
@@ -32,12 +34,12 @@ def ground(question: Question, answer: str, passage: Passage, quote: str = "") -
     spans.sort(key=lambda span: -coverage(hint, terms(span.of(passage.text))))
     if question.expects == "yes_no":
         verdict = answer.strip(" .").lower()
-        on_topic = spans and coverage(hint, terms(f"{passage.heading} {spans[0].of(passage.text)}"))
-        return (
-            Found(verdict, [passage.cite(spans[0])], [])
-            if on_topic and verdict in ("yes", "no")
-            else None
-        )
+        if not spans or verdict not in ("yes", "no"):
+            return None
+        # A yes is in no sentence, so the one shown must be the model's own, or on the question.
+        shared = coverage(hint, terms(f"{passage.heading} {spans[0].of(passage.text)}"))
+        needed = SAME_SENTENCE if quote else ON_THE_QUESTION
+        return Found(verdict, [passage.cite(spans[0])], []) if shared >= needed else None
     wanted = _items(answer) if question.expects == "list" else [answer]
     located = [found for part in wanted if (found := _locate(question, part, passage, spans))]
     if not located:
@@ -65,24 +67,30 @@ def _locate(
     return None
 
 
+def _date_in(sentence: str, answer: str) -> str | None:
+    dates = [span.of(sentence) for span in find_dates(sentence)]
+    exact = (text for text in dates if read_date(text) == read_date(answer))
+    # A bare year is completed from the source.
+    fuller = (text for text in dates if find_dates(answer)[0].of(answer) in text)
+    return next(exact, None) or next(fuller, None)
+
+
+def _number_in(sentence: str, answer: str) -> str | None:
+    for said in read_numbers(answer)[:1]:
+        for figure in (span.of(sentence) for span in _figures(sentence)):
+            (stated,) = read_numbers(figure)
+            if stated.amount == said.amount and len({stated.unit, said.unit} - {""}) < 2:
+                # The model's words win when they add a unit to the figure: "50 items".
+                copied = _copied(answer, sentence) or ""
+                return copied if copied.startswith(figure) and len(copied.split()) <= 6 else figure
+    return None
+
+
 def _value_in(sentence: str, answer: str, question: Question) -> str | None:
-    if question.expects == "date" and (said := read_date(answer)):
-        dates = [span.of(sentence) for span in find_dates(sentence)]
-        exact = (text for text in dates if read_date(text) == said)
-        # A bare year is completed from the source.
-        fuller = (text for text in dates if find_dates(answer)[0].of(answer) in text)
-        return next(exact, None) or next(fuller, None)
+    if question.expects == "date" and read_date(answer):
+        return _date_in(sentence, answer)
     if question.expects == "number":
-        amounts = [number.amount for number in read_numbers(answer)[:1]]
-        numbers = (span.of(sentence) for span in _figures(sentence))
-        figure = next((text for text in numbers if read_numbers(text)[0].amount in amounts), None)
-        copied = _copied(answer, sentence)
-        # The model's words win when they add a unit to the figure: "50 items".
-        return (
-            copied
-            if figure and copied and copied.startswith(figure) and len(copied.split()) <= 6
-            else figure
-        )
+        return _number_in(sentence, answer)
     if question.expects == "name":  # "Ada Voss, an engineer" names only Ada Voss.
         answer = re.split(r", (?=[a-z])", answer)[0]
     value = _copied(answer, sentence)
@@ -115,7 +123,7 @@ def _copied(answer: str, sentence: str) -> str | None:
         return None
     pattern = r"\W{0,4}".join(map(re.escape, pieces))
     found = re.search(
-        rf"(?<![a-z0-9])(?<!\d[.,]){pattern}(?![a-z0-9]|[.,]\d)", sentence, re.IGNORECASE
+        rf"(?<![a-z0-9])(?<!\d[.,])(?<!non-){pattern}(?![a-z0-9]|[.,]\d)", sentence, re.IGNORECASE
     )
     if found is None:
         return None

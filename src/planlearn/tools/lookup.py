@@ -1,5 +1,6 @@
 """One fact about one thing, as a span of a source."""
 
+import re
 from datetime import date
 
 from pydantic import BaseModel
@@ -10,10 +11,10 @@ from planlearn.core.plan import Claim, Outcome
 from planlearn.core.sentences import readable, sentences
 from planlearn.core.source import Passage
 from planlearn.core.text import coverage, terms
-from planlearn.core.values import Expects, same_value
+from planlearn.core.values import Expects
 from planlearn.tools.candidates import Candidate, Question, find_candidates, focused
 from planlearn.tools.grounding import Found, ground
-from planlearn.tools.sameness import in_the_words_of
+from planlearn.tools.sameness import in_the_words_of, is_same
 from planlearn.tools.tool import Context, Miss, Then, Tool, fitting, titles
 
 DOUBT = 0.2
@@ -74,7 +75,7 @@ class Lookup(Tool):
             return Miss(f"It is not stated in {read}.", "read on" if unread else spent)
         if rivals := [found for found in unread if _may_disagree(found, question, answers[0])]:
             answers += await _read(context, question, rivals[: context.profile.passages])
-        return _outcome(question, answers)
+        return await _outcome(context, question, answers)
 
 
 async def _read(context: Context, question: Question, batch: list[Candidate]) -> list[Found]:
@@ -138,19 +139,23 @@ def _may_disagree(candidate: Candidate, question: Question, found: Found) -> boo
     passage = candidate.passage
     if candidate.closeness < Closeness.FILED_UNDER or passage.source == found.evidence[0].source:
         return False
+    states = re.compile(rf"(?<![\w-])(?<!not ){re.escape(found.value)}(?!\w)").search
     return any(
-        coverage(question.topic, terms(text)) >= SPEAKS_TO and found.value not in readable(text)
+        coverage(question.topic, terms(text)) >= SPEAKS_TO and not states(readable(text))
         for text in (span.of(passage.text) for span in sentences(passage.text))
     )
 
 
-def _outcome(question: Question, answers: list[Found]) -> Outcome:
+async def _outcome(context: Context, question: Question, answers: list[Found]) -> Outcome:
     distinct: list[Found] = []
     for found in answers:
-        if not any(same_value(found.value, other.value) for other in distinct):
+        in_sources = {other.evidence[0].source for other in distinct}
+        if found.evidence[0].source not in in_sources and not any(
+            [await is_same(context, found.value, other.value) for other in distinct]
+        ):
             distinct.append(found)
     best = distinct[0]
-    if len({found.evidence[0].source for found in distinct}) == 1:
+    if len(distinct) == 1:
         finding = Claim(text=f"{question.text} {best.value}", evidence=best.evidence)
         return Outcome(result=best.value, items=best.items, findings=[finding])
     dated = all(found.evidence[0].dated for found in distinct)

@@ -4,10 +4,11 @@ from planlearn.core.names import Closeness, closeness, name_terms
 from planlearn.core.plan import Claim, Outcome
 from planlearn.core.sentences import readable, sentences
 from planlearn.core.source import Hit, Passage
+from planlearn.core.values import periods_in
 from planlearn.tools.tool import Context, Miss, Tool, fitting, in_turns, titles
 
 HITS = 30
-_GENERIC = name_terms("document documents file files text page pdf md txt html note notes")
+_GENERIC = name_terms("document file text page pdf md txt html note") | {"this", "it"}
 
 
 class Read(Tool):
@@ -35,15 +36,18 @@ class Read(Tool):
         ]
         kept.sort(key=lambda finding: finding.evidence[0].start)
         part = f"Read {len(kept)} of {len(spread):,} sentences, from all through “{found.title}”."
-        return Outcome(result=found.title, findings=kept, notes=[part] * (len(kept) < len(spread)))
+        notes = [part] * (len(kept) < len(spread))
+        if name_terms(self.source) - _GENERIC - name_terms(f"{found.title} {found.source}"):
+            notes.append(f"“{self.source}” was taken to mean “{found.title}”.")
+        return Outcome(result=found.title, findings=kept, notes=notes)
 
     async def _find(self, context: Context) -> Passage | Miss:
         openings, count = await context.shelf.openings("", 1)
-        says_nothing = (
-            not name_terms(self.source) - _GENERIC - name_terms("this") - name_terms("it")
-        )
+        says_nothing = not name_terms(self.source) - _GENERIC
         if count == 1 and (
-            says_nothing or context.shelf.scope.document_id or not self.source[0].isupper()
+            says_nothing
+            or context.shelf.scope.document_id
+            or (self.source.islower() and not periods_in(self.source))
         ):
             return openings[0]
         query = context.query(self.source)
@@ -51,7 +55,10 @@ class Read(Tool):
         wanted = (
             " ".join(word for word in query.split() if not name_terms(word) <= _GENERIC) or query
         )
-        named = [hit for hit in hits if closeness(wanted, hit.passage) >= Closeness.FILED_UNDER]
+        # What the task calls a document ("agreement") need not be its own word for itself.
+        name = " ".join(word for word in wanted.split() if not word.islower())
+        name = name if any(map(str.isalpha, name)) else wanted
+        named = [hit for hit in hits if closeness(name, hit.passage) >= Closeness.FILED_UNDER]
         if not named:
             nearest = f" The nearest are {titles(hit.passage for hit in hits)}." if hits else ""
             return Miss(f"No document is called “{self.source}”.{nearest}", "search again")

@@ -52,7 +52,7 @@ class Feed:
         draft = None
         with self._following(_topic(user, run_id)) as woken:
             # The status is read first: an event that ends the run later is then among those read.
-            going = (await user.run(run_id)).status in ("queued", "running")
+            going = await _is_going(user, run_id)
             while not self._closed:
                 for event in await user.events(run_id, after):
                     after = event.seq
@@ -64,7 +64,7 @@ class Feed:
                 if (latest := self._drafts.get(run_id)) and latest != draft:
                     yield (draft := latest)
                 if not await _woken(woken, POLL_SECONDS):
-                    going = (await user.run(run_id)).status in ("queued", "running")
+                    going = await _is_going(user, run_id)
 
     async def insights(self, user: Workspace, after: int) -> AsyncIterator[list[Insight]]:
         """The user's new insights, oldest first. At least once a second, if only an empty list."""
@@ -85,6 +85,12 @@ class Feed:
             self._followers[topic].discard(woken)
             if not self._followers[topic]:
                 del self._followers[topic]
+
+
+async def _is_going(user: Workspace, run_id: str) -> bool:
+    """A run that was interrupted in a terminal is not: no server takes it up."""
+    run = await user.run(run_id)
+    return run.status in ("queued", "running") and (run.options.served or user.is_executing(run_id))
 
 
 def _topic(user: Workspace, run_id: str | None) -> str:

@@ -16,6 +16,7 @@ from planlearn.models.endpoint import check_key
 from planlearn.workers.feed import Feed
 
 RUNS_ON_OWN_KEYS = 16
+ADOPT_SECONDS = 10
 
 _log = logging.getLogger(__name__)
 
@@ -60,13 +61,26 @@ class Scheduler:
 
         self._start(f"embed/{user.owner}", until_done())
 
-    async def resume_all(self) -> None:
+    async def open(self) -> None:
+        """Take up the runs that a server left: now, and whenever another one on this home dies."""
+        await self._adopt(at_start=True)
+
+        async def keep_adopting() -> None:
+            while True:
+                await asyncio.sleep(ADOPT_SECONDS)
+                await self._adopt(at_start=False)
+
+        self._start("adopt", keep_adopting())
+
+    async def _adopt(self, *, at_start: bool) -> None:
         for user, run in await self.app.served_runs_left():
+            if run.id in self._tasks or user.is_executing(run.id):
+                continue
             if not run.options.own_key:
                 self._start(run.id, self._execute(user, run.id, None))
-                continue
-            with suppress(ConflictError):  # Another server on this home still has it.
-                await user.wait_for_key(run.id)
+            elif at_start or run.status == "running":  # A queued one may be in another's queue.
+                with suppress(ConflictError):
+                    await user.wait_for_key(run.id)
 
     async def close(self) -> None:
         """Runs that are under way go back to being queued, for the next start."""

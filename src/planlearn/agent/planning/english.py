@@ -7,7 +7,7 @@ import re
 from dataclasses import dataclass
 
 from planlearn.core.text import terms, word_set
-from planlearn.core.values import Expects
+from planlearn.core.values import Expects, find_numbers
 from planlearn.tools.compare import Test
 
 _AUXILIARY = r"is|are|was|were|do|does|did|has|have|had|can|could|will|would|must|may"
@@ -29,6 +29,15 @@ _HIGH = word_set(
 )
 _AGED = word_set("older oldest")
 _FRESH = word_set("newer newest younger youngest")
+_IN_TIME = word_set("first last before after recent")
+_BOUNDS: dict[str, Test] = {"over": "greater", "above": "greater", "under": "less", "below": "less"}
+_SINGULAR = {"are": "Is", "is": "Is", "were": "Was", "was": "Was", "do": "Does", "does": "Does"}
+_SINGULAR |= {verb: verb.title() for verb in ("did", "can", "will", "must")}
+_POLITE = re.compile(
+    r"(?:please,? )?(?:(?:can|could|would) you (?:please )?)?"
+    r"(?P<tell>(?:tell|show|give) me |do you know |i need (?:to know )?)?",
+    re.IGNORECASE,
+)
 _SAYS_NOTHING = terms("name called long many much old high large big far now currently today")
 _DOER = re.compile(r"\w{3,}(?:er|or|ist|ee|ian)$")
 _NOT_DOERS = word_set(
@@ -87,14 +96,53 @@ def is_used_as_role(noun: str, task: str) -> bool:
     )
 
 
-def comparison(task: str, *, of_dates: bool) -> Test | None:
+def direct(task: str) -> str:
+    """The task without "could you tell me", which would make it a question of yes or no."""
+    polite = _POLITE.match(task)
+    rest = task[polite.end() :] if polite else task
+    if not polite or not polite[0] or not rest:
+        return task
+    if polite["tell"] and re.match(r"the\b", rest):
+        return f"What is {rest.rstrip('?.')}?"
+    return re.sub(r"^About\b", "Summarise", rest[0].upper() + rest[1:])
+
+
+def as_question(predicate: str, subject: str) -> tuple[str, bool]:
+    """A question of yes or no from "do not renew", and whether the predicate denied it."""
+    plain, denials = re.subn(
+        r"n['’]t\b| not\b|\bnever |(?<=^have )no |(?<=^has )no ", "", predicate, count=1
+    )
+    verb, _, rest = re.sub(r"^(?:wo|ca)\b", "do", plain).partition(" ")
+    rest = rest.replace("themselves", "itself")
+    if verb in _SINGULAR:
+        return f"{_SINGULAR[verb]} {subject} {rest}?", bool(denials)
+    verb = "have" if verb == "has" else verb
+    return f"Does {subject} {verb} {rest}".rstrip() + "?", bool(denials)
+
+
+def threshold(task: str) -> tuple[Test, str] | None:
+    """The test and the figure in "over 60 days" or "less than €500"."""
+    for figure in find_numbers(task):
+        before = re.search(r"(\w+)(?: than)? $", task[: figure.start])
+        if before and before[1] in (_LOW | _HIGH | _BOUNDS.keys()) - _IN_TIME - {"least", "most"}:
+            return _BOUNDS.get(before[1], "less" if before[1] in _LOW else "greater"), figure.of(
+                task
+            )
+    return None
+
+
+def comparison(task: str, find: str, *, of_dates: bool) -> Test | None:
     """The test that a task asks for. Older means a lower date, but a higher number."""
     said = set(re.findall(r"[a-z]+", task.lower()))
-    if said & {"same", "equal", "identical", "share"}:
+    if said & {"same", "equal", "identical"} or re.search(r"\bshare (?:an?|the)\b", task):
         return "same"
     if said & {"different", "differ"}:
         return "different"
     low, high = (_LOW | _AGED, _HIGH | _FRESH) if of_dates else (_LOW | _FRESH, _HIGH | _AGED)
+    if of_dates and re.search(
+        "start|join|open|found|begin|hire", find
+    ):  # Longer means since earlier.
+        low, high = low | {"longer", "longest"}, high - {"longer", "longest"}
     if bool(said & low) == bool(said & (high - {"more", "most"} if said & low else high)):
         return None
     if expected_type(task) == "yes_no" and "or" not in said:
@@ -115,9 +163,8 @@ def compared_property(task: str, *guesses: str) -> str:
 
 
 def arithmetic(task: str) -> str | None:
-    """ "+" or "-" when the task asks for a total or a difference."""
-    if re.search(r"\b(?:together|combined|in total|sum of|total)\b", task, re.IGNORECASE):
-        return "+"
-    return (
-        "-" if re.search(r"\b(?:how (?:much|many \w+) (?:more|less|\w+er))\b", task, re.I) else None
-    )
+    """The operator, when the task asks for a total or a difference."""
+    if re.search(r"\bhow (?:much|many \w+) (?:more|less|\w+er)\b", task, re.IGNORECASE):
+        return "-"
+    ranks = not (_LOW | _HIGH).isdisjoint(task.lower().split())
+    return "+" if re.search(r"\b(?:together|combined|sum of|total)\b", task) and not ranks else None

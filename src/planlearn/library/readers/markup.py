@@ -9,9 +9,11 @@ from planlearn.library.readers.reading import Heading, Reading, decode, sectione
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _FRONT_MATTER = re.compile(r"---[ \t]*\r?\n(\w[\w-]*:.*?)\r?\n---[ \t]*\r?\n", re.DOTALL)
-_TITLE_FIELD = re.compile(r"^title:[ \t]*['\"]?(.+?)['\"]?\s*$", re.MULTILINE)
-_TITLE_LINE = re.compile(r"\s*(\w[^\r\n]{1,90}?)(?<![.!?:,;\s])[ \t]*(?:\r?\n[ \t]*){2}")
-_ASCIIDOC_HEADING = re.compile(r"(={1,6})[ \t]+(\S.*?)\s*$")
+_TITLE_FIELD = re.compile(r"^title:(.*)", re.MULTILINE)
+_TITLE_LINE = re.compile(
+    r"\s*(\w[^\r\n]{1,90}?)(?<![.!?:,;\s])[ \t]*(?:(?:\r\n|\r(?!\n)|\n)[ \t]*){2}"
+)
+_ASCIIDOC_HEADING = re.compile(r"(={1,6})[ \t]+(\S.*)")
 _ASCIIDOC_FENCE = re.compile(r"(-{4,}|\.{4,}|/{4,}|```)")
 
 
@@ -27,7 +29,8 @@ def read_markdown(content: bytes, name: str) -> Reading:
     front = _FRONT_MATTER.match(text)
     headings = list(_markdown_headings(text, front.end() if front else 0))
     titled = _TITLE_FIELD.search(front[1]) if front else None
-    return Reading([sectioned(text, titled[1] if titled else _title(headings, name), headings)])
+    title = (titled and titled[1].strip().strip("'\"")) or _title(headings, name)
+    return Reading([sectioned(text, title, headings)])
 
 
 def read_asciidoc(content: bytes, name: str) -> Reading:

@@ -51,7 +51,11 @@ def storable(text: str) -> str:
 def _encoding(content: bytes, declared: str | None) -> str:
     sample = content[:100_000]
     mostly_nul = sample.count(0) > len(sample) // 5
-    if not mostly_nul and _decodes(content, "utf-8"):
+    # A stray byte does not make a file something else: other encodings are rarely valid UTF-8.
+    as_utf8 = content.decode("utf-8", "replace")
+    broken = as_utf8.count("\ufffd")
+    wide = len(as_utf8) - len(as_utf8.encode("ascii", "ignore")) - broken
+    if not mostly_nul and broken <= wide / 2:
         return "utf-8"
     if declared and _decodes(content, declared):
         return declared

@@ -7,8 +7,8 @@ from fastapi import APIRouter
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 
 from planlearn.core.insight import Insight
-from planlearn.server.caller import Limit, Runs, Serial
-from planlearn.server.demo.shapes import Json, NamedUser
+from planlearn.server.caller import Runs, Serial
+from planlearn.server.demo.shapes import Json, Limit, NamedUser
 
 HEARTBEAT_SECONDS = 5
 

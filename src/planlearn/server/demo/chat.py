@@ -4,7 +4,7 @@ from fastapi import APIRouter
 from fastapi.responses import StreamingResponse
 from pydantic import BaseModel
 
-from planlearn.core.run import Run, Turn, check_task
+from planlearn.core.run import MAX_TASK_CHARS, Run, Turn, check_task
 from planlearn.server.caller import Key, Runs, Text
 from planlearn.server.demo.stream import chat_stream, without_markers
 
@@ -44,7 +44,7 @@ def _turns(history: list[Said], message: str) -> list[Turn]:
     turns: list[Turn] = []
     for said in history:
         if said.role == "user":
-            turns.append(Turn(said=said.content))
+            turns.append(Turn(said=said.content[:MAX_TASK_CHARS]))
         elif said.role == "assistant" and turns:
-            turns[-1].answer = without_markers(said.content)
+            turns[-1].answer = without_markers(said.content)[:MAX_TASK_CHARS]
     return turns[-MAX_TURNS:]

@@ -6,8 +6,15 @@ from fastapi import APIRouter
 
 from planlearn.core.memory import Memory
 from planlearn.core.run import Run
-from planlearn.server.caller import Limit
-from planlearn.server.demo.shapes import Json, NamedUser, fact, pattern_type, run_type, times_used
+from planlearn.server.demo.shapes import (
+    Json,
+    Limit,
+    NamedUser,
+    fact,
+    pattern_type,
+    run_type,
+    times_used,
+)
 
 FACTS, SESSIONS, MESSAGES, ACTIVITY = 20, 10, 20, 10
 RUNS_TYPED = 200

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Annotated, Any
 
 from fastapi import Depends
+from pydantic import AfterValidator
 
 from planlearn.app import Workspace
 from planlearn.core.memory import Memory
@@ -26,6 +27,8 @@ async def _named_user(user_id: str, scheduler: Runs) -> Workspace:
     return scheduler.app.user(user_id)
 
 
+Limit = Annotated[int, AfterValidator(lambda limit: min(max(limit, 0), 1000))]
+"""The demo took any number, so one that is out of range is no error here."""
 NamedUser = Annotated[Workspace, Depends(_named_user)]
 
 

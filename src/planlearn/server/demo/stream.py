@@ -58,7 +58,8 @@ def without_markers(text: str) -> str:
 
 def _text(run: Run) -> str:
     if run.status in UNFINISHED:
-        return f"The server is stopping. Run {run.id} goes on when it is back."
+        then = "Send your message again" if run.options.own_key else f"Run {run.id} goes on"
+        return f"The server is stopping. {then} when it is back."
     if not run.answer:
         return f"The run failed. {run.error}" if run.error else "The run was cancelled."
     quotes = [f"[{cited.n}] {place(cited)}: “{one_line(cited.quote)}”" for cited in run.citations]

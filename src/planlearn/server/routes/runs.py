@@ -136,8 +136,7 @@ async def give_feedback(body: Feedback, run: OwnRun, user: Caller, scheduler: Ru
 async def reply_to_run(body: KeyReply, run: OwnRun, user: Caller, scheduler: Runs) -> Run:
     """Answer a run that is `waiting`. One on the caller's own key waits for it after a restart."""
     if body.openai_api_key is None:
-        user.check_waiting(run)
-        raise UsageError("This run is waiting for your key. Send it as openai_api_key.")
+        raise UsageError("A run can only be waiting for your key. Send it as openai_api_key.")
     return await scheduler.continue_with_key(user, run.id, body.openai_api_key)
 
 
