@@ -3,7 +3,14 @@
 import re
 from dataclasses import dataclass
 
-from planlearn.core.names import Closeness, closeness, is_of_period, name_terms, without_qualifier
+from planlearn.core.names import (
+    Closeness,
+    closeness,
+    is_of_period,
+    name_terms,
+    names_in,
+    without_qualifier,
+)
 from planlearn.core.sentences import Span, sentences
 from planlearn.core.source import Hit, Passage
 from planlearn.core.text import coverage, terms
@@ -12,6 +19,7 @@ from planlearn.library.shelf import Shelf
 from planlearn.tools.tool import Miss, titles
 
 HITS = 30
+INVOLVED_WORDS = 6
 OPENING_BONUS = 0.15
 """A document's first passage usually says what its subject is."""
 WORDS_WEIGHT = 0.3
@@ -24,6 +32,7 @@ class Question:
     about: str
     text: str
     expects: Expects
+    any_period: bool = False
 
     @property
     def topic(self) -> frozenset[str]:
@@ -31,8 +40,13 @@ class Question:
         return terms(self.text) - terms(self.about)
 
     @property
+    def is_involved(self) -> bool:
+        """It describes its subject and does not name it, so the answer spans several passages."""
+        return not self.about and (bool(names_in(self.text)) or len(self.topic) >= INVOLVED_WORDS)
+
+    @property
     def years(self) -> set[str]:
-        return set(periods_in(self.text)) - find_years(self.about)
+        return set() if self.any_period else set(periods_in(self.text)) - find_years(self.about)
 
 
 @dataclass(frozen=True)

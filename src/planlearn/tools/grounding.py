@@ -94,7 +94,9 @@ def _value_in(sentence: str, answer: str, question: Question) -> str | None:
     if question.expects == "name":  # "Ada Voss, an engineer" names only Ada Voss.
         answer = re.split(r", (?=[a-z])", answer)[0]
     value = _copied(answer, sentence)
-    if value is None or name_terms(value) <= name_terms(question.about):
+    # What the question says itself is no answer, unless it offers a choice.
+    given = question.about if " or " in question.text else f"{question.about} {question.text}"
+    if value is None or name_terms(value) <= name_terms(given):
         return None
     if question.expects == "date":
         # A date in a form that code cannot read still has a figure, and is no sum or duration.

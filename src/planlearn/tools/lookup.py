@@ -1,18 +1,21 @@
 """One fact about one thing, as a span of a source."""
 
 import re
+from dataclasses import replace
 from datetime import date
+from itertools import groupby
 
 from pydantic import BaseModel
 
 from planlearn import prompts
-from planlearn.core.names import Closeness
+from planlearn.core.names import Closeness, names_in
 from planlearn.core.plan import Claim, Outcome
 from planlearn.core.sentences import readable, sentences
 from planlearn.core.source import Passage
 from planlearn.core.text import coverage, terms
 from planlearn.core.values import Expects
 from planlearn.tools.candidates import Candidate, Question, find_candidates, focused
+from planlearn.tools.digest import PASSAGES, digest
 from planlearn.tools.grounding import Found, ground
 from planlearn.tools.sameness import in_the_words_of, is_same
 from planlearn.tools.tool import Context, Miss, Then, Tool, fitting, titles
@@ -59,6 +62,9 @@ class Lookup(Tool):
         question = Question(self.about.strip(), self.question, self.expects)
         named = self.about.lower() in self.question.lower()
         query = context.query(self.question if named else f"{self.about} {self.question}")
+        in_one_document = context.shelf.scope.document_id is not None
+        if question.is_involved and not context.profile.reasons and not in_one_document:
+            return await _from_digest(context, question, query)
         candidates = await find_candidates(context.shelf, question, query)
         if isinstance(candidates, Miss):
             return candidates
@@ -81,7 +87,7 @@ class Lookup(Tool):
 async def _read(context: Context, question: Question, batch: list[Candidate]) -> list[Found]:
     if context.profile.passages == 1:
         context.seen.add(batch[0].passage.id)
-        return await _read_one(context, question, focused(batch[0], question.about))
+        return await _read_briefly(context, question, [focused(batch[0], question.about)])
     wide = await context.shelf.widen(
         [found.passage for found in batch], context.profile.section_chars
     )
@@ -89,28 +95,50 @@ async def _read(context: Context, question: Question, batch: list[Candidate]) ->
     return await _read_many(context, question, wide)
 
 
-async def _read_one(context: Context, question: Question, passage: Passage) -> list[Found]:
+async def _from_digest(context: Context, question: Question, query: str) -> Outcome | Miss:
+    best = [hit.passage for hit in await context.shelf.search(query, PASSAGES)]
+    if not best:
+        return Miss("No passage matches.")
+    excerpts = await digest(context.shelf, question.text, best)
+    there = terms(" ".join(f"{passage.caption} {passage.text}" for passage in best + excerpts))
+    # The names and years say which thing is meant, and may be in any of the passages.
+    for mention in [*names_in(question.text), *question.years]:
+        if terms(mention) and coverage(terms(mention), there) <= 0.5:
+            return Miss(f"No source on it mentions {mention}. The nearest are {titles(best)}.")
+    undated = replace(question, any_period=True)
+    answers = await _read_briefly(context, undated, excerpts)
+    return (
+        await _outcome(context, question, answers)
+        if answers
+        else Miss(f"It is not stated in {titles(best)}.")
+    )
+
+
+async def _read_briefly(
+    context: Context, question: Question, passages: list[Passage]
+) -> list[Found]:
     prompt = "lookup_yes_no" if question.expects == "yes_no" else "lookup"
     max_tokens = 120 if question.expects in ("list", "text") else 60
-    room = context.model.room(
-        prompts.render(prompt, texts=[""], question=question.text), max_tokens
-    )
-    messages = prompts.render(
-        prompt, texts=fitting([_shown(passage)], room), question=question.text
-    )
+    room = context.model.room(prompts.render(prompt, text="", question=question.text), max_tokens)
+    lines = [
+        f"{caption}: " + " ".join(_readable(passage) for passage in group)
+        for caption, group in groupby(passages, lambda passage: passage.caption)
+    ]
+    messages = prompts.render(prompt, text="\n".join(fitting(lines, room)), question=question.text)
     said = await context.model.ask(messages, Reading, max_tokens, with_odds=True)
     answer, doubtful = said.value.answer, said.odds.get("unknown", 0.0) >= DOUBT
     if answer.lower() == "unknown":
         return []
-    found = ground(question, answer, passage)
+    nearest = sorted(passages, key=lambda passage: -coverage(question.topic, terms(passage.text)))
+    found = next(filter(None, (ground(question, answer, passage) for passage in nearest)), None)
     if not found and not doubtful and question.expects == "text":
-        reworded = await in_the_words_of(context, answer, passage)
-        found = ground(question, reworded, passage) if reworded else None
-    return [found] if found and (not doubtful or _has_its_words(question, found, passage)) else []
+        reworded = await in_the_words_of(context, answer, nearest[0])
+        found = ground(question, reworded, nearest[0]) if reworded else None
+    return [found] if found and (not doubtful or _has_its_words(question, found)) else []
 
 
-def _has_its_words(question: Question, found: Found, passage: Passage) -> bool:
-    asked = question.topic - terms(passage.title)
+def _has_its_words(question: Question, found: Found) -> bool:
+    asked = question.topic - terms(found.evidence[0].title)
     return coverage(asked, terms(found.evidence[0].quote)) >= SPEAKS_TO
 
 
@@ -118,7 +146,7 @@ async def _read_many(context: Context, question: Question, passages: list[Passag
     asked = {"question": question.text, "expects": question.expects}
     max_tokens = context.profile.writing_tokens // 2
     room = context.model.room(prompts.render("lookup_many", texts=[], **asked), max_tokens)
-    texts = fitting([_shown(passage) for passage in passages], room)
+    texts = fitting([f"{passage.caption}: {_readable(passage)}" for passage in passages], room)
     context.seen.difference_update(passage.id for passage in passages[len(texts) :])
     messages = prompts.render("lookup_many", texts=texts, **asked)
     entries = (await context.model.ask(messages, Readings, max_tokens)).value.entries
@@ -130,8 +158,8 @@ async def _read_many(context: Context, question: Question, passages: list[Passag
     return [found for found in grounded if found]
 
 
-def _shown(passage: Passage) -> str:
-    return f"{passage.caption}: " + "\n".join(map(readable, passage.text.split("\n\n")))
+def _readable(passage: Passage) -> str:
+    return "\n".join(map(readable, passage.text.split("\n\n")))
 
 
 def _may_disagree(candidate: Candidate, question: Question, found: Found) -> bool:

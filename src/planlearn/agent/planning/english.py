@@ -10,6 +10,8 @@ from planlearn.core.text import terms, word_set
 from planlearn.core.values import Expects, find_numbers
 from planlearn.tools.compare import Test
 
+LONG_TASK_WORDS = 20
+
 _AUXILIARY = r"is|are|was|were|do|does|did|has|have|had|can|could|will|would|must|may"
 _TYPES: tuple[tuple[str, Expects], ...] = (
     (rf"^(?:{_AUXILIARY})\b", "yes_no"),
@@ -90,10 +92,24 @@ def asks_more_than(task: str, role: Role) -> bool:
 
 def is_used_as_role(noun: str, task: str) -> bool:
     noun = re.escape(noun.removesuffix("s")) + "s?"
-    described = rf"(?<!which )(?<!what )(?<!same )\b{noun} (?:of|for|that|who)\b"
+    described = rf"(?<!which )(?<!what )(?<!same )\b{noun} (?:of|for)\b"
     return bool(
         re.search(rf"{described}|(?:whose|['’]s|ha(?:s|ve) (?:the|an?)) {noun}\b", task, re.I)
     )
+
+
+def is_involved(task: str) -> bool:
+    """Whether the task describes what it is about, in a clause or at length."""
+    clause = re.search(
+        r"\w,? (?:that|which|whose|who|whom|while) \w|\w+ed (?:by|in|on|as) [A-Z]", task
+    )
+    return (
+        bool(clause and not re.match(r"\w+ which\b", task)) or len(task.split()) > LONG_TASK_WORDS
+    )
+
+
+def asks_which_is_older(task: str) -> bool:
+    return not (_AGED | _FRESH).isdisjoint(re.findall(r"[a-z]+", task))
 
 
 def direct(task: str) -> str:

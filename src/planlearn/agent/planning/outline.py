@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 
 from planlearn import prompts
 from planlearn.agent.planning import english
-from planlearn.agent.planning.several import plan_each, plan_several
+from planlearn.agent.planning.several import by_date_instead, plan_each, plan_several
 from planlearn.agent.planning.steps import ASKED, Outline, Steps
 from planlearn.agent.planning.task_names import pinned
 from planlearn.core.plan import Plan
@@ -50,15 +50,18 @@ def build_plan(outline: Outline, task: str) -> Plan:
 
 
 def second_try(task: str, failed: Plan) -> Plan | None:
-    """When nobody has the role, the task may not have meant one: ask it as it stands."""
-    first = failed.steps[0]
+    """What code can try without the model, which would only give the same outline again."""
+    task, first, last = english.direct(one_line(task)), failed.steps[0], failed.steps[-1]
+    if last.tool == "compare" and english.asks_which_is_older(task):
+        return by_date_instead(failed)
     is_a_chain = [step.needs for step in failed.steps] == [
         [],
         [first.id],
     ] and first.tool == "lookup"
     if not is_a_chain or first.status != "failed":
         return None
-    steps, task = Steps(), english.direct(one_line(task))
+    # When nobody has the role, the task may not have meant one: ask it as it stands.
+    steps = Steps()
     return steps.plan(steps.look_up(str(first.args["about"]), task, english.expected_type(task)))
 
 
@@ -68,7 +71,8 @@ def _kind(outline: Outline, task: str) -> str:
     if re.match(r"(?:research|explain|write a report)\b", task, re.IGNORECASE):
         return "report"
     if re.match(
-        r"which of\b|(?:list|which) (?:all )?(?!has|was|does)[a-z]+[^s\W]s\b|.*\b(?:each|every) [a-z]",
+        r"which of\b|(?:list|which) (?:all )?(?!has|was|does)[a-z]+[^s\W]s\b"
+        r"|.*\b(?:each|every) [a-z]",
         task,
         re.I,
     ):
@@ -79,6 +83,9 @@ def _kind(outline: Outline, task: str) -> str:
 
 def _fact(outline: Outline, task: str, name: str) -> Plan:
     steps, expects = Steps(), english.expected_type(task)
+    # A title can have "That" in it, and a model can take a whole description for a name.
+    if english.is_involved(task.replace(name, "X") if name[:1].isupper() else task):
+        return steps.plan(steps.look_up("", task, expects))
     role = english.role_of(name, task, outline.via) if name else None
     is_someone = role and (role.is_a_doer or terms(role.noun) & terms(outline.via))
     if role and is_someone and english.asks_more_than(task, role):

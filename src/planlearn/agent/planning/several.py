@@ -6,11 +6,12 @@ from pydantic import JsonValue
 
 from planlearn.agent.planning import english
 from planlearn.agent.planning.steps import ASKED, Outline, Steps
-from planlearn.core.plan import Plan
+from planlearn.core.plan import Plan, Step
 from planlearn.core.text import is_english
 from planlearn.core.values import Expects, periods_in
 
 _LISTED = re.compile(r"(?<!between )\bX(?:['’]s)?,? (?:and |or )?X\b")
+_REVERSED = {"lowest": "highest", "highest": "lowest", "less": "greater", "greater": "less"}
 _EACH = re.compile(r"\b(?:each|every|all)(?: of)?(?: (?:the|these|our))? (?P<over>[a-z]+)\b")
 _WHICH = re.compile(
     r"(?:which|what|list|find|show)(?: of| all| me)*(?: (?:the|these|our|my))? "
@@ -23,7 +24,7 @@ _WHICH = re.compile(
 
 def plan_several(outline: Outline, task: str, names: list[str]) -> Plan | None:
     """Look the same thing up for each name, or for each year, and put the results together."""
-    masked = task
+    masked, names = task, _listed(names, task)
     for name in names:  # A name can have a word such as "first" in it.
         masked = masked.replace(name, "X")
     subjects = _subjects(names, masked)
@@ -63,7 +64,12 @@ def plan_several(outline: Outline, task: str, names: list[str]) -> Plan | None:
         ]
     if both and is_yes_no:
         return steps.plan(steps.compare("all", values, labels))
-    if not is_yes_no and " or " not in masked and not masked.lower().startswith("compare"):
+    if " or " in masked or english.is_involved(masked):  # A choice, by nothing that code can rank.
+        steps.clear()
+        return steps.plan(
+            steps.look_up("", task, "text" if " or " in masked else english.expected_type(task))
+        )
+    if not is_yes_no and not masked.lower().startswith("compare"):
         return steps.plan(*values)
     return steps.plan(
         steps.add("analyze", "Weigh what was found", instruction=task, inputs=[*values])
@@ -105,6 +111,30 @@ def plan_each(outline: Outline, task: str) -> Plan | None:
     else:
         return None
     return steps.plan(steps.add("for_each", ASKED, over=over, steps=calls, keep=keep))
+
+
+def by_date_instead(failed: Plan) -> Plan | None:
+    """Sources seldom give an age, but often the date that something goes back to."""
+    *lookups, compare = (
+        Step(id=step.id, tool=step.tool, args=step.args, why=step.why) for step in failed.steps
+    )
+    ages = [step for step in lookups if step.args.get("expects") == "number"]
+    if not ages or compare.args["test"] not in _REVERSED:
+        return None
+    for step in ages:
+        step.args = step.args | {
+            "question": f"When does {step.args['about']} date from?",
+            "expects": "date",
+        }
+    compare.args = compare.args | {"test": _REVERSED[str(compare.args["test"])]}
+    return Steps([*lookups, compare]).plan(compare.id)
+
+
+def _listed(names: list[str], task: str) -> list[str]:
+    """The names that "and" or "or" joins, if any are: the others only set the scene."""
+    anyone = "|".join(map(re.escape, names))
+    joined = re.search(rf"(?:(?:{anyone}), )*(?:{anyone}),? (?:and|or) (?:{anyone})", task)
+    return [name for name in names if name in joined[0]] if joined else names
 
 
 def _subjects(names: list[str], masked: str) -> list[tuple[str, str, str]]:
