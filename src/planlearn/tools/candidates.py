@@ -85,7 +85,7 @@ def focused(candidate: Candidate, about: str) -> Passage:
     """A passage that only mentions the name is cut to the sentences that speak of it, so that a
     small model cannot take its neighbour's facts for its own."""
     passage = candidate.passage
-    if not about or candidate.closeness > Closeness.MENTIONED:
+    if not about or about.islower() or candidate.closeness > Closeness.MENTIONED:
         return passage
     wanted = name_terms(without_qualifier(about)) - name_terms(passage.caption)
     kept: list[Span] = []
@@ -97,7 +97,7 @@ def focused(candidate: Candidate, about: str) -> Passage:
         )
         if wanted <= name_terms(text) or (opened and _REFERS_BACK.match(text)):
             kept.append(sentence)
-        elif kept and about[0].isupper():
+        elif kept:
             break
     if not kept:
         return passage

@@ -45,7 +45,13 @@ def ground(question: Question, answer: str, passage: Passage, quote: str = "") -
     if not located:
         return None
     values = [value for value, _ in located]
-    evidence = list(dict.fromkeys(passage.cite(span) for _, span in located))
+    cited = {span for _, span in located}
+    # In "Ada runs it. She signs all orders.", the answer to who signs takes both sentences.
+    best, naming = spans[0].of(passage.text), readable(located[0][1].of(passage.text))
+    is_its_subject = naming.startswith(values[0]) and not coverage(hint, terms(naming))
+    if is_its_subject and coverage(hint, terms(best)) >= 0.5:
+        cited.add(spans[0])
+    evidence = [passage.cite(span) for span in sorted(cited)]
     return Found(", ".join(values), evidence, values if question.expects == "list" else [])
 
 

@@ -139,7 +139,7 @@ async def _read_briefly(
 
 def _has_its_words(question: Question, found: Found) -> bool:
     asked = question.topic - terms(found.evidence[0].title)
-    return coverage(asked, terms(found.evidence[0].quote)) >= SPEAKS_TO
+    return any(coverage(asked, terms(one.quote)) >= SPEAKS_TO for one in found.evidence)
 
 
 async def _read_many(context: Context, question: Question, passages: list[Passage]) -> list[Found]:

@@ -13,11 +13,17 @@ from planlearn.agent.planning.several import by_date_instead, plan_each, plan_se
 from planlearn.agent.planning.steps import ASKED, Outline, Steps
 from planlearn.agent.planning.task_names import pinned
 from planlearn.core.plan import Plan
-from planlearn.core.text import STOP_WORDS, coverage, one_line, terms
+from planlearn.core.text import STOP_WORDS, coverage, is_english, one_line, terms
 from planlearn.core.values import periods_in
 from planlearn.models.metered import MeteredModel
 
 MAX_ANGLES = 10
+
+_ABOUT_MANY = re.compile(
+    r"(?:which of|list|show all|find all)\b|which (?!has|was|does|is)[a-z]+[^s\W]s (?!the\b)"
+    r"|.*\b(?:each|every) (?-i:[a-z])",
+    re.IGNORECASE,
+)
 
 
 class Angles(BaseModel):
@@ -37,7 +43,9 @@ async def outline_plan(model: MeteredModel, task: str) -> Plan:
     if _kind(outline, task) != "report":
         return build_plan(outline, task)
     angles = (await model.ask(prompts.render("angles", task=task), Angles, 160)).value
-    return _report(" ".join(pinned(outline.names, task) or outline.names) or task, angles.headings)
+    return _report(
+        task, " ".join(pinned(outline.names, task) or outline.names) or task, angles.headings
+    )
 
 
 def build_plan(outline: Outline, task: str) -> Plan:
@@ -60,9 +68,11 @@ def second_try(task: str, failed: Plan) -> Plan | None:
     ] and first.tool == "lookup"
     if not is_a_chain or first.status != "failed":
         return None
-    # When nobody has the role, the task may not have meant one: ask it as it stands.
-    steps = Steps()
-    return steps.plan(steps.look_up(str(first.args["about"]), task, english.expected_type(task)))
+    steps, name = Steps(), str(first.args["about"])
+    if (role := english.role_of(name, task, "")) and role.is_a_doer:
+        return None
+    # Only the model took the noun for someone's role, and nobody has it: ask the task as it stands.
+    return steps.plan(steps.look_up(name, task, english.expected_type(task)))
 
 
 def _kind(outline: Outline, task: str) -> str:
@@ -70,19 +80,18 @@ def _kind(outline: Outline, task: str) -> str:
         return "summary"
     if re.match(r"(?:research|explain|write a report)\b", task, re.IGNORECASE):
         return "report"
-    if re.match(
-        r"which of\b|(?:list|which) (?:all )?(?!has|was|does)[a-z]+[^s\W]s\b"
-        r"|.*\b(?:each|every) [a-z]",
-        task,
-        re.I,
-    ):
-        return "each" if outline.kind != "report" else "report"
+    if outline.kind != "report" and _ABOUT_MANY.match(task):
+        return "each"
+    if outline.kind == "each" and is_english(task):
+        return "fact"
     asks_one_value = english.expected_type(task) not in ("text", "yes_no")
     return "fact" if asks_one_value and outline.kind in ("report", "summary") else outline.kind
 
 
 def _fact(outline: Outline, task: str, name: str) -> Plan:
     steps, expects = Steps(), english.expected_type(task)
+    if name.islower() and re.search(rf"\b(?:which|what) {re.escape(name)}\b", task, re.IGNORECASE):
+        name = ""  # In "which supplier", it is the kind of answer, and not the subject.
     # A title can have "That" in it, and a model can take a whole description for a name.
     if english.is_involved(task.replace(name, "X") if name[:1].isupper() else task):
         return steps.plan(steps.look_up("", task, expects))
@@ -114,9 +123,10 @@ def _summary(task: str, names: list[str]) -> Plan:
     return steps.plan(steps.add("analyze", ASKED, instruction=task, inputs=[*read]))
 
 
-def _report(topic: str, angles: list[str]) -> Plan:
-    # The topic itself comes first, in case the sources have none of the model's angles.
-    headings = [topic[0].upper() + topic[1:], *map(one_line, angles)]
+def _report(task: str, topic: str, angles: list[str]) -> Plan:
+    # What was asked comes first, in case the sources have none of the model's angles.
+    asked = task if task.endswith("?") else topic[0].upper() + topic[1:]
+    headings = [asked, *map(one_line, angles)]
     distinct = {terms(heading): heading for heading in headings if heading}
     steps, why = Steps(), "A section of the report"
     return steps.plan(
