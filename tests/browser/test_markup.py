@@ -5,7 +5,7 @@ from playwright.async_api import expect
 from tests.browser.actions import answer, ask, button, sign_in, steps, upload, visit
 
 MARKUP = '<img src="/planted.png"> ![x](/planted.png) <b>bold</b>'
-SOURCE = f"The account owner for Northwind is Ines Prado {MARKUP} as before."
+SOURCE = f"The annual fee for Northwind is €84,000 {MARKUP} as before."
 
 
 async def test_markup_in_names_sources_and_tasks_stays_text(page, serve):
@@ -21,7 +21,7 @@ async def test_markup_in_names_sources_and_tasks_stays_text(page, serve):
     await expect_only_text(page.get_by_role("list", name="Sources"))
 
     await visit(page, "New chat")
-    run = await ask(page, f"Who is the {MARKUP} account owner for Northwind?")
+    run = await ask(page, f"What is the {MARKUP} annual fee for Northwind?")
     await expect_only_text(run.get_by_role("heading"))
     await expect_only_text(answer(run))
     for opener in (button(run, "Citation 1"), steps(run).first):
