@@ -43,6 +43,8 @@ def test_a_restatement_keeps_its_evidence():
         "Northwind is paid the annual fee.",
         "The annual fee is ninety thousand.",
         "The annual fee is -€84,000.",
+        "The annual fee is payable in tokens put aside.",
+        "The annual fee must be payable to Ada Voss.",
         "Quality matters more than anything else.",
     ],
 )

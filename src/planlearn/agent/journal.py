@@ -41,7 +41,10 @@ class Journal:
                 changed = (change and change(db, self._owner, run)) or []
                 return runs.save(db, self._owner, run, self._epoch, [*changed, *payloads])
 
-        for event in await asyncio.shield(asyncio.wrap_future(self._writer.submit(write))):
+        written = asyncio.wrap_future(self._writer.submit(write))
+        # Whoever waits may be cancelled. The write still happens, and its error is then nobody's.
+        written.add_done_callback(lambda done: done.cancelled() or done.exception())
+        for event in await asyncio.shield(written):
             self._listener(event)
 
     async def enter(self, stage: Stage) -> None:

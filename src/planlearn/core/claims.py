@@ -57,6 +57,10 @@ def check_claim(
     # Across languages, words do not overlap; numbers and names still have to.
     translated = is_english(task) == is_english(text) != is_english(support)
     denies = _NEGATION.search(text) and not _NEGATION.search(support)
+    # Words that its own quotes lack, and another finding has, were borrowed without a citation.
+    extra = terms(text) - terms(f"{support} {_headings(cited)} {task}")
+    if any(len(extra & terms(other.text)) > 1 for other in findings if other not in cited):
+        return None
     needed = INFERRED if len(cited) > 1 else REWORDED
     if not translated and (denies or _overlap(text, cited, task) < needed):
         return None
@@ -91,6 +95,8 @@ def _facts_hold(text: str, findings: Sequence[Claim], task: str) -> bool:
         if not is_a_pronoun and not any(len({unit, claimed.unit} - {""}) < 2 for unit in units):
             return False
     said, there = set(words(text)), set(words(support))
+    if "must" in said and there.isdisjoint(("must", "shall", "required", "mandatory")):
+        return False
     for one, other in _OPPOSITES:
         if any(said & a and there & b and not there & a for a, b in ((one, other), (other, one))):
             return False

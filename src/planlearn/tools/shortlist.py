@@ -30,7 +30,7 @@ ALSO_RAN = 0.25
 _LEANS_ON_CONTEXT = re.compile(
     r"^(?:that|its|however|therefore|thus|hence|also|but|and|so|or|otherwise|instead|see|then|note"
     r"|for (?:example|instance)|in addition|additionally|furthermore|similarly|e\.g|if that"
-    r"|how|who|what)\b"
+    r"|how|who|what|either|both|we)\b|^if [\"'`]"
     r"|^(?:\S+ ){0,7}(?:it|they|them)\b"
     r"|\b(?:this|these|those|such(?! as)|the following|above|below|here)\b|<<|https?://|//|\|",
     re.IGNORECASE,

@@ -17,7 +17,7 @@ from planlearn.core.text import STOP_WORDS, coverage, is_english, one_line, term
 from planlearn.core.values import periods_in
 from planlearn.models.metered import MeteredModel
 
-MAX_ANGLES = 10
+MAX_ANGLES = 12
 
 _ABOUT_MANY = re.compile(
     r"(?:which of|list|show all|find all)\b|which (?!has|was|does|is)[a-z]+[^s\W]s (?!the\b)"
