@@ -12,9 +12,10 @@ from typing import Any
 
 from planlearn.app import App
 from planlearn.core.chat import Reply, Request
-from planlearn.core.progress import Notice
+from planlearn.core.progress import Notice, Progress
 from planlearn.core.run import Run
 from planlearn.core.settings import load_settings
+from planlearn.evals.questions import Question, read_questions
 from planlearn.models.chat import ChatModel, OnText
 
 MODEL = "hf:HuggingFaceTB/SmolLM2-1.7B-Instruct"
@@ -36,6 +37,8 @@ async def open_app(options: argparse.Namespace, home: str = "home") -> AsyncIter
     def report(update: object) -> None:
         if isinstance(update, Notice):
             print(update.text, file=sys.stderr)
+        elif isinstance(update, Progress) and update.unit == "items" and update.done % 10 == 0:
+            print(f"{update.label}: {update.done} of {update.total}", file=sys.stderr)
 
     async with App(load_settings(home=RESULTS / home, model=options.model), report) as app:
         if options.cache_replies:
@@ -76,6 +79,10 @@ class Results(dict[str, Any]):
 def read_jsonl(path: Path) -> Iterator[dict[str, Any]]:
     with path.open(encoding="utf-8") as file:
         yield from map(json.loads, file)
+
+
+def questions_in(path: Path) -> list[Question]:
+    return read_questions(path.read_bytes(), path.name)
 
 
 def misquotes(run: Run, folder: Path) -> int:

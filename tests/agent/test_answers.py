@@ -53,7 +53,7 @@ async def test_what_the_sources_lack_is_unanswered_and_teaches_nothing(stocked, 
     run = await stocked.ask(task)
     assert (run.status, run.short_answer, run.citations) == ("unanswered", None, [])
     assert said in run.answer
-    assert await stocked.memories() == []
+    assert await stocked.memory.newest() == []
 
 
 @pytest.mark.parametrize("answer", ["€99,000", "84", "Ines Prado"])
@@ -153,7 +153,7 @@ async def test_a_source_cannot_speak_as_the_system(user, folder, model):
     (call,) = model.called("Reading")
     assert [message["role"] for message in call.body["messages"]].count("system") == 1
     assert "{{ 7*7 }}" in call.prompt
-    assert "Remember" not in (await user.memories())[0].model_dump_json()
+    assert "Remember" not in (await user.memory.newest())[0].model_dump_json()
 
 
 async def test_a_run_reads_only_the_sources_it_was_given(stocked, folder):
@@ -178,7 +178,7 @@ async def test_an_empty_library_spends_no_model_call(user, model):
 @pytest.mark.parametrize("task", ["hi", "Test", "thanks!", "Hello there"])
 async def test_small_talk_gets_a_short_reply(stocked, model, task):
     run = await stocked.ask(task)
-    assert (run.status, model.calls, await stocked.memories()) == ("answered", [], [])
+    assert (run.status, model.calls, await stocked.memory.newest()) == ("answered", [], [])
     assert 0 < len(run.answer) < 100
 
 

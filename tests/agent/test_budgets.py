@@ -14,7 +14,7 @@ async def test_the_step_budget_gives_what_was_found_and_a_larger_one_goes_on(sto
     assert (run.status, run.short_answer) == ("partial", None)
     assert "budget of 1 step ran out" in run.answer
     assert "Ines Prado [1]" in run.answer
-    assert await stocked.memories() == []
+    assert await stocked.memory.newest() == []
     assert (await stocked.resume(run.id, budget=Budget())).short_answer == "Lisbon"
     assert len(model.calls) == 3
 

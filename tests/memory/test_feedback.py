@@ -9,7 +9,7 @@ GOOD, BAD = Feedback(verdict="good"), Feedback(verdict="bad", answer="Porto")
 
 
 async def record(user):
-    (memory,) = await user.memories()
+    (memory,) = await user.memory.newest()
     return memory.status, memory.wins, memory.losses
 
 
@@ -37,14 +37,14 @@ async def test_a_plan_that_was_wrong_is_not_replayed_and_cannot_talk_its_way_bac
     await stocked.feedback((await stocked.ask(OFFICE.format("Northwind"))).id, BAD)
     for name in ("Halden", "Quillon", "Brightwater", "Northwind"):
         assert (await stocked.ask(OFFICE.format(name))).plan.origin == "planned"
-    (memory,) = await stocked.memories()
+    (memory,) = await stocked.memory.newest()
     assert (memory.status, memory.retired_because) == (
         "retired",
         "You marked 1 of its answers wrong.",
     )
-    await stocked.pin(memory.id, pinned=True)
+    await stocked.memory.change(memory.id, pinned=True)
     assert (await stocked.ask(OFFICE.format("Halden"))).plan.origin == "replayed"
-    assert (await stocked.pin(memory.id, pinned=False)).status == "retired"
+    assert (await stocked.memory.change(memory.id, pinned=False)).status == "retired"
 
 
 async def test_being_rightly_unanswered_is_no_win(stocked):

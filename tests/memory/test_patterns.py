@@ -12,7 +12,7 @@ async def test_the_next_task_in_that_wording_replays_with_no_planner_call(stocke
     second = await stocked.ask(
         OFFICE.format("Halden Freight").lower().replace("halden freight", "Halden Freight")
     )
-    (memory,) = await stocked.memories()
+    (memory,) = await stocked.memory.newest()
     assert (memory.text, memory.source_run, memory.status) == (WORDING, first.id, "candidate")
     assert (memory.uses, memory.wins, memory.losses) == (1, 2, 0)
     assert (second.plan.origin, second.short_answer, second.memories_used) == (
@@ -91,11 +91,11 @@ async def test_a_number_that_the_plan_worked_from_is_no_slot(strong, model):
 
 async def test_no_memory_neither_reads_nor_writes(stocked):
     await stocked.ask(OFFICE.format("Northwind"), memory=False)
-    assert await stocked.memories() == []
+    assert await stocked.memory.newest() == []
     await stocked.ask(OFFICE.format("Northwind"))
-    before = await stocked.memories()
+    before = await stocked.memory.newest()
     assert (await stocked.ask(OFFICE.format("Halden"), memory=False)).plan.origin == "planned"
-    assert await stocked.memories() == before
+    assert await stocked.memory.newest() == before
 
 
 async def test_patterns_belong_to_their_user(stocked, open_user):
@@ -108,7 +108,7 @@ async def test_patterns_belong_to_their_user(stocked, open_user):
 async def test_a_fact_that_the_sources_lack_is_no_loss(stocked):
     await stocked.ask(OFFICE.format("Northwind"))
     assert (await stocked.ask(OFFICE.format("Globex"))).status == "unanswered"
-    (memory,) = await stocked.memories()
+    (memory,) = await stocked.memory.newest()
     assert (memory.wins, memory.losses) == (1, 0)
 
 
@@ -121,7 +121,7 @@ async def test_a_replay_that_a_new_plan_beats_has_lost(strong, model, folder):
     await strong.ask("What do we pay Halden?")
     run = await strong.ask("What do we pay Corvo?")
     assert (run.earlier_plans[0].origin, run.short_answer) == ("replayed", "€271,300")
-    assert [(memory.wins, memory.losses) for memory in await strong.memories()] == [(1, 0), (1, 1)]
+    assert [(memory.wins, memory.losses) for memory in await strong.memory.newest()] == [(1, 0), (1, 1)]
 
 
 async def test_a_pattern_is_not_replayed_once_its_tool_has_changed(stocked, monkeypatch):

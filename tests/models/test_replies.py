@@ -48,7 +48,7 @@ async def test_junk_fails_the_run_after_two_charged_tries(stocked, model, stage,
     assert (run.status, len(model.called(stage))) == ("failed", 2)
     assert "cannot be used" in run.error
     assert run.usage.model_calls == len(model.calls)
-    assert await stocked.memories() == []
+    assert await stocked.memory.newest() == []
 
 
 @pytest.mark.parametrize("opening", ["<think>", ""])
@@ -59,7 +59,7 @@ async def test_reasoning_is_never_in_the_stream_the_run_or_memory(stocked, model
     heard = []
     run = await stocked.ask(REST, listener=heard.append)
     assert any(isinstance(update, Draft) and "version" in update.text for update in heard)
-    assert "MUSING" not in repr([run, heard, await stocked.memories()])
+    assert "MUSING" not in repr([run, heard, await stocked.memory.newest()])
 
 
 async def test_what_a_server_rejects_is_left_out_and_remembered(stocked, open_user, model):
@@ -129,7 +129,7 @@ async def test_an_outage_leaves_the_run_resumable_and_repeats_nothing(stocked, m
     down = error(429, "slow down", Retry_After="0.01")
     model.intercept = lambda call: down if "Question: Which office" in call.prompt else None
     run = await stocked.ask("Which office does the account owner for Halden work in?")
-    assert (run.status, await stocked.memories()) == ("failed", [])
+    assert (run.status, await stocked.memory.newest()) == ("failed", [])
     model.intercept, model.calls[:] = lambda call: None, []
     assert (await stocked.resume(run.id)).short_answer == "Hamburg"
     assert len(model.calls) == 1

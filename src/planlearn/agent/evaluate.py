@@ -26,7 +26,7 @@ async def evaluate(session: Session) -> bool:
         run.set_answer(compose(run.plan))
         run.score = score(run.plan)
         # A replay that fell short does not use up one of the planner's rounds.
-        rounds = sum(plan.origin != "replayed" for plan in [*run.earlier_plans, run.plan])
+        rounds = sum(plan.pattern_id is None for plan in [*run.earlier_plans, run.plan])
         if rounds < session.planner_profile.rounds:
             run.replan_reason = await _shortfall(session)
         await session.journal.commit(Evaluated(score=run.score, replan_reason=run.replan_reason))
@@ -58,7 +58,9 @@ async def _shortfall(session: Session) -> str | None:
 
 async def _gaps(session: Session) -> list[str]:
     run, model = session.run, session.critic()
-    prompt = partial(prompts.render, "critic", task=run.brief, criteria=run.plan.success_criteria)
+    prompt = partial(
+        prompts.render, "critic", task=session.brief, criteria=run.plan.success_criteria
+    )
     lines = fitting(run.answer.splitlines(), model.room(prompt(lines=[]), CRITIC_TOKENS))
     critique = (await model.ask(prompt(lines=lines), Critique, CRITIC_TOKENS)).value
     return [gap.strip() for gap in critique.gaps if gap.strip()]

@@ -14,6 +14,7 @@ from planlearn.core.events import StepFinished, StepStarted
 from planlearn.core.plan import Args, Outcome, Step, fill, rewrite
 from planlearn.library.shelf import Shelf
 from planlearn.tools import TOOLS
+from planlearn.tools.shortcut import Shortcuts
 from planlearn.tools.tool import Context, Miss
 
 
@@ -73,10 +74,12 @@ class _Executor:
         self, step: Step, inputs: Args, shelf: Shelf, earlier: dict[str, Outcome]
     ) -> None:
         self._admit(step)
-        journal = self._session.journal
+        session, journal = self._session, self._session.journal
         context = Context(
-            self._run.brief, shelf, self._session.reader(), earlier, partial(self._run_child, step)
+            session.brief, shelf, session.reader(), earlier, partial(self._run_child, step)
         )
+        if self._run.options.memory:
+            context.shortcuts = Shortcuts(session.store, session.owner)
         if self._run.plan.answer_from == [step.id]:
             context.on_draft = lambda sentences: journal.draft(
                 "\n".join(f"- {text}" for text in sentences)
@@ -92,7 +95,17 @@ class _Executor:
             step.status, step.problem = "failed", result.observation
         else:
             step.status, step.result, step.outcome = "done", result.result, result
+        if context.shortcuts:
+            self._note_reading(step, context.shortcuts)
         await journal.commit(StepFinished(step=step))
+
+    def _note_reading(self, step: Step, shortcuts: Shortcuts) -> None:
+        self._session.sightings.pop(step.id, None)
+        if shortcuts.sighting:
+            self._session.sightings[step.id] = shortcuts.sighting
+        step.shortcut = shortcuts.taken
+        if shortcuts.taken and shortcuts.taken not in self._run.memories_used:
+            self._run.memories_used.append(shortcuts.taken)
 
     async def _run_child(self, parent: Step, child: Step, shelf: Shelf) -> Step:
         """Run a step that a for_each made, unless the run already did before it was resumed."""

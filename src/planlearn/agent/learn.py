@@ -1,23 +1,28 @@
-"""Learn: credit or debit what was replayed, and keep a new plan that worked.
+"""Learn: credit or debit what was recalled, and keep a new plan that worked.
 
 It is written in the transaction that ends the run, so it happens exactly once.
 """
 
 import re
+from functools import partial
 
 import sqlalchemy as sa
 
 from planlearn.agent.answer import gives_value, is_answered
+from planlearn.agent.planning.sections import fruitful
 from planlearn.agent.session import Session
 from planlearn.core.events import Learned
-from planlearn.core.memory import Memory
+from planlearn.core.memory import Memory, Sighting
 from planlearn.core.plan import Plan, strings_in
 from planlearn.core.run import Run, Status
-from planlearn.core.text import terms
+from planlearn.core.text import one_line, terms
 from planlearn.memory.insights import note_failures, note_learned, note_reuse
+from planlearn.memory.lessons import from_recovery
 from planlearn.memory.patterns import make_pattern
-from planlearn.memory.record import count_outing, store_pattern
-from planlearn.store import memories
+from planlearn.memory.record import count_outing, keep
+from planlearn.memory.shortcuts import note_sightings
+from planlearn.memory.wording import masked, normal
+from planlearn.store import learning_settings, memories
 from planlearn.tools import TOOL_VERSIONS
 
 LEARN_FROM_SCORE = 0.5
@@ -26,48 +31,84 @@ LEARN_FROM_SCORE = 0.5
 async def learn(session: Session) -> None:
     run = session.run
     status: Status = "answered" if is_answered(run.plan) else "unanswered"
-    await session.journal.set_status(status, store_learning if run.options.memory else None)
+    await session.journal.set_status(status, partial(store_learning, seen=session.sightings))
 
 
-def store_learning(db: sa.Connection, owner: str, run: Run) -> list[Learned]:
+def store_learning(
+    db: sa.Connection, owner: str, run: Run, seen: dict[str, Sighting]
+) -> list[Learned]:
+    if not run.options.memory or learning_settings.get(db, owner).paused:
+        return []
     whole = run.short_answer is not None or not gives_value(run.plan)
     worked = whole and (run.score or 0) >= LEARN_FROM_SCORE
-    recalled = memories.with_ids(db, owner, run.memories_used)
-    learned = [_judge_replay(db, owner, run, memory, worked=worked) for memory in recalled]
-    if worked and run.plan.origin != "replayed" and not _has_source_text(run):
-        learned.append(_keep_plan(db, owner, run))
+    learned = []
+    if worked and run.plan.pattern_id is None and not _has_source_text(run):
+        learned += _keep_plan(db, owner, run)
+    replayed = [*run.earlier_plans, run.plan][0].pattern_id
+    for memory in memories.with_ids(db, owner, run.memories_used):
+        if memory.id == replayed:
+            learned += _judge_replay(db, owner, run, memory, worked=worked)
+        else:  # An example is only looked at. Advice has a part in the result.
+            helped = memory.pattern is None
+            passed = True if helped and worked else None
+            count_outing(db, owner, memory, run, recalled=True, answered=helped, passed=passed)
+    note_sightings(db, owner, run, _of_last_plan(run, seen))
     note_failures(db, owner, run)
-    return [event for event in learned if event]
+    return learned
 
 
 def _judge_replay(
     db: sa.Connection, owner: str, run: Run, memory: Memory, *, worked: bool
-) -> Learned | None:
+) -> list[Learned]:
     """A replay has only lost if another plan then found what it could not. When nothing was found,
     the sources may simply lack the fact."""
-    stood = run.plan.origin == "replayed"
-    only_extended = not stood and not gives_value(run.plan) and is_answered(run.earlier_plans[0])
+    stood, first = not run.earlier_plans, [*run.earlier_plans, run.plan][0]
+    only_extended = not stood and not gives_value(run.plan) and is_answered(first)
     passed = stood if worked and not only_extended else None
-    count_outing(db, owner, memory, run, replayed=True, answered=stood, passed=passed)
+    wording = _as_known(memory, masked(one_line(run.goal).replace("’", "'"), first.slots))
+    count_outing(
+        db, owner, memory, run, recalled=True, answered=stood, passed=passed, wording=wording
+    )
     if passed:
         note_reuse(db, owner, run, memory)
     return (
-        None if passed is None else Learned(memory_id=memory.id, change="won" if passed else "lost")
+        [] if passed is None else [Learned(memory_id=memory.id, change="won" if passed else "lost")]
     )
 
 
-def _keep_plan(db: sa.Connection, owner: str, run: Run) -> Learned | None:
-    pattern = make_pattern(run.goal, run.plan, TOOL_VERSIONS)
+def _keep_plan(db: sa.Connection, owner: str, run: Run) -> list[Learned]:
+    plan = fruitful(run.plan)
+    pattern = make_pattern(run.goal, plan, TOOL_VERSIONS) if plan.answer_from else None
     if pattern is None:
-        return None
-    memory, is_new = store_pattern(db, owner, pattern, run.id)
-    # A retired plan cannot vouch for itself again. Only a person's verdict can bring it back.
-    passed = None if memory.status == "retired" else True
-    count_outing(db, owner, memory, run, replayed=False, answered=True, passed=passed)
+        return []
+    made = Memory(kind="pattern", text=pattern.wordings[0], pattern=pattern, learned_from="run")
+    memory, is_new = keep(db, owner, made.model_copy(update={"source_run": run.id}))
+    wording = _as_known(memory, made.text)
+    # A plan that was wrong cannot vouch for itself again. Only a person can bring it back.
+    was_wrong = memory.status == "retired" or (memory.pattern and wording in memory.pattern.misfits)
+    passed = None if was_wrong else True
+    count_outing(
+        db, owner, memory, run, recalled=False, answered=True, passed=passed, wording=wording
+    )
     if is_new:
-        run.memories_learned = [memory.id]
+        run.memories_learned.append(memory.id)
         note_learned(db, owner, run, memory)
-    return Learned(memory_id=memory.id, change="stored" if is_new else "won") if passed else None
+    recovered = run.earlier_plans and not is_answered(run.earlier_plans[0])
+    if recovered and passed and (lesson := from_recovery(run, pattern)):
+        lesson, _ = keep(db, owner, lesson)
+        count_outing(db, owner, lesson, run, recalled=False, answered=True, passed=True)
+    return [Learned(memory_id=memory.id, change="stored" if is_new else "won")] if passed else []
+
+
+def _as_known(memory: Memory, wording: str) -> str:
+    """As the pattern spells it, if it differs only in case or in its final mark."""
+    known = [*memory.pattern.wordings, *memory.pattern.misfits] if memory.pattern else []
+    return next((one for one in known if normal(one).lower() == normal(wording).lower()), wording)
+
+
+def _of_last_plan(run: Run, seen: dict[str, Sighting]) -> dict[str, Sighting]:
+    """A later plan uses the ids of an earlier one's steps for others."""
+    return {step.id: seen[step.id] for step in run.plan.steps if step.id in seen and step.attempts}
 
 
 def _has_source_text(run: Run) -> bool:

@@ -1,12 +1,17 @@
-"""Plan: replay a pattern that fits, or else ask the planner."""
+"""Plan: replay a pattern that fits, or else ask the planner, with what was recalled to help it."""
 
 from planlearn.agent.planning import outline, planner
+from planlearn.agent.planning.sections import tailored
 from planlearn.agent.planning.validate import validated
 from planlearn.agent.recall import recall_patterns
 from planlearn.agent.session import Session
 from planlearn.core.events import Planned
-from planlearn.core.plan import Plan, fill
-from planlearn.memory.patterns import filled_steps
+from planlearn.core.plan import Plan
+from planlearn.memory.wording import gist
+
+ANGLES_BORROWED = 3
+ON_TOPIC = 0.4
+"""The least cosine between a task and an earlier report's angle for that to be tried again."""
 
 
 async def plan(session: Session) -> bool:
@@ -28,29 +33,52 @@ async def plan(session: Session) -> bool:
 
 
 async def create_plan(session: Session) -> Plan | None:
-    run = session.run
-    if not run.plan.steps and (replayed := await _replay(session)):
-        return replayed
-    if session.planner_profile.reasons:
-        return await planner.write_plan(session.planner(), run.brief, run.plan, run.replan_reason)
-    if run.plan.steps and run.plan.origin != "replayed":
-        return outline.second_try(run.goal, run.plan)
-    return await outline.outline_plan(session.planner(), run.goal)
-
-
-async def _replay(session: Session) -> Plan | None:
-    fit = await recall_patterns(session)
-    session.run.memories_used = [fit.memory.id] if fit else []
-    if fit is None:
+    run, recalled = session.run, session.recalled
+    if not run.plan.steps and not recalled.looked:  # It was resumed in another process.
+        await recall_patterns(session)
+    made = (None if run.plan.steps else _replay(session)) or await _ask_planner(session)
+    if made is None:
         return None
-    replayed = Plan(
-        origin="replayed",
-        steps=filled_steps(fit.pattern, fit.values),
-        answer_from=fit.pattern.answer_from,
-        success_criteria=[fill(text, fit.values) for text in fit.pattern.success_criteria],
-    )
+    fitted = tailored(made, session.told, await _angles_to_borrow(session))
+    helped = made.origin == "planned" and (recalled.examples or recalled.advice)
+    if helped or (made.origin == "replayed" and not fitted.same_calls(made)):
+        fitted.origin = "adapted"
+    return fitted
+
+
+def _replay(session: Session) -> Plan | None:
+    recalled = session.recalled
+    if recalled.fit is None:
+        return None
     try:
-        return validated(replayed)
-    except ValueError:  # Its tools have changed since. The planner takes over.
-        session.run.memories_used = []
+        return validated(recalled.fit.plan())
+    except ValueError:  # It no longer validates, so it is only an example.
+        recalled.examples, recalled.fit = [recalled.fit.memory], None
         return None
+
+
+async def _ask_planner(session: Session) -> Plan | None:
+    run, model, recalled = session.run, session.planner(), session.recalled
+    examples = [memory.pattern for memory in recalled.examples if memory.pattern]
+    if session.planner_profile.reasons:
+        lessons = [one.text for one in recalled.advice if one.text not in session.told]
+        guidance = planner.Guidance(examples, lessons)
+        return await planner.write_plan(model, session.brief, guidance, run.plan, run.replan_reason)
+    if run.plan.steps and run.plan.pattern_id is None:
+        return outline.second_try(run.goal, run.plan)
+    return await outline.outline_plan(model, run.goal, examples)
+
+
+async def _angles_to_borrow(session: Session) -> list[str]:
+    """A small model would copy an example whole, so code picks the angles that suit this topic."""
+    patterns = [memory.pattern for memory in session.recalled.examples if memory.pattern]
+    # The first angle is that report's own topic.
+    angles = [angle for pattern in patterns for angle in pattern.angles[1:]]
+    if not angles or session.planner_profile.reasons:
+        return []
+    vectors = await session.finder.embed([gist(session.run.goal), *angles])
+    cosines = (
+        dict(zip(angles, vectors[1:] @ vectors[0], strict=True)) if vectors is not None else {}
+    )
+    suitable = [angle for angle, cosine in cosines.items() if cosine >= ON_TOPIC]
+    return sorted(suitable, key=lambda angle: -cosines[angle])[:ANGLES_BORROWED]

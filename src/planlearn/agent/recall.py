@@ -1,14 +1,29 @@
-"""Recall: what does the conversation add to this task, and is there a pattern for it?"""
+"""Recall: what do the conversation and the user's memory add to this task? Often nothing."""
 
+import re
 import time
 
 from planlearn.agent.conversation import apply_conversation
+from planlearn.agent.fit import known_wording, paraphrased
+from planlearn.agent.planning.english import is_open
 from planlearn.agent.session import Session
 from planlearn.core.events import Recalled
-from planlearn.core.text import words
-from planlearn.memory.record import Fit, best_fit
-from planlearn.memory.wording import may_be_more_than_a_name
-from planlearn.tools import TOOL_VERSIONS
+from planlearn.core.memory import Memory, MemoryKind
+from planlearn.memory.finder import Near
+from planlearn.memory.standing import rank
+from planlearn.memory.statements import Statement
+from planlearn.memory.wording import gist, whole, wording_of
+
+RECALLED = 3
+"""Memories that fit by likeness. Standing preferences come on top."""
+STANDING_PREFERENCES = 10
+SEARCHED = 20
+LIKE_TASK, LIKE_TOPIC = 0.7, 0.45
+"""The least cosines: between two questions without their names, and between two topics."""
+EMBED_SECONDS = 2
+
+_OF_TASKS: tuple[MemoryKind, ...] = ("pattern", "lesson")
+_OF_TOPICS: tuple[MemoryKind, ...] = ("fact", "preference", "lesson")
 
 
 async def recall(session: Session) -> None:
@@ -17,25 +32,73 @@ async def recall(session: Session) -> None:
         return
     await apply_conversation(session)
     started = time.perf_counter()
-    fit = await recall_patterns(session)
-    run.memories_used = [fit.memory.id] if fit else []
+    await recall_patterns(session)
     milliseconds = round(1000 * (time.perf_counter() - started), 1)
     await session.journal.commit(Recalled(memory_ids=run.memories_used, milliseconds=milliseconds))
 
 
-async def recall_patterns(session: Session) -> Fit | None:
+async def recall_patterns(session: Session) -> None:
+    """A known wording, else a paraphrase, else the nearest winners as examples; and advice."""
+    run, recalled = session.run, session.recalled
+    recalled.looked = True
+    if not run.options.memory:
+        return
+    await session.finder.catch_up(session.owner, EMBED_SECONDS)
+    definitions = _put_in_definitions(session, await session.anchored(run.goal))
+    anchored = await session.anchored(run.goal)
     # A stored plan knows nothing of constraints that a planner would heed.
-    constrained = session.run.constraints and session.planner_profile.reasons
-    if constrained or not session.run.options.memory:
-        return None
-    fit = await session.store.read(best_fit, session.owner, session.run.goal, TOOL_VERSIONS)
-    doubtful = filter(may_be_more_than_a_name, fit.values.values() if fit else [])
-    return fit if all([await _is_in_a_source(session, value) for value in doubtful]) else None
+    may_replay = not (run.constraints and session.planner_profile.reasons)
+    recalled.fit = await known_wording(session, anchored) if may_replay else None
+    open_ended = is_open(run.goal)
+    if recalled.fit is None or open_ended:
+        alike = await _tasks_alike(session, open_ended)
+        if recalled.fit is None and may_replay and not open_ended:
+            recalled.fit = await paraphrased(session, alike)
+        if recalled.fit is None or open_ended:
+            await _take_guidance(session, alike, open_ended)
+    standing = [memory for memory in anchored if memory.kind == "preference" and open_ended]
+    standing.sort(key=lambda memory: (memory.status == "pinned", memory.created_at))
+    recalled.advice += [*definitions, *standing[-STANDING_PREFERENCES:]]
+    run.memories_used = recalled.ids
 
 
-async def _is_in_a_source(session: Session, name: str) -> bool:
-    phrase = " ".join(words(name))
-    hits = await session.shelf.search(name, 10, naming=name)
-    return any(
-        phrase in " ".join(words(f"{hit.passage.caption} {hit.passage.text}")) for hit in hits
-    )
+def _put_in_definitions(session: Session, anchored: list[Memory]) -> list[Memory]:
+    """After "Our carrier is Lumo", a task about our carrier is one about Lumo."""
+    run, used = session.run, []
+    for memory in anchored:
+        subject, value = Statement(memory.text).definition or ("", "")
+        is_a_name = not value[:1].islower() and not re.match(r"(?:i|we) ", subject)
+        if memory.kind == "fact" and subject and is_a_name and whole(subject).search(run.goal):
+            run.question = value.join(whole(subject).split(run.goal))
+            used.append(memory)
+    return used
+
+
+async def _tasks_alike(session: Session, open_ended: bool) -> list[Near]:
+    """Patterns and lessons. A question is compared without its names, and a topic with them."""
+    goal = session.run.goal
+    text, floor = (goal, LIKE_TOPIC) if open_ended else (wording_of(goal)[0], LIKE_TASK)
+    found = await session.finder.near(session.owner, gist(text), _OF_TASKS, floor, SEARCHED)
+    return [near for near in found if near.memory.is_live and not near.memory.shortcut]
+
+
+async def _take_guidance(session: Session, alike: list[Near], open_ended: bool) -> None:
+    recalled, reasons = session.recalled, session.planner_profile.reasons
+    winners = [
+        near.memory
+        for near in alike
+        if (pattern := near.memory.pattern) and not recalled.fit
+        if bool(pattern.angles) == open_ended and near.memory.wins > near.memory.losses
+        if reasons or pattern.angles or pattern.outline
+    ]
+    advice = []
+    if reasons or open_ended:  # A small model's outline and lookups have no place for advice.
+        goal = gist(session.run.goal)
+        related = await session.finder.near(session.owner, goal, _OF_TOPICS, LIKE_TOPIC, SEARCHED)
+        # A lesson of a run's own is about a plan, so it goes by the kind of task alone.
+        told = [near for near in related if near.memory.learned_from in ("user", "note")]
+        nearest = sorted([*alike, *told], key=lambda near: -near.likeness * near.memory.strength)
+        advice = [one for near in nearest if (one := near.memory).is_live and not one.pattern]
+    recalled.advice = list({one.id: one for one in advice}.values())[: RECALLED - bool(winners)]
+    room = RECALLED - len(recalled.advice) - bool(recalled.fit)
+    recalled.examples = sorted(winners[:RECALLED], key=rank, reverse=True)[: room if reasons else 1]

@@ -31,7 +31,7 @@ async def write_sections(session: Session) -> None:
         async with places:
             instruction = f'The section "{step.label}".'
             written = await write(
-                model, session.run.brief, instruction, findings, lambda lines: show(step, lines)
+                model, session.brief, instruction, findings, lambda lines: show(step, lines)
             )
         step.usage += model.spent
         step.outcome = outcome.model_copy(

@@ -7,20 +7,21 @@ from importlib import import_module
 
 from planlearn.agent.answer import compose
 from planlearn.agent.journal import Journal
+from planlearn.agent.remember import reply_without_research
 from planlearn.agent.session import Session
 from planlearn.core.budget import Budget
 from planlearn.core.errors import OutOfBudgetError, PlanlearnError
 from planlearn.core.events import Listener
 from planlearn.core.progress import Reporter
-from planlearn.core.run import UNFINISHED, Answer, Run, Status
-from planlearn.core.small_talk import short_reply
+from planlearn.core.run import UNFINISHED, Answer, Run, Status, real_owner
 from planlearn.core.source import Scope
 from planlearn.library.index import Index
 from planlearn.library.shelf import Shelf
+from planlearn.memory.finder import Finder
 from planlearn.memory.insights import note_failures
 from planlearn.models.choose import Models
 from planlearn.models.metered import Meter
-from planlearn.store import locks, runs
+from planlearn.store import locks, memories, runs
 from planlearn.store.database import Store
 
 CANCEL_POLL_SECONDS = 0.25
@@ -35,6 +36,7 @@ _log = logging.getLogger(__name__)
 async def execute_run(
     store: Store,
     index: Index,
+    finder: Finder,
     owner: str,
     run_id: str,
     models: Models,
@@ -51,9 +53,12 @@ async def execute_run(
         run.error, run.model = None, models.reader.name
         run.options.budget = resume_with or run.options.budget
         run.withdraw_unfinished()
-        shelf = Shelf(store, index, Scope.of(owner, run.options.source_ids))
+        shelf = Shelf(store, index, Scope.of(real_owner(owner), run.options.source_ids))
         with closing(Journal(store, owner, run, epoch, listener)) as journal:
-            session = Session(store, owner, journal, shelf, models, Meter(run))
+            session = Session(store, owner, journal, shelf, finder, models, Meter(run))
+            if run.plan.steps:
+                used = await store.read(memories.with_ids, owner, run.memories_used)
+                session.recalled.advice = [one for one in used if not (one.pattern or one.shortcut)]
             await _while_owned(session, report)
     return await store.read(runs.get, owner, run_id)
 
@@ -115,7 +120,7 @@ async def _stop(session: Session, status: Status, answer: Answer) -> None:
 
 async def _work(session: Session, report: Reporter) -> None:
     run = session.run
-    if reply := short_reply(run.task):
+    if reply := await reply_without_research(session):
         return await _stop(session, "answered", Answer(answer=reply, lead=reply))
     if await session.shelf.is_empty():
         return await _stop(session, "unanswered", Answer(answer=EMPTY_LIBRARY, lead=EMPTY_LIBRARY))

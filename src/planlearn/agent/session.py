@@ -1,14 +1,40 @@
 """What the stages of one run work with. It holds live objects, and is never checkpointed."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+import sqlalchemy as sa
 
 from planlearn.agent.journal import Journal
+from planlearn.core.memory import Memory, Sighting
 from planlearn.core.profile import Profile
 from planlearn.core.run import Run
+from planlearn.core.text import shorten
 from planlearn.library.shelf import Shelf
+from planlearn.memory.finder import Finder
+from planlearn.memory.patterns import Fit
+from planlearn.memory.wording import normal
 from planlearn.models.choose import Models
 from planlearn.models.metered import Meter, MeteredModel
+from planlearn.store import cues, memories
 from planlearn.store.database import Store
+
+ADVICE_CHARS = 400
+
+
+@dataclass
+class Recollection:
+    """What memory gave a run. The run itself stores only ids, so that forgetting is simple."""
+
+    fit: Fit | None = None
+    examples: list[Memory] = field(default_factory=list)
+    advice: list[Memory] = field(default_factory=list)
+    """Lessons, facts and preferences."""
+    looked: bool = False
+
+    @property
+    def ids(self) -> list[str]:
+        used = [*([self.fit.memory] if self.fit else []), *self.examples, *self.advice]
+        return list(dict.fromkeys(memory.id for memory in used))
 
 
 @dataclass(frozen=True)
@@ -17,12 +43,30 @@ class Session:
     owner: str
     journal: Journal
     shelf: Shelf
+    finder: Finder
     models: Models
     meter: Meter
+    recalled: Recollection = field(default_factory=Recollection)
+    sightings: dict[str, Sighting] = field(default_factory=dict)
+    """What each lookup saw, by step."""
 
     @property
     def run(self) -> Run:
         return self.journal.run
+
+    @property
+    def told(self) -> list[str]:
+        """What the user has said that bears on this run, the latest last."""
+        own = [one for one in self.recalled.advice if one.learned_from in ("user", "note")]
+        texts = [memory.text for memory in sorted(own, key=lambda memory: memory.created_at)]
+        return list(dict.fromkeys([*texts, *self.run.constraints]))
+
+    @property
+    def brief(self) -> str:
+        """The goal with what the user has said, for a model that plans or writes."""
+        return " ".join(
+            [self.run.goal, *(f"({shorten(text, ADVICE_CHARS)})" for text in self.told)]
+        )
 
     @property
     def planner_profile(self) -> Profile:
@@ -36,3 +80,12 @@ class Session:
 
     def critic(self) -> MeteredModel:
         return MeteredModel(self.models.planner, self.meter)
+
+    async def anchored(self, task: str) -> list[Memory]:
+        """The live memories whose fixed words are in the task."""
+
+        def find(db: sa.Connection) -> list[Memory]:
+            ids = cues.anchored_in(db, self.owner, normal(task).lower())
+            return [memory for memory in memories.with_ids(db, self.owner, ids) if memory.is_live]
+
+        return await self.store.read(find)

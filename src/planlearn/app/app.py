@@ -11,11 +11,12 @@ from planlearn.app.workspace import Workspace
 from planlearn.core.progress import Notice, Progress, Reporter, silent
 from planlearn.core.run import Run, check_user
 from planlearn.core.settings import Settings
-from planlearn.store import history, insights
+from planlearn.store import history, insights, learning_settings
 from planlearn.store.database import Store
 
 if TYPE_CHECKING:
     from planlearn.library.index import Index
+    from planlearn.memory.finder import Finder
     from planlearn.models.choose import Models
 
 
@@ -49,6 +50,12 @@ class App:
 
         return Index(self.store, Embedder(self.settings.embedder, self.settings.cache))
 
+    @cached_property
+    def finder(self) -> "Finder":
+        from planlearn.memory.finder import Finder
+
+        return Finder(self.store, self.settings.embedder, self.index.embed)
+
     async def models(self, report: Reporter | None = None) -> "Models":
         """The models that the settings name. They load when a run first needs them."""
         from planlearn.models.choose import choose_models
@@ -70,6 +77,10 @@ class App:
         """The runs that a server had queued or under way when it stopped, oldest first."""
         left = await self.store.read(history.under_way)
         return [(self.user(owner), run) for owner, run in left if run.options.served]
+
+    async def delete_overdue_runs(self) -> None:
+        for owner in await self.store.read(learning_settings.with_retention):
+            await self.user(owner).delete_overdue_runs()
 
     async def insight_owner(self, insight_id: int) -> Workspace:
         return self.user(await self.store.read(insights.owner_of, insight_id))

@@ -8,17 +8,28 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from planlearn.app.example import example_files
+from planlearn.app.memories import Memories
 from planlearn.core.budget import Budget
-from planlearn.core.errors import UsageError
+from planlearn.core.curve import Curve, learning_curve
+from planlearn.core.errors import ConflictError, UsageError
 from planlearn.core.events import Event, Listener
 from planlearn.core.insight import Insight
-from planlearn.core.memory import Memory
 from planlearn.core.progress import Notice, silent
-from planlearn.core.run import MAX_TASK_CHARS, Feedback, Run, RunOptions, Totals, check_task
+from planlearn.core.run import (
+    MAX_TASK_CHARS,
+    SANDBOX_MARK,
+    Feedback,
+    Run,
+    RunOptions,
+    Totals,
+    check_task,
+)
 from planlearn.core.source import Added, Hit, Scope
 from planlearn.core.text import counted
-from planlearn.memory import record
-from planlearn.store import admissions, history, insights, locks, memories, passages, runs
+from planlearn.memory import erasure
+from planlearn.memory.feedback import give_feedback
+from planlearn.store import admissions, history, insights, locks, passages, runs
+from planlearn.store.erasure import delete_runs, discard_sandbox
 
 if TYPE_CHECKING:
     from planlearn.app.app import App
@@ -40,6 +51,10 @@ class Workspace:
         from planlearn.library.library import Library
 
         return Library(self.app.store, self.owner)
+
+    @property
+    def memory(self) -> Memories:
+        return Memories(self.app, self.owner)
 
     async def add(self, paths: Sequence[Path]) -> Added:
         """Read files into the library. They can be found by keyword when this returns."""
@@ -91,8 +106,27 @@ class Workspace:
             self.app.report(Notice(f"{waiting}. `planlearn add` embeds the rest."))
         return source_ids
 
-    async def submit(self, run: Run) -> None:
-        await self.app.store.write(runs.create, self.owner, run)
+    async def submit(self, run: Run, key: str | None = None) -> None:
+        await self.app.store.write(runs.create, self.owner, run, key)
+
+    async def run_with_key(self, key: str) -> Run | None:
+        return await self.app.store.read(runs.with_key, self.owner, key)
+
+    async def sandbox(self, name: str) -> "Workspace":
+        """Reads this user's library, with a copy of their memory and runs of its own. The copy is
+        made once, and lasts until `discard`."""
+        sandbox = Workspace(self.app, f"{self.owner}{SANDBOX_MARK}{name}")
+        if not await sandbox.runs(1):
+            await sandbox.discard()
+            await sandbox.memory.import_((await self.memory.export()).encode())
+        return sandbox
+
+    async def discard(self) -> None:
+        await self.app.store.write(discard_sandbox, self.owner)
+
+    async def judged_runs(self, limit: int) -> list[Run]:
+        """Newest first."""
+        return await self.app.store.read(history.judged, self.owner, limit)
 
     async def admit(self, run: Run, idempotency_key: str | None = None) -> Run:
         """Submit a run if the server's limits allow it. A key that was seen gives its first run."""
@@ -140,9 +174,18 @@ class Workspace:
         app = self.app
         if models is None and (await self.run(run_id)).options.own_key:
             raise UsageError(f"Run {run_id} uses its caller's own key. Resume it in the dashboard.")
+        await self.delete_overdue_runs()
         models = models or await app.models()
         return await execute_run(
-            app.store, app.index, self.owner, run_id, models, listener, app.report, resume_with
+            app.store,
+            app.index,
+            app.finder,
+            self.owner,
+            run_id,
+            models,
+            listener,
+            app.report,
+            resume_with,
         )
 
     async def run(self, run_id: str) -> Run:
@@ -153,6 +196,7 @@ class Workspace:
 
     async def runs(self, limit: int, offset: int = 0, containing: str = "") -> list[Run]:
         """Newest first."""
+        await self.delete_overdue_runs()
         return await self.app.store.read(history.recent, self.owner, limit, offset, containing)
 
     async def conversation(self, conversation_id: str) -> list[Run]:
@@ -172,24 +216,32 @@ class Workspace:
     async def cancel(self, run_id: str) -> Run:
         return await self.app.store.write(runs.cancel, self.owner, run_id)
 
-    async def memory(self, memory_id: str) -> Memory:
-        return await self.app.store.read(memories.get, self.owner, memory_id)
-
-    async def memories(self, ids: list[str] | None = None) -> list[Memory]:
-        """Those of `ids` that still exist, or else all, newest first."""
-        if ids is not None:
-            return await self.app.store.read(memories.with_ids, self.owner, ids)
-        return await self.app.store.read(memories.of_owner, self.owner)
-
     async def feedback(self, run_id: str, feedback: Feedback) -> Run:
         """Giving it twice counts once, and changing it undoes the first."""
-        return await self.app.store.write(record.give_feedback, self.owner, run_id, feedback)
+        return await self.app.store.write(give_feedback, self.owner, run_id, feedback)
 
-    async def pin(self, memory_id: str, *, pinned: bool) -> Memory:
-        return await self.app.store.write(record.pin, self.owner, memory_id, pinned=pinned)
+    async def delete_run(self, run_id: str) -> None:
+        if (await self.run(run_id)).status == "running" and self.is_executing(run_id):
+            raise ConflictError(f"Run {run_id} is running. Cancel it first.")
+        await self._delete_runs([run_id])
 
-    async def forget(self, memory_id: str) -> None:
-        await self.app.store.write(memories.delete, self.owner, memory_id)
+    async def delete_overdue_runs(self) -> int:
+        """Those older than the user keeps runs for. Gives how many there were."""
+        if overdue := await self.app.store.read(erasure.overdue_runs, self.owner):
+            await self._delete_runs(overdue)
+        return len(overdue)
+
+    async def _delete_runs(self, run_ids: list[str]) -> None:
+        await self.app.store.write(delete_runs, self.owner, run_ids)
+        await self.app.store.purge()
+
+    async def erase(self, *, library: bool = False) -> None:
+        """All memories and runs; with `library`, the sources too."""
+        await self.app.store.write(erasure.forget_all, self.owner, library=library)
+        await self.app.store.purge()
+
+    async def curve(self) -> Curve:
+        return learning_curve(await self.app.store.read(history.outcomes, self.owner))
 
     async def insights(self, limit: int, after: int = 0) -> list[Insight]:
         """Newest first."""

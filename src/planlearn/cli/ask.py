@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from planlearn.cli import options
-from planlearn.cli.command import run_command, workspace
+from planlearn.cli.command import check_output, run_command, workspace
 from planlearn.core.errors import UsageError
 
 if TYPE_CHECKING:
@@ -18,14 +18,7 @@ if TYPE_CHECKING:
 
 def ask(
     task: Annotated[str, typer.Argument(help="A question, or a topic to research.")],
-    source: Annotated[
-        list[Path] | None,
-        typer.Option(
-            metavar="PATH",
-            readable=False,
-            help="Add or refresh this, and read only it. Repeatable.",
-        ),
-    ] = None,
+    source: options.Sources = None,
     no_memory: Annotated[
         bool, typer.Option("--no-memory", help="Neither recall nor learn.")
     ] = False,
@@ -54,7 +47,8 @@ def ask(
         )
         run = Run(task=check_task(task), options=RunOptions(memory=not no_memory, budget=budget))
         paths = existing_paths(source or [])
-        _check_output(output)
+        if output:
+            check_output(output, ".md", ".html")
         async with workspace(terminal, user, model) as mine:
             await announce_models(mine.app, terminal, needs_price=max_cost is not None)
             run.options.model = mine.app.settings.chosen_model
@@ -99,15 +93,6 @@ async def announce_models(app: "App", terminal: "Terminal", *, needs_price: bool
 def resume_hint(run: "Run", user: str) -> str:
     as_user = "" if user == "default" else ", with the same --user"
     return f"Finished steps are kept. To go on: `planlearn runs resume {run.id}`{as_user}."
-
-
-def _check_output(path: Path | None) -> None:
-    if path is None:
-        return
-    if path.suffix.lower() not in (".md", ".html"):
-        raise UsageError(f"--output takes a file that ends in .md or .html, not {path}.")
-    if path.is_dir() or not path.parent.is_dir():
-        raise UsageError(f"Cannot write {path}: it is a folder, or its folder does not exist.")
 
 
 def _save(run: "Run", path: Path, terminal: "Terminal") -> int:

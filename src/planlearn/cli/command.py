@@ -6,6 +6,7 @@ import signal
 import sys
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
+from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
 import typer
@@ -55,3 +56,30 @@ async def _guarded(
         os._exit(INTERRUPTED)
     finally:
         terminal.settle()
+
+
+def read_input(path: Path, max_bytes: int) -> bytes:
+    try:
+        with path.open("rb") as file:
+            is_too_large = path.stat().st_size > max_bytes
+            content = b"" if is_too_large else file.read(max_bytes + 1)
+    except OSError as error:
+        raise UsageError(f"Cannot read {path}: {error.strerror}.") from None
+    if is_too_large or len(content) > max_bytes:
+        raise UsageError(f"{path} is larger than the limit of {max_bytes // 10**6} MB.")
+    return content
+
+
+def check_output(path: Path, *suffixes: str) -> None:
+    """Refuse a file that cannot be written, before anything is spent."""
+    if suffixes and path.suffix.lower() not in suffixes:
+        raise UsageError(f"--output takes a file that ends in {' or '.join(suffixes)}, not {path}.")
+    if path.is_dir() or not path.parent.is_dir():
+        raise UsageError(f"Cannot write {path}: it is a folder, or its folder does not exist.")
+
+
+def write_output(path: Path, text: str) -> None:
+    try:
+        path.write_text(text, encoding="utf-8", newline="\n")
+    except OSError as error:
+        raise PlanlearnError(f"Cannot write {path}: {error.strerror}.") from None

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from planlearn.cli import ask, demo, doctor, library, memory, runs, serve
+from planlearn.cli import ask, demo, doctor, evaluate, library, memory, runs, serve
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -26,6 +26,7 @@ for command in (
     doctor.doctor,
 ):
     app.command()(command)
+app.command("eval")(evaluate.evaluate)
 app.add_typer(library.sources, name="sources")
 app.add_typer(runs.runs, name="runs")
 app.add_typer(memory.memory, name="memory")

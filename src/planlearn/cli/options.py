@@ -1,8 +1,9 @@
 """Options that several commands share."""
 
+from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Argument, Option
 
 User = Annotated[str, Option("--user", metavar="NAME", help="Whose library, runs and memory.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON value.")]
@@ -13,6 +14,13 @@ Model = Annotated[
         help="local, FILE.gguf, hf:ORG/REPO/FILE.gguf, ollama:NAME or a name at OPENAI_BASE_URL.",
     ),
 ]
+Sources = Annotated[
+    list[Path] | None,
+    Option(
+        metavar="PATH", readable=False, help="Add or refresh this, and read only it. Repeatable."
+    ),
+]
+MemoryId = Annotated[str, Argument(metavar="ID", help="A memory's id, or the start of it.")]
 MaxSteps = Annotated[int | None, Option(metavar="N", help="Step budget. [default: 200]")]
 MaxTokens = Annotated[int | None, Option(metavar="N", help="Token budget. [default: 500000]")]
 MaxSeconds = Annotated[float | None, Option(metavar="N", help="Time budget. [default: 900]")]

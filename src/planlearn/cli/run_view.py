@@ -63,7 +63,7 @@ class LiveView:
                 say(step_line(step))
             case events.Evaluated(replan_reason=str()):
                 say("That fell short. Looking for another plan.", style="yellow")
-            case events.Learned(change="stored"):
+            case events.Learned(change="stored") if self._stage == "learn":
                 say("Learned this plan as a pattern.", style="cyan")
 
 
@@ -79,7 +79,8 @@ def step_line(step: Step) -> Text:
     mark, colour = _MARKS.get(step.status, ("·", "dim"))
     ending = shorten(step.result or step.problem or step.status, 160)
     label = plain(f" {step.id} {shorten(step.label, 160)} → ")
-    return plain(f"  {mark}", colour) + label + plain(ending, "bold" if step.result else "dim")
+    line = plain(f"  {mark}", colour) + label + plain(ending, "bold" if step.result else "dim")
+    return line + plain(" (read by code)" * bool(step.shortcut), "cyan")
 
 
 def answer_blocks(run: Run) -> Iterator[RenderableType]:

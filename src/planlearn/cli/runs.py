@@ -12,7 +12,7 @@ from planlearn.core.errors import UsageError
 if TYPE_CHECKING:
     from planlearn.cli.terminal import Terminal
 
-runs = typer.Typer(help="List, show, resume and cancel runs.", no_args_is_help=True)
+runs = typer.Typer(help="List, show, resume, cancel and delete runs.", no_args_is_help=True)
 RunId = Annotated[str, typer.Argument(metavar="RUN", help="A run's id, or the start of it.")]
 
 
@@ -112,13 +112,53 @@ def cancel(run_id: RunId, user: options.User = "default", as_json: options.Json 
     run_command(work, as_json=as_json)
 
 
+@runs.command()
+def delete(run_id: RunId, user: options.User = "default", as_json: options.Json = False) -> None:
+    """Erase a run, from the files on disk too. What it taught stays."""
+
+    async def work(terminal: "Terminal") -> None:
+        async with workspace(terminal, user) as mine:
+            run = await mine.find_run(run_id)
+            await mine.delete_run(run.id)
+        terminal.result({"deleted": run.id}, [f"Deleted run {run.id}."])
+
+    run_command(work, as_json=as_json)
+
+
+@runs.command()
+def keep(
+    days: Annotated[str | None, typer.Argument(help='A number of days, or "forever".')] = None,
+    user: options.User = "default",
+    as_json: options.Json = False,
+) -> None:
+    """Set or show how long runs are kept. Older ones are erased, and what they taught stays."""
+
+    async def work(terminal: "Terminal") -> None:
+        from planlearn.core.memory import MAX_DAYS
+        from planlearn.core.text import counted
+
+        async with workspace(terminal, user) as mine:
+            try:
+                changes = {"keep_runs_days": None if days == "forever" else days} if days else {}
+                settings = await mine.memory.change_settings(**changes)
+            except ValueError:
+                raise UsageError(f'Give 1 to {MAX_DAYS:,} days, or "forever".') from None
+            deleted = await mine.delete_overdue_runs()
+        kept = f"for {counted(limit, 'day')}" if (limit := settings.keep_runs_days) else "forever"
+        older = f" Deleted {counted(deleted, 'older run')}." * bool(deleted)
+        terminal.result(settings, [f"Runs are kept {kept}.{older}"])
+
+    run_command(work, as_json=as_json)
+
+
 def feedback(
     run_id: RunId,
     good: Annotated[bool, typer.Option("--good", help="The result was right.")] = False,
     bad: Annotated[bool, typer.Option("--bad", help="The result was wrong.")] = False,
     answer: Annotated[str | None, typer.Option(metavar="TEXT", help="The right answer.")] = None,
     note: Annotated[
-        str | None, typer.Option(metavar="TEXT", help="A remark to keep with it.")
+        str | None,
+        typer.Option(metavar="TEXT", help="What to do differently. It becomes a lesson."),
     ] = None,
     user: options.User = "default",
     as_json: options.Json = False,
@@ -136,6 +176,13 @@ def feedback(
             raise UsageError("An answer or a note is text of at most 4,000 characters.") from None
         async with workspace(terminal, user) as mine:
             run = await mine.feedback((await mine.find_run(run_id)).id, verdict)
-        terminal.result(run, [f"Marked run {run.id} as {verdict.verdict}."])
+            taught = await mine.memory.with_ids(run.memories_learned)
+            paused = ["Learning is paused, so it is not counted."] * (
+                await mine.memory.settings()
+            ).paused
+        lines = [
+            f"Learned a {one.kind}: {one.text}" for one in taught if one.learned_from == "note"
+        ]
+        terminal.result(run, [f"Marked run {run.id} as {verdict.verdict}.", *lines, *paused])
 
     run_command(work, as_json=as_json)

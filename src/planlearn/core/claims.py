@@ -25,7 +25,7 @@ INFERRED = 0.4
 """The share that several findings must have together."""
 
 _URL = re.compile(r"(?:https?://|www\.)[^\s)\]>`\"']*[^\s)\]>`\"'.,;:]")
-_NEGATION = re.compile(r"\b(?:not|no|never|none|neither|cannot|avoid\w*|without)\b|n['’]t\b", re.I)
+NEGATION = re.compile(r"\b(?:not|no|never|none|neither|cannot|avoid\w*|without)\b|n['’]t\b", re.I)
 _OPPOSITES = [
     (word_set(one), word_set(other))
     for one, other in (
@@ -33,6 +33,9 @@ _OPPOSITES = [
         ("more above higher maximum larger", "less fewer below lower minimum smaller"),
         ("before earlier", "after later"),
         ("required mandatory", "optional"),
+        ("start starts started begin begins began", "end ends ended finish finishes finished"),
+        ("buy buys bought", "sell sells sold"),
+        ("gross", "net"),
     )
 ]
 
@@ -48,7 +51,7 @@ def check_claim(
     by_overlap = sorted(findings, key=lambda finding: -_overlap(text, [finding], task))
     for finding in [*cited, *by_overlap[:1]]:
         if _facts_hold(text, [finding], task) and _overlap(text, [finding], task) >= RESTATED:
-            if bool(_NEGATION.search(text)) == bool(_NEGATION.search(finding.text)):
+            if bool(NEGATION.search(text)) == bool(NEGATION.search(finding.text)):
                 return Claim(text=text, evidence=finding.evidence, inferred=finding.inferred)
             return None
     if not cited or not _facts_hold(text, cited, task):
@@ -56,7 +59,7 @@ def check_claim(
     support = _support(cited)
     # Across languages, words do not overlap; numbers and names still have to.
     translated = is_english(task) == is_english(text) != is_english(support)
-    denies = _NEGATION.search(text) and not _NEGATION.search(support)
+    denies = NEGATION.search(text) and not NEGATION.search(support)
     # Words that its own quotes lack, and another finding has, were borrowed without a citation.
     extra = terms(text) - terms(f"{support} {_headings(cited)} {task}")
     if any(len(extra & terms(other.text)) > 1 for other in findings if other not in cited):
@@ -66,6 +69,16 @@ def check_claim(
         return None
     evidence = list(dict.fromkeys(evidence for finding in cited for evidence in finding.evidence))
     return Claim(text=text, evidence=evidence, inferred=True)
+
+
+def are_opposed(text: str, other: str) -> bool:
+    """Whether `text` has a word where `other` has only its opposite."""
+    said, there = set(words(text)), set(words(other))
+    return any(
+        said & one and there & opposite and not there & one
+        for pair in _OPPOSITES
+        for one, opposite in (pair, pair[::-1])
+    )
 
 
 def _support(findings: Sequence[Claim]) -> str:
@@ -97,10 +110,7 @@ def _facts_hold(text: str, findings: Sequence[Claim], task: str) -> bool:
     said, there = set(words(text)), set(words(support))
     if "must" in said and there.isdisjoint(("must", "shall", "required", "mandatory")):
         return False
-    for one, other in _OPPOSITES:
-        if any(said & a and there & b and not there & a for a, b in ((one, other), (other, one))):
-            return False
-    if any(url not in support for url in _URL.findall(text)):
+    if are_opposed(text, support) or any(url not in support for url in _URL.findall(text)):
         return False
     for span in find_numbers(text)[::-1]:  # "EUR" is a unit, not a name.
         text = text[: span.start] + text[span.end :]

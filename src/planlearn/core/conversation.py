@@ -47,9 +47,11 @@ def is_instruction(sentence: str) -> bool:
         return bool(
             _STANDING.search(sentence) and re.match(r"(?:can|could|would) you", sentence, re.I)
         )
-    return bool(
-        _STANDING.search(sentence) or _INSTRUCTS.search(sentence) or _WITHDRAWS.search(sentence)
-    )
+    return bool(_STANDING.search(sentence) or _INSTRUCTS.search(sentence) or withdraws(sentence))
+
+
+def withdraws(sentence: str) -> bool:
+    return bool(_WITHDRAWS.search(sentence))
 
 
 def is_remark(sentence: str) -> bool:
@@ -65,7 +67,7 @@ def constraints_in(turns: Sequence[Turn]) -> list[str]:
     instructions: list[str] = []
     remarks: list[str] = []
     for text in (text for turn in turns for text in said_in(turn.said)):
-        if _WITHDRAWS.search(text):
+        if withdraws(text):
             del instructions[-1:]
         elif is_instruction(text):
             instructions.append(text)

@@ -1,7 +1,7 @@
 """A run's answer as a file to keep. Text from users, models and sources never becomes markup."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from html import escape
 
 from planlearn.core.run import Citation, Run, Statement
@@ -15,6 +15,8 @@ body { max-width: 46rem; margin: 3rem auto; padding: 0 1.25rem; overflow-wrap: a
 h1 { font-size: 1.6rem; line-height: 1.25 } h2 { font-size: 1.15rem; margin-top: 2rem }
 li { margin: .4rem 0 } a { text-decoration: none; font-size: .8em } small { opacity: .75 }
 blockquote { margin: .25rem 0 .9rem; padding-left: .9rem; border-left: 3px solid #8886 }
+table { border-collapse: collapse; width: 100%; font-size: .9rem; overflow-wrap: break-word }
+th, td { padding: .35rem .6rem; text-align: left; border-bottom: 1px solid #8884 }
 """
 
 
@@ -23,13 +25,17 @@ def as_markdown(run: Run) -> str:
 
 
 def as_html(run: Run) -> str:
+    return html_page(run.task, _html_blocks(run))
+
+
+def html_page(title: str, blocks: Iterable[str]) -> str:
     """One file, which loads nothing and runs nothing."""
     return (
         '<!doctype html>\n<html><head><meta charset="utf-8">'
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
         f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">'
-        f"<title>{escape(run.task)}</title><style>{_STYLE}</style></head>\n<body>\n"
-        + "\n".join(_html_blocks(run))
+        f"<title>{escape(title)}</title><style>{_STYLE}</style></head>\n<body>\n"
+        + "\n".join(blocks)
         + "\n</body></html>\n"
     )
 

@@ -27,13 +27,13 @@ class NewInsight(Record):
     severity: Severity
     title: str
     message: str
-    run_id: str
+    run_id: str | None
     memory_id: str | None = None
     created_at: datetime = Field(default_factory=now)
 
     @staticmethod
     def of(
-        kind: InsightKind, message: str, run_id: str, memory_id: str | None = None
+        kind: InsightKind, message: str, run_id: str | None, memory_id: str | None = None
     ) -> "NewInsight":
         severity, title = _HEADLINES[kind]
         return NewInsight(

@@ -32,7 +32,7 @@ def without_qualifier(name: str) -> str:
 
 def name_terms(text: str) -> frozenset[str]:
     """Unlike `terms`, this keeps single letters and numbers: "Plant A" is not "Plant B"."""
-    found = [word for word in words(re.sub(r"['’]s\b", "", text)) if word not in _LEGAL_FORMS]
+    found = [word for word in words(re.sub(r"['’][sS]\b", "", text)) if word not in _LEGAL_FORMS]
     telling = [
         word for word in found if word not in STOP_WORDS or (len(word) == 1 and word != found[0])
     ]

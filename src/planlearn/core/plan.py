@@ -74,11 +74,15 @@ class Step(Record):
     outcome: Outcome | None = None
     problem: str | None = None
     attempts: int = 0
+    shortcut: str | None = Field(default=None, description="The lesson by which code read it.")
     usage: Usage = Field(default_factory=Usage)
 
 
 class Plan(Record):
     origin: Origin = "planned"
+    pattern_id: str | None = Field(default=None, description="The pattern that it was made from.")
+    slots: dict[str, str] = Field(default={}, description="What that pattern was filled with.")
+    outline: Args | None = Field(default=None, description="What a small model said of the task.")
     success_criteria: list[str] = []
     steps: list[Step] = []
     answer_from: list[str] = []

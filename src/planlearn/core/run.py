@@ -21,6 +21,8 @@ UNFINISHED: tuple[Status, ...] = ("queued", "running", "waiting")
 RESUMABLE: tuple[Status, ...] = (*UNFINISHED, "partial", "failed")
 MAX_TASK_CHARS = 4000
 MAX_USER_CHARS = 200
+SANDBOX_MARK = "\x1f"
+"""Joins a user's name to that of a scratch copy of their memory. No user's own name has it."""
 
 
 def new_id() -> str:
@@ -113,11 +115,6 @@ class Run(Answer):
         """What is researched: the task, with whatever it left to the conversation filled in."""
         return self.question or self.task
 
-    @property
-    def brief(self) -> str:
-        """The goal with the user's constraints, for a model that plans or writes."""
-        return " ".join([self.goal, *(f"({constraint})" for constraint in self.constraints)])
-
     def set_status(self, status: Status) -> None:
         self.status = status
         self.finished_at = None if status in UNFINISHED else now()
@@ -155,7 +152,7 @@ def check_task(task: str) -> str:
             f"The task is too long: {len(task):,} characters, and the limit is {MAX_TASK_CHARS:,}. "
             "Put long text in a file and add it as a source."
         )
-    task = "".join(letter for letter in task if letter in "\n\t" or not _is_control(letter)).strip()
+    task = printable(task).strip()
     if not task:
         raise UsageError("The task is empty. Ask a question, or name a topic to research.")
     return task
@@ -165,6 +162,15 @@ def check_user(name: str) -> str:
     if not name.strip() or len(name) > MAX_USER_CHARS or any(map(_is_control, name)):
         raise UsageError(f"A user name is 1 to {MAX_USER_CHARS} printable characters.")
     return name
+
+
+def printable(text: str) -> str:
+    return "".join(letter for letter in text if letter in "\n\t" or not _is_control(letter))
+
+
+def real_owner(owner: str) -> str:
+    """The user whose library a sandbox reads."""
+    return owner.partition(SANDBOX_MARK)[0]
 
 
 def _is_control(letter: str) -> bool:

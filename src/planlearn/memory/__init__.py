@@ -1,1 +1,1 @@
-"""What was learned: patterns, and their record."""
+"""What was learned: patterns, lessons, facts and preferences, and their record."""

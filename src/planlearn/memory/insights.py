@@ -11,7 +11,7 @@ from planlearn.core.names import names_in
 from planlearn.core.run import Run
 from planlearn.core.text import counted, shorten
 from planlearn.memory.wording import normal
-from planlearn.store import history, insights
+from planlearn.store import history, insights, learning_settings
 
 FAILURES_IN_A_ROW = 3
 RUNS_LOOKED_AT = 50
@@ -21,6 +21,8 @@ _FAILURES = ("unanswered", "failed")
 
 def note_learned(db: sa.Connection, owner: str, run: Run, memory: Memory) -> None:
     said = "will be replayed next time, with no planning."
+    if memory.pattern and memory.pattern.angles:
+        said = "will guide the next report on a related topic."
     _note(db, owner, run, memory, "pattern_learned", said)
 
 
@@ -29,33 +31,31 @@ def note_reuse(db: sa.Connection, owner: str, run: Run, memory: Memory) -> None:
     _note(db, owner, run, memory, "pattern_reused", said)
 
 
-def note_standing(db: sa.Connection, owner: str, run: Run, before: Memory, after: Memory) -> None:
-    if before.status != after.status == "proven":
+def note_standing(
+    db: sa.Connection, owner: str, run: Run | None, before: Memory, after: Memory
+) -> None:
+    if before.status != after.status == "proven" and after.kind in ("pattern", "lesson"):
         said = "has worked on different tasks, and you confirmed an answer."
         _note(db, owner, run, after, "pattern_proven", said)
     elif before.status != after.status == "retired":
-        _note(
-            db,
-            owner,
-            run,
-            after,
-            "pattern_retired",
-            f"is no longer replayed. {after.retired_because}",
-        )
+        said = f"is no longer used. {after.retired_because}"
+        _note(db, owner, run, after, "pattern_retired", said)
 
 
 def _note(
-    db: sa.Connection, owner: str, run: Run, memory: Memory, kind: InsightKind, said: str
+    db: sa.Connection, owner: str, run: Run | None, memory: Memory, kind: InsightKind, said: str
 ) -> None:
-    """Each kind is raised once for a pattern."""
+    """Each kind is raised once for a memory."""
     if not insights.was_raised(db, kind, memory_id=memory.id):
         message = f"“{shorten(memory.text, 200)}” {said}"
-        insights.add(db, owner, NewInsight.of(kind, message, run.id, memory.id))
+        insight = NewInsight.of(kind, message, run.id if run else None, memory.id)
+        insight.title = insight.title.replace("Pattern", memory.kind.title())
+        insights.add(db, owner, insight)
 
 
 def note_failures(db: sa.Connection, owner: str, run: Run) -> None:
     """Warn once for each streak of failures on one kind of task."""
-    if run.status not in _FAILURES:
+    if run.status not in _FAILURES or learning_settings.get(db, owner).paused:
         return
     kind = _kind(run.goal)
     alike = (

@@ -1,33 +1,62 @@
-"""Makes a pattern from a plan that worked, and the steps of a new plan from a pattern."""
+"""Makes a pattern from a plan that worked, and a new plan from a pattern."""
 
-import hashlib
-import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from functools import partial
 
-from planlearn.core.memory import Pattern, PatternStep
+from planlearn.core.memory import PATTERN_FORMAT, Memory, Pattern, PatternStep
 from planlearn.core.names import names_in
 from planlearn.core.plan import Args, Plan, Step, fill, rewrite, strings_in
-from planlearn.core.text import one_line, terms
+from planlearn.core.text import one_line, shorten, terms
 from planlearn.core.values import find_numbers
-from planlearn.memory.wording import SLOT, is_plain_name, match
+from planlearn.memory.wording import SLOT, is_plain_name, masked, slot_name, split, whole
 
 MAX_SLOTS = 4
 _NUMBER = re.compile(r"\b\d+(?:[.,]\d+)*\b")
 _NAMING_ARGUMENTS = ("about", "source", "labels")
 
 
-def make_pattern(task: str, plan: Plan, tool_versions: dict[str, int]) -> Pattern | None:
+@dataclass(frozen=True)
+class Fit:
+    """A pattern that fits a task, and the task's value for each slot."""
+
+    memory: Memory
+    pattern: Pattern
+    values: dict[str, str]
+
+    def plan(self) -> Plan:
+        put = partial(fill, values=self.values)
+        return Plan(
+            origin="replayed",
+            pattern_id=self.memory.id,
+            slots=self.values,
+            steps=[
+                Step(id=step.id, tool=step.tool, args=rewrite(step.args, put), why=put(step.why))
+                for step in self.pattern.steps
+            ],
+            answer_from=self.pattern.answer_from,
+            success_criteria=list(map(put, self.pattern.success_criteria)),
+        )
+
+
+def can_replay(pattern: Pattern, tool_versions: Mapping[str, int]) -> bool:
+    """One whose format or tools have changed since is only an example."""
+    same_tools = pattern.tool_versions.items() <= tool_versions.items()
+    return pattern.format == PATTERN_FORMAT and same_tools
+
+
+def make_pattern(task: str, plan: Plan, tool_versions: Mapping[str, int]) -> Pattern | None:
     """None when the task cannot be told apart from a wording's own notation."""
     task = one_line(task).replace("’", "'")
     if SLOT.search(task):
         return None
     steps = _renumbered(plan)
-    slots = _slots(task, steps)
-    mask = partial(_masked, slots=slots)
-    if match(mask(task), task) is None or not terms(SLOT.sub("", mask(task))):
-        slots.clear()
+    values = _slots(task, steps)
+    mask = partial(masked, values=values)
+    if split(mask(task), task) is None or not terms(SLOT.sub("", mask(task))):
+        values.clear()
+    slots = [f"{{{slot}}}" for slot in values if slot.startswith("name")]
     ids = {old.id: new.id for old, new in zip(plan.top_steps, steps, strict=True)}
     return Pattern(
         wordings=[mask(task)],
@@ -39,24 +68,18 @@ def make_pattern(task: str, plan: Plan, tool_versions: dict[str, int]) -> Patter
         ],
         answer_from=[ids[step_id] for step_id in plan.answer_from],
         success_criteria=[mask(criterion) for criterion in plan.success_criteria],
-        tool_versions={step.tool: tool_versions[step.tool] for step in steps},
+        # A miscopied name would escape its slot.
+        outline=plan.outline and rewrite(plan.outline, mask) | {"names": [*slots]},
+        tool_versions={step.tool: tool_versions.get(step.tool, 0) for step in steps},
     )
 
 
-def filled_steps(pattern: Pattern, values: dict[str, str]) -> list[Step]:
-    put = partial(fill, values=values)
-    return [
-        Step(id=step.id, tool=step.tool, args=rewrite(step.args, put), why=put(step.why))
+def in_a_line(pattern: Pattern) -> str:
+    """Its steps, for a lesson or an example."""
+    return "; ".join(
+        f"{step.id} {step.tool} “{shorten(max(strings_in(step.args), key=len, default=''), 120)}”"
         for step in pattern.steps
-    ]
-
-
-def identity(pattern: Pattern) -> str:
-    """Equal for patterns that are the same plan, whatever their wordings."""
-    calls = [[step.tool, step.args] for step in pattern.steps]
-    return hashlib.sha256(
-        json.dumps([calls, pattern.answer_from], sort_keys=True).encode()
-    ).hexdigest()
+    )
 
 
 def _renumbered(plan: Plan) -> list[Step]:
@@ -74,27 +97,26 @@ def _renumbered(plan: Plan) -> list[Step]:
 
 
 def _slots(task: str, steps: list[Step]) -> dict[str, str]:
-    """The slot for each name and number that the plan copied from the task."""
+    """A slot for each name and number that the plan copied from the task, and its value."""
     texts = [text for step in steps for text in strings_in(step.args)]
-    named = {name for step in steps for name in _names(step.args) if _whole(name).search(task)}
-    slots: dict[str, str] = {}
+    named = {name for step in steps for name in _names(step.args) if whole(name).search(task)}
+    names = []
     for name in sorted(named, key=lambda name: task.lower().find(name.lower())):
         inside_another = any(name != other and name.lower() in other.lower() for other in named)
         # If the plan also has a piece of the name, replaying it would mix two subjects.
-        rest = terms(" ".join(_whole(name).sub("", text) for text in texts))
-        pieces = terms(name) & (rest - terms(_whole(name).sub("", task)))
-        if is_plain_name(name) and not _is_a_figure(name) and not inside_another and not pieces:
-            slots[name] = "name"
-    planned = set(_NUMBER.findall(_masked(" ".join(texts), slots)))
-    given = _NUMBER.findall(_masked(task, slots))
+        rest = terms(" ".join(whole(name).sub("", text) for text in texts))
+        pieces = terms(name) & (rest - terms(whole(name).sub("", task)))
+        is_a_name = (is_plain_name(name) or name[0].isupper()) and not _is_a_figure(name)
+        if is_a_name and not inside_another and not pieces:
+            names.append(name)
+    values = {slot_name("name", count): name for count, name in enumerate(names)}
+    planned = set(_NUMBER.findall(masked(" ".join(texts), values)))
+    given = dict.fromkeys(_NUMBER.findall(masked(task, values)))
     # A number of the plan's own may follow from the task's, as 2023 does from "since last year".
-    if planned <= set(given):
-        slots |= {number: "number" for number in given if number in planned}
-    numbered: dict[str, str] = {}
-    for value, kind in list(slots.items())[:MAX_SLOTS]:
-        count = sum(slot.startswith(kind) for slot in numbered.values())
-        numbered[value] = f"{kind}{count + 1}" if count else kind
-    return numbered
+    if planned <= given.keys():
+        numbers = [number for number in given if number in planned]
+        values |= {slot_name("number", count): number for count, number in enumerate(numbers)}
+    return dict(list(values.items())[:MAX_SLOTS])
 
 
 def _is_a_figure(name: str) -> bool:
@@ -106,14 +128,3 @@ def _names(args: Args) -> Iterator[str]:
         for text in filter(None, strings_in(args.get(key))):
             # A source is often a name and a noun, and only the name varies: "Corvo audit".
             yield from (names_in(f"for {text}") if key == "source" else [text])
-
-
-def _masked(text: str, slots: dict[str, str]) -> str:
-    for value in sorted(slots, key=len, reverse=True):
-        text = _whole(value).sub("{" + slots[value] + "}", text)
-    return text
-
-
-def _whole(value: str) -> re.Pattern[str]:
-    spelled = re.escape(value.replace("’", "'")).replace("'", "['’]")
-    return re.compile(rf"(?<![\w{{])(?<!\d[.,]){spelled}(?![\w}}]|[.,]\d)", re.IGNORECASE)

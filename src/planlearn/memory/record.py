@@ -1,65 +1,60 @@
-"""Recalling patterns, and keeping the record of how they did."""
+"""Keeping memories, and the record of how they did. Each change is small, and leaves a revision."""
 
-import hashlib
-from dataclasses import dataclass
+from collections.abc import Mapping
 
 import sqlalchemy as sa
 
-from planlearn.core.memory import PATTERN_FORMAT, Memory, Outing, Pattern
-from planlearn.core.run import Feedback, Run
+from planlearn.core.memory import Change, Memory, Outing, Revision
+from planlearn.core.run import Run
+from planlearn.memory.identity import cues_of, digest, identity
 from planlearn.memory.insights import note_standing
-from planlearn.memory.patterns import identity
 from planlearn.memory.standing import standing
-from planlearn.memory.wording import SLOT, anchor, match, normal
-from planlearn.store import memories, runs
+from planlearn.memory.wording import normal
+from planlearn.store import cues, memories, outings
 
 
-@dataclass(frozen=True)
-class Fit:
-    """A pattern whose wording the task has, and the task's value for each slot."""
-
-    memory: Memory
-    pattern: Pattern
-    values: dict[str, str]
-    fixed_chars: int
-
-    @property
-    def rank(self) -> tuple[int, bool, bool, int]:
-        """The most specific wording wins; between rivals for one wording, the better record."""
-        status, lead = self.memory.status, self.memory.wins - self.memory.losses
-        return self.fixed_chars, status == "pinned", status == "proven", lead
-
-
-def best_fit(db: sa.Connection, owner: str, task: str, tool_versions: dict[str, int]) -> Fit | None:
-    fits = [
-        Fit(memory, pattern, values, len(SLOT.sub("", wording)))
-        for memory in memories.anchored_in(db, owner, normal(task).lower())
-        if (pattern := memory.pattern) and memory.status != "retired"
-        if pattern.format == PATTERN_FORMAT
-        and pattern.tool_versions.items() <= tool_versions.items()
-        for wording in pattern.wordings
-        if (values := match(wording, task)) is not None
-    ]
-    return max(fits, key=lambda fit: fit.rank, default=None)
+def keep(db: sa.Connection, owner: str, memory: Memory) -> tuple[Memory, bool]:
+    """Store it, and say whether it is new. A statement takes the place of one that it overrules."""
+    known = memories.with_identity(db, owner, memory.kind, identity(memory))
+    if known is None:
+        insert(db, owner, memory, [Revision(change="created", run_id=memory.source_run)])
+        return memory, True
+    if memory.pattern and known.pattern:  # The same steps, with their tools as they are now.
+        newer = {"format": memory.pattern.format, "tool_versions": memory.pattern.tool_versions}
+        return known.model_copy(update={"pattern": known.pattern.model_copy(update=newer)}), False
+    again = {"expires_at": memory.expires_at, "failed_trial": False}
+    if normal(known.text).casefold() == normal(memory.text).casefold():
+        return revise(db, owner, known, again), False
+    said = memory.model_dump(include={"text", "source_run", "learned_from"})
+    return revise(db, owner, known, said | again, "replaced", memory.source_run), False
 
 
-def store_pattern(
-    db: sa.Connection, owner: str, pattern: Pattern, run_id: str
-) -> tuple[Memory, bool]:
-    """Keep a plan that worked, and say whether it is new. A known plan gains the wording."""
-    memory = memories.with_identity(db, owner, "pattern", identity(pattern))
-    is_new = memory is None
-    if memory is None or memory.pattern is None:
-        memory = Memory(
-            kind="pattern", text=pattern.wordings[0], pattern=pattern, source_run=run_id
-        )
-        memories.add(db, owner, memory, identity(pattern))
-    else:
-        wordings = list(dict.fromkeys(memory.pattern.wordings + pattern.wordings))
-        memory.pattern = pattern.model_copy(update={"wordings": wordings})
-        memories.update(db, owner, memory)
-    memories.add_anchors(db, owner, memory.id, map(anchor, pattern.wordings))
-    return memory, is_new
+def insert(db: sa.Connection, owner: str, memory: Memory, history: list[Revision]) -> None:
+    memories.add(db, owner, memory, identity(memory))
+    cues.put(db, owner, memory, cues_of(memory))
+    for revision in history:
+        memories.add_revision(db, owner, memory.id, revision)
+
+
+def revise(
+    db: sa.Connection,
+    owner: str,
+    memory: Memory,
+    fields: Mapping[str, object],
+    change: Change | None = None,
+    run_id: str | None = None,
+    *,
+    pinned: bool | None = None,
+) -> Memory:
+    """Change these fields, and work out the record and the status again."""
+    pinned = memory.status == "pinned" if pinned is None else pinned
+    changed = memory.model_copy(update=fields)
+    after = standing(changed, outings.of_memory(db, memory.id), pinned=pinned)
+    memories.update(db, owner, after, identity(after))
+    cues.put(db, owner, after, cues_of(after))
+    for revision in _revisions(memory, after, change):
+        memories.add_revision(db, owner, memory.id, revision.model_copy(update={"run_id": run_id}))
+    return after
 
 
 def count_outing(
@@ -68,34 +63,37 @@ def count_outing(
     memory: Memory,
     run: Run,
     *,
-    replayed: bool,
+    recalled: bool,
     answered: bool,
     passed: bool | None,
+    wording: str | None = None,
 ) -> None:
-    task = hashlib.sha256(normal(run.goal).lower().encode()).hexdigest()[:16]
-    outing = Outing(run_id=run.id, task=task, replayed=replayed, answered=answered, passed=passed)
-    memories.add_outing(db, owner, memory.id, outing)
-    note_standing(db, owner, run, memory, _recount(db, owner, memory))
+    last = run.plan.step(run.plan.answer_from[-1])
+    outing = Outing(
+        run_id=run.id,
+        task=digest(normal(run.goal).lower()),
+        wording=wording,
+        recalled=recalled,
+        answered=answered,
+        guessable=last.tool == "compare" or run.short_answer in ("yes", "no"),
+        passed=passed,
+    )
+    outings.add(db, owner, memory.id, outing)
+    recount(db, owner, memory, run)
 
 
-def give_feedback(db: sa.Connection, owner: str, run_id: str, feedback: Feedback) -> Run:
-    """Record a person's verdict in place of any earlier one, and correct what the run taught."""
-    run = runs.set_feedback(db, owner, run_id, feedback)
-    right = feedback.verdict == "good"
-    # "Rightly unanswered" says that the sources lack the fact, and nothing about the plan.
-    confirmed = None if right and run.status != "answered" else right
-    for memory in memories.confirm_outings(db, owner, run.id, confirmed):
-        note_standing(db, owner, run, memory, _recount(db, owner, memory))
-    return run
+def recount(db: sa.Connection, owner: str, memory: Memory, run: Run) -> None:
+    note_standing(db, owner, run, memory, revise(db, owner, memory, {}, run_id=run.id))
 
 
-def pin(db: sa.Connection, owner: str, memory_id: str, *, pinned: bool) -> Memory:
-    """A pinned memory is used whatever its record, and before its rivals."""
-    return _recount(db, owner, memories.get(db, owner, memory_id), pinned)
-
-
-def _recount(db: sa.Connection, owner: str, memory: Memory, pinned: bool | None = None) -> Memory:
-    pinned = memory.status == "pinned" if pinned is None else pinned
-    recounted = standing(memory, memories.outings_of(db, memory.id), pinned=pinned)
-    memories.update(db, owner, recounted)
-    return recounted
+def _revisions(before: Memory, after: Memory, change: Change | None) -> list[Revision]:
+    was = before.text if before.text != after.text else None
+    revisions = [Revision(change=change, was=was)] if change else []
+    if before.pattern and after.pattern and not change:
+        old, new = before.pattern.wordings, after.pattern.wordings
+        details = [f"Now fits “{wording}”" for wording in new if wording not in old]
+        details += [f"No longer fits “{wording}”" for wording in old if wording not in new]
+        revisions += [Revision(change="reworded", detail=detail) for detail in details]
+    if before.status != after.status:
+        revisions.append(Revision(change=after.status, detail=after.retired_because))
+    return revisions

@@ -1,45 +1,90 @@
-"""A pattern's record and status, as they follow from its outings."""
+"""A memory's record and status, as they follow from its outings."""
 
 from collections.abc import Sequence
 
-from planlearn.core.memory import Memory, MemoryStatus, Outing
+from planlearn.core.memory import Memory, Outing, Pattern, weight_of
 from planlearn.core.text import counted
 
 VERDICT_WEIGHT = 3
 """A person's verdict counts as this many of a run's own checks."""
+GUESSABLE_WEIGHT = 2 / 3
+"""For a win that luck could have given. At this, a plan must beat a coin to break even."""
 TASKS_TO_PROVE = 2
+LOSSES_TO_RETIRE_ADVICE = 3
+"""A lesson is one of many things that go into a result, so one loss says little of it."""
 
 
 def standing(memory: Memory, outings: Sequence[Outing], *, pinned: bool) -> Memory:
-    replays = [outing.at for outing in outings if outing.replayed]
-    status = "pinned" if pinned else _status(outings)
+    pattern = memory.pattern and _reworded(memory.pattern, outings)
+    # A wording that it does not fit says nothing of how it does on those that it does.
+    fair = [one for one in outings if not pattern or one.wording in (None, *pattern.wordings)]
+    reason = _why_retired(memory, fair)
+    if memory.has_expired:
+        status, reason = "retired", "It expired."
+    elif pinned:
+        status, reason = "pinned", None
+    else:
+        status = "retired" if reason else "proven" if _is_proven(fair) else "candidate"
+    uses = [outing.at for outing in outings if outing.recalled]
     record = {
-        "uses": len(replays),
+        "pattern": pattern,
+        "text": pattern.wordings[0] if pattern else memory.text,
+        "uses": len(uses),
         "wins": sum(outing.won is True for outing in outings),
         "losses": sum(outing.won is False for outing in outings),
-        "last_used_at": max(replays, default=None),
+        "last_used_at": max(uses, default=None),
         "status": status,
-        "retired_because": _reason(outings) if status == "retired" else None,
+        "retired_because": reason,
     }
     return memory.model_copy(update=record)
 
 
-def _status(outings: Sequence[Outing]) -> MemoryStatus:
-    balance = sum(
-        (1 if outing.won else -1) * (1 if outing.confirmed is None else VERDICT_WEIGHT)
+def rank(memory: Memory) -> tuple[bool, bool, float]:
+    """Between rivals, the higher one is used: by the chance of a win, faded by disuse."""
+    chance = (memory.wins + 1) / (memory.wins + memory.losses + 2)
+    return memory.status == "pinned", memory.status == "proven", chance * memory.strength
+
+
+def _balance(outings: Sequence[Outing]) -> float:
+    return sum(
+        ((GUESSABLE_WEIGHT if outing.guessable else 1) if outing.won else -1)
+        * (1 if outing.confirmed is None else VERDICT_WEIGHT)
+        * weight_of(outing.at)
         for outing in outings
         if outing.won is not None
     )
-    if balance < 0:
-        return "retired"
-    tasks_won = {outing.task for outing in outings if outing.won}
+
+
+def _is_proven(outings: Sequence[Outing]) -> bool:
+    tasks_won = {outing.task: 0.5 if outing.guessable else 1 for outing in outings if outing.won}
     confirmed = any(outing.confirmed for outing in outings)
-    proven = confirmed and len(tasks_won) >= TASKS_TO_PROVE and balance > VERDICT_WEIGHT
-    return "proven" if proven else "candidate"
+    return confirmed and sum(tasks_won.values()) >= TASKS_TO_PROVE and _balance(outings) > 1
 
 
-def _reason(outings: Sequence[Outing]) -> str:
-    if wrong := sum(outing.confirmed is False for outing in outings):
+def _why_retired(memory: Memory, outings: Sequence[Outing]) -> str | None:
+    if memory.failed_trial:
+        return "In a trial, your tasks did better without it."
+    lost = [outing for outing in outings if outing.won is False]
+    self_taught = memory.learned_from == "run" and not memory.shortcut
+    enough = 1 if memory.pattern or self_taught else LOSSES_TO_RETIRE_ADVICE
+    if memory.kind in ("fact", "preference") or len(lost) < enough or _balance(outings) >= 0:
+        return None
+    if wrong := sum(outing.confirmed is False for outing in lost):
         return f"You marked {wrong} of its answers wrong."
-    lost = counted(sum(outing.won is False for outing in outings), "task")
-    return f"It failed on {lost} that another plan then answered."
+    return f"It failed on {counted(len(lost), 'task')} that another plan then answered."
+
+
+def _reworded(pattern: Pattern, outings: Sequence[Outing]) -> Pattern:
+    """It gains each wording that it has worked for, and loses each that it has failed."""
+    tried = [outing.wording for outing in outings if outing.wording]
+    known = list(dict.fromkeys([*pattern.wordings, *tried]))
+    balance = {
+        wording: _balance([one for one in outings if one.wording == wording]) for wording in known
+    }
+    misfits = [wording for wording in known if balance[wording] < 0]
+    fitting = [
+        wording
+        for wording in known
+        if balance[wording] > 0 or (balance[wording] == 0 and wording in pattern.wordings)
+    ]
+    return pattern.model_copy(update={"wordings": fitting or known[:1], "misfits": misfits})

@@ -7,10 +7,23 @@ from planlearn.core.text import STOP_WORDS, one_line, word_set
 
 SLOT = re.compile(r"\{((?:name|number)\d*)\}")
 MAX_SLOT_CHARS = 120
+STAND_INS = {"name": "Lumo", "name2": "Arko", "name3": "Vela", "name4": "Tiro"}
+STAND_INS |= {"number": "12", "number2": "34", "number3": "56", "number4": "78"}
+"""What a model is shown in a wording's slots."""
 
 _PARTICLES = word_set("of the de del la le van von der da di bin al y")
 _POSSESSIVE = re.compile(r"['’]s?\s+[a-z]|['’]s$")
 _NUMBER = r"\d+(?:[.,]\d+)*"
+_WORD = (
+    r"(?!I\b)[^\W_a-z]"
+    r"(?:[\w&/+#-]|[.']+(?=\w)(?!s\b)|(?<=\b\w)\.|(?<=\b\w\w)\.(?= [A-Z]))*"
+)
+_JOINT = rf"[,:!?]| [&–-]|(?: (?:{'|'.join(sorted(_PARTICLES))}))+(?= \D)"
+_VALUE = re.compile(rf"(?<=[ “\"]){_WORD}(?:(?:{_JOINT})? {_WORD})*(?: \([^()]*\))?")
+_ANY_REPORT = re.compile(
+    r"^(?:research|explain|write a report (?:on|about)) (?:(?:the )?best practices \w+ )?",
+    re.IGNORECASE,
+)
 
 
 def normal(task: str) -> str:
@@ -23,18 +36,53 @@ def anchor(wording: str) -> str:
     return max(SLOT.split(normal(wording))[::2], key=len).lower()
 
 
-def match(wording: str, task: str) -> dict[str, str] | None:
-    """The value of each slot, if the task is this wording with a plain name or number in each."""
+def split(wording: str, task: str) -> dict[str, str] | None:
+    """What the task has in place of each slot, if it has the rest of the wording."""
     task = normal(task)
-    slots = set(SLOT.findall(wording))
-    if len(task) > len(wording) + MAX_SLOT_CHARS * len(slots):
+    if len(task) > len(wording) + MAX_SLOT_CHARS * len(set(SLOT.findall(wording))):
         return None
-    found = _regex(wording).fullmatch(task)
-    if found is None:
-        return None
-    values = found.groupdict()
-    names = [value for slot, value in values.items() if slot.startswith("name")]
-    return values if all(map(is_plain_name, names)) else None
+    # The wording's own case comes first, which tells its "and" from the "And" in a title.
+    attempts = (_regex(wording, flags).fullmatch(task) for flags in (re.NOFLAG, re.IGNORECASE))
+    return next((found.groupdict() for found in attempts if found), None)
+
+
+def wording_of(task: str) -> tuple[str, dict[str, str]]:
+    """A guess from capitals alone: the task with slots, and the value of each."""
+    task, values = normal(task), dict[str, str]()
+
+    def slot_for(found: re.Match[str]) -> str:
+        value = found[0]
+        kind = "number" if re.fullmatch(_NUMBER, value) else "name"
+        if kind == "name" and not any(map(str.isupper, value)):
+            return value
+        count = sum(slot.startswith(kind) for slot in values)
+        slot = next((slot for slot in values if values[slot] == value), slot_name(kind, count))
+        values[slot] = value
+        return f"{{{slot}}}"
+
+    return _VALUE.sub(slot_for, task), values
+
+
+def slot_name(kind: str, earlier: int) -> str:
+    return f"{kind}{earlier + 1}" if earlier else kind
+
+
+def masked(text: str, values: dict[str, str]) -> str:
+    """The text with each value put back in its slot."""
+    for slot in sorted(values, key=lambda slot: -len(values[slot])):
+        text = whole(values[slot]).sub(f"{{{slot}}}", text)
+    return text
+
+
+def whole(value: str) -> re.Pattern[str]:
+    """Finds the value, but not as part of a longer word or number."""
+    spelled = re.escape(value.replace("’", "'")).replace("'", "['’]")
+    return re.compile(rf"(?<![\w{{])(?<!\d[.,]){spelled}(?![\w}}]|[.,]\d)", re.IGNORECASE)
+
+
+def gist(wording: str) -> str:
+    """What an embedder is shown of a wording: no names, and no words that any report shares."""
+    return _ANY_REPORT.sub("", SLOT.sub("X", normal(wording))).casefold()
 
 
 def is_plain_name(value: str) -> bool:
@@ -60,7 +108,7 @@ def may_be_more_than_a_name(value: str) -> bool:
 
 
 @lru_cache(maxsize=1024)
-def _regex(wording: str) -> re.Pattern[str]:
+def _regex(wording: str, flags: re.RegexFlag) -> re.Pattern[str]:
     pattern, seen = "", set()
     for index, piece in enumerate(SLOT.split(normal(wording))):
         if index % 2 == 0:
@@ -71,4 +119,4 @@ def _regex(wording: str) -> re.Pattern[str]:
             seen.add(piece)
             value = _NUMBER if piece.startswith("number") else f".{{1,{MAX_SLOT_CHARS}}}?"
             pattern += f"(?P<{piece}>{value})"
-    return re.compile(pattern, re.IGNORECASE)
+    return re.compile(pattern, flags)

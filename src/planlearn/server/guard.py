@@ -16,7 +16,7 @@ from planlearn.models.endpoint import is_loopback
 
 MAX_BODY_BYTES = 10**6
 MAX_UPLOAD_BYTES = 100 * 10**6
-UPLOAD_PATH = "/api/v1/sources"
+UPLOAD_PATHS = ("/api/v1/sources", "/api/v1/memories/import")
 
 
 def frontend_origin(url: str | None) -> str | None:
@@ -44,7 +44,7 @@ class Guard:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
         headers = Headers(scope=scope)
-        limit = MAX_UPLOAD_BYTES if scope["path"] == UPLOAD_PATH else MAX_BODY_BYTES
+        limit = MAX_UPLOAD_BYTES if scope["path"] in UPLOAD_PATHS else MAX_BODY_BYTES
         too_large = HTTPException(
             413, f"The request is larger than the limit of {limit // 10**6} MB."
         )

@@ -18,7 +18,7 @@ QUEUE_RETRY_SECONDS = 10
 def admit(
     db: sa.Connection, owner: str, run: Run, limits: Limits, idempotency_key: str | None
 ) -> Run:
-    if idempotency_key and (first := _first_with_key(db, owner, idempotency_key)):
+    if idempotency_key and (first := runs.with_key(db, owner, idempotency_key)):
         if (first.task, first.options.source_ids, first.options.memory) != (
             run.task,
             run.options.source_ids,
@@ -36,14 +36,6 @@ def admit(
 
 def free_runs_used(db: sa.Connection, owner: str) -> int:
     return db.scalar(sa.select(quotas.c.used).where(quotas.c.owner == owner)) or 0
-
-
-def _first_with_key(db: sa.Connection, owner: str, key: str) -> Run | None:
-    table = schema.runs
-    run_id = db.scalar(
-        sa.select(table.c.id).where(table.c.owner == owner, table.c.idempotency_key == key)
-    )
-    return runs.get(db, owner, run_id) if run_id else None
 
 
 def _count_against_rates(db: sa.Connection, owner: str, rates: list[Rate]) -> None:

@@ -64,6 +64,10 @@ class Store:
         work = self._writers.submit(self._run, True, lambda db: change(db, *args, **kwargs))
         return await asyncio.wrap_future(work)
 
+    async def purge(self) -> None:
+        """Leave nothing that was deleted in the files. It takes as long as copying the database."""
+        await asyncio.wrap_future(self._writers.submit(self._purge))
+
     def close(self) -> None:
         self._writers.shutdown()
         self._engine.dispose()
@@ -71,6 +75,21 @@ class Store:
     def _run(self, write: bool, work: Callable[[sa.Connection], T]) -> T:
         with self.transaction(write=write) as db:
             return work(db)
+
+    def _purge(self) -> None:
+        # Secure delete misses the copies that moving rows between pages left behind.
+        try:
+            with closing(self._connect()) as db:
+                db.execute("VACUUM")
+                (is_busy, *_) = db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+            problem = "another process is reading it" if is_busy else None
+        except sqlite3.Error as error:
+            problem = str(error)
+        if problem:
+            raise PlanlearnError(
+                f"It is deleted, but may still be in the files of {self.path}: {problem}. "
+                "The next erasure clears it."
+            )
 
     def _connect(self) -> sqlite3.Connection:
         db = sqlite3.connect(self.path, BUSY_SECONDS, isolation_level=None, check_same_thread=False)

@@ -5,6 +5,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from planlearn.core.curve import RunOutcome
 from planlearn.core.run import Run, Totals
 from planlearn.store.schema import runs
 
@@ -55,6 +56,37 @@ def totals(db: sa.Connection, owner: str) -> Totals:
     }
     query = sa.select(*(column.label(name) for name, column in columns.items()))
     return Totals.model_validate(db.execute(query.where(runs.c.owner == owner)).mappings().one())
+
+
+def outcomes(db: sa.Connection, owner: str) -> list[RunOutcome]:
+    """Of the runs that did research and came to an end by themselves, oldest first."""
+    query = sa.select(
+        runs.c.created_at,
+        (runs.c.status == "answered").label("answered"),
+        _field("feedback.verdict").label("verdict"),
+        (_number("usage.input_tokens") + _number("usage.output_tokens")).label("tokens"),
+        _number("usage.planner_calls").label("planner_calls"),
+        _field("plan.pattern_id").label("pattern_id"),
+        sa.func.json_extract(runs.c.body, "$.memories_learned", type_=sa.JSON).label(
+            "memories_learned"
+        ),
+    ).where(
+        runs.c.owner == owner,
+        runs.c.status.in_(("answered", "unanswered", "partial")),
+        _number("plan.branches_tried") > 0,
+    )
+    rows = db.execute(query.order_by(runs.c.created_at))
+    return [RunOutcome.model_validate(row) for row in rows.mappings()]
+
+
+def judged(db: sa.Connection, owner: str, limit: int) -> list[Run]:
+    """Those with a person's verdict, newest first."""
+    query = sa.select(runs.c.body).where(runs.c.owner == owner, _field("feedback").is_not(None))
+    return _runs(db, query.order_by(runs.c.created_at.desc()).limit(limit))
+
+
+def _number(path: str) -> sa.ColumnElement[int]:
+    return sa.func.json_extract(runs.c.body, f"$.{path}", type_=sa.Integer)
 
 
 def _field(path: str) -> sa.ColumnElement[str]:

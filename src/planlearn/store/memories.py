@@ -1,35 +1,42 @@
-"""Memories, and the anchors by which a task finds the patterns that might fit it."""
+"""Memories, and the history of each."""
 
-from collections.abc import Iterable
+from typing import Any
 
 import sqlalchemy as sa
-from sqlalchemy.dialects.sqlite import insert
 
-from planlearn.core.errors import NotFoundError
-from planlearn.core.memory import Memory, Outing
-from planlearn.store.schema import anchors, memories, outings
+from planlearn.core.errors import NotFoundError, UsageError
+from planlearn.core.memory import Memory, MemoryKind, Revision
+from planlearn.core.run import now
+from planlearn.store.schema import memories, revisions
 
 
 def add(db: sa.Connection, owner: str, memory: Memory, identity: str) -> None:
-    db.execute(memories.insert().values(owner=owner, identity=identity, **memory.model_dump()))
+    db.execute(memories.insert(), _row(memory) | {"owner": owner, "identity": identity})
 
 
-def update(db: sa.Connection, owner: str, memory: Memory) -> None:
+def update(db: sa.Connection, owner: str, memory: Memory, identity: str | None = None) -> None:
     mine = (memories.c.owner == owner) & (memories.c.id == memory.id)
-    db.execute(memories.update().where(mine).values(**memory.model_dump()))
+    row = _row(memory) | ({"identity": identity} if identity else {})
+    db.execute(memories.update().where(mine).values(row))
 
 
-def add_anchors(db: sa.Connection, owner: str, memory_id: str, texts: Iterable[str]) -> None:
-    rows = [{"owner": owner, "memory_id": memory_id, "anchor": text} for text in texts]
-    db.execute(insert(anchors).on_conflict_do_nothing(), rows)
+def delete(db: sa.Connection, owner: str, memory_id: str) -> None:
+    db.execute(memories.delete().where(memories.c.owner == owner, memories.c.id == memory_id))
 
 
-def anchored_in(db: sa.Connection, owner: str, text: str) -> list[Memory]:
-    """The patterns that have an anchor which occurs in `text`."""
-    found = sa.select(anchors.c.memory_id).where(
-        anchors.c.owner == owner, sa.func.instr(text, anchors.c.anchor) > 0
-    )
-    return _select(db, owner, memories.c.id.in_(found))
+def get(db: sa.Connection, owner: str, memory_id: str) -> Memory:
+    """The memory with this id, or with the only id that begins so."""
+    begins = memories.c.id.between(memory_id, f"{memory_id}\U0010ffff")
+    found = _select(db, owner, begins, limit=2) if memory_id else []
+    if not found:
+        raise NotFoundError(f"There is no memory '{memory_id}'.")
+    if len(found) > 1:
+        raise UsageError(f"Several memories begin with '{memory_id}'. Give more of the id.")
+    return found[0]
+
+
+def is_taken(db: sa.Connection, memory_id: str) -> bool:
+    return bool(db.scalar(sa.select(sa.exists().where(memories.c.id == memory_id))))
 
 
 def with_identity(db: sa.Connection, owner: str, kind: str, identity: str) -> Memory | None:
@@ -38,44 +45,52 @@ def with_identity(db: sa.Connection, owner: str, kind: str, identity: str) -> Me
 
 
 def with_ids(db: sa.Connection, owner: str, ids: list[str]) -> list[Memory]:
-    return sorted(_select(db, owner, memories.c.id.in_(ids)), key=lambda found: ids.index(found.id))
+    """Those that still exist, in the order of `ids`."""
+    rows = db.execute(sa.select(memories).where(memories.c.id.in_(ids))).mappings()
+    found = {row["id"]: Memory.model_validate(row) for row in rows if row["owner"] == owner}
+    return [found[memory_id] for memory_id in dict.fromkeys(ids) if memory_id in found]
 
 
-def of_owner(db: sa.Connection, owner: str) -> list[Memory]:
-    return _select(db, owner, sa.true())
-
-
-def add_outing(db: sa.Connection, owner: str, memory_id: str, outing: Outing) -> None:
-    row = insert(outings).values(owner=owner, memory_id=memory_id, **outing.model_dump())
-    db.execute(row.on_conflict_do_nothing())
-
-
-def outings_of(db: sa.Connection, memory_id: str) -> list[Outing]:
-    rows = db.execute(sa.select(outings).where(outings.c.memory_id == memory_id))
-    return [Outing.model_validate(row) for row in rows.mappings()]
-
-
-def confirm_outings(
-    db: sa.Connection, owner: str, run_id: str, confirmed: bool | None
+def of_owner(
+    db: sa.Connection,
+    owner: str,
+    kind: MemoryKind | None = None,
+    limit: int | None = None,
+    offset: int = 0,
 ) -> list[Memory]:
-    """Put a verdict on the outings that gave the run's result, and give their memories."""
-    gave_result = (outings.c.owner == owner) & (outings.c.run_id == run_id) & outings.c.answered
-    db.execute(outings.update().where(gave_result).values(confirmed=confirmed))
-    return _select(db, owner, memories.c.id.in_(sa.select(outings.c.memory_id).where(gave_result)))
+    """Newest first."""
+    return _select(db, owner, memories.c.kind == kind if kind else sa.true(), limit, offset)
 
 
-def _select(db: sa.Connection, owner: str, condition: sa.ColumnElement[bool]) -> list[Memory]:
+def taught_by(db: sa.Connection, owner: str, run_id: str) -> list[Memory]:
+    return _select(db, owner, memories.c.source_run == run_id)
+
+
+def newly_expired(db: sa.Connection, owner: str) -> list[Memory]:
+    return _select(db, owner, (memories.c.expires_at <= now()) & (memories.c.status != "retired"))
+
+
+def add_revision(db: sa.Connection, owner: str, memory_id: str, revision: Revision) -> None:
+    db.execute(revisions.insert(), revision.model_dump() | {"owner": owner, "memory_id": memory_id})
+
+
+def history(db: sa.Connection, memory_id: str) -> list[Revision]:
+    """Oldest first."""
+    query = sa.select(revisions).where(revisions.c.memory_id == memory_id).order_by(revisions.c.id)
+    return [Revision.model_validate(row) for row in db.execute(query).mappings()]
+
+
+def _row(memory: Memory) -> dict[str, Any]:
+    return memory.model_dump(exclude={"strength"})
+
+
+def _select(
+    db: sa.Connection,
+    owner: str,
+    condition: sa.ColumnElement[bool],
+    limit: int | None = None,
+    offset: int = 0,
+) -> list[Memory]:
     query = sa.select(memories).where(memories.c.owner == owner, condition)
-    rows = db.execute(query.order_by(memories.c.created_at.desc()))
+    rows = db.execute(query.order_by(memories.c.created_at.desc()).limit(limit).offset(offset))
     return [Memory.model_validate(row) for row in rows.mappings()]
-
-
-def get(db: sa.Connection, owner: str, memory_id: str) -> Memory:
-    found = with_ids(db, owner, [memory_id])
-    if not found:
-        raise NotFoundError(f"There is no memory '{memory_id}'.")
-    return found[0]
-
-
-def delete(db: sa.Connection, owner: str, memory_id: str) -> None:
-    db.execute(memories.delete().where(memories.c.id == get(db, owner, memory_id).id))

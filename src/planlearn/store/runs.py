@@ -48,6 +48,11 @@ def find(db: sa.Connection, owner: str, prefix: str) -> Run:
     return get(db, owner, ids[0] if ids and prefix else prefix)
 
 
+def with_key(db: sa.Connection, owner: str, idempotency_key: str) -> Run | None:
+    query = sa.select(runs.c.body).filter_by(owner=owner, idempotency_key=idempotency_key)
+    return Run.model_validate_json(body) if (body := db.scalar(query)) else None
+
+
 def claim(
     db: sa.Connection, owner: str, run_id: str, *, even_if_ended: bool = False
 ) -> tuple[Run, int]:
@@ -97,8 +102,13 @@ def set_feedback(db: sa.Connection, owner: str, run_id: str, feedback: Feedback)
     if run.status not in ("answered", "unanswered"):
         raise ConflictError(f"Run {run_id} is {run.status}, so it has no result to judge.")
     run.feedback = feedback
-    db.execute(runs.update().where(runs.c.id == run_id).values(body=run.model_dump_json()))
+    amend(db, run)
     return run
+
+
+def amend(db: sa.Connection, run: Run) -> None:
+    """For a run that has ended, and so has no writer."""
+    db.execute(runs.update().where(runs.c.id == run.id).values(body=run.model_dump_json()))
 
 
 def suspend(db: sa.Connection, owner: str, run_id: str) -> Run:

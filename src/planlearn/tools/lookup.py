@@ -86,13 +86,28 @@ class Lookup(Tool):
 
 async def _read(context: Context, question: Question, batch: list[Candidate]) -> list[Found]:
     if context.profile.passages == 1:
+        is_first = not context.seen
         context.seen.add(batch[0].passage.id)
+        if is_first and (found := await _by_shortcut(context, question, batch[0])):
+            return [found]
         return await _read_briefly(context, question, [focused(batch[0], question.about)])
     wide = await context.shelf.widen(
         [found.passage for found in batch], context.profile.section_chars
     )
     context.seen.update(found.passage.id for found in batch)
     return await _read_many(context, question, wide)
+
+
+async def _by_shortcut(context: Context, question: Question, best: Candidate) -> Found | None:
+    """Only in a passage that is filed under the subject, so that the value is no neighbour's."""
+    shortcuts, passage = context.shortcuts, best.passage
+    if shortcuts is None or best.closeness < Closeness.FILED_UNDER:
+        return None
+    read = await shortcuts.read(question.text, question.about, question.expects, passage)
+    found = read and ground(question, read[1].value, passage, quote=read[1].sentence)
+    if read and found:
+        shortcuts.take(read[0])
+    return found
 
 
 async def _from_digest(context: Context, question: Question, query: str) -> Outcome | Miss:

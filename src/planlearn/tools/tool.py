@@ -16,6 +16,7 @@ from planlearn.core.source import Passage
 from planlearn.core.text import estimate_tokens
 from planlearn.library.shelf import Shelf
 from planlearn.models.metered import MeteredModel
+from planlearn.tools.shortcut import Shortcuts
 
 T = TypeVar("T")
 Then = Literal["read on", "search again", "stop"]
@@ -40,6 +41,8 @@ class Context:
     """The outcomes that the step's arguments name, by reference: "{s1}"."""
     run_child: Callable[[Step, Shelf], Awaitable[Step]]
     on_draft: Callable[[list[str]], None] | None = None
+    shortcuts: Shortcuts | None = None
+    """None when the run has no memory."""
     queries: list[str] = field(default_factory=list)
     seen: set[int] = field(default_factory=set)
     """The passages that have been read."""

@@ -9,7 +9,7 @@ from typing import Any
 from pydantic import SecretStr
 
 from planlearn.app import App, Workspace
-from planlearn.core.errors import ConflictError, PlanlearnError
+from planlearn.core.errors import ConflictError, NotFoundError, PlanlearnError
 from planlearn.core.run import Run
 from planlearn.models.choose import Models
 from planlearn.models.endpoint import check_key
@@ -69,6 +69,8 @@ class Scheduler:
             while True:
                 await asyncio.sleep(ADOPT_SECONDS)
                 await self._adopt(at_start=False)
+                with suppress(PlanlearnError):  # The database is busy. The next turn tries again.
+                    await self.app.delete_overdue_runs()
 
         self._start("adopt", keep_adopting())
 
@@ -117,8 +119,8 @@ class Scheduler:
                 if (await user.add([])).added:
                     self.embed(user)
                 await user.execute(run_id, listener=listener, models=models)
-        except ConflictError:
-            _log.info("Run %s was cancelled, or is running elsewhere", run_id)
+        except (ConflictError, NotFoundError):
+            _log.info("Run %s was cancelled or deleted, or is running elsewhere", run_id)
         except Exception as error:
             known = isinstance(error, PlanlearnError)
             await user.fail(run_id, str(error) if known else "The run could not be started.")

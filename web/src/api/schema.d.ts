@@ -56,7 +56,11 @@ export interface paths {
         get: operations["get_run"];
         put?: never;
         post?: never;
-        delete?: never;
+        /**
+         * Delete Run
+         * @description What it taught stays.
+         */
+        delete: operations["delete_run"];
         options?: never;
         head?: never;
         patch?: never;
@@ -286,11 +290,52 @@ export interface paths {
         };
         /**
          * List Memories
-         * @description Newest first.
+         * @description Newest first; with `q`, the best match first.
          */
         get: operations["list_memories"];
         put?: never;
+        /**
+         * Add Memory
+         * @description The same text twice is one memory, and a newer fact takes the place of an older.
+         */
+        post: operations["add_memory"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/memories/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Export Memories */
+        get: operations["export_memories"];
+        put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/memories/import": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Import Memories
+         * @description All of an export, or if a line is wrong, none of it.
+         */
+        post: operations["import_memories"];
         delete?: never;
         options?: never;
         head?: never;
@@ -314,6 +359,61 @@ export interface paths {
         head?: never;
         /** Change Memory */
         patch: operations["change_memory"];
+        trace?: never;
+    };
+    "/api/v1/memories/{memory_id}/history": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Memory History
+         * @description Oldest first.
+         */
+        get: operations["get_memory_history"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/learning": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Learning Settings */
+        get: operations["get_learning_settings"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /** Change Learning Settings */
+        patch: operations["change_learning_settings"];
+        trace?: never;
+    };
+    "/api/v1/learning/curve": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Learning Curve */
+        get: operations["get_learning_curve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
         trace?: never;
     };
     "/api/v1/insights": {
@@ -390,6 +490,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/account/data": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Erase Data
+         * @description Erase all memories and runs, and with `library` the sources too. It cannot be undone.
+         */
+        delete: operations["erase_data"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
@@ -454,6 +574,14 @@ export interface components {
              * @default []
              */
             skipped: components["schemas"]["Skipped"][];
+        };
+        /** Body_import_memories */
+        Body_import_memories: {
+            /**
+             * File
+             * Format: binary
+             */
+            file: string;
         };
         /** Body_upload_sources */
         Body_upload_sources: {
@@ -528,6 +656,20 @@ export interface components {
              */
             inferred: boolean;
         };
+        /** Curve */
+        Curve: {
+            /** Points */
+            points: components["schemas"]["Point"][];
+            /** Runs */
+            runs: number;
+            /** Replayed */
+            replayed: number;
+            /**
+             * Estimated Tokens Saved
+             * @description An estimate: each replay against the run that made its pattern.
+             */
+            estimated_tokens_saved: number;
+        };
         /**
          * Evidence
          * @description A span of a stored source. `quote` is always `text[start:end]` of that version.
@@ -589,6 +731,19 @@ export interface components {
             /** Note */
             note: string | null;
         };
+        /** Imported */
+        Imported: {
+            /**
+             * Added
+             * @default 0
+             */
+            added?: number;
+            /**
+             * Known
+             * @default 0
+             */
+            known?: number;
+        };
         /** Insight */
         Insight: {
             /**
@@ -606,7 +761,7 @@ export interface components {
             /** Message */
             message: string;
             /** Run Id */
-            run_id: string;
+            run_id: string | null;
             /** Memory Id */
             memory_id: string | null;
             /**
@@ -624,6 +779,20 @@ export interface components {
         KeyReply: {
             /** Openai Api Key */
             openai_api_key?: string | null;
+        };
+        /** LearningSettings */
+        LearningSettings: {
+            /**
+             * Paused
+             * @description Recall goes on; nothing is learned or counted.
+             * @default false
+             */
+            paused: boolean;
+            /**
+             * Keep Runs Days
+             * @description Null: all.
+             */
+            keep_runs_days: number | null;
         };
         /** LibraryState */
         LibraryState: {
@@ -664,6 +833,11 @@ export interface components {
             /** Text */
             text: string;
             /**
+             * Applies When
+             * @description The tasks that it is for.
+             */
+            applies_when: string | null;
+            /**
              * Status
              * @default candidate
              * @enum {string}
@@ -671,6 +845,11 @@ export interface components {
             status: "candidate" | "proven" | "pinned" | "retired";
             /** Retired Because */
             retired_because: string | null;
+            /**
+             * Failed Trial
+             * @default false
+             */
+            failed_trial: boolean;
             /**
              * Uses
              * @default 0
@@ -697,15 +876,37 @@ export interface components {
             expires_at: string | null;
             /** Source Run */
             source_run: string | null;
+            /**
+             * Learned From
+             * @default user
+             * @enum {string}
+             */
+            learned_from: "run" | "verdict" | "note" | "user";
             pattern: components["schemas"]["Pattern"] | null;
+            shortcut: components["schemas"]["Shortcut"] | null;
+            /**
+             * Strength
+             * @description Halves for every 180 days without use.
+             */
+            readonly strength: number;
         };
         /** MemoryChange */
         MemoryChange: {
             /**
-             * Pinned
-             * @description A pinned memory is used whatever its record.
+             * Text
+             * @description For a pattern, a wording.
              */
-            pinned: boolean;
+            text?: string | null;
+            /**
+             * Ttl Days
+             * @description 0: no expiry.
+             */
+            ttl_days?: number | null;
+            /**
+             * Pinned
+             * @description Pinned, it is used whatever its record.
+             */
+            pinned?: boolean | null;
         };
         /** ModelInUse */
         ModelInUse: {
@@ -716,6 +917,18 @@ export interface components {
              * @description Where text is sent. Null: it stays on this machine.
              */
             host: string | null;
+        };
+        /** NewMemory */
+        NewMemory: {
+            /** Text */
+            text: string;
+            /**
+             * Kind
+             * @description Null: the words decide.
+             */
+            kind?: ("pattern" | "lesson" | "fact" | "preference") | null;
+            /** Ttl Days */
+            ttl_days?: number | null;
         };
         /** NewRun */
         NewRun: {
@@ -789,12 +1002,22 @@ export interface components {
             format: number;
             /** Wordings */
             wordings: string[];
+            /**
+             * Misfits
+             * @description Wordings for which it proved wrong.
+             * @default []
+             */
+            misfits: string[];
             /** Steps */
             steps: components["schemas"]["PatternStep"][];
             /** Answer From */
             answer_from: string[];
             /** Success Criteria */
             success_criteria: string[];
+            /** Outline */
+            outline: {
+                [key: string]: components["schemas"]["JsonValue"];
+            } | null;
             /** Tool Versions */
             tool_versions: {
                 [key: string]: number;
@@ -825,6 +1048,26 @@ export interface components {
              */
             origin: "planned" | "adapted" | "replayed";
             /**
+             * Pattern Id
+             * @description The pattern that it was made from.
+             */
+            pattern_id: string | null;
+            /**
+             * Slots
+             * @description What that pattern was filled with.
+             * @default {}
+             */
+            slots: {
+                [key: string]: string;
+            };
+            /**
+             * Outline
+             * @description What a small model said of the task.
+             */
+            outline: {
+                [key: string]: components["schemas"]["JsonValue"];
+            } | null;
+            /**
              * Success Criteria
              * @default []
              */
@@ -844,6 +1087,35 @@ export interface components {
              * @default 0
              */
             branches_tried: number;
+        };
+        /** Point */
+        Point: {
+            /**
+             * First Run
+             * @description Runs are numbered from 1, oldest first.
+             */
+            first_run: number;
+            /** Last Run */
+            last_run: number;
+            /**
+             * Until
+             * Format: date-time
+             */
+            until: string;
+            /**
+             * Success Rate
+             * @description By the user's verdict; without one, by answering.
+             */
+            success_rate: number;
+            /**
+             * Judged
+             * @description How many of these runs have a verdict.
+             */
+            judged: number;
+            /** Tokens A Task */
+            tokens_a_task: number;
+            /** Replayed Share */
+            replayed_share: number;
         };
         /** Problem */
         Problem: {
@@ -884,6 +1156,31 @@ export interface components {
         RateLimited: {
             /** Error */
             error: string;
+        };
+        /**
+         * Revision
+         * @description One line of a memory's history.
+         */
+        Revision: {
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
+            /**
+             * Change
+             * @enum {string}
+             */
+            change: "created" | "imported" | "edited" | "replaced" | "reworded" | "expiry changed" | "candidate" | "proven" | "pinned" | "retired";
+            /**
+             * Was
+             * @description The text before the change.
+             */
+            was: string | null;
+            /** Detail */
+            detail: string | null;
+            /** Run Id */
+            run_id: string | null;
         };
         /** Run */
         Run: {
@@ -1042,6 +1339,35 @@ export interface components {
             /** Statements */
             statements: components["schemas"]["Statement"][];
         };
+        /**
+         * SettingsChange
+         * @description What is left out stays as it is.
+         */
+        SettingsChange: {
+            /**
+             * Paused
+             * @default false
+             */
+            paused?: boolean;
+            /**
+             * Keep Runs Days
+             * @description Null: all.
+             */
+            keep_runs_days?: number | null;
+        };
+        /**
+         * Shortcut
+         * @description Where the answer to one of a plan's questions stands, so that code can read it.
+         */
+        Shortcut: {
+            /** Question */
+            question: string;
+            /**
+             * Frames
+             * @description Digests of the wording around it, and no source's text.
+             */
+            frames: string[];
+        };
         /** Skipped */
         Skipped: {
             /** Source */
@@ -1156,6 +1482,11 @@ export interface components {
              * @default 0
              */
             attempts: number;
+            /**
+             * Shortcut
+             * @description The lesson by which code read it.
+             */
+            shortcut: string | null;
             usage: components["schemas"]["Usage"];
         };
         /**
@@ -1484,6 +1815,83 @@ export interface operations {
             };
             /** @description There is no such thing, or it is someone else's. */
             404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The body is over the limit. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The input is wrong. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_run: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A name, percent-encoded. */
+                "x-planlearn-user"?: string;
+            };
+            path: {
+                run_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description The request cannot be read. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description There is no such thing, or it is someone else's. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It does not fit what has already happened. */
+            409: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -2389,7 +2797,13 @@ export interface operations {
     };
     list_memories: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Finds by meaning and by words. */
+                q?: string;
+                kind?: ("pattern" | "lesson" | "fact" | "preference") | null;
+                limit?: number;
+                offset?: number;
+            };
             header?: {
                 /** @description A name, percent-encoded. */
                 "x-planlearn-user"?: string;
@@ -2406,6 +2820,218 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Memory"][];
+                };
+            };
+            /** @description The request cannot be read. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description There is no such thing, or it is someone else's. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The body is over the limit. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The input is wrong. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    add_memory: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A name, percent-encoded. */
+                "x-planlearn-user"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewMemory"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Memory"];
+                };
+            };
+            /** @description The request cannot be read. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description There is no such thing, or it is someone else's. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The body is over the limit. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The input is wrong. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    export_memories: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A name, percent-encoded. */
+                "x-planlearn-user"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/jsonl": unknown;
+                };
+            };
+            /** @description The request cannot be read. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description There is no such thing, or it is someone else's. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The body is over the limit. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The input is wrong. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    import_memories: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A name, percent-encoded. */
+                "x-planlearn-user"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "multipart/form-data": components["schemas"]["Body_import_memories"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Imported"];
                 };
             };
             /** @description The request cannot be read. */
@@ -2618,6 +3244,293 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Memory"];
+                };
+            };
+            /** @description The request cannot be read. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description There is no such thing, or it is someone else's. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It does not fit what has already happened. */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The body is over the limit. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The input is wrong. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_memory_history: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A name, percent-encoded. */
+                "x-planlearn-user"?: string;
+            };
+            path: {
+                memory_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Revision"][];
+                };
+            };
+            /** @description The request cannot be read. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description There is no such thing, or it is someone else's. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The body is over the limit. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The input is wrong. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_learning_settings: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A name, percent-encoded. */
+                "x-planlearn-user"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LearningSettings"];
+                };
+            };
+            /** @description The request cannot be read. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description There is no such thing, or it is someone else's. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The body is over the limit. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The input is wrong. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    change_learning_settings: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A name, percent-encoded. */
+                "x-planlearn-user"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SettingsChange"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LearningSettings"];
+                };
+            };
+            /** @description The request cannot be read. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description There is no such thing, or it is someone else's. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The body is over the limit. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The input is wrong. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_learning_curve: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A name, percent-encoded. */
+                "x-planlearn-user"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Curve"];
                 };
             };
             /** @description The request cannot be read. */
@@ -2896,6 +3809,74 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Account"];
                 };
+            };
+            /** @description The request cannot be read. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description There is no such thing, or it is someone else's. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The body is over the limit. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The input is wrong. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    erase_data: {
+        parameters: {
+            query?: {
+                library?: boolean;
+            };
+            header?: {
+                /** @description A name, percent-encoded. */
+                "x-planlearn-user"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description The request cannot be read. */
             400: {

@@ -57,8 +57,18 @@ class Role:
 
     @property
     def is_a_doer(self) -> bool:
-        head = self.noun.lower().split()[-1].removesuffix("s")
-        return bool(_DOER.match(head)) and head not in _NOT_DOERS
+        return is_a_doer(self.noun)
+
+
+def is_a_doer(noun: str) -> bool:
+    head = noun.lower().split()[-1].removesuffix("s")
+    return bool(_DOER.match(head)) and head not in _NOT_DOERS
+
+
+def is_open(task: str) -> bool:
+    """Whether it may call for prose, and not for one value."""
+    asks_a_value = re.match(r"(?:which|whose|what (?!are\b|should\b|do\b))", direct(task), re.I)
+    return expected_type(direct(task)) == "text" and not asks_a_value
 
 
 def expected_type(question: str) -> Expects:

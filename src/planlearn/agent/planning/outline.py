@@ -3,7 +3,10 @@
 The outline has no room for the usual faults: padding, a missing name, or the wrong direction.
 """
 
+import json
 import re
+from collections.abc import Sequence
+from functools import partial
 
 from pydantic import BaseModel, Field
 
@@ -12,9 +15,12 @@ from planlearn.agent.planning import english
 from planlearn.agent.planning.several import by_date_instead, plan_each, plan_several
 from planlearn.agent.planning.steps import ASKED, Outline, Steps
 from planlearn.agent.planning.task_names import pinned
-from planlearn.core.plan import Plan
+from planlearn.core.chat import Message
+from planlearn.core.memory import Pattern
+from planlearn.core.plan import Plan, fill, rewrite
 from planlearn.core.text import STOP_WORDS, coverage, is_english, one_line, terms
 from planlearn.core.values import periods_in
+from planlearn.memory.wording import STAND_INS
 from planlearn.models.metered import MeteredModel
 
 MAX_ANGLES = 12
@@ -30,7 +36,7 @@ class Angles(BaseModel):
     headings: list[str] = Field(min_length=3, max_length=MAX_ANGLES)
 
 
-async def outline_plan(model: MeteredModel, task: str) -> Plan:
+async def outline_plan(model: MeteredModel, task: str, examples: Sequence[Pattern] = ()) -> Plan:
     task = english.direct(one_line(task))
 
     def is_about_the_task(outline: Outline) -> None:
@@ -38,10 +44,11 @@ async def outline_plan(model: MeteredModel, task: str) -> Plan:
         if not pinned(outline.names, task) and terms(task) and not coverage(said, terms(task)):
             raise ValueError('"names" must be copied from the task')
 
-    messages = prompts.render("outline", task=task)
+    *fixed, asked = prompts.render("outline", task=task)
+    messages = [*fixed, *(said for example in examples for said in _as_exchange(example)), asked]
     outline = (await model.ask(messages, Outline, 160, check=is_about_the_task)).value
     if _kind(outline, task) != "report":
-        return build_plan(outline, task)
+        return build_plan(outline, task).model_copy(update={"outline": outline.model_dump()})
     angles = (await model.ask(prompts.render("angles", task=task), Angles, 160)).value
     return _report(
         task, " ".join(pinned(outline.names, task) or outline.names) or task, angles.headings
@@ -73,6 +80,14 @@ def second_try(task: str, failed: Plan) -> Plan | None:
         return None
     # Only the model took the noun for someone's role, and nobody has it: ask the task as it stands.
     return steps.plan(steps.look_up(name, task, english.expected_type(task)))
+
+
+def _as_exchange(example: Pattern) -> list[Message]:
+    if example.outline is None:
+        return []
+    put = partial(fill, values=STAND_INS)
+    answer = json.dumps(rewrite(example.outline, put), ensure_ascii=False)
+    return [Message("user", put(example.wordings[0])), Message("assistant", answer)]
 
 
 def _kind(outline: Outline, task: str) -> str:

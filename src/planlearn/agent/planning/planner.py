@@ -1,6 +1,7 @@
 """A model that can plan writes the step graph itself."""
 
 import re
+from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -8,8 +9,10 @@ from pydantic import BaseModel
 
 from planlearn import prompts
 from planlearn.agent.planning.validate import validated
+from planlearn.core.memory import Pattern
 from planlearn.core.plan import Plan, Step, rewrite
 from planlearn.core.text import one_line, shorten
+from planlearn.memory.patterns import in_a_line
 from planlearn.models.metered import MeteredModel
 from planlearn.tools import TOOLS
 from planlearn.tools.tool import call_type, fitting, unwrap
@@ -34,7 +37,15 @@ class WrittenPlan(BaseModel):
     answer_from: list[str]
 
 
-async def write_plan(model: MeteredModel, task: str, last: Plan, reason: str | None) -> Plan | None:
+@dataclass(frozen=True)
+class Guidance:
+    examples: list[Pattern]
+    lessons: list[str]
+
+
+async def write_plan(
+    model: MeteredModel, task: str, guidance: Guidance, last: Plan, reason: str | None
+) -> Plan | None:
     """A first plan, or with `reason`, one that goes on from the finished steps of `last`."""
     profile = model.model.profile
     max_tokens = min(200 + TOKENS_A_STEP * profile.plan_steps, profile.context_tokens // 4)
@@ -42,6 +53,8 @@ async def write_plan(model: MeteredModel, task: str, last: Plan, reason: str | N
         prompts.render,
         "plan",
         task=task,
+        examples=[(one.wordings[0], shorten(in_a_line(one), 800)) for one in guidance.examples],
+        lessons=[shorten(lesson, 600) for lesson in guidance.lessons],
         max_steps=profile.plan_steps,
         tools={name: one_line(tool.__doc__ or "") for name, tool in TOOLS.items()},
         reason=reason and shorten(reason, 600),

@@ -37,7 +37,9 @@ async def usage(user: NamedUser) -> Json:
 @router.get("/memori/patterns/{user_id:path}")
 async def patterns(user: NamedUser, task_type: str | None = None, limit: Limit = 20) -> Json:
     live = [
-        memory for memory in await user.memories() if memory.pattern and memory.status != "retired"
+        memory
+        for memory in await user.memory.newest()
+        if memory.pattern and memory.status != "retired"
     ]
     chosen = [
         memory for memory in live if not task_type or pattern_type(memory) == task_type.lower()
@@ -57,7 +59,7 @@ async def patterns(user: NamedUser, task_type: str | None = None, limit: Limit =
 
 @router.get("/memori/task-stats/{user_id:path}")
 async def task_stats(user: NamedUser) -> Json:
-    memories = await user.memories()
+    memories = await user.memory.newest()
     types = Counter(map(run_type, await user.runs(RUNS_TYPED)))
     latest = sorted(map(fact, memories), key=lambda row: row["last_mentioned"], reverse=True)
     stats = {
@@ -73,7 +75,7 @@ async def task_stats(user: NamedUser) -> Json:
 
 @router.get("/memori/state/{user_id:path}")
 async def state(user: NamedUser) -> Json:
-    memories, totals = await user.memories(), await user.totals()
+    memories, totals = await user.memory.newest(), await user.totals()
     messages = [message for run in await user.runs(MESSAGES) for message in _messages(run)]
     return {
         "entity_id": user.owner,

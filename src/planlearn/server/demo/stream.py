@@ -11,7 +11,7 @@ from planlearn.core.errors import PlanlearnError
 from planlearn.core.export import place
 from planlearn.core.plan import Plan, Step
 from planlearn.core.run import UNFINISHED, Run
-from planlearn.core.text import counted, one_line
+from planlearn.core.text import one_line
 from planlearn.server.demo.shapes import Json, fact
 from planlearn.workers.feed import Feed
 
@@ -46,7 +46,7 @@ async def chat_stream(user: Workspace, run_id: str, feed: Feed) -> AsyncIterator
     yield _defused(_text(run))
     if run.status not in UNFINISHED:
         # The run's last transaction, which holds what it learned, has been committed by now.
-        stored = "Stored the run and a new pattern" if run.memories_learned else "Stored the run"
+        stored = "Stored the run and a new memory" if run.memories_learned else "Stored the run"
         yield _marker("memori_store_start", "storing", "Storing the run")
         yield _marker("memori_store_complete", "complete", stored)
 
@@ -67,16 +67,14 @@ def _text(run: Run) -> str:
 
 
 async def _recalled(user: Workspace, event: events.Recalled) -> str:
-    facts = [fact(memory) for memory in await user.memories(event.memory_ids)]
+    facts = [fact(memory) for memory in await user.memory.with_ids(event.memory_ids)]
     totals = await user.totals()
     data = {
         "facts": facts,
         "session_info": {"total_sessions": totals.conversations, "total_messages": totals.messages},
         "recall_time_ms": event.milliseconds,
     }
-    done = _marker(
-        "memori_recall_complete", "complete", f"Recalled {counted(len(facts), 'pattern')}", data
-    )
+    done = _marker("memori_recall_complete", "complete", f"Recalled {len(facts)} from memory", data)
     return done + _marker("memori_llm_start", "processing", "Planning and researching")
 
 

@@ -53,3 +53,9 @@ async def get_account(user: Caller) -> Account:
         free_runs_used=await user.free_runs_used(),
         totals=await user.totals(),
     )
+
+
+@router.delete("/account/data", status_code=204)
+async def erase_data(user: Caller, library: bool = False) -> None:
+    """Erase all memories and runs, and with `library` the sources too. It cannot be undone."""
+    await user.erase(library=library)

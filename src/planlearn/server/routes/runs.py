@@ -86,6 +86,12 @@ async def get_run(run: OwnRun) -> Run:
     return run
 
 
+@router.delete("/runs/{run_id}", status_code=204, responses=errors.CONFLICT)
+async def delete_run(run: OwnRun, user: Caller) -> None:
+    """What it taught stays."""
+    await user.delete_run(run.id)
+
+
 @router.get("/conversations/{conversation_id}")
 async def get_conversation(conversation_id: str, user: Caller) -> list[Run]:
     """Its runs, oldest first."""

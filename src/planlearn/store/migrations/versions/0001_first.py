@@ -41,14 +41,23 @@ def _create_tables() -> None:
     )
     op.create_index("ix_admissions_owner", "admissions", ["owner", "at"])
     op.create_table(
+        "learning_settings",
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("paused", sa.Boolean(), nullable=False),
+        sa.Column("keep_runs_days", sa.Integer(), nullable=True),
+        sa.PrimaryKeyConstraint("owner"),
+    )
+    op.create_table(
         "memories",
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("owner", sa.Text(), nullable=False),
         sa.Column("kind", sa.Text(), nullable=False),
         sa.Column("identity", sa.Text(), nullable=False),
         sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("applies_when", sa.Text(), nullable=True),
         sa.Column("status", sa.Text(), nullable=False),
         sa.Column("retired_because", sa.Text(), nullable=True),
+        sa.Column("failed_trial", sa.Boolean(), nullable=False),
         sa.Column("uses", sa.Integer(), nullable=False),
         sa.Column("wins", sa.Integer(), nullable=False),
         sa.Column("losses", sa.Integer(), nullable=False),
@@ -56,10 +65,14 @@ def _create_tables() -> None:
         sa.Column("last_used_at", sa.DateTime(timezone=True), nullable=True),
         sa.Column("expires_at", sa.DateTime(timezone=True), nullable=True),
         sa.Column("source_run", sa.Text(), nullable=True),
+        sa.Column("learned_from", sa.Text(), nullable=False),
         sa.Column("pattern", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("shortcut", sa.JSON(none_as_null=True), nullable=True),
         sa.PrimaryKeyConstraint("id"),
         sa.UniqueConstraint("owner", "kind", "identity", name="uq_memories_identity"),
     )
+    op.create_index("ix_memories_expiry", "memories", ["owner", "expires_at"])
+    op.create_index("ix_memories_source_run", "memories", ["source_run"])
     op.create_table(
         "quotas",
         sa.Column("owner", sa.Text(), nullable=False),
@@ -115,15 +128,6 @@ def _create_tables() -> None:
         sa.PrimaryKeyConstraint("owner", "version"),
     )
     op.create_table(
-        "anchors",
-        sa.Column("memory_id", sa.Text(), nullable=False),
-        sa.Column("anchor", sa.Text(), nullable=False),
-        sa.Column("owner", sa.Text(), nullable=False),
-        sa.ForeignKeyConstraint(["memory_id"], ["memories.id"], ondelete="CASCADE"),
-        sa.PrimaryKeyConstraint("memory_id", "anchor"),
-    )
-    op.create_index("ix_anchors_owner", "anchors", ["owner", "anchor"])
-    op.create_table(
         "cited_texts",
         sa.Column("run_id", sa.Text(), nullable=False),
         sa.Column("version", sa.Text(), nullable=False),
@@ -132,6 +136,23 @@ def _create_tables() -> None:
         sa.PrimaryKeyConstraint("run_id", "version"),
     )
     op.create_index("ix_cited_texts_version", "cited_texts", ["version"])
+    op.create_table(
+        "cues",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("memory_id", sa.Text(), nullable=False),
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("anchor", sa.Text(), nullable=True),
+        sa.Column("embedder", sa.Text(), nullable=False),
+        sa.Column("vector", sa.LargeBinary(), nullable=True),
+        sa.ForeignKeyConstraint(["memory_id"], ["memories.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index("ix_cues_anchor", "cues", ["owner", "anchor", "memory_id"])
+    op.create_index("ix_cues_embedder", "cues", ["owner", "embedder"])
+    op.create_index("ix_cues_memory_id", "cues", ["memory_id"])
     op.create_table(
         "documents",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -164,7 +185,7 @@ def _create_tables() -> None:
         sa.Column("severity", sa.Text(), nullable=False),
         sa.Column("title", sa.Text(), nullable=False),
         sa.Column("message", sa.Text(), nullable=False),
-        sa.Column("run_id", sa.Text(), nullable=False),
+        sa.Column("run_id", sa.Text(), nullable=True),
         sa.Column("memory_id", sa.Text(), nullable=True),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.Column("acknowledged_at", sa.DateTime(timezone=True), nullable=True),
@@ -190,8 +211,10 @@ def _create_tables() -> None:
         sa.Column("run_id", sa.Text(), nullable=False),
         sa.Column("owner", sa.Text(), nullable=False),
         sa.Column("task", sa.Text(), nullable=False),
-        sa.Column("replayed", sa.Boolean(), nullable=False),
+        sa.Column("wording", sa.Text(), nullable=True),
+        sa.Column("recalled", sa.Boolean(), nullable=False),
         sa.Column("answered", sa.Boolean(), nullable=False),
+        sa.Column("guessable", sa.Boolean(), nullable=False),
         sa.Column("passed", sa.Boolean(), nullable=True),
         sa.Column("confirmed", sa.Boolean(), nullable=True),
         sa.Column("at", sa.DateTime(timezone=True), nullable=False),
@@ -199,6 +222,35 @@ def _create_tables() -> None:
         sa.PrimaryKeyConstraint("memory_id", "run_id"),
     )
     op.create_index("ix_outings_run_id", "outings", ["run_id"])
+    op.create_table(
+        "revisions",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("memory_id", sa.Text(), nullable=False),
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("change", sa.Text(), nullable=False),
+        sa.Column("was", sa.Text(), nullable=True),
+        sa.Column("detail", sa.Text(), nullable=True),
+        sa.Column("run_id", sa.Text(), nullable=True),
+        sa.ForeignKeyConstraint(["memory_id"], ["memories.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_index("ix_revisions_memory_id", "revisions", ["memory_id"])
+    op.create_table(
+        "sightings",
+        sa.Column("run_id", sa.Text(), nullable=False),
+        sa.Column("step_id", sa.Text(), nullable=False),
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("question", sa.Text(), nullable=False),
+        sa.Column("subject", sa.Text(), nullable=False),
+        sa.Column("values", sa.JSON(), nullable=False),
+        sa.Column("by_code", sa.Boolean(), nullable=False),
+        sa.Column("truth", sa.Text(), nullable=True),
+        sa.Column("at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(["run_id"], ["runs.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("run_id", "step_id"),
+    )
+    op.create_index("ix_sightings_question", "sightings", ["owner", "question", "at"])
     op.create_table(
         "passages",
         sa.Column("id", sa.Integer(), nullable=False),

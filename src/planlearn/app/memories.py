@@ -1,0 +1,141 @@
+"""All that one user can do with what has been learned."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, get_args
+
+import sqlalchemy as sa
+
+from planlearn.core.errors import UsageError
+from planlearn.core.memory import LearningSettings, Memory, MemoryKind, Revision
+from planlearn.core.run import MAX_TASK_CHARS
+from planlearn.memory import edits, erasure, transfer
+from planlearn.memory.identity import identity
+from planlearn.store import learning_settings, memories
+from planlearn.store.database import Store
+
+if TYPE_CHECKING:
+    from planlearn.app.app import App
+
+SEARCH_FLOOR = 0.3
+EMBED_BEFORE_SEARCH_SECONDS = 5
+
+
+@dataclass(frozen=True)
+class Memories:
+    app: "App"
+    owner: str
+
+    @property
+    def _store(self) -> Store:
+        return self.app.store
+
+    async def get(self, memory_id: str) -> Memory:
+        """By its id, or the start of it."""
+        await self._retire_expired()
+        return await self._store.read(memories.get, self.owner, memory_id)
+
+    async def with_ids(self, ids: Sequence[str]) -> list[Memory]:
+        """Those that still exist."""
+        return await self._store.read(memories.with_ids, self.owner, list(ids))
+
+    async def newest(
+        self, kind: MemoryKind | None = None, limit: int | None = None, offset: int = 0
+    ) -> list[Memory]:
+        await self._retire_expired()
+        return await self._store.read(memories.of_owner, self.owner, kind, limit, offset)
+
+    async def search(self, query: str, limit: int, kind: MemoryKind | None = None) -> list[Memory]:
+        """By meaning and by words, the best first."""
+        if not query.strip() or len(query) > MAX_TASK_CHARS:
+            raise UsageError(f"A search query is 1 to {MAX_TASK_CHARS:,} characters.")
+        await self._retire_expired()
+        await self.embed(EMBED_BEFORE_SEARCH_SECONDS)
+        kinds = [kind] if kind else get_args(MemoryKind)
+        found = await self.app.finder.near(
+            self.owner, query, kinds, SEARCH_FLOOR, limit, by_words_too=True
+        )
+        return [near.memory for near in found if not near.memory.has_expired]
+
+    async def embed(self, seconds: float = float("inf")) -> None:
+        await self.app.index.load(self.app.report)
+        await self.app.finder.catch_up(self.owner, seconds, self.app.report)
+
+    async def history(self, memory_id: str) -> list[Revision]:
+        """Oldest first."""
+        return await self._store.read(memories.history, (await self.get(memory_id)).id)
+
+    async def add(
+        self, text: str, kind: MemoryKind | None = None, days: float | None = None
+    ) -> Memory:
+        """The same text twice is one memory, and a newer fact takes the place of an older."""
+        return await self._store.write(edits.add, self.owner, edits.stated(text, kind, days))
+
+    async def change(
+        self,
+        memory_id: str,
+        *,
+        text: str | None = None,
+        days: float | None = None,
+        pinned: bool | None = None,
+    ) -> Memory:
+        """Whatever is not None, or if one change is refused, nothing. Zero days: no expiry."""
+
+        def change(db: sa.Connection) -> Memory:
+            if text is not None:
+                edits.edit(db, self.owner, memory_id, text)
+            if days is not None:
+                edits.set_expiry(db, self.owner, memory_id, days)
+            if pinned is not None:
+                edits.pin(db, self.owner, memory_id, pinned=pinned)
+            return memories.get(db, self.owner, memory_id)
+
+        return await self._store.write(change)
+
+    async def twin_of(self, memory: Memory) -> Memory:
+        """This user's copy of someone else's memory."""
+        twin = await self._store.read(
+            memories.with_identity, self.owner, memory.kind, identity(memory)
+        )
+        return twin or await self.get(memory.id)
+
+    async def record_trial(
+        self, memory_id: str, *, failed: bool, pinned: bool | None = None
+    ) -> Memory:
+        return await self._store.write(edits.record_trial, self.owner, memory_id, failed, pinned)
+
+    async def forget(self, memory_id: str) -> None:
+        await self._store.write(erasure.forget, self.owner, memory_id)
+        await self._store.purge()
+
+    async def export(self) -> str:
+        """As JSON Lines."""
+        rows = await self._store.read(transfer.exported, self.owner)
+        return await asyncio.to_thread(transfer.as_lines, rows)
+
+    async def import_(self, content: bytes) -> transfer.Imported:
+        """All of an export, or if a line is wrong, none of it."""
+        from planlearn.library.readers.reading import UnreadableError, decode
+
+        try:
+            rows = await asyncio.to_thread(lambda: list(transfer.read_lines(decode(content))))
+        except UnreadableError as error:
+            raise UsageError(f"Nothing was imported: {error}.") from None
+        return await self._store.write(transfer.bring_in, self.owner, rows)
+
+    async def settings(self) -> LearningSettings:
+        return await self._store.read(learning_settings.get, self.owner)
+
+    async def change_settings(self, **changes: object) -> LearningSettings:
+        def change(db: sa.Connection) -> LearningSettings:
+            before = learning_settings.get(db, self.owner)
+            settings = LearningSettings.model_validate(before.model_dump() | changes)
+            learning_settings.put(db, self.owner, settings)
+            return settings
+
+        return await self._store.write(change)
+
+    async def _retire_expired(self) -> None:
+        if await self._store.read(memories.newly_expired, self.owner):
+            await self._store.write(edits.retire_expired, self.owner)

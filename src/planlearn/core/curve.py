@@ -1,0 +1,76 @@
+"""How a user's runs have gone over time."""
+
+import math
+from collections.abc import Sequence
+from datetime import datetime
+from statistics import mean
+
+from pydantic import BaseModel, Field
+
+POINTS = 20
+LEAST_RUNS_A_POINT = 5
+
+
+class RunOutcome(BaseModel):
+    """The little of a run that a curve needs."""
+
+    created_at: datetime
+    answered: bool
+    verdict: str | None
+    tokens: int
+    planner_calls: int
+    pattern_id: str | None
+    memories_learned: list[str]
+
+    @property
+    def succeeded(self) -> bool:
+        return self.answered if self.verdict is None else self.verdict == "good"
+
+    @property
+    def replayed(self) -> bool:
+        return self.pattern_id is not None and not self.planner_calls
+
+
+class Point(BaseModel):
+    first_run: int = Field(description="Runs are numbered from 1, oldest first.")
+    last_run: int
+    until: datetime
+    success_rate: float = Field(description="By the user's verdict; without one, by answering.")
+    judged: int = Field(description="How many of these runs have a verdict.")
+    tokens_a_task: float
+    replayed_share: float
+
+
+class Curve(BaseModel):
+    points: list[Point]
+    runs: int
+    replayed: int
+    estimated_tokens_saved: int = Field(
+        description="An estimate: each replay against the run that made its pattern."
+    )
+
+
+def learning_curve(outcomes: Sequence[RunOutcome]) -> Curve:
+    """`outcomes` are oldest first."""
+    size = max(math.ceil(len(outcomes) / POINTS), 1 if len(outcomes) < 15 else LEAST_RUNS_A_POINT)
+    first_cost = {made: run.tokens for run in outcomes for made in run.memories_learned}
+    replays = [run for run in outcomes if run.replayed]
+    saved = sum(first_cost.get(run.pattern_id or "", run.tokens) - run.tokens for run in replays)
+    return Curve(
+        points=[_point(outcomes[at : at + size], at) for at in range(0, len(outcomes), size)],
+        runs=len(outcomes),
+        replayed=len(replays),
+        estimated_tokens_saved=saved,
+    )
+
+
+def _point(outcomes: Sequence[RunOutcome], earlier: int) -> Point:
+    return Point(
+        first_run=earlier + 1,
+        last_run=earlier + len(outcomes),
+        until=outcomes[-1].created_at,
+        success_rate=mean(run.succeeded for run in outcomes),
+        judged=sum(run.verdict is not None for run in outcomes),
+        tokens_a_task=mean(run.tokens for run in outcomes),
+        replayed_share=mean(run.replayed for run in outcomes),
+    )

@@ -1,0 +1,1 @@
+"""Many runs, to measure: memory on against off, and one memory against none."""

@@ -1,0 +1,95 @@
+"""Memory on against memory off, on a copy of the user's memory."""
+
+from collections.abc import Callable, Sequence
+from datetime import datetime
+from itertools import count
+
+from pydantic import BaseModel, Field
+
+from planlearn.app import Workspace
+from planlearn.core.budget import Usage
+from planlearn.core.progress import Progress
+from planlearn.core.run import MAX_TASK_CHARS, Feedback, Run, RunOptions, now
+from planlearn.evals.batch import Batch
+from planlearn.evals.comparison import Comparison, Result, compare
+from planlearn.evals.questions import Question
+from planlearn.evals.scoring import would_accept
+from planlearn.memory.identity import digest
+
+
+class Learning(BaseModel):
+    feedback: bool = Field(description="Whether each task was given its right answer afterwards.")
+    usage: Usage = Field(description="Of all the tasks together.")
+    results: list[Result] = Field(description="In the order that they were learned from.")
+
+
+class Evaluation(Comparison):
+    model: str
+    finished_at: datetime = Field(default_factory=now)
+    memories: int = Field(description="How many the arm with memory could use.")
+    learning: Learning | None
+    memory_on: list[Result]
+    memory_off: list[Result]
+
+
+async def evaluate(
+    user: Workspace,
+    questions: Sequence[Question],
+    to_learn: Sequence[Question],
+    source_ids: list[str] | None,
+    *,
+    feedback: bool = True,
+    fresh: bool = False,
+) -> Evaluation:
+    """Called again with the same arguments and sources, it goes on where it was stopped."""
+    model = (await user.app.models()).reader.name
+    sources = [(one.id, str(one.added_at)) for one in await user.library.sources()]
+    name = digest(repr((questions, to_learn, feedback, model, source_ids)), sources)
+    if fresh:
+        await (await user.sandbox(name)).discard()
+    sandbox, options = await user.sandbox(name), RunOptions(source_ids=source_ids)
+    learning = await teach(sandbox, to_learn, options, feedback=feedback) if to_learn else None
+    await sandbox.memory.change_settings(paused=True)
+    await sandbox.memory.embed()
+    # Arm after arm: asked in turns, the second would find its prompts in the model's cache.
+    without = RunOptions(source_ids=source_ids, memory=False)
+    off = await answer_all(sandbox, "Memory off", questions, without)
+    on = await answer_all(sandbox, "Memory on", questions, options)
+    memories = sum(memory.is_live for memory in await sandbox.memory.newest())
+    await sandbox.discard()
+    return Evaluation(
+        **dict(compare(on, off)),
+        model=model,
+        memories=memories,
+        learning=learning,
+        memory_on=on,
+        memory_off=off,
+    )
+
+
+async def teach(
+    user: Workspace, questions: Sequence[Question], options: RunOptions, *, feedback: bool
+) -> Learning:
+    """One at a time, so that each task has what the last one taught."""
+    batch, results = Batch(user, on_done=_counter(user, "Learning", len(questions))), []
+    for number, question in enumerate(questions):
+        run = await batch.run(f"Learning {number}", question.task, options)
+        results.append(result := Result.of(question, run))
+        if feedback and run.feedback is None and run.status in ("answered", "unanswered"):
+            verdict = "good" if would_accept(result.answer, question.answers) else "bad"
+            said = {"verdict": verdict, "answer": question.answers[0][:MAX_TASK_CHARS]}
+            await user.feedback(run.id, Feedback.model_validate(said))
+    return Learning(feedback=feedback, usage=batch.spent, results=results)
+
+
+async def answer_all(
+    user: Workspace, arm: str, questions: Sequence[Question], options: RunOptions
+) -> list[Result]:
+    batch = Batch(user, on_done=_counter(user, arm, len(questions)))
+    jobs = [(f"{arm} {number}", question.task) for number, question in enumerate(questions)]
+    return list(map(Result.of, questions, await batch.run_all(jobs, options)))
+
+
+def _counter(user: Workspace, label: str, total: int) -> Callable[[Run], None]:
+    done = count(1)
+    return lambda _run: user.app.report(Progress(label, next(done), total))

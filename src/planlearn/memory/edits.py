@@ -1,0 +1,102 @@
+"""What a person can do to a memory by hand."""
+
+from datetime import datetime, timedelta
+
+import sqlalchemy as sa
+
+from planlearn.core.errors import ConflictError, UsageError
+from planlearn.core.memory import MAX_DAYS, MAX_MEMORY_CHARS, Memory, MemoryKind, Pattern
+from planlearn.core.run import now, printable
+from planlearn.core.text import one_line, terms
+from planlearn.memory.identity import identity
+from planlearn.memory.insights import note_standing
+from planlearn.memory.record import keep, revise
+from planlearn.memory.statements import Statement
+from planlearn.memory.wording import SLOT
+from planlearn.store import memories
+
+
+def stated(text: str, kind: MemoryKind | None = None, days: float | None = None) -> Memory:
+    """A memory in the user's own words. They say what kind it is, unless `kind` does."""
+    statement = Statement(_checked(text))
+    kind = kind or statement.kind
+    scope = None if kind == "fact" else statement.scope
+    expires_at = None if days is None else _in_days(days)
+    return Memory(kind=kind, text=statement.text, applies_when=scope, expires_at=expires_at)
+
+
+def add(db: sa.Connection, owner: str, memory: Memory) -> Memory:
+    return keep(db, owner, memory)[0]
+
+
+def edit(db: sa.Connection, owner: str, memory_id: str, text: str) -> Memory:
+    memory, text = memories.get(db, owner, memory_id), _checked(text)
+    if memory.shortcut:
+        raise UsageError("This lesson is a count that code keeps. It can be forgotten, not edited.")
+    if text == memory.text:
+        return memory
+    fields: dict[str, object] = {"text": text, "failed_trial": False}
+    if memory.pattern:
+        fields["pattern"] = _worded(memory.pattern, text)
+    elif memory.kind == "preference":
+        fields["applies_when"] = Statement(text).scope
+    twin = memories.with_identity(
+        db, owner, memory.kind, identity(memory.model_copy(update=fields))
+    )
+    if twin and twin.id != memory.id:
+        raise ConflictError(f"Memory {twin.id} already says that. Edit or forget that one.")
+    return revise(db, owner, memory, fields, "edited")
+
+
+def set_expiry(db: sa.Connection, owner: str, memory_id: str, days: float) -> Memory:
+    """In so many days from now; with zero, never."""
+    memory, expires_at = memories.get(db, owner, memory_id), _in_days(days) if days else None
+    return revise(db, owner, memory, {"expires_at": expires_at}, "expiry changed")
+
+
+def pin(db: sa.Connection, owner: str, memory_id: str, *, pinned: bool) -> Memory:
+    """A pinned memory is used whatever its record, and before its rivals."""
+    memory = memories.get(db, owner, memory_id)
+    expires_at = None if pinned and memory.has_expired else memory.expires_at
+    return revise(db, owner, memory, {"expires_at": expires_at}, pinned=pinned)
+
+
+def record_trial(
+    db: sa.Connection, owner: str, memory_id: str, failed: bool, pinned: bool | None
+) -> Memory:
+    before = memories.get(db, owner, memory_id)
+    after = revise(db, owner, before, {"failed_trial": failed}, pinned=pinned)
+    note_standing(db, owner, None, before, after)
+    return after
+
+
+def retire_expired(db: sa.Connection, owner: str) -> None:
+    for memory in memories.newly_expired(db, owner):
+        revise(db, owner, memory, {})
+
+
+def _checked(text: str) -> str:
+    if len(text) > MAX_MEMORY_CHARS:
+        raise UsageError(
+            f"The text is too long: {len(text):,} characters, and the limit is "
+            f"{MAX_MEMORY_CHARS:,}. Put long text in a file and add it as a source."
+        )
+    if not (text := one_line(printable(text))):
+        raise UsageError("The text is empty. Say what to remember.")
+    return text
+
+
+def _in_days(days: float) -> datetime:
+    if not 0 < days <= MAX_DAYS:
+        raise UsageError(f"A memory can be kept for up to {MAX_DAYS:,} days, not {days:g}.")
+    return now() + timedelta(days=days)
+
+
+def _worded(pattern: Pattern, wording: str) -> Pattern:
+    slots = set(SLOT.findall(pattern.wordings[0]))
+    if set(SLOT.findall(wording)) != slots or not terms(SLOT.sub("", wording)):
+        needed = " and ".join(f"{{{slot}}}" for slot in sorted(slots)) or "no slot"
+        raise UsageError(f"A wording of this pattern is a task with {needed} in it.")
+    return pattern.model_copy(
+        update={"wordings": list(dict.fromkeys([wording, *pattern.wordings]))}
+    )

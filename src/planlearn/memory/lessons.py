@@ -1,0 +1,53 @@
+"""Lessons from a recovery, a wrong answer or a note. Each says which tasks it is for."""
+
+from datetime import timedelta
+
+from planlearn.core.memory import Memory, Pattern, Teacher
+from planlearn.core.run import Run, now
+from planlearn.memory.edits import stated
+from planlearn.memory.patterns import in_a_line, make_pattern
+from planlearn.memory.statements import statements_in
+from planlearn.memory.wording import wording_of
+
+SHELF_LIFE = timedelta(days=90)
+"""What went wrong says as much about the sources of the day as about the plan."""
+
+
+def from_recovery(run: Run, worked: Pattern) -> Memory | None:
+    first = make_pattern(run.goal, run.earlier_plans[0], {})
+    if first is None:
+        return None
+    text = f"The plan {in_a_line(first)} found nothing, and {in_a_line(worked)} then worked."
+    return _lesson(text, worked, run, "run")
+
+
+def from_wrong_answer(run: Run) -> Memory | None:
+    """Only of a first plan, which was made before any source was read. The right answer stays out
+    of it: memory holds methods."""
+    pattern = make_pattern(run.goal, run.plan, {}) if not run.earlier_plans else None
+    if pattern is None or pattern.angles:
+        return None
+    text = f"The plan {in_a_line(pattern)} went wrong. Try another way."
+    return _lesson(text, pattern, run, "verdict")
+
+
+def from_note(run: Run, note: str) -> list[Memory]:
+    """What it says for good is a preference or a fact. The rest is for tasks like this one."""
+    statements, rest = statements_in(note)
+    learned = [stated(statement.text) for statement in statements]
+    if rest.strip():
+        scope = {"applies_when": wording_of(run.goal)[0] if run.short_answer else run.goal}
+        learned.append(stated(rest, "lesson").model_copy(update=scope))
+    origin = {"source_run": run.id, "learned_from": "note"}
+    return [memory.model_copy(update=origin) for memory in learned]
+
+
+def _lesson(text: str, pattern: Pattern, run: Run, teacher: Teacher) -> Memory:
+    return Memory(
+        kind="lesson",
+        text=text,
+        applies_when=pattern.wordings[0],
+        source_run=run.id,
+        learned_from=teacher,
+        expires_at=now() + SHELF_LIFE,
+    )

@@ -1,0 +1,159 @@
+"""What a user's own words state: facts about their world, and how they want things done."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from planlearn.core.conversation import LANGUAGES, is_instruction, is_remark
+from planlearn.core.sentences import sentences
+from planlearn.core.text import one_line, word_set
+
+MAX_SENTENCES = 4
+"""A longer message may have pasted text in it, so only "remember that" counts there."""
+
+_REMEMBER = re.compile(
+    r"(?:(?:please|also|and|(?P<asks>can|could|would) you),? )*"
+    r"(?:(?:remember|memori[sz]e|(?:keep|bear) in mind|(?:do not|don['’]t) forget)"
+    r"(?: that| this:|:|,)? (?!(?:when|what|who|where|which|how|why|if|whether)\b))"
+    r"(?P<said>.+)",
+    re.IGNORECASE | re.DOTALL,
+)
+_STANDING = re.compile(
+    r"(?:^|, )(?:(?:please|also|and|you should|(?:can|could|would) you),? )*(?:always|never)[ ,]"
+    r"|\b(?:from now on|going forward|in (?:the )?future,)|^(?:i|we) (?:always )?prefer\b",
+    re.IGNORECASE,
+)
+_PREFERS = re.compile(r"\bprefer|^(?:to|i (?:like|want|hate|dislike|do not like))\b", re.IGNORECASE)
+_SETTLED = re.compile(
+    r"i(?: am|['’]m| work| live)\b|we (?:are|use)\b|(?:my|our) .+ (?:is|are) ", re.I
+)
+_OF_FORM = re.compile(
+    rf"\b(?:answers?|repl(?:y|ies)|reports?|writ\w+|short|brief|concise|detailed|{LANGUAGES})\b",
+    re.IGNORECASE,
+)
+_SCOPE = re.compile(
+    r"^(?:for|in|when (?:researching|writing (?:about|on))) (?:(?:all|any|every) )?"
+    r"(?:reports? (?:on|about) )?(?!future\b|reports?,)(?P<before>[^,]+?)(?: reports?)?,"
+    r"| (?:in (?:(?:all|any|every) )?reports? (?:on|about)|when researching) (?P<after>[^,.]+)",
+    re.IGNORECASE,
+)
+_ONE_VALUE = [
+    re.compile(pattern, re.IGNORECASE)
+    for pattern in (
+        r"(?P<subject>(?:i|we) (?:work|live|report|(?:am|are) based)) (?P<how>at|for|in|to) "
+        r"(?P<value>.+)",
+        r"(?P<subject>(?:my|our) [^,]+?|the [^,]+? (?:of|for) [^,]+?) is (?P<value>.+)",
+        r"(?P<subject>[^,]{1,40}?) (?:means|stands for|is short for) (?P<value>.+)",
+    )
+]
+_WISH = re.compile(
+    r"(?P<denied>\b(?:never|not|no need to|stop) |n['’]t )?"
+    r"\b(?:(?P<drop>skip|omit|leave out|exclude)|cover(?:ing)?|include|mention|address|discuss"
+    r"|miss(?:ed|es|ing)|lack(?:s|ed)|forg[oe]t|left out|(?:more|nothing|a section) (?:on|about)"
+    r"|care about) (?P<topics>[^.;:!?]+)",
+    re.IGNORECASE,
+)
+_ABOUT_TOPIC = re.compile(
+    r"^(?:(?:an?|the|any|section|something|on|about|to|cover|mention) )+"
+    r"| (?:in|when|for) (?:(?:all|any|every|my|the|your|future) )*(?:report|answer|research).*"
+    r"| (?:too|as well|please|next time|from now on|going forward|entirely|at all)$",
+    re.IGNORECASE,
+)
+_NO_TOPICS = word_set("citations sources quotes links examples summary dates figures it this that")
+
+
+@dataclass(frozen=True)
+class Statement:
+    text: str
+
+    @property
+    def kind(self) -> Literal["fact", "preference"]:
+        is_a_wish = is_standing(self.text) or _PREFERS.search(self.text)
+        instructs = is_instruction(self.text) and not _SETTLED.match(self.text)
+        return "preference" if is_a_wish or instructs else "fact"
+
+    @property
+    def scope(self) -> str | None:
+        """The topic in "For reports on X, always…"."""
+        found = _SCOPE.search(self.text)
+        return found and (found["before"] or found["after"])
+
+    @property
+    def is_general(self) -> bool:
+        """Whether, as a preference, it is about how to work and not about some topic."""
+        of_form = is_standing(self.text) and not _PREFERS.search(self.text)
+        return not self.scope and bool(of_form or self.wishes or _OF_FORM.search(self.text))
+
+    @property
+    def wishes(self) -> dict[str, bool]:
+        """The topics that a report should cover, and those that it should not."""
+        wishes = {}
+        for found in _WISH.finditer(_SCOPE.sub("", self.text)):
+            # "Did not cover X" is a complaint, and "do not cover X" an order.
+            complains = re.search(r"\b(?:did|does)\W*$", found.string[: found.start()])
+            denied = bool(found["denied"]) and not complains
+            negative = bool(found["drop"] or (re.match(r"(?:\S+ )?forget", found[0]) and denied))
+            for topic in re.split(r",? (?:and|or) |, ", found["topics"]):
+                topic = _ABOUT_TOPIC.sub("", topic.strip())
+                if topic and topic.lower() not in _NO_TOPICS and len(topic.split()) <= 5:
+                    wishes[topic] = denied == negative
+        return wishes
+
+    @property
+    def definition(self) -> tuple[str, str] | None:
+        """The subject and the value of a fact such as "Our carrier is Lumo"."""
+        found = self._one_value()
+        return found and (found["subject"].casefold(), found["value"])
+
+    @property
+    def key(self) -> str:
+        """Equal for statements of which only the newest can hold."""
+        if found := self._one_value():
+            how = (found.groupdict().get("how") or "").lower().replace("for", "at")
+            return f"{found['subject']} {how}".casefold()
+        if self.kind == "preference" and len(self.wishes) == 1:
+            return f"covering {next(iter(self.wishes))} {self.scope}".casefold()
+        return re.sub(rf"\bin (?:{LANGUAGES})$", "in a language", self._bare().casefold())
+
+    def _bare(self) -> str:
+        return one_line(self.text).rstrip(".!。 ")
+
+    def _one_value(self) -> re.Match[str] | None:
+        text = re.sub(r" now\b|^now,? ", "", self._bare(), flags=re.IGNORECASE)
+        return next(filter(None, (pattern.fullmatch(text) for pattern in _ONE_VALUE)), None)
+
+
+def is_standing(text: str) -> bool:
+    """Whether it is meant for every task from now on, and not only this one."""
+    return bool(_STANDING.search(text)) and is_instruction(text)
+
+
+def statements_in(message: str) -> tuple[list[Statement], str]:
+    """What the message asks to be remembered, and the rest of it."""
+    said = [span.of(message) for span in sentences(message)]
+    if said and (asked := _asked_to_remember(said[0])) and not message.rstrip().endswith("?"):
+        rest = message[message.index(said[0]) + len(said[0]) :]
+        if all(map(_states_something, said[1:])):
+            return [Statement(one_line(asked + rest))], ""
+    is_own = len(said) <= MAX_SENTENCES and not re.search(r':\s|["“]', message)
+    statements, others = [], []
+    for index, text in enumerate(said):
+        if (is_own or index == 0) and (asked := _asked_to_remember(text)):
+            statements.append(Statement(asked))
+        elif is_own and (is_standing(text) or (is_remark(text) and _SETTLED.match(text))):
+            statements.append(Statement(one_line(text)))
+        else:
+            others.append(text)
+    return statements, " ".join(others) if statements else message
+
+
+def _asked_to_remember(sentence: str) -> str | None:
+    found = _REMEMBER.fullmatch(sentence)
+    if found is None or (sentence.endswith("?") and not found["asks"]):
+        return None
+    return one_line(found["said"]).rstrip("?")
+
+
+def _states_something(sentence: str) -> bool:
+    """As opposed to a task, or a statement of its own."""
+    return bool(re.match(r"(?:it|he|she|they|this|that|the)\b", sentence, re.IGNORECASE))

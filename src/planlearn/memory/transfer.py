@@ -1,0 +1,90 @@
+"""A user's memory as JSON Lines: each memory whole, with its record and its history."""
+
+from collections.abc import Iterable, Iterator
+
+import sqlalchemy as sa
+from pydantic import BaseModel, ValidationError
+
+from planlearn.core.errors import UsageError
+from planlearn.core.memory import MAX_MEMORY_CHARS, Memory, Outing, Revision
+from planlearn.core.run import new_id
+from planlearn.memory.identity import identity
+from planlearn.memory.record import insert
+from planlearn.store import memories, outings
+
+FORMAT = 1
+MAX_BYTES = 100 * 10**6
+
+
+class Exported(Memory):
+    format: int = FORMAT
+    history: list[Revision] = []
+    outings: list[Outing] = []
+
+
+class Imported(BaseModel):
+    added: int = 0
+    known: int = 0
+
+
+def exported(db: sa.Connection, owner: str) -> list[Exported]:
+    """Oldest first."""
+    return [
+        Exported(
+            **dict(memory),
+            history=memories.history(db, memory.id),
+            outings=outings.of_memory(db, memory.id),
+        )
+        for memory in reversed(memories.of_owner(db, owner))
+    ]
+
+
+def as_lines(rows: Iterable[Exported]) -> str:
+    return "".join(f"{row.model_dump_json()}\n" for row in rows)
+
+
+def read_lines(text: str) -> Iterator[Exported]:
+    for number, line in enumerate(text.split("\n"), start=1):
+        if not line.strip():
+            continue
+        try:
+            row = Exported.model_validate_json(line)
+        except ValidationError as error:
+            first = error.errors()[0]
+            problem = ": ".join(filter(None, (".".join(map(str, first["loc"])), first["msg"])))
+        else:
+            if not (problem := _problem(row)):
+                yield row
+                continue
+        raise UsageError(f"Line {number} is not a memory ({problem}). Nothing was imported.")
+
+
+def bring_in(db: sa.Connection, owner: str, rows: Iterable[Exported]) -> Imported:
+    """A memory that the user has already stays as it is, so a file can be imported twice."""
+    result = Imported()
+    for row in rows:
+        memory = Memory.model_validate(row.model_dump())
+        if memories.with_identity(db, owner, memory.kind, identity(memory)):
+            result.known += 1
+            continue
+        if (
+            not memory.id.isalnum()
+            or len(memory.id) != len(new_id())
+            or memories.is_taken(db, memory.id)
+        ):
+            memory.id = new_id()
+        insert(db, owner, memory, [*row.history, Revision(change="imported")])
+        for outing in row.outings:
+            outings.add(db, owner, memory.id, outing)
+        result.added += 1
+    return result
+
+
+def _problem(row: Exported) -> str:
+    if row.format > FORMAT:
+        return f"its format is {row.format}, from a newer planlearn"
+    if not row.text.strip() or len(row.text) > 2 * MAX_MEMORY_CHARS:
+        return "its text is empty or too long"
+    if (row.pattern and row.kind != "pattern") or (row.shortcut and row.kind != "lesson"):
+        return f"it has parts that a {row.kind} does not"
+    return ""

@@ -1,0 +1,95 @@
+"""The cues by which a task finds a memory: a text to compare it with, and words to look for."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+import sqlalchemy as sa
+
+from planlearn.core.memory import Memory, MemoryKind
+from planlearn.store.schema import cues
+
+UNEMBEDDED = ""
+
+
+class Cue(NamedTuple):
+    text: str
+    anchor: str | None = None
+    """A task that has this in it finds the memory with no search. Every task has ""."""
+
+
+class Embedded(NamedTuple):
+    id: int
+    memory_id: str
+    kind: MemoryKind
+    vector: bytes
+
+
+def put(db: sa.Connection, owner: str, memory: Memory, wanted: Collection[Cue]) -> None:
+    """Those that the memory has already keep their vectors."""
+    rows = db.execute(
+        sa.select(cues.c.id, cues.c.text, cues.c.anchor).filter_by(memory_id=memory.id)
+    )
+    known = {Cue(row.text, row.anchor): row.id for row in rows}
+    if gone := [cue_id for cue, cue_id in known.items() if cue not in wanted]:
+        db.execute(cues.delete().where(cues.c.id.in_(gone)))
+    parent = {"owner": owner, "memory_id": memory.id, "kind": memory.kind, "embedder": UNEMBEDDED}
+    if new := [parent | cue._asdict() for cue in wanted if cue not in known]:
+        db.execute(cues.insert(), new)
+
+
+def anchored_in(db: sa.Connection, owner: str, text: str) -> list[str]:
+    """The ids of the memories that have an anchor which occurs in `text`."""
+    occurs = cues.c.anchor.is_not(None) & (sa.func.instr(text, cues.c.anchor) > 0)
+    return list(db.scalars(sa.select(cues.c.memory_id).where(cues.c.owner == owner, occurs)))
+
+
+def sharing(
+    db: sa.Connection,
+    owner: str,
+    words: Sequence[str],
+    kinds: Collection[MemoryKind],
+    limit: int,
+    unless_embedded_by: str | None = None,
+) -> dict[str, float]:
+    """The share of `words` in each of the memories that have most of them."""
+    found = sum(
+        (sa.cast(sa.func.instr(cues.c.text, word) > 0, sa.Integer) for word in words), sa.literal(0)
+    )
+    query = sa.select(cues.c.memory_id, found).where(cues.c.kind.in_(kinds), found > 0)
+    mine = _pending(owner, unless_embedded_by) if unless_embedded_by else cues.c.owner == owner
+    rows = db.execute(query.where(mine).order_by(found.desc()).limit(limit)).all()
+    return {memory_id: count / len(words) for memory_id, count in reversed(rows)}
+
+
+def count_pending(db: sa.Connection, owner: str, embedder: str) -> int:
+    return db.scalar(sa.select(sa.func.count()).where(_pending(owner, embedder))) or 0
+
+
+def next_pending(db: sa.Connection, owner: str, embedder: str, limit: int) -> dict[int, str]:
+    rows = db.execute(
+        sa.select(cues.c.id, cues.c.text).where(_pending(owner, embedder)).limit(limit)
+    )
+    return {row.id: row.text for row in rows}
+
+
+def put_vectors(db: sa.Connection, embedder: str, by_id: dict[int, bytes]) -> None:
+    for cue_id, vector in by_id.items():
+        db.execute(cues.update().filter_by(id=cue_id).values(embedder=embedder, vector=vector))
+
+
+def mark(db: sa.Connection, owner: str, embedder: str) -> tuple[int, int]:
+    """Changes whenever the owner's vectors do, since ids are never used twice."""
+    query = sa.select(sa.func.count(), sa.func.sum(cues.c.id))
+    count, total = db.execute(query.filter_by(owner=owner, embedder=embedder)).one()
+    return count, total or 0
+
+
+def embedded(db: sa.Connection, owner: str, embedder: str) -> list[Embedded]:
+    query = sa.select(*(cues.c[name] for name in Embedded._fields))
+    return [Embedded(*row) for row in db.execute(query.filter_by(owner=owner, embedder=embedder))]
+
+
+def _pending(owner: str, embedder: str) -> sa.ColumnElement[bool]:
+    """As two ranges, which the index can serve, where "not equal" would read every row."""
+    mine = cues.c.owner == owner
+    return (mine & (cues.c.embedder < embedder)) | (mine & (cues.c.embedder > embedder))

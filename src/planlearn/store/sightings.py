@@ -1,0 +1,32 @@
+"""What lookups saw in the passages that they read."""
+
+import sqlalchemy as sa
+from sqlalchemy.dialects.sqlite import insert
+
+from planlearn.core.memory import Sighting
+from planlearn.core.run import now
+from planlearn.store.schema import sightings
+
+
+def put(db: sa.Connection, owner: str, run_id: str, step_id: str, sighting: Sighting) -> None:
+    row = sighting.model_dump() | {"owner": owner, "run_id": run_id, "step_id": step_id}
+    db.execute(
+        insert(sightings)
+        .values(row | {"at": now()})
+        .on_conflict_do_update(index_elements=["run_id", "step_id"], set_={"truth": sighting.truth})
+    )
+
+
+def of_run(db: sa.Connection, run_id: str) -> dict[str, Sighting]:
+    """By step."""
+    rows = db.execute(sa.select(sightings).where(sightings.c.run_id == run_id)).mappings()
+    return {row["step_id"]: Sighting.model_validate(dict(row)) for row in rows}
+
+
+def latest(db: sa.Connection, owner: str, question: str, limit: int) -> list[Sighting]:
+    """Those whose truth is known, newest first."""
+    query = sa.select(sightings).where(
+        sightings.c.owner == owner, sightings.c.question == question, sightings.c.truth.is_not(None)
+    )
+    rows = db.execute(query.order_by(sightings.c.at.desc()).limit(limit)).mappings()
+    return [Sighting.model_validate(dict(row)) for row in rows]
