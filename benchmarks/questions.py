@@ -1,11 +1,8 @@
 """F1 on multi-hop questions with memory off, beside plain retrieve-then-answer."""
 
 import asyncio
-import re
-import string
 import sys
 import time
-from collections import Counter
 from pathlib import Path
 from statistics import mean
 from typing import Any
@@ -17,6 +14,7 @@ from planlearn.app import Workspace
 from planlearn.core.chat import Message
 from planlearn.core.errors import ModelError
 from planlearn.core.run import Run
+from planlearn.evals.scoring import f1
 from planlearn.models.metered import Meter, MeteredModel
 
 BASELINE_PASSAGES = 5
@@ -28,17 +26,6 @@ BASELINE_PROMPT = (
 
 class ShortAnswer(BaseModel):
     answer: str
-
-
-def f1(answer: str, gold: str) -> float:
-    """Token F1 as SQuAD defines it: without case, punctuation or articles."""
-
-    def tokens(text: str) -> Counter[str]:
-        bare = text.lower().translate(str.maketrans("", "", string.punctuation))
-        return Counter(re.sub(r"\b(a|an|the)\b", " ", bare).split())
-
-    given, wanted = tokens(answer), tokens(gold)
-    return 2 * (given & wanted).total() / (given.total() + wanted.total() or 1)
 
 
 async def retrieve_then_answer(user: Workspace, question: str, _data: Path) -> dict[str, Any]:
@@ -109,7 +96,8 @@ def summary(
     arm: str, questions: list[dict[str, Any]], results: list[dict[str, Any]]
 ) -> list[object]:
     scores = [
-        f1(result["answer"], row["answer"]) for row, result in zip(questions, results, strict=True)
+        f1(result["answer"], [row["answer"]])
+        for row, result in zip(questions, results, strict=True)
     ]
     open_ended = [
         s for s, row in zip(scores, questions, strict=True) if row["answer"] not in ("yes", "no")

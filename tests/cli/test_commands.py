@@ -1,22 +1,13 @@
 import json
 
 import pytest
-from typer.testing import CliRunner
 
 from planlearn.app import EXAMPLE_LIBRARY
-from planlearn.cli.main import app
 from tests.support import processes
+from tests.support.commands import cli, cli_json
 from tests.support.plans import OFFICE
 
 TASK = OFFICE.format("Northwind")
-
-
-def cli(*arguments):
-    return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
-
-
-def cli_json(*arguments):
-    return json.loads(cli(*arguments, "--json").stdout)
 
 
 def test_ask_names_the_model_first_and_ends_with_quotes_and_usage():

@@ -9,7 +9,7 @@ GOOD, BAD = Feedback(verdict="good"), Feedback(verdict="bad", answer="Porto")
 
 
 async def record(user):
-    (memory,) = await user.memory.newest()
+    (memory,) = await user.memory.newest("pattern")
     return memory.status, memory.wins, memory.losses
 
 
@@ -37,7 +37,7 @@ async def test_a_plan_that_was_wrong_is_not_replayed_and_cannot_talk_its_way_bac
     await stocked.feedback((await stocked.ask(OFFICE.format("Northwind"))).id, BAD)
     for name in ("Halden", "Quillon", "Brightwater", "Northwind"):
         assert (await stocked.ask(OFFICE.format(name))).plan.origin == "planned"
-    (memory,) = await stocked.memory.newest()
+    (memory,) = await stocked.memory.newest("pattern")
     assert (memory.status, memory.retired_because) == (
         "retired",
         "You marked 1 of its answers wrong.",

@@ -1,6 +1,6 @@
 import pytest
 
-from planlearn.memory.wording import match
+from planlearn.memory.wording import split
 from planlearn.tools import TOOL_VERSIONS
 from tests.support.plans import OFFICE, fee, lookup, written
 
@@ -31,7 +31,7 @@ async def test_a_comparison_has_a_slot_for_each_name(stocked):
     opposite = await stocked.ask(
         "Which has the lower annual fee, Brightwater Cloud or Quillon Print?"
     )
-    assert (opposite.plan.origin, opposite.short_answer) == ("planned", "Quillon Print")
+    assert (opposite.plan.origin, opposite.short_answer) == ("adapted", "Quillon Print")
 
 
 async def test_a_year_is_a_slot(user, folder):
@@ -56,22 +56,24 @@ async def test_a_year_is_a_slot(user, folder):
         "it",
     ],
 )
-def test_a_slot_swallows_no_qualifier_or_second_question(value):
-    assert match("What is the fee for {name}?", f"What is the fee for {value}?") is None
+async def test_a_slot_swallows_no_qualifier_or_second_question(stocked, value):
+    await stocked.ask("What is the annual fee for Quillon?")
+    run = await stocked.ask(f"What is the annual fee for {value.replace('Acme', 'Halden')}?")
+    assert [plan.pattern_id for plan in [*run.earlier_plans, run.plan] if plan.pattern_id] == []
 
 
 @pytest.mark.parametrize(
     "value", ["Acme", "acme", "Bank of Ayr", "Dock 9 (Leeds)", "北京公司", "O'Hara & Sons"]
 )
 def test_a_slot_takes_a_plain_name(value):
-    assert match("What is the fee for {name}?", f"what is  the fee for {value}") == {"name": value}
+    assert split("What is the fee for {name}?", f"what is  the fee for {value}") == {"name": value}
 
 
 @pytest.mark.parametrize("value", ["Halden (per month)", "Halden, Northwind", "CEO of Halden"])
 async def test_what_only_looks_like_a_name_is_not_replayed(stocked, value):
     await stocked.ask("What is the annual fee for Quillon?")
     run = await stocked.ask(f"What is the annual fee for {value}?")
-    assert run.memories_used == []
+    assert [*run.earlier_plans, run.plan][0].pattern_id is None
 
 
 async def test_a_number_that_the_plan_worked_from_is_no_slot(strong, model):
@@ -86,7 +88,7 @@ async def test_a_number_that_the_plan_worked_from_is_no_slot(strong, model):
     ).plan.origin == "replayed"
     assert (
         await strong.ask("What is the fee for Halden after a 5% rise?")
-    ).plan.origin == "planned"
+    ).plan.origin == "adapted"
 
 
 async def test_no_memory_neither_reads_nor_writes(stocked):
@@ -121,13 +123,17 @@ async def test_a_replay_that_a_new_plan_beats_has_lost(strong, model, folder):
     await strong.ask("What do we pay Halden?")
     run = await strong.ask("What do we pay Corvo?")
     assert (run.earlier_plans[0].origin, run.short_answer) == ("replayed", "€271,300")
-    assert [(memory.wins, memory.losses) for memory in await strong.memory.newest()] == [(1, 0), (1, 1)]
+    assert [(memory.wins, memory.losses) for memory in await strong.memory.newest("pattern")] == [
+        (1, 0),
+        (1, 1),
+    ]
 
 
-async def test_a_pattern_is_not_replayed_once_its_tool_has_changed(stocked, monkeypatch):
+async def test_a_pattern_is_only_an_example_once_its_tool_has_changed(stocked, monkeypatch):
     await stocked.ask(OFFICE.format("Northwind"))
     monkeypatch.setitem(TOOL_VERSIONS, "lookup", 99)
-    assert (await stocked.ask(OFFICE.format("Halden"))).plan.origin == "planned"
+    assert (await stocked.ask(OFFICE.format("Halden"))).plan.origin == "adapted"
+    assert (await stocked.ask(OFFICE.format("Quillon"))).plan.origin == "replayed"
 
 
 async def test_insights_come_from_learning_first_reuse_and_repeated_failure(stocked):

@@ -20,7 +20,8 @@ NEAR = 0.8
 LEANS_TO_SAME = 0.3
 """A small model nearly always says "different". It gives "same" this much only to a paraphrase."""
 
-_FILLER = terms("please tell know exactly name long much many located based share other currently")
+_FILLER = terms("please tell know exactly name long much many other currently")
+_LIGHT_VERBS = terms("located based share")
 _KIND_OF_NAME = re.compile(r"\b[a-z]+(?=,? \{name\})|(?<=\{name2\} )[a-z]+s(?= ha)")
 _OWNED = re.compile(r"'s (\w+)")
 _OWNERS = re.compile(r"(\w+) of (?=(?:the \w+ of )*(?:the )?(?:\w+ )?\{)")
@@ -81,7 +82,7 @@ def _content(wording: str) -> frozenset[str]:
 def _says_more(one: str, other: str) -> bool:
     """Whether `one` has a qualifier, or a person, that `other` has no word for."""
     there = terms(other)
-    extra = [term for term in _content(one) if not coverage({term}, there)]
+    extra = [term for term in _content(one) - _LIGHT_VERBS if not coverage({term}, there)]
     if extra and all(coverage({term}, terms(one)) for term in _content(other)):
         return True
     return any(english.is_a_doer(word) and terms(word) <= set(extra) for word in _roles(one))

@@ -56,9 +56,11 @@ def withdraws(sentence: str) -> bool:
 
 def is_remark(sentence: str) -> bool:
     """Whether it tells of the user, and asks for nothing."""
-    return (
-        bool(_ABOUT_THE_USER.match(sentence)) and not _ASKS.search(sentence) and "?" not in sentence
-    )
+    return bool(_ABOUT_THE_USER.match(sentence)) and not asks(sentence)
+
+
+def asks(sentence: str) -> bool:
+    return bool(_ASKS.search(sentence)) or "?" in sentence
 
 
 def constraints_in(turns: Sequence[Turn]) -> list[str]:

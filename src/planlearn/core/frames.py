@@ -36,7 +36,7 @@ def framed_values(
     text: str, asked: Set[str], expects: Expects, *, opens: bool
 ) -> dict[str, Framed]:
     """The values that could answer a question with the terms `asked`, by the digest of their frame:
-    the two tokens before, and which of those terms the sentence has.
+    the tokens just before, and which of those terms the sentence has.
 
     A sentence with none of them counts only if it `opens` its document. A frame that holds two
     different values tells nothing, and is left out.
@@ -46,14 +46,23 @@ def framed_values(
         shared = sorted(term for term in asked if coverage({term}, terms(sentence)))
         if not shared and not (opens and index == 0):
             continue
-        for kind, span, before in _values(sentence):
-            lead = sentence[: span.start]
-            if kind in _KINDS.get(expects, ()) and before and not _hedges(lead):
+        for kind, span, tokens in _values(sentence):
+            lead, before = sentence[: span.start], _nearest(tokens, asked)
+            is_whole = not span.of(sentence).endswith("-")
+            if kind in _KINDS.get(expects, ()) and before and is_whole and not _hedges(lead):
                 frame = hashlib.sha256(repr((kind, before, shared)).encode()).hexdigest()[:12]
                 found.setdefault(frame, []).append(Framed(span.of(sentence), sentence))
     return {
         frame: held[0] for frame, held in found.items() if len({one.value for one in held}) == 1
     }
+
+
+def _nearest(tokens: list[str], asked: Set[str]) -> list[str]:
+    """As far back as the question's own words go, which tells "annual fee is" from "fee is"."""
+    count = TOKENS_BEFORE
+    while count < len(tokens) and terms(tokens[-count - 1]) & asked:
+        count += 1
+    return tokens[-count:]
 
 
 def _hedges(lead: str) -> bool:
@@ -77,6 +86,6 @@ def _values(sentence: str) -> Iterator[tuple[str, Span, list[str]]]:
     for span in sorted(kinds):
         gap = re.sub("[–—−]", "-", sentence[end : span.start].lower())
         tokens += ["a" if token == "an" else token for token in _TOKEN.findall(gap)]
-        yield kinds[span], span, tokens[-TOKENS_BEFORE:]
+        yield kinds[span], span, list(tokens)
         tokens.append(kinds[span])
         end = span.end

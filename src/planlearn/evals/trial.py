@@ -111,7 +111,7 @@ async def _pair(
     batch: Batch, arms: Sequence[tuple[Workspace, str]], question: Question, options: RunOptions
 ) -> list[tuple[Result, Result]]:
     """Nothing for a task that does not recall the memory, since it cannot tell of it."""
-    results = []
+    results: list[Result] = []
     for sandbox, memory_id in arms:
         batch.user = sandbox
         run = await batch.run(question.task, question.task, options)

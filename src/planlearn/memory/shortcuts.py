@@ -11,14 +11,16 @@ import sqlalchemy as sa
 
 from planlearn.core.memory import Memory, Shortcut, Sighting
 from planlearn.core.run import Run
-from planlearn.core.values import same_value
+from planlearn.core.text import coverage, terms
+from planlearn.core.values import read_numbers, same_value
 from planlearn.memory.identity import shortcut_identity
 from planlearn.memory.record import keep, revise
 from planlearn.store import memories, sightings
 
-TRUSTED = 0.9
-DOUBT = 0.4
-"""Counted as that much of a miss. So a frame needs four subjects and no miss, or 13 and one."""
+TRUSTED = 0.85
+"""Its witness is mostly a small model, which itself misreads about one passage in ten."""
+DOUBT = 0.7
+"""Counted as that much of a miss. So a frame needs four subjects and no miss, or ten and one."""
 SIGHTINGS_WEIGHED = 300
 
 
@@ -37,17 +39,29 @@ def note_sightings(db: sa.Connection, owner: str, run: Run, seen: dict[str, Sigh
 
 def _truth(run: Run, step_id: str, sighting: Sighting) -> str | None:
     """None: nothing is known. Empty: no value in the passage is right."""
-    result, feedback = run.plan.step(step_id).result, run.feedback
+    step, feedback = run.plan.step(step_id), run.feedback
     is_the_answer = run.plan.answer_from == [step_id]
     if feedback and is_the_answer and feedback.verdict == "good":
-        return result or ""
+        return step.result or ""
     if feedback and is_the_answer:
         right = feedback.answer or ""
         # If the passage lacks the right answer, the fault may be an earlier step's.
-        is_there = any(same_value(value, right) for value in sighting.values.values())
+        is_there = any(_agree(value, right) for value in sighting.values.values())
         return right if is_there or sighting.by_code else None
     stands = run.status == "answered" and not (feedback and feedback.verdict == "bad")
-    return result if stands and not sighting.by_code else None  # Code is no witness for itself.
+    # Code is no witness for itself, and a later try read another passage.
+    return step.result if stands and not sighting.by_code and step.attempts == 1 else None
+
+
+def _agree(value: str, truth: str) -> bool | None:
+    """None when one is only part of the other, which tells nothing either way."""
+    if not truth or same_value(value, truth):
+        return bool(truth)
+    mine, right = terms(value), terms(truth)
+    shares = coverage(mine, right), coverage(right, mine)
+    if min(shares) == 1 and read_numbers(value):  # The same digits, in another order or unit.
+        return False
+    return True if min(shares) == 1 else None if max(shares) == 1 else False
 
 
 def _reconsider(db: sa.Connection, owner: str, question: str, run: Run) -> None:
@@ -74,5 +88,6 @@ def _records(seen: Sequence[Sighting]) -> dict[str, list[bool]]:
     records = defaultdict(list)
     for sighting in {sighting.subject: sighting for sighting in reversed(seen)}.values():
         for frame, value in sighting.values.items():
-            records[frame].append(bool(sighting.truth and same_value(value, sighting.truth)))
+            if (agrees := _agree(value, sighting.truth or "")) is not None:
+                records[frame].append(agrees)
     return records

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from planlearn.core.conversation import LANGUAGES, is_instruction, is_remark
+from planlearn.core.conversation import LANGUAGES, asks, is_instruction
 from planlearn.core.sentences import sentences
 from planlearn.core.text import one_line, word_set
 
@@ -25,7 +25,7 @@ _STANDING = re.compile(
 )
 _PREFERS = re.compile(r"\bprefer|^(?:to|i (?:like|want|hate|dislike|do not like))\b", re.IGNORECASE)
 _SETTLED = re.compile(
-    r"i(?: am|['’]m| work| live)\b|we (?:are|use)\b|(?:my|our) .+ (?:is|are) ", re.I
+    r"i(?: am|['’]m|(?: now)? (?:work|live))\b|we (?:are|use)\b|(?:my|our) .+ (?:is|are) ", re.I
 )
 _OF_FORM = re.compile(
     rf"\b(?:answers?|repl(?:y|ies)|reports?|writ\w+|short|brief|concise|detailed|{LANGUAGES})\b",
@@ -140,7 +140,7 @@ def statements_in(message: str) -> tuple[list[Statement], str]:
     for index, text in enumerate(said):
         if (is_own or index == 0) and (asked := _asked_to_remember(text)):
             statements.append(Statement(asked))
-        elif is_own and (is_standing(text) or (is_remark(text) and _SETTLED.match(text))):
+        elif is_own and (is_standing(text) or (_SETTLED.match(text) and not asks(text))):
             statements.append(Statement(one_line(text)))
         else:
             others.append(text)

@@ -15,11 +15,11 @@ _PARTICLES = word_set("of the de del la le van von der da di bin al y")
 _POSSESSIVE = re.compile(r"['’]s?\s+[a-z]|['’]s$")
 _NUMBER = r"\d+(?:[.,]\d+)*"
 _WORD = (
-    r"(?!I\b)[^\W_a-z]"
+    r"(?!I [a-z]|I'[a-z])[^\W_a-z]"
     r"(?:[\w&/+#-]|[.']+(?=\w)(?!s\b)|(?<=\b\w)\.|(?<=\b\w\w)\.(?= [A-Z]))*"
 )
 _JOINT = rf"[,:!?]| [&–-]|(?: (?:{'|'.join(sorted(_PARTICLES))}))+(?= \D)"
-_VALUE = re.compile(rf"(?<=[ “\"]){_WORD}(?:(?:{_JOINT})? {_WORD})*(?: \([^()]*\))?")
+_VALUE = re.compile(rf"(?<=[ “\"]){_WORD}(?:(?:{_JOINT})? {_WORD})*[!?]*(?: \([^()]*\))?")
 _ANY_REPORT = re.compile(
     r"^(?:research|explain|write a report (?:on|about)) (?:(?:the )?best practices \w+ )?",
     re.IGNORECASE,

@@ -140,6 +140,7 @@ def _copied(answer: str, sentence: str) -> str | None:
 
 def _is_name(value: str) -> bool:
     figures = find_dates(value) + find_numbers(value)
-    is_a_figure = any(span.end - span.start > len(value) / 2 for span in figures)
+    in_figures = {position for span in figures for position in range(*span)}
+    is_a_figure = len(in_figures) > len(value) / 2
     is_a_day = whole_date(f"{value} 2000") is not None and bool(figures)
     return not is_a_figure and not is_a_day and len(value.split()) <= MAX_NAME_WORDS

@@ -1,0 +1,123 @@
+import json
+from datetime import timedelta
+
+import pytest
+
+from planlearn.core.errors import NotFoundError, UsageError
+from planlearn.core.run import Feedback, Run, now
+from tests.support.plans import OFFICE, REST
+
+
+def on_disk(home, word):
+    return any(
+        word.encode() in path.read_bytes().lower() for path in home.rglob("*") if path.is_file()
+    )
+
+
+async def test_a_forgotten_memory_is_gone_from_every_file(stocked, home):
+    other = stocked.app.user("other")
+    await other.memory.add("My cat is Quux")
+    said = await stocked.ask("Remember that my cat is Zanzibar")
+    await stocked.ask("Remember that my cat is Xylophon")
+    await stocked.ask("Who is my cat?")
+    await stocked.sandbox("an evaluation that was stopped")
+    (memory,) = await stocked.memory.search("cat", 5)
+    events = await stocked.events(said.id)
+    assert on_disk(home, "zanzibar")
+    await stocked.memory.forget(memory.id)
+    assert not on_disk(home, "zanzibar") and not on_disk(home, "xylophon")
+    assert (await stocked.run(said.id)).task == "Remember that [forgotten]"
+    assert [event.seq for event in await stocked.events(said.id)] == [event.seq for event in events]
+    assert len(await other.memory.newest()) == 1
+
+
+async def test_a_forgotten_lesson_goes_from_the_note_that_taught_it(stocked, home):
+    run = await stocked.ask(REST)
+    await stocked.feedback(run.id, Feedback(verdict="good", note="Too wordy, like Zanzibar"))
+    (lesson,) = await stocked.memory.newest("lesson")
+    await stocked.memory.forget(lesson.id)
+    assert not on_disk(home, "zanzibar")
+    assert (await stocked.run(run.id)).citations == run.citations
+
+
+async def test_erasing_everything_spares_other_users(user, folder, home):
+    other = user.app.user("other")
+    await other.ask("Remember that my cat is Quux")
+    docs = folder({"a.md": "# Corvo\nThe annual fee is €84,000, says Xylophon."})
+    await user.ask("What is the annual fee for Corvo, zanzibar?", sources=[docs])
+    await user.erase()
+    assert (await user.runs(9), await user.memory.newest(), await user.insights(9)) == ([], [], [])
+    assert not on_disk(home, "zanzibar") and on_disk(home, "xylophon")
+    await user.erase(library=True)
+    assert not on_disk(home, "xylophon")
+    assert (len(await other.runs(9)), len(await other.memory.newest())) == (1, 1)
+
+
+async def test_a_deleted_run_goes_with_the_text_that_only_it_kept(user, folder, home):
+    docs = folder({"a.md": "# Corvo\nThe annual fee is €84,000."})
+    run = await user.ask("What is the annual fee for Corvo?", sources=[docs])
+    await user.library.remove("a.md")
+    await user.delete_run(run.id)
+    with pytest.raises(NotFoundError):
+        await user.library.text(run.citations[0].version)
+    (pattern,) = await user.memory.newest()
+    assert (pattern.wins, pattern.source_run, on_disk(home, run.task.lower())) == (1, None, False)
+
+
+async def test_runs_are_kept_as_long_as_the_user_says(user):
+    for age in (0, 5, 9):
+        await user.submit(
+            Run(task=f"{age} days", status="answered", created_at=now() - timedelta(age))
+        )
+    await user.memory.change_settings(keep_runs_days=7)
+    assert [run.task for run in await user.runs(9)] == ["0 days", "5 days"]
+
+
+async def test_an_export_is_imported_whole_and_only_once(stocked):
+    await stocked.feedback(
+        (await stocked.ask(OFFICE.format("Northwind"))).id, Feedback(verdict="good")
+    )
+    await stocked.ask(OFFICE.format("Halden"))
+    await stocked.memory.add("Always cover security", days=30)
+    other, export = stocked.app.user("other"), (await stocked.memory.export()).encode()
+    results = [await other.memory.import_(export) for _ in range(2)]
+    assert [(result.added, result.known) for result in results] == [(2, 0), (0, 2)]
+    mine, theirs = [
+        [one.model_dump(exclude={"id"}) for one in await who.memory.newest()]
+        for who in (stocked, other)
+    ]
+    assert mine == theirs
+    await other.add_example()
+    assert (await other.ask(OFFICE.format("Quillon"))).plan.origin == "replayed"
+    assert (await other.memory.newest("pattern"))[0].wins == 3
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("{", "Line 2"),
+        ('{"kind": "wish", "text": "x"}', "kind"),
+        ('{"kind": "fact", "text": "x", "format": 9}', "newer"),
+    ],
+)
+async def test_a_wrong_line_stops_the_whole_import(user, line, cause):
+    with pytest.raises(UsageError, match=cause):
+        await user.memory.import_(f'{{"kind": "fact", "text": "fine"}}\n{line}'.encode())
+    assert await user.memory.newest() == []
+
+
+async def test_the_oldest_of_many_is_found_before_and_after_a_change_of_embedder(
+    open_user, cache, tmp_path
+):
+    user = open_user()
+    oldest = await user.memory.add("The boiler is serviced every autumn")
+    rows = [json.dumps({"kind": "fact", "text": f"Invoice {n} was paid"}) for n in range(150)]
+    await user.memory.import_("\n".join(rows).encode())
+    assert (await user.memory.search("heating maintenance", 1))[0].id == oldest.id
+    (tmp_path / "renamed").symlink_to(next(cache.rglob("onnx")).parent)
+    user = open_user(embedder=str(tmp_path / "renamed"))
+    assert (await user.app.finder.near("default", "boiler", ["fact"], 0.5, 1))[
+        0
+    ].memory.id == oldest.id
+    assert (await user.memory.search("heating maintenance", 1))[0].id == oldest.id
+    assert len(await user.memory.newest()) == 151

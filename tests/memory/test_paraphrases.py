@@ -1,0 +1,120 @@
+import json
+
+import pytest
+
+from planlearn.core.run import Feedback
+from tests.support.plans import OFFICE, fee, written
+from tests.support.scripted_model import error
+
+SAME = {"answer": "same"}
+FEE = "What is the annual fee for {}?"
+REWORDED = "How much is the annual fee of {}?"
+
+
+async def test_a_paraphrase_costs_one_call_and_is_then_a_known_wording(stocked, model):
+    await stocked.ask(FEE.format("Quillon"))
+    model.replies["Sameness"] = SAME
+    run = await stocked.ask(REWORDED.format("Halden Freight"))
+    assert (run.plan.origin, run.short_answer) == ("replayed", "€126,500")
+    assert (run.usage.planner_calls, run.usage.model_calls) == (0, 2)
+    assert "Halden" not in model.called("Sameness")[0].prompt
+    assert (await stocked.ask(REWORDED.format("Brightwater"))).usage.model_calls == 1
+    (memory,) = await stocked.memory.newest()
+    assert memory.pattern.wordings == [FEE.format("{name}"), REWORDED.format("{name}")]
+
+
+async def test_a_paraphrase_that_the_model_doubts_is_planned_with_the_winner_as_example(
+    stocked, model
+):
+    await stocked.ask(FEE.format("Quillon"))
+    run = await stocked.ask(REWORDED.format("Halden"))
+    assert (run.plan.origin, run.usage.planner_calls) == ("adapted", 1)
+    shown = [message["content"] for message in model.called("Outline")[-1].body["messages"]]
+    assert FEE.format("Lumo") in shown
+
+
+async def test_a_late_verdict_takes_the_wording_back_and_spares_the_pattern(stocked, model):
+    await stocked.ask(FEE.format("Quillon"))
+    model.replies["Sameness"] = SAME
+    run = await stocked.ask(REWORDED.format("Halden"))
+    await stocked.feedback(run.id, Feedback(verdict="bad"))
+    assert (await stocked.ask(REWORDED.format("Brightwater"))).plan.pattern_id is None
+    assert (await stocked.ask(FEE.format("Brightwater"))).plan.pattern_id == run.plan.pattern_id
+
+
+@pytest.mark.parametrize(
+    ("learned", "asked"),
+    [
+        ("When did the annual fee for {} start?", "When did the annual fee for {} end?"),
+        (FEE, "What is the reduced annual fee for {}?"),
+        (FEE, "What is the annual fee for {} in 2024?"),
+        (FEE, "Why is the annual fee for {} so high?"),
+        (FEE, "What is the annual fee for the owner of {}?"),
+        (
+            "Which has the higher annual fee, {} or Halden?",
+            "Which has the lower annual fee, {} or Halden?",
+        ),
+    ],
+)
+async def test_code_refuses_a_near_miss_even_if_the_model_would_not(stocked, model, learned, asked):
+    model.replies["Sameness"] = SAME
+    pattern = {
+        "wordings": [learned.format("{name}").replace("Halden", "{name2}")],
+        "steps": [{"id": "s1", "tool": "lookup", "args": fee("{name}")["lookup"]}],
+        "answer_from": ["s1"],
+        "success_criteria": [],
+        "tool_versions": {"lookup": 1},
+    }
+    row = {"kind": "pattern", "text": learned, "pattern": pattern}
+    await stocked.memory.import_(json.dumps(row).encode())
+    assert (await stocked.ask(learned.format("Quillon"))).memories_used
+    run = await stocked.ask(asked.format("Brightwater"))
+    assert [*run.earlier_plans, run.plan][0].pattern_id is None
+
+
+async def test_nothing_is_recalled_when_nothing_fits(stocked):
+    await stocked.ask(OFFICE.format("Northwind"))
+    await stocked.memory.add("My cat likes sardines")
+    await stocked.memory.add("Always cover security")
+    assert (await stocked.ask("What is the notice period for Halden?")).memories_used == []
+
+
+async def test_rivals_for_one_wording_compete_on_their_record(strong, model):
+    direct, totalled = (
+        written(fee("Halden")),
+        written(fee("Halden"), {"calculate": {"expression": "{s1} + 0"}}),
+    )
+    model.replies["WrittenPlan"] = [direct, totalled]
+    first = await strong.ask("What do we pay Halden?")
+    await strong.feedback(first.id, Feedback(verdict="bad"))
+    second = await strong.ask("What do we pay Halden?")
+    assert "went wrong" in model.called("WrittenPlan")[-1].prompt
+    await strong.feedback(first.id, Feedback(verdict="good"))
+    assert await strong.memory.newest("lesson") == []
+    await strong.feedback(second.id, Feedback(verdict="good"))
+    await strong.ask("What do we pay Halden?")
+    winner = (await strong.ask("What do we pay Halden?")).plan.pattern_id
+    loser = {*first.memories_learned, *second.memories_learned} - {winner}
+    await strong.memory.change(loser_id := loser.pop(), pinned=True)
+    assert (await strong.ask("What do we pay Halden?")).plan.pattern_id == loser_id
+
+
+async def test_a_recovery_is_a_lesson_until_the_answer_is_marked_wrong(strong, model):
+    model.replies["WrittenPlan"] = [
+        written({"lookup": {"about": "Halden", "question": "What is the bill of Halden?"}}),
+        written(fee("Halden"), first=2),
+    ]
+    run = await strong.ask("What do we pay Halden?")
+    (lesson,) = await strong.memory.newest("lesson")
+    assert lesson.applies_when == "What do we pay {name}?"
+    assert "bill of {name}" in lesson.text and "126" not in lesson.text and lesson.expires_at
+    await strong.feedback(run.id, Feedback(verdict="bad"))
+    assert (await strong.memory.get(lesson.id)).status == "retired"
+
+
+async def test_an_outage_teaches_nothing(stocked, model):
+    await stocked.ask(OFFICE.format("Northwind"))
+    before = await stocked.memory.newest()
+    model.replies["Reading"] = error(400, "down")
+    assert (await stocked.ask(OFFICE.format("Halden"))).status == "failed"
+    assert await stocked.memory.newest() == before
