@@ -26,7 +26,8 @@ async def test_a_paraphrase_costs_one_call_and_is_then_a_known_wording(stocked, 
 async def test_a_paraphrase_that_the_model_doubts_is_planned_with_the_winner_as_example(
     stocked, model
 ):
-    await stocked.ask(FEE.format("Quillon"))
+    await stocked.ask(FEE.format("Brightwater"))
+    await stocked.feedback((await stocked.ask(FEE.format("Quillon"))).id, Feedback(verdict="good"))
     run = await stocked.ask(REWORDED.format("Halden"))
     assert (run.plan.origin, run.usage.planner_calls) == ("adapted", 1)
     shown = [message["content"] for message in model.called("Outline")[-1].body["messages"]]

@@ -31,7 +31,7 @@ async def test_a_comparison_has_a_slot_for_each_name(stocked):
     opposite = await stocked.ask(
         "Which has the lower annual fee, Brightwater Cloud or Quillon Print?"
     )
-    assert (opposite.plan.origin, opposite.short_answer) == ("adapted", "Quillon Print")
+    assert (opposite.plan.origin, opposite.short_answer) == ("planned", "Quillon Print")
 
 
 async def test_a_year_is_a_slot(user, folder):
@@ -129,10 +129,10 @@ async def test_a_replay_that_a_new_plan_beats_has_lost(strong, model, folder):
     ]
 
 
-async def test_a_pattern_is_only_an_example_once_its_tool_has_changed(stocked, monkeypatch):
+async def test_a_pattern_is_planned_again_once_its_tool_has_changed(stocked, monkeypatch):
     await stocked.ask(OFFICE.format("Northwind"))
     monkeypatch.setitem(TOOL_VERSIONS, "lookup", 99)
-    assert (await stocked.ask(OFFICE.format("Halden"))).plan.origin == "adapted"
+    assert (await stocked.ask(OFFICE.format("Halden"))).plan.origin == "planned"
     assert (await stocked.ask(OFFICE.format("Quillon"))).plan.origin == "replayed"
 
 

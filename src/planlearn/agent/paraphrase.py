@@ -22,6 +22,7 @@ LEANS_TO_SAME = 0.3
 
 _FILLER = terms("please tell know exactly name long much many other currently")
 _LIGHT_VERBS = terms("located based share")
+_KINDS = {"reason": r"^why\b", "date": r"\bdate\b", "place": r"\b(?:location|address)\b"}
 _KIND_OF_NAME = re.compile(r"\b[a-z]+(?=,? \{name\})|(?<=\{name2\} )[a-z]+s(?= ha)")
 _OWNED = re.compile(r"'s (\w+)")
 _OWNERS = re.compile(r"(\w+) of (?=(?:the \w+ of )*(?:the )?(?:\w+ )?\{)")
@@ -42,7 +43,7 @@ def surely_differ(known: str, asked: str) -> bool:
     if any(mark(pair[0]) != mark(pair[1]) for mark in marks) or are_opposed(*pair):
         return True
     kinds = set(map(_kind_of_answer, pair))
-    if len(kinds - {"text"}) > 1 or kinds in ({"text", "yes_no"}, {"text", "reason"}):
+    if len(kinds) > 1 and kinds != {"text", "number"}:  # "What is the fee" asks how much.
         return True
     return any(
         _says_more(one, other) or _turns_round(one, other) for one, other in (pair, pair[::-1])
@@ -71,7 +72,9 @@ def _figures(wording: str) -> list[str]:
 
 
 def _kind_of_answer(wording: str) -> str:
-    return "reason" if wording.startswith("why ") else english.expected_type(wording)
+    if (expected := english.expected_type(wording)) != "text":
+        return expected
+    return next((kind for kind, said in _KINDS.items() if re.search(said, wording)), "text")
 
 
 def _content(wording: str) -> frozenset[str]:

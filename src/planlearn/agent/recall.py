@@ -89,7 +89,8 @@ async def _take_guidance(session: Session, alike: list[Near], open_ended: bool) 
         for near in alike
         if (pattern := near.memory.pattern) and not recalled.fit
         if bool(pattern.angles) == open_ended and near.memory.wins > near.memory.losses
-        if reasons or pattern.angles or pattern.outline
+        # A small model copies an example, faults and all, so it is shown only a proven one.
+        if reasons or pattern.angles or (pattern.outline and near.memory.status != "candidate")
     ]
     advice = []
     if reasons or open_ended:  # A small model's outline and lookups have no place for advice.

@@ -27,20 +27,23 @@ async def write_sections(session: Session) -> None:
         )
 
     async def write_section(step: Step, outcome: Outcome, findings: list[Claim]) -> None:
-        model = session.reader()
+        model, instruction = session.reader(), f'The section "{step.label}".'
+        section = outcome.model_copy(deep=True)
+        # A small model loses its place in a longer list.
+        at_once = model.model.profile.findings if step.tool == "gather" else len(findings)
+
+        def show_next(lines: list[str]) -> None:
+            show(step, [*(claim.text for claim in section.prose), *lines])
+
         async with places:
-            instruction = f'The section "{step.label}".'
-            written = await write(
-                model, session.brief, instruction, findings, lambda lines: show(step, lines)
-            )
+            for start in range(0, len(findings), at_once):
+                notes = findings[start : start + at_once]
+                written = await write(model, session.brief, instruction, notes, show_next)
+                section.prose += written.prose or notes
+                section.dropped_claims += written.dropped_claims
+                section.notes += written.notes
         step.usage += model.spent
-        step.outcome = outcome.model_copy(
-            update={
-                "prose": written.prose or findings,
-                "dropped_claims": written.dropped_claims,
-                "notes": outcome.notes + written.notes,
-            }
-        )
+        step.outcome = section
         await session.journal.commit()
 
     due = []

@@ -27,6 +27,10 @@ class Shelf:
     async def search(self, query: str, limit: int, *, naming: str = "") -> list[Hit]:
         return await self.index.search(self.scope, query, limit, naming=naming)
 
+    async def count(self, words: str) -> int:
+        """How many passages have all these words."""
+        return await self.store.read(passages.count, self.scope, key_words(words))
+
     async def embed(self, texts: Sequence[str]) -> Vectors | None:
         return await self.index.embed(texts)
 

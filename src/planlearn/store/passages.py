@@ -34,6 +34,16 @@ def matching(
     return {passage_id: float(bm25) for passage_id, bm25 in rows}
 
 
+def count(db: sa.Connection, scope: Scope, all_of: Sequence[str]) -> int:
+    query = sa.select(sa.func.count()).where(_within(scope))
+    if all_of:
+        has_all = sa.literal_column("passage_index", sa.Text).match(
+            " AND ".join(map(_literal, all_of))
+        )
+        query = query.where(passages.c.id.in_(sa.select(passage_index.c.rowid).where(has_all)))
+    return db.scalar(query) or 0
+
+
 def with_ids(db: sa.Connection, scope: Scope, ids: Iterable[int]) -> list[Passage]:
     return _select(db, _within(scope) & passages.c.id.in_(list(ids)))
 

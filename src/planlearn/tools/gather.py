@@ -10,11 +10,13 @@ from planlearn.core.plan import Claim, Outcome
 from planlearn.core.sentences import readable, sentences
 from planlearn.core.source import Passage
 from planlearn.core.text import counted, coverage, terms
+from planlearn.tools.focus import Focus, focus_of
 from planlearn.tools.shortlist import Sentence, shortlist
 from planlearn.tools.tool import Context, Miss, Tool, fitting, in_turns, titles
 
 HITS = 30
 TOPIC_HITS = 150
+CORE_SECTIONS = 5
 
 
 class Choice(BaseModel):
@@ -36,29 +38,47 @@ class Gather(Tool):
         return "a quoted finding on this angle"
 
     async def run(self, context: Context) -> Outcome | Miss:
-        profile, subject = context.profile, f"{self.angle} ({self.topic})"
-        query = context.query(subject)
-        angle = self.angle if query == subject else query
+        profile, query = context.profile, context.query(self._subject)
         on_topic = [hit.passage for hit in await context.shelf.search(self.topic, TOPIC_HITS)]
-        known = terms(" ".join(f"{passage.caption} {passage.text}" for passage in on_topic[:HITS]))
+        best = on_topic[:HITS]
+        known = terms(" ".join(f"{passage.caption} {passage.text}" for passage in best))
         if not profile.reasons and coverage(terms(self.topic), known) <= 0.5:
             nearest = f" The nearest are {titles(on_topic)}." if on_topic else ""
             return Miss(f"No source speaks of {self.topic}.{nearest}")
-        # The topic's own words can drown out the angle, so the angle is searched for alone too.
-        searches = [await context.shelf.search(words, HITS) for words in (query, angle)]
-        hits = {hit.passage.id: hit.passage for hit in in_turns(searches)}
-        unread = [passage for passage in hits.values() if passage.id not in context.seen]
-        context.seen.update(hits)
-        found = _sentences(await context.shelf.widen(unread, profile.section_chars), on_topic)
-        if profile.reasons:
-            chosen = await _choose(context, found[: profile.sentences], subject)
-        else:  # Offered a choice of sentences, a small model picks by position.
-            chosen = await shortlist(context.shelf, found, angle, context.task, profile.findings)
+        focus = Focus() if profile.reasons else await focus_of(context.shelf, self.topic, best)
+        chosen = await self._find(context, query, on_topic, focus)
+        if not chosen and focus.word and terms(self.angle) <= terms(context.task):
+            chosen = await self._find(context, query, on_topic, Focus())  # The user asked for it.
         if not chosen:
             return Miss("No source speaks of it.", "search again" if profile.reasons else "stop")
         sources = {sentence.passage.source for sentence in chosen}
         result = f"{counted(len(chosen), 'finding')} in {counted(len(sources), 'source')}"
         return Outcome(result=result, findings=[sentence.finding for sentence in chosen])
+
+    @property
+    def _subject(self) -> str:
+        return f"{self.angle} ({self.topic})"
+
+    async def _find(
+        self, context: Context, query: str, on_topic: list[Passage], focus: Focus
+    ) -> list[Sentence]:
+        profile, shelf = context.profile, context.shelf
+        angle = self.angle if query == self._subject else query
+        # The topic's own words can drown out the angle, so the angle is searched for alone too.
+        searches = [await shelf.search(words, HITS, naming=focus.word) for words in (query, angle)]
+        hits = {hit.passage.id: hit.passage for hit in in_turns(searches)}
+        # Few angles find anything on a narrow topic, so the topic's own section says more.
+        is_the_core = focus.is_narrow and terms(self.topic) <= terms(angle)
+        if is_the_core:
+            hits |= {passage.id: passage for passage in on_topic[: 2 * HITS]}
+        unread = [passage for passage in hits.values() if passage.id not in context.seen]
+        context.seen.update(hits)
+        found = _sentences(await shelf.widen(unread, profile.section_chars), on_topic)
+        if profile.reasons:
+            return await _choose(context, found[: profile.sentences], self._subject)
+        # Offered a choice of sentences, a small model picks by position.
+        limit = profile.findings * (CORE_SECTIONS if is_the_core else 1)
+        return await shortlist(shelf, found, angle, context.task, limit)
 
 
 def _sentences(passages: list[Passage], on_topic: list[Passage]) -> list[Sentence]:

@@ -30,6 +30,8 @@ def plan_several(outline: Outline, task: str, names: list[str]) -> Plan | None:
     subjects = _subjects(names, masked)
     find = english.compared_property(masked, outline.find, outline.via)
     of_dates = bool(re.search(r"\b(?:date|year|day)\b", find))
+    if not of_dates and re.search(r"\b(?:earlie|late|soone)(?:r|st)\b|\b(?:first|last),", masked):
+        find, of_dates = f"date of {find}", True
     threshold, operator = english.threshold(masked), english.arithmetic(masked)
     test = None if threshold or operator else english.comparison(masked, find, of_dates=of_dates)
     both = re.fullmatch(r"(\w+) (?:both )?X and X (?:both )?(.+)", masked)

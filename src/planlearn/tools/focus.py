@@ -1,0 +1,36 @@
+"""The word that marks a passage as being on a report's topic.
+
+A small model's angles are generic. Unless their findings must have this word, a report on one small
+subject fills up with whatever the library says about "Security" or "Testing".
+"""
+
+import math
+from dataclasses import dataclass
+
+from planlearn.core.source import Passage
+from planlearn.core.text import coverage, key_words, terms
+from planlearn.library.shelf import Shelf
+
+LEAST_PASSAGES = 20
+"""With fewer that have the word, the library may well speak of the topic without it."""
+NARROW = 0.15
+"""A topic is narrow when no more than this share of the library has its word."""
+
+
+@dataclass(frozen=True)
+class Focus:
+    word: str = ""
+    is_narrow: bool = False
+
+
+async def focus_of(shelf: Shelf, topic: str, best: list[Passage]) -> Focus:
+    """Of the topic's words, the one that is common in its `best` passages and rare elsewhere."""
+    total = await shelf.count("")
+    counts = {word: await shelf.count(word) for word in key_words(topic)[:8]}
+    said = [terms(f"{passage.caption} {passage.text}") for passage in best]
+
+    def weight(word: str) -> float:
+        return sum(coverage(terms(word), there) for there in said) * math.log(total / counts[word])
+
+    word = max((word for word in counts if counts[word] >= LEAST_PASSAGES), key=weight, default="")
+    return Focus(word, counts[word] <= NARROW * total) if word else Focus()
