@@ -35,6 +35,10 @@ def steps(run):
     return run.get_by_role("group", name="Plan graph").get_by_role("button")
 
 
+def memories(page):
+    return page.get_by_role("list", name="Memories").get_by_role("listitem")
+
+
 def alert(page):
     return page.get_by_role("main").get_by_role("alert")
 
@@ -57,9 +61,13 @@ async def visit(page, view):
 
 
 async def upload(page, files):
+    await pick_files(page, "Choose files", files)
+
+
+async def pick_files(page, opener, files):
     """`files` are pairs of a name and bytes."""
     async with page.expect_file_chooser() as chooser:
-        await button(page, "Choose files").click()
+        await button(page, opener).click()
     payloads = [{"name": name, "mimeType": "text/plain", "buffer": data} for name, data in files]
     await (await chooser.value).set_files(payloads)
 

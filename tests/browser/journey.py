@@ -59,7 +59,7 @@ async def _watch_first_run(page, slowed, patience):
         await expect(steps(run).first).to_contain_text("Northwind")
     await expect(answer(run)).to_contain_text("Lisbon", **patience)
     await expect(stages(run, "done")).to_have_count(5)
-    await expect(run.get_by_role("link", name="Pattern learned")).to_contain_text("{name}")
+    await expect(run.get_by_role("button", name="Pattern learned")).to_contain_text("{name}")
 
 
 async def _open_citation(page):
@@ -79,7 +79,7 @@ async def _reload_during_replay(page, slowed, patience):
         await expect(stages(run, "active")).to_contain_text("Execute", **patience)
         await expect(run).to_contain_text("Replayed, no planner call")
     await expect(answer(run)).to_contain_text("Hamburg", **patience)
-    await expect(run.get_by_role("link", name="Pattern recalled")).to_contain_text("1 replay")
+    await expect(run.get_by_role("button", name="Pattern recalled")).to_contain_text("1 use")
 
 
 async def _spend_quota_and_enter_key(page, patience):

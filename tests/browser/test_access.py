@@ -44,6 +44,7 @@ async def tour(page, model):
         "key": button(page, "Send"),
         "step": steps(run).first,
         "source": button(run, "Citation 1"),
+        "memory": run.get_by_role("button", name="Pattern recalled"),
         "verdict": button(run, "Wrong"),
     }.items():
         await opener.click()
@@ -52,10 +53,21 @@ async def tour(page, model):
         yield name
         await page.keyboard.press("Escape")
 
-    for view in ("Library", "History", "Patterns", "Insights", "Settings"):
+    for view in ("Library", "History", "Memory", "Insights", "Settings"):
         await visit(page, view)
         await expect(page.get_by_role("status", name="Loading")).to_have_count(0)
         yield view
+
+    await page.get_by_role("switch", name="Pause learning").click()
+    await button(page, "Erase…").click()
+    yield "erase"
+    await page.keyboard.press("Escape")
+    await visit(page, "Memory")
+    await page.get_by_text("Show as a table").click()
+    await expect(page.get_by_text("Learning is paused.")).to_be_visible()
+    yield "paused, with the curve as a table"
+    await button(page, "Add a memory").click()
+    yield "add a memory"
 
     await page.evaluate("localStorage.clear()")
     await page.reload()
@@ -80,7 +92,7 @@ async def test_every_view_fits_and_passes_axe(page, enter, model, axe, monkeypat
 async def test_the_keyboard_is_enough(page, serve):
     async def press_on(target):
         await expect(target).to_be_visible()
-        for _ in range(40):
+        for _ in range(60):
             if await target.evaluate("element => element === document.activeElement"):
                 return await page.keyboard.press("Enter")
             await page.keyboard.press("Tab")
@@ -96,9 +108,13 @@ async def test_the_keyboard_is_enough(page, serve):
     await page.keyboard.type("and for Halden Freight?\n")
     await expect(answer(page).last).to_contain_text("Hamburg")
 
-    for opener in (steps(page).first, button(page, "Citation 1").first):
+    for opener, shown in (
+        (page.get_by_role("button", name="Pattern learned"), "History"),
+        (steps(page).first, "Ines Prado"),
+        (button(page, "Citation 1").first, "Ines Prado"),
+    ):
         await press_on(opener)
-        await expect(page.get_by_role("dialog")).to_contain_text("Ines Prado")
+        await expect(page.get_by_role("dialog")).to_contain_text(shown)
         await page.keyboard.press("Escape")
         await expect(opener).to_be_focused()
 

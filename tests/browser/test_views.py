@@ -10,6 +10,7 @@ from tests.browser.actions import (
     answer,
     ask,
     button,
+    memories,
     sign_in,
     upload,
     visit,
@@ -18,7 +19,7 @@ from tests.browser.actions import (
 EMPTY_STATES = {
     "Library": "The library is empty",
     "History": "No runs yet",
-    "Patterns": "Nothing learned yet",
+    "Memory": "Nothing learned yet",
     "Insights": "No insights yet",
 }
 SET_HIDDEN = """(value) => {
@@ -39,10 +40,10 @@ async def test_views_are_empty_then_loading_then_failed_then_mended(page, serve)
         await expect(page.get_by_role("heading", name=title)).to_be_visible()
 
     requests = []
-    await page.route("**/api/v1/memories", lambda route: requests.append(route))
+    await page.route("**/api/v1/memories?*", lambda route: requests.append(route))
     await page.reload()
-    async with page.expect_request("**/api/v1/memories"):
-        await visit(page, "Patterns")
+    async with page.expect_request("**/api/v1/memories?*"):
+        await visit(page, "Memory")
     await expect(page.get_by_role("status", name="Loading")).to_be_visible()
 
     await requests[-1].fulfill(status=503, json={"detail": "The disk is full."})
@@ -50,7 +51,7 @@ async def test_views_are_empty_then_loading_then_failed_then_mended(page, serve)
 
     await page.unroute_all(behavior="ignoreErrors")
     await button(page, "Try again").click()
-    await expect(page.get_by_role("heading", name=EMPTY_STATES["Patterns"])).to_be_visible()
+    await expect(page.get_by_role("heading", name=EMPTY_STATES["Memory"])).to_be_visible()
 
 
 async def test_files_are_dropped_picked_skipped_and_removed(page, serve):
@@ -98,16 +99,17 @@ async def test_what_was_learned_is_announced_judged_pinned_and_forgotten(page, e
     await button(page, "Acknowledge").first.click()
     await expect(insights_link).to_contain_text("3 unread")
 
-    await visit(page, "Patterns")
-    pattern = page.get_by_role("article")
-    await expect(pattern).to_contain_text("1 replay · 1 win · 1 loss")
+    await visit(page, "Memory")
+    pattern = memories(page).filter(has_text="Pattern")
+    await expect(pattern).to_contain_text("1 use · 1 win · 1 loss")
     await expect(pattern).to_contain_text("You marked 1 of its answers wrong")
-    for status in ("pinned", "retired"):
+    for status in ("Pinned", "Retired"):
         await pattern.get_by_role("button", name="Pin ").click()
         await expect(pattern).to_contain_text(status)
-    await page.get_by_role("button", name="Forget").click()
+    await pattern.get_by_role("button", name="Forget").click()
     await button(page.get_by_role("alertdialog"), "Forget").click()
-    await expect(page.get_by_role("heading", name=EMPTY_STATES["Patterns"])).to_be_visible()
+    await button(page, "Patterns").click()
+    await expect(page.get_by_role("heading", name="No patterns yet")).to_be_visible()
 
 
 async def test_history_is_paged_and_searched(page, enter):

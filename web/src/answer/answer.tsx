@@ -30,7 +30,6 @@ export function Answer({ run }: { run: Run }) {
         <Alert role="note" tone="warning">
           <p className="font-medium">You marked this as wrong.</p>
           {run.feedback.answer && <p>The right answer: {run.feedback.answer}</p>}
-          {run.feedback.note && <p>{run.feedback.note}</p>}
         </Alert>
       )}
       {run.error && <Alert>{run.error}</Alert>}

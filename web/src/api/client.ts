@@ -45,3 +45,5 @@ export type Api = ReturnType<typeof createApi>;
 export const bodyOf = async <Body>(call: Promise<{ data?: Body }>) => (await call).data as Body;
 
 export const ofRun = (run_id: string) => ({ params: { path: { run_id } } });
+
+export const ofMemory = (memory_id: string) => ({ params: { path: { memory_id } } });

@@ -5,14 +5,15 @@ import useSWR, { type SWRConfiguration, useSWRConfig } from "swr";
 import { isGoing } from "@/run/status";
 import { useSession } from "@/session/session";
 
-import { type Api, bodyOf } from "./client";
-import type { LibraryState, Run } from "./types";
+import { type Api, ApiError, bodyOf, ofMemory } from "./client";
+import type { LibraryState, Memory, MemoryKind, Run } from "./types";
 
 type Topic =
   | "account"
   | "citation"
   | "conversation"
   | "insights"
+  | "learning"
   | "library"
   | "memories"
   | "runs"
@@ -41,7 +42,44 @@ export const useAccount = (refreshInterval = 0) =>
 
 export const useInsights = () => useQuery(["insights"], (api) => api.GET("/api/v1/insights"));
 
-export const useMemories = () => useQuery(["memories"], (api) => api.GET("/api/v1/memories"));
+export const useLearning = () => useQuery(["learning"], (api) => api.GET("/api/v1/learning"));
+
+export const useCurve = () =>
+  useQuery(["runs", "curve"], (api) => api.GET("/api/v1/learning/curve"));
+
+export const useMemories = (query: {
+  q: string;
+  kind?: MemoryKind;
+  limit: number;
+  offset: number;
+}) =>
+  useQuery(["memories", query], (api) => api.GET("/api/v1/memories", { params: { query } }), {
+    keepPreviousData: true,
+  });
+
+export const useRevisions = (id: string) =>
+  useQuery(["memories", "history", id], (api) =>
+    api.GET("/api/v1/memories/{memory_id}/history", ofMemory(id)),
+  );
+
+/** What a run recalled and learned, by id. Null: it has been forgotten. */
+export function useMemoriesOf(run: Run) {
+  const ids = [...new Set([...run.memories_used, ...run.memories_learned])];
+  return useQuery<Record<string, Memory | null>>(
+    ["memories", "of", ...ids],
+    async (api) => {
+      const entries = ids.map(async (id) => [id, await unlessForgotten(api, id)] as const);
+      return { data: Object.fromEntries(await Promise.all(entries)) };
+    },
+    { keepPreviousData: true },
+  );
+}
+
+const unlessForgotten = (api: Api, id: string) =>
+  bodyOf(api.GET("/api/v1/memories/{memory_id}", ofMemory(id))).catch((error) => {
+    if (error instanceof ApiError && error.status === 404) return null;
+    throw error;
+  });
 
 export const useSources = () => useQuery(["sources"], (api) => api.GET("/api/v1/sources"));
 

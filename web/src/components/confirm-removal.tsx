@@ -1,5 +1,6 @@
 import { Trash2 } from "lucide-react";
 
+import { shorten } from "@/lib/format";
 import { useAction } from "@/lib/use-action";
 
 import { Button } from "./ui/button";
@@ -28,7 +29,7 @@ export function ConfirmRemoval({ verb, name, consequence, onConfirm }: Props) {
         <Button
           variant="ghost"
           size="icon"
-          aria-label={`${verb} ${name}`}
+          aria-label={`${verb} ${shorten(name)}`}
           title={verb}
           disabled={busy}
         >
@@ -37,7 +38,7 @@ export function ConfirmRemoval({ verb, name, consequence, onConfirm }: Props) {
       </DialogTrigger>
       <DialogContent role="alertdialog">
         <DialogTitle>
-          {verb} “{name}”?
+          {verb} “{shorten(name)}”?
         </DialogTitle>
         <DialogDescription>{consequence}</DialogDescription>
         <div className="mt-2 flex justify-end gap-2">

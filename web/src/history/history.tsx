@@ -1,25 +1,21 @@
 "use client";
 
-import { ChevronLeft, ChevronRight, History as HistoryIcon, SearchX } from "lucide-react";
+import { History as HistoryIcon, SearchX } from "lucide-react";
 import { useState } from "react";
 
 import { useRuns } from "@/api/queries";
 import { Empty } from "@/components/empty";
 import { Loaded } from "@/components/loaded";
+import { PAGE, pageOf, Pager } from "@/components/pager";
 import { SearchBox } from "@/components/search-box";
-import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { View } from "@/components/view";
 
 import { RunRow } from "./run-row";
 
-const PAGE = 20;
-
 export function History() {
   const [{ q, page }, show] = useState({ q: "", page: 0 });
-  // One more than a page tells whether there is another.
-  const query = useRuns({ q, limit: PAGE + 1, offset: page * PAGE });
-  const hasOlder = (query.data?.length ?? 0) > PAGE;
+  const query = useRuns({ q, ...pageOf(page) });
 
   return (
     <View
@@ -33,6 +29,8 @@ export function History() {
       />
       <Loaded query={query}>
         {(runs) => {
+          if (runs.length === 0 && page > 0)
+            return <Empty icon={HistoryIcon} title="No more runs" />;
           if (runs.length === 0 && q)
             return (
               <Empty icon={SearchX} title="No run matches" about="Try fewer or other words." />
@@ -56,25 +54,7 @@ export function History() {
           );
         }}
       </Loaded>
-      {(page > 0 || hasOlder) && (
-        <nav aria-label="Pages" className="flex items-center justify-between text-muted-foreground">
-          <Button
-            variant="outline"
-            disabled={page === 0}
-            onClick={() => show({ q, page: page - 1 })}
-          >
-            <ChevronLeft /> Newer
-          </Button>
-          Page {page + 1}
-          <Button
-            variant="outline"
-            disabled={!hasOlder}
-            onClick={() => show({ q, page: page + 1 })}
-          >
-            Older <ChevronRight />
-          </Button>
-        </nav>
-      )}
+      <Pager page={page} rows={query.data} onTurn={(page) => show({ q, page })} />
     </View>
   );
 }

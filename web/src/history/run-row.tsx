@@ -6,18 +6,19 @@ import { conversationHref } from "@/chat/address";
 import { Moment } from "@/components/moment";
 import { Badge } from "@/components/ui/badge";
 import { percent } from "@/lib/format";
+import { DeleteRun } from "@/run/delete-run";
 import { spending } from "@/run/spending";
-import { STATUSES } from "@/run/status";
+import { isGoing, STATUSES } from "@/run/status";
 
 export function RunRow({ run }: { run: Run }) {
   const { label, tone } = STATUSES[run.status];
   const gist = run.short_answer ?? run.lead ?? run.error ?? run.sections[0]?.statements[0]?.text;
   return (
-    <li>
+    <li className="flex items-center pr-3 hover:bg-background">
       <Link
         href={conversationHref(run.conversation_id, run.id)}
         prefetch={false}
-        className="flex items-center gap-4 px-5 py-4 -outline-offset-2 hover:bg-background"
+        className="flex min-w-0 flex-1 items-center gap-4 py-4 pr-2 pl-5 -outline-offset-2"
       >
         <div className="min-w-0 flex-1 space-y-1">
           <p className="line-clamp-2 font-serif text-lg leading-snug">{run.question ?? run.task}</p>
@@ -36,6 +37,7 @@ export function RunRow({ run }: { run: Run }) {
         </div>
         {run.score !== null && <Score score={run.score} />}
       </Link>
+      {!isGoing(run) && <DeleteRun run={run} />}
     </li>
   );
 }

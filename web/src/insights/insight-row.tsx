@@ -1,16 +1,12 @@
 import { Archive, Award, Check, GraduationCap, Repeat2, TriangleAlert } from "lucide-react";
-import { useRouter } from "next/navigation";
 
-import { bodyOf, ofRun } from "@/api/client";
 import type { Insight } from "@/api/types";
-import { conversationHref } from "@/chat/address";
 import { Moment } from "@/components/moment";
 import { TONES } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { cn } from "@/lib/cn";
-import { useAction } from "@/lib/use-action";
-import { Wording } from "@/patterns/wording";
-import { useSession } from "@/session/session";
+import { Wording } from "@/memory/wording";
+import { OpenRun } from "@/run/open-run";
 
 import { isUnread } from "./unread-badge";
 
@@ -29,13 +25,7 @@ export function InsightRow({
   insight: Insight;
   onAcknowledge: () => void;
 }) {
-  const { api } = useSession();
-  const router = useRouter();
   const { icon: Icon, tone } = LOOKS[insight.kind];
-  const [openRun] = useAction(async () => {
-    const run = await bodyOf(api.GET("/api/v1/runs/{run_id}", ofRun(insight.run_id)));
-    router.push(conversationHref(run.conversation_id, run.id));
-  });
 
   return (
     <li className="flex items-start gap-4 p-5">
@@ -58,9 +48,7 @@ export function InsightRow({
               <Check /> Acknowledge
             </Button>
           )}
-          <Button variant="ghost" size="sm" onClick={() => openRun()}>
-            Open run
-          </Button>
+          {insight.run_id && <OpenRun id={insight.run_id}>Open run</OpenRun>}
         </div>
       </div>
     </li>

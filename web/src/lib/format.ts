@@ -1,4 +1,4 @@
-/** Numbers and times, as people read them. */
+/** Numbers, times and names, as people read them. */
 
 const relative = new Intl.RelativeTimeFormat("en", { numeric: "auto" });
 const PERIODS = [
@@ -35,7 +35,15 @@ export function fromNow(seconds: number) {
   return relative.format(Math.round(seconds / length), unit);
 }
 
+export const secondsUntil = (moment: string) => (Date.parse(moment) - Date.now()) / 1000;
+
 export function ago(moment: string) {
-  const seconds = (Date.parse(moment) - Date.now()) / 1000;
+  const seconds = secondsUntil(moment);
   return seconds > -60 ? "just now" : fromNow(seconds);
+}
+
+/** Short enough for a title or a button's name. */
+export function shorten(text: string, most = 100) {
+  const letters = [...text];
+  return letters.length > most ? `${letters.slice(0, most - 1).join("")}…` : text;
 }

@@ -1,4 +1,4 @@
-import { Wording } from "@/patterns/wording";
+import { Wording } from "@/memory/wording";
 
 /** A tool's arguments, without those that were left empty. A for_each has calls among them. */
 export function Arguments({ args }: { args: object }) {

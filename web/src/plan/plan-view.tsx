@@ -1,4 +1,4 @@
-import { ChevronRight, Repeat2 } from "lucide-react";
+import { Brain, ChevronRight, Repeat2 } from "lucide-react";
 import { useState } from "react";
 
 import type { Run } from "@/api/types";
@@ -10,6 +10,19 @@ import { isGoing } from "@/run/status";
 import { PlanGraph } from "./plan-graph";
 
 const WIDE_PX = 640;
+const ORIGINS = {
+  planned: <Badge>Newly planned</Badge>,
+  adapted: (
+    <Badge tone="memory">
+      <Brain /> Planned with help from memory
+    </Badge>
+  ),
+  replayed: (
+    <Badge tone="memory">
+      <Repeat2 /> Replayed, no planner call
+    </Badge>
+  ),
+};
 
 /** A run's plan, and those that it gave up before it. */
 export function PlanView({ run, openAtFirst }: { run: Run; openAtFirst: boolean }) {
@@ -44,13 +57,7 @@ export function PlanView({ run, openAtFirst }: { run: Run; openAtFirst: boolean 
               Try {index + 1}
             </Button>
           ))}
-        {plan.origin === "replayed" ? (
-          <Badge tone="memory">
-            <Repeat2 /> Replayed, no planner call
-          </Badge>
-        ) : (
-          <Badge>{plan.origin === "adapted" ? "Adapted from a pattern" : "Newly planned"}</Badge>
-        )}
+        {ORIGINS[plan.origin]}
       </div>
       {run.replan_reason && (
         <p className="px-4 pb-2 text-warning">This plan fell short. {run.replan_reason}</p>

@@ -1,7 +1,6 @@
-import { Fragment } from "react";
-
 import { place } from "@/answer/place";
 import type { Step } from "@/api/types";
+import { Facts } from "@/components/facts";
 import { DialogDescription, DialogTitle } from "@/components/ui/dialog";
 import { spending } from "@/run/spending";
 
@@ -15,16 +14,18 @@ export function StepDetails({ step }: { step: Step }) {
       <figcaption className="text-xs text-muted-foreground">{place(found)}</figcaption>
     </figure>
   ));
-  const facts = Object.entries({
+  const facts = {
     Inputs: <Arguments args={step.inputs ?? step.args} />,
     Needs: step.needs.join(", "),
     "Done when": step.check,
     Result: step.result,
+    "Read by":
+      step.shortcut && "Code, with no model call. A lesson told it where the answer stands.",
     Problem: step.problem,
     Quotes: quotes.length > 0 && quotes,
     Attempts: step.attempts,
     Spent: step.usage.seconds > 0 && spending(step.usage),
-  }).filter(([, value]) => value);
+  };
 
   return (
     <>
@@ -35,17 +36,7 @@ export function StepDetails({ step }: { step: Step }) {
         <DialogTitle>{step.label}</DialogTitle>
         <DialogDescription>{step.why}</DialogDescription>
       </div>
-      <dl
-        tabIndex={0}
-        className="grid flex-1 grid-cols-[5.5rem_1fr] content-start items-baseline gap-4 overflow-y-auto p-6 outline-none"
-      >
-        {facts.map(([name, value]) => (
-          <Fragment key={name}>
-            <dt className="eyebrow">{name}</dt>
-            <dd className="leading-relaxed whitespace-pre-line">{value}</dd>
-          </Fragment>
-        ))}
-      </dl>
+      <Facts facts={facts} />
     </>
   );
 }

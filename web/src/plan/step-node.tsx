@@ -41,7 +41,10 @@ export function StepNode({ step, box }: { step: Step; box?: Box }) {
             {step.id} · {step.tool}
           </span>
           <span className="sr-only">{step.status}</span>
-          {step.usage.seconds > 0 && (
+          {step.shortcut && (
+            <span className="shrink-0 font-semibold text-memory">Read by code</span>
+          )}
+          {!step.shortcut && step.usage.seconds > 0 && (
             <span className="shrink-0 tabular-nums @max-[10rem]:hidden">
               {duration(step.usage.seconds)}
             </span>

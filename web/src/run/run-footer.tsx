@@ -5,11 +5,14 @@ import { withQuotes } from "@/answer/place";
 import { bodyOf } from "@/api/client";
 import type { Run } from "@/api/types";
 import { Button } from "@/components/ui/button";
+import { save } from "@/lib/save";
 import { useAction } from "@/lib/use-action";
 import { useSession } from "@/session/session";
 
+import { DeleteRun } from "./delete-run";
 import { spending } from "./spending";
 import { ranToTheEnd } from "./status";
+import { Taught } from "./taught";
 import { Verdict } from "./verdict";
 
 const FORMATS = [
@@ -23,7 +26,6 @@ export function RunFooter({ run, onRetry }: { run: Run; onRetry?: () => void }) 
     await navigator.clipboard.writeText(withQuotes(run));
     toast.success("Copied, with its quotes.");
   });
-  // A plain link could not send the user's header.
   const [download] = useAction(async (format: "md" | "html") => {
     const params = { path: { run_id: run.id }, query: { format } };
     const report = await bodyOf(
@@ -34,7 +36,8 @@ export function RunFooter({ run, onRetry }: { run: Run; onRetry?: () => void }) 
 
   return (
     <footer className="flex flex-wrap items-center justify-between gap-x-4 gap-y-1">
-      <div className="-ml-2.5 flex flex-wrap gap-y-1">
+      <Taught run={run} />
+      <div className="-ml-2.5 flex flex-wrap items-center gap-y-1">
         {run.answer && (
           <>
             <Button variant="ghost" size="sm" onClick={() => copy()}>
@@ -57,6 +60,7 @@ export function RunFooter({ run, onRetry }: { run: Run; onRetry?: () => void }) 
           <RotateCcw /> Retry
         </Button>
         {run.stage && ranToTheEnd(run) && <Verdict run={run} />}
+        <DeleteRun run={run} />
       </div>
       {run.stage && (
         <p title={run.model} className="text-xs text-muted-foreground tabular-nums">
@@ -65,11 +69,4 @@ export function RunFooter({ run, onRetry }: { run: Run; onRetry?: () => void }) 
       )}
     </footer>
   );
-}
-
-function save(file: Blob, name: string) {
-  const href = URL.createObjectURL(file);
-  Object.assign(document.createElement("a"), { href, download: name }).click();
-  // Safari reads the address only after the click has returned.
-  setTimeout(() => URL.revokeObjectURL(href), 10_000);
 }

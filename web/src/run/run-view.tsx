@@ -11,7 +11,7 @@ import { PlanView } from "@/plan/plan-view";
 import { KeyWanted } from "./key-wanted";
 import { Pipeline } from "./pipeline";
 import { RunFooter } from "./run-footer";
-import { RunPatterns } from "./run-patterns";
+import { involvesMemory, RunMemories } from "./run-memories";
 import { Starting } from "./starting";
 import { isFinished, isGoing, STATUSES } from "./status";
 import { useFollowing } from "./use-following";
@@ -29,6 +29,8 @@ interface Props {
 export function RunView({ run, inFocus, onRetry }: Props) {
   const draft = useLiveRun(run);
   const { article, result } = useFollowing(inFocus, isGoing(run) && !draft);
+  // “Remember that…” and small talk end before the first stage.
+  const hasStages = run.stage !== null || isGoing(run);
 
   return (
     // The last run has the window to itself, so that the page stays still while it grows.
@@ -53,11 +55,11 @@ export function RunView({ run, inFocus, onRetry }: Props) {
           {STATUSES[run.status].label} {run.status === "running" && run.stage}
         </p>
       </header>
-      {(run.stage || isGoing(run)) && (
-        <Card className="divide-y overflow-hidden">
-          <Pipeline run={run} />
-          {(run.status === "queued" || !run.stage) && <Starting run={run} />}
-          <RunPatterns run={run} />
+      {(hasStages || involvesMemory(run)) && (
+        <Card className="divide-y overflow-hidden empty:hidden">
+          {hasStages && <Pipeline run={run} />}
+          {hasStages && (run.status === "queued" || !run.stage) && <Starting run={run} />}
+          <RunMemories run={run} />
           {run.plan.steps.length > 0 && <PlanView run={run} openAtFirst={inFocus} />}
         </Card>
       )}

@@ -18,6 +18,7 @@ interface StageInfo {
   remembers?: (run: Run) => boolean;
 }
 
+const memories = (ids: string[]) => counted(ids.length, "memory", "memories");
 const recalled = (run: Run) => run.memories_used.length > 0;
 const replayed = (run: Run) => run.plan.origin === "replayed";
 const learned = (run: Run) => run.memories_learned.length > 0;
@@ -26,9 +27,9 @@ export const STAGES: StageInfo[] = [
   {
     stage: "recall",
     label: "Recall",
-    about: "Looks for a plan that worked on a task like this one.",
+    about: "Looks for patterns, lessons, facts and preferences that fit this task.",
     icon: Brain,
-    outcome: (run) => (recalled(run) ? "Pattern found" : "No pattern"),
+    outcome: (run) => (recalled(run) ? memories(run.memories_used) : "Nothing fits"),
     remembers: recalled,
   },
   {
@@ -40,7 +41,7 @@ export const STAGES: StageInfo[] = [
       replayed(run)
         ? "Replayed"
         : counted(run.plan.steps.filter((step) => !step.parent).length, "step"),
-    remembers: replayed,
+    remembers: (run) => run.plan.origin !== "planned",
   },
   {
     stage: "execute",
@@ -60,10 +61,9 @@ export const STAGES: StageInfo[] = [
   {
     stage: "learn",
     label: "Learn",
-    about: "Keeps a plan that worked as a pattern for next time.",
+    about: "Keeps what worked for next time, and the record of what was recalled.",
     icon: GraduationCap,
-    outcome: (run) =>
-      learned(run) ? "New pattern" : replayed(run) ? "Record updated" : "No new pattern",
+    outcome: (run) => (learned(run) ? memories(run.memories_learned) : "Nothing new"),
     remembers: learned,
   },
 ];

@@ -21,7 +21,7 @@ export function SignIn({ onSignIn }: { onSignIn: (user: string) => void }) {
         <h1 className="mt-10 font-serif text-4xl tracking-tight">Sign in</h1>
         <p className="mt-2 leading-relaxed text-muted-foreground">
           Any name will do, and there is no password. Each name has its own library, history and
-          patterns.
+          memory.
         </p>
         <label htmlFor="name" className="mt-8 mb-2 block font-medium">
           Your name

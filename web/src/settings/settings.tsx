@@ -3,7 +3,7 @@
 import { Globe, KeyRound, Lock } from "lucide-react";
 import type { ReactNode } from "react";
 
-import { useAccount } from "@/api/queries";
+import { useAccount, useLearning } from "@/api/queries";
 import type { ModelInUse } from "@/api/types";
 import { Loaded } from "@/components/loaded";
 import { Alert } from "@/components/ui/alert";
@@ -14,7 +14,10 @@ import { View } from "@/components/view";
 import { useSession } from "@/session/session";
 
 import { destination } from "./destination";
+import { Erase } from "./erase";
 import { KeyForm, KeyTerms } from "./key-form";
+import { Pause } from "./pause";
+import { Retention } from "./retention";
 import { ThemePicker } from "./theme-picker";
 import { Usage } from "./usage";
 
@@ -39,6 +42,17 @@ export function Settings() {
           </>
         )}
       </Loaded>
+      <Setting title="Your data" about="What is learned, and what is kept.">
+        <Loaded query={useLearning()}>
+          {({ paused, keep_runs_days }) => (
+            <>
+              <Pause paused={paused} />
+              <Retention days={keep_runs_days} />
+            </>
+          )}
+        </Loaded>
+        <Erase />
+      </Setting>
       <Setting title="Your own key" about="Runs on it do not count as free runs.">
         {ownKey ? <SavedKey /> : <KeyForm action="Save" />}
       </Setting>

@@ -1,4 +1,4 @@
-import { History, Library, Lightbulb, LogOut, Settings, SquarePen, Waypoints } from "lucide-react";
+import { Brain, History, Library, Lightbulb, LogOut, Settings, SquarePen } from "lucide-react";
 import Link from "next/link";
 import { usePathname, useSearchParams } from "next/navigation";
 import type { ComponentProps } from "react";
@@ -8,13 +8,14 @@ import { conversationHref } from "@/chat/address";
 import { Logo } from "@/components/logo";
 import { Button } from "@/components/ui/button";
 import { UnreadBadge } from "@/insights/unread-badge";
+import { PausedBadge } from "@/memory/paused";
 import { useSession } from "@/session/session";
 
 const PAGES = [
   { href: "/", label: "New chat", icon: SquarePen },
   { href: "/library/", label: "Library", icon: Library },
   { href: "/history/", label: "History", icon: History },
-  { href: "/patterns/", label: "Patterns", icon: Waypoints },
+  { href: "/memory/", label: "Memory", icon: Brain, badge: <PausedBadge /> },
   { href: "/insights/", label: "Insights", icon: Lightbulb, badge: <UnreadBadge /> },
   { href: "/settings/", label: "Settings", icon: Settings },
 ];

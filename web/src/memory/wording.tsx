@@ -1,4 +1,8 @@
-const SLOT = /(\{\w+\})/;
+const SLOT = /(\{\w{1,30}\})/;
+
+export const slotsIn = (text: string) => [
+  ...new Set(text.split(SLOT).filter((_, index) => index % 2)),
+];
 
 /** Text whose `{slots}` stand out. */
 export function Wording({ text }: { text: string }) {

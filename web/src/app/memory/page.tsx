@@ -1,0 +1,3 @@
+export { Memories as default } from "@/memory/memories";
+
+export const metadata = { title: "Memory" };

@@ -1,3 +1,0 @@
-export { Patterns as default } from "@/patterns/patterns";
-
-export const metadata = { title: "Patterns" };
