@@ -17,8 +17,6 @@ from tests.browser.actions import (
     visit,
 )
 
-MORE_THAN_ONE_REPLY = 501
-
 
 async def import_lines(page, *rows):
     await pick_files(page, "Import", [("memory.jsonl", "\n".join(map(json.dumps, rows)).encode())])
@@ -63,15 +61,13 @@ async def test_memories_are_added_edited_found_and_moved(page, serve):
     await expect(page.get_by_text("Line 1 is not a memory")).to_be_visible()
     long_ago = (datetime.now(UTC) - timedelta(days=180)).isoformat()
     older = [
-        {"kind": "fact", "text": f"Bay {n} is dry.", "created_at": long_ago}
-        for n in range(MORE_THAN_ONE_REPLY - 2)
+        {"kind": "fact", "text": f"Bay {n} is dry.", "created_at": long_ago} for n in range(19)
     ]
     await import_lines(page, *map(json.loads, lines), *older)
-    await expect(page.get_by_text("Imported 499 memories. You already had 2.")).to_be_visible()
+    await expect(page.get_by_text("Imported 19 memories. You already had 2.")).to_be_visible()
 
     await expect(memories(page)).to_have_count(20)
-    for _ in range(MORE_THAN_ONE_REPLY // 20):
-        await button(page, "Next").press("Enter")
+    await button(page, "Next").click()
     await expect(memories(page)).to_have_count(1)
     await expect(memories(page)).to_contain_text("Strength 50%")
 

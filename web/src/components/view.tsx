@@ -19,7 +19,7 @@ export function View({ title, about, actions, children }: Props) {
           </p>
         )}
         {actions && (
-          <div className="flex flex-wrap gap-2 max-sm:mt-4 sm:col-start-2 sm:row-start-1">
+          <div className="flex flex-wrap gap-2 *:grow max-sm:mt-4 sm:col-start-2 sm:row-start-1">
             {actions}
           </div>
         )}

@@ -15,7 +15,7 @@ interface Props {
   onMark: (point?: Point) => void;
 }
 
-/** One measure: its figure over the later half of the runs, and a line through all of them. */
+/** One measure over two or more points: its figure in the later half, and a line through them all. */
 export function Chart({ measure, points, marked, onMark }: Props) {
   const { label, of, format } = measure;
   const [frame, width] = useWidth();
@@ -38,7 +38,7 @@ export function Chart({ measure, points, marked, onMark }: Props) {
           </span>{" "}
           <span className="pb-1.5 text-xs text-muted-foreground">
             in {span(later)}{" "}
-            {half > 0 && !marked && (
+            {!marked && (
               <span className="block">
                 {format(mean(earlier, measure))} in {span(earlier)}
               </span>
@@ -72,7 +72,7 @@ export function Chart({ measure, points, marked, onMark }: Props) {
                 Run 1
               </text>
               <text x={width - RIGHT} y={HEIGHT - 2}>
-                {half > 0 && number(points.at(-1)?.last_run ?? 0)}
+                Run {number(points.at(-1)?.last_run ?? 0)}
               </text>
             </g>
             <polygon

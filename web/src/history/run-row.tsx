@@ -14,11 +14,11 @@ export function RunRow({ run }: { run: Run }) {
   const { label, tone } = STATUSES[run.status];
   const gist = run.short_answer ?? run.lead ?? run.error ?? run.sections[0]?.statements[0]?.text;
   return (
-    <li className="flex items-center pr-3 hover:bg-background">
+    <li className="relative flex items-center hover:bg-background sm:pr-3">
       <Link
         href={conversationHref(run.conversation_id, run.id)}
         prefetch={false}
-        className="flex min-w-0 flex-1 items-center gap-4 py-4 pr-2 pl-5 -outline-offset-2"
+        className="flex min-h-28 min-w-0 flex-1 items-start gap-4 py-4 pr-3 pl-5 -outline-offset-2 sm:items-center"
       >
         <div className="min-w-0 flex-1 space-y-1">
           <p className="line-clamp-2 font-serif text-lg leading-snug">{run.question ?? run.task}</p>
@@ -37,7 +37,9 @@ export function RunRow({ run }: { run: Run }) {
         </div>
         {run.score !== null && <Score score={run.score} />}
       </Link>
-      {!isGoing(run) && <DeleteRun run={run} />}
+      <div className="right-4.5 bottom-2 w-9 max-sm:absolute">
+        {!isGoing(run) && <DeleteRun run={run} />}
+      </div>
     </li>
   );
 }

@@ -33,7 +33,7 @@ export function FeedbackForm({ start, onGive }: Props) {
       <DialogDescription>
         {paused
           ? "Learning is paused, so this is only kept with the run."
-          : "It counts for or against the memories behind the run, in place of what you said before."}
+          : "Your verdict counts for or against the memories behind it. You can change it later."}
       </DialogDescription>
       <DialogForm verb={VERBS[verdict]} onSubmit={give}>
         <Segments label="Verdict" options={VERDICTS} value={verdict} onChange={setVerdict} />
