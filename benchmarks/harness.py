@@ -52,6 +52,7 @@ def _cache_replies(model: ChatModel) -> None:
 
     async def cached(request: Request, on_text: OnText | None) -> Reply:
         key = hashlib.sha256(json.dumps([model.name, asdict(request)]).encode()).hexdigest()
+        replies.catch_up()
         if key not in replies:
             replies.add(key, asdict(await complete(request, on_text)))
         return Reply(**replies[key])
@@ -67,8 +68,16 @@ class Results(dict[str, Any]):
         self._path = RESULTS / f"{name}.jsonl"
         if fresh:
             self._path.unlink(missing_ok=True)
-        if self._path.exists():
-            self.update((row["key"], row["value"]) for row in read_jsonl(self._path))
+        self._bytes_read = 0
+        self.catch_up()
+
+    def catch_up(self) -> None:
+        """Read what has been added since, by this process or another."""
+        with self._path.open("a+b") as file:
+            file.seek(self._bytes_read)
+            lines = [line for line in file if line.endswith(b"\n")]
+        self._bytes_read += sum(map(len, lines))
+        self.update((row["key"], row["value"]) for row in map(json.loads, lines))
 
     def add(self, key: str, value: Any) -> None:
         self[key] = value

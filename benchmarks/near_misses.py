@@ -28,7 +28,7 @@ def pattern_for(wording: str) -> Memory:
 
 
 async def is_replayed(user: Workspace, learned: str, asked: str) -> bool:
-    sandbox = await user.sandbox("pair")
+    sandbox = await user.sandbox("pair", fresh=True)
     try:
         memory = pattern_for(learned.format("{name}", "{name2}"))
         await sandbox.memory.import_(memory.model_dump_json().encode())

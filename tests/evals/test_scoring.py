@@ -21,6 +21,12 @@ from planlearn.evals.scoring import f1, is_exact
         ("$5", "€5", 0),
         ("2 weeks", "14 days", 1),
         ("", "no", 0),
+        ("Q3 2024", "Q1 2024", 0.5),
+        ("15 GB", "1.5 GB", 0),
+        ("90 employees", "120 employees", 0),
+        ("C#", "C++", 0),
+        ("1 May 2024", "May 2024", 0.8),
+        ("one of the suppliers", "1", 0),
     ],
 )
 def test_numbers_and_dates_are_compared_as_values(answer, right, score):
@@ -32,7 +38,7 @@ def test_the_interval_is_paired():
     noisy = [0, 10, 3, 7, 1, 9, 4, 6]
     assert paired([value + 1 for value in noisy], noisy).interval == (1, 1)
     assert not paired(noisy, noisy[::-1]).is_clear
-    assert not paired([1, 1], [0, 0]).is_clear
+    assert not paired([0, 0, 0, 1, 1], [1, 1, 1, 1, 1]).is_clear
 
 
 @pytest.mark.parametrize(

@@ -33,11 +33,21 @@ async def test_a_forgotten_memory_is_gone_from_every_file(stocked, home):
 
 async def test_a_forgotten_lesson_goes_from_the_note_that_taught_it(stocked, home):
     run = await stocked.ask(REST)
-    await stocked.feedback(run.id, Feedback(verdict="good", note="Too wordy, like Zanzibar"))
+    await stocked.feedback(
+        run.id, Feedback(verdict="good", note="Too wordy. Always cite. Like Zanzibar.")
+    )
     (lesson,) = await stocked.memory.newest("lesson")
     await stocked.memory.forget(lesson.id)
     assert not on_disk(home, "zanzibar")
     assert (await stocked.run(run.id)).citations == run.citations
+
+
+async def test_forgetting_a_short_note_spares_the_same_letters_elsewhere(stocked):
+    runs = [await stocked.ask(task) for task in (OFFICE.format("Northwind"), "No fee for Halden?")]
+    await stocked.feedback(runs[0].id, Feedback(verdict="good", note="No."))
+    await stocked.memory.forget((await stocked.memory.newest("lesson"))[0].id)
+    assert [run.task for run in await stocked.runs(9)] == [run.task for run in reversed(runs)]
+    assert (await stocked.run(runs[0].id)).feedback.note == "[forgotten]."
 
 
 async def test_erasing_everything_spares_other_users(user, folder, home):

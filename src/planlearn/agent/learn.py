@@ -54,6 +54,8 @@ def store_learning(
             count_outing(db, owner, memory, run, recalled=True, answered=helped, passed=passed)
     note_sightings(db, owner, run, _of_last_plan(run, seen))
     note_failures(db, owner, run)
+    taught = [memory.id for memory in reversed(memories.taught_by(db, owner, run.id))]
+    run.memories_learned = list(dict.fromkeys([*run.memories_learned, *taught]))
     return learned
 
 
@@ -91,7 +93,6 @@ def _keep_plan(db: sa.Connection, owner: str, run: Run) -> list[Learned]:
         db, owner, memory, run, recalled=False, answered=True, passed=passed, wording=wording
     )
     if is_new:
-        run.memories_learned.append(memory.id)
         note_learned(db, owner, run, memory)
     recovered = run.earlier_plans and not is_answered(run.earlier_plans[0])
     if recovered and passed and (lesson := from_recovery(run, pattern)):

@@ -9,10 +9,13 @@ from planlearn.agent.planning.english import is_open
 from planlearn.agent.session import Session
 from planlearn.core.events import Recalled
 from planlearn.core.memory import Memory, MemoryKind
+from planlearn.core.text import terms
+from planlearn.memory.edits import retire_expired
 from planlearn.memory.finder import Near
 from planlearn.memory.standing import rank
 from planlearn.memory.statements import Statement
 from planlearn.memory.wording import gist, whole, wording_of
+from planlearn.store import memories
 
 RECALLED = 3
 """Memories that fit by likeness. Standing preferences come on top."""
@@ -22,6 +25,7 @@ LIKE_TASK, LIKE_TOPIC = 0.7, 0.45
 """The least cosines: between two questions without their names, and between two topics."""
 EMBED_SECONDS = 2
 
+_IS_A_VERB = re.compile(r"(?:i|we) ", re.IGNORECASE)
 _OF_TASKS: tuple[MemoryKind, ...] = ("pattern", "lesson")
 _OF_TOPICS: tuple[MemoryKind, ...] = ("fact", "preference", "lesson")
 
@@ -43,9 +47,12 @@ async def recall_patterns(session: Session) -> None:
     recalled.looked = True
     if not run.options.memory:
         return
+    if await session.store.read(memories.newly_expired, session.owner):
+        await session.store.write(retire_expired, session.owner)
     await session.finder.catch_up(session.owner, EMBED_SECONDS)
-    definitions = _put_in_definitions(session, await session.anchored(run.goal))
     anchored = await session.anchored(run.goal)
+    if definitions := _put_in_definitions(session, anchored):
+        anchored = await session.anchored(run.goal)
     # A stored plan knows nothing of constraints that a planner would heed.
     may_replay = not (run.constraints and session.planner_profile.reasons)
     recalled.fit = await known_wording(session, anchored) if may_replay else None
@@ -57,7 +64,7 @@ async def recall_patterns(session: Session) -> None:
         if recalled.fit is None or open_ended:
             await _take_guidance(session, alike, open_ended)
     standing = [memory for memory in anchored if memory.kind == "preference" and open_ended]
-    standing.sort(key=lambda memory: (memory.status == "pinned", memory.created_at))
+    standing.sort(key=lambda memory: (memory.status == "pinned", memory.stated_at))
     recalled.advice += [*definitions, *standing[-STANDING_PREFERENCES:]]
     run.memories_used = recalled.ids
 
@@ -67,9 +74,13 @@ def _put_in_definitions(session: Session, anchored: list[Memory]) -> list[Memory
     run, used = session.run, []
     for memory in anchored:
         subject, value = Statement(memory.text).definition or ("", "")
-        is_a_name = not value[:1].islower() and not re.match(r"(?:i|we) ", subject)
-        if memory.kind == "fact" and subject and is_a_name and whole(subject).search(run.goal):
-            run.question = value.join(whole(subject).split(run.goal))
+        if memory.kind != "fact" or not subject or value[0].islower() or _IS_A_VERB.match(subject):
+            continue
+        mention = re.compile(rf"\b{re.escape(subject)}\b") if subject.isupper() else whole(subject)
+        rest = mention.split(run.goal)
+        # A task that asks for the subject itself is for the sources to answer.
+        if len(rest) > 1 and terms(" ".join(rest)) - terms("much many long"):
+            run.question = value.join(rest)
             used.append(memory)
     return used
 
@@ -100,6 +111,7 @@ async def _take_guidance(session: Session, alike: list[Near], open_ended: bool) 
         told = [near for near in related if near.memory.learned_from in ("user", "note")]
         nearest = sorted([*alike, *told], key=lambda near: -near.likeness * near.memory.strength)
         advice = [one for near in nearest if (one := near.memory).is_live and not one.pattern]
-    recalled.advice = list({one.id: one for one in advice}.values())[: RECALLED - bool(winners)]
-    room = RECALLED - len(recalled.advice) - bool(recalled.fit)
-    recalled.examples = sorted(winners[:RECALLED], key=rank, reverse=True)[: room if reasons else 1]
+    room = RECALLED - bool(winners or recalled.fit)  # One place is kept for a pattern.
+    recalled.advice = list({one.id: one for one in advice}.values())[:room]
+    room = RECALLED - len(recalled.advice) if reasons else 1
+    recalled.examples = sorted(winners[:RECALLED], key=rank, reverse=True)[:room]

@@ -5,16 +5,20 @@ import re
 import sqlalchemy as sa
 
 from planlearn.agent.session import Session
-from planlearn.core.conversation import withdraws
 from planlearn.core.events import Learned
 from planlearn.core.memory import Memory
 from planlearn.core.run import Run
 from planlearn.core.small_talk import short_reply
 from planlearn.core.text import terms
 from planlearn.memory.edits import stated
-from planlearn.memory.record import keep
+from planlearn.memory.identity import identity
+from planlearn.memory.record import keep, take_back
 from planlearn.memory.statements import Statement, statements_in
 from planlearn.store import history, learning_settings, memories
+
+_FORGET_THAT = re.compile(
+    r"(?:(?:no|please|actually),? )*(?:forget|scratch) that\W*", re.IGNORECASE
+)
 
 
 async def reply_without_research(session: Session) -> str | None:
@@ -26,36 +30,42 @@ async def reply_without_research(session: Session) -> str | None:
         why = "learning is paused" if paused else "this run has no memory"
         return None if rest else f"Noted for this conversation only, because {why}."
     if statements:
-        await _store(session, [stated(statement.text) for statement in statements])
+        replies = await _store(session, [stated(statement.text) for statement in statements])
         if not rest or short_reply(rest):
-            return " ".join(f"I will remember: “{statement.text}”" for statement in statements)
+            return " ".join(replies)
         run.question = run.question or rest
-    elif run.options.memory and withdraws(run.task) and short_reply(run.task):
-        await session.journal.commit(change=_take_back)
+    elif run.options.memory and _FORGET_THAT.fullmatch(run.task) and await _take_back(session):
+        return "I have taken that back."
     return short_reply(run.task) or await _from_facts(session)
 
 
-async def _store(session: Session, said: list[Memory]) -> None:
-    ids: list[str] = []
+async def _store(session: Session, said: list[Memory]) -> list[str]:
+    kept: list[Memory] = []
+    replies = []
 
     def store(db: sa.Connection, owner: str, run: Run) -> list[Learned]:
-        own = (memory.model_copy(update={"source_run": run.id}) for memory in said)
-        ids.extend(keep(db, owner, memory)[0].id for memory in own)
-        run.memories_learned = ids
-        return [Learned(memory_id=memory_id, change="stored") for memory_id in ids]
+        for memory in said:
+            known = memories.with_identity(db, owner, memory.kind, identity(memory))
+            kept.append(keep(db, owner, memory.model_copy(update={"source_run": run.id}))[0])
+            replaces = known and known.text != kept[-1].text and f" It replaces “{known.text}”"
+            replies.append(f"I will remember: “{memory.text}”{replaces or ''}")
+        return [Learned(memory_id=memory.id, change="stored") for memory in kept]
 
-    if not session.run.memories_learned:
-        await session.journal.commit(change=store)
-        session.run.memories_learned = ids
+    await session.journal.commit(change=store)
+    session.run.memories_learned = [memory.id for memory in kept]
+    return replies
 
 
-def _take_back(db: sa.Connection, owner: str, run: Run) -> None:
-    earlier = [
-        one for one in history.conversation(db, owner, run.conversation_id) if one.id != run.id
-    ]
-    for memory in memories.taught_by(db, owner, earlier[-1].id) if earlier else []:
-        if memory.learned_from == "user":
-            memories.delete(db, owner, memory.id)
+async def _take_back(session: Session) -> bool:
+    """Whether the turn before this one had stated anything."""
+    run, owner = session.run, session.owner
+    turns = await session.store.read(history.conversation, owner, run.conversation_id)
+    last = next((turn.id for turn in reversed(turns) if turn.id != run.id), "")
+    taught = await session.store.read(memories.taught_by, owner, last)
+    said = [memory for memory in taught if memory.learned_from == "user"]
+    for memory in said:
+        await session.store.write(take_back, owner, memory, last)
+    return bool(said)
 
 
 async def _from_facts(session: Session) -> str | None:

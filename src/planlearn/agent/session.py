@@ -58,7 +58,7 @@ class Session:
     def told(self) -> list[str]:
         """What the user has said that bears on this run, the latest last."""
         own = [one for one in self.recalled.advice if one.learned_from in ("user", "note")]
-        texts = [memory.text for memory in sorted(own, key=lambda memory: memory.created_at)]
+        texts = [memory.text for memory in sorted(own, key=lambda memory: memory.stated_at)]
         return list(dict.fromkeys([*texts, *self.run.constraints]))
 
     @property

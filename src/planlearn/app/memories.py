@@ -11,8 +11,9 @@ from planlearn.core.errors import UsageError
 from planlearn.core.memory import LearningSettings, Memory, MemoryKind, Revision
 from planlearn.core.run import MAX_TASK_CHARS
 from planlearn.memory import edits, erasure, transfer
-from planlearn.memory.identity import identity
+from planlearn.memory.record import keep
 from planlearn.store import learning_settings, memories
+from planlearn.store.cues import Shelved
 from planlearn.store.database import Store
 
 if TYPE_CHECKING:
@@ -52,11 +53,11 @@ class Memories:
             raise UsageError(f"A search query is 1 to {MAX_TASK_CHARS:,} characters.")
         await self._retire_expired()
         await self.embed(EMBED_BEFORE_SEARCH_SECONDS)
-        kinds = [kind] if kind else get_args(MemoryKind)
+        kinds: list[Shelved] = [*([kind] if kind else get_args(MemoryKind)), "retired"]
         found = await self.app.finder.near(
             self.owner, query, kinds, SEARCH_FLOOR, limit, by_words_too=True
         )
-        return [near.memory for near in found if not near.memory.has_expired]
+        return [near.memory for near in found if kind in (None, near.memory.kind)]
 
     async def embed(self, seconds: float = float("inf")) -> None:
         await self.app.index.load(self.app.report)
@@ -70,7 +71,8 @@ class Memories:
         self, text: str, kind: MemoryKind | None = None, days: float | None = None
     ) -> Memory:
         """The same text twice is one memory, and a newer fact takes the place of an older."""
-        return await self._store.write(edits.add, self.owner, edits.stated(text, kind, days))
+        memory, _ = await self._store.write(keep, self.owner, edits.stated(text, kind, days))
+        return memory
 
     async def change(
         self,
@@ -92,13 +94,6 @@ class Memories:
             return memories.get(db, self.owner, memory_id)
 
         return await self._store.write(change)
-
-    async def twin_of(self, memory: Memory) -> Memory:
-        """This user's copy of someone else's memory."""
-        twin = await self._store.read(
-            memories.with_identity, self.owner, memory.kind, identity(memory)
-        )
-        return twin or await self.get(memory.id)
 
     async def record_trial(
         self, memory_id: str, *, failed: bool, pinned: bool | None = None

@@ -28,8 +28,8 @@ from planlearn.core.source import Added, Hit, Scope
 from planlearn.core.text import counted
 from planlearn.memory import erasure
 from planlearn.memory.feedback import give_feedback
-from planlearn.store import admissions, history, insights, locks, passages, runs
-from planlearn.store.erasure import delete_runs, discard_sandbox
+from planlearn.store import admissions, history, insights, locks, passages, runs, sandboxes
+from planlearn.store.erasure import delete_runs
 
 if TYPE_CHECKING:
     from planlearn.app.app import App
@@ -112,17 +112,20 @@ class Workspace:
     async def run_with_key(self, key: str) -> Run | None:
         return await self.app.store.read(runs.with_key, self.owner, key)
 
-    async def sandbox(self, name: str) -> "Workspace":
-        """Reads this user's library, with a copy of their memory and runs of its own. The copy is
-        made once, and lasts until `discard`."""
+    async def sandbox(self, name: str, *, fresh: bool = False) -> "Workspace":
+        """Reads this user's library, with a copy of their memory and runs of its own. Unless it
+        must be `fresh`, one that has runs is taken up as it is."""
         sandbox = Workspace(self.app, f"{self.owner}{SANDBOX_MARK}{name}")
-        if not await sandbox.runs(1):
-            await sandbox.discard()
-            await sandbox.memory.import_((await self.memory.export()).encode())
+        if fresh or not await sandbox.runs(1):
+            await self.app.store.write(sandboxes.fill, self.owner, sandbox.owner)
         return sandbox
 
+    async def sandboxes(self) -> list["Workspace"]:
+        owners = await self.app.store.read(sandboxes.of_owner, self.owner)
+        return [Workspace(self.app, owner) for owner in owners]
+
     async def discard(self) -> None:
-        await self.app.store.write(discard_sandbox, self.owner)
+        await self.app.store.write(sandboxes.discard, self.owner)
 
     async def judged_runs(self, limit: int) -> list[Run]:
         """Newest first."""

@@ -47,20 +47,15 @@ def is_instruction(sentence: str) -> bool:
         return bool(
             _STANDING.search(sentence) and re.match(r"(?:can|could|would) you", sentence, re.I)
         )
-    return bool(_STANDING.search(sentence) or _INSTRUCTS.search(sentence) or withdraws(sentence))
-
-
-def withdraws(sentence: str) -> bool:
-    return bool(_WITHDRAWS.search(sentence))
+    return bool(
+        _STANDING.search(sentence) or _INSTRUCTS.search(sentence) or _WITHDRAWS.search(sentence)
+    )
 
 
 def is_remark(sentence: str) -> bool:
     """Whether it tells of the user, and asks for nothing."""
-    return bool(_ABOUT_THE_USER.match(sentence)) and not asks(sentence)
-
-
-def asks(sentence: str) -> bool:
-    return bool(_ASKS.search(sentence)) or "?" in sentence
+    asks = _ASKS.search(sentence) or "?" in sentence
+    return bool(_ABOUT_THE_USER.match(sentence)) and not asks
 
 
 def constraints_in(turns: Sequence[Turn]) -> list[str]:
@@ -69,7 +64,7 @@ def constraints_in(turns: Sequence[Turn]) -> list[str]:
     instructions: list[str] = []
     remarks: list[str] = []
     for text in (text for turn in turns for text in said_in(turn.said)):
-        if withdraws(text):
+        if _WITHDRAWS.search(text):
             del instructions[-1:]
         elif is_instruction(text):
             instructions.append(text)

@@ -1,8 +1,8 @@
 """How a user's runs have gone over time."""
 
-import math
 from collections.abc import Sequence
 from datetime import datetime
+from itertools import pairwise
 from statistics import mean
 
 from pydantic import BaseModel, Field
@@ -18,7 +18,6 @@ class RunOutcome(BaseModel):
     answered: bool
     verdict: str | None
     tokens: int
-    planner_calls: int
     pattern_id: str | None
     memories_learned: list[str]
 
@@ -28,7 +27,7 @@ class RunOutcome(BaseModel):
 
     @property
     def replayed(self) -> bool:
-        return self.pattern_id is not None and not self.planner_calls
+        return self.pattern_id is not None
 
 
 class Point(BaseModel):
@@ -52,12 +51,14 @@ class Curve(BaseModel):
 
 def learning_curve(outcomes: Sequence[RunOutcome]) -> Curve:
     """`outcomes` are oldest first."""
-    size = max(math.ceil(len(outcomes) / POINTS), 1 if len(outcomes) < 15 else LEAST_RUNS_A_POINT)
+    count = len(outcomes)
+    points = count if count < 3 * LEAST_RUNS_A_POINT else min(count // LEAST_RUNS_A_POINT, POINTS)
+    edges = [count * point // points for point in range(points + 1)] if count else []
     first_cost = {made: run.tokens for run in outcomes for made in run.memories_learned}
     replays = [run for run in outcomes if run.replayed]
     saved = sum(first_cost.get(run.pattern_id or "", run.tokens) - run.tokens for run in replays)
     return Curve(
-        points=[_point(outcomes[at : at + size], at) for at in range(0, len(outcomes), size)],
+        points=[_point(outcomes[start:end], start) for start, end in pairwise(edges)],
         runs=len(outcomes),
         replayed=len(replays),
         estimated_tokens_saved=saved,

@@ -13,7 +13,14 @@ MemoryKind = Literal["pattern", "lesson", "fact", "preference"]
 MemoryStatus = Literal["candidate", "proven", "pinned", "retired"]
 Teacher = Literal["run", "verdict", "note", "user"]
 Change = Literal[
-    "created", "imported", "edited", "replaced", "reworded", "expiry changed", MemoryStatus
+    "created",
+    "imported",
+    "edited",
+    "restated",
+    "replaced",
+    "reworded",
+    "expiry changed",
+    MemoryStatus,
 ]
 
 PATTERN_FORMAT = 1
@@ -82,6 +89,7 @@ class Memory(Record):
     wins: Count = 0
     losses: Count = 0
     created_at: Moment = Field(default_factory=now)
+    stated_at: Moment = Field(default_factory=now, description="When it was last said or edited.")
     last_used_at: Moment | None = None
     expires_at: Moment | None = None
     source_run: str | None = None

@@ -15,11 +15,31 @@ FAILURES_IN_A_ROW = 3
 
 
 @dataclass
+class Purse:
+    """What some runs have spent, and may spend together. With no budget, each has only its own."""
+
+    budget: Budget | None = None
+    spent: Usage = field(default_factory=Usage)
+
+    def allowance(self, own: Budget) -> Budget:
+        """A run's own budget, or what is left if that is less."""
+        if self.budget is None:
+            return own
+        spent = {
+            "max_tokens": self.spent.tokens,
+            "max_seconds": self.spent.seconds,
+            "max_cost": self.spent.cost_usd or 0,
+        }
+        left = {name: getattr(self.budget, name) - amount for name, amount in spent.items()}
+        if min(left["max_tokens"], left["max_seconds"]) <= 0 or left["max_cost"] < 0:
+            raise OutOfBudgetError("The budget ran out.")
+        return own.changed(**{name: min(left[name], getattr(own, name)) for name in left})
+
+
+@dataclass
 class Batch:
     user: Workspace
-    budget: Budget | None = None
-    """For all its runs together. Without one, each has only its own."""
-    spent: Usage = field(default_factory=Usage)
+    purse: Purse = field(default_factory=Purse)
     on_done: Callable[[Run], None] = silent
     _failures: int = 0
 
@@ -27,15 +47,16 @@ class Batch:
         """A run that has ended is not paid for again, unless it failed."""
         run = await self.user.run_with_key(key)
         if run is None:
-            run = Run(task=task, options=options.model_copy(update={"budget": self._left(options)}))
+            budget = self.purse.allowance(options.budget)
+            run = Run(task=task, options=options.model_copy(update={"budget": budget}))
             await self.user.submit(run, key)
         if run.status in (*UNFINISHED, "failed"):
             run = await self.user.resume(run.id)
-        self.spent += run.usage
+        self.purse.spent += run.usage
         self._failures = self._failures + 1 if run.status == "failed" else 0
         if self._failures >= FAILURES_IN_A_ROW:
             raise ModelError(f"{run.error} {self._failures} runs in a row failed, so it stopped.")
-        if self.budget and run.status == "partial" and run.options.budget != options.budget:
+        if run.status == "partial" and run.options.budget != options.budget:
             raise OutOfBudgetError("The budget ran out.")
         self.on_done(run)
         return run
@@ -57,17 +78,3 @@ class Batch:
                 worker.cancel()
             await asyncio.wait(workers)
         return [done[index] for index in sorted(done)]
-
-    def _left(self, options: RunOptions) -> Budget:
-        if self.budget is None:
-            return options.budget
-        spent = {
-            "max_tokens": self.spent.tokens,
-            "max_seconds": self.spent.seconds,
-            "max_cost": self.spent.cost_usd or 0,
-        }
-        left = {name: getattr(self.budget, name) - amount for name, amount in spent.items()}
-        if min(left["max_tokens"], left["max_seconds"]) <= 0 or left["max_cost"] < 0:
-            raise OutOfBudgetError("The budget ran out.")
-        own = options.budget.model_dump()
-        return options.budget.changed(**{name: min(left[name], own[name]) for name in left})

@@ -14,8 +14,8 @@ from planlearn.evals.questions import Question
 
 RESAMPLES = 10_000
 CONFIDENCE = 0.95
-LEAST_SAMPLE = 5
-"""With fewer questions, even a clean sweep could be chance, and a bootstrap would not show it."""
+LEAST_SAMPLE = 6
+"""With fewer questions, even a clean sweep could be chance."""
 
 
 class Result(BaseModel):
@@ -33,7 +33,9 @@ class Result(BaseModel):
     @staticmethod
     def of(question: Question, run: Run) -> "Result":
         prose = (statement.text for section in run.sections for statement in section.statements)
-        answer = run.short_answer or (" ".join(prose) if run.status == "answered" else "")
+        answer = run.short_answer or (
+            " ".join(prose) or run.answer if run.status == "answered" else ""
+        )
         return Result(
             question=question.task,
             right=list(question.answers),
@@ -53,12 +55,13 @@ class Measure(BaseModel):
     off: float
     difference: float
     interval: tuple[float, float] = Field(description="95%, by a paired bootstrap.")
-    sample: int
+    p_value: float = Field(description="Two-sided, by a paired permutation test.")
 
     @property
     def is_clear(self) -> bool:
-        """Whether the interval leaves out zero, on enough questions for that to count."""
-        return self.sample >= LEAST_SAMPLE and (self.interval[0] > 0 or self.interval[1] < 0)
+        """On few questions a bootstrap is too sure of itself, so both must agree."""
+        leaves_out_zero = self.interval[0] > 0 or self.interval[1] < 0
+        return leaves_out_zero and self.p_value < 1 - CONFIDENCE
 
 
 class Comparison(BaseModel):
@@ -97,10 +100,12 @@ def paired(on: Sequence[float], off: Sequence[float]) -> Measure:
     chance = np.random.default_rng(0)
     means = [chance.choice(differences, len(differences)).mean() for _ in range(RESAMPLES)]
     low, high = np.quantile(means, [(1 - CONFIDENCE) / 2, (1 + CONFIDENCE) / 2])
+    size = abs(differences.sum()) - 1e-9
+    flipped = (chance.choice((-1, 1), len(differences)) @ differences for _ in range(RESAMPLES))
     return Measure(
         on=mean(on),
         off=mean(off),
         difference=differences.mean(),
         interval=(low, high),
-        sample=len(on),
+        p_value=sum(bool(abs(total) >= size) for total in flipped) / RESAMPLES,
     )

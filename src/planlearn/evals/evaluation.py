@@ -1,20 +1,22 @@
 """Memory on against memory off, on a copy of the user's memory."""
 
 from collections.abc import Callable, Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from itertools import count
 
 from pydantic import BaseModel, Field
 
 from planlearn.app import Workspace
 from planlearn.core.budget import Usage
-from planlearn.core.progress import Progress
+from planlearn.core.progress import Notice, Progress
 from planlearn.core.run import MAX_TASK_CHARS, Feedback, Run, RunOptions, now
 from planlearn.evals.batch import Batch
 from planlearn.evals.comparison import Comparison, Result, compare
 from planlearn.evals.questions import Question
 from planlearn.evals.scoring import would_accept
 from planlearn.memory.identity import digest
+
+ABANDONED_AFTER = timedelta(days=7)
 
 
 class Learning(BaseModel):
@@ -45,9 +47,10 @@ async def evaluate(
     model = (await user.app.models()).reader.name
     sources = [(one.id, str(one.added_at)) for one in await user.library.sources()]
     name = digest(repr((questions, to_learn, feedback, model, source_ids)), sources)
-    if fresh:
-        await (await user.sandbox(name)).discard()
-    sandbox, options = await user.sandbox(name), RunOptions(source_ids=source_ids)
+    await _discard_abandoned(user)
+    sandbox, options = await user.sandbox(name, fresh=fresh), RunOptions(source_ids=source_ids)
+    if await sandbox.runs(1):
+        user.app.report(Notice("Going on where it stopped, with your memory as it was then."))
     learning = await teach(sandbox, to_learn, options, feedback=feedback) if to_learn else None
     await sandbox.memory.change_settings(paused=True)
     await sandbox.memory.embed()
@@ -79,7 +82,7 @@ async def teach(
             verdict = "good" if would_accept(result.answer, question.answers) else "bad"
             said = {"verdict": verdict, "answer": question.answers[0][:MAX_TASK_CHARS]}
             await user.feedback(run.id, Feedback.model_validate(said))
-    return Learning(feedback=feedback, usage=batch.spent, results=results)
+    return Learning(feedback=feedback, usage=batch.purse.spent, results=results)
 
 
 async def answer_all(
@@ -88,6 +91,12 @@ async def answer_all(
     batch = Batch(user, on_done=_counter(user, arm, len(questions)))
     jobs = [(f"{arm} {number}", question.task) for number, question in enumerate(questions)]
     return list(map(Result.of, questions, await batch.run_all(jobs, options)))
+
+
+async def _discard_abandoned(user: Workspace) -> None:
+    for sandbox in await user.sandboxes():
+        if any(run.created_at < now() - ABANDONED_AFTER for run in await sandbox.runs(1)):
+            await sandbox.discard()
 
 
 def _counter(user: Workspace, label: str, total: int) -> Callable[[Run], None]:

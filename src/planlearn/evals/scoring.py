@@ -2,10 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
+from planlearn.core.sentences import Span
 from planlearn.core.text import fold
-from planlearn.core.values import find_numbers, find_years, read_numbers, same_value, whole_date
+from planlearn.core.values import find_dates, find_numbers, find_years, read_date, read_numbers
+
+_TOKEN = re.compile(r"(?<!\w)-?\d+(?:[.,]\d+)*(?!\w)|[^\W_]+[#+]*")
 
 
 def f1(answer: str, right: Iterable[str]) -> float:
@@ -22,7 +25,7 @@ def is_exact(answer: str, right: Iterable[str]) -> bool:
 
 def would_accept(answer: str, right: Iterable[str]) -> bool:
     """Whether a person who knows the answer would mark this one right: "Talca, Chile" for Talca."""
-    return bool(answer) and any(_f1(answer, one) > 0.5 or same_value(answer, one) for one in right)
+    return any(_f1(answer, one) > 0.5 or _f1(answer.partition(", ")[0], one) == 1 for one in right)
 
 
 def _f1(answer: str, right: str) -> float:
@@ -33,22 +36,31 @@ def _f1(answer: str, right: str) -> float:
 
 
 def _tokens(text: str) -> list[str]:
-    found = re.sub(r"[^\w\s]|_", "", fold(text)).split()
+    """A number keeps its sign and point, and "C#" its mark."""
+    found = _TOKEN.findall(re.sub(r"['’]|(?<=[a-z])[.-](?=[a-z])", "", fold(text)))
     return [word for word in found if word not in ("a", "an", "the")] or found
 
 
 def _as_values(answer: str, right: str) -> bool | None:
-    """None unless both are dates, or the right one is a number."""
+    """None unless both are dates, the right one is a number, or their figures differ."""
     answer, right = answer.strip(" ."), right.strip(" .")
-    if whole_date(answer) and whole_date(right):
-        only_the_year = answer.isdigit() != right.isdigit() and find_years(answer) == find_years(
-            right
-        )
-        return None if only_the_year else whole_date(answer) == whole_date(right)
-    if [span.of(right) for span in find_numbers(right)] != [right]:
+    if _is_only(find_dates, answer) and _is_only(find_dates, right):
+        precisions = {
+            len(re.findall(r"\d+|(?<![\w])(?!of )[^\W\d]+", text)) for text in (answer, right)
+        }
+        if len(precisions) == 1:
+            return read_date(answer) == read_date(right)
+        return None if find_years(answer) == find_years(right) else False
+    given, wanted = (
+        read_numbers(text) if _is_only(find_numbers, text) or re.search(r"\d", text) else []
+        for text in (answer, right)
+    )
+    if len(given) != 1 or len(wanted) != 1:
         return None
-    (wanted,), given = read_numbers(right), read_numbers(answer)
-    if len(given) != 1:
-        return None
-    same_amount = given[0].amount == wanted.amount and not (given[0].unit and wanted.unit)
-    return same_amount or given[0].comparable() == wanted.comparable()
+    same_amount = given[0].amount == wanted[0].amount and not (given[0].unit and wanted[0].unit)
+    same = same_amount or given[0].comparable() == wanted[0].comparable()
+    return None if same and not _is_only(find_numbers, right) else same
+
+
+def _is_only(find: Callable[[str], list[Span]], text: str) -> bool:
+    return [span.of(text) for span in find(text)] == [text]

@@ -12,7 +12,7 @@ from planlearn.core.errors import ModelError, OutOfBudgetError
 from planlearn.core.memory import Memory
 from planlearn.core.progress import Progress
 from planlearn.core.run import Run, RunOptions
-from planlearn.evals.batch import Batch
+from planlearn.evals.batch import Batch, Purse
 from planlearn.evals.comparison import Measure, Result, paired
 from planlearn.evals.questions import Question
 from planlearn.evals.scoring import would_accept
@@ -38,17 +38,17 @@ async def run_trial(user: Workspace, memory_id: str, budget: Budget, limit: int)
     """It works on copies. All that it can change is to retire a memory that harms."""
     memory = await user.memory.get(memory_id)
     tasks = (await _likeliest(user, memory))[:limit]
-    arms = [await _copy(user, memory, keeping=keeping) for keeping in (True, False)]
-    batch, pairs, out_of_budget = Batch(user, budget), [], True
+    purse, pairs, out_of_budget = Purse(budget), [], True
+    arms = [Batch(await _copy(user, memory, keeping=keeping), purse) for keeping in (True, False)]
     try:
         with suppress(OutOfBudgetError):
             for number, (question, options) in enumerate(tasks, start=1):
-                pairs += await _pair(batch, arms, question, options)
+                pairs += await _pair(arms, memory, question, options)
                 user.app.report(Progress("Trying tasks", number, len(tasks)))
             out_of_budget = False
     finally:
-        for sandbox, _ in arms:
-            await sandbox.discard()
+        for arm in arms:
+            await arm.user.discard()
     accuracy, tokens = _measures(pairs)
     verdict = _verdict(accuracy, tokens)
     if verdict in ("harms", "helps"):
@@ -61,7 +61,7 @@ async def run_trial(user: Workspace, memory_id: str, budget: Budget, limit: int)
         tokens=tokens,
         retired=verdict == "harms" and memory.status == "retired",
         out_of_budget=out_of_budget,
-        usage=batch.spent,
+        usage=purse.spent,
     )
 
 
@@ -92,32 +92,27 @@ def _right_answer(run: Run) -> str:
     return (run.feedback and run.feedback.answer) or (was_right and run.short_answer) or ""
 
 
-async def _copy(user: Workspace, memory: Memory, *, keeping: bool) -> tuple[Workspace, str]:
-    """A sandbox, and the memory's id in it. One that is retired gets its chance all the same."""
-    name = f"trial {memory.id} {keeping}"
-    await (await user.sandbox(name)).discard()
-    sandbox = await user.sandbox(name)
+async def _copy(user: Workspace, memory: Memory, *, keeping: bool) -> Workspace:
+    """One that is retired gets its chance all the same."""
+    sandbox = await user.sandbox(f"trial {memory.id} {keeping}", fresh=True)
     await sandbox.memory.change_settings(paused=True)
-    await sandbox.memory.embed()
-    copy = await sandbox.memory.twin_of(memory)
     if not keeping:
-        await sandbox.memory.record_trial(copy.id, failed=True, pinned=False)
+        await sandbox.memory.record_trial(memory.id, failed=True, pinned=False)
     elif not memory.is_live:
-        await sandbox.memory.change(copy.id, pinned=True)
-    return sandbox, copy.id
+        await sandbox.memory.change(memory.id, pinned=True)
+    return sandbox
 
 
 async def _pair(
-    batch: Batch, arms: Sequence[tuple[Workspace, str]], question: Question, options: RunOptions
+    arms: Sequence[Batch], memory: Memory, question: Question, options: RunOptions
 ) -> list[tuple[Result, Result]]:
     """Nothing for a task that does not recall the memory, since it cannot tell of it."""
     results: list[Result] = []
-    for sandbox, memory_id in arms:
-        batch.user = sandbox
-        run = await batch.run(question.task, question.task, options)
+    for arm in arms:
+        run = await arm.run(question.task, question.task, options)
         if run.status == "failed":
             raise ModelError(f"{run.error} The trial stopped, and changed nothing.")
-        if not results and memory_id not in run.memories_used:
+        if not results and not any(used.startswith(memory.id) for used in run.memories_used):
             return []
         results.append(Result.of(question, run))
     return [(results[0], results[1])]

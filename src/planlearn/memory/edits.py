@@ -10,7 +10,7 @@ from planlearn.core.run import now, printable
 from planlearn.core.text import one_line, terms
 from planlearn.memory.identity import identity
 from planlearn.memory.insights import note_standing
-from planlearn.memory.record import keep, revise
+from planlearn.memory.record import revise
 from planlearn.memory.statements import Statement
 from planlearn.memory.wording import SLOT
 from planlearn.store import memories
@@ -25,17 +25,13 @@ def stated(text: str, kind: MemoryKind | None = None, days: float | None = None)
     return Memory(kind=kind, text=statement.text, applies_when=scope, expires_at=expires_at)
 
 
-def add(db: sa.Connection, owner: str, memory: Memory) -> Memory:
-    return keep(db, owner, memory)[0]
-
-
 def edit(db: sa.Connection, owner: str, memory_id: str, text: str) -> Memory:
     memory, text = memories.get(db, owner, memory_id), _checked(text)
     if memory.shortcut:
         raise UsageError("This lesson is a count that code keeps. It can be forgotten, not edited.")
     if text == memory.text:
         return memory
-    fields: dict[str, object] = {"text": text, "failed_trial": False}
+    fields: dict[str, object] = {"text": text, "stated_at": now(), "failed_trial": False}
     if memory.pattern:
         fields["pattern"] = _worded(memory.pattern, text)
     elif memory.kind == "preference":

@@ -7,12 +7,14 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from planlearn.core.run import now
+from planlearn.core.run import MAX_TASK_CHARS, now
+from planlearn.core.sentences import sentences
 from planlearn.core.text import word_set
-from planlearn.memory.identity import identity
-from planlearn.store import erasure, learning_settings, memories
+from planlearn.store import erasure, learning_settings, memories, sandboxes, sightings
 
 BLANK = "[forgotten]"
+DISTINCTIVE_BYTES = 12
+"""Anything shorter, such as "No", is in other runs by chance."""
 _PROSE = word_set(
     """task question constraints said note lead answer why success_criteria label instruction
     replan_reason"""
@@ -22,21 +24,26 @@ _PROSE = word_set(
 
 def forget(db: sa.Connection, owner: str, memory_id: str) -> None:
     memory = memories.get(db, owner, memory_id)
-    said = [memory.text, *filter(None, (one.was for one in memories.history(db, memory.id)))]
-    for holder in [owner, *erasure.sandboxes_of(db, owner)]:
-        if copy := memories.with_identity(db, holder, memory.kind, identity(memory)):
-            memories.delete(db, holder, copy.id)
-        # A pattern's wording is the task of the runs that taught it, and those are not its copies.
-        for text in said if memory.pattern is None else []:
-            pieces = text.rstrip(".!。").split() or [text]
-            phrase = re.compile(r"\s+".join(map(re.escape, pieces)), re.IGNORECASE)
-            longest = max(re.findall(r"\w+", text), key=len, default="")
-            erasure.rewrite_runs(db, holder, longest, partial(_blanked, phrase=phrase))
+    history = memories.history(db, memory.id)
+    memories.delete(db, owner, memory.id)
+    _discard_sandboxes(db, owner)
+    if memory.shortcut:  # Or the next lookup would learn it again from the same evidence.
+        sightings.delete(db, owner, memory.shortcut.question)
+    if memory.pattern:  # Its wording is the task of the runs that taught it, which are no copies.
+        return
+    teachers = {memory.source_run, *(revision.run_id for revision in history)}
+    texts = {memory.text, *filter(None, (revision.was for revision in history))}
+    for said in {span.of(text).rstrip(".!?。") for text in texts for span in sentences(text)}:
+        spelled = r"\s+".join(map(re.escape, said.split()))
+        phrase = re.compile(rf"(?<![a-z0-9]){spelled}(?![a-z0-9])", re.IGNORECASE)
+        longest = max(re.findall(r"\w+", said), key=len, default="")
+        for run_id in erasure.runs_with(db, owner, longest):
+            if len(said.encode()) >= DISTINCTIVE_BYTES or run_id in teachers:
+                erasure.rewrite_run(db, run_id, partial(_blanked, phrase=phrase))
 
 
 def forget_all(db: sa.Connection, owner: str, *, library: bool) -> None:
-    for sandbox in erasure.sandboxes_of(db, owner):
-        erasure.discard_sandbox(db, sandbox)
+    _discard_sandboxes(db, owner)
     (erasure.delete_everything if library else erasure.delete_history_and_memory)(db, owner)
 
 
@@ -47,9 +54,16 @@ def overdue_runs(db: sa.Connection, owner: str) -> list[str]:
     return erasure.runs_ended_before(db, owner, midnight - timedelta(days=days)) if days else []
 
 
+def _discard_sandboxes(db: sa.Connection, owner: str) -> None:
+    """They hold copies of the memory, in whatever version it had when each was made."""
+    for sandbox in sandboxes.of_owner(db, owner):
+        sandboxes.discard(db, sandbox)
+
+
 def _blanked(value: Any, phrase: re.Pattern[str], holds_words: bool = True) -> Any:
     if isinstance(value, str):
-        return phrase.sub(BLANK, value) if holds_words else value
+        blanked = phrase.sub(BLANK, value) if holds_words else value
+        return blanked[: max(len(value), MAX_TASK_CHARS)]
     if isinstance(value, list):
         return [_blanked(item, phrase, holds_words) for item in value]
     if isinstance(value, dict):

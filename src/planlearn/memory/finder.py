@@ -8,7 +8,7 @@ import numpy as np
 import sqlalchemy as sa
 from numpy.typing import NDArray
 
-from planlearn.core.memory import Memory, MemoryKind
+from planlearn.core.memory import Memory
 from planlearn.core.progress import Progress, Reporter, silent
 from planlearn.core.text import key_words
 from planlearn.models.embedder import Vectors
@@ -59,7 +59,7 @@ class Finder:
         self,
         owner: str,
         text: str,
-        kinds: Collection[MemoryKind],
+        kinds: Collection[cues.Shelved],
         floor: float,
         limit: int,
         *,
@@ -85,7 +85,7 @@ class Finder:
         db: sa.Connection,
         owner: str,
         query: Vectors | None,
-        kinds: Collection[MemoryKind],
+        kinds: Collection[cues.Shelved],
         floor: float,
         limit: int,
     ) -> list[tuple[str, float]]:

@@ -35,4 +35,4 @@ def cues_of(memory: Memory) -> set[Cue]:
         return {Cue(gist(memory.applies_when)), Cue(text)}
     if memory.kind == "preference" and statement.is_general:
         return {Cue(text, anchor="")}
-    return {Cue(text, statement.definition and statement.definition[0])}
+    return {Cue(text, statement.definition and statement.definition[0].lower())}

@@ -22,9 +22,11 @@ def keep(db: sa.Connection, owner: str, memory: Memory) -> tuple[Memory, bool]:
     if memory.pattern and known.pattern:  # The same steps, with their tools as they are now.
         newer = {"format": memory.pattern.format, "tool_versions": memory.pattern.tool_versions}
         return known.model_copy(update={"pattern": known.pattern.model_copy(update=newer)}), False
-    again = {"expires_at": memory.expires_at, "failed_trial": False}
+    again = memory.model_dump(include={"expires_at", "stated_at", "failed_trial"})
     if normal(known.text).casefold() == normal(memory.text).casefold():
-        return revise(db, owner, known, again), False
+        is_same_run = memory.source_run is not None and memory.source_run == known.source_run
+        change: Change | None = None if is_same_run else "restated"
+        return revise(db, owner, known, again, change, memory.source_run), False
     said = memory.model_dump(include={"text", "source_run", "learned_from"})
     return revise(db, owner, known, said | again, "replaced", memory.source_run), False
 
@@ -55,6 +57,17 @@ def revise(
     for revision in _revisions(memory, after, change):
         memories.add_revision(db, owner, memory.id, revision.model_copy(update={"run_id": run_id}))
     return after
+
+
+def take_back(db: sa.Connection, owner: str, memory: Memory, run_id: str) -> None:
+    """Undo what a run taught, unless the user has since made it their own."""
+    history = memories.history(db, memory.id)
+    overruled = [one.was for one in history if one.change == "replaced" and one.run_id == run_id]
+    if overruled:
+        before = {"text": overruled[0], "source_run": None, "learned_from": "user"}
+        revise(db, owner, memory, before, "replaced")
+    elif not any(revision.change in ("restated", "edited", "pinned") for revision in history):
+        memories.delete(db, owner, memory.id)
 
 
 def count_outing(

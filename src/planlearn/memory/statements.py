@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from planlearn.core.conversation import LANGUAGES, asks, is_instruction
+from planlearn.core.conversation import LANGUAGES, is_instruction
 from planlearn.core.sentences import sentences
 from planlearn.core.text import one_line, word_set
 
@@ -25,7 +25,10 @@ _STANDING = re.compile(
 )
 _PREFERS = re.compile(r"\bprefer|^(?:to|i (?:like|want|hate|dislike|do not like))\b", re.IGNORECASE)
 _SETTLED = re.compile(
-    r"i(?: am|['’]m|(?: now)? (?:work|live))\b|we (?:are|use)\b|(?:my|our) .+ (?:is|are) ", re.I
+    r"(?!.*\b(?:wh(?:at|o|en|ere|ich|y)|how|find|tell|show)\b)"
+    r"(?:(?:i am|i['’]m|we are) (?:an?|the|based|in|at|from)|i(?: now)? (?:work|live)|we use"
+    r"|(?:my|our) .+ (?:is|are)) ",
+    re.IGNORECASE,
 )
 _OF_FORM = re.compile(
     rf"\b(?:answers?|repl(?:y|ies)|reports?|writ\w+|short|brief|concise|detailed|{LANGUAGES})\b",
@@ -47,19 +50,23 @@ _ONE_VALUE = [
     )
 ]
 _WISH = re.compile(
-    r"(?P<denied>\b(?:never|not|no need to|stop) |n['’]t )?"
-    r"\b(?:(?P<drop>skip|omit|leave out|exclude)|cover(?:ing)?|include|mention|address|discuss"
-    r"|miss(?:ed|es|ing)|lack(?:s|ed)|forg[oe]t|left out|(?:more|nothing|a section) (?:on|about)"
-    r"|care about) (?P<topics>[^.;:!?]+)",
+    r"\b(?:(?P<drop>skip|omit|leave out|exclude)|(?P<complaint>miss(?:ed|es|ing)|lack(?:s|ed)"
+    r"|forg[oe]t|left out|nothing (?:on|about))|(?:cover|mention|address|discuss)(?:ing)?"
+    r"|includ(?:e|ing)|(?:more|a section) (?:on|about)|care about) "
+    r"(?P<topics>(?:(?!,? (?:but|(?:and )?(?:never|not|do|don['’]t|skip)) )[^.;:!?])+)",
     re.IGNORECASE,
 )
+_DENIES = re.compile(r"(?<!did )(?<!does )\bnot\b|\b(?:never|no|stop|avoid|don['’]t)\b", re.I)
+"""“Did not cover it” is a complaint, and “do not cover it” an order."""
 _ABOUT_TOPIC = re.compile(
     r"^(?:(?:an?|the|any|section|something|on|about|to|cover|mention) )+"
     r"| (?:in|when|for) (?:(?:all|any|every|my|the|your|future) )*(?:report|answer|research).*"
     r"| (?:too|as well|please|next time|from now on|going forward|entirely|at all)$",
     re.IGNORECASE,
 )
-_NO_TOPICS = word_set("citations sources quotes links examples summary dates figures it this that")
+_NO_TOPICS = word_set(
+    "citations sources quotes links examples summary dates figures numbers table it this that"
+)
 
 
 @dataclass(frozen=True)
@@ -89,28 +96,28 @@ class Statement:
         """The topics that a report should cover, and those that it should not."""
         wishes = {}
         for found in _WISH.finditer(_SCOPE.sub("", self.text)):
-            # "Did not cover X" is a complaint, and "do not cover X" an order.
-            complains = re.search(r"\b(?:did|does)\W*$", found.string[: found.start()])
-            denied = bool(found["denied"]) and not complains
-            negative = bool(found["drop"] or (re.match(r"(?:\S+ )?forget", found[0]) and denied))
+            clause = re.split(r"[.;,]| but ", found.string[: found.start()])[-1]
+            wanted = bool(found["complaint"]) or bool(_DENIES.search(clause)) == bool(found["drop"])
             for topic in re.split(r",? (?:and|or) |, ", found["topics"]):
-                topic = _ABOUT_TOPIC.sub("", topic.strip())
-                if topic and topic.lower() not in _NO_TOPICS and len(topic.split()) <= 5:
-                    wishes[topic] = denied == negative
+                said = _ABOUT_TOPIC.sub("", topic.strip()).replace("{", "").split()
+                if 0 < len(said) <= 5 and said[-1].lower() not in _NO_TOPICS:
+                    wishes[" ".join(said).replace("}", "")] = wanted
         return wishes
 
     @property
     def definition(self) -> tuple[str, str] | None:
         """The subject and the value of a fact such as "Our carrier is Lumo"."""
         found = self._one_value()
-        return found and (found["subject"].casefold(), found["value"])
+        return found and (found["subject"], found["value"])
 
     @property
     def key(self) -> str:
         """Equal for statements of which only the newest can hold."""
         if found := self._one_value():
             how = (found.groupdict().get("how") or "").lower().replace("for", "at")
-            return f"{found['subject']} {how}".casefold()
+            # "Our office is in Ayr" and "Our office is closed on Fridays" can both hold.
+            if sort := "name" if how in ("at", "to") else _sort_of(found["value"]):
+                return f"{found['subject']} {how} {sort}".casefold()
         if self.kind == "preference" and len(self.wishes) == 1:
             return f"covering {next(iter(self.wishes))} {self.scope}".casefold()
         return re.sub(rf"\bin (?:{LANGUAGES})$", "in a language", self._bare().casefold())
@@ -119,7 +126,8 @@ class Statement:
         return one_line(self.text).rstrip(".!。 ")
 
     def _one_value(self) -> re.Match[str] | None:
-        text = re.sub(r" now\b|^now,? ", "", self._bare(), flags=re.IGNORECASE)
+        first = next((span.of(self.text) for span in sentences(self.text)), "").rstrip(".!。")
+        text = re.sub(r" now\b|^now,? ", "", first, flags=re.IGNORECASE)
         return next(filter(None, (pattern.fullmatch(text) for pattern in _ONE_VALUE)), None)
 
 
@@ -140,11 +148,20 @@ def statements_in(message: str) -> tuple[list[Statement], str]:
     for index, text in enumerate(said):
         if (is_own or index == 0) and (asked := _asked_to_remember(text)):
             statements.append(Statement(asked))
-        elif is_own and (is_standing(text) or (_SETTLED.match(text) and not asks(text))):
+        elif is_own and (is_standing(text) or (_SETTLED.match(text) and "?" not in text)):
             statements.append(Statement(one_line(text)))
         else:
             others.append(text)
     return statements, " ".join(others) if statements else message
+
+
+def _sort_of(value: str) -> str:
+    lead, _, rest = value.partition(" ")
+    if lead in ("in", "at", "on") and rest[:1].isupper():
+        return f"{lead} a name"
+    if not value[:1].islower():
+        return "name" if value[:1].isalpha() else "number"
+    return "" if rest else "word"
 
 
 def _asked_to_remember(sentence: str) -> str | None:

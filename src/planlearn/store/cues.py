@@ -1,7 +1,7 @@
 """The cues by which a task finds a memory: a text to compare it with, and words to look for."""
 
 from collections.abc import Collection, Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import sqlalchemy as sa
 
@@ -17,22 +17,27 @@ class Cue(NamedTuple):
     """A task that has this in it finds the memory with no search. Every task has ""."""
 
 
+Shelved = MemoryKind | Literal["retired"]
+"""Retired memories are filed apart, so that they cannot crowd live ones out of a search."""
+
+
 class Embedded(NamedTuple):
     id: int
     memory_id: str
-    kind: MemoryKind
+    kind: Shelved
     vector: bytes
 
 
 def put(db: sa.Connection, owner: str, memory: Memory, wanted: Collection[Cue]) -> None:
     """Those that the memory has already keep their vectors."""
-    rows = db.execute(
-        sa.select(cues.c.id, cues.c.text, cues.c.anchor).filter_by(memory_id=memory.id)
-    )
-    known = {Cue(row.text, row.anchor): row.id for row in rows}
-    if gone := [cue_id for cue, cue_id in known.items() if cue not in wanted]:
-        db.execute(cues.delete().where(cues.c.id.in_(gone)))
-    parent = {"owner": owner, "memory_id": memory.id, "kind": memory.kind, "embedder": UNEMBEDDED}
+    kind = "retired" if memory.status == "retired" else memory.kind
+    known = set()
+    for row in db.execute(sa.select(cues).filter_by(memory_id=memory.id)).all():
+        if (cue := Cue(row.text, row.anchor)) in wanted and row.kind == kind:
+            known.add(cue)
+        else:
+            db.execute(cues.delete().filter_by(id=row.id))
+    parent = {"owner": owner, "memory_id": memory.id, "kind": kind, "embedder": UNEMBEDDED}
     if new := [parent | cue._asdict() for cue in wanted if cue not in known]:
         db.execute(cues.insert(), new)
 
@@ -47,7 +52,7 @@ def sharing(
     db: sa.Connection,
     owner: str,
     words: Sequence[str],
-    kinds: Collection[MemoryKind],
+    kinds: Collection[Shelved],
     limit: int,
     unless_embedded_by: str | None = None,
 ) -> dict[str, float]:

@@ -7,14 +7,13 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from planlearn.core.run import SANDBOX_MARK, UNFINISHED
+from planlearn.core.run import UNFINISHED
 from planlearn.store import runs as run_store
 from planlearn.store.schema import (
     cited_texts,
     documents,
     events,
     insights,
-    learning_settings,
     memories,
     metadata,
     runs,
@@ -23,12 +22,6 @@ from planlearn.store.schema import (
 
 _OUTLIVES_ERASURE = ("admissions", "quotas", "learning_settings")
 """Counts and settings, with none of the user's text. Erasing must not lift a limit."""
-
-
-def sandboxes_of(db: sa.Connection, owner: str) -> list[str]:
-    first, last = f"{owner}{SANDBOX_MARK}", f"{owner}{SANDBOX_MARK}\U0010ffff"
-    found = (sa.select(t.c.owner).where(t.c.owner.between(first, last)) for t in (memories, runs))
-    return list(db.scalars(sa.union(*found)))
 
 
 def delete_runs(db: sa.Connection, owner: str, run_ids: Sequence[str]) -> None:
@@ -54,13 +47,6 @@ def delete_history_and_memory(db: sa.Connection, owner: str) -> None:
     delete_runs(db, owner, db.scalars(sa.select(runs.c.id).filter_by(owner=owner)).all())
 
 
-def discard_sandbox(db: sa.Connection, sandbox: str) -> None:
-    if SANDBOX_MARK not in sandbox:
-        raise ValueError("only a sandbox can be discarded")
-    delete_history_and_memory(db, sandbox)
-    db.execute(learning_settings.delete().filter_by(owner=sandbox))
-
-
 def delete_everything(db: sa.Connection, owner: str) -> None:
     delete_history_and_memory(db, owner)
     for table in reversed(metadata.sorted_tables):
@@ -70,16 +56,21 @@ def delete_everything(db: sa.Connection, owner: str) -> None:
     db.exec_driver_sql("INSERT INTO passage_index (passage_index) VALUES ('optimize')")
 
 
-def rewrite_runs(db: sa.Connection, owner: str, having: str, change: Callable[[Any], Any]) -> None:
-    """Pass every run that may have the word `having` through `change`, as JSON, with its events
-    and insights. Events keep their numbers."""
-    has_it = sa.func.instr(sa.func.casefold(runs.c.body), having.casefold()) > 0
-    for run in db.execute(sa.select(runs).where(runs.c.owner == owner, has_it)).all():
-        body = json.dumps(change(json.loads(run.body)), ensure_ascii=False)
-        db.execute(runs.update().filter_by(id=run.id).values(task=change(run.task), body=body))
-        for event in db.execute(sa.select(events).filter_by(run_id=run.id)).all():
-            this = events.update().filter_by(run_id=run.id, seq=event.seq)
-            db.execute(this.values(data=change(event.data)))
-        for insight in db.execute(sa.select(insights).filter_by(run_id=run.id)).all():
-            this = insights.update().filter_by(id=insight.id)
-            db.execute(this.values(message=change(insight.message)))
+def runs_with(db: sa.Connection, owner: str, word: str) -> list[str]:
+    has_it = sa.func.instr(sa.func.casefold(runs.c.body), word.casefold()) > 0
+    return list(db.scalars(sa.select(runs.c.id).where(runs.c.owner == owner, has_it)))
+
+
+def rewrite_run(db: sa.Connection, run_id: str, change: Callable[[Any], Any]) -> None:
+    """Pass the run through `change`, as JSON, with its insights and its events, which keep their
+    numbers."""
+    run = db.execute(sa.select(runs).filter_by(id=run_id)).one()
+    body = json.dumps(change(json.loads(run.body)), ensure_ascii=False)
+    db.execute(runs.update().filter_by(id=run_id).values(task=change(run.task), body=body))
+    for event in db.execute(sa.select(events).filter_by(run_id=run_id)).all():
+        this = events.update().filter_by(run_id=run_id, seq=event.seq)
+        db.execute(this.values(data=change(event.data)))
+    for insight in db.execute(sa.select(insights).filter_by(run_id=run_id)).all():
+        db.execute(
+            insights.update().filter_by(id=insight.id).values(message=change(insight.message))
+        )

@@ -47,7 +47,7 @@ def totals(db: sa.Connection, owner: str) -> Totals:
     columns = {
         "runs": count,
         "answered": count.filter(runs.c.status == "answered"),
-        "replayed": count.filter(_field("plan.origin") == "replayed"),
+        "replayed": count.filter(_field("plan.pattern_id").is_not(None)),
         "conversations": sa.func.count(runs.c.conversation_id.distinct()),
         "messages": count + count.filter(_field("answer") != ""),
         "tokens": sa.func.total(_field("usage.input_tokens"))
@@ -65,7 +65,6 @@ def outcomes(db: sa.Connection, owner: str) -> list[RunOutcome]:
         (runs.c.status == "answered").label("answered"),
         _field("feedback.verdict").label("verdict"),
         (_number("usage.input_tokens") + _number("usage.output_tokens")).label("tokens"),
-        _number("usage.planner_calls").label("planner_calls"),
         _field("plan.pattern_id").label("pattern_id"),
         sa.func.json_extract(runs.c.body, "$.memories_learned", type_=sa.JSON).label(
             "memories_learned"

@@ -14,10 +14,9 @@ def add(db: sa.Connection, owner: str, memory: Memory, identity: str) -> None:
     db.execute(memories.insert(), _row(memory) | {"owner": owner, "identity": identity})
 
 
-def update(db: sa.Connection, owner: str, memory: Memory, identity: str | None = None) -> None:
+def update(db: sa.Connection, owner: str, memory: Memory, identity: str) -> None:
     mine = (memories.c.owner == owner) & (memories.c.id == memory.id)
-    row = _row(memory) | ({"identity": identity} if identity else {})
-    db.execute(memories.update().where(mine).values(row))
+    db.execute(memories.update().where(mine).values(_row(memory) | {"identity": identity}))
 
 
 def delete(db: sa.Connection, owner: str, memory_id: str) -> None:

@@ -94,6 +94,7 @@ memories = sa.Table(
     sa.Column("wins", sa.Integer, nullable=False),
     sa.Column("losses", sa.Integer, nullable=False),
     sa.Column("created_at", UtcDateTime, nullable=False),
+    sa.Column("stated_at", UtcDateTime, nullable=False),
     sa.Column("last_used_at", UtcDateTime),
     sa.Column("expires_at", UtcDateTime),
     sa.Column("source_run", sa.Text, index=True),

@@ -30,3 +30,7 @@ def latest(db: sa.Connection, owner: str, question: str, limit: int) -> list[Sig
     )
     rows = db.execute(query.order_by(sightings.c.at.desc()).limit(limit)).mappings()
     return [Sighting.model_validate(dict(row)) for row in rows]
+
+
+def delete(db: sa.Connection, owner: str, question: str) -> None:
+    db.execute(sightings.delete().filter_by(owner=owner, question=question))

@@ -33,8 +33,9 @@ class Shortcuts:
         """Note what the passage has. If a lesson's frames agree on a value, give both."""
         opens = passage.start == passage.section.start and not passage.heading
         seen = framed_values(passage.text, terms(question) - terms(about), expects, opens=opens)
-        kind, subject = masked(question, {"name": about}), digest(about.casefold())
-        if not seen or kind == question:
+        kind = masked(question, {"name": about}).replace(" for {name}", " of {name}")
+        subject = digest(about.casefold())
+        if not seen or "{name}" not in kind:
             return None
         values = {frame: framed.value for frame, framed in seen.items()}
         self.sighting = Sighting(question=kind, subject=subject, values=values)

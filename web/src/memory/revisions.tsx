@@ -10,6 +10,7 @@ const CHANGES: Record<Revision["change"], string> = {
   imported: "Imported",
   edited: "Edited",
   replaced: "Replaced",
+  restated: "Said again",
   reworded: "Reworded",
   "expiry changed": "Expiry changed",
   candidate: "Became a candidate",
