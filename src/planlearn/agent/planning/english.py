@@ -182,10 +182,18 @@ def compared_property(task: str, *guesses: str) -> str:
     if shared := re.search(r"\b(?:same|different) ([a-z][a-z ]*?)(?= as\b| for\b|[?.,]|$)", task):
         return shared[1]
     directions = _LOW | _HIGH | _AGED | _FRESH | {"same", "different"}
-    properties = (
+    properties = [
         " ".join(word for word in guess.split() if word not in directions) for guess in guesses
-    )
-    return next(filter(terms, properties), guesses[0])
+    ]
+    telling = (name for name in properties if terms(name) - terms("date year"))
+    return next(telling, None) or next(filter(terms, properties), guesses[0])
+
+
+def doer_in(task: str) -> str | None:
+    """The role in "which has the owner who retired first", where no name stands beside it."""
+    found = re.search(r"\bha(?:s|ve) the ([a-z]+) (?:who|that|from|\w+ed)\b", task)
+    is_a_role = found and is_a_doer(found[1]) and found[1] not in _LOW | _HIGH | _AGED | _FRESH
+    return found[1].removesuffix("s") if found and is_a_role else None
 
 
 def arithmetic(task: str) -> str | None:

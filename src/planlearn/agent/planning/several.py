@@ -41,7 +41,7 @@ def plan_several(outline: Outline, task: str, names: list[str]) -> Plan | None:
         return None
     role = english.role_of("X", masked, outline.via)
     via = outline.role_in(masked, find) or (role and role.is_a_doer and role.noun.removesuffix("s"))
-    via = None if via and find in via else via
+    via = None if via and find in via else via or english.doer_in(masked)
     ranked = threshold or operator or test not in (None, "same", "different")
     expects: Expects = "date" if of_dates else "number" if ranked else "text"
     is_yes_no = english.expected_type(masked) == "yes_no"
