@@ -2,7 +2,7 @@
 
 import codecs
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -11,6 +11,9 @@ from planlearn.core.source import Document, Part
 from planlearn.core.text import shorten
 
 MAX_TITLE_CHARS = 200
+
+OnPage = Callable[[int | None], None]
+"""Told the page that a reader turns to, or None when it is on no page."""
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),

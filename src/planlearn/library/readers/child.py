@@ -1,0 +1,43 @@
+"""The child process's end of the pipe: pickled work comes in, and its outcome goes out."""
+
+import faulthandler
+import os
+import pickle
+import signal
+import sys
+from collections.abc import Callable
+from typing import IO, Any
+
+from planlearn.library.readers.reading import OnPage, UnreadableError
+
+
+def serve() -> None:
+    """The child's life. It ends when the parent's end of the pipe closes."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # What Ctrl-C means is up to the parent.
+    replies = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # What a library prints must not get into the replies.
+    send(replies, ("ready", os.getpid()))
+    while sys.stdin.buffer.peek(1):  # type: ignore[attr-defined]
+        send(replies, _attempt(replies, *pickle.load(sys.stdin.buffer)))
+
+
+def _attempt(replies: IO[bytes], work: Callable[[OnPage], Any], seconds: float) -> tuple[str, Any]:
+    def on_page(page: int | None) -> None:
+        # Should the parent be killed, this ends a reader that hangs, even one that holds the GIL.
+        faulthandler.dump_traceback_later(seconds + 10, exit=True)
+        send(replies, ("page", page))
+
+    try:
+        faulthandler.dump_traceback_later(seconds + 10, exit=True)
+        return "done", work(on_page)
+    except UnreadableError as error:
+        return "refused", str(error)
+    except Exception as error:  # Parsers raise what they like at a damaged file.
+        return "refused", f"it is damaged ({type(error).__name__}: {str(error)[:100]})"
+    finally:
+        faulthandler.cancel_dump_traceback_later()
+
+
+def send(pipe: IO[bytes], message: object) -> None:
+    pickle.dump(message, pipe, pickle.HIGHEST_PROTOCOL)
+    pipe.flush()
