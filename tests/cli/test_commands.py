@@ -5,6 +5,7 @@ import pytest
 from planlearn.app import EXAMPLE_LIBRARY
 from tests.support import processes
 from tests.support.commands import cli, cli_json
+from tests.support.files import pdf
 from tests.support.plans import OFFICE
 
 TASK = OFFICE.format("Northwind")
@@ -140,3 +141,10 @@ def test_the_doctor_checks_each_part(model):
     result = cli("doctor")
     assert result.exit_code == 1
     assert "✗ model" in result.stdout
+
+
+def test_add_takes_a_password_and_search_shows_a_rows_header(folder):
+    table = "| Port | Tons |\n|--|--|\n" + "| Hull | 1 |\n" * 90 + "| Leith | 2 |"
+    root = folder({"a.pdf": pdf("Otters.", password="s3same"), "b.md": table})
+    assert cli_json("add", root, "--password", "s3same")["added"] == 2
+    assert cli_json("search", "leith")[0]["text"] == "Port | Tons\n| Leith | 2 |"

@@ -1,4 +1,5 @@
 from planlearn.server import dashboard
+from tests.support.files import pdf
 
 TASK = "What is the annual fee for Corvo?"
 
@@ -49,3 +50,11 @@ async def test_without_a_built_dashboard_the_api_works_and_the_page_says_how_to_
     client = await start()
     assert "install planlearn again" in (await client.get("/")).text
     assert (await client.get("/healthz")).status_code == 200
+
+
+async def test_an_upload_is_unlocked_by_a_password(client):
+    files = [("files", ("a.pdf", pdf("Otters.", password="s3same")))]
+    refused = (await client.post("/api/v1/sources", files=files)).json()
+    assert "needs a password" in refused["skipped"][0]["reason"]
+    opened = await client.post("/api/v1/sources", files=files, data={"password": "s3same"})
+    assert opened.json()["added"] == 1

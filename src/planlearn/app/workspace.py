@@ -56,9 +56,9 @@ class Workspace:
     def memory(self) -> Memories:
         return Memories(self.app, self.owner)
 
-    async def add(self, paths: Sequence[Path]) -> Added:
+    async def add(self, paths: Sequence[Path], password: str | None = None) -> Added:
         """Read files into the library. They can be found by keyword when this returns."""
-        return await self.library.add(paths, self.app.report)
+        return await self.library.add(paths, self.app.report, password)
 
     async def add_example(self) -> Added:
         """As uploads, so that they do not depend on where planlearn is installed."""

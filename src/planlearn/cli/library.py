@@ -10,6 +10,7 @@ from planlearn.cli.command import run_command, workspace
 
 if TYPE_CHECKING:
     from planlearn.cli.terminal import Terminal
+    from planlearn.core.source import Passage
 
 sources = typer.Typer(help="List and remove what is in the library.", no_args_is_help=True)
 
@@ -19,14 +20,22 @@ def add(
         list[Path] | None,
         typer.Argument(metavar="[PATH]...", readable=False, help="Files and folders."),
     ] = None,
+    password: Annotated[
+        str | None,
+        typer.Option(
+            metavar="TEXT", help="For locked PDF and Office files; - asks for it. It is not kept."
+        ),
+    ] = None,
     user: options.User = "default",
     as_json: options.Json = False,
 ) -> None:
     """Add files and folders to the library. With no path, refresh it and finish embedding."""
+    if password == "-":
+        password = typer.prompt("Password", hide_input=True, err=True)
 
     async def work(terminal: "Terminal") -> int:
         async with workspace(terminal, user) as mine:
-            added = await mine.add(paths or [])
+            added = await mine.add(paths or [], password)
             terminal.if_interrupted = (
                 "The files can be found by keyword. `planlearn add` goes on embedding."
             )
@@ -52,7 +61,6 @@ def search(
 
     async def work(terminal: "Terminal") -> None:
         from planlearn.cli.terminal import plain
-        from planlearn.core.text import one_line
 
         async with workspace(terminal, user) as mine:
             hits = await mine.search(query, limit)
@@ -61,7 +69,7 @@ def search(
                 "source": hit.passage.source,
                 "title": hit.passage.title,
                 "locator": hit.passage.place,
-                "text": hit.passage.text,
+                "text": hit.passage.with_header,
                 "score": round(hit.score, 4),
             }
             for hit in hits
@@ -69,7 +77,7 @@ def search(
         blocks = [
             plain(f"{hit.passage.source}, {hit.passage.place}", "cyan")
             + plain(f"  {hit.passage.title} ({hit.score:.2f})\n", "dim")
-            + plain(f"{one_line(hit.passage.text)}\n")
+            + plain(f"{_shown(hit.passage)}\n")
             for hit in hits
         ]
         terminal.result(
@@ -77,6 +85,13 @@ def search(
         )
 
     run_command(work, as_json=as_json)
+
+
+def _shown(passage: "Passage") -> str:
+    from planlearn.core.sentences import with_bars
+    from planlearn.core.text import one_line
+
+    return with_bars(passage.with_header) if passage.header else one_line(passage.text)
 
 
 @sources.command("list")

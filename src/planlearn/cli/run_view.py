@@ -10,10 +10,10 @@ from rich.text import Text
 from planlearn.cli.terminal import Terminal, plain
 from planlearn.core import events
 from planlearn.core.budget import Usage
-from planlearn.core.export import place
+from planlearn.core.export import place, quoted
 from planlearn.core.plan import Plan, Step
 from planlearn.core.run import RESUMABLE, Run
-from planlearn.core.text import counted, one_line, shorten
+from planlearn.core.text import counted, shorten
 
 EXIT_STATUS = {"answered": 0, "unanswered": 3, "partial": 3}
 
@@ -97,7 +97,7 @@ def answer_blocks(run: Run) -> Iterator[RenderableType]:
     if run.citations:
         yield ""
     for citation in run.citations:
-        quote = plain(f"“{one_line(citation.quote)}”", "dim")
+        quote = plain(f"“{quoted(citation)}”", "dim")
         yield _hanging(f"[{citation.n}]", plain(place(citation), "cyan"), quote)
     yield plain(f"\n{usage_line(run.usage)} · {run.status} · run {run.id}", "dim")
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from planlearn.core.plan import Claim
-from planlearn.core.sentences import readable
+from planlearn.core.sentences import readable, with_bars
 from planlearn.core.text import (
     STOP_WORDS,
     coverage,
@@ -25,6 +25,7 @@ INFERRED = 0.4
 """The share that several findings must have together."""
 
 _URL = re.compile(r"(?:https?://|www\.)[^\s)\]>`\"']*[^\s)\]>`\"'.,;:]")
+_NUMBERED_PLACE = re.compile(r"(?:^|, )(?:page|lines?|slide|cell) \d|^\$")
 NEGATION = re.compile(r"\b(?:not|no|never|none|neither|cannot|avoid\w*|without)\b|n['’]t\b", re.I)
 _OPPOSITES = [
     (word_set(one), word_set(other))
@@ -82,14 +83,18 @@ def are_opposed(text: str, other: str) -> bool:
 
 
 def _support(findings: Sequence[Claim]) -> str:
-    places = [f"{found.title}, {found.quote}" for finding in findings for found in finding.evidence]
+    places = [
+        f"{found.title}, {found.header}, {with_bars(found.quote)}"
+        for finding in findings
+        for found in finding.evidence
+    ]
     return " ".join([finding.text for finding in findings] + places)
 
 
 def _headings(findings: Sequence[Claim]) -> str:
     """Locators that are headings. A page or line number must not vouch for a figure."""
     locators = (found.locator for finding in findings for found in finding.evidence)
-    return " ".join(place for place in locators if not re.match(r"(page|lines?) \d", place))
+    return " ".join(place for place in locators if not _NUMBERED_PLACE.search(place))
 
 
 def _overlap(text: str, findings: Sequence[Claim], task: str) -> float:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from html import escape
 
 from planlearn.core.run import Citation, Run, Statement
+from planlearn.core.sentences import with_bars
 from planlearn.core.text import one_line
 
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>|~&]|^[#+=-]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
@@ -41,7 +42,13 @@ def html_page(title: str, blocks: Iterable[str]) -> str:
 
 
 def place(citation: Citation) -> str:
-    return f"{citation.source}, {citation.locator}"
+    """A row of a table means little without its header, so that is part of where it is."""
+    under = f", under “{'; '.join(citation.header.splitlines())}”" if citation.header else ""
+    return f"{citation.source}, {citation.locator}{under}"
+
+
+def quoted(citation: Citation) -> str:
+    return one_line(with_bars(citation.quote))
 
 
 def _footer(run: Run) -> str:
@@ -68,7 +75,7 @@ def _markdown_blocks(run: Run) -> Iterator[str]:
     if run.citations:
         yield "## Sources"
     for citation in run.citations:
-        yield f"{citation.n}. {_literal(place(citation))}\n    > {_literal(citation.quote)}"
+        yield f"{citation.n}. {_literal(place(citation))}\n    > {_literal(quoted(citation))}"
     yield f"---\n\n{_literal(_footer(run))}"
 
 
@@ -85,7 +92,7 @@ def _html_blocks(run: Run) -> Iterator[str]:
     if run.citations:
         yield "<h2>Sources</h2><ol>"
         for citation in run.citations:
-            quote = f"<blockquote>{escape(citation.quote)}</blockquote>"
+            quote = f"<blockquote>{escape(with_bars(citation.quote))}</blockquote>"
             yield f'<li id="c{citation.n}"><small>{escape(place(citation))}</small>{quote}</li>'
         yield "</ol>"
     yield f"<hr><p><small>{escape(_footer(run))}</small></p>"

@@ -60,14 +60,15 @@ def closeness(name: str, passage: Passage) -> Closeness:
 def is_of_period(years: set[str], passage: Passage, sentence: str | None = None) -> bool:
     """Whether the passage, or one sentence of it, can be about these years.
 
-    A sentence that gives a year speaks for itself. Otherwise its heading, title or file name does,
-    and failing those, the rest of the passage.
+    A sentence that gives a year speaks for itself. Otherwise its table's header, its heading, title
+    or file name does, and failing those, the rest of the passage.
     """
     if not years:
         return True
     if sentence is None:
         return bool(years & find_years(f"{passage.text} {passage.caption} {passage.source}"))
-    for place in (sentence, passage.heading, f"{passage.title} {passage.source}", passage.text):
+    named = f"{passage.title} {passage.source}"
+    for place in (sentence, passage.header, passage.heading, named, passage.text):
         if stated := find_years(place):
             return bool(years & stated)
     return False

@@ -32,6 +32,7 @@ class Evidence(Record):
     start: int
     end: int
     dated: date | None = None
+    header: str = Field(default="", description="For a table's row: its scale and column names.")
 
 
 class Claim(Record):

@@ -22,7 +22,8 @@ _BREAK = re.compile(
       \n\s*\n                                   # a blank line
     | \n(?=[ \t]*(?:{_BULLET.replace("#", "[#]")}|\||```))   # a list item, a table row or code
     | \n(?=[ \t]*\**[A-Z][\w ]{{0,30}}:\**[ \t])  # a "Key: value" line
-    | (?<=[.!?])["'”’)*_]*(?P<gap>\s+)(?=["'“‘(\[*_`]*[^\W\d_a-z])
+    | \n(?=[^\n]*?(?:\S\t|\ \|\ |\S\ {{3,}}[-($€£¥]*\d))   # a row with no border
+    | (?<=[.!?؟])["'”’)*_]*(?P<gap>\s+)(?=["'“‘(\[*_`]*[^\W\d_a-z])
     | (?<=[。！？])
     """,
     re.VERBOSE,
@@ -31,6 +32,7 @@ _ABBREVIATION = re.compile(
     r"(?:\b[^\W\d_]|\b(?:Mrs?|Ms|Dr|Prof|St|Jr|Sr|No|vs|etc|cf|Inc|Ltd|Co|Art|Fig|approx))\.$"
 )
 _LEAD = re.compile(rf"\s*(?:{_BULLET})?")
+_CELL_GAPS = re.compile(r"(?<=\S)(?:(\t+)(?=\S)| {3,}(?=[-($€£¥]*\d))")
 
 _READABLE = [
     (re.compile(pattern), replacement)
@@ -79,9 +81,14 @@ def _between_breaks(text: str) -> Iterator[tuple[int, int]]:
     yield start, len(text)
 
 
+def with_bars(text: str) -> str:
+    """The gaps between cells as bars. As spaces, they would make one number of 98 and 452."""
+    return _CELL_GAPS.sub(lambda gap: " |" * len(gap[1] or " ") + " ", text)
+
+
 def readable(markup: str) -> str:
     """One line of plain text. For models and answers; a quote stays the raw span."""
-    text = one_line(markup)
+    text = one_line(with_bars(markup))
     for pattern, replacement in _READABLE:
         text = pattern.sub(replacement, text)
     return one_line(re.sub(r"&#?\w+;", lambda entity: html.unescape(entity[0]), text))

@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field
 from planlearn.core.plan import Evidence
 from planlearn.core.record import Record
 from planlearn.core.sentences import Span
+from planlearn.core.text import words
 
 SourceState = Literal["read", "skipped", "removed"]
 
@@ -67,6 +68,8 @@ class Document:
     title: str
     text: str
     parts: list[Part]
+    is_code: bool = False
+    """Its lines are its sentences, and what lines up in it is not a table."""
 
 
 @dataclass(frozen=True)
@@ -98,11 +101,27 @@ class Passage:
     start: int
     section: Span
     text: str
+    header: str = ""
+    """For rows of a table: its scale and the names of its columns, which may be pages away."""
 
     @property
     def caption(self) -> str:
         """What the passage is part of, for a model that sees it alone."""
+        return "\n".join(filter(None, (self.part_of, self._missing_header())))
+
+    @property
+    def part_of(self) -> str:
         return ", ".join(filter(None, (self.title, self.heading)))
+
+    @property
+    def with_header(self) -> str:
+        return "\n".join(filter(None, (self._missing_header(), self.text)))
+
+    def _missing_header(self) -> str:
+        """The lines of the header that the text does not begin with."""
+        top = self.text.partition("\n")[0]
+        lines = self.header.splitlines()
+        return "\n".join(line for line in lines if words(line) != words(top))
 
     @property
     def place(self) -> str:
@@ -127,6 +146,7 @@ class Passage:
             start=self.start + span.start,
             end=self.start + span.end,
             dated=self.dated,
+            header=self.header,
         )
 
 

@@ -7,6 +7,8 @@ from functools import lru_cache
 
 import snowballstemmer
 
+from planlearn.core.scripts import spaced
+
 
 def word_set(listed: str) -> frozenset[str]:
     return frozenset(listed.split())
@@ -37,7 +39,7 @@ def fold(text: str) -> str:
 
 
 def words(text: str) -> list[str]:
-    return _WORD.findall(fold(text))
+    return _WORD.findall(fold(spaced(text)))
 
 
 def key_words(text: str) -> list[str]:
@@ -45,7 +47,9 @@ def key_words(text: str) -> list[str]:
 
     Accents stay on, since the keyword index has its own rules for them.
     """
-    found = dict.fromkeys(re.findall(r"[^\s!-/:-@\[-`{-~’‘“”«»–—…]+", text.lower()))
+    found = dict.fromkeys(
+        re.findall(r"[^\s!-/:-@\[-`{-~’‘“”«»–—…、。「」『』《》・،؛؟]+", spaced(text).lower())
+    )
     return [word for word in found if word not in STOP_WORDS] or list(found)
 
 

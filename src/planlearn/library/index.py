@@ -90,7 +90,7 @@ class Index:
         return await self._store.read(self._search, scope, query, limit, naming)
 
     async def _embed_and_store(self, owner: str, batch: list[Passage]) -> None:
-        texts = [f"{passage.caption}: {readable(passage.text)}" for passage in batch]
+        texts = [f"{passage.part_of}: {readable(passage.text)}" for passage in batch]
         vectors = await asyncio.to_thread(self._embedder.embed, texts)
         by_id = {
             passage.id: vector.tobytes() for passage, vector in zip(batch, vectors, strict=True)

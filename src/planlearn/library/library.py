@@ -22,9 +22,11 @@ class Library:
         self._store = store
         self._owner = owner
 
-    async def add(self, paths: Sequence[Path], report: Reporter) -> Added:
+    async def add(
+        self, paths: Sequence[Path], report: Reporter, password: str | None = None
+    ) -> Added:
         """Read these files and folders; with none, read again all that were added before."""
-        sync = Sync(self._store, self._owner, report)
+        sync = Sync(self._store, self._owner, report, password)
         roots = await asyncio.to_thread(existing_paths, paths)
         try:
             await asyncio.to_thread(partial(sync.add, roots) if roots else sync.refresh)
@@ -32,9 +34,11 @@ class Library:
             sync.stop.set()
         return sync.result
 
-    async def upload(self, files: Sequence[tuple[str, bytes]], report: Reporter) -> Added:
+    async def upload(
+        self, files: Sequence[tuple[str, bytes]], report: Reporter, password: str | None = None
+    ) -> Added:
         """Keep these files, each in place of an earlier upload of that name."""
-        sync = Sync(self._store, self._owner, report)
+        sync = Sync(self._store, self._owner, report, password)
         seen = set()
         for name, content in files:
             if name in seen:

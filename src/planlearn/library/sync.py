@@ -46,9 +46,10 @@ class Sync:
     store: Store
     owner: str
     report: Reporter
+    password: str | None = field(default=None, repr=False)
     result: Added = field(default_factory=Added)
     stop: threading.Event = field(default_factory=threading.Event)
-    """Set it to end the pass after the file in hand."""
+    """Set it to end the pass at once, with a `StoppedError` if a file is being read."""
 
     def add(self, roots: Sequence[Path]) -> None:
         """Read these, and keep them fresh from now on. Files removed by hand come back."""
@@ -72,14 +73,18 @@ class Sync:
     def upload(self, name: str, content: bytes) -> None:
         file = SourceFile(name, None, len(content), "", _digest(content))
         with self.store.transaction(write=False) as db:
-            if file in sources.files(db, self.owner).values():
-                self.result.unchanged += 1
-                return
-        file, documents = _read(file, content)
+            old = sources.upload_named(db, self.owner, name)
+        if old and old.digest == file.digest and not self._may_read_more(old):
+            self._count(old, changed=False)
+            return
+        file, documents = _read(file, content, self.password, self.stop)
         if documents:
             with self.store.transaction(write=True) as db:
                 sources.put(db, self.owner, file, documents, original=content)
         self._count(file, changed=True)
+
+    def _may_read_more(self, file: SourceFile) -> bool:
+        return bool(file.reason and readers.may_read_more(file.reason, self.password))
 
     def _is_reachable(self, root: Path, device: str) -> bool:
         """A mount point whose drive is gone is an empty folder on another device."""
@@ -88,18 +93,18 @@ class Sync:
                 return any(root.iterdir()) or str(root.stat().st_dev) == device
             if root.exists():
                 return True
-            was_a_file = str(root) in self._known()
+            was_a_file = str(root) in self._known(root)
             return was_a_file and str(root.parent.stat().st_dev) == device
         except OSError:
             return False
 
-    def _known(self) -> _Known:
+    def _known(self, root: Path) -> _Known:
         with self.store.transaction(write=False) as db:
-            files = sources.files(db, self.owner)
+            files = sources.files_below(db, self.owner, str(root))
         return {file.path: (source_id, file) for source_id, file in files.items() if file.path}
 
     def _sync(self, root: Path, *, asked: bool) -> None:
-        found, known = scan(root), self._known()
+        found, known = scan(root), self._known(root)
         self.result.hidden += found.hidden
         self.result.ignored += found.ignored
         for path, reason in found.passed_over.items():
@@ -109,7 +114,10 @@ class Sync:
             if (file := _look_at(path, root)) is None:
                 continue
             source_id, old = known.pop(str(path), ("", None))
-            if old is None or old.stamp != file.stamp or old.state == "removed":
+            # A file that was skipped gets another try when it is named, as faults pass.
+            named = asked and path == root
+            again = old and (self._may_read_more(old) or (named and old.state == "skipped"))
+            if old is None or old.stamp != file.stamp or old.state == "removed" or again:
                 if asked or old is None or old.state != "removed":
                     due.append((source_id, old, file))
                 continue
@@ -139,12 +147,15 @@ class Sync:
             )
         else:
             file = replace(file, digest=_digest(content))
-            if old and old.state == "read" and old.digest == file.digest:
+            same = old and old.state == "read" and _hash(old.digest) == _hash(file.digest)
+            if not (old and same) or old.digest != file.digest or self._may_read_more(old):
+                file, documents = _read(file, content, self.password, self.stop)
+            if old and same and not documents:  # What was read stays, though it is locked again.
+                file = replace(file, state="read", reason=old.reason)
                 with self.store.transaction(write=True) as db:
-                    sources.touch(db, source_id, file := replace(file, reason=old.reason))
+                    sources.touch(db, source_id, file)
                 self._count(file, changed=False)
                 return
-            file, documents = _read(file, content)
         with self.store.transaction(write=True) as db:
             sources.put(db, self.owner, file, documents)
         self._count(file, changed=True)
@@ -193,9 +204,15 @@ def _digest(content: bytes) -> str:
     return f"{readers.VERSION}:{hashlib.sha256(content).hexdigest()}"
 
 
-def _read(file: SourceFile, content: bytes) -> tuple[SourceFile, list[NewDocument]]:
+def _hash(digest: str) -> str:
+    return digest.partition(":")[2]
+
+
+def _read(
+    file: SourceFile, content: bytes, password: str | None, stop: threading.Event
+) -> tuple[SourceFile, list[NewDocument]]:
     try:
-        reading = readers.read(file.name, content)
+        reading = readers.read(file.name, content, password, stop)
     except UnreadableError as error:
         return replace(file, state="skipped", reason=str(error)), []
     documents = [split(document, file.name) for document in reading.documents]

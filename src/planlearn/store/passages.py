@@ -163,4 +163,5 @@ def _passage(row: sa.Row[Any]) -> Passage:
         start=row.start,
         section=Span(row.section_start, row.section_end),
         text=row.text,
+        header=row.header,
     )

@@ -215,6 +215,7 @@ sources = sa.Table(
     sa.Column("passages", sa.Integer, nullable=False),
     sa.Column("added_at", UtcDateTime, nullable=False),
     sa.UniqueConstraint("owner", "path", name="uq_sources_path"),
+    sa.Index("ix_sources_name", "owner", "name", "path"),
 )
 
 originals = sa.Table(
@@ -258,8 +259,10 @@ passages = sa.Table(
     sa.Column("start", sa.Integer, nullable=False),
     sa.Column("section_start", sa.Integer, nullable=False),
     sa.Column("section_end", sa.Integer, nullable=False),
-    sa.Column("label", sa.Text, nullable=False),
+    sa.Column("header", sa.Text, nullable=False),
     sa.Column("text", sa.Text, nullable=False),
+    sa.Column("label", sa.Text, nullable=False),
+    sa.Column("keywords", sa.Text),
     sa.Index("ix_passages_owner", "owner"),
     sqlite_autoincrement=True,
 )
@@ -275,4 +278,4 @@ vectors = sa.Table(
 )
 
 passage_index = sa.table("passage_index", sa.column("rowid", sa.Integer))
-"""FTS5 over `passages.label` and `passages.text`, kept in step by triggers."""
+"""FTS5 over a passage's label, and its keywords or else its text, kept in step by triggers."""

@@ -1,6 +1,8 @@
 """Sources, the folders that they came from, and the text that was read out of them."""
 
 import hashlib
+import os
+import sys
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from datetime import date
@@ -29,8 +31,11 @@ class NewPassage:
     start: int
     section_start: int
     section_end: int
-    label: str
+    header: str
     text: str
+    label: str
+    keywords: str | None
+    """What the keyword index is given in place of the text, where that differs."""
 
 
 @dataclass(frozen=True)
@@ -71,8 +76,25 @@ def root_devices(db: sa.Connection, owner: str) -> dict[str, str]:
 
 def files(db: sa.Connection, owner: str) -> dict[str, SourceFile]:
     """Every file that was ever looked at and is still there, by source id."""
+    return _files(db, sources.c.owner == owner)
+
+
+def files_below(db: sa.Connection, owner: str, root: str) -> dict[str, SourceFile]:
+    """Those that are this file or are in this folder."""
+    folder = root.rstrip(os.sep)
+    inside = sources.c.path.between(folder + os.sep, folder + os.sep + chr(sys.maxunicode))
+    mine = sources.c.owner == owner
+    return _files(db, mine & (sources.c.path == root)) | _files(db, mine & inside)
+
+
+def upload_named(db: sa.Connection, owner: str, name: str) -> SourceFile | None:
+    named = (sources.c.owner == owner) & (sources.c.name == name) & sources.c.path.is_(None)
+    return next(iter(_files(db, named).values()), None)
+
+
+def _files(db: sa.Connection, condition: sa.ColumnElement[bool]) -> dict[str, SourceFile]:
     columns = [sources.c[name] for name in SourceFile.__dataclass_fields__]
-    rows = db.execute(sa.select(sources.c.id, *columns).where(sources.c.owner == owner))
+    rows = db.execute(sa.select(sources.c.id, *columns).where(condition))
     return {row.id: SourceFile(*row[1:]) for row in rows}
 
 

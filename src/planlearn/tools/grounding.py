@@ -8,12 +8,21 @@ from planlearn.core.plan import Evidence
 from planlearn.core.sentences import Span, readable, sentences
 from planlearn.core.source import Passage
 from planlearn.core.text import coverage, terms
-from planlearn.core.values import find_dates, find_numbers, read_date, read_numbers, whole_date
+from planlearn.core.values import (
+    find_dates,
+    find_numbers,
+    find_years,
+    read_date,
+    read_numbers,
+    whole_date,
+)
 from planlearn.tools.candidates import Question
 
 MAX_NAME_WORDS = 16
 SAME_SENTENCE, ON_THE_QUESTION = 0.8, 1 / 3
 """Shares of the words of a quote, and of a question, that a sentence must have."""
+
+_BRACKETED = re.compile(r"\s*([$€£¥]?)\s*\(([$€£¥]?\d[\d.,' ]*%?)\)\s*")
 
 
 @dataclass(frozen=True)
@@ -68,8 +77,21 @@ def _locate(
     for length in range(len(parts), 0, -1):
         for span in spans:
             sentence = readable(span.of(passage.text))
-            if value := _value_in(sentence, ", ".join(parts[:length]), question):
+            said = ", ".join(parts[:length])
+            if passage.header and (value := _negative_in(sentence, said)):
                 return value, span
+            if value := _value_in(sentence, said, question):
+                return value, span
+    return None
+
+
+def _negative_in(row: str, answer: str) -> str | None:
+    """In a table, a figure that is alone in brackets is below zero."""
+    said = [abs(number.amount) for number in read_numbers(answer)[:1]]
+    for found in filter(None, map(_BRACKETED.fullmatch, row.split("|"))):
+        amounts = [number.amount for number in read_numbers(found[2])]
+        if amounts == said and not find_years(found[2]):
+            return f"-{found[1]}{found[2]}"
     return None
 
 

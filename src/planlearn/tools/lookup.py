@@ -174,7 +174,7 @@ async def _read_many(context: Context, question: Question, passages: list[Passag
 
 
 def _readable(passage: Passage) -> str:
-    return "\n".join(map(readable, passage.text.split("\n\n")))
+    return "\n".join(map(readable, passage.text.split("\n" if passage.header else "\n\n")))
 
 
 def _may_disagree(candidate: Candidate, question: Question, found: Found) -> bool:

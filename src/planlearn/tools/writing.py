@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from planlearn import prompts
 from planlearn.core.claims import check_claim
 from planlearn.core.plan import Claim, Outcome
-from planlearn.core.text import counted
+from planlearn.core.text import counted, one_line
 from planlearn.models.metered import MeteredModel
 from planlearn.models.replies import read_partial_json
 from planlearn.tools.tool import fitting
@@ -69,6 +69,8 @@ async def write(
 
 def _note(finding: Claim, *, titled: bool) -> str:
     text = finding.text.replace('"', "'")  # A small model copies the mark, which ends its string.
+    if headers := [found.header for found in finding.evidence if found.header]:
+        text = f"{text} (a row under: {one_line(headers[0])})".replace('"', "'")
     if not (titled and finding.evidence):
         return text
     source = finding.evidence[0]

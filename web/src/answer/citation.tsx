@@ -38,7 +38,14 @@ export function CitationCard({ runId, citation }: Props) {
             <span className={NUMBER}>{citation.n}</span>
             <span className="truncate">{place(citation)}</span>
           </span>
-          <q className="line-clamp-3 font-serif text-base leading-snug">{citation.quote}</q>
+          {citation.header && (
+            <span className="line-clamp-3 text-xs whitespace-pre-line text-muted-foreground">
+              {citation.header}
+            </span>
+          )}
+          <q className="line-clamp-3 font-serif text-base leading-snug">
+            {citation.quote.replaceAll("\t", " | ")}
+          </q>
         </button>
       </Card>
     </SourceSheet>

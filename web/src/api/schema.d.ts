@@ -587,6 +587,12 @@ export interface components {
         Body_upload_sources: {
             /** Files */
             files: string[];
+            /**
+             * Password
+             * @description For locked files. It is not kept.
+             * @default
+             */
+            password?: string;
         };
         /** Budget */
         Budget: {
@@ -637,6 +643,12 @@ export interface components {
             end: number;
             /** Dated */
             dated: string | null;
+            /**
+             * Header
+             * @description For a table's row: its scale and column names.
+             * @default
+             */
+            header: string;
             /** N */
             n: number;
         };
@@ -694,6 +706,12 @@ export interface components {
             end: number;
             /** Dated */
             dated: string | null;
+            /**
+             * Header
+             * @description For a table's row: its scale and column names.
+             * @default
+             */
+            header: string;
         };
         /**
          * Feedback

@@ -7,10 +7,12 @@ import type { Added } from "./types";
 export function upload(
   user: string,
   files: (File & Partial<FileWithPath>)[],
+  password: string,
   onSent: (share: number) => void,
 ) {
   const form = new FormData();
   for (const file of files) form.append("files", file, file.path ?? file.name);
+  if (password) form.append("password", password);
 
   return new Promise<Added>((resolve, reject) => {
     const request = new XMLHttpRequest();

@@ -4,6 +4,7 @@ import { useDropzone } from "react-dropzone";
 import type { LibraryState } from "@/api/types";
 import { Alert } from "@/components/ui/alert";
 import { Button } from "@/components/ui/button";
+import { Input } from "@/components/ui/input";
 import { Progress } from "@/components/ui/progress";
 import { cn } from "@/lib/cn";
 import { bytes, counted } from "@/lib/format";
@@ -15,7 +16,7 @@ const SKIPS_NAMED = 20;
 export function DropZone({ library }: { library: LibraryState }) {
   const { send, sent, receipt } = useUpload(library.max_upload_bytes);
   const { getRootProps, getInputProps, isDragActive, open } = useDropzone({
-    onDropAccepted: send,
+    onDropAccepted: (files) => send(files),
     disabled: sent !== null,
     noClick: true,
     noKeyboard: true,
@@ -46,7 +47,34 @@ export function DropZone({ library }: { library: LibraryState }) {
         <Progress label={sent < 1 ? "Uploading" : "Uploaded. Reading the files…"} share={sent} />
       )}
       {receipt && <Outcome {...receipt} />}
+      {receipt?.locked && (
+        <Unlock onPassword={(password) => send(receipt.locked ?? [], password)} />
+      )}
     </>
+  );
+}
+
+function Unlock({ onPassword }: { onPassword: (password: string) => void }) {
+  return (
+    <form
+      className="flex gap-2"
+      onSubmit={(event) => {
+        event.preventDefault();
+        onPassword(String(new FormData(event.currentTarget).get("password")));
+      }}
+    >
+      <Input
+        required
+        type="password"
+        name="password"
+        autoComplete="off"
+        aria-label="Password of the locked files"
+        placeholder="Password of the locked files. It is not kept."
+      />
+      <Button type="submit" variant="outline">
+        Unlock
+      </Button>
+    </form>
   );
 }
 

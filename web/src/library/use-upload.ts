@@ -8,7 +8,11 @@ import { useSession } from "@/session/session";
 
 import { batches, fits } from "./batches";
 
-export type Receipt = Pick<Added, "added" | "unchanged" | "skipped"> & { error?: string };
+export type Receipt = Pick<Added, "added" | "unchanged" | "skipped"> & {
+  error?: string;
+  /** The files of an upload in which some need a password. */
+  locked?: File[];
+};
 
 /** Uploads any number of files. `sent` is the share of them that has gone, or null at rest. */
 export function useUpload(maxBytes: number) {
@@ -17,7 +21,7 @@ export function useUpload(maxBytes: number) {
   const [sent, setSent] = useState<number | null>(null);
   const [receipt, setReceipt] = useState<Receipt | null>(null);
 
-  async function send(files: File[]) {
+  async function send(files: File[], password = "") {
     const reason = `it is over the upload limit of ${bytes(maxBytes)}`;
     const skipped = files
       .filter((file) => !fits(file, maxBytes))
@@ -31,12 +35,15 @@ export function useUpload(maxBytes: number) {
     setSent(0);
     try {
       for (const [index, batch] of requests.entries()) {
-        const added = await upload(user, batch, (share) =>
+        const added = await upload(user, batch, password, (share) =>
           setSent((index + share) / requests.length),
         );
         total.added += added.added;
         total.unchanged += added.unchanged;
         total.skipped.push(...added.skipped);
+        if (added.skipped.some(({ reason }) => reason.includes("needs a password"))) {
+          total.locked = [...(total.locked ?? []), ...batch];
+        }
       }
     } catch (error) {
       total.error = (error as Error).message;

@@ -5,37 +5,68 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import PurePath
 
-from planlearn.library.readers import html, isolation, jsonl, markup, pdf
-from planlearn.library.readers.package import check_unpacked_size
-from planlearn.library.readers.reading import OnPage, Reading, UnreadableError
+from planlearn.library.readers import (
+    code,
+    docx,
+    eml,
+    epub,
+    html,
+    isolation,
+    markup,
+    ocr,
+    pdf,
+    pptx,
+    records,
+)
+from planlearn.library.readers.package import check_unpacked_size, unlocked
+from planlearn.library.readers.reading import (
+    NEEDS_PASSWORD,
+    OnPage,
+    Reading,
+    UnreadableError,
+    as_unreadable,
+)
 
-VERSION = 1
+VERSION = 2
 """Raise it when a reader changes, so that files are read again."""
 MAX_FILE_BYTES = 200 * 10**6
+MAX_TEXT_CHARS = 200 * 10**6
+"""What an archive unpacks to must fit in the parent too, which has no limit of its own."""
 MAX_LOST_PAGES = 3
 """A file is read again without the page that ended its reader, this many times at most."""
 
 _READERS: dict[str, Callable[[bytes, str], Reading]] = {
-    **dict.fromkeys((".txt", ".text", ".rst"), markup.read_text),
+    **dict.fromkeys((".txt", ".text", ".rst", ".log"), markup.read_text),
     **dict.fromkeys((".md", ".markdown", ".mdx"), markup.read_markdown),
     **dict.fromkeys((".adoc", ".asciidoc"), markup.read_asciidoc),
     **dict.fromkeys((".html", ".htm", ".xhtml"), html.read),
-    **dict.fromkeys((".jsonl", ".ndjson"), jsonl.read),
-    ".pdf": pdf.read,
+    **dict.fromkeys((".jsonl", ".ndjson"), records.read_lines),
+    ".json": records.read_json,
+    ".ipynb": records.read_notebook,
+    **dict.fromkeys((".docx", ".docm"), docx.read),
+    **dict.fromkeys((".pptx", ".pptm", ".ppsx"), pptx.read),
+    ".epub": epub.read,
 }
-SUFFIXES = tuple(_READERS)
+SUFFIXES = (".pdf", ".eml", *_READERS, *code.SUFFIXES)
+_TEXT_BY_NAME = ("readme", "license", "licence", "changelog", "makefile", "dockerfile")
+_SAVE_AS = {".msg": ".eml"} | dict.fromkeys((".doc", ".odt", ".rtf", ".pages"), ".docx")
+_SAVE_AS |= dict.fromkeys((".ppt", ".odp"), ".pptx")
 
 
 def check_readable(name: str, size: int) -> None:
     """Refuse a file before its bytes are read."""
-    suffix = PurePath(name).suffix.lower()
-    if suffix not in _READERS:
-        raise UnreadableError(
-            f"{f'{suffix} files' if suffix else 'files with no extension'} are not supported; "
-            "text, Markdown, AsciiDoc, HTML, PDF and JSONL are"
-        )
+    if (suffix := _suffix(name)) not in SUFFIXES:
+        kind = f"{suffix} files" if suffix else "files with no extension"
+        instead = f"; save it as {_SAVE_AS[suffix]}" if suffix in _SAVE_AS else ""
+        raise UnreadableError(f"{kind} are not supported{instead}")
     if size > MAX_FILE_BYTES:
         raise UnreadableError(f"it is larger than the limit of {MAX_FILE_BYTES // 10**6} MB")
+
+
+def may_read_more(reason: str, password: str | None) -> bool:
+    """Whether what kept a file from being read whole has since been supplied."""
+    can_unlock = bool(password) and NEEDS_PASSWORD in reason
+    return can_unlock or (ocr.HOW_TO_GET in reason and ocr.is_installed())
 
 
 def read(
@@ -59,7 +90,29 @@ def read(
 def _read(
     name: str, content: bytes, password: str | None, lost: Sequence[int], on_page: OnPage
 ) -> Reading:
-    path = PurePath(name)
-    suffix, title = path.suffix.lower(), path.stem.replace("_", " ")
+    suffix, title = _suffix(name), PurePath(name).stem.replace("_", " ")
+    if suffix == ".pdf":
+        return pdf.read(content, title, password, lost, on_page)
+    if suffix == ".eml":
+        return eml.read(content, title, partial(_read_attached, password, on_page))
+    if suffix in code.SUFFIXES:
+        return code.read(content, PurePath(name).name)
+    content = unlocked(content, password)
     check_unpacked_size(content)
-    return _READERS[suffix](content, title)
+    reading = _READERS[suffix](content, title)
+    if sum(len(document.text) for document in reading.documents) > MAX_TEXT_CHARS:
+        raise UnreadableError(f"its text is over the limit of {MAX_TEXT_CHARS:,} characters")
+    return reading
+
+
+def _read_attached(password: str | None, on_page: OnPage, name: str, content: bytes) -> Reading:
+    check_readable(name, len(content))
+    try:
+        return _read(name, content, password, [], lambda _page: on_page(None))
+    except Exception as error:
+        raise as_unreadable(error) from None
+
+
+def _suffix(name: str) -> str:
+    path = PurePath(name.lower())
+    return ".txt" if path.name in _TEXT_BY_NAME else path.suffix

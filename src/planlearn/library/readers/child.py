@@ -6,9 +6,10 @@ import pickle
 import signal
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from typing import IO, Any
 
-from planlearn.library.readers.reading import OnPage, UnreadableError
+from planlearn.library.readers.reading import OnPage, as_unreadable
 
 
 def serve() -> None:
@@ -17,8 +18,9 @@ def serve() -> None:
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # What a library prints must not get into the replies.
     send(replies, ("ready", os.getpid()))
-    while sys.stdin.buffer.peek(1):  # type: ignore[attr-defined]
-        send(replies, _attempt(replies, *pickle.load(sys.stdin.buffer)))
+    with suppress(EOFError):
+        while True:
+            send(replies, _attempt(replies, *pickle.load(sys.stdin.buffer)))
 
 
 def _attempt(replies: IO[bytes], work: Callable[[OnPage], Any], seconds: float) -> tuple[str, Any]:
@@ -30,10 +32,8 @@ def _attempt(replies: IO[bytes], work: Callable[[OnPage], Any], seconds: float) 
     try:
         faulthandler.dump_traceback_later(seconds + 10, exit=True)
         return "done", work(on_page)
-    except UnreadableError as error:
-        return "refused", str(error)
-    except Exception as error:  # Parsers raise what they like at a damaged file.
-        return "refused", f"it is damaged ({type(error).__name__}: {str(error)[:100]})"
+    except Exception as error:
+        return "refused", str(as_unreadable(error))
     finally:
         faulthandler.cancel_dump_traceback_later()
 

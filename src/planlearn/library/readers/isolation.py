@@ -15,6 +15,7 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from typing import IO, Any, TypeVar
 
 import psutil
@@ -119,14 +120,19 @@ class _Child:
             self._messages.put(("died", None))
 
 
-_free: queue.LifoQueue[_Child | None] = queue.LifoQueue()
-for _ in range(MAX_CHILDREN):
-    _free.put(None)
+@cache
+def _free(_pid: int) -> queue.LifoQueue[_Child | None]:
+    """Places for children, the last used first. A fork must not share its parent's."""
+    places: queue.LifoQueue[_Child | None] = queue.LifoQueue()
+    for _ in range(MAX_CHILDREN):
+        places.put(None)
+    return places
 
 
 def run(work: Callable[[OnPage], T], stop: threading.Event | None = None) -> T:
     """What `work` gives in the child. Both must be picklable."""
-    child = _free.get()
+    free = _free(os.getpid())
+    child = free.get()
     try:
         if child and not child.is_fit():
             child.end()
@@ -138,4 +144,4 @@ def run(work: Callable[[OnPage], T], stop: threading.Event | None = None) -> T:
             child.end()
         raise
     finally:
-        _free.put(child)
+        free.put(child)

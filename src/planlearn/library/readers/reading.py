@@ -1,6 +1,5 @@
 """What every reader shares: its result, its error, and decoding."""
 
-import codecs
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -8,24 +7,37 @@ from typing import NamedTuple
 
 from planlearn.core.sentences import Span
 from planlearn.core.source import Document, Part
-from planlearn.core.text import shorten
+from planlearn.core.text import one_line, shorten
+from planlearn.library.readers.encoding import encoding_of
 
 MAX_TITLE_CHARS = 200
+NEEDS_PASSWORD = "it needs a password (`add --password`)"
 
 OnPage = Callable[[int | None], None]
 """Told the page that a reader turns to, or None when it is on no page."""
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
+_PLACEHOLDER = re.compile(
+    r"^(?:untitled|unknown(?: title)?$|microsoft \w+ - |\(anonymous\)|powerpoint.pr"
+    r"|(?:word )?document\d*$)"
+    r"|\.(?:docx?|xlsx?|pptx?|pdf|indd|dvi|tex)$",
+    re.IGNORECASE,
 )
 
 
 class UnreadableError(Exception):
     """The message completes "Skipped FILE: ..."."""
+
+
+def as_unreadable(error: Exception) -> UnreadableError:
+    """Parsers raise what they like at a damaged file."""
+    if isinstance(error, UnreadableError):
+        return error
+    said = shorten(storable(str(error)), 100)
+    return UnreadableError(f"it may be damaged ({type(error).__name__}: {said})")
+
+
+def locked(password: str | None) -> UnreadableError:
+    return UnreadableError(f"{NEEDS_PASSWORD}{', and the one given is wrong' * bool(password)}")
 
 
 @dataclass(frozen=True)
@@ -43,45 +55,19 @@ class Heading(NamedTuple):
 
 def decode(content: bytes, declared: str | None = None) -> str:
     """Text with its line endings as they are, so that a quote is a span of the file."""
-    marked = next((name for mark, name in _MARKS if content.startswith(mark)), None)
-    return storable(content.decode(marked or _encoding(content, declared), "replace"))
+    if (encoding := encoding_of(content, declared)) is None:
+        raise UnreadableError("it is not text in any known encoding")
+    return storable(content.decode(encoding, "replace"))
 
 
 def storable(text: str) -> str:
     return text.replace("\0", "").encode("utf-8", "replace").decode()
 
 
-def _encoding(content: bytes, declared: str | None) -> str:
-    sample = content[:100_000]
-    mostly_nul = sample.count(0) > len(sample) // 5
-    # A stray byte does not make a file something else: other encodings are rarely valid UTF-8.
-    as_utf8 = content.decode("utf-8", "replace")
-    broken = as_utf8.count("\ufffd")
-    wide = len(as_utf8) - len(as_utf8.encode("ascii", "ignore")) - broken
-    if not mostly_nul and broken <= wide / 2:
-        return "utf-8"
-    if declared and _decodes(content, declared):
-        return declared
-    # Detectors mistake Western text for Baltic or Czech. In it, accented letters stand alone.
-    high = re.findall(rb"[\x80-\xff]+", sample)
-    western = sum(len(run) > 2 for run in high) <= len(high) // 10 and not re.search(
-        rb"[\0-\x08]", sample
-    )
-    if western and sum(map(len, high)) < len(sample) / 4 and _decodes(content, "cp1252"):
-        return "cp1252"
-    from charset_normalizer import from_bytes
-
-    if (guess := from_bytes(content).best()) is None:
-        raise UnreadableError("it is not text in any known encoding")
-    return guess.encoding
-
-
-def _decodes(content: bytes, encoding: str) -> bool:
-    try:
-        content.decode(encoding)
-    except (UnicodeError, LookupError):
-        return False
-    return True
+def own_title(stated: str) -> str:
+    """The title in a file's properties, unless it is only what a program put there."""
+    title = one_line(storable(stated))
+    return "" if _PLACEHOLDER.search(title) else title
 
 
 def sectioned(text: str, title: str, headings: Iterable[Heading], start: int = 0) -> Document:

@@ -8,10 +8,9 @@ from pydantic_core import to_json
 from planlearn.app import Workspace
 from planlearn.core import events
 from planlearn.core.errors import PlanlearnError
-from planlearn.core.export import place
+from planlearn.core.export import place, quoted
 from planlearn.core.plan import Plan, Step
 from planlearn.core.run import UNFINISHED, Run
-from planlearn.core.text import one_line
 from planlearn.server.demo.shapes import Json, fact
 from planlearn.workers.feed import Feed
 
@@ -62,7 +61,7 @@ def _text(run: Run) -> str:
         return f"The server is stopping. {then} when it is back."
     if not run.answer:
         return f"The run failed. {run.error}" if run.error else "The run was cancelled."
-    quotes = [f"[{cited.n}] {place(cited)}: “{one_line(cited.quote)}”" for cited in run.citations]
+    quotes = [f"[{cited.n}] {place(cited)}: “{quoted(cited)}”" for cited in run.citations]
     return "\n\n".join([run.answer, *quotes])
 
 

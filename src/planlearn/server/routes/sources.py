@@ -1,8 +1,9 @@
 """The library. Callers upload files, and never name or see a path on the server."""
 
 import re
+from typing import Annotated
 
-from fastapi import APIRouter, UploadFile
+from fastapi import APIRouter, Form, UploadFile
 from pydantic import BaseModel, Field
 
 from planlearn.app import EXAMPLE_TASKS
@@ -34,12 +35,19 @@ async def list_sources(user: Caller) -> list[SourceSummary]:
 
 
 @router.post("/sources")
-async def upload_sources(files: list[UploadFile], user: Caller, scheduler: Runs) -> Added:
+async def upload_sources(
+    files: list[UploadFile],
+    user: Caller,
+    scheduler: Runs,
+    password: Annotated[
+        str, Form(max_length=1000, description="For locked files. It is not kept.")
+    ] = "",
+) -> Added:
     """Add files. One with the name of an earlier upload takes its place."""
     if len(files) > MAX_FILES:
         raise UsageError(f"{len(files)} files is over the limit of {MAX_FILES} in one request.")
     contents = [(_name(file.filename or ""), await file.read()) for file in files]
-    added = await user.library.upload(contents, user.app.report)
+    added = await user.library.upload(contents, user.app.report, password or None)
     scheduler.embed(user)
     return added
 

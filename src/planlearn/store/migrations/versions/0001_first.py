@@ -14,19 +14,24 @@ def upgrade() -> None:
 
 def _create_keyword_index() -> None:
     op.execute(
+        """CREATE VIEW passage_words AS
+            SELECT id, label, coalesce(keywords, text) AS text FROM passages"""
+    )
+    op.execute(
         """CREATE VIRTUAL TABLE passage_index USING fts5(
-            label, text, content='passages', content_rowid='id',
+            label, text, content='passage_words', content_rowid='id',
             tokenize='porter unicode61 remove_diacritics 2')"""
     )
     op.execute(
         """CREATE TRIGGER passage_added AFTER INSERT ON passages BEGIN
-            INSERT INTO passage_index (rowid, label, text) VALUES (new.id, new.label, new.text);
+            INSERT INTO passage_index (rowid, label, text)
+            VALUES (new.id, new.label, coalesce(new.keywords, new.text));
         END"""
     )
     op.execute(
         """CREATE TRIGGER passage_deleted AFTER DELETE ON passages BEGIN
             INSERT INTO passage_index (passage_index, rowid, label, text)
-            VALUES ('delete', old.id, old.label, old.text);
+            VALUES ('delete', old.id, old.label, coalesce(old.keywords, old.text));
         END"""
     )
 
@@ -121,6 +126,7 @@ def _create_tables() -> None:
         sa.PrimaryKeyConstraint("id"),
         sa.UniqueConstraint("owner", "path", name="uq_sources_path"),
     )
+    op.create_index("ix_sources_name", "sources", ["owner", "name", "path"])
     op.create_table(
         "texts",
         sa.Column("owner", sa.Text(), nullable=False),
@@ -264,8 +270,10 @@ def _create_tables() -> None:
         sa.Column("start", sa.Integer(), nullable=False),
         sa.Column("section_start", sa.Integer(), nullable=False),
         sa.Column("section_end", sa.Integer(), nullable=False),
-        sa.Column("label", sa.Text(), nullable=False),
+        sa.Column("header", sa.Text(), nullable=False),
         sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("label", sa.Text(), nullable=False),
+        sa.Column("keywords", sa.Text(), nullable=True),
         sa.ForeignKeyConstraint(["document_id"], ["documents.id"], ondelete="CASCADE"),
         sa.ForeignKeyConstraint(["source_id"], ["sources.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("id"),

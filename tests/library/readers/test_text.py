@@ -1,18 +1,8 @@
-import io
 import json
 
 import pytest
-from reportlab.pdfgen.canvas import Canvas
 
-
-def pdf(*pages, password=None):
-    buffer = io.BytesIO()
-    canvas = Canvas(buffer, encrypt=password)
-    for text in pages:
-        canvas.drawString(72, 720, text)
-        canvas.showPage()
-    canvas.save()
-    return buffer.getvalue()
+from tests.support.files import pdf
 
 
 @pytest.mark.parametrize(
@@ -62,6 +52,12 @@ async def test_a_quote_has_its_title_and_place(user, folder, model, name, conten
             "levy 契約は毎年自動的に更新されます。料金は三万円です。担当者は東京にいます。",
             "shift_jis",
         ),
+        ("levy 契約は毎年更新されます。", "iso2022_jp"),
+        ("levy 合同每年自动续期。年费为三万元，负责人在北京办公室工作。", "gbk"),
+        ("levy Договор продлевается ежегодно. Плата составляет три тысячи рублей.", "cp1251"),
+        ("The levy: opłata wynosi trzy tysiące złotych i jest płatna później.", "cp1250"),
+        ("The levy: sözleşme her yıl yenilenir ve ücret peşin ödenir.", "cp1254"),
+        ("The levy for José, Søren and Ángel in Málaga is on 5 m³.", "cp1252"),
     ],
 )
 async def test_text_is_read_in_the_encodings_people_use(user, folder, text, encoding):
@@ -80,7 +76,6 @@ async def test_bad_files_are_named_and_cost_only_themselves(user, folder):
         "good.md": "Fine.",
         "broken.pdf": b"%PDF-1.4 nonsense",
         "locked.pdf": pdf("secret", password="pw"),
-        "scan.pdf": pdf(""),
         "empty.txt": "",
         "photo.png": b"\x89PNG",
         "rows.jsonl": '{"title": "A", "text": "Kept."}\n{oops\n',
@@ -90,7 +85,6 @@ async def test_bad_files_are_named_and_cost_only_themselves(user, folder):
     assert added.added == 2
     assert "damaged" in reasons["broken.pdf"]
     assert "password" in reasons["locked.pdf"]
-    assert "OCR" in reasons["scan.pdf"]
     assert "no text" in reasons["empty.txt"]
     assert ".png files are not supported" in reasons["photo.png"]
     assert "line 2" in reasons["rows.jsonl"]
