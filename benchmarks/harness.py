@@ -103,7 +103,8 @@ def misquotes(run: Run, folder: Path) -> int:
             return "\n".join(row["text"] for row in read_jsonl(path) if row["title"] == title)
         return path.read_bytes().decode("utf-8")
 
-    return sum(cited.quote not in text_of(cited.source, cited.title) for cited in run.citations)
+    quotes = [cited for cited in run.citations if not cited.table]
+    return sum(cited.quote not in text_of(cited.source, cited.title) for cited in quotes)
 
 
 def print_table(headings: list[str], rows: list[list[object]]) -> None:

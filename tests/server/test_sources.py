@@ -58,3 +58,15 @@ async def test_an_upload_is_unlocked_by_a_password(client):
     assert "needs a password" in refused["skipped"][0]["reason"]
     opened = await client.post("/api/v1/sources", files=files, data={"password": "s3same"})
     assert opened.json()["added"] == 1
+
+
+async def test_an_uploaded_table_is_listed_cited_and_removed(client):
+    await upload(client, **{"costs.csv": "Team,Cost\nCrew,€5\nDeck,€2\n"})
+    (table,) = await client.json("/api/v1/tables")
+    assert (table["name"], table["rows"], table["columns"][1]["unit"]) == ("costs", 2, "EUR")
+    assert (await client.get("/api/v1/tables", headers={"X-Planlearn-User": "other"})).json() == []
+    run = await client.ask("What is the total cost?", sources=["costs.csv"])
+    await client.delete(f"/api/v1/sources/{run['options']['source_ids'][0]}")
+    assert await client.json("/api/v1/tables") == []
+    cited = await client.json(f"/api/v1/runs/{run['id']}/citations/1")
+    assert cited["citation"]["table"]["rows"] == [[7]]

@@ -10,6 +10,7 @@ import sqlalchemy as sa
 
 from planlearn.agent.answer import gives_value, is_answered
 from planlearn.agent.planning.sections import fruitful
+from planlearn.agent.planning.tables.written import borrows_cells
 from planlearn.agent.session import Session
 from planlearn.core.events import Learned
 from planlearn.core.memory import Memory, Sighting
@@ -114,7 +115,10 @@ def _of_last_plan(run: Run, seen: dict[str, Sighting]) -> dict[str, Sighting]:
 
 def _has_source_text(run: Run) -> bool:
     """Only the user's words and the shape of a plan may become memory. A first plan is made
-    before anything is read; a later one may have picked up words from what was."""
+    before anything is read, but for a few cells of each table; a later one may have picked up
+    words from what was."""
+    if borrows_cells(run.plan, run.goal):
+        return True
     if not run.earlier_plans:
         return False
     read = [

@@ -2,6 +2,8 @@
 
 from planlearn.agent.planning import outline, planner
 from planlearn.agent.planning.sections import tailored
+from planlearn.agent.planning.tables.choose import table_plan
+from planlearn.agent.planning.tables.written import schemas
 from planlearn.agent.planning.validate import validated
 from planlearn.agent.recall import recall_patterns
 from planlearn.agent.session import Session
@@ -62,11 +64,13 @@ async def _ask_planner(session: Session) -> Plan | None:
     examples = [memory.pattern for memory in recalled.examples if memory.pattern]
     if session.planner_profile.reasons:
         lessons = [one.text for one in recalled.advice if one.text not in session.told]
-        guidance = planner.Guidance(examples, lessons)
+        room = session.planner_profile.context_tokens // 8
+        guidance = planner.Guidance(examples, lessons, await schemas(session.shelf, run.goal, room))
         return await planner.write_plan(model, session.brief, guidance, run.plan, run.replan_reason)
     if run.plan.steps and run.plan.pattern_id is None:
         return outline.second_try(run.goal, run.plan)
-    return await outline.outline_plan(model, run.goal, examples)
+    queried = await table_plan(model, session.shelf, run.goal)
+    return queried or await outline.outline_plan(model, run.goal, examples)
 
 
 async def _angles_to_borrow(session: Session) -> list[str]:

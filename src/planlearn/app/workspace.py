@@ -34,6 +34,7 @@ from planlearn.store.erasure import delete_runs
 if TYPE_CHECKING:
     from planlearn.app.app import App
     from planlearn.library.library import Library
+    from planlearn.library.tables.tables import Tables
     from planlearn.models.choose import Models
 
 EMBED_BEFORE_RUN_SECONDS = 20
@@ -55,6 +56,12 @@ class Workspace:
     @property
     def memory(self) -> Memories:
         return Memories(self.app, self.owner)
+
+    @property
+    def tables(self) -> "Tables":
+        from planlearn.library.tables.tables import Tables
+
+        return Tables(self.app.store, Scope(self.owner))
 
     async def add(self, paths: Sequence[Path], password: str | None = None) -> Added:
         """Read files into the library. They can be found by keyword when this returns."""

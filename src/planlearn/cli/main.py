@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from planlearn.cli import ask, demo, doctor, evaluate, library, memory, runs, serve
+from planlearn.cli import ask, demo, doctor, evaluate, library, memory, runs, serve, tables
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -22,6 +22,8 @@ for command in (
     runs.feedback,
     library.add,
     library.search,
+    tables.tables,
+    tables.sql,
     serve.serve,
     doctor.doctor,
 ):

@@ -7,13 +7,14 @@ from rich.spinner import Spinner
 from rich.table import Table
 from rich.text import Text
 
+from planlearn.cli.table_view import result_grid
 from planlearn.cli.terminal import Terminal, plain
 from planlearn.core import events
 from planlearn.core.budget import Usage
 from planlearn.core.export import place, quoted
 from planlearn.core.plan import Plan, Step
 from planlearn.core.run import RESUMABLE, Run
-from planlearn.core.text import counted, shorten
+from planlearn.core.text import counted, one_line, shorten
 
 EXIT_STATUS = {"answered": 0, "unanswered": 3, "partial": 3}
 
@@ -97,12 +98,14 @@ def answer_blocks(run: Run) -> Iterator[RenderableType]:
     if run.citations:
         yield ""
     for citation in run.citations:
-        quote = plain(f"“{quoted(citation)}”", "dim")
-        yield _hanging(f"[{citation.n}]", plain(place(citation), "cyan"), quote)
+        shown: list[RenderableType] = [plain(f"“{quoted(citation)}”", "dim")]
+        if (table := citation.table) and not table.is_one_value:
+            shown = [plain(one_line(table.query), "dim"), result_grid(table)]
+        yield _hanging(f"[{citation.n}]", plain(place(citation), "cyan"), *shown)
     yield plain(f"\n{usage_line(run.usage)} · {run.status} · run {run.id}", "dim")
 
 
-def _hanging(marker: str, *lines: Text) -> Group:
+def _hanging(marker: str, *lines: RenderableType) -> Group:
     rows: list[Table] = []
     for line in lines:
         grid = Table.grid(padding=(0, 1))

@@ -6,6 +6,7 @@ from html import escape
 
 from planlearn.core.run import Citation, Run, Statement
 from planlearn.core.sentences import with_bars
+from planlearn.core.table import QueryResult, written
 from planlearn.core.text import one_line
 
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>|~&]|^[#+=-]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
@@ -16,6 +17,8 @@ body { max-width: 46rem; margin: 3rem auto; padding: 0 1.25rem; overflow-wrap: a
 h1 { font-size: 1.6rem; line-height: 1.25 } h2 { font-size: 1.15rem; margin-top: 2rem }
 li { margin: .4rem 0 } a { text-decoration: none; font-size: .8em } small { opacity: .75 }
 blockquote { margin: .25rem 0 .9rem; padding-left: .9rem; border-left: 3px solid #8886 }
+table { border-collapse: collapse; margin-top: .5rem } .n { text-align: right }
+th, td { text-align: left; padding: .15rem .6rem; border-bottom: 1px solid #8886 }
 table { border-collapse: collapse; width: 100%; font-size: .9rem; overflow-wrap: break-word }
 th, td { padding: .35rem .6rem; text-align: left; border-bottom: 1px solid #8884 }
 """
@@ -75,8 +78,17 @@ def _markdown_blocks(run: Run) -> Iterator[str]:
     if run.citations:
         yield "## Sources"
     for citation in run.citations:
-        yield f"{citation.n}. {_literal(place(citation))}\n    > {_literal(quoted(citation))}"
+        quote = citation.table.query if citation.table else quoted(citation)
+        yield f"{citation.n}. {_literal(place(citation))}\n    > {_literal(quote)}"
+        yield from [_markdown_table(citation.table)] if citation.table else []
     yield f"---\n\n{_literal(_footer(run))}"
+
+
+def _markdown_table(table: QueryResult) -> str:
+    rule = ["--:" if table.is_numeric(n) else "---" for n in range(len(table.columns))]
+    rows = ([_literal(written(cell)) for cell in row] for row in table.rows)
+    lines = [list(map(_literal, table.headings)), rule, *rows]
+    return "\n".join(f"    | {' | '.join(cells)} |" for cells in lines)
 
 
 def _html_blocks(run: Run) -> Iterator[str]:
@@ -92,10 +104,24 @@ def _html_blocks(run: Run) -> Iterator[str]:
     if run.citations:
         yield "<h2>Sources</h2><ol>"
         for citation in run.citations:
-            quote = f"<blockquote>{escape(with_bars(citation.quote))}</blockquote>"
+            quote = (
+                _html_table(citation.table) if citation.table else escape(with_bars(citation.quote))
+            )
+            quote = f"<blockquote>{quote}</blockquote>"
             yield f'<li id="c{citation.n}"><small>{escape(place(citation))}</small>{quote}</li>'
         yield "</ol>"
     yield f"<hr><p><small>{escape(_footer(run))}</small></p>"
+
+
+def _html_table(table: QueryResult) -> str:
+    sides = [' class="n"' * table.is_numeric(n) for n in range(len(table.columns))]
+
+    def row(tag: str, cells: Iterable[str]) -> str:
+        pairs = zip(sides, map(escape, cells), strict=True)
+        return f"<tr>{''.join(f'<{tag}{side}>{cell}</{tag}>' for side, cell in pairs)}</tr>"
+
+    rows = [row("th", table.headings), *(row("td", map(written, cells)) for cells in table.rows)]
+    return f"<code>{escape(table.query)}</code><table>{''.join(rows)}</table>"
 
 
 def _html_statement(statement: Statement) -> str:

@@ -9,6 +9,7 @@ from pydantic import ConfigDict, Field, JsonValue
 
 from planlearn.core.budget import Usage
 from planlearn.core.record import Record
+from planlearn.core.table import QueryResult
 
 Args = dict[str, JsonValue]
 Origin = Literal["planned", "adapted", "replayed"]
@@ -17,10 +18,13 @@ StepStatus = Literal["pending", "running", "done", "failed", "skipped"]
 REFERENCE = re.compile(r"\{(s\d+(?:_\d+)*)\}")
 NO_ITEMS = "None"
 """The result of a step that gives an empty list."""
+CODE = ("sql", "shapes")
+"""Arguments that are never filled in or masked, so that no value is ever spliced into a query."""
 
 
 class Evidence(Record):
-    """A span of a stored source. `quote` is always `text[start:end]` of that version."""
+    """A span of a stored source, where `quote` is always `text[start:end]` of that version; or
+    a query, where it is the query and its result."""
 
     model_config = ConfigDict(frozen=True)
 
@@ -33,6 +37,7 @@ class Evidence(Record):
     end: int
     dated: date | None = None
     header: str = Field(default="", description="For a table's row: its scale and column names.")
+    table: QueryResult | None = Field(default=None, description="Set for a query.")
 
 
 class Claim(Record):
@@ -114,8 +119,10 @@ class Plan(Record):
 def strings_in(value: JsonValue) -> Iterator[str]:
     if isinstance(value, str):
         yield value
-    elif isinstance(value, list | dict):
-        for item in value.values() if isinstance(value, dict) else value:
+    elif isinstance(value, dict):
+        yield from strings_in([item for name, item in value.items() if name not in CODE])
+    elif isinstance(value, list):
+        for item in value:
             yield from strings_in(item)
 
 
@@ -129,7 +136,7 @@ def rewrite(args: Args, change: Callable[[str], str]) -> Args:
             return [visit(item) for item in value]
         return rewrite(value, change) if isinstance(value, dict) else value
 
-    return {name: visit(value) for name, value in args.items()}
+    return {name: value if name in CODE else visit(value) for name, value in args.items()}
 
 
 def fill(text: str, values: dict[str, str]) -> str:

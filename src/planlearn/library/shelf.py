@@ -1,12 +1,13 @@
 """The part of a library that one run may read."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass, replace
 
 from planlearn.core.sentences import Span
 from planlearn.core.source import Hit, Passage, Scope
 from planlearn.core.text import key_words
 from planlearn.library.index import Index
+from planlearn.library.tables.tables import Tables
 from planlearn.models.embedder import Vectors
 from planlearn.store import passages, sources
 from planlearn.store.database import Store
@@ -18,11 +19,18 @@ class Shelf:
     index: Index
     scope: Scope
 
+    @property
+    def tables(self) -> Tables:
+        return Tables(self.store, self.scope)
+
     def only(self, document_id: int) -> "Shelf":
         return replace(self, scope=replace(self.scope, document_id=document_id))
 
     async def is_empty(self) -> bool:
         return not await self.store.read(passages.any_within, self.scope)
+
+    async def has_other_sources(self, source_ids: Set[str]) -> bool:
+        return await self.store.read(passages.any_outside, self.scope, source_ids)
 
     async def search(self, query: str, limit: int, *, naming: str = "") -> list[Hit]:
         return await self.index.search(self.scope, query, limit, naming=naming)

@@ -10,6 +10,7 @@ from pathlib import Path
 from planlearn.core.errors import UsageError
 from planlearn.core.progress import Notice, Progress, Reporter
 from planlearn.core.source import Added, Skipped
+from planlearn.core.table import Sheet
 from planlearn.library import readers
 from planlearn.library.readers.reading import UnreadableError, storable
 from planlearn.library.scan import scan
@@ -77,10 +78,10 @@ class Sync:
         if old and old.digest == file.digest and not self._may_read_more(old):
             self._count(old, changed=False)
             return
-        file, documents = _read(file, content, self.password, self.stop)
+        file, documents, tables = _read(file, content, self.password, self.stop)
         if documents:
             with self.store.transaction(write=True) as db:
-                sources.put(db, self.owner, file, documents, original=content)
+                sources.put(db, self.owner, file, documents, tables, original=content)
         self._count(file, changed=True)
 
     def _may_read_more(self, file: SourceFile) -> bool:
@@ -136,6 +137,7 @@ class Sync:
 
     def _read_again(self, source_id: str, old: SourceFile | None, file: SourceFile) -> None:
         documents: list[NewDocument] = []
+        tables: Sequence[Sheet] = []
         try:
             readers.check_readable(file.name, file.size)
             content = Path(file.path or "").read_bytes()
@@ -149,7 +151,7 @@ class Sync:
             file = replace(file, digest=_digest(content))
             same = old and old.state == "read" and _hash(old.digest) == _hash(file.digest)
             if not (old and same) or old.digest != file.digest or self._may_read_more(old):
-                file, documents = _read(file, content, self.password, self.stop)
+                file, documents, tables = _read(file, content, self.password, self.stop)
             if old and same and not documents:  # What was read stays, though it is locked again.
                 file = replace(file, state="read", reason=old.reason)
                 with self.store.transaction(write=True) as db:
@@ -157,7 +159,7 @@ class Sync:
                 self._count(file, changed=False)
                 return
         with self.store.transaction(write=True) as db:
-            sources.put(db, self.owner, file, documents)
+            sources.put(db, self.owner, file, documents, tables)
         self._count(file, changed=True)
 
     def _forget(self, root: Path, unseen: _Known, passed_over: list[Path]) -> None:
@@ -210,15 +212,14 @@ def _hash(digest: str) -> str:
 
 def _read(
     file: SourceFile, content: bytes, password: str | None, stop: threading.Event
-) -> tuple[SourceFile, list[NewDocument]]:
+) -> tuple[SourceFile, list[NewDocument], Sequence[Sheet]]:
     try:
         reading = readers.read(file.name, content, password, stop)
     except UnreadableError as error:
-        return replace(file, state="skipped", reason=str(error)), []
+        return replace(file, state="skipped", reason=str(error)), [], []
     documents = [split(document, file.name) for document in reading.documents]
     documents = [document for document in documents if document.passages]
     if not documents:
-        return replace(file, state="skipped", reason="it has no text"), []
-    return replace(
-        file, reason=reading.left_out and f"{reading.left_out}; the rest was read"
-    ), documents
+        return replace(file, state="skipped", reason="it has no text"), [], []
+    reason = reading.left_out and f"{reading.left_out}; the rest was read"
+    return replace(file, reason=reason), documents, reading.tables

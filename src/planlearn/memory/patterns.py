@@ -14,7 +14,7 @@ from planlearn.memory.wording import SLOT, is_plain_name, masked, slot_name, spl
 
 MAX_SLOTS = 4
 _NUMBER = re.compile(r"\b\d+(?:[.,]\d+)*\b")
-_NAMING_ARGUMENTS = ("about", "source", "labels")
+_NAMING_ARGUMENTS = ("about", "source", "labels", "parameters")
 
 
 @dataclass(frozen=True)

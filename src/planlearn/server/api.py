@@ -12,7 +12,7 @@ from planlearn.app import App
 from planlearn.server import dashboard, errors
 from planlearn.server.demo import alerts, chat, memory
 from planlearn.server.guard import Guard, frontend_origin
-from planlearn.server.routes import account, insights, learning, memories, runs, sources
+from planlearn.server.routes import account, insights, learning, memories, runs, sources, tables
 from planlearn.workers.scheduler import Scheduler
 
 
@@ -45,7 +45,7 @@ def create_api(app: App) -> FastAPI:
         return {"status": "ok"}
 
     own = APIRouter(prefix="/api/v1", responses=errors.RESPONSES)
-    for module in (runs, sources, memories, learning, insights, account):
+    for module in (runs, sources, tables, memories, learning, insights, account):
         own.include_router(module.router)
     api.include_router(own)
     for module in (chat, memory, alerts):

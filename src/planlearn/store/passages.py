@@ -1,7 +1,7 @@
 """Finding passages: by keyword, by document, and their vectors."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
 from typing import Any
 
 import sqlalchemy as sa
@@ -58,6 +58,11 @@ def ids_within(db: sa.Connection, scope: Scope) -> list[int]:
 
 def any_within(db: sa.Connection, scope: Scope) -> bool:
     return bool(db.scalar(sa.select(sa.exists().where(_within(scope)))))
+
+
+def any_outside(db: sa.Connection, scope: Scope, source_ids: Set[str]) -> bool:
+    other = ~_within(Scope(scope.owner, frozenset(source_ids)))
+    return bool(db.scalar(sa.select(sa.exists().where(_within(scope), other))))
 
 
 def openings(

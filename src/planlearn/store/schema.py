@@ -226,6 +226,18 @@ originals = sa.Table(
     sa.Column("content", sa.LargeBinary, nullable=False),
 )
 
+sheets = sa.Table(
+    "sheets",
+    metadata,
+    sa.Column("id", sa.Integer, primary_key=True),
+    _owner(),
+    _child_of("source_id", "sources.id"),
+    sa.Column("contents", sa.JSON, nullable=False),
+    sa.Column("parquet", sa.LargeBinary, nullable=False),
+    sa.Index("ix_sheets_owner", "owner"),
+    sqlite_autoincrement=True,
+)
+
 texts = sa.Table(
     "texts",
     metadata,

@@ -12,6 +12,8 @@ from sqlalchemy.dialects.sqlite import insert
 
 from planlearn.core.run import new_id, now
 from planlearn.core.source import Source, SourceState
+from planlearn.core.table import Sheet
+from planlearn.store import sheets
 from planlearn.store.schema import (
     cited_texts,
     documents,
@@ -117,6 +119,7 @@ def put(
     owner: str,
     file: SourceFile,
     content: Sequence[NewDocument],
+    tables: Sequence[Sheet] = (),
     original: bytes | None = None,
 ) -> None:
     """Store a file's documents in place of those of its last version."""
@@ -138,6 +141,7 @@ def put(
         db.execute(originals.insert().values(source_id=source_id, owner=owner, content=original))
     for document in content:
         _add_document(db, owner, source_id, document)
+    sheets.add(db, owner, source_id, tables)
 
 
 def delete(db: sa.Connection, owner: str, source_id: str) -> None:

@@ -4,11 +4,13 @@ import ast
 import operator
 from datetime import date
 from decimal import Decimal
+from math import isclose
 
 from simpleeval import InvalidExpression, SimpleEval
 
 from planlearn.core.plan import NO_ITEMS, REFERENCE, Claim, Outcome, fill
 from planlearn.core.values import Quantity, read_numbers, whole_date
+from planlearn.library.tables.loading.figures import SCALES
 from planlearn.tools.tool import Context, Miss, Tool
 
 _OPERATORS = {
@@ -47,11 +49,14 @@ class Calculate(Tool):
         if len(units) > 1 and (sums_only or sum(unit.isupper() for unit in units) > 1):
             return Miss(f"The inputs of {shown} are in different units.")
         names = {name: float(number.amount) for name, number in numbers.items()}
+        doubled = {name: names[name] * (2 if numbers[name].unit else 1) for name in names}
         try:
-            value = SimpleEval(_OPERATORS, _FUNCTIONS, names).eval(
-                REFERENCE.sub(r"\1", self.expression)
+            amount = Decimal(f"{self._value(names):.12g}")
+            # What doubles with its inputs is in their currency: a twelfth is, and a ratio is not.
+            is_money = len(units) == 1 and min(units).isupper()
+            keeps_unit = sums_only or (
+                is_money and isclose(self._value(doubled), 2 * amount, rel_tol=0.05)
             )
-            amount = Decimal(f"{float(value):.12g}")
         except (
             InvalidExpression,
             SyntaxError,
@@ -61,7 +66,7 @@ class Calculate(Tool):
             KeyError,
         ) as error:
             return Miss(f"{shown} cannot be worked out: {error}.")
-        result = str(Quantity(amount, units.pop() if units and sums_only else ""))
+        result = str(Quantity(amount, units.pop() if units and keeps_unit else ""))
         if sum(map(_is_date, inputs.values())) == 1:
             if not sums_only or not 1 <= amount <= date.max.toordinal():
                 return Miss(f"{shown} is neither a date nor a number.")
@@ -69,6 +74,10 @@ class Calculate(Tool):
         evidence = [found for outcome in inputs.values() for found in outcome.claims[0].evidence]
         finding = Claim(text=f"{shown} = {result}", evidence=evidence, inferred=True)
         return Outcome(result=result, findings=[finding])
+
+    def _value(self, names: dict[str, float]) -> float:
+        expression = REFERENCE.sub(r"\1", self.expression)
+        return float(SimpleEval(_OPERATORS, _FUNCTIONS, names).eval(expression))
 
 
 def _is_date(outcome: Outcome) -> bool:
@@ -80,4 +89,10 @@ def _number(outcome: Outcome) -> Quantity | None:
         return Quantity(Decimal(len(outcome.items)), "")
     if _is_date(outcome) and (day := whole_date(outcome.result)):
         return Quantity(Decimal(day.toordinal()), "day")
-    return next(iter(read_numbers(outcome.result)), None)
+    number = next(iter(read_numbers(outcome.result)), None)
+    table = next((found.table for found in outcome.evidence), None)
+    if number and table and table.is_one_value and outcome.result == table.lines()[0]:
+        # A table knows more units than can be read from text. Its scale is already in the amount.
+        unit = number.unit or "".join(word for word in table.units[0].split() if word not in SCALES)
+        return Quantity(number.amount, unit)
+    return number

@@ -281,6 +281,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/tables": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Tables
+         * @description Each sheet and delimited file, and then a view of each set with the same columns.
+         */
+        get: operations["list_tables"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/memories": {
         parameters: {
             query?: never;
@@ -649,6 +669,8 @@ export interface components {
              * @default
              */
             header: string;
+            /** @description Set for a query. */
+            table: components["schemas"]["QueryResult"] | null;
             /** N */
             n: number;
         };
@@ -668,6 +690,46 @@ export interface components {
              */
             inferred: boolean;
         };
+        /** Column */
+        Column: {
+            /**
+             * Name
+             * @description Its name in SQL.
+             */
+            name: string;
+            /**
+             * Type
+             * @enum {string}
+             */
+            type: "text" | "integer" | "decimal" | "date" | "timestamp" | "boolean";
+            /**
+             * Heading
+             * @description As the file has it.
+             */
+            heading: string;
+            /**
+             * Unit
+             * @description As in "EUR", "million USD", "%" or "kg".
+             * @default
+             */
+            unit: string;
+            /**
+             * Unit Column
+             * @description Has the unit, if rows differ in it.
+             */
+            unit_column: string | null;
+            /**
+             * Examples
+             * @description Empty only if the column is.
+             * @default []
+             */
+            examples: string[];
+            /**
+             * Warning
+             * @description Said with each result that uses it.
+             */
+            warning: string | null;
+        };
         /** Curve */
         Curve: {
             /** Points */
@@ -684,7 +746,8 @@ export interface components {
         };
         /**
          * Evidence
-         * @description A span of a stored source. `quote` is always `text[start:end]` of that version.
+         * @description A span of a stored source, where `quote` is always `text[start:end]` of that version; or
+         *     a query, where it is the query and its result.
          */
         Evidence: {
             /** Source */
@@ -712,6 +775,8 @@ export interface components {
              * @default
              */
             header: string;
+            /** @description Set for a query. */
+            table: components["schemas"]["QueryResult"] | null;
         };
         /**
          * Feedback
@@ -888,6 +953,12 @@ export interface components {
              * Format: date-time
              */
             created_at: string;
+            /**
+             * Stated At
+             * Format: date-time
+             * @description When it was last said or edited.
+             */
+            stated_at: string;
             /** Last Used At */
             last_used_at: string | null;
             /** Expires At */
@@ -1155,6 +1226,36 @@ export interface components {
              */
             unit?: "bytes" | "tensors" | "items";
         };
+        /** QueryResult */
+        QueryResult: {
+            /** Columns */
+            columns: string[];
+            /** Rows */
+            rows: (boolean | number | string | null)[][];
+            /**
+             * Units
+             * @description Of each column; empty where there is none.
+             */
+            units: string[];
+            /**
+             * Truncated
+             * @description The query has more rows than these.
+             */
+            truncated: boolean;
+            /**
+             * Notes
+             * @default []
+             */
+            notes: string[];
+            /** Sql */
+            sql: string;
+            /**
+             * Parameters
+             * @description What was bound to $1, $2…
+             * @default []
+             */
+            parameters: string[];
+        };
         /**
          * QuoteInSource
          * @description A quote with the text around it, from the version of the source that the run read.
@@ -1189,7 +1290,7 @@ export interface components {
              * Change
              * @enum {string}
              */
-            change: "created" | "imported" | "edited" | "replaced" | "reworded" | "expiry changed" | "candidate" | "proven" | "pinned" | "retired";
+            change: "created" | "imported" | "edited" | "restated" | "replaced" | "reworded" | "expiry changed" | "candidate" | "proven" | "pinned" | "retired";
             /**
              * Was
              * @description The text before the change.
@@ -1506,6 +1607,47 @@ export interface components {
              */
             shortcut: string | null;
             usage: components["schemas"]["Usage"];
+        };
+        /** Table */
+        Table: {
+            /** Rows */
+            rows: number;
+            /** Columns */
+            columns: components["schemas"]["Column"][];
+            /**
+             * Sheet
+             * @description Empty for a delimited file, and for a view.
+             * @default
+             */
+            sheet: string;
+            /**
+             * Title
+             * @description What stood above the header.
+             * @default
+             */
+            title: string;
+            /**
+             * Notes
+             * @description What was guessed or set aside.
+             * @default []
+             */
+            notes: string[];
+            /**
+             * Warnings
+             * @description Said with each result that uses it.
+             * @default []
+             */
+            warnings: string[];
+            /** Name */
+            name: string;
+            /** Source */
+            source: string;
+            /**
+             * Parts
+             * @description For a view: the tables that it joins up.
+             * @default []
+             */
+            parts: string[];
         };
         /**
          * Totals
@@ -2764,6 +2906,74 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["LibraryState"];
+                };
+            };
+            /** @description The request cannot be read. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description There is no such thing, or it is someone else's. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The body is over the limit. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The input is wrong. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_tables: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A name, percent-encoded. */
+                "x-planlearn-user"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Table"][];
                 };
             };
             /** @description The request cannot be read. */

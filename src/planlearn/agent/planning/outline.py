@@ -67,7 +67,7 @@ def build_plan(outline: Outline, task: str) -> Plan:
 def second_try(task: str, failed: Plan) -> Plan | None:
     """What code can try without the model, which would only give the same outline again."""
     task, first, last = english.direct(one_line(task)), failed.steps[0], failed.steps[-1]
-    if last.tool == "compare" and english.asks_which_is_older(task):
+    if (first.tool, last.tool) == ("lookup", "compare") and english.asks_which_is_older(task):
         return by_date_instead(failed)
     is_a_chain = [step.needs for step in failed.steps] == [
         [],

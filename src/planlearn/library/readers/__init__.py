@@ -17,6 +17,7 @@ from planlearn.library.readers import (
     pdf,
     pptx,
     records,
+    tabular,
 )
 from planlearn.library.readers.package import check_unpacked_size, unlocked
 from planlearn.library.readers.reading import (
@@ -46,6 +47,8 @@ _READERS: dict[str, Callable[[bytes, str], Reading]] = {
     **dict.fromkeys((".docx", ".docm"), docx.read),
     **dict.fromkeys((".pptx", ".pptm", ".ppsx"), pptx.read),
     ".epub": epub.read,
+    **dict.fromkeys((".csv", ".tsv"), tabular.read_delimited),
+    **dict.fromkeys((".xlsx", ".xlsm", ".xls", ".ods"), tabular.read_workbook),
 }
 SUFFIXES = (".pdf", ".eml", *_READERS, *code.SUFFIXES)
 _TEXT_BY_NAME = ("readme", "license", "licence", "changelog", "makefile", "dockerfile")

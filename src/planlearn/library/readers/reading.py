@@ -1,12 +1,13 @@
 """What every reader shares: its result, its error, and decoding."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from planlearn.core.sentences import Span
 from planlearn.core.source import Document, Part
+from planlearn.core.table import Sheet
 from planlearn.core.text import one_line, shorten
 from planlearn.library.readers.encoding import encoding_of
 
@@ -45,6 +46,7 @@ class Reading:
     documents: list[Document]
     left_out: str | None = None
     """Names what could not be read, when the rest could."""
+    tables: Sequence[Sheet] = ()
 
 
 class Heading(NamedTuple):

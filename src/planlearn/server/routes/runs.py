@@ -151,7 +151,7 @@ async def get_citation(n: Serial, run: OwnRun, user: Caller) -> QuoteInSource:
     citation = next((citation for citation in run.citations if citation.n == n), None)
     if citation is None:
         raise NotFoundError(f"Run {run.id} has no citation {n}.")
-    text = await user.library.text(citation.version)
+    text = citation.quote if citation.table else await user.library.text(citation.version)
     start, end = max(citation.start - CONTEXT_CHARS, 0), citation.end + CONTEXT_CHARS
     return QuoteInSource(
         citation=citation,

@@ -244,6 +244,19 @@ def _create_tables() -> None:
     )
     op.create_index("ix_revisions_memory_id", "revisions", ["memory_id"])
     op.create_table(
+        "sheets",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("source_id", sa.Text(), nullable=False),
+        sa.Column("contents", sa.JSON(), nullable=False),
+        sa.Column("parquet", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(["source_id"], ["sources.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index("ix_sheets_owner", "sheets", ["owner"])
+    op.create_index("ix_sheets_source_id", "sheets", ["source_id"])
+    op.create_table(
         "sightings",
         sa.Column("run_id", sa.Text(), nullable=False),
         sa.Column("step_id", sa.Text(), nullable=False),

@@ -1,0 +1,28 @@
+"""Which of many tables a task is likeliest to be about."""
+
+from planlearn.core.table import Table
+from planlearn.core.text import coverage, terms
+from planlearn.library.shelf import Shelf
+from planlearn.library.tables.catalog import Catalog
+from planlearn.library.tables.relation import Relation
+
+HITS = 20
+FOUND_BY_SEARCH = 0.3
+"""What it counts that a search finds a table's rows, beside the share of words in its headings."""
+
+
+async def likeliest(shelf: Shelf, catalog: Catalog, task: str, limit: int) -> list[Relation]:
+    hits = await shelf.search(task, HITS) if len(catalog.wholes) > limit else []
+    found = {hit.passage.source for hit in hits}
+
+    def fit(whole: Relation) -> float:
+        is_found = any(part.label.startswith(source) for part in whole.parts for source in found)
+        return named_share(task, whole.table) + FOUND_BY_SEARCH * is_found
+
+    return sorted(catalog.wholes, key=fit, reverse=True)[:limit]
+
+
+def named_share(task: str, table: Table) -> float:
+    """The share of the task's words that are in the table's name, title or headings."""
+    names = [table.name, table.title, *(column.name for column in table.columns if column.heading)]
+    return coverage(terms(task), terms(" ".join(names)))

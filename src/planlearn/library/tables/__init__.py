@@ -1,0 +1,1 @@
+"""Sheets and delimited files as typed tables, and read-only SQL over them."""

@@ -1,0 +1,1 @@
+"""From the rows of a file to a typed table and its searchable text."""

@@ -1,0 +1,121 @@
+"""One grid in, and its text and its typed table out."""
+
+import csv
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice, zip_longest
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import duckdb
+
+from planlearn.core.source import Document
+from planlearn.core.table import Contents, Sheet
+from planlearn.core.text import shorten
+from planlearn.library.readers.reading import MAX_TITLE_CHARS, Reading, UnreadableError
+from planlearn.library.tables.loading import text
+from planlearn.library.tables.loading.body import RAGGED, Body
+from planlearn.library.tables.loading.columns import Columns
+from planlearn.library.tables.loading.conversions import conversions
+from planlearn.library.tables.loading.grid import SAMPLE_ROWS, Grid, Row
+from planlearn.library.tables.loading.header import Header, find_header
+from planlearn.library.tables.names import literal, sql_name
+from planlearn.library.tables.sandbox import connect
+
+MAX_COLUMNS = 1000
+LOADING_MEMORY = "500MB"
+"""Past this, DuckDB works on disk."""
+
+
+def load(grids: Iterable[Grid], name: str) -> Reading:
+    documents, tables, problems = [], [], []
+    for grid in grids:
+        rows = (row for row in grid.rows if any(row.cells))
+        if not (first := list(islice(rows, text.WHOLE_UP_TO_ROWS + 1))):
+            continue
+        try:
+            document, table = _load(grid, name, first, rows)
+        except duckdb.Error as error:
+            problems.append(f"{grid.sheet or 'it'} cannot be loaded: {shorten(str(error), 200)}")
+            continue
+        documents.append(document)
+        tables += [table] * bool(table.contents.rows and table.contents.columns)
+    if problems and not documents:
+        raise UnreadableError(problems[0])
+    return Reading(documents, "; ".join(problems) or None, tables=tables)
+
+
+def _load(grid: Grid, name: str, first: list[Row], rest: Iterator[Row]) -> tuple[Document, Sheet]:
+    header = find_header(first[:SAMPLE_ROWS])
+    body = Body(header)
+    if body.width > MAX_COLUMNS:
+        raise UnreadableError(f"it has more columns than the limit of {MAX_COLUMNS:,}")
+    title = shorten(" ".join(cell for row in header.above for cell in row.cells), MAX_TITLE_CHARS)
+    below = [row for row in first if row.number > header.last_row]
+    with TemporaryDirectory(prefix="planlearn-") as scratch, connect(LOADING_MEMORY, scratch) as db:
+        count = _stage(db, body.rows(chain(below, rest)), body.width, Path(scratch, "cells.csv"))
+        columns = _convert(db, header, body.width, title, grid.separator)
+        parquet = Path(scratch, "table.parquet")
+        selected = ", ".join(f'{value} AS "{column.name}"' for column, value in columns.selected)
+        db.execute(
+            f"COPY (SELECT {selected or 'line'} FROM typed) TO {literal(str(parquet))} "
+            "(COMPRESSION zstd)"
+        )
+        content = parquet.read_bytes()
+    set_aside = body.notes()
+    warnings = [set_aside.pop(RAGGED)] if RAGGED in set_aside else []
+    notes = [*grid.notes, *_about(header), *set_aside.values(), *columns.notes]
+    if len(first) > text.WHOLE_UP_TO_ROWS:
+        below = below[: text.ROWS_OF_A_LONG_TABLE]
+        notes.append(f"Search finds only the first {len(below)} rows. Queries see all of them.")
+    contents = Contents(
+        rows=count,
+        columns=[column for column, _ in columns.selected],
+        sheet=grid.sheet,
+        title=title,
+        notes=notes,
+        warnings=warnings,
+    )
+    return text.as_document(name, grid.sheet, title, header, below), Sheet(contents, content)
+
+
+def _stage(db: duckdb.DuckDBPyConnection, rows: Iterable[Row], width: int, path: Path) -> int:
+    """Hand the rows to DuckDB as the table `cells`, through a file that leaves nothing to guess."""
+    count, padding = 0, [""] * width
+    with path.open("w", encoding="utf-8", newline="") as file:
+        write = csv.writer(file, lineterminator="\n").writerow
+        for row in rows:
+            write([row.number, *row.cells, *padding][: width + 1])
+            count += 1
+    types = {"line": "INTEGER"} | {f"c{position}": "VARCHAR" for position in range(width)}
+    db.execute(
+        "CREATE TABLE cells AS FROM read_csv(?, columns = ?, auto_detect = false, header = false, "
+        "delim = ',', quote = '\"', escape = '\"', max_line_size = 8e6, buffer_size = 16e6)",
+        [str(path), types],
+    )
+    return count
+
+
+def _convert(
+    db: duckdb.DuckDBPyConnection, header: Header, width: int, title: str, separator: str
+) -> Columns:
+    raws = [f"c{position}" for position in range(width)]
+    headings = dict(zip_longest(raws, header.headings, fillvalue=""))
+    units = dict(zip(raws, header.units, strict=False))
+    names: list[str] = []
+    for position, heading in enumerate(headings.values(), start=1):
+        names.append(sql_name(heading, f"column_{position}", names))
+    how = conversions(db, headings, separator)
+    values = "".join(f", {how[raw].value} AS v{raw[1:]}" for raw in raws if how[raw].type != "text")
+    db.execute(f"CREATE TABLE typed AS SELECT *{values} FROM cells; DROP TABLE cells")
+    columns = Columns(db, title, set(names))
+    for raw, name in zip(raws, names, strict=True):
+        columns.add(raw, name, headings[raw], units.get(raw, ""), how[raw])
+    columns.link_currencies()
+    return columns
+
+
+def _about(header: Header) -> list[str]:
+    if not header.lines:
+        return ["No header was found, so the columns are numbered."]
+    numbers = " and ".join(str(row.number) for row in header.lines)
+    return [f"The header is rows {numbers}."] * (len(header.lines) > 1)

@@ -1,0 +1,52 @@
+"""The cells of each sheet of an XLSX, XLS or ODS file."""
+
+import io
+import re
+from collections.abc import Iterator, Sequence
+from datetime import datetime, time
+
+import python_calamine as calamine
+
+from planlearn.library.readers.reading import UnreadableError, storable
+from planlearn.library.tables.loading.formats import Marks, marked, marks_in
+from planlearn.library.tables.loading.grid import Grid, Row, tidy
+
+
+def sheets(content: bytes) -> Iterator[Grid]:
+    try:
+        workbook = calamine.CalamineWorkbook.from_filelike(io.BytesIO(content))
+        for about in workbook.sheets_metadata:
+            if about.typ == calamine.SheetTypeEnum.WorkSheet:
+                rows = _rows(workbook.get_sheet_by_name(about.name), marks_in(content, about.name))
+                is_hidden = about.visible != calamine.SheetVisibleEnum.Visible
+                yield Grid(rows, storable(about.name), notes=["The sheet is hidden."] * is_hidden)
+    except calamine.PasswordError:
+        raise UnreadableError("it has a password; save a copy without one") from None
+    except calamine.CalamineError as error:
+        raise UnreadableError(f"it is damaged, or not a workbook ({error})") from None
+
+
+def _rows(sheet: calamine.CalamineSheet, marks: Marks) -> Iterator[Row]:
+    top, left = sheet.start or (0, 0)
+    for number, values in enumerate(sheet.to_python(), start=top + 1):
+        cells = [
+            _as_text(value, marks.get((number, n), "")) for n, value in enumerate(values, left)
+        ]
+        text = " | ".join(cells).rstrip("| ")
+        yield Row(number, tidy(_unambiguous(cells, values), text), text)
+
+
+def _as_text(value: object, mark: str) -> str:
+    if isinstance(value, int | float) and not isinstance(value, bool):
+        return marked(value, mark)
+    if isinstance(value, datetime) and value.time() == time():
+        return str(value.date())
+    return storable(str(value))
+
+
+def _unambiguous(cells: list[str], values: Sequence[object]) -> list[str]:
+    """A fourth decimal keeps a stored 1.234 from being taken for a written thousand."""
+    return [
+        re.sub(r"\.\d{3}(?!\d)", r"\g<0>0", cell) if isinstance(value, float) else cell
+        for cell, value in zip(cells, values, strict=True)
+    ]
