@@ -9,12 +9,19 @@ import { STATUSES } from "@/run/status";
 
 import { CitationCard, CitationMark } from "./citation";
 import { Prose } from "./prose";
+import { isOneValue } from "./result";
+import { ResultChart } from "./result-chart";
+import { ResultTable } from "./result-table";
 
 const HEADLINE_CHARS = 48;
 
 /** Built from the run's fields alone. No text in it is ever parsed. */
 export function Answer({ run }: { run: Run }) {
   const { label, tone } = STATUSES[run.status];
+  const results = run.citations.flatMap(({ table }) =>
+    table && !isOneValue(table) ? [table] : [],
+  );
+  const isATable = results.some(({ columns, rows }) => columns.length > 1 && rows.length > 1);
   return (
     <section aria-label="Answer" className="space-y-3">
       <p className="flex flex-wrap items-center gap-2">
@@ -38,7 +45,7 @@ export function Answer({ run }: { run: Run }) {
           This run was stopped before it had a checked answer.
         </p>
       )}
-      {run.short_answer && (
+      {run.short_answer && !(isATable && run.citations.length === 1) && (
         <p
           className={cn(
             "font-serif font-medium tracking-tight",
@@ -55,6 +62,12 @@ export function Answer({ run }: { run: Run }) {
             <Cited key={index} run={run} statement={statement} />
           ))}
         </Prose>
+      ))}
+      {results.map((result, index) => (
+        <div key={index} className="space-y-3">
+          <ResultChart result={result} />
+          <ResultTable result={result} />
+        </div>
       ))}
       {run.notes.map((note) => (
         <p key={note} className="flex gap-2 text-muted-foreground">

@@ -43,9 +43,13 @@ export function CitationCard({ runId, citation }: Props) {
               {citation.header}
             </span>
           )}
-          <q className="line-clamp-3 font-serif text-base leading-snug">
-            {citation.quote.replaceAll("\t", " | ")}
-          </q>
+          {citation.table ? (
+            <code className="line-clamp-3 text-xs leading-relaxed">{citation.quote}</code>
+          ) : (
+            <q className="line-clamp-3 font-serif text-base leading-snug">
+              {citation.quote.replaceAll("\t", " | ")}
+            </q>
+          )}
         </button>
       </Card>
     </SourceSheet>

@@ -12,6 +12,7 @@ import {
 } from "@/components/ui/dialog";
 
 import { place } from "./place";
+import { Query } from "./query";
 
 interface Props {
   runId: string;
@@ -32,14 +33,14 @@ export function SourceSheet({ children, ...props }: Props & { children: ReactNod
         </div>
         <div
           role="region"
-          aria-label="Text of the source"
+          aria-label={citation.table ? "Query" : "Text of the source"}
           tabIndex={0}
           className="flex-1 overflow-y-auto p-6 outline-none"
         >
-          <QuoteInSource {...props} />
+          {citation.table ? <Query result={citation.table} /> : <QuoteInSource {...props} />}
         </div>
         <p className="border-t px-6 py-3 text-xs text-muted-foreground">
-          This is the text as the run read it, even if the source has changed since.
+          This is what the run read, even if the source has changed since.
         </p>
       </DialogContent>
     </Dialog>

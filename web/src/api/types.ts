@@ -17,6 +17,7 @@ export type NewRun = Schemas["NewRun"];
 export type PatternStep = Schemas["PatternStep"];
 export type Plan = Schemas["Plan"];
 export type Point = Schemas["Point"];
+export type QueryResult = Schemas["QueryResult"];
 export type Revision = Schemas["Revision"];
 export type Run = Schemas["Run"];
 export type Source = Schemas["SourceSummary"];
