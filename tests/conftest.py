@@ -13,9 +13,19 @@ from planlearn.models.embedder import Embedder
 from planlearn.models.endpoint import is_loopback
 from tests.support import processes
 from tests.support.scripted_model import ScriptedModel
+from tests.support.site import Site
 
 CACHE = os.environ.get("PLANLEARN_CACHE") or user_cache_path("planlearn", appauthor=False)
-SETTINGS = ("PLANLEARN_", "OPENAI_", "OLLAMA_", "PORT", "FRONTEND_URL")
+SETTINGS = (
+    "PLANLEARN_",
+    "OPENAI_",
+    "OLLAMA_",
+    "PORT",
+    "FRONTEND_URL",
+    "SEARXNG_",
+    "BRAVE_",
+    "TAVILY_",
+)
 
 
 @pytest.fixture(scope="session")
@@ -42,6 +52,7 @@ def environment(cache, model, monkeypatch, tmp_path):
     monkeypatch.setenv("PLANLEARN_CACHE", str(cache))
     monkeypatch.setenv("PLANLEARN_MODEL", "scripted")
     monkeypatch.setenv("OPENAI_BASE_URL", model.url)
+    monkeypatch.setenv("DDGS_PROXY", model.url)  # ddgs looks names up without Python's help.
     monkeypatch.chdir(tmp_path)
     look_up = socket.getaddrinfo
 
@@ -57,6 +68,17 @@ def environment(cache, model, monkeypatch, tmp_path):
 @pytest.fixture
 def home(tmp_path):
     return tmp_path / "home"
+
+
+@pytest.fixture
+def site(monkeypatch):
+    """A web site on loopback that may be fetched, and that is also the only search service."""
+    served = Site()
+    monkeypatch.setenv("SEARXNG_URL", served.url)
+    monkeypatch.setenv("PLANLEARN_WEB_SEARCH", "searxng")
+    monkeypatch.setenv("PLANLEARN_WEB_ALLOW_PRIVATE", "127.0.0.1")
+    yield served
+    served.close()
 
 
 @pytest.fixture

@@ -1,5 +1,7 @@
 """Builds the answer from a plan's results. Every citation is made here, by code."""
 
+from collections.abc import Sequence
+
 from planlearn.core.plan import Claim, Evidence, Plan, Step
 from planlearn.core.run import Answer, Citation, Section, Statement
 from planlearn.core.text import counted
@@ -14,7 +16,7 @@ def gives_value(plan: Plan) -> bool:
     return all(TOOLS[plan.step(step_id).tool].gives == "value" for step_id in plan.answer_from)
 
 
-def compose(plan: Plan, stopped: str | None = None) -> Answer:
+def compose(plan: Plan, stopped: str | None = None, outages: Sequence[str] = ()) -> Answer:
     """`stopped` says why the run ended early. Then all that was found so far is given."""
     answers = [plan.step(step_id) for step_id in plan.answer_from]
     complete = all(step.outcome for step in answers)
@@ -36,7 +38,7 @@ def compose(plan: Plan, stopped: str | None = None) -> Answer:
         lead=lead,
         sections=sections,
         citations=citations,
-        notes=_notes(plan),
+        notes=_notes(plan, outages),
     )
     answer.answer = _as_text(answer)
     return answer
@@ -68,7 +70,7 @@ def _numbered(groups: list[tuple[str | None, list[Claim]]]) -> tuple[list[Sectio
     return sections, [Citation(n=n, **found.model_dump()) for found, n in numbers.items()]
 
 
-def _notes(plan: Plan) -> list[str]:
+def _notes(plan: Plan, outages: Sequence[str]) -> list[str]:
     outcomes = [step.outcome for step in plan.top_steps if step.outcome]
     notes = [note for outcome in outcomes for note in outcome.notes]
     missed = [step for step in plan.top_steps if step.status == "failed"]
@@ -81,6 +83,7 @@ def _notes(plan: Plan) -> list[str]:
         notes.append(
             f"Left out {counted(dropped, 'drafted sentence')} that the quotes did not bear out."
         )
+    notes += [outage for outage in outages if not any(outage in note for note in notes)]
     return list(dict.fromkeys(notes))
 
 

@@ -23,7 +23,7 @@ async def evaluate(session: Session) -> bool:
     """False when a new plan should be tried."""
     run = session.run
     if run.replan_reason is None:
-        run.set_answer(compose(run.plan))
+        run.set_answer(compose(run.plan, outages=run.outages))
         run.score = score(run.plan)
         # A replay that fell short does not use up one of the planner's rounds.
         rounds = sum(plan.pattern_id is None for plan in [*run.earlier_plans, run.plan])

@@ -4,9 +4,9 @@ import asyncio
 import time
 from functools import partial
 
+from planlearn.agent.browse import perform_anywhere
 from planlearn.agent.planning.validate import described
 from planlearn.agent.report import write_sections
-from planlearn.agent.retry import perform
 from planlearn.agent.session import Session
 from planlearn.core.concurrency import all_settled
 from planlearn.core.errors import OutOfBudgetError
@@ -21,6 +21,8 @@ from planlearn.tools.tool import Context, Miss
 async def execute(session: Session) -> None:
     await _Executor(session).run_plan()
     await write_sections(session)
+    for outage in session.toolbox.down.values():  # The plan was made without that server's tools.
+        session.run.note_outage(outage)
 
 
 class _Executor:
@@ -76,7 +78,14 @@ class _Executor:
         self._admit(step)
         session, journal = self._session, self._session.journal
         context = Context(
-            session.brief, shelf, session.reader(), earlier, partial(self._run_child, step)
+            session.brief,
+            shelf,
+            session.reader(),
+            earlier,
+            partial(self._run_child, step),
+            step.id,
+            journal.commit,
+            session.toolbox,
         )
         if self._run.options.memory:
             context.shortcuts = Shortcuts(session.store, session.owner)
@@ -87,12 +96,15 @@ class _Executor:
         step.status, step.attempts = "running", 1
         await journal.commit(StepStarted(step_id=step.id, label=step.label))
         started = time.monotonic()
-        result = await perform(TOOLS[step.tool].model_validate(inputs), step, context, journal)
+        tool = TOOLS[step.tool].model_validate(inputs)
+        result = await perform_anywhere(tool, step, context, session)
         step.usage = context.model.spent.model_copy(
             update={"seconds": round(time.monotonic() - started, 3)}
         )
         if isinstance(result, Miss):
             step.status, step.problem = "failed", result.observation
+            if result.outage:
+                self._run.note_outage(result.observation)
         else:
             step.status, step.result, step.outcome = "done", result.result, result
         if context.shortcuts:

@@ -38,7 +38,7 @@ async def learn(session: Session) -> None:
 def store_learning(
     db: sa.Connection, owner: str, run: Run, seen: dict[str, Sighting]
 ) -> list[Learned]:
-    if not run.options.memory or learning_settings.get(db, owner).paused:
+    if not run.options.memory or run.outages or learning_settings.get(db, owner).paused:
         return []
     whole = run.short_answer is not None or not gives_value(run.plan)
     worked = whole and (run.score or 0) >= LEARN_FROM_SCORE

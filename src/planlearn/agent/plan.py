@@ -1,6 +1,6 @@
 """Plan: replay a pattern that fits, or else ask the planner, with what was recalled to help it."""
 
-from planlearn.agent.planning import outline, planner
+from planlearn.agent.planning import outline, own_tools, planner
 from planlearn.agent.planning.sections import tailored
 from planlearn.agent.planning.tables.choose import table_plan
 from planlearn.agent.planning.tables.written import schemas
@@ -53,7 +53,7 @@ def _replay(session: Session) -> Plan | None:
     if recalled.fit is None:
         return None
     try:
-        return validated(recalled.fit.plan())
+        return own_tools.callable_with(session.toolbox, validated(recalled.fit.plan()))
     except ValueError:  # It no longer validates, so it is only an example.
         recalled.examples, recalled.fit = [recalled.fit.memory], None
         return None
@@ -64,13 +64,18 @@ async def _ask_planner(session: Session) -> Plan | None:
     examples = [memory.pattern for memory in recalled.examples if memory.pattern]
     if session.planner_profile.reasons:
         lessons = [one.text for one in recalled.advice if one.text not in session.told]
-        room = session.planner_profile.context_tokens // 8
-        guidance = planner.Guidance(examples, lessons, await schemas(session.shelf, run.goal, room))
-        return await planner.write_plan(model, session.brief, guidance, run.plan, run.replan_reason)
+        room, quoting = session.planner_profile.context_tokens // 8, not session.toolbox.tools
+        tables = await schemas(session.shelf, run.goal, room, quoting=quoting)
+        guidance = planner.Guidance(examples, lessons, tables)
+        return await planner.write_plan(model, session.brief, guidance, run, session.toolbox)
+    if without_tools := own_tools.without_failed_tools(run.plan):
+        return without_tools
     if run.plan.steps and run.plan.pattern_id is None:
         return outline.second_try(run.goal, run.plan)
-    queried = await table_plan(model, session.shelf, run.goal)
-    return queried or await outline.outline_plan(model, run.goal, examples)
+    if queried := await table_plan(model, session.shelf, run.goal):
+        return queried
+    outlined = await outline.outline_plan(model, run.goal, examples)
+    return own_tools.with_tools(outlined, session.toolbox)
 
 
 async def _angles_to_borrow(session: Session) -> list[str]:

@@ -1,5 +1,7 @@
 """A step's tries: act, observe the miss, reason about what to do instead, and act again."""
 
+from collections.abc import Awaitable, Callable
+
 from pydantic import BaseModel
 
 from planlearn import prompts
@@ -12,19 +14,21 @@ from planlearn.tools.tool import Context, Miss, Tool
 REPEAT = 0.8
 """A query is a repeat when the earlier ones have this share of its words."""
 
+OnQuery = Callable[[str], Awaitable[object]]
+"""Gets each new query before it is tried."""
+
 
 class Rethought(BaseModel):
     thought: str
     query: str
 
 
-async def perform(tool: Tool, step: Step, context: Context, journal: Journal) -> Outcome | Miss:
+async def perform(
+    tool: Tool, step: Step, context: Context, journal: Journal, on_query: OnQuery | None = None
+) -> Outcome | Miss:
+    last_attempt = step.attempts + context.profile.attempts - 1
     result = await tool.run(context)
-    while (
-        isinstance(result, Miss)
-        and result.then != "stop"
-        and step.attempts < context.profile.attempts
-    ):
+    while isinstance(result, Miss) and result.then != "stop" and step.attempts < last_attempt:
         action = "Read the next passage"
         if result.then == "search again":
             query = await _new_query(step, context, result)
@@ -32,6 +36,8 @@ async def perform(tool: Tool, step: Step, context: Context, journal: Journal) ->
                 break
             context.queries.append(query)
             action = f"Search for “{query}”"
+            if on_query:
+                await on_query(query)
         step.attempts += 1
         await journal.commit(
             StepRetried(step_id=step.id, observation=result.observation, action=action)

@@ -17,17 +17,20 @@ from planlearn.core.run import UNFINISHED, Answer, Run, Status, real_owner
 from planlearn.core.source import Scope
 from planlearn.library.index import Index
 from planlearn.library.shelf import Shelf
+from planlearn.library.web.visit import Visit
 from planlearn.memory.finder import Finder
 from planlearn.memory.insights import note_failures
 from planlearn.models.choose import Models
 from planlearn.models.metered import Meter
 from planlearn.store import locks, memories, runs
 from planlearn.store.database import Store
+from planlearn.toolbox.toolbox import Toolbox
 
 CANCEL_POLL_SECONDS = 0.25
 EMPTY_LIBRARY = (
     "There is nothing to read yet. Add documents with `planlearn add PATH` or `--source PATH`, "
-    "or on the dashboard's Library page, and ask again."
+    "or on the dashboard's Library page, and ask again. Or turn on the web, with `--web` or "
+    "the dashboard's Web switch."
 )
 
 _log = logging.getLogger(__name__)
@@ -40,6 +43,8 @@ async def execute_run(
     owner: str,
     run_id: str,
     models: Models,
+    toolbox: Toolbox,
+    web: Visit | None,
     listener: Listener,
     report: Reporter,
     resume_with: Budget | None = None,
@@ -55,7 +60,9 @@ async def execute_run(
         run.withdraw_unfinished()
         shelf = Shelf(store, index, Scope.of(real_owner(owner), run.options.source_ids))
         with closing(Journal(store, owner, run, epoch, listener)) as journal:
-            session = Session(store, owner, journal, shelf, finder, models, Meter(run))
+            session = Session(
+                store, owner, journal, shelf, finder, models, Meter(run), toolbox, web
+            )
             if run.plan.steps:
                 used = await store.read(memories.with_ids, owner, run.memories_used)
                 session.recalled.advice = [one for one in used if not (one.pattern or one.shortcut)]
@@ -122,7 +129,8 @@ async def _work(session: Session, report: Reporter) -> None:
     run = session.run
     if reply := await reply_without_research(session):
         return await _stop(session, "answered", Answer(answer=reply, lead=reply))
-    if await session.shelf.is_empty():
+    await session.toolbox.open()
+    if not (session.web or session.toolbox.names) and await session.shelf.is_empty():
         return await _stop(session, "unanswered", Answer(answer=EMPTY_LIBRARY, lead=EMPTY_LIBRARY))
     # Loading is the machine's cost, not the task's, so the run's clock starts after it.
     await session.shelf.index.load(report)

@@ -10,6 +10,7 @@ from planlearn.core.profile import Profile
 from planlearn.core.run import Run
 from planlearn.core.text import shorten
 from planlearn.library.shelf import Shelf
+from planlearn.library.web.visit import Visit
 from planlearn.memory.finder import Finder
 from planlearn.memory.patterns import Fit
 from planlearn.memory.wording import normal
@@ -17,6 +18,7 @@ from planlearn.models.choose import Models
 from planlearn.models.metered import Meter, MeteredModel
 from planlearn.store import cues, memories
 from planlearn.store.database import Store
+from planlearn.toolbox.toolbox import Toolbox
 
 ADVICE_CHARS = 400
 
@@ -46,6 +48,9 @@ class Session:
     finder: Finder
     models: Models
     meter: Meter
+    toolbox: Toolbox
+    web: Visit | None
+    """None while the web is off."""
     recalled: Recollection = field(default_factory=Recollection)
     sightings: dict[str, Sighting] = field(default_factory=dict)
     """What each lookup saw, by step."""

@@ -1,28 +1,42 @@
 """One process's store, index and models. Heavy parts are imported when they are first used."""
 
 import asyncio
+from collections.abc import Sequence
+from datetime import timedelta
 from functools import cached_property
 from importlib import import_module
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from pydantic import SecretStr
 
 from planlearn.app.workspace import Workspace
 from planlearn.core.progress import Notice, Progress, Reporter, silent
-from planlearn.core.run import Run, check_user
+from planlearn.core.run import Run, check_user, now
 from planlearn.core.settings import Settings
-from planlearn.store import history, insights, learning_settings
+from planlearn.store import cached, history, insights, learning_settings
 from planlearn.store.database import Store
 
 if TYPE_CHECKING:
     from planlearn.library.index import Index
+    from planlearn.library.web.web import Web
     from planlearn.memory.finder import Finder
     from planlearn.models.choose import Models
+    from planlearn.toolbox.functions import FunctionTool
+    from planlearn.toolbox.toolbox import Toolbox
+
+IN_USE = timedelta(hours=1)
+"""How long after its expiry a cached source is kept, for a run that may still be reading it."""
 
 
 class App:
-    def __init__(self, settings: Settings, report: Reporter = silent) -> None:
+    def __init__(
+        self,
+        settings: Settings,
+        report: Reporter = silent,
+        tools: Sequence["FunctionTool[..., Any]"] = (),
+    ) -> None:
         self.settings = settings
+        self._functions = tools
         self.loading: Progress | None = None
         """The download or conversion of a model that is under way."""
         self._report = report
@@ -56,6 +70,24 @@ class App:
 
         return Finder(self.store, self.settings.embedder, self.index.embed)
 
+    @cached_property
+    def web(self) -> "Web":
+        from planlearn.library.web.web import Web
+
+        return Web(self.store, self.settings)
+
+    @cached_property
+    def toolbox(self) -> "Toolbox":
+        from planlearn.toolbox.toolbox import Toolbox
+
+        return Toolbox(self.settings, self._functions)
+
+    async def drop_expired(self) -> None:
+        """Delete the web pages and the tools' outputs that have had their time."""
+        before = now() - timedelta(hours=self.settings.web_cache_hours) - IN_USE
+        if await self.store.read(cached.older, before):
+            await self.store.write(cached.expire, before)
+
     async def models(self, report: Reporter | None = None) -> "Models":
         """The models that the settings name. They load when a run first needs them."""
         from planlearn.models.choose import choose_models
@@ -88,6 +120,8 @@ class App:
     async def close(self) -> None:
         if self._models:
             await self._models.close()
+        if "toolbox" in vars(self):
+            await self.toolbox.close()
         self.store.close()
 
     async def __aenter__(self) -> Self:

@@ -38,6 +38,8 @@ async def examine(settings: Settings, report: Reporter) -> list[Check]:
         "embedder": _embedder,
         "model": _model,
     }
+    if settings.tools or settings.mcp:
+        parts["tools"] = _tools
     checks = []
     for name, use in parts.items():
         try:
@@ -71,6 +73,16 @@ async def _embedder(settings: Settings, report: Reporter) -> str:
     if bill @ invoice <= bill @ forest:
         raise ModelError(f"{embedder.name} loads, but its vectors do not follow meaning.")
     return f"{embedder.name}: {len(bill)} dimensions"
+
+
+async def _tools(settings: Settings, report: Reporter) -> str:
+    async with App(settings) as app:
+        await app.toolbox.open()
+    lines = [f"{name} is on." for name in app.toolbox.tools]
+    lines += [f"{name} is off: {reason}." for name, reason in app.toolbox.off.items()]
+    if app.toolbox.down:
+        raise PlanlearnError("\n".join([*app.toolbox.down.values(), *lines]))
+    return "\n".join(lines)
 
 
 async def _model(settings: Settings, report: Reporter) -> str:

@@ -23,6 +23,7 @@ from planlearn.core.run import (
     RunOptions,
     Totals,
     check_task,
+    real_owner,
 )
 from planlearn.core.source import Added, Hit, Scope
 from planlearn.core.text import counted
@@ -67,6 +68,10 @@ class Workspace:
         """Read files into the library. They can be found by keyword when this returns."""
         return await self.library.add(paths, self.app.report, password)
 
+    async def add_pages(self, links: Sequence[str], added: Added | None = None) -> Added:
+        """Fetch web pages into the library. Naming one is consent, so the web need not be on."""
+        return await self.app.web.add(self.owner, links, added or Added())
+
     async def add_example(self) -> Added:
         """As uploads, so that they do not depend on where planlearn is installed."""
         return await self.library.upload(await asyncio.to_thread(example_files), self.app.report)
@@ -90,6 +95,7 @@ class Workspace:
         *,
         sources: Sequence[Path] = (),
         memory: bool = True,
+        web: bool | None = None,
         budget: Budget | None = None,
         listener: Listener = silent,
     ) -> Run:
@@ -97,6 +103,7 @@ class Workspace:
         run = Run(
             task=check_task(task), options=RunOptions(memory=memory, budget=budget or Budget())
         )
+        run.options.web = self.app.settings.web if web is None else web
         run.options.source_ids = await self.prepare(sources)
         await self.submit(run)
         return await self.execute(run.id, listener=listener)
@@ -181,11 +188,13 @@ class Workspace:
     ) -> Run:
         from planlearn.agent.runner import execute_run
 
-        app = self.app
-        if models is None and (await self.run(run_id)).options.own_key:
+        app, options = self.app, (await self.run(run_id)).options
+        if models is None and options.own_key:
             raise UsageError(f"Run {run_id} uses its caller's own key. Resume it in the dashboard.")
         await self.delete_overdue_runs()
         models = models or await app.models()
+        await app.drop_expired()
+        web = app.web.visit(real_owner(self.owner)) if options.web else None
         return await execute_run(
             app.store,
             app.index,
@@ -193,6 +202,8 @@ class Workspace:
             self.owner,
             run_id,
             models,
+            app.toolbox,
+            web,
             listener,
             app.report,
             resume_with,

@@ -1,5 +1,6 @@
 """`planlearn ask`."""
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -19,6 +20,14 @@ if TYPE_CHECKING:
 def ask(
     task: Annotated[str, typer.Argument(help="A question, or a topic to research.")],
     source: options.Sources = None,
+    web: Annotated[
+        bool | None,
+        typer.Option(
+            "--web/--no-web",
+            help="Search the web for what the library lacks. Queries leave this machine.",
+            show_default=False,
+        ),
+    ] = None,
     no_memory: Annotated[
         bool, typer.Option("--no-memory", help="Neither recall nor learn.")
     ] = False,
@@ -37,6 +46,7 @@ def ask(
     """Answer a question or write a report from your documents, with checked quotes."""
 
     async def work(terminal: "Terminal") -> int:
+        from planlearn.cli.offer import offer_web
         from planlearn.cli.run_view import LiveView, conclude
         from planlearn.core.budget import Budget
         from planlearn.core.run import Run, RunOptions, check_task
@@ -45,18 +55,28 @@ def ask(
         budget = Budget().changed(
             max_steps=max_steps, max_tokens=max_tokens, max_seconds=max_seconds, max_cost=max_cost
         )
-        run = Run(task=check_task(task), options=RunOptions(memory=not no_memory, budget=budget))
+        checked, wanted = check_task(task), RunOptions(memory=not no_memory, budget=budget)
         paths = existing_paths(source or [])
         if output:
             check_output(output, ".md", ".html")
         async with workspace(terminal, user, model) as mine:
-            await announce_models(mine.app, terminal, needs_price=max_cost is not None)
-            run.options.model = mine.app.settings.chosen_model
-            run.options.source_ids = await mine.prepare(paths)
-            await mine.submit(run)
-            terminal.if_interrupted = resume_hint(run, user)
-            run = await mine.execute(run.id, listener=LiveView(terminal))
-        status = conclude(terminal, run)
+            settings = mine.app.settings
+
+            async def attempt(*, web: bool) -> tuple[Run, int]:
+                await announce_models(mine.app, terminal, web=web, needs_price=max_cost is not None)
+                run = Run(task=checked, options=wanted.model_copy(update={"web": web}))
+                run.options.model = settings.chosen_model
+                run.options.source_ids = await mine.prepare(paths)
+                await mine.submit(run)
+                terminal.if_interrupted = resume_hint(run, user)
+                run = await mine.execute(run.id, listener=LiveView(terminal))
+                terminal.if_interrupted = ""
+                return run, conclude(terminal, run)
+
+            run, status = await attempt(web=settings.web if web is None else web)
+            might_help = run.status == "unanswered" and not run.options.web and web is None
+            if might_help and await offer_web(terminal, settings.home):
+                run, status = await attempt(web=True)
         if output and run.answer:
             return _save(run, output, terminal) or status
         return status
@@ -64,9 +84,14 @@ def ask(
     run_command(work, as_json=as_json)
 
 
-async def announce_models(app: "App", terminal: "Terminal", *, needs_price: bool = False) -> None:
+async def announce_models(
+    app: "App", terminal: "Terminal", *, web: bool = False, needs_price: bool = False
+) -> None:
     """The first line of a run says who will read the text."""
-    from planlearn.models.chat import describe
+    from planlearn.models import chat
+
+    leaving = _also_leaving(app, web=web)
+    describe = partial(chat.describe, alone=not leaving)
 
     notices: list[Progress | Notice] = []
     models = await app.models(notices.append)
@@ -79,7 +104,7 @@ async def announce_models(app: "App", terminal: "Terminal", *, needs_price: bool
             else models.reader.name
         )
         line = f"Model: {reader}, with plans by {describe(models.planner)}"
-    terminal.say(line, style="dim")
+    terminal.say(". ".join([line, *leaving]), style="dim")
     for notice in notices:
         terminal.report(notice)
     for model in models.distinct:
@@ -88,6 +113,16 @@ async def announce_models(app: "App", terminal: "Terminal", *, needs_price: bool
                 f"The price of {model.name} is not known, so --max-cost cannot be kept. Use "
                 "--max-tokens."
             )
+
+
+def _also_leaving(app: "App", *, web: bool) -> list[str]:
+    said = []
+    if web:
+        searched = ", ".join(app.web.searcher.names)
+        said.append(f"The web is on: search queries leave this machine, for {searched}")
+    if names := app.toolbox.names:
+        said.append(f"Your tools get text too: {', '.join(names)}")
+    return said
 
 
 def resume_hint(run: "Run", user: str) -> str:

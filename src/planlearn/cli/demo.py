@@ -34,7 +34,8 @@ def demo(model: options.Model = None, as_json: options.Json = False) -> None:
 
         runs = []
         with TemporaryDirectory(prefix="planlearn-demo-", ignore_cleanup_errors=True) as scratch:
-            settings = load_settings(model=model).model_copy(update={"home": Path(scratch)})
+            apart = {"home": Path(scratch), "web": False, "tools": [], "mcp": {}}
+            settings = load_settings(model=model).model_copy(update=apart)
             async with App(settings, terminal.report) as app:
                 await announce_models(app, terminal)
                 for task in TASKS:

@@ -20,7 +20,7 @@ def doctor(model: options.Model = None, as_json: options.Json = False) -> None:
         checks = await examine(load_settings(model=model), terminal.report)
         lines = [
             (plain("✓", "green") if check.ok else plain("✗", "red"))
-            + plain(f" {check.name:<9}{check.detail}")
+            + plain(f" {check.name:<9}{check.detail}".replace("\n", "\n" + " " * 11))
             for check in checks
         ]
         terminal.result(checks, lines)

@@ -17,8 +17,8 @@ sources = typer.Typer(help="List and remove what is in the library.", no_args_is
 
 def add(
     paths: Annotated[
-        list[Path] | None,
-        typer.Argument(metavar="[PATH]...", readable=False, help="Files and folders."),
+        list[str] | None,
+        typer.Argument(metavar="[PATH|URL]...", help="Files, folders and web pages."),
     ] = None,
     password: Annotated[
         str | None,
@@ -29,13 +29,20 @@ def add(
     user: options.User = "default",
     as_json: options.Json = False,
 ) -> None:
-    """Add files and folders to the library. With no path, refresh it and finish embedding."""
+    """Add files, folders and web pages. With none, refresh the files and finish embedding."""
     if password == "-":
         password = typer.prompt("Password", hide_input=True, err=True)
 
     async def work(terminal: "Terminal") -> int:
+        from planlearn.core.outside import is_url
+        from planlearn.core.source import Added
+
+        links = list(filter(is_url, paths or []))
+        files = [Path(path) for path in paths or [] if not is_url(path)]
         async with workspace(terminal, user) as mine:
-            added = await mine.add(paths or [], password)
+            added = await mine.add(files, password) if files or not links else Added()
+            if links:
+                await mine.add_pages(links, added)
             terminal.if_interrupted = (
                 "The files can be found by keyword. `planlearn add` goes on embedding."
             )

@@ -59,6 +59,9 @@ class LiveView:
                 self._running[event.step_id] = event.label
             case events.StepRetried():
                 say(f"  ↻ {event.step_id} {event.observation} {event.action}.", style="dim")
+            case events.WebRead():
+                for said in _web_lines(event):
+                    say(f"  ⌕ {event.step_id} {said}", style="dim")
             case events.StepFinished(step=step):
                 self._running.pop(step.id, None)
                 say(step_line(step))
@@ -74,6 +77,13 @@ def _plan_lines(plan: Plan) -> Iterator[Text]:
     )
     for step in plan.top_steps:
         yield plain(f"  {step.id} {step.tool:<8} {shorten(step.label, 200)}", "dim")
+
+
+def _web_lines(event: events.WebRead) -> Iterator[str]:
+    yield from event.failures
+    asked = f"Searched {event.provider} for “{event.query}”" if event.query else "Opened the links"
+    yield f"{asked}, and read {counted(len(event.pages), 'page')}."
+    yield from (f"Skipped {skip.source}: {skip.reason}." for skip in event.skipped)
 
 
 def step_line(step: Step) -> Text:

@@ -91,7 +91,9 @@ def resume(
         )
         # A run that began on a local model must not go on in the cloud because a key is set.
         async with workspace(terminal, user, model or run.options.model) as mine:
-            await announce_models(mine.app, terminal, needs_price=max_cost is not None)
+            await announce_models(
+                mine.app, terminal, web=run.options.web, needs_price=max_cost is not None
+            )
             terminal.if_interrupted = resume_hint(run, user)
             return conclude(
                 terminal, await mine.resume(run.id, listener=LiveView(terminal), budget=budget)

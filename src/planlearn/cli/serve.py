@@ -35,7 +35,7 @@ def serve(
         settings = load_settings(model=model, port=port)
         async with App(settings, terminal.report) as app:
             try:
-                await announce_models(app, terminal)
+                await announce_models(app, terminal, web=settings.web)
             except ModelError as error:  # The library, the history and users' own keys still work.
                 terminal.say(str(error), style="yellow")
             terminal.say(

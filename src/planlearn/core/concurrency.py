@@ -1,7 +1,9 @@
 """Running things side by side without one failure costing the others their results."""
 
 import asyncio
-from collections.abc import Awaitable, Iterable
+import threading
+from collections.abc import Awaitable, Callable, Iterable
+from concurrent.futures import Future
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -15,3 +17,18 @@ async def all_settled(work: Iterable[Awaitable[T]]) -> list[T]:
             raise result
         results.append(result)
     return results
+
+
+async def abandonable(work: Callable[[], T]) -> T:
+    """As `asyncio.to_thread`, but work that never ends holds up neither a pool nor the exit."""
+    done: Future[T] = Future()
+    done.set_running_or_notify_cancel()
+
+    def run() -> None:
+        try:
+            done.set_result(work())
+        except BaseException as error:
+            done.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return await asyncio.wrap_future(done)

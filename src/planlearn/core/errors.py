@@ -21,6 +21,10 @@ class ModelError(PlanlearnError):
     """The model could not be reached, or what it sent cannot be used."""
 
 
+class OutageError(PlanlearnError):
+    """The web or a tool did not answer. That says nothing about the plan, so the run can resume."""
+
+
 class OutOfBudgetError(PlanlearnError):
     """The next step or model call would pass one of the run's limits."""
 

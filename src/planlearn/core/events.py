@@ -7,8 +7,9 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
-from planlearn.core.plan import Plan, Step
+from planlearn.core.plan import Args, Plan, Step
 from planlearn.core.run import Stage, Status
+from planlearn.core.source import Skipped
 
 
 class StatusChanged(BaseModel):
@@ -45,6 +46,26 @@ class StepRetried(BaseModel):
     action: str
 
 
+class WebRead(BaseModel):
+    type: Literal["web_read"] = "web_read"
+    step_id: str
+    query: str | None = Field(default=None, description="Null for the links in the task.")
+    provider: str | None = None
+    failures: list[str] = Field(default=[], description="Of the providers that were tried first.")
+    pages: list[str] = []
+    skipped: list[Skipped] = []
+
+
+class ToolCalled(BaseModel):
+    type: Literal["tool_called"] = "tool_called"
+    step_id: str
+    tool: str
+    arguments: Args
+    seconds: float
+    chars: int = Field(description="Of its output.")
+    problem: str | None
+
+
 class StepFinished(BaseModel):
     type: Literal["step_finished"] = "step_finished"
     step: Step
@@ -69,6 +90,8 @@ Payload = Annotated[
     | Planned
     | StepStarted
     | StepRetried
+    | WebRead
+    | ToolCalled
     | StepFinished
     | Evaluated
     | Learned,

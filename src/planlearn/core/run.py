@@ -81,6 +81,7 @@ class Feedback(Record):
 class RunOptions(Record):
     source_ids: list[str] | None = Field(default=None, description="Null: the whole library.")
     memory: bool = True
+    web: bool = Field(default=False, description="It may search the web.")
     model: str | None = Field(default=None, description="The model setting that it began with.")
     budget: Budget = Budget()
     served: bool = Field(default=False, description="A server began it, and resumes it.")
@@ -100,6 +101,7 @@ class Run(Answer):
     plan: Plan = Field(default_factory=Plan)
     earlier_plans: list[Plan] = []
     replan_reason: str | None = Field(default=None, description="Set while a new plan is due.")
+    outages: list[str] = Field(default=[], description="What was down. Such a run teaches nothing.")
     memories_used: list[str] = []
     memories_learned: list[str] = []
     score: float | None = Field(default=None, description="How it fared in its own checks, 0 to 1.")
@@ -120,6 +122,10 @@ class Run(Answer):
         self.finished_at = None if status in UNFINISHED else now()
         if status not in RESUMABLE:
             self.options.history = []
+
+    def note_outage(self, outage: str) -> None:
+        if outage not in self.outages:
+            self.outages.append(outage)
 
     def set_answer(self, answer: Answer) -> None:
         for name in Answer.model_fields:

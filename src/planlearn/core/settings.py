@@ -6,10 +6,11 @@ from typing import Annotated, Any, Literal
 
 from platformdirs import user_cache_path, user_data_path
 from pydantic import Field, SecretStr, ValidationError, field_validator
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic_settings import BaseSettings, SettingsConfigDict, SettingsError
 
 from planlearn.core.errors import UsageError
 from planlearn.core.limits import Limits, parse_rates
+from planlearn.core.outside import Address, Domains, Key, McpServer, Names, Networks
 
 HOSTED_DEFAULT = "gpt-4.1-mini"
 
@@ -38,6 +39,17 @@ class Settings(BaseSettings):
     free_runs: Annotated[int, Field(ge=0)] | Literal["off"] = "off"
     port: int = Field(default=8000, ge=0, le=65535, validation_alias="port")
     frontend_url: str | None = Field(default=None, validation_alias="frontend_url")
+    web: bool = False
+    web_search: Names = []
+    web_allow: Domains = []
+    web_deny: Domains = []
+    web_allow_private: Networks = []
+    web_cache_hours: float = Field(default=24, ge=0, le=10**5)
+    searxng_url: Address | None = Field(default=None, validation_alias="searxng_url")
+    brave_api_key: Key | None = Field(default=None, validation_alias="brave_api_key")
+    tavily_api_key: Key | None = Field(default=None, validation_alias="tavily_api_key")
+    tools: Names = []
+    mcp: dict[Annotated[str, Field(pattern=r"^[\w-]+$")], McpServer] = {}
 
     @property
     def limits(self) -> Limits:
@@ -74,10 +86,26 @@ def load_settings(**flags: Any) -> Settings:
     try:
         above_file = Settings(**given)
         from_file = _read_config(above_file.home / "config.toml")
-        return Settings(**from_file | above_file.model_dump(exclude_unset=True))
+        settings = Settings(**from_file | above_file.model_dump(exclude_unset=True))
+        if settings.tools or settings.mcp:
+            _refuse_code_from_dotenv(above_file, Settings(_env_file=None, **given))
+        return settings
     except ValidationError as error:
         problem = error.errors()[0]
-        raise UsageError(f"The setting '{problem['loc'][0]}' is wrong: {problem['msg']}.") from None
+        name = ".".join(map(str, problem["loc"][: 3 if problem["loc"][0] == "mcp" else 1]))
+        raise UsageError(f"The setting '{name}' is wrong: {problem['msg']}.") from None
+    except SettingsError as error:
+        raise UsageError(f"A setting in the environment is wrong: {error}.") from None
+
+
+def _refuse_code_from_dotenv(seen: Settings, without_dotenv: Settings) -> None:
+    """A `.env` comes with whatever folder one is in, which may be a stranger's."""
+    for name in ("home", "tools", "mcp"):
+        if getattr(seen, name) != getattr(without_dotenv, name):
+            raise UsageError(
+                f"Tools run code, so a .env file cannot choose them, as PLANLEARN_{name.upper()} "
+                "does in this folder's. If you trust it, set that in the environment itself."
+            )
 
 
 def _read_config(path: Path) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from planlearn.core.record import Record
 from planlearn.core.sentences import Span
 from planlearn.core.text import words
 
-SourceState = Literal["read", "skipped", "removed"]
+SourceState = Literal["read", "skipped", "removed", "cached"]
 
 
 class SourceSummary(BaseModel):
@@ -79,6 +79,8 @@ class Scope:
     owner: str
     source_ids: frozenset[str] | None = None
     document_id: int | None = None
+    cached: frozenset[str] = frozenset()
+    """Sources from outside the library that it may see as well: web pages, a tool's output."""
 
     @classmethod
     def of(cls, owner: str, source_ids: list[str] | None) -> "Scope":

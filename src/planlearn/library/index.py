@@ -128,6 +128,8 @@ class Index:
             related = cosines >= UNRELATED_BELOW
             if scope != Scope(scope.owner):
                 related &= np.isin(matrix.ids, passages.ids_within(db, scope))
+            elif cached := passages.ids_cached(db, scope):
+                related &= ~np.isin(matrix.ids, cached)
             near = np.flatnonzero(related)
             rows = np.union1d(rows, near[np.argsort(-cosines[near])[:nearest]])
         return dict(zip(matrix.ids[rows].tolist(), cosines[rows].tolist(), strict=True))

@@ -1,15 +1,18 @@
 """The part of a library that one run may read."""
 
-from collections.abc import Sequence, Set
+from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass, replace
 
+from planlearn.core.run import new_id
 from planlearn.core.sentences import Span
-from planlearn.core.source import Hit, Passage, Scope
+from planlearn.core.source import Document, Hit, Part, Passage, Scope
 from planlearn.core.text import key_words
 from planlearn.library.index import Index
+from planlearn.library.readers.reading import storable
+from planlearn.library.split import split
 from planlearn.library.tables.tables import Tables
 from planlearn.models.embedder import Vectors
-from planlearn.store import passages, sources
+from planlearn.store import cached, passages, sources
 from planlearn.store.database import Store
 
 
@@ -25,6 +28,23 @@ class Shelf:
 
     def only(self, document_id: int) -> "Shelf":
         return replace(self, scope=replace(self.scope, document_id=document_id))
+
+    def with_cached(self, source_ids: Iterable[str]) -> "Shelf":
+        return replace(self, scope=replace(self.scope, cached=self.scope.cached.union(source_ids)))
+
+    def without_library(self) -> "Shelf":
+        return replace(self, scope=replace(self.scope, source_ids=frozenset()))
+
+    async def of_text(self, name: str, text: str) -> "Shelf | None":
+        """A shelf with only this text, stored so that it can be cited. None if it has no words."""
+        text = storable(text)
+        document = split(Document(name, text, [Part(Span(0, len(text)))]), "output")
+        if not document.passages:
+            return None
+        source_id = await self.store.write(cached.put, self.scope.owner, new_id(), name, [document])
+        shelf = self.without_library().with_cached([source_id])
+        (opening,), _ = await shelf.openings("", 1)
+        return shelf.only(opening.document_id)
 
     async def is_empty(self) -> bool:
         return not await self.store.read(passages.any_within, self.scope)

@@ -28,7 +28,7 @@ def existing_paths(paths: Sequence[Path]) -> list[Path]:
     found = []
     for path in paths:
         if str(path).startswith(("http:", "https:")):
-            raise UsageError("Web pages cannot be added. Save the page, and add the file.")
+            raise UsageError("A web page is no path. Add it with `planlearn add URL`.")
         if storable(str(path)) != str(path):
             raise UsageError(f"The name {storable(str(path))} is not valid UTF-8. Rename it.")
         try:

@@ -14,7 +14,7 @@ from planlearn.memory.wording import SLOT, is_plain_name, masked, slot_name, spl
 
 MAX_SLOTS = 4
 _NUMBER = re.compile(r"\b\d+(?:[.,]\d+)*\b")
-_NAMING_ARGUMENTS = ("about", "source", "labels", "parameters")
+_NAMING_ARGUMENTS = ("about", "source", "labels", "parameters", "arguments")
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,8 @@ def make_pattern(task: str, plan: Plan, tool_versions: Mapping[str, int]) -> Pat
 def in_a_line(pattern: Pattern) -> str:
     """Its steps, for a lesson or an example."""
     return "; ".join(
-        f"{step.id} {step.tool} “{shorten(max(strings_in(step.args), key=len, default=''), 120)}”"
+        f"{step.id} {step.args.get('tool', step.tool)} "
+        f"“{shorten(max(strings_in(step.args), key=len, default=''), 120)}”"
         for step in pattern.steps
     )
 

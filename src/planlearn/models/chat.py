@@ -38,8 +38,10 @@ class ChatModel(Protocol):
     async def close(self) -> None: ...
 
 
-def describe(model: ChatModel) -> str:
-    where = f"text is sent to {model.host}" if model.host else "no text leaves this machine"
+def describe(model: ChatModel, *, alone: bool = True) -> str:
+    """`alone`: nothing but the model gets any text."""
+    local = "no text leaves this machine" if alone else "on this machine"
+    where = f"text is sent to {model.host}" if model.host else local
     return f"{model.name} ({where})"
 
 

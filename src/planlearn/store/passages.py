@@ -49,11 +49,18 @@ def with_ids(db: sa.Connection, scope: Scope, ids: Iterable[int]) -> list[Passag
 
 
 def of_document(db: sa.Connection, owner: str, document_id: int) -> list[Passage]:
-    return _select(db, _within(Scope(owner, document_id=document_id)))
+    return _select(db, (passages.c.owner == owner) & (passages.c.document_id == document_id))
 
 
 def ids_within(db: sa.Connection, scope: Scope) -> list[int]:
     return list(db.scalars(sa.select(passages.c.id).where(_within(scope))))
+
+
+def ids_cached(db: sa.Connection, scope: Scope) -> list[int]:
+    """The owner's passages that even a search of the whole library does not see."""
+    return list(
+        db.scalars(sa.select(passages.c.id).where(passages.c.source_id.in_(_cached(scope))))
+    )
 
 
 def any_within(db: sa.Connection, scope: Scope) -> bool:
@@ -124,13 +131,24 @@ def _literal(word: str) -> str:
 
 def _within(scope: Scope) -> sa.ColumnElement[bool]:
     condition = passages.c.owner == scope.owner
-    if scope.source_ids is not None:
+    source_id = passages.c.source_id.concat("")
+    if scope.source_ids is None:
+        condition &= source_id.not_in(_cached(scope))
+    else:
         # One JSON parameter, since a folder can have more files than a query can have parameters.
-        chosen = sa.func.json_each(json.dumps(list(scope.source_ids))).table_valued("value")
-        condition &= passages.c.source_id.concat("").in_(sa.select(chosen.c.value))
+        chosen = sa.func.json_each(json.dumps([*scope.source_ids, *scope.cached]))
+        condition &= source_id.in_(sa.select(chosen.table_valued("value").c.value))
     if scope.document_id is not None:
         condition &= passages.c.document_id == scope.document_id
     return condition
+
+
+def _cached(scope: Scope) -> sa.Select[Any]:
+    """The owner's cached sources that are out of this scope."""
+    cached = sources.alias("cached")
+    return sa.select(cached.c.id).where(
+        cached.c.state == "cached", cached.c.owner == scope.owner, cached.c.id.not_in(scope.cached)
+    )
 
 
 def _unembedded(embedder: str) -> sa.ColumnElement[bool]:

@@ -216,6 +216,7 @@ sources = sa.Table(
     sa.Column("added_at", UtcDateTime, nullable=False),
     sa.UniqueConstraint("owner", "path", name="uq_sources_path"),
     sa.Index("ix_sources_name", "owner", "name", "path"),
+    sa.Index("ix_sources_state", "state", "owner"),
 )
 
 originals = sa.Table(

@@ -96,14 +96,15 @@ def upload_named(db: sa.Connection, owner: str, name: str) -> SourceFile | None:
 
 def _files(db: sa.Connection, condition: sa.ColumnElement[bool]) -> dict[str, SourceFile]:
     columns = [sources.c[name] for name in SourceFile.__dataclass_fields__]
-    rows = db.execute(sa.select(sources.c.id, *columns).where(condition))
+    read = condition & (sources.c.state != "cached")
+    rows = db.execute(sa.select(sources.c.id, *columns).where(read))
     return {row.id: SourceFile(*row[1:]) for row in rows}
 
 
 def listing(db: sa.Connection, owner: str) -> list[Source]:
     rows = db.execute(
         sa.select(sources, sources.c.name.label("source"))
-        .where(sources.c.owner == owner, sources.c.state != "removed")
+        .where(sources.c.owner == owner, sources.c.state.not_in(("removed", "cached")))
         .order_by(sources.c.name)
     )
     return [Source.model_validate(row) for row in rows.mappings()]

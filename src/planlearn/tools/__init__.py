@@ -1,10 +1,13 @@
 """What a step can do."""
 
+from planlearn.tools.call import Call, CallFor
 from planlearn.tools.for_each import ITEM_TOOLS, ForEach
 from planlearn.tools.sql import Sql
 from planlearn.tools.tool import Tool
 
-_EVERY: tuple[type[Tool], ...] = (*ITEM_TOOLS, ForEach, Sql)
+_PLANNED: tuple[type[Tool], ...] = (*ITEM_TOOLS, ForEach, Sql)
 
-TOOLS = {tool.name: tool for tool in _EVERY}
+BUILT_IN = {tool.name: tool for tool in _PLANNED}
+TOOLS: dict[str, type[Tool]] = BUILT_IN | {Call.name: Call, CallFor.name: CallFor}
+"""The last two stand for the operator's own tools, whichever an app's `Toolbox` has."""
 TOOL_VERSIONS = {name: tool.version for name, tool in TOOLS.items()}

@@ -24,7 +24,7 @@ ITEM_TOOLS: tuple[type[Tool], ...] = (Lookup, Gather, Search, Read, Analyze, Com
 if TYPE_CHECKING:
     ItemCall = BaseModel
 else:
-    ItemCall = call_type(ITEM_TOOLS)
+    ItemCall = call_type({tool.name: tool for tool in ITEM_TOOLS})
 
 
 @dataclass(frozen=True)

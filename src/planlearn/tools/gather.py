@@ -37,6 +37,11 @@ class Gather(Tool):
     def check(self) -> str:
         return "a quoted finding on this angle"
 
+    def web_query(self) -> str:
+        return (
+            self.angle if terms(self.topic) <= terms(self.angle) else f"{self.topic} {self.angle}"
+        )
+
     async def run(self, context: Context) -> Outcome | Miss:
         profile, query = context.profile, context.query(self._subject)
         on_topic = [hit.passage for hit in await context.shelf.search(self.topic, TOPIC_HITS)]

@@ -58,10 +58,13 @@ class Lookup(Tool):
     def check(self) -> str:
         return f"{_TYPES.get(self.expects, f'a {self.expects}')}, with a quote that states it"
 
+    def web_query(self) -> str:
+        named = self.about.lower() in self.question.lower()
+        return self.question if named else f"{self.about} {self.question}"
+
     async def run(self, context: Context) -> Outcome | Miss:
         question = Question(self.about.strip(), self.question, self.expects)
-        named = self.about.lower() in self.question.lower()
-        query = context.query(self.question if named else f"{self.about} {self.question}")
+        query = context.query(self.web_query())
         in_one_document = context.shelf.scope.document_id is not None
         if question.is_involved and not context.profile.reasons and not in_one_document:
             return await _from_digest(context, question, query)

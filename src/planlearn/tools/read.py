@@ -24,12 +24,15 @@ class Read(Tool):
     def check(self) -> str:
         return "a document of that name"
 
+    def web_query(self) -> str:
+        return self.source if name_terms(self.source) - _GENERIC else ""
+
     async def run(self, context: Context) -> Outcome | Miss:
         found = await self._find(context)
         if isinstance(found, Miss):
             return found
         passages = await context.shelf.document(found.document_id)
-        by_passage = [_findings(passage) for passage in passages]
+        by_passage = [findings_in(passage) for passage in passages]
         spread = in_turns(_far_apart(by_passage))
         kept = spread[
             : len(fitting([finding.text for finding in spread], context.profile.reading_tokens))
@@ -71,7 +74,7 @@ def _distance(wanted: str, hit: Hit) -> tuple[int, int, float]:
     return len(name - title - name_terms(hit.passage.source)), len(title - name), -hit.score
 
 
-def _findings(passage: Passage) -> list[Claim]:
+def findings_in(passage: Passage) -> list[Claim]:
     texts = ((span, readable(span.of(passage.text))) for span in sentences(passage.text))
     return [Claim(text=text, evidence=[passage.cite(span)]) for span, text in texts if text]
 

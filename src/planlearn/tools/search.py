@@ -21,6 +21,9 @@ class Search(Tool):
     def check(self) -> str:
         return "a document that has the words searched for"
 
+    def web_query(self) -> str:
+        return self.query
+
     async def run(self, context: Context) -> Outcome | Miss:
         query = context.query(self.query)
         limit = context.profile.items

@@ -2,7 +2,7 @@
 
 import operator
 from abc import abstractmethod
-from collections.abc import Awaitable, Callable, Iterable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import reduce
 from itertools import zip_longest
@@ -10,12 +10,14 @@ from typing import Any, ClassVar, Literal, TypeVar
 
 from pydantic import BaseModel, create_model
 
+from planlearn.core.events import Payload
 from planlearn.core.plan import Args, Outcome, Step
 from planlearn.core.profile import Profile
 from planlearn.core.source import Passage
 from planlearn.core.text import estimate_tokens
 from planlearn.library.shelf import Shelf
 from planlearn.models.metered import MeteredModel
+from planlearn.toolbox.toolbox import Toolbox
 from planlearn.tools.shortcut import Shortcuts
 
 T = TypeVar("T")
@@ -28,6 +30,8 @@ class Miss:
 
     observation: str
     then: Then = "stop"
+    outage: bool = False
+    """A tool was at fault, and perhaps not the plan."""
 
 
 @dataclass
@@ -40,12 +44,16 @@ class Context:
     earlier: dict[str, Outcome]
     """The outcomes that the step's arguments name, by reference: "{s1}"."""
     run_child: Callable[[Step, Shelf], Awaitable[Step]]
+    step_id: str
+    record: Callable[[Payload], Awaitable[None]]
+    toolbox: Toolbox
     on_draft: Callable[[list[str]], None] | None = None
     shortcuts: Shortcuts | None = None
     """None when the run has no memory."""
     queries: list[str] = field(default_factory=list)
     seen: set[int] = field(default_factory=set)
     """The passages that have been read."""
+    notes: list[str] = field(default_factory=list)
 
     @property
     def profile(self) -> Profile:
@@ -78,14 +86,18 @@ class Tool(BaseModel):
     def check(self) -> str:
         """What the result must be."""
 
+    def web_query(self) -> str | None:
+        """What to search the web for. None for a tool that reads no pages."""
+        return None
+
     @abstractmethod
     async def run(self, context: Context) -> Outcome | Miss: ...
 
 
-def call_type(tools: Iterable[type[Tool]]) -> Any:
+def call_type(tools: Mapping[str, type[BaseModel]]) -> Any:
     """`{"lookup": {...}} | {"read": {...}} | ...`: strict schemas want a distinct first key in
     each."""
-    fields: list[dict[str, Any]] = [{tool.name: (tool, ...)} for tool in tools]
+    fields: list[dict[str, Any]] = [{name: (tool, ...)} for name, tool in tools.items()]
     return reduce(
         operator.or_, [create_model(f"call_{next(iter(only))}", **only) for only in fields]
     )

@@ -1,3 +1,4 @@
+import { ExternalLink } from "lucide-react";
 import type { ReactNode } from "react";
 
 import { useQuote } from "@/api/queries";
@@ -11,7 +12,7 @@ import {
   DialogTrigger,
 } from "@/components/ui/dialog";
 
-import { place } from "./place";
+import { pageOf, place } from "./place";
 import { Query } from "./query";
 
 interface Props {
@@ -22,6 +23,7 @@ interface Props {
 /** Makes its child open the cited source, at the quote. */
 export function SourceSheet({ children, ...props }: Props & { children: ReactNode }) {
   const { citation } = props;
+  const page = pageOf(citation);
   return (
     <Dialog>
       <DialogTrigger asChild>{children}</DialogTrigger>
@@ -30,6 +32,16 @@ export function SourceSheet({ children, ...props }: Props & { children: ReactNod
           <p className="eyebrow">Citation {citation.n}</p>
           <DialogTitle>{citation.title}</DialogTitle>
           <DialogDescription>{place(citation)}</DialogDescription>
+          {page && (
+            <a
+              href={page.href}
+              target="_blank"
+              rel="noreferrer"
+              className="inline-flex items-center gap-1.5 pt-1 font-medium text-primary underline"
+            >
+              Open on {page.hostname} <ExternalLink />
+            </a>
+          )}
         </div>
         <div
           role="region"

@@ -548,6 +548,16 @@ export interface components {
             own_key_model: components["schemas"]["ModelInUse"];
             /** @description A model that is being fetched right now. */
             loading: components["schemas"]["Progress"] | null;
+            /**
+             * Web
+             * @description Whether a run that does not say may search the web.
+             */
+            web: boolean;
+            /**
+             * Own Tools
+             * @description Whether the operator's tools may be given text.
+             */
+            own_tools: boolean;
             /** Rate Limits */
             rate_limits: string[];
             /**
@@ -1039,6 +1049,11 @@ export interface components {
              */
             memory?: boolean;
             /**
+             * Web
+             * @description Lets search queries leave the server. Null: as its setting is.
+             */
+            web?: boolean | null;
+            /**
              * Openai Api Key
              * @description Serves this run only. Never stored.
              */
@@ -1375,6 +1390,12 @@ export interface components {
              */
             replan_reason: string | null;
             /**
+             * Outages
+             * @description What was down. Such a run teaches nothing.
+             * @default []
+             */
+            outages: string[];
+            /**
              * Memories Used
              * @default []
              */
@@ -1417,6 +1438,12 @@ export interface components {
              * @default true
              */
             memory: boolean;
+            /**
+             * Web
+             * @description It may search the web.
+             * @default false
+             */
+            web: boolean;
             /**
              * Model
              * @description The model setting that it began with.
@@ -1509,7 +1536,7 @@ export interface components {
              * State
              * @enum {string}
              */
-            state: "read" | "skipped" | "removed";
+            state: "read" | "skipped" | "removed" | "cached";
             /**
              * Reason
              * @description Why all or part of it could not be read.

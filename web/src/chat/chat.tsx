@@ -16,6 +16,7 @@ import { Composer } from "./composer";
 import { QuotaDialog } from "./quota-dialog";
 import { usePickedSources } from "./source-picker";
 import { useAsk } from "./use-ask";
+import { useWeb } from "./web-switch";
 import { Welcome } from "./welcome";
 
 export function Chat() {
@@ -25,6 +26,7 @@ export function Chat() {
   const input = useRef<HTMLTextAreaElement>(null);
   const [typed, setTyped] = useState("");
   const [sources, setSources] = usePickedSources();
+  const [web] = useWeb();
   const { ask, sending, refused, dismiss } = useAsk(conversationId, ({ task }) => {
     setTyped((now) => (now === task ? "" : now));
     // On a touch screen, the focus would bring up a keyboard that covers the run.
@@ -33,9 +35,9 @@ export function Chat() {
 
   const going = conversation.data?.find(isGoing);
   const busy = sending || going !== undefined;
-  const send = (task: string) => busy || ask({ task, sources });
-  const retry = (run: Run) =>
-    ask({ task: run.question ?? run.task, sources: run.options.source_ids });
+  const send = (task: string) => busy || ask({ task, sources, web });
+  const retry = (run: Run, web = run.options.web) =>
+    ask({ task: run.question ?? run.task, sources: run.options.source_ids, web });
   const outOfRuns = refused?.error.status === 402;
 
   return (
@@ -51,6 +53,7 @@ export function Chat() {
                   run={run}
                   inFocus={run.id === (address.get("run") ?? runs.at(-1)?.id)}
                   onRetry={busy ? undefined : () => retry(run)}
+                  onLookOnWeb={busy || run !== runs.at(-1) ? undefined : () => retry(run, true)}
                 />
               ))
             }

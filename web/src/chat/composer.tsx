@@ -11,6 +11,7 @@ import { useSession } from "@/session/session";
 import { destination } from "@/settings/destination";
 
 import { SourcePicker } from "./source-picker";
+import { useWeb, WebSwitch } from "./web-switch";
 
 interface Props {
   ref: Ref<HTMLTextAreaElement>;
@@ -58,6 +59,7 @@ export function Composer({
       />
       <div className="flex items-center gap-2 p-2 pt-1">
         <SourcePicker picked={sources} onPick={onPickSources} />
+        <WebSwitch />
         <p className="min-w-0 flex-1 text-right text-xs text-muted-foreground">
           {excess > 0 ? (
             <span role="alert" className="text-destructive">
@@ -85,15 +87,22 @@ export function Composer({
 function Standing() {
   const { ownKey } = useSession();
   const { data: account } = useAccount();
+  const [web] = useWeb();
   const model = ownKey ? account?.own_key_model : account?.model;
   if (!account || !model) return null;
   const hosts = [model, ...(!ownKey && account.planner_model ? [account.planner_model] : [])];
+  const modelsAlone = !web && !account.own_tools;
+  const where = [
+    (modelsAlone || hosts.some(({ host }) => host)) && `Text ${destination(...hosts)}`,
+    web && "Search queries leave this machine",
+    account.own_tools && "Your tools get text",
+  ];
   const left =
     account.free_runs === null ? null : Math.max(account.free_runs - account.free_runs_used, 0);
   return (
     <>
       <span className="max-sm:hidden">{model.name} · </span>
-      Text {destination(...hosts)}
+      {where.filter(Boolean).join(" · ")}
       {ownKey ? " · your key" : left !== null && ` · ${counted(left, "free run")} left`}
     </>
   );

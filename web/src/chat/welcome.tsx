@@ -1,4 +1,4 @@
-import { ArrowUpRight, Upload } from "lucide-react";
+import { ArrowUpRight, Globe, Upload } from "lucide-react";
 import Link from "next/link";
 
 import { useAccount, useLibrary, useSources } from "@/api/queries";
@@ -8,6 +8,8 @@ import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { counted } from "@/lib/format";
 import { AddExample, hasExample } from "@/library/example";
+
+import { useWeb } from "./web-switch";
 
 export function Welcome({ onTry }: { onTry: (task: string) => void }) {
   const { data: sources = [] } = useSources();
@@ -47,9 +49,12 @@ export function Welcome({ onTry }: { onTry: (task: string) => void }) {
 }
 
 function FirstVisit() {
+  const [web, turnWeb] = useWeb();
   return (
     <Card className="p-6">
-      <h2 className="font-serif text-2xl">First, give it something to read</h2>
+      <h2 className="font-serif text-2xl">
+        {web ? "Ask away: the web is on" : "First, give it something to read"}
+      </h2>
       <p className="mt-1 max-w-xl leading-relaxed text-muted-foreground">
         The example library holds the contracts, staff notes and API guides of a fictional company,
         and comes with tasks to try.
@@ -61,6 +66,11 @@ function FirstVisit() {
             <Upload /> Upload your own
           </Link>
         </Button>
+        {!web && (
+          <Button variant="outline" onClick={() => turnWeb(true)}>
+            <Globe /> Turn on the web
+          </Button>
+        )}
       </div>
     </Card>
   );

@@ -16,6 +16,7 @@ import { Starting } from "./starting";
 import { isFinished, isGoing, STATUSES } from "./status";
 import { useFollowing } from "./use-following";
 import { useLiveRun } from "./use-live-run";
+import { WebOffer } from "./web-offer";
 
 const LONG_TASK_CHARS = 160;
 
@@ -24,9 +25,10 @@ interface Props {
   /** The one run of a conversation that is scrolled to and has its plan open. */
   inFocus: boolean;
   onRetry?: () => void;
+  onLookOnWeb?: () => void;
 }
 
-export function RunView({ run, inFocus, onRetry }: Props) {
+export function RunView({ run, inFocus, onRetry, onLookOnWeb }: Props) {
   const draft = useLiveRun(run);
   const { article, result } = useFollowing(inFocus, isGoing(run) && !draft);
   // “Remember that…” and small talk end before the first stage.
@@ -49,6 +51,7 @@ export function RunView({ run, inFocus, onRetry }: Props) {
         >
           {run.task}
         </h2>
+        {run.options.web && <Context>The web is on: search queries leave this machine.</Context>}
         {run.question && <Context>Understood as: {run.question}</Context>}
         {run.constraints.length > 0 && <Context>Keeping to: {run.constraints.join(" ")}</Context>}
         <p role="status" className="sr-only">
@@ -69,6 +72,9 @@ export function RunView({ run, inFocus, onRetry }: Props) {
       {isFinished(run) && (
         <>
           <Answer run={run} />
+          {run.status === "unanswered" && !run.options.web && onLookOnWeb && (
+            <WebOffer onAccept={onLookOnWeb} />
+          )}
           <RunFooter run={run} onRetry={onRetry} />
         </>
       )}

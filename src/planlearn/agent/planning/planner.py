@@ -3,47 +3,39 @@
 import re
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING
+from types import GenericAlias
+from typing import Any
 
 from pydantic import BaseModel, create_model
 
 from planlearn import prompts
+from planlearn.agent.planning import own_tools
 from planlearn.agent.planning.tables.written import Schemas
-from planlearn.agent.planning.validate import validated
+from planlearn.agent.planning.validate import described, validated
 from planlearn.core.memory import Pattern
 from planlearn.core.plan import Plan, Step, rewrite
+from planlearn.core.run import Run
 from planlearn.core.text import one_line, shorten
 from planlearn.memory.patterns import in_a_line
 from planlearn.models.metered import MeteredModel
-from planlearn.tools import TOOLS
+from planlearn.toolbox.toolbox import Toolbox
+from planlearn.tools import BUILT_IN, TOOLS
 from planlearn.tools.sql import Sql
 from planlearn.tools.tool import call_type, fitting, unwrap
 
 TOKENS_A_STEP = 90
 
-if TYPE_CHECKING:
-    Call = BaseModel
-else:
-    Call = call_type(tool for tool in TOOLS.values() if tool is not Sql)
-
 
 class WrittenStep(BaseModel):
     id: str
     why: str = ""
-    call: Call
+    call: BaseModel
 
 
 class WrittenPlan(BaseModel):
     success_criteria: list[str] = []
     steps: list[WrittenStep]
     answer_from: list[str]
-
-
-if TYPE_CHECKING:
-    PlanWithQueries = WrittenPlan
-else:  # A library with no tables is spared the tokens of their schema.
-    _Step = create_model("WrittenStep", __base__=WrittenStep, call=(call_type(TOOLS.values()), ...))
-    PlanWithQueries = create_model("WrittenPlan", __base__=WrittenPlan, steps=(list[_Step], ...))
 
 
 @dataclass(frozen=True)
@@ -54,10 +46,26 @@ class Guidance:
 
 
 async def write_plan(
-    model: MeteredModel, task: str, guidance: Guidance, last: Plan, reason: str | None
+    model: MeteredModel, task: str, guidance: Guidance, run: Run, toolbox: Toolbox
 ) -> Plan | None:
-    """A first plan, or with `reason`, one that goes on from the finished steps of `last`."""
-    profile, tables = model.model.profile, guidance.schemas.lines
+    """A first plan, or one that goes on from the finished steps of the run's last.
+
+    A planner is offered the operator's tools, or shown what was read, but never both. So no source
+    can talk it into a call.
+    """
+    profile, last, reason = model.model.profile, run.plan, run.replan_reason
+    failed = any(step.status == "failed" for step in last.top_steps)
+    with_tools = bool(toolbox.tools) and (not last.steps or (failed and not run.earlier_plans))
+    tables = guidance.schemas.lines
+    # A library with no tables is spared the tokens that describe the tool for them.
+    calls: dict[str, type[BaseModel]] = {
+        name: tool for name, tool in BUILT_IN.items() if tables or tool is not Sql
+    }
+    descriptions, line = {name: one_line(calls[name].__doc__ or "") for name in calls}, _line
+    if with_tools:
+        calls |= own_tools.call_shapes(toolbox)
+        descriptions |= own_tools.descriptions(toolbox)
+        line, reason = _bare_line, reason and "A step failed."
     max_tokens = min(200 + TOKENS_A_STEP * profile.plan_steps, profile.context_tokens // 4)
     prompt = partial(
         prompts.render,
@@ -66,22 +74,30 @@ async def write_plan(
         examples=[(one.wordings[0], shorten(in_a_line(one), 800)) for one in guidance.examples],
         lessons=[shorten(lesson, 600) for lesson in guidance.lessons],
         max_steps=profile.plan_steps,
-        tools={
-            name: one_line(tool.__doc__ or "")
-            for name, tool in TOOLS.items()
-            if tables or tool is not Sql
-        },
+        tools=descriptions,
         tables=tables,
+        own_tools=with_tools,
+        web=run.options.web,
         reason=reason and shorten(reason, 600),
         next_id=1 + max((int(step.id[1:]) for step in last.top_steps), default=0),
     )
     history = fitting(
-        [_line(step) for step in last.top_steps], model.room(prompt(steps=[]), max_tokens)
+        [line(step) for step in last.top_steps], model.room(prompt(steps=[]), max_tokens)
     )
     build = partial(_build, last=last, max_steps=profile.plan_steps, schemas=guidance.schemas)
-    shape = PlanWithQueries if tables else WrittenPlan
-    said = await model.ask(prompt(steps=history), shape, max_tokens, check=build)
+    said = await model.ask(prompt(steps=history), _shape_with(calls), max_tokens, check=build)
     return build(said.value)
+
+
+def _shape_with(calls: dict[str, type[BaseModel]]) -> type[WrittenPlan]:
+    step = create_model("WrittenStep", __base__=WrittenStep, call=(call_type(calls), ...))
+    steps: Any = GenericAlias(list, step)
+    return create_model("WrittenPlan", __base__=WrittenPlan, steps=(steps, ...))
+
+
+def _bare_line(step: Step) -> str:
+    """As it was planned, before anything was read."""
+    return shorten(f"{step.id} {step.tool} “{described(step).label}” {step.status}", 400)
 
 
 def _line(step: Step) -> str:
@@ -97,7 +113,7 @@ def _build(written: WrittenPlan, last: Plan, max_steps: int, schemas: Schemas) -
     finished = [step for step in last.top_steps if step.status == "done"]
     steps = [Step(id=step.id, tool=step.tool, args=step.args, why=step.why) for step in finished]
     for step in written.steps:
-        tool, args = unwrap(step.call)
+        tool, args = own_tools.as_step(*unwrap(step.call))
         args = schemas.prepared(args) if tool == Sql.name else args
         if not any((old.id, old.tool, old.args) == (step.id, tool, args) for old in finished):
             args = rewrite(args, partial(_by_reference, finished=finished))

@@ -29,6 +29,7 @@ class Chat(BaseModel):
 async def chat(body: Chat, scheduler: Runs) -> StreamingResponse:
     user = scheduler.app.user(body.user_id)
     run = Run(task=check_task(body.message))
+    run.options.web = scheduler.app.settings.web
     run.options.history = _turns(body.conversation_history or [], body.message)
     if run.options.history:  # It goes on from an earlier request, so it is part of that session.
         last_said = run.options.history[-1].said.strip()

@@ -24,6 +24,8 @@ class Account(BaseModel):
     model_problem: str | None
     own_key_model: ModelInUse = Field(description="What a run on the caller's own key uses.")
     loading: Progress | None = Field(description="A model that is being fetched right now.")
+    web: bool = Field(description="Whether a run that does not say may search the web.")
+    own_tools: bool = Field(description="Whether the operator's tools may be given text.")
     rate_limits: list[str]
     free_runs: int | None = Field(description="Null: there is no quota.")
     free_runs_used: int
@@ -48,6 +50,8 @@ async def get_account(user: Caller) -> Account:
         model_problem=problem,
         own_key_model=ModelInUse(name=name, host=host),
         loading=app.loading,
+        web=app.settings.web,
+        own_tools=bool(app.settings.tools or app.settings.mcp),
         rate_limits=list(map(str, limits.rates)),
         free_runs=limits.free_runs,
         free_runs_used=await user.free_runs_used(),

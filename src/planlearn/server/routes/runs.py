@@ -32,6 +32,9 @@ class NewRun(BaseModel):
         description="Goes on from that conversation's runs.",
     )
     memory: bool = True
+    web: bool | None = Field(
+        default=None, description="Lets search queries leave the server. Null: as its setting is."
+    )
     openai_api_key: Key = Field(default=None, description="Serves this run only. Never stored.")
 
 
@@ -65,6 +68,7 @@ async def create_run(
 ) -> Run:
     """Start a run. It goes on whether or not anyone follows it."""
     run = Run(task=check_task(body.task), options=RunOptions(memory=body.memory))
+    run.options.web = user.app.settings.web if body.web is None else body.web
     run.conversation_id = body.conversation_id or run.conversation_id
     run.options.source_ids = await user.library.named(body.sources) if body.sources else None
     return await scheduler.submit(user, run, body.openai_api_key, idempotency_key)

@@ -59,10 +59,11 @@ class Schemas:
         return step.model_dump()
 
 
-async def schemas(shelf: Shelf, task: str, tokens: int) -> Schemas:
+async def schemas(shelf: Shelf, task: str, tokens: int, *, quoting: bool) -> Schemas:
+    """Unless `quoting`, they have the names of tables and columns, and no title or cell."""
     catalog, lines = await shelf.tables.catalog(), list[str]()
     for whole in await likeliest(shelf, catalog, task, TABLES_SHOWN):
-        lines.append(shorten(_described(whole), 2 * tokens))
+        lines.append(shorten(_described(whole, quoting), 2 * tokens))
         if (tokens := tokens - estimate_tokens(lines[-1])) < 100:
             break
     return Schemas(catalog, task, lines)
@@ -75,15 +76,16 @@ def borrows_cells(plan: Plan, task: str) -> bool:
     return any(term.isalpha() for term in terms(given) - terms(task))
 
 
-def _described(whole: Relation) -> str:
+def _described(whole: Relation, quoting: bool) -> str:
     table = whole.table
-    title = f" “{table.title}”" * bool(table.title)
-    return f"{table.name}{title}, {table.rows:,} rows: {'; '.join(map(_column, whole.columns))}"
+    title = f" “{table.title}”" * bool(table.title and quoting)
+    columns = "; ".join(_column(column, quoting) for column in whole.columns)
+    return f"{table.name}{title}, {table.rows:,} rows: {columns}"
 
 
-def _column(column: Column) -> str:
+def _column(column: Column, quoting: bool) -> str:
     unit = column.unit or (
         f"in the unit that {column.unit_column} gives" if column.unit_column else ""
     )
     examples = f"({', '.join(column.examples)})" * (column.type == "text" or column.is_date)
-    return " ".join(filter(None, (column.name, column.type, unit, examples)))
+    return " ".join(filter(None, (column.name, column.type, unit, examples * quoting)))

@@ -127,6 +127,7 @@ def _create_tables() -> None:
         sa.UniqueConstraint("owner", "path", name="uq_sources_path"),
     )
     op.create_index("ix_sources_name", "sources", ["owner", "name", "path"])
+    op.create_index("ix_sources_state", "sources", ["state", "owner"])
     op.create_table(
         "texts",
         sa.Column("owner", sa.Text(), nullable=False),

@@ -1,0 +1,42 @@
+"""Sources that a run brought in: web pages, and what tools gave. They are no part of the library,
+and a search sees them only when its scope names them."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+import sqlalchemy as sa
+
+from planlearn.store import sources
+from planlearn.store.schema import sources as table
+from planlearn.store.sources import NewDocument, SourceFile
+
+
+def find(db: sa.Connection, owner: str, key: str, since: datetime) -> tuple[str, str] | None:
+    """The id and name of the source that was put under `key`, unless that was before `since`."""
+    row = db.execute(
+        sa.select(table.c.id, table.c.name).where(_keyed(owner, key), table.c.added_at >= since)
+    ).first()
+    return (row.id, row.name) if row else None
+
+
+def put(db: sa.Connection, owner: str, key: str, name: str, content: Sequence[NewDocument]) -> str:
+    """Gives the source's id."""
+    size = sum(len(document.text) for document in content)
+    sources.put(db, owner, SourceFile(name, key, size, "", "", "cached"), content)
+    return str(db.scalar(sa.select(table.c.id).where(_keyed(owner, key))))
+
+
+def older(db: sa.Connection, before: datetime) -> list[tuple[str, str]]:
+    """Their owners and ids."""
+    old = (table.c.state == "cached") & (table.c.added_at < before)
+    return [(row.owner, row.id) for row in db.execute(sa.select(table).where(old))]
+
+
+def expire(db: sa.Connection, before: datetime) -> None:
+    """A text that a run cites stays."""
+    for owner, source_id in older(db, before):
+        sources.delete(db, owner, source_id)
+
+
+def _keyed(owner: str, key: str) -> sa.ColumnElement[bool]:
+    return (table.c.owner == owner) & (table.c.path == key)

@@ -1,0 +1,1 @@
+"""The operator's own tools: Python functions and MCP servers, and the one path to them."""
