@@ -1,8 +1,27 @@
 from datetime import timedelta
 
+import pytest
+
 from planlearn.app import app as facade
 from tests.support.plans import REST, lookup, written
 from tests.support.site import FEE, Reply, article
+
+LIBRARY = {
+    "contracts/northwind.md": "The annual fee for Northwind is €84,000.",
+    "api.md": "# Security\n\nREST APIs must check the caller's token on every request.",
+}
+
+
+@pytest.fixture
+async def stocked(user, folder):
+    """In place of the example library, which takes longer to embed than these tests to run."""
+    await user.add([folder(LIBRARY)])
+    return user
+
+
+@pytest.fixture
+def strong(stocked, open_user):
+    return open_user(profile="large")
 
 
 async def events(user, run, kind):
@@ -16,7 +35,7 @@ async def test_with_the_web_off_nothing_is_sent_and_an_empty_library_says_how(si
 
 
 async def test_what_the_library_answers_is_never_searched_for(site, stocked):
-    run = await stocked.ask(FEE.format("Quillon"), web=True)
+    run = await stocked.ask(FEE.format("Northwind"), web=True)
     assert (run.status, site.requests) == ("answered", [])
 
 
@@ -127,5 +146,5 @@ async def test_an_outage_is_no_loss_for_a_pattern_and_the_run_resumes(site, open
         assert "202" in run.error
         site.pages[path] = working
     user = open_user()
-    assert [(memory.uses, memory.losses) for memory in await user.memories()] == [(0, 0)]
+    assert [(memory.uses, memory.losses) for memory in await user.memory.newest()] == [(0, 0)]
     assert (await user.resume(run.id)).short_answer == "€19,750"

@@ -7,7 +7,7 @@ import pytest
 
 from planlearn.cli import offer
 from planlearn.cli.main import app
-from tests.support.command import cli, cli_json
+from tests.support.commands import cli, cli_json
 from tests.support.site import FEE
 
 TASK = FEE.format("Corvo")

@@ -12,7 +12,7 @@ from planlearn.core.errors import OutageError, UsageError
 from planlearn.core.settings import load_settings
 from planlearn.toolbox import toolbox as path
 from planlearn.toolbox.own import ToolError
-from tests.support.command import cli, cli_json
+from tests.support.commands import cli, cli_json
 from tests.support.plans import lookup, written
 from tests.support.site import FEE, article
 
@@ -74,7 +74,7 @@ async def test_a_pattern_whose_tool_has_gone_is_not_replayed(having, fees, folde
     await having(fees).ask(FEE.format("Corvo"))
     library = folder({"tarn.md": "The annual fee for Tarn is €19,750."})
     run = await having().ask(FEE.format("Tarn"), sources=[library])
-    assert (run.short_answer, run.earlier_plans, run.memories_used) == ("€19,750", [], [])
+    assert (run.short_answer, run.earlier_plans, run.plan.pattern_id) == ("€19,750", [], None)
 
 
 async def test_a_small_model_uses_a_tool_that_fits_and_else_the_library(
@@ -187,7 +187,7 @@ async def test_a_tool_that_reports_an_error_is_no_loss_for_its_pattern(
     run = await user.ask(FEE.format("Tarn"), sources=[library])
     assert (run.short_answer, run.earlier_plans[0].origin) == ("€19,750", "replayed")
     assert "raised TypeError" in run.notes[0]
-    assert [memory.losses for memory in await user.memories()] == [0]
+    assert [memory.losses for memory in await user.memory.newest()] == [0]
 
 
 async def test_long_output_is_cut_and_the_answer_says_so(having, model, monkeypatch):

@@ -88,7 +88,7 @@ async def test_a_server_over_http_that_goes_down_costs_its_pattern_nothing(over_
     at_the_start = await open_user().ask(FEE.format("Corvo"))
     for run in (while_connected, at_the_start):
         assert (run.status, run.plan.origin, "shop" in run.error) == ("failed", "replayed", True)
-    assert [memory.losses for memory in await user.memories()] == [0]
+    assert [memory.losses for memory in await user.memory.newest()] == [0]
     over_http.clear()
     resumed = await user.resume(at_the_start.id)
     assert (resumed.short_answer, resumed.notes) == ("€58,200", [])
