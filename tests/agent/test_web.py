@@ -46,7 +46,7 @@ async def test_what_it_lacks_is_cited_from_a_page_that_stays_out_of_it(site, sto
     (read,) = await events(stocked, run, "web_read")
     assert (read.query, read.provider, len(read.pages)) == (FEE.format("Corvo"), "searxng", 1)
     assert await stocked.library.sources() == listed
-    found = await stocked.search("Corvo was founded by two engineers", 1000)
+    found = await stocked.search("The annual fee for Corvo", 1000)
     assert found
     assert not any(hit.passage.source.startswith("http") for hit in found)
     assert (await stocked.ask(FEE.format("Corvo"))).status == "unanswered"

@@ -57,14 +57,15 @@ class _Browse:
 
     async def _with_the_library(self, query: str) -> Outcome | Miss:
         try:
-            await self._search(query)
-            return await self._try(self._search)
+            no_pages = await self._search(query)
+            found = await self._try(self._search)
         except OutageError as error:
             self.context.shelf = self.context.shelf.with_cached(self.visit.source_ids)
             if isinstance(found := await self._try(), Miss):
                 raise
             self.session.run.note_outage(str(error))
             return found
+        return no_pages if no_pages and isinstance(found, Miss) else found
 
     async def _try(self, on_query: OnQuery | None = None) -> Outcome | Miss:
         return await perform(self.tool, self.step, self.context, self.session.journal, on_query)

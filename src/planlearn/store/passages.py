@@ -58,9 +58,7 @@ def ids_within(db: sa.Connection, scope: Scope) -> list[int]:
 
 def ids_cached(db: sa.Connection, scope: Scope) -> list[int]:
     """The owner's passages that even a search of the whole library does not see."""
-    return list(
-        db.scalars(sa.select(passages.c.id).where(passages.c.source_id.in_(_cached(scope))))
-    )
+    return list(db.scalars(_cached(scope)))
 
 
 def any_within(db: sa.Connection, scope: Scope) -> bool:
@@ -131,24 +129,26 @@ def _literal(word: str) -> str:
 
 def _within(scope: Scope) -> sa.ColumnElement[bool]:
     condition = passages.c.owner == scope.owner
-    source_id = passages.c.source_id.concat("")
     if scope.source_ids is None:
-        condition &= source_id.not_in(_cached(scope))
+        condition &= passages.c.id.not_in(_cached(scope))
     else:
         # One JSON parameter, since a folder can have more files than a query can have parameters.
-        chosen = sa.func.json_each(json.dumps([*scope.source_ids, *scope.cached]))
-        condition &= source_id.in_(sa.select(chosen.table_valued("value").c.value))
+        ids = json.dumps([*scope.source_ids, *scope.cached])
+        chosen = sa.func.json_each(ids).table_valued("value")
+        condition &= passages.c.source_id.concat("").in_(sa.select(chosen.c.value))
     if scope.document_id is not None:
         condition &= passages.c.document_id == scope.document_id
     return condition
 
 
 def _cached(scope: Scope) -> sa.Select[Any]:
-    """The owner's cached sources that are out of this scope."""
-    cached = sources.alias("cached")
-    return sa.select(cached.c.id).where(
-        cached.c.state == "cached", cached.c.owner == scope.owner, cached.c.id.not_in(scope.cached)
+    """The ids of the owner's cached passages that are out of this scope. Passages are told apart by
+    id, since every index holds it, and asking for their source would read each row."""
+    source, passage = sources.alias(), passages.alias()
+    hidden = sa.select(source.c.id).where(
+        source.c.state == "cached", source.c.owner == scope.owner, source.c.id.not_in(scope.cached)
     )
+    return sa.select(passage.c.id).where(passage.c.source_id.in_(hidden))
 
 
 def _unembedded(embedder: str) -> sa.ColumnElement[bool]:

@@ -3,25 +3,18 @@
 import asyncio
 import logging
 import os
-import re
 import tempfile
-from collections.abc import Iterator
 from contextlib import AsyncExitStack
 from functools import partial
 from pathlib import Path
-from typing import IO, Any, TextIO, cast
-from urllib.parse import parse_qsl, urlsplit
+from typing import IO, Any
 
-import httpx2
-from mcp import Client, MCPError, StdioServerParameters, types
-from mcp.client.stdio import stdio_client
-from mcp.client.streamable_http import streamable_http_client
-from pydantic import JsonValue, SecretStr
+from mcp import Client, MCPError, types
+from pydantic import JsonValue
 
-from planlearn.core.errors import UsageError
 from planlearn.core.outside import McpServer
-from planlearn.models.endpoint import is_loopback
 from planlearn.toolbox.own import OwnTool, ToolError, UnreachableError
+from planlearn.toolbox.transport import Transport
 
 START_SECONDS = 30
 MAX_TOOL_PAGES = 50
@@ -37,21 +30,10 @@ class Server:
     def __init__(self, name: str, config: McpServer, home: Path) -> None:
         self.name = name
         self.config = config
-        self._home = home
-        self._env = _expanded(name, config.env)
-        self._headers = _expanded(name, config.headers)
+        self.transport = Transport(name, config, home)
         self._holder: asyncio.Task[None] | None = None
         self._client: asyncio.Future[Client | str]
         self._done_with: asyncio.Event
-
-    @property
-    def secrets(self) -> Iterator[str]:
-        yield from self._env.values()
-        yield from (word for value in self._headers.values() for word in value.split())
-        if self.config.url:
-            url = urlsplit(self.config.url.get_secret_value())
-            yield from (url.geturl(), url.password or "")
-            yield from (value for _, value in parse_qsl(url.query))
 
     async def tools(self) -> list[OwnTool]:
         listed: list[types.Tool] = []
@@ -123,7 +105,7 @@ class Server:
         with tempfile.TemporaryFile() as errors:
             try:
                 async with AsyncExitStack() as stack:
-                    transport = await self._transport(stack, errors)
+                    transport = await self.transport.open(stack, errors)
                     ready.set_result(await stack.enter_async_context(Client(transport)))
                     await done_with.wait()
             except Exception as error:
@@ -131,35 +113,6 @@ class Server:
             finally:
                 if not ready.done():
                     ready.set_result(problem)
-
-    async def _transport(self, stack: AsyncExitStack, errors: IO[bytes]) -> Any:
-        config = self.config
-        if config.url is None:
-            start = StdioServerParameters(
-                command=config.command or "", args=config.args, env=self._env, cwd=self._home
-            )
-            return stdio_client(start, cast(TextIO, errors))
-        http = httpx2.AsyncClient(
-            headers=self._headers,
-            timeout=httpx2.Timeout(None, connect=10),
-            trust_env=not is_loopback(config.host),
-        )
-        await stack.enter_async_context(http)
-        return streamable_http_client(config.url.get_secret_value(), http_client=http)
-
-
-def _expanded(server: str, values: dict[str, SecretStr]) -> dict[str, str]:
-    """With each ${NAME} taken from the environment, so that the file need hold no key."""
-
-    def variable(found: re.Match[str]) -> str:
-        if found[1] not in os.environ:
-            raise UsageError(f"The MCP server '{server}' needs {found[1]} in the environment.")
-        return os.environ[found[1]].strip()
-
-    return {
-        name: re.sub(r"\$\{(\w+)\}", variable, value.get_secret_value())
-        for name, value in values.items()
-    }
 
 
 def _unwrapped(block: types.ContentBlock) -> Any:

@@ -47,7 +47,7 @@ class Toolbox:
                 servers.Server(*named, settings.home) for named in settings.mcp.items()
             ]
         self._unlisted = list(self._servers)
-        self._secrets = [secret for server in self._servers for secret in server.secrets]
+        self._secrets = [secret for server in self._servers for secret in server.transport.secrets]
         self._secrets += [
             key.get_secret_value() for _, key in settings if isinstance(key, SecretStr)
         ]
