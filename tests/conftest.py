@@ -1,5 +1,6 @@
 """Every test gets a scratch home, a scripted model, and no way out of this machine."""
 
+import functools
 import os
 import socket
 
@@ -32,8 +33,22 @@ SETTINGS = (
 def cache():
     """The user's model cache, with the embedder in it. It is fetched before the network closes."""
     settings = Settings(cache=CACHE, _env_file=None)
-    Embedder(settings.embedder, settings.cache).load(silent)
-    return settings.cache
+    real = Embedder(settings.embedder, settings.cache)
+    real.load(silent)
+    load, embed, remembered = Embedder.load, Embedder._embed, functools.cache(real._embed)
+
+    # Hundreds of tests embed the same few passages, so one loaded model serves them all.
+    def is_shared(embedder):
+        return (embedder.name, embedder._hub._folder) == (real.name, real._hub._folder)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Embedder, "load", lambda one, report: is_shared(one) or load(one, report))
+        patch.setattr(
+            Embedder,
+            "_embed",
+            lambda one, text: remembered(text) if is_shared(one) else embed(one, text),
+        )
+        yield settings.cache
 
 
 @pytest.fixture

@@ -123,7 +123,7 @@ async def test_a_replan_keeps_finished_steps_and_learns_no_source_text(strong, m
     assert (run.short_answer, run.plan.branches_tried) == ("Lisbon", 2)
     assert "found: Ines Prado" in model.called("WrittenPlan")[1].prompt
     assert sum("Who is the account owner" in call.prompt for call in model.called("Readings")) == 1
-    (memory,) = await strong.memory.newest()
+    (memory,) = await strong.memory.newest("pattern")
     assert "Ines" not in memory.model_dump_json()
 
 

@@ -64,7 +64,7 @@ def test_feedback_counts_for_the_pattern():
         cli_json("feedback", run["id"], "--bad", "--answer", "Porto")["feedback"]["answer"]
         == "Porto"
     )
-    assert cli_json("memory", "list")[0]["losses"] == 1
+    assert cli_json("memory", "list", "--kind", "pattern")[0]["losses"] == 1
 
 
 def test_the_library_commands(model):

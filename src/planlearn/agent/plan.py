@@ -1,6 +1,7 @@
 """Plan: replay a pattern that fits, or else ask the planner, with what was recalled to help it."""
 
 from planlearn.agent.planning import outline, own_tools, planner
+from planlearn.agent.planning.parts import joined, questions_in
 from planlearn.agent.planning.sections import tailored
 from planlearn.agent.planning.tables.choose import table_plan
 from planlearn.agent.planning.tables.written import schemas
@@ -72,10 +73,14 @@ async def _ask_planner(session: Session) -> Plan | None:
         return without_tools
     if run.plan.steps and run.plan.pattern_id is None:
         return outline.second_try(run.goal, run.plan)
-    if queried := await table_plan(model, session.shelf, run.goal):
-        return queried
-    outlined = await outline.outline_plan(model, run.goal, examples)
-    return own_tools.with_tools(outlined, session.toolbox)
+    plans = [
+        await table_plan(model, session.shelf, question)
+        or own_tools.with_tools(
+            await outline.outline_plan(model, question, examples), session.toolbox
+        )
+        for question in questions_in(run.goal)
+    ]
+    return plans[0] if len(plans) == 1 else joined(plans)
 
 
 async def _angles_to_borrow(session: Session) -> list[str]:
