@@ -44,7 +44,7 @@ async def test_views_are_empty_then_loading_then_failed_then_mended(page, serve)
     await page.reload()
     async with page.expect_request("**/api/v1/memories?*"):
         await visit(page, "Memory")
-    await expect(page.get_by_role("status", name="Loading")).to_be_visible()
+    await expect(page.get_by_role("status", name="Loading").last).to_be_visible()
 
     await requests[-1].fulfill(status=503, json={"detail": "The disk is full."})
     await expect(alert(page)).to_contain_text("The disk is full.")

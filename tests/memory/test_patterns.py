@@ -82,7 +82,7 @@ async def test_a_number_that_the_plan_worked_from_is_no_slot(strong, model):
     )
     assert (
         await strong.ask("What is the fee for Halden after a 10% rise?")
-    ).short_answer == "139,150"
+    ).short_answer == "139,150 EUR"
     assert (
         await strong.ask("What is the fee for Quillon after a 10% rise?")
     ).plan.origin == "replayed"
