@@ -17,8 +17,9 @@ from planlearn.tools.sameness import Sameness
 
 NEAR = 0.8
 """The least cosine between two wordings for it to be worth asking."""
-LEANS_TO_SAME = 0.3
-"""A small model nearly always says "different". It gives "same" this much only to a paraphrase."""
+SAME_WORDS, OTHER_WORDS, ONE_WORD_SWAPPED = 0.2, 0.3, 0.5
+"""A small model nearly always says "different", so what counts is the probability that it gives
+"same". Sentences that look alike raise that, and a near miss is mostly one word away."""
 
 _FILLER = terms("please tell know exactly name long much many other currently")
 _LIGHT_VERBS = terms("located based share")
@@ -34,12 +35,23 @@ async def asks_the_same(model: MeteredModel, known: str, asked: str) -> bool:
     messages = prompts.render("paraphrase", **examples)
     is_small = not model.model.profile.reasons
     said = await model.ask(messages, Sameness, 20, with_odds=is_small)
-    return said.value.answer == "same" or said.odds.get("same", 0.0) >= LEANS_TO_SAME
+    return said.value.answer == "same" or said.odds.get("same", 0.0) >= _odds_needed(known, asked)
+
+
+def _odds_needed(known: str, asked: str) -> float:
+    first, second = (
+        _content(normal(text).lower()) - _LIGHT_VERBS - english.DIRECTIONS
+        for text in (known, asked)
+    )
+    if first == second:
+        return SAME_WORDS
+    is_a_swap = len(first - second) == len(second - first) == 1
+    return ONE_WORD_SWAPPED if is_a_swap and words(known)[0] == words(asked)[0] else OTHER_WORDS
 
 
 def surely_differ(known: str, asked: str) -> bool:
     pair = [normal(known).lower(), normal(asked).lower()]
-    marks = (_slots, _denies, _directions, _is_passive, _figures)
+    marks = (_slots, _denies, _directions, _prepositions, _figures)
     if any(mark(pair[0]) != mark(pair[1]) for mark in marks) or are_opposed(*pair):
         return True
     kinds = set(map(_kind_of_answer, pair))
@@ -63,8 +75,9 @@ def _directions(wording: str) -> set[object]:
     return {english.comparison(wording, "", of_dates=of_dates) for of_dates in (True, False)}
 
 
-def _is_passive(wording: str) -> bool:
-    return bool(re.search(r"\bby \{", wording))
+def _prepositions(wording: str) -> list[str]:
+    """Those that say which way something goes: paid by X, or paid to X."""
+    return re.findall(r"\b(by|to|from) \{", wording)
 
 
 def _figures(wording: str) -> list[str]:

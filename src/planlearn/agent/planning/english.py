@@ -31,6 +31,7 @@ _HIGH = word_set(
 )
 _AGED = word_set("older oldest")
 _FRESH = word_set("newer newest younger youngest")
+DIRECTIONS = terms(" ".join(_LOW | _HIGH))
 _IN_TIME = word_set("first last before after recent")
 _BOUNDS: dict[str, Test] = {"over": "greater", "above": "greater", "under": "less", "below": "less"}
 _SINGULAR = {"are": "Is", "is": "Is", "were": "Was", "was": "Was", "do": "Does", "does": "Does"}
