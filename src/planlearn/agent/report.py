@@ -38,7 +38,7 @@ async def write_sections(session: Session) -> None:
         async with places:
             for start in range(0, len(findings), at_once):
                 notes = findings[start : start + at_once]
-                written = await write(model, session.brief, instruction, notes, show_next)
+                written = await write(model, session.section_brief, instruction, notes, show_next)
                 section.prose += written.prose or notes
                 section.dropped_claims += written.dropped_claims
                 section.notes += written.notes

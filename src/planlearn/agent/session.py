@@ -1,5 +1,6 @@
 """What the stages of one run work with. It holds live objects, and is never checkpointed."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 import sqlalchemy as sa
@@ -13,6 +14,7 @@ from planlearn.library.shelf import Shelf
 from planlearn.library.web.visit import Visit
 from planlearn.memory.finder import Finder
 from planlearn.memory.patterns import Fit
+from planlearn.memory.statements import Statement
 from planlearn.memory.wording import normal
 from planlearn.models.choose import Models
 from planlearn.models.metered import Meter, MeteredModel
@@ -69,9 +71,15 @@ class Session:
     @property
     def brief(self) -> str:
         """The goal with what the user has said, for a model that plans or writes."""
-        return " ".join(
-            [self.run.goal, *(f"({shorten(text, ADVICE_CHARS)})" for text in self.told)]
-        )
+        return self._goal_with(self.told)
+
+    @property
+    def section_brief(self) -> str:
+        """Without the wishes that chose a report's sections, which say nothing of writing one."""
+        return self._goal_with(text for text in self.told if not Statement(text).wishes)
+
+    def _goal_with(self, told: Iterable[str]) -> str:
+        return " ".join([self.run.goal, *(f"({shorten(text, ADVICE_CHARS)})" for text in told)])
 
     @property
     def planner_profile(self) -> Profile:
