@@ -69,7 +69,7 @@ async def main() -> None:
     arguments.add_argument("--data", type=Path, required=True, help="has corpus.jsonl, learn.jsonl")
     arguments.add_argument("--control", type=Path, help="the same, of questions that do not recur")
     arguments.add_argument("--split", default="test")
-    arguments.add_argument("--learn", type=int, default=160, help="how many tasks to learn from")
+    arguments.add_argument("--learn", type=int, default=200, help="how many tasks to learn from")
     arguments.add_argument("--stage", action="append", choices=STAGES, help="default: all")
     arguments.add_argument("--name", default="learning", help="another name starts afresh")
     options = arguments.parse_args()

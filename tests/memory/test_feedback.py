@@ -57,3 +57,10 @@ async def test_a_run_with_no_result_cannot_be_judged(stocked):
     run = await stocked.ask(OFFICE.format("Northwind"), budget=Budget(max_steps=1))
     with pytest.raises(ConflictError, match="partial"):
         await stocked.feedback(run.id, GOOD)
+
+
+async def test_a_proven_pattern_that_finds_nothing_is_not_outlined_again(stocked):
+    await stocked.feedback((await stocked.ask(OFFICE.format("Northwind"))).id, GOOD)
+    assert (await stocked.ask(OFFICE.format("Globex"))).usage.planner_calls == 1
+    await stocked.ask(OFFICE.format("Halden"))
+    assert (await stocked.ask(OFFICE.format("Globex"))).usage.planner_calls == 0

@@ -10,7 +10,7 @@ from planlearn.agent.recall import recall_patterns
 from planlearn.agent.session import Session
 from planlearn.core.events import Planned
 from planlearn.core.plan import Plan
-from planlearn.memory.wording import gist
+from planlearn.memory.wording import gist, split
 
 ANGLES_BORROWED = 3
 ON_TOPIC = 0.4
@@ -71,7 +71,7 @@ async def _ask_planner(session: Session) -> Plan | None:
         return await planner.write_plan(model, session.brief, guidance, run, session.toolbox)
     if without_tools := own_tools.without_failed_tools(run.plan):
         return without_tools
-    if run.plan.steps and run.plan.pattern_id is None:
+    if run.plan.steps and (run.plan.pattern_id is None or _is_its_own_outline(session)):
         return outline.second_try(run.goal, run.plan)
     plans = [
         await table_plan(model, session.shelf, question)
@@ -81,6 +81,14 @@ async def _ask_planner(session: Session) -> Plan | None:
         for question in questions_in(run.goal)
     ]
     return plans[0] if len(plans) == 1 else joined(plans)
+
+
+def _is_its_own_outline(session: Session) -> bool:
+    """Whether asking a small model would only give back the proven plan that was just replayed."""
+    fit = session.recalled.fit
+    if fit is None or fit.memory.status != "proven" or fit.pattern.outline is None:
+        return False
+    return any(split(wording, session.run.goal) is not None for wording in fit.pattern.wordings)
 
 
 async def _angles_to_borrow(session: Session) -> list[str]:
