@@ -25,6 +25,9 @@ class Focus:
 
 async def focus_of(shelf: Shelf, topic: str, best: list[Passage]) -> Focus:
     """Of the topic's words, the one that is common in its `best` passages and rare elsewhere."""
+    # An acronym names a whole field, and a text on a field seldom stops to name it.
+    if any(len(word) > 1 and word.isupper() for word in topic.split()):
+        return Focus()
     total = await shelf.count("")
     counts = {word: await shelf.count(word) for word in key_words(topic)[:8]}
     said = [terms(f"{passage.caption} {passage.text}") for passage in best]
