@@ -4,6 +4,7 @@ import argparse
 import hashlib
 import json
 import sys
+import time
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager
 from dataclasses import asdict
@@ -54,8 +55,10 @@ def _cache_replies(model: ChatModel) -> None:
         key = hashlib.sha256(json.dumps([model.name, asdict(request)]).encode()).hexdigest()
         replies.catch_up()
         if key not in replies:
-            replies.add(key, asdict(await complete(request, on_text)))
-        return Reply(**replies[key])
+            started = time.monotonic()
+            reply = asdict(await complete(request, on_text))
+            replies.add(key, {"reply": reply, "seconds": time.monotonic() - started})
+        return Reply(**replies[key]["reply"])
 
     model.complete = cached
 
