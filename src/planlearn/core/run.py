@@ -16,6 +16,7 @@ Status = Literal[
     "queued", "running", "waiting", "answered", "unanswered", "partial", "failed", "cancelled"
 ]
 Stage = Literal["recall", "plan", "execute", "evaluate", "learn"]
+Strategy = Literal["auto", "single", "candidates", "tree", "graph", "mcts"]
 
 UNFINISHED: tuple[Status, ...] = ("queued", "running", "waiting")
 RESUMABLE: tuple[Status, ...] = (*UNFINISHED, "partial", "failed")
@@ -84,6 +85,7 @@ class RunOptions(Record):
     web: bool = Field(default=False, description="It may search the web.")
     model: str | None = Field(default=None, description="The model setting that it began with.")
     budget: Budget = Budget()
+    strategy: Strategy = Field(default="auto", description="How it searches for a plan.")
     served: bool = Field(default=False, description="A server began it, and resumes it.")
     own_key: bool = Field(default=False, description="It runs on the caller's key, and no other.")
     history: list[Turn] = Field(default=[], description="The caller's own, kept until recall.")

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from planlearn.core.errors import NotFoundError, UsageError
 from planlearn.core.events import Draft
 from planlearn.core.export import as_html, as_markdown
-from planlearn.core.run import Citation, Feedback, Run, RunOptions, check_task
+from planlearn.core.run import Citation, Feedback, Run, RunOptions, Strategy, check_task
 from planlearn.server import errors
 from planlearn.server.caller import MAX_NUMBER, Caller, Key, LastEventId, Limit, Runs, Serial, Text
 
@@ -32,6 +32,7 @@ class NewRun(BaseModel):
         description="Goes on from that conversation's runs.",
     )
     memory: bool = True
+    strategy: Strategy = Field(default="auto", description="How to search for a plan.")
     web: bool | None = Field(
         default=None, description="Lets search queries leave the server. Null: as its setting is."
     )
@@ -68,6 +69,7 @@ async def create_run(
 ) -> Run:
     """Start a run. It goes on whether or not anyone follows it."""
     run = Run(task=check_task(body.task), options=RunOptions(memory=body.memory))
+    run.options.strategy = body.strategy
     run.options.web = user.app.settings.web if body.web is None else body.web
     run.conversation_id = body.conversation_id or run.conversation_id
     run.options.source_ids = await user.library.named(body.sources) if body.sources else None
