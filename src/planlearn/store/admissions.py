@@ -4,12 +4,12 @@ hold under racing requests; a request that is refused counts for nothing."""
 import math
 
 import sqlalchemy as sa
-from sqlalchemy.dialects.sqlite import insert
 
 from planlearn.core.errors import ConflictError, QuotaError, RateLimitError
 from planlearn.core.limits import QUEUED_IN_ALL, QUEUED_PER_USER, Limits, Rate
 from planlearn.core.run import Run, now
 from planlearn.store import runs, schema
+from planlearn.store.dialect import upsert
 from planlearn.store.schema import admissions, quotas
 
 QUEUE_RETRY_SECONDS = 10
@@ -66,8 +66,7 @@ def _spend_free_run(db: sa.Connection, owner: str, allowed: int) -> None:
         raise QuotaError(
             f"Free usage limit reached ({allowed} runs). Add your own OpenAI API key to go on."
         )
-    row = insert(quotas).values(owner=owner, used=1)
-    db.execute(row.on_conflict_do_update(index_elements=["owner"], set_={"used": used + 1}))
+    upsert(db, quotas, {"owner": owner, "used": used + 1})
 
 
 def _check_queue(db: sa.Connection, owner: str) -> None:

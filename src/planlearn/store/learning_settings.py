@@ -1,9 +1,9 @@
 """Each user's say over what is learned and kept."""
 
 import sqlalchemy as sa
-from sqlalchemy.dialects.sqlite import insert
 
 from planlearn.core.memory import LearningSettings
+from planlearn.store.dialect import upsert
 from planlearn.store.schema import learning_settings
 
 
@@ -13,9 +13,7 @@ def get(db: sa.Connection, owner: str) -> LearningSettings:
 
 
 def put(db: sa.Connection, owner: str, settings: LearningSettings) -> None:
-    values = settings.model_dump()
-    row = insert(learning_settings).values(owner=owner, **values)
-    db.execute(row.on_conflict_do_update(index_elements=["owner"], set_=values))
+    upsert(db, learning_settings, settings.model_dump() | {"owner": owner})
 
 
 def with_retention(db: sa.Connection) -> list[str]:

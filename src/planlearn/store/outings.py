@@ -1,15 +1,15 @@
 """The runs that made or used each memory."""
 
 import sqlalchemy as sa
-from sqlalchemy.dialects.sqlite import insert
 
 from planlearn.core.memory import Outing
+from planlearn.store.dialect import insert_missing
 from planlearn.store.schema import outings
 
 
 def add(db: sa.Connection, owner: str, memory_id: str, outing: Outing) -> None:
     row = outing.model_dump() | {"owner": owner, "memory_id": memory_id}
-    db.execute(insert(outings).on_conflict_do_nothing(), row)
+    insert_missing(db, outings, [row])
 
 
 def of_memory(db: sa.Connection, memory_id: str) -> list[Outing]:

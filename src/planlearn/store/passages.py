@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence, Set
 from typing import Any
 
 import sqlalchemy as sa
-from sqlalchemy.dialects.sqlite import insert
 
 from planlearn.core.sentences import Span
 from planlearn.core.source import Passage, Scope
+from planlearn.store.dialect import upsert
 from planlearn.store.schema import documents, passage_index, passages, sources, vectors
 
 LABEL_WEIGHT = 3.0
@@ -99,9 +99,8 @@ def put_vectors(db: sa.Connection, owner: str, embedder: str, by_id: dict[int, b
     # A file can change while its passages are being embedded.
     alive = db.scalars(sa.select(passages.c.id).where(passages.c.id.in_(by_id))).all()
     for passage_id in alive:
-        values = {"embedder": embedder, "vector": by_id[passage_id]}
-        row = insert(vectors).values(passage_id=passage_id, owner=owner, **values)
-        db.execute(row.on_conflict_do_update(index_elements=["passage_id"], set_=values))
+        row = {"passage_id": passage_id, "owner": owner, "embedder": embedder}
+        upsert(db, vectors, row | {"vector": by_id[passage_id]})
 
 
 def vector_mark(db: sa.Connection, owner: str, embedder: str) -> tuple[int, int]:

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 import sqlalchemy as sa
-from sqlalchemy.dialects.sqlite import insert
 
 from planlearn.core.errors import ConflictError, NotFoundError, UsageError
 from planlearn.core.events import Event, Payload, StatusChanged, StepFinished
 from planlearn.core.run import RESUMABLE, UNFINISHED, Feedback, Run, Status, now
+from planlearn.store.dialect import insert_missing
 from planlearn.store.schema import cited_texts, events, runs
 
 
@@ -84,9 +84,8 @@ def save(
         if isinstance(payload, StepFinished) and payload.step.outcome
         for evidence in payload.step.outcome.evidence
     }
-    if versions:
-        rows = [{"run_id": run.id, "owner": owner, "version": version} for version in versions]
-        db.execute(insert(cited_texts).on_conflict_do_nothing(), rows)
+    cited = [{"run_id": run.id, "owner": owner, "version": version} for version in versions]
+    insert_missing(db, cited_texts, cited)
     if run.status not in UNFINISHED:
         drop_checkpoints_if_over(db, run.id)
     return _append(db, owner, run.id, payloads)

@@ -1,20 +1,16 @@
 """What lookups saw in the passages that they read."""
 
 import sqlalchemy as sa
-from sqlalchemy.dialects.sqlite import insert
 
 from planlearn.core.memory import Sighting
 from planlearn.core.run import now
+from planlearn.store.dialect import upsert
 from planlearn.store.schema import sightings
 
 
 def put(db: sa.Connection, owner: str, run_id: str, step_id: str, sighting: Sighting) -> None:
     row = sighting.model_dump() | {"owner": owner, "run_id": run_id, "step_id": step_id}
-    db.execute(
-        insert(sightings)
-        .values(row | {"at": now()})
-        .on_conflict_do_update(index_elements=["run_id", "step_id"], set_={"truth": sighting.truth})
-    )
+    upsert(db, sightings, row | {"at": now()}, or_set={"truth": sighting.truth})
 
 
 def of_run(db: sa.Connection, run_id: str) -> dict[str, Sighting]:

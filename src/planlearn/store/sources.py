@@ -8,12 +8,12 @@ from dataclasses import asdict, dataclass
 from datetime import date
 
 import sqlalchemy as sa
-from sqlalchemy.dialects.sqlite import insert
 
 from planlearn.core.run import new_id, now
 from planlearn.core.source import Source, SourceState
 from planlearn.core.table import Sheet
 from planlearn.store import sheets
+from planlearn.store.dialect import insert_missing, upsert
 from planlearn.store.schema import (
     cited_texts,
     documents,
@@ -63,8 +63,7 @@ class SourceFile:
 
 
 def add_root(db: sa.Connection, owner: str, path: str, device: str) -> None:
-    row = insert(roots).values(owner=owner, path=path, device=device)
-    db.execute(row.on_conflict_do_update(index_elements=["owner", "path"], set_={"device": device}))
+    upsert(db, roots, {"owner": owner, "path": path, "device": device})
 
 
 def remove_root(db: sa.Connection, owner: str, path: str) -> None:
@@ -172,7 +171,7 @@ def text_of(db: sa.Connection, owner: str, version: str) -> str | None:
 def _add_document(db: sa.Connection, owner: str, source_id: str, document: NewDocument) -> None:
     version = hashlib.sha256(document.text.encode()).hexdigest()[:24]
     text = {"owner": owner, "version": version, "text": document.text}
-    db.execute(insert(texts).on_conflict_do_nothing(), text)
+    insert_missing(db, texts, [text])
     parents = {"owner": owner, "source_id": source_id}
     row = parents | {"title": document.title, "dated": document.dated, "version": version}
     document_id = db.execute(documents.insert(), row).lastrowid
