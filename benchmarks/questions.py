@@ -14,7 +14,7 @@ from planlearn.app import Workspace
 from planlearn.core.chat import Message
 from planlearn.core.errors import ModelError
 from planlearn.core.run import Run
-from planlearn.evals.scoring import f1
+from planlearn.core.scoring import f1
 from planlearn.models.metered import Meter, MeteredModel
 
 BASELINE_PASSAGES = 5

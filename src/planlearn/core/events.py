@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
-from planlearn.core.plan import Args, Plan, Step
+from planlearn.core.plan import Args, Branch, Plan, Step
 from planlearn.core.run import Stage, Status
 from planlearn.core.source import Skipped
 
@@ -77,6 +77,13 @@ class Evaluated(BaseModel):
     replan_reason: str | None
 
 
+class Settled(BaseModel):
+    """A search that tried several branches has chosen one."""
+
+    type: Literal["settled"] = "settled"
+    branches: list[Branch]
+
+
 class Learned(BaseModel):
     type: Literal["learned"] = "learned"
     memory_id: str
@@ -94,6 +101,7 @@ Payload = Annotated[
     | ToolCalled
     | StepFinished
     | Evaluated
+    | Settled
     | Learned,
     Field(discriminator="type"),
 ]

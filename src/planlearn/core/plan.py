@@ -81,7 +81,23 @@ class Step(Record):
     problem: str | None = None
     attempts: int = 0
     shortcut: str | None = Field(default=None, description="The lesson by which code read it.")
+    confidence: float | None = Field(default=None, description="The critic's, if it was asked.")
+    reused_from: int | None = Field(default=None, description="The branch that paid for it.")
     usage: Usage = Field(default_factory=Usage)
+
+
+class Branch(Record):
+    """A plan's place in its run's search."""
+
+    number: int = Field(default=1, description="Counts from 1, in the order tried.")
+    parent: int | None = Field(default=None, description="The branch that it goes on from.")
+    change: str = Field(default="", description="What it does differently.")
+    prior: float = Field(default=0.5, description="Its chance of working, as judged beforehand.")
+    informed: bool = Field(default=False, description="Its planner was shown what had been read.")
+    score: float | None = Field(default=None, description="From 0 to 1. Null until it has run.")
+    shortfall: str | None = Field(default=None, description="The checks that it failed.")
+    chosen: bool = Field(default=False, description="The search has ended, with this branch.")
+    dropped: str | None = Field(default=None, description="Why it ended with another.")
 
 
 class Plan(Record):
@@ -93,6 +109,7 @@ class Plan(Record):
     steps: list[Step] = []
     answer_from: list[str] = []
     branches_tried: int = 0
+    branch: Branch = Field(default_factory=Branch)
 
     def step(self, step_id: str) -> Step:
         return next(step for step in self.steps if step.id == step_id)

@@ -79,6 +79,15 @@ class Feedback(Record):
     note: str | None = Field(default=None, max_length=MAX_TASK_CHARS)
 
 
+class Exercise(Record):
+    """What a practice run is held to. It scores plans, and no model is told of it."""
+
+    run_id: str = Field(description="The run that went wrong.")
+    right: str | None = Field(description="The user's correction, if there is one.")
+    wrong: str | None = Field(description="The answer that they marked wrong, if they did.")
+    planner: str = Field(description="The setting of the model that plans.")
+
+
 class RunOptions(Record):
     source_ids: list[str] | None = Field(default=None, description="Null: the whole library.")
     memory: bool = True
@@ -86,6 +95,7 @@ class RunOptions(Record):
     model: str | None = Field(default=None, description="The model setting that it began with.")
     budget: Budget = Budget()
     strategy: Strategy = Field(default="auto", description="How it searches for a plan.")
+    practice: Exercise | None = Field(default=None, description="Set for a practice run.")
     served: bool = Field(default=False, description="A server began it, and resumes it.")
     own_key: bool = Field(default=False, description="It runs on the caller's key, and no other.")
     history: list[Turn] = Field(default=[], description="The caller's own, kept until recall.")
@@ -101,7 +111,8 @@ class Run(Answer):
     stage: Stage | None = None
     error: str | None = None
     plan: Plan = Field(default_factory=Plan)
-    earlier_plans: list[Plan] = []
+    earlier_plans: list[Plan] = Field(default=[], description="The other branches of its search.")
+    moves_made: list[str] = Field(default=[], description="Where it has looked for other plans.")
     replan_reason: str | None = Field(default=None, description="Set while a new plan is due.")
     outages: list[str] = Field(default=[], description="What was down. Such a run teaches nothing.")
     memories_used: list[str] = []
@@ -118,6 +129,11 @@ class Run(Answer):
     def goal(self) -> str:
         """What is researched: the task, with whatever it left to the conversation filled in."""
         return self.question or self.task
+
+    @property
+    def branches(self) -> list[Plan]:
+        """Every plan that it has tried, in that order."""
+        return sorted([*self.earlier_plans, self.plan], key=lambda plan: plan.branch.number)
 
     def set_status(self, status: Status) -> None:
         self.status = status

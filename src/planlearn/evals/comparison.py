@@ -6,10 +6,10 @@ from statistics import mean
 import numpy as np
 from pydantic import BaseModel, Field
 
+from planlearn.core import scoring
 from planlearn.core.budget import Usage
 from planlearn.core.plan import Origin
 from planlearn.core.run import Run, Status
-from planlearn.evals import scoring
 from planlearn.evals.questions import Question
 
 RESAMPLES = 10_000

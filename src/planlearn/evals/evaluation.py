@@ -10,10 +10,10 @@ from planlearn.app import Workspace
 from planlearn.core.budget import Usage
 from planlearn.core.progress import Notice, Progress
 from planlearn.core.run import MAX_TASK_CHARS, Feedback, Run, RunOptions, now
+from planlearn.core.scoring import would_accept
 from planlearn.evals.batch import Batch
 from planlearn.evals.comparison import Comparison, Result, compare
 from planlearn.evals.questions import Question
-from planlearn.evals.scoring import would_accept
 from planlearn.memory.identity import digest
 
 ABANDONED_AFTER = timedelta(days=7)

@@ -12,10 +12,10 @@ from planlearn.core.errors import ModelError, OutOfBudgetError
 from planlearn.core.memory import Memory
 from planlearn.core.progress import Progress
 from planlearn.core.run import Run, RunOptions
+from planlearn.core.scoring import would_accept
 from planlearn.evals.batch import Batch, Purse
 from planlearn.evals.comparison import Measure, Result, paired
 from planlearn.evals.questions import Question
-from planlearn.evals.scoring import would_accept
 from planlearn.memory.wording import gist, normal, wording_of
 
 RUNS_LOOKED_AT = 500
