@@ -69,7 +69,7 @@ async def test_a_trial_retires_a_memory_that_harms(judged):
     trial = await run_trial(judged, memory_id, Budget(), 20)
     assert (trial.verdict, trial.tasks, trial.accuracy.interval) == ("harms", 6, (-1, -1))
     assert "trial" in (await judged.memory.get(memory_id)).retired_because
-    assert (await judged.insights(1))[0].kind == "pattern_retired"
+    assert (await judged.insights.newest(1))[0].kind == "pattern_retired"
     assert len(await judged.runs(99)) == 6
 
 

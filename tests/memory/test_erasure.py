@@ -56,7 +56,11 @@ async def test_erasing_everything_spares_other_users(user, folder, home):
     docs = folder({"a.md": "# Corvo\nThe annual fee is €84,000, says Xylophon."})
     await user.ask("What is the annual fee for Corvo, zanzibar?", sources=[docs])
     await user.erase()
-    assert (await user.runs(9), await user.memory.newest(), await user.insights(9)) == ([], [], [])
+    assert (await user.runs(9), await user.memory.newest(), await user.insights.newest(9)) == (
+        [],
+        [],
+        [],
+    )
     assert not on_disk(home, "zanzibar") and on_disk(home, "xylophon")
     await user.erase(library=True)
     assert not on_disk(home, "xylophon")

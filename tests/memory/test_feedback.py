@@ -20,7 +20,7 @@ async def test_proof_takes_different_tasks_and_a_persons_word(stocked):
     assert await record(stocked) == ("candidate", 2, 0)
     await stocked.ask(OFFICE.format("Halden"))
     assert await record(stocked) == ("proven", 3, 0)
-    assert (await stocked.insights(1))[0].kind == "pattern_proven"
+    assert (await stocked.insights.newest(1))[0].kind == "pattern_proven"
 
 
 async def test_a_verdict_counts_once_and_changing_it_undoes_the_first(stocked):

@@ -139,5 +139,5 @@ async def test_a_pattern_is_planned_again_once_its_tool_has_changed(stocked, mon
 async def test_insights_come_from_learning_first_reuse_and_repeated_failure(stocked):
     for name in ("Northwind", "Halden", "Quillon", "Globex", "Initech", "Umbrella", "Hooli"):
         await stocked.ask(OFFICE.format(name))
-    kinds = [insight.kind for insight in await stocked.insights(10)]
+    kinds = [insight.kind for insight in await stocked.insights.newest(10)]
     assert kinds == ["keeps_failing", "pattern_reused", "pattern_learned"]

@@ -3,17 +3,16 @@
 import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from planlearn.app.example import example_files
+from planlearn.app.history import History
+from planlearn.app.insights import Insights
 from planlearn.app.memories import Memories
 from planlearn.core.budget import Budget
-from planlearn.core.curve import Curve, learning_curve
 from planlearn.core.errors import ConflictError, UsageError
 from planlearn.core.events import Event, Listener
-from planlearn.core.insight import Insight
 from planlearn.core.progress import Notice, silent
 from planlearn.core.run import (
     MAX_TASK_CHARS,
@@ -21,7 +20,6 @@ from planlearn.core.run import (
     Feedback,
     Run,
     RunOptions,
-    Totals,
     check_task,
     real_owner,
 )
@@ -29,7 +27,7 @@ from planlearn.core.source import Added, Hit, Scope
 from planlearn.core.text import counted
 from planlearn.memory import erasure
 from planlearn.memory.feedback import give_feedback
-from planlearn.store import admissions, history, insights, locks, passages, runs, sandboxes
+from planlearn.store import admissions, history, locks, passages, runs, sandboxes
 from planlearn.store.erasure import delete_runs
 
 if TYPE_CHECKING:
@@ -57,6 +55,14 @@ class Workspace:
     @property
     def memory(self) -> Memories:
         return Memories(self.app, self.owner)
+
+    @property
+    def history(self) -> History:
+        return History(self.app.store, self.owner)
+
+    @property
+    def insights(self) -> Insights:
+        return Insights(self.app.store, self.owner)
 
     @property
     def tables(self) -> "Tables":
@@ -141,10 +147,6 @@ class Workspace:
     async def discard(self) -> None:
         await self.app.store.write(sandboxes.discard, self.owner)
 
-    async def judged_runs(self, limit: int) -> list[Run]:
-        """Newest first."""
-        return await self.app.store.read(history.judged, self.owner, limit)
-
     async def admit(self, run: Run, idempotency_key: str | None = None) -> Run:
         """Submit a run if the server's limits allow it. A key that was seen gives its first run."""
         limits = self.app.settings.limits
@@ -220,17 +222,6 @@ class Workspace:
         await self.delete_overdue_runs()
         return await self.app.store.read(history.recent, self.owner, limit, offset, containing)
 
-    async def conversation(self, conversation_id: str) -> list[Run]:
-        """Oldest first."""
-        return await self.app.store.read(history.conversation, self.owner, conversation_id)
-
-    async def conversations(self, limit: int) -> list[tuple[str, datetime]]:
-        """Their ids and when they began, newest first."""
-        return await self.app.store.read(history.conversations, self.owner, limit)
-
-    async def totals(self) -> Totals:
-        return await self.app.store.read(history.totals, self.owner)
-
     async def events(self, run_id: str, after: int = 0) -> list[Event]:
         return await self.app.store.read(runs.events_after, self.owner, run_id, after)
 
@@ -260,22 +251,6 @@ class Workspace:
         """All memories and runs; with `library`, the sources too."""
         await self.app.store.write(erasure.forget_all, self.owner, library=library)
         await self.app.store.purge()
-
-    async def curve(self) -> Curve:
-        return learning_curve(await self.app.store.read(history.outcomes, self.owner))
-
-    async def insights(self, limit: int, after: int = 0) -> list[Insight]:
-        """Newest first."""
-        return await self.app.store.read(insights.recent, self.owner, limit, after)
-
-    async def latest_insight_id(self) -> int:
-        return max((insight.id for insight in await self.insights(1)), default=0)
-
-    async def count_new_insights(self) -> int:
-        return await self.app.store.read(insights.count_unacknowledged, self.owner)
-
-    async def acknowledge(self, insight_id: int) -> Insight:
-        return await self.app.store.write(insights.acknowledge, self.owner, insight_id)
 
     async def embedding_left(self) -> int:
         embedder = self.app.settings.embedder

@@ -68,7 +68,7 @@ async def run_trial(user: Workspace, memory_id: str, budget: Budget, limit: int)
 async def _likeliest(user: Workspace, memory: Memory) -> list[tuple[Question, RunOptions]]:
     """The tasks with a known answer, those most like the memory first. The one that taught it is
     left out, since it would flatter it."""
-    runs = await user.judged_runs(RUNS_LOOKED_AT)
+    runs = await user.history.judged(RUNS_LOOKED_AT)
     own = {normal(run.goal).lower() for run in runs if run.id == memory.source_run}
     newest = {normal(run.goal).lower(): run for run in reversed(runs)}
     known = [run for task, run in newest.items() if task not in own and _right_answer(run)]

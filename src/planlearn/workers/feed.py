@@ -70,7 +70,7 @@ class Feed:
         """The user's new insights, oldest first. At least once a second, if only an empty list."""
         with self._following(_topic(user, None)) as woken:
             while not self._closed:
-                new = await user.insights(INSIGHTS_A_READ, after)
+                new = await user.insights.newest(INSIGHTS_A_READ, after)
                 after = new[0].id if new else after
                 yield new[::-1]
                 await _woken(woken, POLL_SECONDS)

@@ -17,8 +17,8 @@ router = APIRouter(prefix="/alerts")
 
 @router.get("/{user_id:path}/stream", response_class=EventSourceResponse)
 async def stream(user: NamedUser, scheduler: Runs) -> AsyncIterable[ServerSentEvent]:
-    after = await user.latest_insight_id()
-    yield ServerSentEvent(data={"type": "connected", "count": await user.count_new_insights()})
+    after = await user.insights.latest_id()
+    yield ServerSentEvent(data={"type": "connected", "count": await user.insights.count_new()})
     next_beat = time.monotonic() + HEARTBEAT_SECONDS
     async for new in scheduler.feed.insights(user, after):
         for insight in new:
@@ -32,13 +32,13 @@ async def stream(user: NamedUser, scheduler: Runs) -> AsyncIterable[ServerSentEv
 async def acknowledge(alert_id: Serial, scheduler: Runs) -> Json:
     """The demo names no user here. On loopback anyone may be anyone, so the alert's id says who."""
     user = await scheduler.app.insight_owner(alert_id)
-    await user.acknowledge(alert_id)
+    await user.insights.acknowledge(alert_id)
     return {"acknowledged": True, "id": alert_id}
 
 
 @router.get("/{user_id:path}")
 async def alerts(user: NamedUser, limit: Limit = 100) -> list[Json]:
-    return [_alert(insight) for insight in await user.insights(limit)]
+    return [_alert(insight) for insight in await user.insights.newest(limit)]
 
 
 def _alert(insight: Insight) -> Json:

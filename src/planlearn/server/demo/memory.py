@@ -64,7 +64,7 @@ async def task_stats(user: NamedUser) -> Json:
     latest = sorted(map(fact, memories), key=lambda row: row["last_mentioned"], reverse=True)
     stats = {
         "total_patterns_learned": sum(memory.kind == "pattern" for memory in memories),
-        "total_conversations": (await user.totals()).conversations,
+        "total_conversations": (await user.history.totals()).conversations,
         "most_common_task_types": [name for name, _ in types.most_common(5)],
         "recent_activity": [
             {"fact": row["fact"], "timestamp": row["last_mentioned"]} for row in latest[:ACTIVITY]
@@ -75,14 +75,14 @@ async def task_stats(user: NamedUser) -> Json:
 
 @router.get("/memori/state/{user_id:path}")
 async def state(user: NamedUser) -> Json:
-    memories, totals = await user.memory.newest(), await user.totals()
+    memories, totals = await user.memory.newest(), await user.history.totals()
     messages = [message for run in await user.runs(MESSAGES) for message in _messages(run)]
     return {
         "entity_id": user.owner,
         "facts": [fact(memory) | {"created_at": memory.created_at} for memory in memories[:FACTS]],
         "sessions": [
             {"session_id": session_id, "created_at": began}
-            for session_id, began in await user.conversations(SESSIONS)
+            for session_id, began in await user.history.conversations(SESSIONS)
         ],
         "recent_conversations": messages[:MESSAGES],
         "stats": {

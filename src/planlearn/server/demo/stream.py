@@ -67,7 +67,7 @@ def _text(run: Run) -> str:
 
 async def _recalled(user: Workspace, event: events.Recalled) -> str:
     facts = [fact(memory) for memory in await user.memory.with_ids(event.memory_ids)]
-    totals = await user.totals()
+    totals = await user.history.totals()
     data = {
         "facts": facts,
         "session_info": {"total_sessions": totals.conversations, "total_messages": totals.messages},

@@ -55,7 +55,7 @@ async def get_account(user: Caller) -> Account:
         rate_limits=list(map(str, limits.rates)),
         free_runs=limits.free_runs,
         free_runs_used=await user.free_runs_used(),
-        totals=await user.totals(),
+        totals=await user.history.totals(),
     )
 
 

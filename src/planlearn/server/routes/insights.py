@@ -14,7 +14,7 @@ router = APIRouter(tags=["insights"])
 @router.get("/insights")
 async def list_insights(user: Caller, limit: Limit = 100) -> list[Insight]:
     """Newest first."""
-    return await user.insights(limit)
+    return await user.insights.newest(limit)
 
 
 @router.get("/insights/events", response_class=EventSourceResponse)
@@ -22,7 +22,7 @@ async def follow_insights(
     user: Caller, scheduler: Runs, last_event_id: LastEventId = None
 ) -> AsyncIterable[ServerSentEvent]:
     """An `insight` event for each new one, or for each since `Last-Event-ID`. It does not end."""
-    after = await user.latest_insight_id() if last_event_id is None else last_event_id
+    after = await user.insights.latest_id() if last_event_id is None else last_event_id
     yield ServerSentEvent(comment="connected")
     async for new in scheduler.feed.insights(user, after):
         for insight in new:
@@ -31,4 +31,4 @@ async def follow_insights(
 
 @router.post("/insights/{insight_id}/acknowledge")
 async def acknowledge_insight(insight_id: Serial, user: Caller) -> Insight:
-    return await user.acknowledge(insight_id)
+    return await user.insights.acknowledge(insight_id)

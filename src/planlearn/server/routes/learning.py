@@ -33,4 +33,4 @@ async def change_learning_settings(body: SettingsChange, user: Caller) -> Learni
 
 @router.get("/learning/curve")
 async def get_learning_curve(user: Caller) -> Curve:
-    return await user.curve()
+    return await user.history.curve()

@@ -101,7 +101,7 @@ async def delete_run(run: OwnRun, user: Caller) -> None:
 @router.get("/conversations/{conversation_id}")
 async def get_conversation(conversation_id: str, user: Caller) -> list[Run]:
     """Its runs, oldest first."""
-    if runs := await user.conversation(conversation_id):
+    if runs := await user.history.conversation(conversation_id):
         return runs
     raise NotFoundError(f"There is no conversation '{conversation_id}'.")
 
