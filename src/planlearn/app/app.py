@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from pydantic import SecretStr
 
+from planlearn.app.tokens import Tokens
 from planlearn.app.workspace import Workspace
 from planlearn.core.progress import Notice, Progress, Reporter, silent
 from planlearn.core.run import Run, check_user, now
@@ -41,6 +42,7 @@ class App:
         """The download or conversion of a model that is under way."""
         self._report = report
         self.store = Store(settings.home)
+        self.tokens = Tokens(self.store)
         self._models: Models | None = None
         self._choosing = asyncio.Lock()
 

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from planlearn.cli import ask, demo, doctor, evaluate, library, memory, runs, serve, tables
+from planlearn.cli import ask, demo, doctor, evaluate, library, memory, runs, serve, tables, token
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -32,6 +32,7 @@ app.command("eval")(evaluate.evaluate)
 app.add_typer(library.sources, name="sources")
 app.add_typer(runs.runs, name="runs")
 app.add_typer(memory.memory, name="memory")
+app.add_typer(token.token, name="token")
 
 
 def _show_version(asked: bool) -> None:

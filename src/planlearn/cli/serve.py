@@ -12,17 +12,23 @@ from planlearn.cli.command import run_command
 from planlearn.core.errors import ModelError
 
 if TYPE_CHECKING:
+    from planlearn.app import App
     from planlearn.cli.terminal import Terminal
 
 
 def serve(
-    host: Annotated[str, typer.Option(metavar="H", help="A loopback address.")] = "127.0.0.1",
+    host: Annotated[
+        str, typer.Option(metavar="H", help="Any address but loopback needs --team.")
+    ] = "127.0.0.1",
     port: Annotated[
         int | None, typer.Option(metavar="P", help="0 picks a free one. [default: 8000]")
     ] = None,
+    team: Annotated[
+        bool, typer.Option("--team", help="Callers need a token, and limits apply.")
+    ] = False,
     model: options.Model = None,
 ) -> None:
-    """Serve the dashboard and the HTTP API on this machine."""
+    """Serve the dashboard and the HTTP API."""
 
     async def work(terminal: "Terminal") -> None:
         from planlearn.app import App
@@ -31,16 +37,14 @@ def serve(
         from planlearn.server.serve import check_host
         from planlearn.server.serve import serve as listen
 
-        check_host(host)
-        settings = load_settings(model=model, port=port)
+        settings = load_settings(model=model, port=port, team=team or None)
+        check_host(host, settings)
         async with App(settings, terminal.report) as app:
             try:
                 await announce_models(app, terminal, web=settings.web)
             except ModelError as error:  # The library, the history and users' own keys still work.
                 terminal.say(str(error), style="yellow")
-            terminal.say(
-                f"Rate limit: {settings.rate_limit}. Free runs: {settings.free_runs}.", style="dim"
-            )
+            await _announce_terms(app, terminal)
             if not dashboard.is_built():
                 terminal.say(dashboard.NOT_BUILT, style="yellow")
             with suppress(asyncio.CancelledError):
@@ -52,3 +56,22 @@ def serve(
                 )
 
     run_command(work, as_json=False)
+
+
+async def _announce_terms(app: "App", terminal: "Terminal") -> None:
+    """Who may call, and how much they may ask."""
+    settings = app.settings
+    terms = f"Rate limit: {settings.rate_limit}. Free runs: {settings.free_runs}."
+    if not settings.team:
+        terminal.say(terms, style="dim")
+        return
+    terminal.say(f"Team mode: every caller needs a token. {terms}")
+    terminal.say(
+        "Both are for each user, who after the free runs needs a key of their own. "
+        "PLANLEARN_RATE_LIMIT and PLANLEARN_FREE_RUNS change them, and take `off`.",
+        style="dim",
+    )
+    proxies = ", ".join(settings.trusted_proxies) or "none"
+    terminal.say(f"Trusted proxies: {proxies}.", style="dim")
+    if not await app.tokens.listing():
+        terminal.say("Nobody can sign in yet. Run `planlearn token create USER`.", style="yellow")

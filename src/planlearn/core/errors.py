@@ -13,6 +13,14 @@ class NotFoundError(UsageError):
     """No such run, source or memory belongs to this user."""
 
 
+class SignInError(PlanlearnError):
+    """The request came with no token or cookie that works."""
+
+
+class ForbiddenError(PlanlearnError):
+    """The caller is known, and may not do this."""
+
+
 class ConflictError(PlanlearnError):
     """The run is not in a state that allows this, or someone else is executing it."""
 

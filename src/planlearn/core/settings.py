@@ -13,6 +13,8 @@ from planlearn.core.limits import Limits, parse_rates
 from planlearn.core.outside import Address, Domains, Key, McpServer, Names, Networks
 
 HOSTED_DEFAULT = "gpt-4.1-mini"
+TEAM_RATE_LIMIT = "5/minute;20/day"
+TEAM_FREE_RUNS = 3
 
 
 class Settings(BaseSettings):
@@ -35,8 +37,13 @@ class Settings(BaseSettings):
     openai_base_url: str | None = Field(default=None, validation_alias="openai_base_url")
     ollama_host: str = Field(default="127.0.0.1:11434", validation_alias="ollama_host")
     database_url: SecretStr | None = None
-    rate_limit: str = "off"
-    free_runs: Annotated[int, Field(ge=0)] | Literal["off"] = "off"
+    team: bool = False
+    trusted_proxies: Networks = []
+    rate_limit: str = Field(default_factory=lambda by: TEAM_RATE_LIMIT if by["team"] else "off")
+    free_runs: Annotated[int, Field(ge=0)] | Literal["off"] = Field(
+        default_factory=lambda by: TEAM_FREE_RUNS if by["team"] else "off"
+    )
+    log_format: Literal["text", "json"] = "text"
     port: int = Field(default=8000, ge=0, le=65535, validation_alias="port")
     frontend_url: str | None = Field(default=None, validation_alias="frontend_url")
     web: bool = False

@@ -12,7 +12,17 @@ from planlearn.app import App
 from planlearn.server import dashboard, errors
 from planlearn.server.demo import alerts, chat, memory
 from planlearn.server.guard import Guard, frontend_origin
-from planlearn.server.routes import account, insights, learning, memories, runs, sources, tables
+from planlearn.server.routes import (
+    account,
+    insights,
+    learning,
+    memories,
+    runs,
+    session,
+    sources,
+    tables,
+)
+from planlearn.server.sign_in import SignIn
 from planlearn.workers.scheduler import Scheduler
 
 
@@ -45,7 +55,7 @@ def create_api(app: App) -> FastAPI:
         return {"status": "ok"}
 
     own = APIRouter(prefix="/api/v1", responses=errors.RESPONSES)
-    for module in (runs, sources, tables, memories, learning, insights, account):
+    for module in (runs, sources, tables, memories, learning, insights, account, session):
         own.include_router(module.router)
     api.include_router(own)
     for module in (chat, memory, alerts):
@@ -53,7 +63,9 @@ def create_api(app: App) -> FastAPI:
     api.router.default = dashboard.pages(api.router.default)
 
     origin = frontend_origin(app.settings.frontend_url)
-    api.add_middleware(Guard, frontend=origin, policy=dashboard.content_policy())
+    if team := app.settings.team:
+        api.add_middleware(SignIn, tokens=app.tokens)
+    api.add_middleware(Guard, frontend=origin, policy=dashboard.content_policy(), team=team)
     if origin:
         api.add_middleware(
             CORSMiddleware,

@@ -9,6 +9,8 @@ from starlette.responses import PlainTextResponse
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from planlearn.server.guard import is_api
+
 STATIC = Path(__file__).parent / "static"
 NOT_BUILT = (
     "The dashboard was not built when planlearn was installed; the API and the commands work. "
@@ -30,7 +32,7 @@ def pages(not_found: ASGIApp) -> ASGIApp:
     )
 
     async def serve(scope: Scope, receive: Receive, send: Send) -> None:
-        is_page = scope["type"] == "http" and not scope["path"].startswith(("/api/", "/v1/"))
+        is_page = scope["type"] == "http" and not is_api(scope["path"])
         await (files if is_page else not_found)(scope, receive, send)
 
     return serve

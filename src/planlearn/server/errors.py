@@ -21,7 +21,8 @@ class RateLimited(BaseModel):
 
 RESPONSES: dict[int | str, dict[str, Any]] = {
     400: {"model": Problem, "description": "The request cannot be read."},
-    403: {"model": Problem, "description": "It came from another site."},
+    401: {"model": Problem, "description": "In team mode: no token or cookie that works."},
+    403: {"model": Problem, "description": "It came from another site, or is not allowed."},
     404: {"model": Problem, "description": "There is no such thing, or it is someone else's."},
     413: {"model": Problem, "description": "The body is over the limit."},
     422: {"model": Problem, "description": "The input is wrong."},
@@ -37,19 +38,26 @@ REFUSALS: dict[int | str, dict[str, Any]] = {
 _STATUS = {
     errors.NotFoundError: 404,
     errors.UsageError: 422,
+    errors.SignInError: 401,
+    errors.ForbiddenError: 403,
     errors.ConflictError: 409,
     errors.QuotaError: 402,
     errors.PlanlearnError: 503,
 }
 
 
+def reply_to(error: errors.PlanlearnError) -> JSONResponse:
+    if isinstance(error, errors.RateLimitError):
+        return JSONResponse({"error": str(error)}, 429, {"Retry-After": str(error.retry_after)})
+    status = next(status for kind, status in _STATUS.items() if isinstance(error, kind))
+    challenge = {"WWW-Authenticate": "Bearer"} if status == 401 else None
+    return JSONResponse({"detail": storable(str(error))}, status, challenge)
+
+
 def install(api: FastAPI) -> None:
     @api.exception_handler(errors.PlanlearnError)
     async def explain(_request: Request, error: errors.PlanlearnError) -> JSONResponse:
-        if isinstance(error, errors.RateLimitError):
-            return JSONResponse({"error": str(error)}, 429, {"Retry-After": str(error.retry_after)})
-        status = next(status for kind, status in _STATUS.items() if isinstance(error, kind))
-        return JSONResponse({"detail": storable(str(error))}, status)
+        return reply_to(error)
 
     @api.exception_handler(RequestValidationError)
     async def name_the_field(_request: Request, error: RequestValidationError) -> JSONResponse:

@@ -1,7 +1,7 @@
 """What every request passes first: who may send one, and how large it may be.
 
-There is no password on loopback, so a web page that the user has open must not be able to reach
-the server: not by its own origin, and not by a host name that it has pointed at 127.0.0.1.
+A web page that the user has open must not be able to reach the server by its own origin. Outside
+team mode there is no password, so nor may it by a host name that it has pointed at 127.0.0.1.
 """
 
 from urllib.parse import urlsplit
@@ -19,6 +19,11 @@ MAX_UPLOAD_BYTES = 100 * 10**6
 UPLOAD_PATHS = ("/api/v1/sources", "/api/v1/memories/import")
 
 
+def is_api(path: str) -> bool:
+    """Any other path is a page of the dashboard, a probe or the API's description."""
+    return path.startswith(("/api/", "/v1/"))
+
+
 def frontend_origin(url: str | None) -> str | None:
     if url is None:
         return None
@@ -31,9 +36,10 @@ def frontend_origin(url: str | None) -> str | None:
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, frontend: str | None, policy: str) -> None:
+    def __init__(self, app: ASGIApp, frontend: str | None, policy: str, team: bool) -> None:
         self._app = app
         self._frontend = frontend
+        self._team = team
         self._headers = {
             "Content-Security-Policy": policy,
             "X-Content-Type-Options": "nosniff",
@@ -60,7 +66,10 @@ class Guard:
 
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).update(self._headers)
+                replied = MutableHeaders(scope=message)
+                replied.update(self._headers)
+                if is_api(scope["path"]):  # Or a cache might show one user's reply to the next.
+                    replied["Cache-Control"] = "no-store"
             await send(message)
 
         refusal = self._refusal(scope, headers)
@@ -74,17 +83,16 @@ class Guard:
     def _refusal(self, scope: Scope, headers: Headers) -> HTTPException | None:
         host = headers.get("host", "").lower()
         name = host[1:].partition("]")[0] if host.startswith("[") else host.partition(":")[0]
-        if not is_loopback(name) or "@" in host:
+        if not self._team and (not is_loopback(name) or "@" in host):
             return HTTPException(403, "This server answers only to localhost, 127.0.0.1 and [::1].")
-        if (origin := headers.get("origin")) is not None:
-            allowed = origin.lower() in (f"http://{host}", self._frontend)
-        else:  # An image or a script tag sends no Origin. A link to the dashboard is fine.
-            from_elsewhere = headers.get("sec-fetch-site") in ("cross-site", "same-site")
-            allowed = not (from_elsewhere and scope["path"].startswith("/api/"))
-        return (
-            None
-            if allowed
-            else HTTPException(
-                403, "Requests from other sites are refused. FRONTEND_URL allows one."
-            )
-        )
+        site = headers.get("sec-fetch-site")
+        if (origin := headers.get("origin")) is None:
+            # An image or a script tag sends no Origin. A link to the dashboard is fine.
+            allowed = not (site in ("cross-site", "same-site") and is_api(scope["path"]))
+        elif origin.lower() in (f"http://{host}", self._frontend):
+            allowed = True
+        else:  # A team's proxy may have ended HTTPS, and may have changed the host.
+            allowed = self._team and (origin.lower() == f"https://{host}" or site == "same-origin")
+        if allowed:
+            return None
+        return HTTPException(403, "Requests from other sites are refused. FRONTEND_URL allows one.")

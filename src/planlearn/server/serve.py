@@ -1,4 +1,4 @@
-"""Listens on loopback, until the task that awaits it is cancelled."""
+"""Listens, until the task that awaits it is cancelled."""
 
 import asyncio
 import socket
@@ -9,6 +9,7 @@ import uvicorn
 
 from planlearn.app import App
 from planlearn.core.errors import PlanlearnError, UsageError
+from planlearn.core.settings import Settings
 from planlearn.models.endpoint import is_loopback
 from planlearn.server.api import create_api
 
@@ -22,22 +23,23 @@ class _Server(uvicorn.Server):
         yield
 
 
-def check_host(host: str) -> None:
-    if not is_loopback(host):
+def check_host(host: str, settings: Settings) -> None:
+    if not (settings.team or is_loopback(host)):
         raise UsageError(
             f"Refusing to listen on '{host}': anyone who could reach it could sign in under any "
-            "name. Use 127.0.0.1, and an SSH tunnel to get to it from another machine."
+            "name. Add --team, so that callers need a token, or use 127.0.0.1."
         )
 
 
 async def serve(app: App, host: str, port: int, on_ready: Callable[[str], None]) -> None:
     """`on_ready` gets the address, which with port 0 has a free port in it."""
-    check_host(host)
+    check_host(host, app.settings)
     api = create_api(app)
     config = uvicorn.Config(
         api,
         log_level="warning",
-        proxy_headers=False,
+        proxy_headers=bool(app.settings.trusted_proxies),
+        forwarded_allow_ips=app.settings.trusted_proxies,
         ws="none",
         timeout_graceful_shutdown=SHUTDOWN_SECONDS,
     )
@@ -65,7 +67,8 @@ def _listen(host: str, port: int) -> socket.socket:
         )
     except OSError as error:
         raise PlanlearnError(
-            f"Cannot listen on port {port}: {error.strerror}. Choose another with --port."
+            f"Cannot listen on port {port} of {host}: {error.strerror}. "
+            "Choose another with --port or --host."
         ) from None
     # asyncio sets this only on sockets that it made itself. Without it, replies wait 40 ms.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

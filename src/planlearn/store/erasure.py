@@ -20,8 +20,8 @@ from planlearn.store.schema import (
     texts,
 )
 
-_OUTLIVES_ERASURE = ("admissions", "quotas", "learning_settings")
-"""Counts and settings, with none of the user's text. Erasing must not lift a limit."""
+_OUTLIVES_ERASURE = ("admissions", "quotas", "learning_settings", "tokens", "sessions")
+"""They hold none of the user's text. Erasing must not lift a limit, or lock anyone out."""
 
 
 def delete_runs(db: sa.Connection, owner: str, run_ids: Sequence[str]) -> None:

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 import sqlalchemy as sa
 
-REVISION = "0001"
+REVISION = "0002"
 
 
 class UtcDateTime(sa.TypeDecorator[datetime]):
@@ -189,6 +189,25 @@ quotas = sa.Table(
     metadata,
     _owner(primary_key=True),
     sa.Column("used", sa.Integer, nullable=False),
+)
+
+tokens = sa.Table(
+    "tokens",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    _owner(),
+    sa.Column("digest", sa.Text, nullable=False),
+    sa.Column("created_at", UtcDateTime, nullable=False),
+    sa.UniqueConstraint("digest", name="uq_tokens_digest"),
+)
+
+sessions = sa.Table(
+    "sessions",
+    metadata,
+    sa.Column("digest", sa.Text, primary_key=True),
+    _child_of("token_id", "tokens.id"),
+    _owner(),
+    sa.Column("expires_at", UtcDateTime, nullable=False),
 )
 
 roots = sa.Table(

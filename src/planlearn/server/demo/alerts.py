@@ -7,7 +7,7 @@ from fastapi import APIRouter
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 
 from planlearn.core.insight import Insight
-from planlearn.server.caller import Runs, Serial
+from planlearn.server.caller import Runs, Serial, SignedIn
 from planlearn.server.demo.shapes import Json, Limit, NamedUser
 
 HEARTBEAT_SECONDS = 5
@@ -29,9 +29,9 @@ async def stream(user: NamedUser, scheduler: Runs) -> AsyncIterable[ServerSentEv
 
 
 @router.post("/{alert_id}/acknowledge")
-async def acknowledge(alert_id: Serial, scheduler: Runs) -> Json:
-    """The demo names no user here. On loopback anyone may be anyone, so the alert's id says who."""
-    user = await scheduler.app.insight_owner(alert_id)
+async def acknowledge(alert_id: Serial, scheduler: Runs, signed_in: SignedIn) -> Json:
+    """The demo names no user here. Where anyone may be anyone, the alert's id says who."""
+    user = signed_in or await scheduler.app.insight_owner(alert_id)
     await user.insights.acknowledge(alert_id)
     return {"acknowledged": True, "id": alert_id}
 

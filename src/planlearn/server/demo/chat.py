@@ -5,7 +5,7 @@ from fastapi.responses import StreamingResponse
 from pydantic import BaseModel
 
 from planlearn.core.run import MAX_TASK_CHARS, Run, Turn, check_task
-from planlearn.server.caller import Key, Runs, Text
+from planlearn.server.caller import Key, Runs, SignedIn, Text, named_user
 from planlearn.server.demo.stream import chat_stream, without_markers
 
 MAX_TURNS = 1000
@@ -26,8 +26,8 @@ class Chat(BaseModel):
 
 
 @router.post("/chat")
-async def chat(body: Chat, scheduler: Runs) -> StreamingResponse:
-    user = scheduler.app.user(body.user_id)
+async def chat(body: Chat, scheduler: Runs, signed_in: SignedIn) -> StreamingResponse:
+    user = await named_user(body.user_id, scheduler, signed_in)
     run = Run(task=check_task(body.message))
     run.options.web = scheduler.app.settings.web
     run.options.history = _turns(body.conversation_history or [], body.message)

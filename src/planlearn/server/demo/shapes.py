@@ -9,7 +9,7 @@ from pydantic import AfterValidator
 from planlearn.app import Workspace
 from planlearn.core.memory import Memory
 from planlearn.core.run import Run
-from planlearn.server.caller import Runs
+from planlearn.server.caller import named_user
 
 Json = dict[str, Any]
 
@@ -23,13 +23,9 @@ _TASK_TYPES = {
 }
 
 
-async def _named_user(user_id: str, scheduler: Runs) -> Workspace:
-    return scheduler.app.user(user_id)
-
-
 Limit = Annotated[int, AfterValidator(lambda limit: min(max(limit, 0), 1000))]
 """The demo took any number, so one that is out of range is no error here."""
-NamedUser = Annotated[Workspace, Depends(_named_user)]
+NamedUser = Annotated[Workspace, Depends(named_user)]
 
 
 def task_type(tools: Iterable[str]) -> str:

@@ -1,0 +1,53 @@
+"""The dashboard's sign-in: a token is exchanged for a cookie that scripts cannot read."""
+
+from typing import Any
+
+from fastapi import APIRouter, Request, Response
+from pydantic import BaseModel, Field
+
+from planlearn.core.errors import UsageError
+from planlearn.core.token import SESSION_LASTS
+from planlearn.server.caller import Caller, Runs
+from planlearn.server.sign_in import COOKIE, credential_of
+
+router = APIRouter(tags=["session"])
+
+
+class SessionState(BaseModel):
+    team: bool = Field(description="Whether callers need a token.")
+    user: str | None = Field(description="Whose token or cookie came with the request, if any.")
+
+
+@router.get("/session")
+async def get_session(request: Request, scheduler: Runs) -> SessionState:
+    """The one route here that needs no token."""
+    credential = credential_of(request)
+    return SessionState(
+        team=scheduler.app.settings.team, user=credential.owner if credential else None
+    )
+
+
+@router.post("/session")
+async def sign_in(request: Request, response: Response, user: Caller) -> SessionState:
+    """Exchange the bearer token for a cookie, which lasts 30 days or until the token is revoked."""
+    credential = credential_of(request)
+    if credential is None or credential.is_session:  # Or a stolen cookie could renew itself.
+        raise UsageError("Signing in takes a bearer token, and a server in team mode.")
+    secret = await user.app.tokens.open_session(credential)
+    response.set_cookie(COOKIE, secret, int(SESSION_LASTS.total_seconds()), **_flags(request))
+    return SessionState(team=True, user=user.owner)
+
+
+@router.delete("/session", status_code=204)
+async def sign_out(request: Request, response: Response, user: Caller) -> None:
+    """End the cookie's session, and its streams. The token still works."""
+    if (credential := credential_of(request)) and credential.is_session:
+        await user.app.tokens.close_session(credential)
+    response.delete_cookie(COOKIE, **_flags(request))
+
+
+def _flags(request: Request) -> dict[str, Any]:
+    # The browser knows that it is on HTTPS even when the proxy is not trusted to say so.
+    origin = request.headers.get("origin", "")
+    secure = request.scope["scheme"] == "https" or origin.startswith("https://")
+    return {"path": "/api", "httponly": True, "samesite": "strict", "secure": secure}
