@@ -1,6 +1,7 @@
 """Finds the pattern to replay: one whose wording the task has, or else one that it paraphrases."""
 
-from collections.abc import Iterable
+from collections.abc import AsyncGenerator, Iterable
+from contextlib import aclosing
 
 from planlearn.agent.paraphrase import NEAR, asks_the_same, surely_differ
 from planlearn.agent.session import Session
@@ -23,7 +24,14 @@ from planlearn.tools import TOOL_VERSIONS
 
 
 async def known_wording(session: Session, anchored: Iterable[Memory]) -> Fit | None:
-    """The most specific wording wins; between rivals for one wording, the better record."""
+    async with aclosing(fitting_wordings(session, anchored)) as fits:
+        return await anext(fits, None)
+
+
+async def fitting_wordings(
+    session: Session, anchored: Iterable[Memory]
+) -> AsyncGenerator[Fit, None]:
+    """The most specific wording first; between rivals for one wording, the better record."""
     fits = [
         ((len(SLOT.sub("", wording)), rank(memory)), Fit(memory, pattern, values))
         for memory in anchored
@@ -33,8 +41,7 @@ async def known_wording(session: Session, anchored: Iterable[Memory]) -> Fit | N
     ]
     for _, fit in sorted(fits, key=lambda pair: pair[0], reverse=True):
         if await _are_names(session, fit.values):
-            return fit
-    return None
+            yield fit
 
 
 async def paraphrased(session: Session, nearest: Iterable[Near]) -> Fit | None:

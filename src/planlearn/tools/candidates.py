@@ -78,7 +78,7 @@ async def find_candidates(shelf: Shelf, question: Question, query: str) -> list[
             titles(found.passage for found in about_it),
         )
         return Miss(f"Nothing on it covers {years}. Found instead: {instead}.")
-    return [found for found in in_period if _could_hold(question.expects, found.passage.text)]
+    return [found for found in in_period if could_hold(question.expects, found.passage.text)]
 
 
 def focused(candidate: Candidate, about: str) -> Passage:
@@ -115,7 +115,7 @@ def _rank(question: Question, close: Closeness, hit: Hit) -> tuple[int, float]:
     return -close, -(hit.score + WORDS_WEIGHT * shared + OPENING_BONUS * opening)
 
 
-def _could_hold(expects: Expects, text: str) -> bool:
+def could_hold(expects: Expects, text: str) -> bool:
     if expects == "date":
         return any(letter.isdigit() for letter in text)
     return expects != "number" or bool(find_numbers(text))

@@ -84,7 +84,7 @@ class Lookup(Tool):
             return Miss(f"It is not stated in {read}.", "read on" if unread else spent)
         if rivals := [found for found in unread if _may_disagree(found, question, answers[0])]:
             answers += await _read(context, question, rivals[: context.profile.passages])
-        return await _outcome(context, question, answers)
+        return await outcome_of(context, question, answers)
 
 
 async def _read(context: Context, question: Question, batch: list[Candidate]) -> list[Found]:
@@ -93,7 +93,7 @@ async def _read(context: Context, question: Question, batch: list[Candidate]) ->
         context.seen.add(batch[0].passage.id)
         if is_first and (found := await _by_shortcut(context, question, batch[0])):
             return [found]
-        return await _read_briefly(context, question, [focused(batch[0], question.about)])
+        return await read_briefly(context, question, [focused(batch[0], question.about)])
     wide = await context.shelf.widen(
         [found.passage for found in batch], context.profile.section_chars
     )
@@ -124,15 +124,15 @@ async def _from_digest(context: Context, question: Question, query: str) -> Outc
         if terms(mention) and coverage(terms(mention), there) <= 0.5:
             return Miss(f"No source on it mentions {mention}. The nearest are {titles(best)}.")
     undated = replace(question, any_period=True)
-    answers = await _read_briefly(context, undated, excerpts)
+    answers = await read_briefly(context, undated, excerpts)
     return (
-        await _outcome(context, question, answers)
+        await outcome_of(context, question, answers)
         if answers
         else Miss(f"It is not stated in {titles(best)}.")
     )
 
 
-async def _read_briefly(
+async def read_briefly(
     context: Context, question: Question, passages: list[Passage]
 ) -> list[Found]:
     prompt = "lookup_yes_no" if question.expects == "yes_no" else "lookup"
@@ -192,7 +192,7 @@ def _may_disagree(candidate: Candidate, question: Question, found: Found) -> boo
     )
 
 
-async def _outcome(context: Context, question: Question, answers: list[Found]) -> Outcome:
+async def outcome_of(context: Context, question: Question, answers: list[Found]) -> Outcome:
     distinct: list[Found] = []
     for found in answers:
         in_sources = {other.evidence[0].source for other in distinct}

@@ -1,0 +1,70 @@
+"""A lookup that goes by sentences, for a small model.
+
+A lookup reads a few passages whole. That misses a fact which lies further on, and one which the
+model overlooks among the rest. Here code picks the nearest sentences from all passages on the
+subject, and the model reads only those.
+"""
+
+from planlearn.core.names import Closeness, without_qualifier
+from planlearn.core.plan import Outcome
+from planlearn.core.sentences import readable, sentences
+from planlearn.core.source import Passage
+from planlearn.core.text import coverage, terms
+from planlearn.library.shelf import Shelf
+from planlearn.tools.candidates import Question, could_hold, find_candidates, focused
+from planlearn.tools.lookup import SPEAKS_TO, Lookup, outcome_of, read_briefly
+from planlearn.tools.tool import Context, Miss, titles
+
+PASSAGES, SENTENCES = 12, 2
+WORDS_WEIGHT = 0.3
+
+
+class Sift(Lookup):
+    name = "sift"
+
+    async def run(self, context: Context) -> Outcome | Miss:
+        nearest = await self._nearest(context.shelf, context.query(self.web_query()))
+        if isinstance(nearest, Miss):
+            return Miss(nearest.observation)
+        if not nearest:
+            return Miss(f"No sentence on it holds {self.check().partition(',')[0]}.")
+        answers = await read_briefly(context, self._question, nearest)
+        if not answers:
+            return Miss(f"It is not stated in {titles(nearest)}.")
+        return await outcome_of(context, self._question, answers)
+
+    async def is_promising(self, shelf: Shelf) -> bool:
+        """Whether a sentence on the subject has the question's words. It costs no model call."""
+        nearest = await self._nearest(shelf, self.web_query())
+        topic = self._question.topic
+        return not isinstance(nearest, Miss) and any(
+            coverage(topic, terms(sentence.text)) >= SPEAKS_TO for sentence in nearest
+        )
+
+    @property
+    def _question(self) -> Question:
+        return Question(self.about.strip(), self.question, self.expects)
+
+    async def _nearest(self, shelf: Shelf, query: str) -> list[Passage] | Miss:
+        question = self._question
+        candidates = await find_candidates(shelf, question, query)
+        if isinstance(candidates, Miss):
+            return candidates
+        closest = min(candidates[0].closeness, Closeness.EXACT) if candidates else None
+        passages = [focused(one, question.about) for one in candidates if one.closeness == closest]
+        found = [
+            passage.narrowed(span)
+            for passage in passages[:PASSAGES]
+            for span in sentences(passage.text)
+            if could_hold(question.expects, span.of(passage.text))
+        ]
+        # With the name in it, the question is nearest to whichever sentence repeats the name.
+        asked = question.text.replace(question.about or "\0", "it")
+        vectors = await shelf.embed([asked, *(readable(one.text) for one in found)])
+        cosines = [0.0] * len(found) if vectors is None else (vectors[1:] @ vectors[0]).tolist()
+        worth = [
+            cosine + WORDS_WEIGHT * coverage(question.topic, terms(one.text))
+            for one, cosine in zip(found, cosines, strict=True)
+        ]
+        best = sorted(range(len(found)), key=lambda index: -worth[index])[:SENTENCES]
+        return [found[index] for index in sorted(best)]
