@@ -84,16 +84,16 @@ class Memories:
     ) -> Memory:
         """Whatever is not None, or if one change is refused, nothing. Zero days: no expiry."""
 
-        def change(db: sa.Connection) -> Memory:
+        def change(db: sa.Connection, owner: str) -> Memory:
             if text is not None:
-                edits.edit(db, self.owner, memory_id, text)
+                edits.edit(db, owner, memory_id, text)
             if days is not None:
-                edits.set_expiry(db, self.owner, memory_id, days)
+                edits.set_expiry(db, owner, memory_id, days)
             if pinned is not None:
-                edits.pin(db, self.owner, memory_id, pinned=pinned)
-            return memories.get(db, self.owner, memory_id)
+                edits.pin(db, owner, memory_id, pinned=pinned)
+            return memories.get(db, owner, memory_id)
 
-        return await self._store.write(change)
+        return await self._store.write(change, self.owner)
 
     async def record_trial(
         self, memory_id: str, *, failed: bool, pinned: bool | None = None
@@ -123,13 +123,13 @@ class Memories:
         return await self._store.read(learning_settings.get, self.owner)
 
     async def change_settings(self, **changes: object) -> LearningSettings:
-        def change(db: sa.Connection) -> LearningSettings:
-            before = learning_settings.get(db, self.owner)
+        def change(db: sa.Connection, owner: str) -> LearningSettings:
+            before = learning_settings.get(db, owner)
             settings = LearningSettings.model_validate(before.model_dump() | changes)
-            learning_settings.put(db, self.owner, settings)
+            learning_settings.put(db, owner, settings)
             return settings
 
-        return await self._store.write(change)
+        return await self._store.write(change, self.owner)
 
     async def _retire_expired(self) -> None:
         if await self._store.read(memories.newly_expired, self.owner):

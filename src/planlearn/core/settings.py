@@ -1,5 +1,6 @@
 """Settings, in order of precedence: a flag, the environment, `.env`, `config.toml` in the home."""
 
+import re
 import tomllib
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -81,10 +82,14 @@ class Settings(BaseSettings):
 
     @field_validator("database_url")
     @classmethod
-    def _sqlite_only(cls, url: SecretStr | None) -> SecretStr | None:
-        if url is not None:
-            raise ValueError("this version stores its data in SQLite only, so unset it")
+    def _postgresql(cls, url: SecretStr | None) -> SecretStr | None:
+        if url and not is_postgresql_url(url):
+            raise ValueError("it must begin with postgresql://; for SQLite, leave it unset")
         return url
+
+
+def is_postgresql_url(url: SecretStr) -> bool:
+    return bool(re.match(r"\s*postgres(ql)?(\+\w+)?://", url.get_secret_value()))
 
 
 def load_settings(**flags: Any) -> Settings:
@@ -103,6 +108,25 @@ def load_settings(**flags: Any) -> Settings:
         raise UsageError(f"The setting '{name}' is wrong: {problem['msg']}.") from None
     except SettingsError as error:
         raise UsageError(f"A setting in the environment is wrong: {error}.") from None
+
+
+class _Platform(BaseSettings):
+    model_config = Settings.model_config | {"env_prefix": ""}
+
+    database_url: SecretStr | None = None
+
+
+def with_platform_database(settings: Settings) -> tuple[Settings, str | None]:
+    """For `serve` and `worker`: the settings with `DATABASE_URL`, and a line that says so. Other
+    commands ignore it, since on a laptop it is most often some other program's."""
+    if settings.database_url or not (url := _Platform().database_url):
+        return settings, None
+    if not is_postgresql_url(url):
+        return settings, "DATABASE_URL is not a PostgreSQL URL, so it is ignored. Using SQLite."
+    return settings.model_copy(update={"database_url": url}), (
+        "Using PostgreSQL from DATABASE_URL. Other commands, such as `token` and `add`, need it "
+        "in PLANLEARN_DATABASE_URL."
+    )
 
 
 def _refuse_code_from_dotenv(seen: Settings, without_dotenv: Settings) -> None:

@@ -13,6 +13,9 @@ from planlearn.core.text import words
 
 SourceState = Literal["read", "skipped", "removed", "cached"]
 
+SHARED = "\x1eshared"
+"""The owner of the team's library, which everyone reads. No user can have this name."""
+
 
 class SourceSummary(BaseModel):
     id: str
@@ -81,6 +84,11 @@ class Scope:
     document_id: int | None = None
     cached: frozenset[str] = frozenset()
     """Sources from outside the library that it may see as well: web pages, a tool's output."""
+
+    @property
+    def owners(self) -> tuple[str, ...]:
+        """Those whose sources it is drawn from."""
+        return tuple(dict.fromkeys((self.owner, SHARED)))
 
     @classmethod
     def of(cls, owner: str, source_ids: list[str] | None) -> "Scope":
