@@ -86,6 +86,7 @@ class Memory(Record):
     retired_because: str | None = None
     failed_trial: bool = False
     uses: Count = 0
+    uses_elsewhere: Count = Field(default=0, description="Those of its uses by other agents.")
     wins: Count = 0
     losses: Count = 0
     created_at: Moment = Field(default_factory=now)
@@ -94,6 +95,7 @@ class Memory(Record):
     expires_at: Moment | None = None
     source_run: str | None = None
     learned_from: Teacher = "user"
+    agent: str | None = Field(default=None, description="Set for a lesson of another agent's own.")
     pattern: Pattern | None = None
     shortcut: Shortcut | None = None
 
@@ -110,6 +112,10 @@ class Memory(Record):
     @property
     def is_live(self) -> bool:
         return self.status != "retired" and not self.has_expired
+
+    def serves(self, agent: str | None) -> bool:
+        """None is our own agent."""
+        return self.agent in (None, agent)
 
 
 class Revision(Record):

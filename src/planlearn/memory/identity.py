@@ -16,7 +16,7 @@ def identity(memory: Memory) -> str:
         return digest([[step.tool, step.args] for step in pattern.steps], pattern.answer_from)
     if memory.shortcut:
         return shortcut_identity(memory.shortcut.question)
-    return digest(Statement(memory.text).key, memory.applies_when)
+    return digest(Statement(memory.text).key, memory.applies_when, *filter(None, [memory.agent]))
 
 
 def shortcut_identity(question: str) -> str:

@@ -1,5 +1,6 @@
 """Memories, and the history of each."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import sqlalchemy as sa
@@ -17,6 +18,13 @@ def add(db: sa.Connection, owner: str, memory: Memory, identity: str) -> None:
 def update(db: sa.Connection, owner: str, memory: Memory, identity: str) -> None:
     mine = (memories.c.owner == owner) & (memories.c.id == memory.id)
     db.execute(memories.update().where(mine).values(_row(memory) | {"identity": identity}))
+
+
+def count_use_elsewhere(db: sa.Connection, owner: str, ids: Sequence[str]) -> None:
+    """With no outing, since a standing preference would get one for every call that is made."""
+    more = {name: memories.c[name] + 1 for name in ("uses", "uses_elsewhere")}
+    used = memories.update().where(memories.c.id.in_(ids), memories.c.owner == owner)
+    db.execute(used.values(**more, last_used_at=now()))
 
 
 def delete(db: sa.Connection, owner: str, memory_id: str) -> None:

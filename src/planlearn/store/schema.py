@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 import sqlalchemy as sa
 
-REVISION = "0002"
+REVISION = "0003"
 
 
 class UtcDateTime(sa.TypeDecorator[datetime]):
@@ -101,6 +101,8 @@ memories = sa.Table(
     sa.Column("learned_from", sa.Text, nullable=False),
     sa.Column("pattern", sa.JSON(none_as_null=True)),
     sa.Column("shortcut", sa.JSON(none_as_null=True)),
+    sa.Column("agent", sa.Text),
+    sa.Column("uses_elsewhere", sa.Integer, nullable=False, server_default="0"),
     sa.UniqueConstraint("owner", "kind", "identity", name="uq_memories_identity"),
     sa.Index("ix_memories_expiry", "owner", "expires_at"),
 )
@@ -145,8 +147,10 @@ cues = sa.Table(
     sa.Column("anchor", sa.Text),
     sa.Column("embedder", sa.Text, nullable=False),
     sa.Column("vector", sa.LargeBinary),
+    sa.Column("priority", sa.BigInteger),
     sa.Index("ix_cues_anchor", "owner", "anchor", "memory_id"),
-    sa.Index("ix_cues_embedder", "owner", "embedder"),
+    sa.Index("ix_cues_embedder", "owner", "embedder", "id"),
+    sa.Index("ix_cues_priority", "owner", "priority"),
     sqlite_autoincrement=True,
 )
 

@@ -530,6 +530,34 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/session": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Session
+         * @description The one route here that needs no token.
+         */
+        get: operations["get_session"];
+        put?: never;
+        /**
+         * Sign In
+         * @description Exchange the bearer token for a cookie, which lasts 30 days or until the token is revoked.
+         */
+        post: operations["sign_in"];
+        /**
+         * Sign Out
+         * @description End the cookie's session, and its streams. The token still works.
+         */
+        delete: operations["sign_out"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
@@ -623,6 +651,62 @@ export interface components {
              * @default
              */
             password?: string;
+        };
+        /**
+         * Branch
+         * @description A plan's place in its run's search.
+         */
+        Branch: {
+            /**
+             * Number
+             * @description Counts from 1, in the order tried.
+             * @default 1
+             */
+            number: number;
+            /**
+             * Parent
+             * @description The branch that it goes on from.
+             */
+            parent: number | null;
+            /**
+             * Change
+             * @description What it does differently.
+             * @default
+             */
+            change: string;
+            /**
+             * Prior
+             * @description Its chance of working, as judged beforehand.
+             * @default 0.5
+             */
+            prior: number;
+            /**
+             * Informed
+             * @description Its planner was shown what had been read.
+             * @default false
+             */
+            informed: boolean;
+            /**
+             * Score
+             * @description From 0 to 1. Null until it has run.
+             */
+            score: number | null;
+            /**
+             * Shortfall
+             * @description The checks that it failed.
+             */
+            shortfall: string | null;
+            /**
+             * Chosen
+             * @description The search has ended, with this branch.
+             * @default false
+             */
+            chosen: boolean;
+            /**
+             * Dropped
+             * @description Why it ended with another.
+             */
+            dropped: string | null;
         };
         /** Budget */
         Budget: {
@@ -789,6 +873,32 @@ export interface components {
             table: components["schemas"]["QueryResult"] | null;
         };
         /**
+         * Exercise
+         * @description What a practice run is held to. It scores plans, and no model is told of it.
+         */
+        Exercise: {
+            /**
+             * Run Id
+             * @description The run that went wrong.
+             */
+            run_id: string;
+            /**
+             * Right
+             * @description The user's correction, if there is one.
+             */
+            right: string | null;
+            /**
+             * Wrong
+             * @description The answer that they marked wrong, if they did.
+             */
+            wrong: string | null;
+            /**
+             * Planner
+             * @description The setting of the model that plans.
+             */
+            planner: string;
+        };
+        /**
          * Feedback
          * @description A person's verdict on a run.
          */
@@ -949,6 +1059,12 @@ export interface components {
              */
             uses: number;
             /**
+             * Uses Elsewhere
+             * @description Those of its uses by other agents.
+             * @default 0
+             */
+            uses_elsewhere: number;
+            /**
              * Wins
              * @default 0
              */
@@ -981,6 +1097,11 @@ export interface components {
              * @enum {string}
              */
             learned_from: "run" | "verdict" | "note" | "user";
+            /**
+             * Agent
+             * @description Set for a lesson of another agent's own.
+             */
+            agent: string | null;
             pattern: components["schemas"]["Pattern"] | null;
             shortcut: components["schemas"]["Shortcut"] | null;
             /**
@@ -1048,6 +1169,13 @@ export interface components {
              * @default true
              */
             memory?: boolean;
+            /**
+             * Strategy
+             * @description How to search for a plan.
+             * @default auto
+             * @enum {string}
+             */
+            strategy?: "auto" | "single" | "candidates" | "tree" | "graph" | "mcts";
             /**
              * Web
              * @description Lets search queries leave the server. Null: as its setting is.
@@ -1191,6 +1319,7 @@ export interface components {
              * @default 0
              */
             branches_tried: number;
+            branch: components["schemas"]["Branch"];
         };
         /** Point */
         Point: {
@@ -1381,9 +1510,16 @@ export interface components {
             plan: components["schemas"]["Plan"];
             /**
              * Earlier Plans
+             * @description The other branches of its search.
              * @default []
              */
             earlier_plans: components["schemas"]["Plan"][];
+            /**
+             * Moves Made
+             * @description Where it has looked for other plans.
+             * @default []
+             */
+            moves_made: string[];
             /**
              * Replan Reason
              * @description Set while a new plan is due.
@@ -1460,6 +1596,15 @@ export interface components {
              */
             budget: components["schemas"]["Budget"];
             /**
+             * Strategy
+             * @description How it searches for a plan.
+             * @default auto
+             * @enum {string}
+             */
+            strategy: "auto" | "single" | "candidates" | "tree" | "graph" | "mcts";
+            /** @description Set for a practice run. */
+            practice: components["schemas"]["Exercise"] | null;
+            /**
              * Served
              * @description A server began it, and resumes it.
              * @default false
@@ -1484,6 +1629,19 @@ export interface components {
             heading: string | null;
             /** Statements */
             statements: components["schemas"]["Statement"][];
+        };
+        /** SessionState */
+        SessionState: {
+            /**
+             * Team
+             * @description Whether callers need a token.
+             */
+            team: boolean;
+            /**
+             * User
+             * @description Whose token or cookie came with the request, if any.
+             */
+            user: string | null;
         };
         /**
          * SettingsChange
@@ -1633,6 +1791,16 @@ export interface components {
              * @description The lesson by which code read it.
              */
             shortcut: string | null;
+            /**
+             * Confidence
+             * @description The critic's, if it was asked.
+             */
+            confidence: number | null;
+            /**
+             * Reused From
+             * @description The branch that paid for it.
+             */
+            reused_from: number | null;
             usage: components["schemas"]["Usage"];
         };
         /** Table */
@@ -1795,7 +1963,7 @@ export interface operations {
                 offset?: number;
             };
             header?: {
-                /** @description A name, percent-encoded. */
+                /** @description A name, percent-encoded. In team mode, the token decides. */
                 "x-planlearn-user"?: string;
             };
             path?: never;
@@ -1821,7 +1989,16 @@ export interface operations {
                     "application/json": components["schemas"]["Problem"];
                 };
             };
-            /** @description It came from another site. */
+            /** @description In team mode: no token or cookie that works. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site, or is not allowed. */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -1864,7 +2041,7 @@ export interface operations {
             query?: never;
             header?: {
                 "idempotency-key"?: string | null;
-                /** @description A name, percent-encoded. */
+                /** @description A name, percent-encoded. In team mode, the token decides. */
                 "x-planlearn-user"?: string;
             };
             path?: never;
@@ -1894,6 +2071,15 @@ export interface operations {
                     "application/json": components["schemas"]["Problem"];
                 };
             };
+            /** @description In team mode: no token or cookie that works. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
             /** @description The free runs are spent. */
             402: {
                 headers: {
@@ -1903,7 +2089,7 @@ export interface operations {
                     "application/json": components["schemas"]["Problem"];
                 };
             };
-            /** @description It came from another site. */
+            /** @description It came from another site, or is not allowed. */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -1963,7 +2149,7 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
-                /** @description A name, percent-encoded. */
+                /** @description A name, percent-encoded. In team mode, the token decides. */
                 "x-planlearn-user"?: string;
             };
             path: {
@@ -1991,7 +2177,16 @@ export interface operations {
                     "application/json": components["schemas"]["Problem"];
                 };
             };
-            /** @description It came from another site. */
+            /** @description In team mode: no token or cookie that works. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site, or is not allowed. */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -2033,7 +2228,7 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
-                /** @description A name, percent-encoded. */
+                /** @description A name, percent-encoded. In team mode, the token decides. */
                 "x-planlearn-user"?: string;
             };
             path: {
@@ -2059,7 +2254,16 @@ export interface operations {
                     "application/json": components["schemas"]["Problem"];
                 };
             };
-            /** @description It came from another site. */
+            /** @description In team mode: no token or cookie that works. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site, or is not allowed. */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -2110,7 +2314,7 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
-                /** @description A name, percent-encoded. */
+                /** @description A name, percent-encoded. In team mode, the token decides. */
                 "x-planlearn-user"?: string;
             };
             path: {
@@ -2138,7 +2342,16 @@ export interface operations {
                     "application/json": components["schemas"]["Problem"];
                 };
             };
-            /** @description It came from another site. */
+            /** @description In team mode: no token or cookie that works. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site, or is not allowed. */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -2183,7 +2396,7 @@ export interface operations {
             };
             header?: {
                 "last-event-id"?: number | null;
-                /** @description A name, percent-encoded. */
+                /** @description A name, percent-encoded. In team mode, the token decides. */
                 "x-planlearn-user"?: string;
             };
             path: {
@@ -2211,7 +2424,16 @@ export interface operations {
                     "text/event-stream": components["schemas"]["Problem"];
                 };
             };
-            /** @description It came from another site. */
+            /** @description In team mode: no token or cookie that works. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/event-stream": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site, or is not allowed. */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -2253,7 +2475,7 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
-                /** @description A name, percent-encoded. */
+                /** @description A name, percent-encoded. In team mode, the token decides. */
                 "x-planlearn-user"?: string;
             };
             path: {
@@ -2281,7 +2503,16 @@ export interface operations {
                     "application/json": components["schemas"]["Problem"];
                 };
             };
-            /** @description It came from another site. */
+            /** @description In team mode: no token or cookie that works. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site, or is not allowed. */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -2332,7 +2563,7 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
-                /** @description A name, percent-encoded. */
+                /** @description A name, percent-encoded. In team mode, the token decides. */
                 "x-planlearn-user"?: string;
             };
             path: {
@@ -2364,7 +2595,16 @@ export interface operations {
                     "application/json": components["schemas"]["Problem"];
                 };
             };
-            /** @description It came from another site. */
+            /** @description In team mode: no token or cookie that works. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site, or is not allowed. */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -2415,7 +2655,7 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
-                /** @description A name, percent-encoded. */
+                /** @description A name, percent-encoded. In team mode, the token decides. */
                 "x-planlearn-user"?: string;
             };
             path: {
@@ -2447,7 +2687,16 @@ export interface operations {
                     "application/json": components["schemas"]["Problem"];
                 };
             };
-            /** @description It came from another site. */
+            /** @description In team mode: no token or cookie that works. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site, or is not allowed. */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -2498,7 +2747,7 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
-                /** @description A name, percent-encoded. */
+                /** @description A name, percent-encoded. In team mode, the token decides. */
                 "x-planlearn-user"?: string;
             };
             path: {
@@ -2527,7 +2776,16 @@ export interface operations {
                     "application/json": components["schemas"]["Problem"];
                 };
             };
-            /** @description It came from another site. */
+            /** @description In team mode: no token or cookie that works. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site, or is not allowed. */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -2571,7 +2829,7 @@ export interface operations {
                 format?: "md" | "html";
             };
             header?: {
-                /** @description A name, percent-encoded. */
+                /** @description A name, percent-encoded. In team mode, the token decides. */
                 "x-planlearn-user"?: string;
             };
             path: {
@@ -2600,7 +2858,16 @@ export interface operations {
                     "application/json": components["schemas"]["Problem"];
                 };
             };
-            /** @description It came from another site. */
+            /** @description In team mode: no token or cookie that works. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site, or is not allowed. */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -2642,7 +2909,7 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
-                /** @description A name, percent-encoded. */
+                /** @description A name, percent-encoded. In team mode, the token decides. */
                 "x-planlearn-user"?: string;
             };
             path?: never;
@@ -2668,7 +2935,16 @@ export interface operations {
                     "application/json": components["schemas"]["Problem"];
                 };
             };
-            /** @description It came from another site. */
+            /** @description In team mode: no token or cookie that works. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site, or is not allowed. */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -2710,7 +2986,7 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
-                /** @description A name, percent-encoded. */
+                /** @description A name, percent-encoded. In team mode, the token decides. */
                 "x-planlearn-user"?: string;
             };
             path?: never;
@@ -2740,7 +3016,16 @@ export interface operations {
                     "application/json": components["schemas"]["Problem"];
                 };
             };
-            /** @description It came from another site. */
+            /** @description In team mode: no token or cookie that works. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site, or is not allowed. */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -2782,7 +3067,7 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
-                /** @description A name, percent-encoded. */
+                /** @description A name, percent-encoded. In team mode, the token decides. */
                 "x-planlearn-user"?: string;
             };
             path?: never;
@@ -2808,7 +3093,16 @@ export interface operations {
                     "application/json": components["schemas"]["Problem"];
                 };
             };
-            /** @description It came from another site. */
+            /** @description In team mode: no token or cookie that works. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site, or is not allowed. */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -2850,7 +3144,7 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
-                /** @description A name, percent-encoded. */
+                /** @description A name, percent-encoded. In team mode, the token decides. */
                 "x-planlearn-user"?: string;
             };
             path: {
@@ -2876,7 +3170,16 @@ export interface operations {
                     "application/json": components["schemas"]["Problem"];
                 };
             };
-            /** @description It came from another site. */
+            /** @description In team mode: no token or cookie that works. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site, or is not allowed. */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -2918,7 +3221,7 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
-                /** @description A name, percent-encoded. */
+                /** @description A name, percent-encoded. In team mode, the token decides. */
                 "x-planlearn-user"?: string;
             };
             path?: never;
@@ -2944,7 +3247,16 @@ export interface operations {
                     "application/json": components["schemas"]["Problem"];
                 };
             };
-            /** @description It came from another site. */
+            /** @description In team mode: no token or cookie that works. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site, or is not allowed. */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -2986,7 +3298,7 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
-                /** @description A name, percent-encoded. */
+                /** @description A name, percent-encoded. In team mode, the token decides. */
                 "x-planlearn-user"?: string;
             };
             path?: never;
@@ -3012,7 +3324,16 @@ export interface operations {
                     "application/json": components["schemas"]["Problem"];
                 };
             };
-            /** @description It came from another site. */
+            /** @description In team mode: no token or cookie that works. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site, or is not allowed. */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -3060,7 +3381,7 @@ export interface operations {
                 offset?: number;
             };
             header?: {
-                /** @description A name, percent-encoded. */
+                /** @description A name, percent-encoded. In team mode, the token decides. */
                 "x-planlearn-user"?: string;
             };
             path?: never;
@@ -3086,7 +3407,16 @@ export interface operations {
                     "application/json": components["schemas"]["Problem"];
                 };
             };
-            /** @description It came from another site. */
+            /** @description In team mode: no token or cookie that works. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site, or is not allowed. */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -3128,7 +3458,7 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
-                /** @description A name, percent-encoded. */
+                /** @description A name, percent-encoded. In team mode, the token decides. */
                 "x-planlearn-user"?: string;
             };
             path?: never;
@@ -3158,7 +3488,16 @@ export interface operations {
                     "application/json": components["schemas"]["Problem"];
                 };
             };
-            /** @description It came from another site. */
+            /** @description In team mode: no token or cookie that works. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site, or is not allowed. */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -3200,7 +3539,7 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
-                /** @description A name, percent-encoded. */
+                /** @description A name, percent-encoded. In team mode, the token decides. */
                 "x-planlearn-user"?: string;
             };
             path?: never;
@@ -3226,7 +3565,16 @@ export interface operations {
                     "application/json": components["schemas"]["Problem"];
                 };
             };
-            /** @description It came from another site. */
+            /** @description In team mode: no token or cookie that works. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site, or is not allowed. */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -3268,7 +3616,7 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
-                /** @description A name, percent-encoded. */
+                /** @description A name, percent-encoded. In team mode, the token decides. */
                 "x-planlearn-user"?: string;
             };
             path?: never;
@@ -3298,7 +3646,16 @@ export interface operations {
                     "application/json": components["schemas"]["Problem"];
                 };
             };
-            /** @description It came from another site. */
+            /** @description In team mode: no token or cookie that works. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site, or is not allowed. */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -3340,7 +3697,7 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
-                /** @description A name, percent-encoded. */
+                /** @description A name, percent-encoded. In team mode, the token decides. */
                 "x-planlearn-user"?: string;
             };
             path: {
@@ -3368,7 +3725,16 @@ export interface operations {
                     "application/json": components["schemas"]["Problem"];
                 };
             };
-            /** @description It came from another site. */
+            /** @description In team mode: no token or cookie that works. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site, or is not allowed. */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -3410,7 +3776,7 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
-                /** @description A name, percent-encoded. */
+                /** @description A name, percent-encoded. In team mode, the token decides. */
                 "x-planlearn-user"?: string;
             };
             path: {
@@ -3436,7 +3802,16 @@ export interface operations {
                     "application/json": components["schemas"]["Problem"];
                 };
             };
-            /** @description It came from another site. */
+            /** @description In team mode: no token or cookie that works. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site, or is not allowed. */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -3478,7 +3853,7 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
-                /** @description A name, percent-encoded. */
+                /** @description A name, percent-encoded. In team mode, the token decides. */
                 "x-planlearn-user"?: string;
             };
             path: {
@@ -3510,7 +3885,16 @@ export interface operations {
                     "application/json": components["schemas"]["Problem"];
                 };
             };
-            /** @description It came from another site. */
+            /** @description In team mode: no token or cookie that works. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site, or is not allowed. */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -3561,7 +3945,7 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
-                /** @description A name, percent-encoded. */
+                /** @description A name, percent-encoded. In team mode, the token decides. */
                 "x-planlearn-user"?: string;
             };
             path: {
@@ -3589,7 +3973,16 @@ export interface operations {
                     "application/json": components["schemas"]["Problem"];
                 };
             };
-            /** @description It came from another site. */
+            /** @description In team mode: no token or cookie that works. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site, or is not allowed. */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -3631,7 +4024,7 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
-                /** @description A name, percent-encoded. */
+                /** @description A name, percent-encoded. In team mode, the token decides. */
                 "x-planlearn-user"?: string;
             };
             path?: never;
@@ -3657,7 +4050,16 @@ export interface operations {
                     "application/json": components["schemas"]["Problem"];
                 };
             };
-            /** @description It came from another site. */
+            /** @description In team mode: no token or cookie that works. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site, or is not allowed. */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -3699,7 +4101,7 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
-                /** @description A name, percent-encoded. */
+                /** @description A name, percent-encoded. In team mode, the token decides. */
                 "x-planlearn-user"?: string;
             };
             path?: never;
@@ -3729,7 +4131,16 @@ export interface operations {
                     "application/json": components["schemas"]["Problem"];
                 };
             };
-            /** @description It came from another site. */
+            /** @description In team mode: no token or cookie that works. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site, or is not allowed. */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -3771,7 +4182,7 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
-                /** @description A name, percent-encoded. */
+                /** @description A name, percent-encoded. In team mode, the token decides. */
                 "x-planlearn-user"?: string;
             };
             path?: never;
@@ -3797,7 +4208,16 @@ export interface operations {
                     "application/json": components["schemas"]["Problem"];
                 };
             };
-            /** @description It came from another site. */
+            /** @description In team mode: no token or cookie that works. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site, or is not allowed. */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -3841,7 +4261,7 @@ export interface operations {
                 limit?: number;
             };
             header?: {
-                /** @description A name, percent-encoded. */
+                /** @description A name, percent-encoded. In team mode, the token decides. */
                 "x-planlearn-user"?: string;
             };
             path?: never;
@@ -3867,7 +4287,16 @@ export interface operations {
                     "application/json": components["schemas"]["Problem"];
                 };
             };
-            /** @description It came from another site. */
+            /** @description In team mode: no token or cookie that works. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site, or is not allowed. */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -3910,7 +4339,7 @@ export interface operations {
             query?: never;
             header?: {
                 "last-event-id"?: number | null;
-                /** @description A name, percent-encoded. */
+                /** @description A name, percent-encoded. In team mode, the token decides. */
                 "x-planlearn-user"?: string;
             };
             path?: never;
@@ -3936,7 +4365,16 @@ export interface operations {
                     "text/event-stream": components["schemas"]["Problem"];
                 };
             };
-            /** @description It came from another site. */
+            /** @description In team mode: no token or cookie that works. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/event-stream": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site, or is not allowed. */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -3978,7 +4416,7 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
-                /** @description A name, percent-encoded. */
+                /** @description A name, percent-encoded. In team mode, the token decides. */
                 "x-planlearn-user"?: string;
             };
             path: {
@@ -4006,7 +4444,16 @@ export interface operations {
                     "application/json": components["schemas"]["Problem"];
                 };
             };
-            /** @description It came from another site. */
+            /** @description In team mode: no token or cookie that works. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site, or is not allowed. */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -4048,7 +4495,7 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
-                /** @description A name, percent-encoded. */
+                /** @description A name, percent-encoded. In team mode, the token decides. */
                 "x-planlearn-user"?: string;
             };
             path?: never;
@@ -4074,7 +4521,16 @@ export interface operations {
                     "application/json": components["schemas"]["Problem"];
                 };
             };
-            /** @description It came from another site. */
+            /** @description In team mode: no token or cookie that works. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site, or is not allowed. */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -4118,7 +4574,7 @@ export interface operations {
                 library?: boolean;
             };
             header?: {
-                /** @description A name, percent-encoded. */
+                /** @description A name, percent-encoded. In team mode, the token decides. */
                 "x-planlearn-user"?: string;
             };
             path?: never;
@@ -4142,7 +4598,242 @@ export interface operations {
                     "application/json": components["schemas"]["Problem"];
                 };
             };
-            /** @description It came from another site. */
+            /** @description In team mode: no token or cookie that works. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site, or is not allowed. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description There is no such thing, or it is someone else's. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The body is over the limit. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The input is wrong. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_session: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SessionState"];
+                };
+            };
+            /** @description The request cannot be read. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description In team mode: no token or cookie that works. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site, or is not allowed. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description There is no such thing, or it is someone else's. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The body is over the limit. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The input is wrong. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    sign_in: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A name, percent-encoded. In team mode, the token decides. */
+                "x-planlearn-user"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SessionState"];
+                };
+            };
+            /** @description The request cannot be read. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description In team mode: no token or cookie that works. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site, or is not allowed. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description There is no such thing, or it is someone else's. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The body is over the limit. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The input is wrong. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    sign_out: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A name, percent-encoded. In team mode, the token decides. */
+                "x-planlearn-user"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description The request cannot be read. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description In team mode: no token or cookie that works. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site, or is not allowed. */
             403: {
                 headers: {
                     [name: string]: unknown;
