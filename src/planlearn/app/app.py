@@ -16,6 +16,7 @@ from planlearn.core.run import Run, check_user, now
 from planlearn.core.settings import Settings
 from planlearn.store import cached, history, insights, learning_settings
 from planlearn.store.database import Store
+from planlearn.tracing.tracer import Tracer
 
 if TYPE_CHECKING:
     from planlearn.library.index import Index
@@ -43,6 +44,7 @@ class App:
         self._report = report
         self.store = Store(settings.home)
         self.tokens = Tokens(self.store)
+        self.tracer = Tracer(self.report)
         self._models: Models | None = None
         self._choosing = asyncio.Lock()
 
@@ -55,6 +57,10 @@ class App:
         """Do the slow imports now, so that they do not hold up a server's first requests."""
         for module in ("agent.graph", "agent.runner", "library.library", "models.remote"):
             import_module(f"planlearn.{module}")
+        _ = self.tracer.exporter
+
+    async def check_store(self) -> None:
+        await self.store.read(lambda db: db.exec_driver_sql("SELECT 1 FROM alembic_version").all())
 
     def user(self, name: str) -> Workspace:
         return Workspace(self, check_user(name))
@@ -124,6 +130,7 @@ class App:
             await self._models.close()
         if "toolbox" in vars(self):
             await self.toolbox.close()
+        await self.tracer.close()
         self.store.close()
 
     async def __aenter__(self) -> Self:

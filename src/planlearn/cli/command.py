@@ -16,6 +16,7 @@ from planlearn.core.errors import PlanlearnError, UsageError
 if TYPE_CHECKING:
     from planlearn.app import Workspace
     from planlearn.cli.terminal import Terminal
+    from planlearn.core.settings import Settings
 
 INTERRUPTED = 130
 
@@ -36,6 +37,15 @@ async def workspace(
 
     async with App(load_settings(model=model), terminal.report) as app:
         yield app.user(user)
+
+
+def keep_logs(settings: "Settings", terminal: "Terminal") -> None:
+    """For a command that runs until it is stopped. With JSON logs, what it says is logged too."""
+    if settings.log_format == "json":
+        from planlearn.tracing.logs import log_as_json
+
+        log_as_json()
+        terminal.is_logged = True
 
 
 async def _guarded(

@@ -8,7 +8,7 @@ import typer
 
 from planlearn.cli import options
 from planlearn.cli.ask import announce_models
-from planlearn.cli.command import run_command
+from planlearn.cli.command import keep_logs, run_command
 from planlearn.core.errors import ModelError
 
 if TYPE_CHECKING:
@@ -38,6 +38,7 @@ def serve(
         from planlearn.server.serve import serve as listen
 
         settings = load_settings(model=model, port=port, team=team or None)
+        keep_logs(settings, terminal)
         check_host(host, settings)
         async with App(settings, terminal.report) as app:
             try:

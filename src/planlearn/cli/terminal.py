@@ -1,5 +1,6 @@
 """Results go to standard output, and progress to standard error."""
 
+import logging
 import re
 import sys
 import threading
@@ -18,6 +19,7 @@ from rich.text import Text
 from planlearn.core.progress import Notice, Progress
 
 PROGRESS_LINE_SECONDS = 5
+_LEVELS = {"red": logging.ERROR, "yellow": logging.WARNING}
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
@@ -31,6 +33,8 @@ class Terminal:
         self.as_json = as_json
         self.if_interrupted = ""
         """What to tell someone who presses Ctrl-C now."""
+        self.is_logged = False
+        """What is said goes to the log in place of standard error."""
         self.out = Console(highlight=False, width=None if sys.stdout.isatty() else 10_000)
         self.err = Console(
             stderr=True, highlight=False, width=None if sys.stderr.isatty() else 10_000
@@ -40,6 +44,10 @@ class Terminal:
         self._last_progress_line: float | None = None
 
     def say(self, *parts: Text | str, style: str = "") -> None:
+        if self.is_logged:
+            said = "".join(map(str, parts))
+            logging.getLogger("planlearn").log(_LEVELS.get(style, logging.INFO), "%s", said)
+            return
         self.err.print(
             *(plain(part, style) if isinstance(part, str) else part for part in parts), sep=""
         )

@@ -47,3 +47,7 @@ class RateLimitError(PlanlearnError):
 
 class QuotaError(PlanlearnError):
     """The free runs are spent."""
+
+
+class Interruption(Exception):  # noqa: N818
+    """No error: the work stops here on purpose, and goes on later."""

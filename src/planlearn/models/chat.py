@@ -23,6 +23,8 @@ class ChatModel(Protocol):
     parallel_calls: int
     host: str | None
     """Where text is sent. None: it stays on this machine."""
+    address: tuple[str, int] | None
+    """Its server's host and port. None: it runs in this process."""
 
     async def load(self, report: Reporter) -> None:
         """Get ready, downloading if need be. Cheap after the first time."""

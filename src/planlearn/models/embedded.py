@@ -22,6 +22,7 @@ BATCH_TOKENS = 128
 
 class EmbeddedModel:
     host: str | None = None
+    address: tuple[str, int] | None = None
     parallel_calls = 1
 
     def __init__(self, name: str, profile: Profile, fetch: Callable[[Reporter], Path]) -> None:

@@ -57,6 +57,11 @@ class Endpoint:
     def remote_host(self) -> str | None:
         return None if self.on_this_machine else urlsplit(self.url).hostname
 
+    @property
+    def address(self) -> tuple[str, int]:
+        parts = urlsplit(self.url)
+        return parts.hostname or "", parts.port or (443 if parts.scheme == "https" else 80)
+
     def __str__(self) -> str:
         """The host and port, without any password that the URL holds."""
         return urlsplit(self.url).netloc.rpartition("@")[2]

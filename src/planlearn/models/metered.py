@@ -16,6 +16,7 @@ from planlearn.core.run import Run
 from planlearn.core.text import estimate_tokens, shorten
 from planlearn.models.chat import ChatModel, OnText, RejectedFeatureError
 from planlearn.models.replies import read_json, strict_schema, without_reasoning
+from planlearn.tracing.spans import traced_chat
 
 Shape = TypeVar("Shape", bound=BaseModel)
 
@@ -118,7 +119,9 @@ class MeteredModel:
             worst = self._usage(sent + schema, self.model.reserve(request.max_tokens))
             async with self.meter.admit(worst):
                 try:
-                    reply = await self.model.complete(request, on_text)
+                    reply = await traced_chat(
+                        self.model, request, self.model.complete(request, on_text)
+                    )
                 except RejectedFeatureError:
                     continue
                 except asyncio.CancelledError:

@@ -47,6 +47,7 @@ class RemoteModel:
         self.name = name
         self.profile = profile
         self.host = endpoint.remote_host
+        self.address: tuple[str, int] | None = endpoint.address
         self._note = notes / hashlib.sha256(f"{endpoint.url} {name}".encode()).hexdigest()[:16]
         self._rejected = _recall_rejected(self._note)
         self._endpoint = endpoint

@@ -10,6 +10,7 @@ from fastapi.middleware.cors import CORSMiddleware
 
 from planlearn.app import App
 from planlearn.server import dashboard, errors
+from planlearn.server.access_log import AccessLog
 from planlearn.server.demo import alerts, chat, memory
 from planlearn.server.guard import Guard, frontend_origin
 from planlearn.server.routes import (
@@ -17,6 +18,7 @@ from planlearn.server.routes import (
     insights,
     learning,
     memories,
+    probes,
     runs,
     session,
     sources,
@@ -49,11 +51,7 @@ def create_api(app: App) -> FastAPI:
     api.state.scheduler = scheduler
     errors.install(api)
 
-    @api.head("/healthz", include_in_schema=False)
-    @api.get("/healthz")
-    async def health() -> dict[str, str]:
-        return {"status": "ok"}
-
+    api.include_router(probes.router)
     own = APIRouter(prefix="/api/v1", responses=errors.RESPONSES)
     for module in (runs, sources, tables, memories, learning, insights, account, session):
         own.include_router(module.router)
@@ -66,6 +64,7 @@ def create_api(app: App) -> FastAPI:
     if team := app.settings.team:
         api.add_middleware(SignIn, tokens=app.tokens)
     api.add_middleware(Guard, frontend=origin, policy=dashboard.content_policy(), team=team)
+    api.add_middleware(AccessLog, tracer=app.tracer, routes=api.routes)
     if origin:
         api.add_middleware(
             CORSMiddleware,

@@ -37,7 +37,9 @@ async def serve(app: App, host: str, port: int, on_ready: Callable[[str], None])
     api = create_api(app)
     config = uvicorn.Config(
         api,
+        log_config=None,
         log_level="warning",
+        access_log=False,
         proxy_headers=bool(app.settings.trusted_proxies),
         forwarded_allow_ips=app.settings.trusted_proxies,
         ws="none",

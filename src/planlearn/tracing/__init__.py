@@ -1,0 +1,1 @@
+"""Traces, metrics and logs, for whoever runs planlearn. Nothing is sent unless they ask."""
