@@ -1,5 +1,9 @@
+from dataclasses import replace
+
 import pytest
 
+from planlearn.library.tables.loading import body, grid, text
+from planlearn.library.tables.loading import load as loading
 from tests.support.sheets import xlsx
 
 
@@ -106,3 +110,34 @@ async def test_a_bad_file_is_skipped_with_its_cause(user, folder):
     assert reasons[0].startswith("line 2 opens a quote that is never closed")
     assert reasons[1].startswith("it is damaged, or not a workbook")
     assert reasons[2] == "it has no text"
+
+
+def test_skimming_a_long_file_gives_what_reading_each_row_gives(monkeypatch):
+    odd = [
+        "Who;Paid;Note;Code",
+        "Total;99;;",
+        '"North; total";7;;',
+        "Totally Ltd;3;x;1",
+        "Page 2;;;",
+        ";5;;",
+        "Ada;1;x;2;3",
+        "Ben;4",
+        '" Cy; Dee ";" 1\u00a0234,5 ";"a ""b""";',
+        'Eve; "6";"two\r\nlines";8',
+        'Fay 5" disk;\t7 ;Zoe\u0308\u3000;\u00a0',
+        "Gus;about 9;a\u2028b;1",
+        "",
+    ]
+    plain = [f"Firm {n};{n},5;note;{n}" for n in range(40)]
+    lines = [odd[0], *plain, *(line for one in odd for line in (one, *plain)), "Source: us"]
+    monkeypatch.setattr(text, "WHOLE_UP_TO_ROWS", 20)
+    monkeypatch.setattr(body, "MAX_ROWS_SUMMED", 30)
+    skimmed, skim = [], grid.Records.skim
+    monkeypatch.setattr(grid.Records, "skim", lambda *a: skimmed.append(skim(*a)) or skimmed[-1])
+
+    def tables():
+        return grid.delimited("\r\n".join(lines))
+
+    each_row = replace(tables(), rows=list(tables().rows))
+    assert loading.load([tables()], "t").tables == loading.load([each_row], "t").tables
+    assert sum(len(part.lines) for part in skimmed) > len(lines) / 2

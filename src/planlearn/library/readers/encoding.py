@@ -55,8 +55,7 @@ def _is_utf8(content: bytes) -> bool:
     """A stray byte does not make a file something else: other encodings are rarely valid UTF-8."""
     text = content.decode("utf-8", "replace")
     broken = text.count("\ufffd")
-    wide = len(text) - len(text.encode("ascii", "ignore")) - broken
-    return broken <= wide / 2
+    return not broken or broken <= (len(text) - len(text.encode("ascii", "ignore")) - broken) / 2
 
 
 def _central(sample: bytes) -> str | None:

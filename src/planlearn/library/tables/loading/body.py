@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from planlearn.core.text import shorten
 from planlearn.library.tables.loading.figures import read_figure
-from planlearn.library.tables.loading.grid import Row
+from planlearn.library.tables.loading.grid import Lines, Records, Row
 from planlearn.library.tables.loading.header import Header, kind_of
 
 ROWS_NAMED = 5
@@ -56,6 +56,30 @@ class Body:
                 self._since_total.append(row)
                 yield row
         yield from self._kept(held, at_the_end=True)
+
+    def skimming(self, rows: Iterable[Row], records: Records) -> Iterator[Row | Lines]:
+        """As `rows`, which come from `records`, but many times as fast on a long file."""
+        plain = self._certain_data(records.separator)
+        for row in self.rows(rows):
+            yield row
+            # So far from a total, none can be added up any more, and so no row need be parsed.
+            if len(self._since_total) == MAX_ROWS_SUMMED and row.number + 1 == records.number:
+                yield records.skim(plain)
+
+    def _certain_data(self, separator: str) -> re.Pattern[str]:
+        """Lines that `rows` would keep at once: as wide as the header, too full to be a footer,
+        and starting with neither a total's label nor a heading."""
+        mark = re.escape(separator)
+        odd = r"\x00-\x1f\x85\u2028\u2029\u200b\ufeff"
+        cell = rf'''(?:"(?:[^"{odd}]++|"")*+"|[^"{mark}{odd}]*+)'''
+        filled = rf'''(?="?[ ]*+[^\s"{mark}]){cell}'''
+        usual = [at for at, kind in enumerate(self._header.kinds) if at and kind != "blank"]
+        wanted = {0, *usual[: max(self._header.usual // 3, 1)]}
+        headings = [re.escape(cells[0]) for cells in self._repeats if cells[0]]
+        ends_in_total = rf"""(?:(?<=")[^"\n]*|[^{mark}\n]*)total"""
+        label = "|".join([_WORD, ends_in_total, *headings])
+        line = mark.join(filled if at in wanted else cell for at in range(self._width))
+        return re.compile(rf'(?:(?!"?[ ]*+(?i:{label})){line}\r?\n)*+')
 
     def _kept(self, held: list[Row], *, at_the_end: bool) -> Iterator[Row]:
         for row in held:

@@ -1,7 +1,6 @@
 """Rows of cells, all as text, and how a delimited file is cut into them."""
 
 import csv
-import io
 import re
 import unicodedata
 from collections import Counter
@@ -16,7 +15,7 @@ SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars"}
 SAMPLE_ROWS = 200
 MAX_CELL_CHARS = 1_000_000
 
-_PIECE = re.compile(r"(?s).{1,100000}[^\r\n]*[\r\n]*")
+_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n|\Z)")
 _PLAIN = str.maketrans(
     "\u00a0\u202f\u2009−０１２３４５６７８９．％", "   -0123456789.%", "\u200b\ufeff"
 )
@@ -42,12 +41,66 @@ class Grid:
     notes: list[str] = field(default_factory=list)
 
 
+class Lines(NamedTuple):
+    """Rows of a delimited file as they were written, one to a line, with their cells untrimmed."""
+
+    number: int
+    """That of the first."""
+    lines: list[str]
+
+
+class Records(Iterator[Row]):
+    """The rows of a delimited file. Parsing each one is slow, so plain ones can be skimmed."""
+
+    def __init__(self, text: str, separator: str) -> None:
+        self.separator = separator
+        self.number = 1
+        """That of the next line."""
+        self._text, self._at = text, 0
+        self._reader = csv.reader(
+            iter(self._next_line, ""), delimiter=separator, skipinitialspace=True
+        )
+
+    def __next__(self) -> Row:
+        start, number = self._at, self.number
+        try:
+            cells = next(self._reader)
+            raw = self._text[start : self._at].rstrip("\r\n")
+            if self.number > number + 1:
+                if raw.count('"') % 2:
+                    raise csv.Error
+                cells = [re.sub(r"\r\n?", "\n", cell) for cell in cells]
+        except csv.Error:
+            raise UnreadableError(
+                f"line {number} opens a quote that is never closed, or has a cell of over "
+                f"{MAX_CELL_CHARS:,} characters"
+            ) from None
+        return Row(number, tidy(cells, raw), raw)
+
+    def skim(self, plain: re.Pattern[str]) -> Lines:
+        """Pass over the whole lines from here that `plain` matches, and give them."""
+        found = plain.match(self._text, self._at, self._at + MAX_CELL_CHARS)
+        text = found[0] if found else ""
+        skimmed = Lines(self.number, (_plain(text) if _is_unplain(text) else text).splitlines())
+        self._at += len(text)
+        self.number += len(skimmed.lines)
+        return skimmed
+
+    def _next_line(self) -> str:
+        line = next(_LINE.finditer(self._text, self._at))[0]
+        self._at += len(line)
+        self.number += bool(line)
+        return line
+
+
 def delimited(text: str) -> Grid:
     csv.field_size_limit(MAX_CELL_CHARS)
     declared = re.match(r'"?sep=([^\r\n"])"?[\r\n]', text[:10], re.IGNORECASE)
     separator = declared[1] if declared else max(SEPARATORS, key=lambda mark: _fit(text, mark))
     notes = [f"Cells are separated by {SEPARATORS.get(separator, separator)}."]
-    rows = islice(_records(text, separator), bool(declared), None)
+    rows = Records(text, separator)
+    if declared:
+        next(rows)
     return Grid(rows, separator=separator, notes=notes * (separator != ","))
 
 
@@ -55,7 +108,7 @@ def _fit(text: str, separator: str) -> tuple[float, bool]:
     """How many rows have one width. Commas inside cells can be as regular as the separator, but
     then the header lacks them, so a tie goes to the rarer mark."""
     try:
-        rows = [row for row in islice(_records(text, separator), SAMPLE_ROWS) if row.filled]
+        rows = [row for row in islice(Records(text, separator), SAMPLE_ROWS) if row.filled]
     except UnreadableError:
         return 0, False
     widths = Counter(len(row.cells) for row in rows if len(row.cells) > 1)
@@ -69,34 +122,15 @@ def _fit(text: str, separator: str) -> tuple[float, bool]:
     return regular if regular > len(rows) / 4 else 0, not regular and separator == ","
 
 
-def _records(text: str, separator: str) -> Iterator[Row]:
-    read: list[str] = []
-
-    def lines() -> Iterator[str]:
-        for piece in _PIECE.finditer(text):  # Splitting it all at once would double its memory.
-            for line in io.StringIO(piece[0], newline=""):
-                read.append(line)
-                yield line
-
-    number = 1
-    try:
-        for cells in csv.reader(lines(), delimiter=separator, skipinitialspace=True):
-            raw = "".join(read).rstrip("\r\n")
-            if len(read) > 1:
-                if raw.count('"') % 2:
-                    raise csv.Error
-                cells = [re.sub(r"\r\n?", "\n", cell) for cell in cells]
-            yield Row(number, tidy(cells, raw), raw)
-            number += len(read)
-            read.clear()
-    except csv.Error:
-        raise UnreadableError(
-            f"line {number} opens a quote that is never closed, or has a cell of over "
-            f"{MAX_CELL_CHARS:,} characters"
-        ) from None
-
-
 def tidy(cells: list[str], raw: str) -> list[str]:
-    if not raw.isascii() and (_UNPLAIN.search(raw) or not unicodedata.is_normalized("NFC", raw)):
-        cells = [unicodedata.normalize("NFC", cell).translate(_PLAIN) for cell in cells]
-    return list(map(str.strip, cells))
+    return list(map(str.strip, map(_plain, cells) if _is_unplain(raw) else cells))
+
+
+def _is_unplain(text: str) -> bool:
+    if text.isascii():
+        return False
+    return bool(_UNPLAIN.search(text)) or not unicodedata.is_normalized("NFC", text)
+
+
+def _plain(text: str) -> str:
+    return _UNPLAIN.sub(lambda odd: odd[0].translate(_PLAIN), unicodedata.normalize("NFC", text))

@@ -16,7 +16,7 @@ from planlearn.library.tables.loading import text
 from planlearn.library.tables.loading.body import RAGGED, Body
 from planlearn.library.tables.loading.columns import Columns
 from planlearn.library.tables.loading.conversions import conversions
-from planlearn.library.tables.loading.grid import SAMPLE_ROWS, Grid, Row
+from planlearn.library.tables.loading.grid import SAMPLE_ROWS, Grid, Lines, Records, Row
 from planlearn.library.tables.loading.header import Header, find_header
 from planlearn.library.tables.names import literal, sql_name
 from planlearn.library.tables.sandbox import connect
@@ -51,8 +51,10 @@ def _load(grid: Grid, name: str, first: list[Row], rest: Iterator[Row]) -> tuple
         raise UnreadableError(f"it has more columns than the limit of {MAX_COLUMNS:,}")
     title = shorten(" ".join(cell for row in header.above for cell in row.cells), MAX_TITLE_CHARS)
     below = [row for row in first if row.number > header.last_row]
+    rows = chain(below, rest)
+    data = body.skimming(rows, grid.rows) if isinstance(grid.rows, Records) else body.rows(rows)
     with TemporaryDirectory(prefix="planlearn-") as scratch, connect(LOADING_MEMORY, scratch) as db:
-        count = _stage(db, body.rows(chain(below, rest)), body.width, Path(scratch, "cells.csv"))
+        count = _stage(db, data, body.width, grid.separator or ",", Path(scratch, "cells.csv"))
         columns = _convert(db, header, body.width, title, grid.separator)
         parquet = Path(scratch, "table.parquet")
         selected = ", ".join(f'{value} AS "{column.name}"' for column, value in columns.selected)
@@ -78,21 +80,32 @@ def _load(grid: Grid, name: str, first: list[Row], rest: Iterator[Row]) -> tuple
     return text.as_document(name, grid.sheet, title, header, below), Sheet(contents, content)
 
 
-def _stage(db: duckdb.DuckDBPyConnection, rows: Iterable[Row], width: int, path: Path) -> int:
+def _stage(
+    db: duckdb.DuckDBPyConnection,
+    data: Iterable[Row | Lines],
+    width: int,
+    separator: str,
+    path: Path,
+) -> int:
     """Hand the rows to DuckDB as the table `cells`, through a file that leaves nothing to guess."""
-    count, padding = 0, [""] * width
+    padding = [""] * width
     with path.open("w", encoding="utf-8", newline="") as file:
-        write = csv.writer(file, lineterminator="\n").writerow
-        for row in rows:
-            write([row.number, *row.cells, *padding][: width + 1])
-            count += 1
-    types = {"line": "INTEGER"} | {f"c{position}": "VARCHAR" for position in range(width)}
-    db.execute(
-        "CREATE TABLE cells AS FROM read_csv(?, columns = ?, auto_detect = false, header = false, "
-        "delim = ',', quote = '\"', escape = '\"', max_line_size = 8e6, buffer_size = 16e6)",
-        [str(path), types],
-    )
-    return count
+        write = csv.writer(file, delimiter=separator, lineterminator="\n").writerow
+        for part in data:
+            if isinstance(part, Row):
+                write([part.number, *part.cells, *padding][: width + 1])
+            else:
+                numbered = enumerate(part.lines, part.number)
+                file.write("".join([f"{number}{separator}{line}\n" for number, line in numbered]))
+    raws = [f"c{position}" for position in range(width)]
+    trimmed = ", ".join(f"nullif(trim({raw}), '') AS {raw}" for raw in raws)
+    ((count,),) = db.execute(
+        f"CREATE TABLE cells AS SELECT line, {trimmed} FROM read_csv(?, columns = ?, delim = ?, "
+        "auto_detect = false, header = false, quote = '\"', escape = '\"', "
+        "max_line_size = 8e6, buffer_size = 16e6)",
+        [str(path), {"line": "INTEGER"} | dict.fromkeys(raws, "VARCHAR"), separator],
+    ).fetchall()
+    return int(count)
 
 
 def _convert(

@@ -1,10 +1,11 @@
 """A column of numbers, however they are written."""
 
+import string
 from collections import defaultdict
 from collections.abc import Iterable
 
 from planlearn.library.tables.loading.figures import Figure, read_figure
-from planlearn.library.tables.loading.shapes import MIN_SHARE, Conversion, Shape, shape_of, share
+from planlearn.library.tables.loading.shapes import MIN_SHARE, Conversion, Shape, share
 from planlearn.library.tables.names import literal
 
 MAX_DIGITS = 18
@@ -57,8 +58,11 @@ def _mark(figure: Figure, of_column: str) -> str:
 
 def _value(column: str, figure: Figure, of_column: str, held: str) -> str:
     mark = _mark(figure, of_column)
-    digits = rf"regexp_extract({column}, '[.,]?\d(?:[\d.,''’ ]*\d)?(?:[eE][-+]?\d+)?')"
-    plain = f"translate({digits}, '{mark}{',' if mark == '.' else '.'}''’ ', '.')"
+    plain = rf"regexp_extract({column}, '[.,]?\d(?:[\d.,''’ ]*\d)?(?:[eE][-+]?\d+)?')"
+    for separator in sorted(set(figure.digits) - {*string.digits, mark}):
+        plain = f"replace({plain}, {literal(separator)}, '')"
+    if mark == ",":
+        plain = f"replace({plain}, ',', '.')"
     factor: int = 10**figure.power * (-1 if figure.negative else 1)
     return f"TRY_CAST({plain} AS {held})" + f" * {factor}::BIGINT" * (factor != 1)
 
@@ -66,9 +70,9 @@ def _value(column: str, figure: Figure, of_column: str, held: str) -> str:
 def _by_shape(column: str, values: dict[Shape, str]) -> str:
     alike = defaultdict(list)
     for shape, value in values.items():
-        alike[value].append(literal(shape.pattern))
+        alike[value].append(shape.pattern)
     cases = (
-        f"WHEN {shape_of(column)} IN ({', '.join(patterns)}) THEN {value}"
+        f"WHEN regexp_full_match({column}, {literal('|'.join(patterns))}) THEN {value}"
         for value, patterns in alike.items()
     )
     return f"CASE {' '.join(cases)} END"

@@ -21,9 +21,14 @@ _ERROR = re.compile(r"#[A-Z/0]+[!?]|-?inf(?:inity)?", re.IGNORECASE)
 
 
 class Shape(NamedTuple):
-    pattern: str
     example: str
     cells: int
+
+    @property
+    def pattern(self) -> str:
+        """A regular expression for the cells of this shape."""
+        before, first, rest = re.split(r"([0-9])", re.escape(self.example), maxsplit=1)
+        return before + ("0" if first == "0" else "[1-9]") + re.sub("[0-9]", "[0-9]", rest)
 
 
 @dataclass(frozen=True)
@@ -39,23 +44,23 @@ class Conversion:
     doubt: str = ""
 
 
-def shape_of(column: str) -> str:
+def _shape_of(column: str) -> str:
     """A leading zero shows, since it tells 0,125 from a thousand and 00123 from a number."""
     return rf"translate(regexp_replace({column}, '^(\D*)0', '\1o'), '012345678', '999999999')"
 
 
 def shapes(db: "DuckDBPyConnection", column: str, first: int | None = None) -> list[Shape]:
     """The commonest first, without those that stand for no value or for a formula's error."""
+    limit = f"LIMIT {first}" if first else ""
     found = db.execute(
-        f"SELECT {shape_of(column)}, min({column}), count(*) FROM "
-        f"(SELECT {column} FROM cells WHERE {column} IS NOT NULL LIMIT ?) "
-        f"GROUP BY 1 ORDER BY 3 DESC, 1 LIMIT {MAX_SHAPES}",
-        [first],
+        "SELECT min(cell), sum(times) FROM (SELECT cell, count(*) AS times FROM "
+        f"(SELECT {column} AS cell FROM cells WHERE cell IS NOT NULL {limit}) GROUP BY 1) "
+        f"GROUP BY {_shape_of('cell')} ORDER BY 2 DESC, 1 LIMIT {MAX_SHAPES}"
     )
     return [
         Shape(*row)
         for row in found.fetchall()
-        if not is_missing(row[1]) and not _ERROR.fullmatch(row[1])
+        if not is_missing(row[0]) and not _ERROR.fullmatch(row[0])
     ]
 
 
