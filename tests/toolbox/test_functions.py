@@ -124,8 +124,7 @@ async def test_a_tool_counts_as_changing_things_unless_it_is_said_not_to(having,
 
     model.replies["WrittenPlan"] = written(own("pay", supplier="Corvo"))
     run = await having(pay, profile="large").ask("Pay Corvo", sources=[folder({"a.md": "Hello."})])
-    assert run.status == "failed"
-    assert "own:" not in json.dumps(model.calls[0].body)
+    assert (run.status, run.waiting_for.arguments) == ("waiting", {"supplier": "Corvo"})
 
 
 async def test_a_page_that_asks_for_a_call_is_only_text(having, fees, calls, model, site):
@@ -217,10 +216,10 @@ def test_functions_are_named_in_the_config_file(home):
         encoding="utf-8",
     )
     asked = cli("ask", FEE.format("Corvo"))
-    assert asked.stderr.splitlines()[0].endswith("(on this machine). Your tools get text too: fees")
+    assert asked.stderr.splitlines()[0].endswith("machine). Your tools get text too: fees, pay")
     assert asked.stdout.startswith("€58,200")
     (tools,) = [check for check in cli_json("doctor") if check["name"] == "tools"]
-    assert tools["detail"].startswith("fees is on.\npay is off: it is not marked read_only")
+    assert tools["detail"].startswith("fees is on.\npay may change things")
 
 
 @pytest.mark.parametrize(

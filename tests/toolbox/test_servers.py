@@ -9,7 +9,7 @@ import uvicorn
 from planlearn.core.errors import UsageError
 from planlearn.core.settings import load_settings
 from planlearn.toolbox import toolbox as path
-from planlearn.toolbox.own import ToolError
+from planlearn.toolbox.own import DeniedError
 from tests.support import mcp_server
 from tests.support.site import FEE
 
@@ -66,8 +66,8 @@ async def test_a_server_over_stdio(configure, open_user, home, monkeypatch, capl
     assert (cited.source, cited.quote) == ('shop.account(name="Corvo")', "annual fee: €58,200")
 
     toolbox = user.app.toolbox
-    assert toolbox.off.keys() == {"shop.wipe", "shop.typo"}
-    with pytest.raises(ToolError, match="not among the tools"):
+    assert toolbox.off.keys() == {"shop.typo"}
+    with pytest.raises(DeniedError):
         await toolbox.call("shop.wipe", {})
     awkward = '$(date) "; {s1}\n\\u0041'
     assert (await toolbox.call("shop.echo", {"text": awkward})).text == awkward
@@ -100,9 +100,12 @@ async def test_a_server_that_cannot_start_is_named_and_the_library_still_answers
     dies = "import os, sys; sys.exit('Bad token ' + os.environ['T'])"
     configure(python("-c", dies) + 'env = { T = "${SHOP_TOKEN}" }')
     library = folder({"corvo.md": "The annual fee for Corvo is €58,200."})
-    run = await open_user().ask(FEE.format("Corvo"), sources=[library])
-    assert (run.short_answer, run.memories_learned) == ("€58,200", [])
-    assert run.notes == ["The MCP server shop could not be reached (Bad token [secret])."]
+    user = open_user()
+    run = await user.ask(FEE.format("Corvo"), sources=[library])
+    assert (run.short_answer, run.notes, len(run.memories_learned)) == ("€58,200", [], 1)
+    needed = await user.ask(FEE.format("Tarn"))
+    assert needed.notes[-1] == "The MCP server shop could not be reached (Bad token [secret])."
+    assert [memory.uses for memory in await user.memory.newest() if memory.pattern] == [0]
 
 
 @pytest.mark.parametrize(

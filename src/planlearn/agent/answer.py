@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from planlearn.core.plan import Claim, Evidence, Plan, Step
+from planlearn.core.requests import DENIED
 from planlearn.core.run import Answer, Citation, Section, Statement
 from planlearn.core.text import counted
 from planlearn.tools import TOOLS
@@ -32,7 +33,9 @@ def compose(plan: Plan, stopped: str | None = None, outages: Sequence[str] = ())
         titled = len(answers) > 1 or answers[0].tool == "gather"
         groups = [(step.label if titled else None, _claims(step)) for step in answers]
     sections, citations = _numbered(groups)
-    lead = stopped or (None if is_answered(plan) else "The sources do not say.")
+    denied = any(step.problem == DENIED for step in plan.top_steps)
+    lacking = "The task was not done." if denied else "The sources do not say."
+    lead = stopped or (None if is_answered(plan) else lacking)
     answer = Answer(
         short_answer=short_answer,
         lead=lead,
@@ -78,7 +81,11 @@ def _notes(plan: Plan, outages: Sequence[str]) -> list[str]:
         labels = ", ".join(step.label for step in angles)
         notes.append(f"Nothing was found on: {labels}.")
         notes += [angles[0].problem or ""] * (not is_answered(plan))
-    notes += [f"Looked for: “{step.label}” {step.problem}" for step in missed if step not in angles]
+    notes += [
+        f"{'Not made' if step.problem == DENIED else 'Looked for'}: “{step.label}” {step.problem}"
+        for step in missed
+        if step not in angles
+    ]
     if dropped := sum(outcome.dropped_claims for outcome in outcomes):
         notes.append(
             f"Left out {counted(dropped, 'drafted sentence')} that the quotes did not bear out."

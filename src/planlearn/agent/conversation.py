@@ -10,6 +10,7 @@ from planlearn.agent.session import Session
 from planlearn.core.conversation import constraints_in, summary
 from planlearn.core.follow_ups import TURNS_SEARCHED, leans_on_history, standing_alone
 from planlearn.core.run import MAX_TASK_CHARS, Turn
+from planlearn.core.saving import file_for_answer
 from planlearn.core.text import estimate_tokens, shorten
 from planlearn.store import history
 
@@ -20,14 +21,13 @@ class Rewritten(BaseModel):
 
 async def apply_conversation(session: Session) -> None:
     run = session.run
-    turns = await _turns(session)
-    if not turns:
-        return
-    run.constraints = await asyncio.to_thread(constraints_in, turns)
-    if run.question is None and leans_on_history(run.task):
-        question = await asyncio.to_thread(standing_alone, run.task, turns)
-        question = question or await _rewrite(session, turns)
-        run.question = None if question == run.task else question
+    task = file_for_answer(run.goal)[0] or run.goal  # Where the answer goes is not researched.
+    if turns := await _turns(session):
+        run.constraints = await asyncio.to_thread(constraints_in, turns)
+        if run.question is None and leans_on_history(task):
+            whole = await asyncio.to_thread(standing_alone, task, turns)
+            task = whole or await _rewrite(session, task, turns)
+    run.question = None if task == run.task else task
     run.options.history = []
 
 
@@ -51,14 +51,14 @@ def _made_whole(history: list[Turn]) -> list[Turn]:
     return turns
 
 
-async def _rewrite(session: Session, turns: list[Turn]) -> str:
+async def _rewrite(session: Session, task: str, turns: list[Turn]) -> str:
     model = session.critic()
-    prompt = partial(prompts.render, "follow_up", task=session.run.task)
-    max_tokens = 100 + estimate_tokens(session.run.task)
+    prompt = partial(prompts.render, "follow_up", task=task)
+    max_tokens = 100 + estimate_tokens(task)
     room = min(
         model.room(prompt(conversation=[]), max_tokens), model.model.profile.reading_tokens // 3
     )
     said = await model.ask(
         prompt(conversation=await asyncio.to_thread(summary, turns, room)), Rewritten, max_tokens
     )
-    return shorten(said.value.task, MAX_TASK_CHARS) or session.run.task
+    return shorten(said.value.task, MAX_TASK_CHARS) or task

@@ -27,7 +27,7 @@ async def evaluate(session: Session) -> bool:
         run.score = score(run.plan)
         # A replay that fell short does not use up one of the planner's rounds.
         rounds = sum(plan.pattern_id is None for plan in [*run.earlier_plans, run.plan])
-        if rounds < session.planner_profile.rounds:
+        if rounds < session.planner_profile.rounds and not run.has_asked_to_change:
             run.replan_reason = await _shortfall(session)
         await session.journal.commit(Evaluated(score=run.score, replan_reason=run.replan_reason))
     return run.replan_reason is None

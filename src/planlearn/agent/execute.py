@@ -5,6 +5,7 @@ import time
 from functools import partial
 
 from planlearn.agent.browse import perform_anywhere
+from planlearn.agent.person.approval import change
 from planlearn.agent.planning.validate import described
 from planlearn.agent.report import write_sections
 from planlearn.agent.session import Session
@@ -21,8 +22,6 @@ from planlearn.tools.tool import Context, Miss
 async def execute(session: Session) -> None:
     await _Executor(session).run_plan()
     await write_sections(session)
-    for outage in session.toolbox.down.values():  # The plan was made without that server's tools.
-        session.run.note_outage(outage)
 
 
 class _Executor:
@@ -86,6 +85,7 @@ class _Executor:
             step.id,
             journal.commit,
             session.toolbox,
+            partial(change, session, step.id),
         )
         if self._run.options.memory:
             context.shortcuts = Shortcuts(session.store, session.owner)

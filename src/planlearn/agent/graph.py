@@ -6,6 +6,9 @@
 
 A run's state is in the store, not in the graph. Each stage skips what is already committed there,
 so entering one again after a crash repeats nothing.
+
+A stage that needs a person goes to `wait`, which interrupts the graph. After the reply, which is in
+the store too, that stage is entered again.
 """
 
 from collections.abc import Awaitable, Callable
@@ -14,60 +17,88 @@ from typing import Any, TypedDict
 from langchain_core.runnables import RunnableConfig
 from langgraph.graph import END, START, StateGraph
 from langgraph.runtime import Runtime
+from langgraph.types import Command, interrupt
 from langsmith import tracing_context
 
+from planlearn.agent.deliver import deliver
 from planlearn.agent.evaluate import evaluate
 from planlearn.agent.execute import execute
 from planlearn.agent.learn import learn
+from planlearn.agent.person.request import NeedsPerson
+from planlearn.agent.person.review import review
 from planlearn.agent.plan import plan
 from planlearn.agent.recall import recall
 from planlearn.agent.session import Session
+from planlearn.core.requests import Request
 from planlearn.core.run import Stage
 from planlearn.store.checkpoints import open_checkpoints
 
+Work = Callable[[Session], Awaitable[bool | None]]
+
 
 class State(TypedDict):
-    passed: bool
-    """Whether the last stage got what it was after."""
+    back_to: str
+    """The node that last needed a person."""
 
 
 def build() -> StateGraph[State, Session]:
     graph = StateGraph(State, context_schema=Session)
-    graph.add_node("recall", _node("recall", recall))
-    graph.add_node("plan", _node("plan", plan))
-    graph.add_node("execute", _node("execute", execute))
-    graph.add_node("evaluate", _node("evaluate", evaluate))
-    graph.add_node("learn", _node("learn", learn))
+
+    def add(name: str, work: Work, stage: Stage | None, then: str, or_else: str = "") -> None:
+        """It goes on to `then`, or to `or_else` if its work gives False."""
+        node = _node(name, work, stage, then, or_else or then)
+        graph.add_node(name, node, destinations=(then, or_else or then, "wait"))
+
     graph.add_edge(START, "recall")
-    graph.add_edge("recall", "plan")
-    graph.add_conditional_edges("plan", _passed, {True: "execute", False: "learn"})
-    graph.add_edge("execute", "evaluate")
-    graph.add_conditional_edges("evaluate", _passed, {True: "learn", False: "plan"})
-    graph.add_edge("learn", END)
+    add("recall", recall, "recall", then="plan")
+    add("plan", plan, "plan", then="review", or_else="learn")
+    add("review", review, None, then="execute")
+    add("execute", execute, "execute", then="evaluate")
+    add("evaluate", evaluate, "evaluate", then="learn", or_else="plan")
+    add("learn", _deliver_and_learn, "learn", then=END)
+    graph.add_node("wait", _wait)
     return graph
 
 
-async def run_graph(session: Session) -> None:
-    """Go on from the run's checkpoint, or from the start if it has none."""
+async def run_graph(session: Session) -> Request | None:
+    """Go on from the run's checkpoint, or from the start if it has none. Gives what the run needs
+    from its person, if it stopped for that."""
     config: RunnableConfig = {"configurable": {"thread_id": session.run.id}}
     async with open_checkpoints(session.store) as checkpoints:
-        start = None if await checkpoints.aget_tuple(config) else State(passed=True)
+        start = None if await checkpoints.aget_tuple(config) else State(back_to="")
         with tracing_context(enabled=False):  # LangSmith would turn itself on from the environment.
             await _GRAPH.compile(checkpoints).ainvoke(
                 start, config, context=session, durability="sync"
             )
+    return next(iter(session.requests), None)
 
 
-def _node(name: Stage, stage: Callable[[Session], Awaitable[bool | None]]) -> Any:
-    async def node(state: State, runtime: Runtime[Session]) -> State:
-        await runtime.context.journal.enter(name)
-        return State(passed=await stage(runtime.context) is not False)
+def _node(name: str, work: Work, stage: Stage | None, then: str, or_else: str) -> Any:
+    async def node(state: State, runtime: Runtime[Session]) -> Command[str]:
+        session = runtime.context
+        if stage:
+            await session.journal.enter(stage)
+        try:
+            return Command(goto=or_else if await work(session) is False else then)
+        except NeedsPerson as need:
+            session.requests.append(need.request)
+            return Command(goto="wait", update=State(back_to=name))
 
     return node
 
 
-def _passed(state: State) -> bool:
-    return state["passed"]
+async def _wait(state: State, runtime: Runtime[Session]) -> Command[str]:
+    """A run that is taken up again has a new session, with no request in it. If it has had no
+    reply, because it died on its way to waiting, the stage just asks again."""
+    if runtime.context.requests:
+        interrupt(runtime.context.requests[0].kind)  # A checkpoint holds nobody's words.
+    return Command(goto=state["back_to"])
+
+
+async def _deliver_and_learn(session: Session) -> None:
+    """In one node, since the answer is withdrawn whenever a run stops."""
+    await deliver(session)
+    await learn(session)
 
 
 _GRAPH = build()

@@ -7,7 +7,16 @@ from concurrent.futures import ThreadPoolExecutor
 
 import sqlalchemy as sa
 
-from planlearn.core.events import Draft, Event, Listener, Payload, StageEntered, StatusChanged
+from planlearn.core.events import (
+    Asked,
+    Draft,
+    Event,
+    Listener,
+    Payload,
+    StageEntered,
+    StatusChanged,
+)
+from planlearn.core.requests import Request
 from planlearn.core.run import Run, Stage, Status
 from planlearn.store import runs
 from planlearn.store.database import Store
@@ -54,6 +63,11 @@ class Journal:
     async def set_status(self, status: Status, change: Change | None = None) -> None:
         self.run.set_status(status)
         await self.commit(StatusChanged(status=status), change=change)
+
+    async def wait_for(self, request: Request) -> None:
+        await self.commit(
+            Asked(request=self.run.wait_for(request)), StatusChanged(status="waiting")
+        )
 
     def draft(self, text: str) -> None:
         self._listener(Draft(text))

@@ -13,7 +13,7 @@ from planlearn.agent.planning.sections import fruitful
 from planlearn.agent.planning.tables.written import borrows_cells
 from planlearn.agent.session import Session
 from planlearn.core.events import Learned
-from planlearn.core.memory import Memory, Sighting
+from planlearn.core.memory import Memory, Sighting, Teacher
 from planlearn.core.plan import Plan, strings_in
 from planlearn.core.run import Run, Status
 from planlearn.core.text import one_line, terms
@@ -84,12 +84,15 @@ def _keep_plan(db: sa.Connection, owner: str, run: Run) -> list[Learned]:
     pattern = make_pattern(run.goal, plan, TOOL_VERSIONS) if plan.answer_from else None
     if pattern is None:
         return []
-    made = Memory(kind="pattern", text=pattern.wordings[0], pattern=pattern, learned_from="run")
+    is_theirs = run.plan.review == "edited"
+    teacher: Teacher = "user" if is_theirs else "run"
+    made = Memory(kind="pattern", text=pattern.wordings[0], pattern=pattern, learned_from=teacher)
     memory, is_new = keep(db, owner, made.model_copy(update={"source_run": run.id}))
     wording = _as_known(memory, made.text)
     # A plan that was wrong cannot vouch for itself again. Only a person can bring it back.
     was_wrong = memory.status == "retired" or (memory.pattern and wording in memory.pattern.misfits)
-    passed = None if was_wrong else True
+    passed = None if was_wrong and not is_theirs else True
+    memory.learned_from = teacher if is_theirs else memory.learned_from
     count_outing(
         db, owner, memory, run, recalled=False, answered=True, passed=passed, wording=wording
     )

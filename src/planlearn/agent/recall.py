@@ -5,6 +5,7 @@ import time
 
 from planlearn.agent.conversation import apply_conversation
 from planlearn.agent.fit import known_wording, paraphrased
+from planlearn.agent.person.question import clarify
 from planlearn.agent.planning.english import is_open
 from planlearn.agent.session import Session
 from planlearn.core.events import Recalled
@@ -35,6 +36,7 @@ async def recall(session: Session) -> None:
     if run.plan.steps:
         return
     await apply_conversation(session)
+    await clarify(session)
     started = time.perf_counter()
     await recall_patterns(session)
     milliseconds = round(1000 * (time.perf_counter() - started), 1)

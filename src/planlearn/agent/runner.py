@@ -55,10 +55,13 @@ async def execute_run(
     """
     with locks.executing(store.home, run_id):
         run, epoch = await store.write(runs.claim, owner, run_id, even_if_ended=bool(resume_with))
+        if run.waiting_for:  # Only a reply moves it on.
+            return run
         run.error, run.model = None, models.reader.name
         run.options.budget = resume_with or run.options.budget
         run.withdraw_unfinished()
         shelf = Shelf(store, index, Scope.of(real_owner(owner), run.options.source_ids))
+        toolbox = toolbox.for_run(owner, run)
         with closing(Journal(store, owner, run, epoch, listener)) as journal:
             session = Session(
                 store, owner, journal, shelf, finder, models, Meter(run), toolbox, web
@@ -118,7 +121,7 @@ async def _to_the_end(session: Session, report: Reporter) -> None:
 async def _stop(session: Session, status: Status, answer: Answer) -> None:
     run = session.run
     stored = await session.store.read(runs.get, session.owner, run.id)
-    if run.status in UNFINISHED or (status == "failed" and stored.status in UNFINISHED):
+    if run.status in ("queued", "running") or (status == "failed" and stored.status in UNFINISHED):
         run.withdraw_unfinished()
         run.set_answer(answer)
         counts = status == "failed" and run.options.memory
@@ -141,7 +144,9 @@ async def _work(session: Session, report: Reporter) -> None:
     limit = run.options.budget.max_seconds
     try:
         async with asyncio.timeout(limit - run.usage.seconds):
-            await graph.run_graph(session)
+            request = await graph.run_graph(session)
     except TimeoutError:
         raise OutOfBudgetError(f"The budget of {limit:g} seconds ran out.") from None
+    if request:
+        await session.journal.wait_for(request)
     return None

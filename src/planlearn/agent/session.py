@@ -8,6 +8,7 @@ import sqlalchemy as sa
 from planlearn.agent.journal import Journal
 from planlearn.core.memory import Memory, Sighting
 from planlearn.core.profile import Profile
+from planlearn.core.requests import Request
 from planlearn.core.run import Run
 from planlearn.core.text import shorten
 from planlearn.library.shelf import Shelf
@@ -56,6 +57,8 @@ class Session:
     recalled: Recollection = field(default_factory=Recollection)
     sightings: dict[str, Sighting] = field(default_factory=dict)
     """What each lookup saw, by step."""
+    requests: list[Request] = field(default_factory=list)
+    """What a stage needs from the person, on its way to the interrupt."""
 
     @property
     def run(self) -> Run:

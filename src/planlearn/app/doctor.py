@@ -78,7 +78,10 @@ async def _embedder(settings: Settings, report: Reporter) -> str:
 async def _tools(settings: Settings, report: Reporter) -> str:
     async with App(settings) as app:
         await app.toolbox.open()
-    lines = [f"{name} is on." for name in app.toolbox.tools]
+    lines = [
+        f"{name} is on." if tool.read_only else f"{name} may change things, so it needs approval."
+        for name, tool in app.toolbox.tools.items()
+    ]
     lines += [f"{name} is off: {reason}." for name, reason in app.toolbox.off.items()]
     if app.toolbox.down:
         raise PlanlearnError("\n".join([*app.toolbox.down.values(), *lines]))

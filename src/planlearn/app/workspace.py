@@ -14,6 +14,7 @@ from planlearn.core.budget import Budget
 from planlearn.core.errors import ConflictError, UsageError
 from planlearn.core.events import Event, Listener
 from planlearn.core.progress import Notice, silent
+from planlearn.core.requests import Reply
 from planlearn.core.run import (
     MAX_TASK_CHARS,
     SANDBOX_MARK,
@@ -102,6 +103,7 @@ class Workspace:
         sources: Sequence[Path] = (),
         memory: bool = True,
         web: bool | None = None,
+        review: bool = False,
         budget: Budget | None = None,
         listener: Listener = silent,
     ) -> Run:
@@ -109,6 +111,7 @@ class Workspace:
         run = Run(
             task=check_task(task), options=RunOptions(memory=memory, budget=budget or Budget())
         )
+        run.options.attended, run.options.review = True, review
         run.options.web = self.app.settings.web if web is None else web
         run.options.source_ids = await self.prepare(sources)
         await self.submit(run)
@@ -162,11 +165,20 @@ class Workspace:
 
     async def wait_for_key(self, run_id: str) -> None:
         """For a run whose caller's key went with the process that held it."""
-        with locks.executing(self.app.store.home, run_id):
-            await self.app.store.write(runs.suspend, self.owner, run_id)
+        from planlearn.agent.person.reply import wait_for_key
 
-    async def requeue(self, run_id: str) -> Run:
-        return await self.app.store.write(runs.requeue, self.owner, run_id)
+        with locks.executing(self.app.store.home, run_id):
+            await self.app.store.write(wait_for_key, self.owner, run_id)
+
+    async def reply(self, run_id: str, reply: Reply, *, served: bool = False) -> Run:
+        """Answer a run that is waiting. It is then queued for `execute`, or else cancelled.
+        `served` says that a server will do the executing."""
+        from planlearn.agent.person.reply import give_reply
+
+        toolbox = self.app.toolbox.for_run(self.owner, await self.run(run_id))
+        if reply.plan:
+            await toolbox.open()
+        return await self.app.store.write(give_reply, self.owner, run_id, reply, toolbox, served)
 
     async def fail(self, run_id: str, error: str) -> None:
         """For a run that could not even begin."""

@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field
 
 from planlearn.core.plan import Args, Branch, Plan, Step
+from planlearn.core.requests import Request
 from planlearn.core.run import Stage, Status
 from planlearn.core.source import Skipped
 
@@ -84,6 +85,17 @@ class Settled(BaseModel):
     branches: list[Branch]
 
 
+class Asked(BaseModel):
+    type: Literal["asked"] = "asked"
+    request: Request
+
+
+class Replied(BaseModel):
+    type: Literal["replied"] = "replied"
+    to: int
+    decision: Literal["approve", "reject"] | None
+
+
 class Learned(BaseModel):
     type: Literal["learned"] = "learned"
     memory_id: str
@@ -101,6 +113,8 @@ Payload = Annotated[
     | ToolCalled
     | StepFinished
     | Evaluated
+    | Asked
+    | Replied
     | Settled
     | Learned,
     Field(discriminator="type"),

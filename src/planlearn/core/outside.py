@@ -80,7 +80,7 @@ class McpServer(BaseModel):
     url: Address | None = None
     headers: dict[str, SecretStr] = {}
     read_only: list[str] = []
-    """The tools that may be called. The operator vouches that they change nothing."""
+    """The operator vouches that these change nothing. A call of any other waits for approval."""
     timeout_seconds: float = Field(default=TOOL_SECONDS, gt=0)
 
     @model_validator(mode="after")

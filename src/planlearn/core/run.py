@@ -11,6 +11,7 @@ from planlearn.core.budget import Budget, Usage
 from planlearn.core.errors import UsageError
 from planlearn.core.plan import Evidence, Plan
 from planlearn.core.record import Record
+from planlearn.core.requests import Exchange, Request
 
 Status = Literal[
     "queued", "running", "waiting", "answered", "unanswered", "partial", "failed", "cancelled"
@@ -96,6 +97,8 @@ class RunOptions(Record):
     budget: Budget = Budget()
     strategy: Strategy = Field(default="auto", description="How it searches for a plan.")
     practice: Exercise | None = Field(default=None, description="Set for a practice run.")
+    attended: bool = Field(default=False, description="It has a person, and may wait for them.")
+    review: bool = Field(default=False, description="Each plan waits for approval.")
     served: bool = Field(default=False, description="A server began it, and resumes it.")
     own_key: bool = Field(default=False, description="It runs on the caller's key, and no other.")
     history: list[Turn] = Field(default=[], description="The caller's own, kept until recall.")
@@ -110,6 +113,8 @@ class Run(Answer):
     status: Status = "queued"
     stage: Stage | None = None
     error: str | None = None
+    waiting_for: Request | None = Field(default=None, description="Set while it is `waiting`.")
+    exchanges: list[Exchange] = Field(default=[], description="What it waited for before.")
     plan: Plan = Field(default_factory=Plan)
     earlier_plans: list[Plan] = Field(default=[], description="The other branches of its search.")
     moves_made: list[str] = Field(default=[], description="Where it has looked for other plans.")
@@ -135,8 +140,20 @@ class Run(Answer):
         """Every plan that it has tried, in that order."""
         return sorted([*self.earlier_plans, self.plan], key=lambda plan: plan.branch.number)
 
+    @property
+    def has_asked_to_change(self) -> bool:
+        """Then its plan stands: another could repeat a call, or get round a denial."""
+        return any(exchange.request.kind == "call" for exchange in self.exchanges)
+
+    def wait_for(self, request: Request) -> Request:
+        """Gives the request with its number."""
+        self.withdraw_unfinished()
+        self.set_status("waiting")
+        self.waiting_for = request.model_copy(update={"number": len(self.exchanges) + 1})
+        return self.waiting_for
+
     def set_status(self, status: Status) -> None:
-        self.status = status
+        self.status, self.waiting_for = status, None
         self.finished_at = None if status in UNFINISHED else now()
         if status not in RESUMABLE:
             self.options.history = []
@@ -148,6 +165,11 @@ class Run(Answer):
     def set_answer(self, answer: Answer) -> None:
         for name in Answer.model_fields:
             setattr(self, name, getattr(answer, name))
+
+    def add_notes(self, notes: list[str]) -> None:
+        if new := [note for note in notes if note not in self.notes]:
+            self.answer += ("\n" if self.notes else "\n\n") + "\n".join(new)
+            self.notes = [*self.notes, *new]
 
     def withdraw_unfinished(self) -> None:
         """For a run that stopped early: no step is under way, and no unchecked answer stands."""

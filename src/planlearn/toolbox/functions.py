@@ -70,7 +70,7 @@ def tool(
 ) -> Any:
     """Make a tool of a typed function, plain or async. Its docstring tells the planner what for.
 
-    It counts as changing things, and is never called, unless `read_only` says otherwise.
+    Unless it is `read_only`, it counts as changing things, and each call waits for approval.
     """
     make = partial(FunctionTool, read_only=read_only, timeout_seconds=timeout_seconds)
     return make(function) if function else make

@@ -1,4 +1,4 @@
-"""What one of the operator's tools is, wherever it runs, and the two ways in which it can fail."""
+"""What one of the operator's tools is, wherever it runs, and the ways in which a call can fail."""
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
@@ -17,6 +17,10 @@ class UnreachableError(Exception):
     """No answer came, and another try may get one. The message follows the tool's name."""
 
 
+class DeniedError(Exception):
+    """The call would change things, and no person approved it."""
+
+
 @dataclass(frozen=True)
 class OwnTool:
     name: str
@@ -26,3 +30,5 @@ class OwnTool:
     read_only: bool
     timeout_seconds: float
     call: Callable[[dict[str, Any]], Awaitable[JsonValue]]
+    check: Callable[[dict[str, Any]], None] | None = None
+    """Raises ValueError for arguments that fit the schema and would still be refused."""

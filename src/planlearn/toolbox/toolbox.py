@@ -1,6 +1,7 @@
-"""The one path to the operator's tools: allowlist, schema, timeout, retries and a cap."""
+"""The one path to the operator's tools: approval, schema, timeout, retries and a cap."""
 
 import asyncio
+import copy
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -9,11 +10,14 @@ from pydantic import BaseModel, SecretStr
 
 from planlearn.core.errors import OutageError, UsageError
 from planlearn.core.plan import Args
+from planlearn.core.run import Run, real_owner
+from planlearn.core.saving import speaks_of_writing
 from planlearn.core.settings import Settings
 from planlearn.core.text import shorten
 from planlearn.toolbox.functions import FunctionTool, load
 from planlearn.toolbox.output import as_text, without
-from planlearn.toolbox.own import OwnTool, ToolError, UnreachableError
+from planlearn.toolbox.own import DeniedError, OwnTool, ToolError, UnreachableError
+from planlearn.toolbox.write_file import WRITE_FILE, write_file
 
 if TYPE_CHECKING:
     from planlearn.toolbox.servers import Server
@@ -30,12 +34,14 @@ class Output:
 
 class Toolbox:
     def __init__(self, settings: Settings, functions: Sequence[FunctionTool[..., Any]]) -> None:
-        self.tools: dict[str, OwnTool] = {}
-        """Those that may be called."""
-        self.shapes: dict[str, type[BaseModel]] = {}
-        """The arguments of each, as a planner writes them."""
+        self._known: dict[str, OwnTool] = {}
+        self._shapes: dict[str, type[BaseModel]] = {}
+        self._output = settings.home / "output"
+        self._attended = True
+        self._built_in: dict[str, OwnTool] = {}
+        self._offers_built_in = False
         self.off: dict[str, str] = {}
-        """Why each of the others may not."""
+        """Why each tool that cannot be called cannot."""
         self.down: dict[str, str] = {}
         """A sentence for each server whose tools are not known, since it could not be reached."""
         self._servers: list[Server] = []
@@ -52,14 +58,38 @@ class Toolbox:
             key.get_secret_value() for _, key in settings if isinstance(key, SecretStr)
         ]
         for function in [*functions, *(load(place, settings.home) for place in settings.tools)]:
-            if function.own.name in self.tools | self.off:
+            if function.own.name in (*self._known, *self.off, WRITE_FILE):
                 raise UsageError(f"Two tools are named '{function.own.name}'. Rename one.")
             self._admit(function.own)
 
+    def for_run(self, owner: str, run: Run) -> "Toolbox":
+        """The same tools and connections, as one run has them. If nobody could approve a call,
+        those that change things are not among them."""
+        view = copy.copy(self)
+        view._attended = run.options.attended
+        view._built_in = {WRITE_FILE: write_file(self._output, real_owner(owner))}
+        view._offers_built_in = speaks_of_writing(run.task)
+        return view
+
+    @property
+    def tools(self) -> dict[str, OwnTool]:
+        """Those that a planner is offered."""
+        return {
+            name: tool
+            for name, tool in self._callable.items()
+            if self._offers_built_in or name not in self._built_in
+        }
+
+    @property
+    def shapes(self) -> dict[str, type[BaseModel]]:
+        """The arguments of each, as a planner writes them."""
+        return {name: self._shape(tool) for name, tool in self.tools.items()}
+
     @property
     def names(self) -> list[str]:
-        """The functions that may be called, and the servers. No server is started for this."""
-        return [*(name for name in self.tools if "." not in name), *(s.name for s in self._servers)]
+        """The operator's functions and servers. No server is started for this."""
+        functions = (name for name in self._callable if name in self._known and "." not in name)
+        return [*functions, *(server.name for server in self._servers)]
 
     async def open(self) -> None:
         """Ask the servers for their tools. One that cannot be reached is asked again next time."""
@@ -71,29 +101,50 @@ class Toolbox:
 
     def has(self, name: str, written: Args) -> bool:
         """Whether a stored call could still be made. If its server is down, it may yet be."""
-        if name not in self.tools:
+        if (tool := self._callable.get(name)) is None:
             return name.partition(".")[0] in self.down
         try:
-            self.shapes[name].model_validate(written)
+            self._shape(tool).model_validate(written)
         except ValueError:
             return False
         return True
 
-    async def call(self, name: str, written: Args) -> Output:
-        """Raises ToolError if the tool refuses, and OutageError if it does not answer."""
+    def changes(self, name: str) -> bool:
+        """A tool counts as changing things unless the operator has said that it does not."""
+        if tool := self._known.get(name):
+            return not tool.read_only
+        server, _, bare = name.partition(".")
+        return not any(one.name == server and bare in one.config.read_only for one in self._servers)
+
+    def named(self, name: str) -> OwnTool:
+        """Raises OutageError if its server is down, and ToolError if there is no such tool."""
         if down := self.down.get(name.partition(".")[0]):
             raise OutageError(down)
-        if (tool := self.tools.get(name)) is None:
+        if (tool := self._callable.get(name)) is None:
             raise ToolError("is not among the tools that may be called")
+        return tool
+
+    def arguments(self, name: str, written: Args) -> dict[str, Any]:
+        """Exactly what the tool would be given. Raises ToolError if it would not take them."""
         from planlearn.toolbox.arguments import typed
 
+        tool = self.named(name)
         try:
             arguments = typed(written, tool.schema)
+            if tool.check:
+                tool.check(arguments)
         except ValueError as error:
             raise ToolError(f"does not take these arguments: {error}") from None
-        # Only tools that change nothing get here, so a repeat is safe. One that timed out may still
-        # be at work, and is not asked again.
-        for tries, pause in enumerate((0, *BACKOFF_SECONDS), start=1):
+        return arguments
+
+    async def call(self, name: str, written: Args, *, approved: bool = False) -> Output:
+        """Raises ToolError if the tool refuses, and OutageError if it does not answer."""
+        tool, arguments = self.named(name), self.arguments(name, written)
+        if not (tool.read_only or approved):
+            raise DeniedError
+        # Only a call that changes nothing is safe to repeat. One that timed out may still be at
+        # work, and is not asked again.
+        for tries, pause in enumerate((0, *BACKOFF_SECONDS * tool.read_only), start=1):
             await asyncio.sleep(pause)
             try:
                 async with asyncio.timeout(tool.timeout_seconds):
@@ -102,11 +153,25 @@ class Toolbox:
             except ToolError as error:
                 raise ToolError(self._sayable(error)) from None
             except UnreachableError as error:
-                problem = f"was tried {tries} times, and {self._sayable(error)}"
+                problem = f"was tried {tries} times, and " * (tries > 1) + self._sayable(error)
             except TimeoutError:
                 problem = f"did not answer in {tool.timeout_seconds:g} seconds"
                 break
-        raise OutageError(f"The tool {name} {problem}.")
+        unsure = " It is not known whether the call took effect." * (not tool.read_only)
+        raise OutageError(f"The tool {name} {problem}.{unsure}")
+
+    @property
+    def _callable(self) -> dict[str, OwnTool]:
+        every = self._known | self._built_in
+        return {name: tool for name, tool in every.items() if tool.read_only or self._attended}
+
+    def _shape(self, tool: OwnTool) -> type[BaseModel]:
+        """Raises ValueError for a tool whose arguments no plan could hold."""
+        from planlearn.toolbox.arguments import written_shape
+
+        if tool.name not in self._shapes:
+            self._shapes[tool.name] = written_shape(tool.name, tool.schema)
+        return self._shapes[tool.name]
 
     async def _list(self, server: "Server") -> None:
         try:
@@ -122,16 +187,12 @@ class Toolbox:
             self._admit(tool)
 
     def _admit(self, tool: OwnTool) -> None:
-        from planlearn.toolbox.arguments import written_shape
-
         try:
-            if not tool.read_only:
-                raise ValueError("it is not marked read_only, so it may change things")
-            self.shapes[tool.name] = written_shape(tool.name, tool.schema)
+            self._shape(tool)
         except ValueError as error:
             self.off[tool.name] = str(error)
         else:
-            self.tools[tool.name] = tool
+            self._known[tool.name] = tool
             self.off.pop(tool.name, None)
 
     def _sayable(self, error: Exception) -> str:

@@ -6,12 +6,13 @@ from typing import ClassVar, Literal
 
 from planlearn.core.errors import OutageError
 from planlearn.core.events import ToolCalled
-from planlearn.core.plan import Args, Outcome
+from planlearn.core.plan import Args, Outcome, Step
+from planlearn.core.requests import DENIED
 from planlearn.core.source import Passage
 from planlearn.core.text import counted, one_line, shorten
 from planlearn.core.values import Expects
-from planlearn.toolbox.own import ToolError
-from planlearn.toolbox.toolbox import MAX_OUTPUT_CHARS
+from planlearn.toolbox.own import DeniedError, ToolError
+from planlearn.toolbox.toolbox import MAX_OUTPUT_CHARS, Toolbox
 from planlearn.tools.lookup import Lookup
 from planlearn.tools.read import findings_in
 from planlearn.tools.tool import Context, Miss, Tool, fitting
@@ -74,8 +75,12 @@ class Call(Tool):
                 )
             )
 
+        changes = context.toolbox.changes(self.tool)
+        call = context.change if changes and context.change else context.toolbox.call
         try:
-            output = await context.toolbox.call(self.tool, self.arguments)
+            output = await call(self.tool, self.arguments)
+        except DeniedError:
+            return Miss(DENIED, outage=True)
         except OutageError as error:
             await record(str(error))
             raise
@@ -85,7 +90,8 @@ class Call(Tool):
         await record(None, len(output.text))
         if output.cut:
             context.notes.append(f"{self.label()} was cut at {MAX_OUTPUT_CHARS:,} characters.")
-        if (shelf := await context.shelf.of_text(self.label(), output.text)) is None:
+        text = output.text or "Done." * changes
+        if (shelf := await context.shelf.of_text(self.label(), text)) is None:
             return Miss(f"{self.tool} gave nothing.")
         context.shelf = shelf
         return None
@@ -110,6 +116,10 @@ class CallFor(Call):
 
     def _lookup(self) -> Lookup:
         return Lookup(about="", question=self.question, expects=self.expects)
+
+
+def changes_things(step: Step, toolbox: Toolbox) -> bool:
+    return step.tool in (Call.name, CallFor.name) and toolbox.changes(str(step.args["tool"]))
 
 
 def _in_short(passages: list[Passage]) -> str | None:

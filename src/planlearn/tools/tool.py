@@ -17,7 +17,7 @@ from planlearn.core.source import Passage
 from planlearn.core.text import estimate_tokens
 from planlearn.library.shelf import Shelf
 from planlearn.models.metered import MeteredModel
-from planlearn.toolbox.toolbox import Toolbox
+from planlearn.toolbox.toolbox import Output, Toolbox
 from planlearn.tools.shortcut import Shortcuts
 
 T = TypeVar("T")
@@ -31,7 +31,7 @@ class Miss:
     observation: str
     then: Then = "stop"
     outage: bool = False
-    """A tool was at fault, and perhaps not the plan."""
+    """A tool was at fault or was denied, so the plan may be sound."""
 
 
 @dataclass
@@ -47,6 +47,8 @@ class Context:
     step_id: str
     record: Callable[[Payload], Awaitable[None]]
     toolbox: Toolbox
+    change: Callable[[str, Args], Awaitable[Output]] | None = None
+    """Calls a tool that changes things, once a person has approved that call."""
     on_draft: Callable[[list[str]], None] | None = None
     shortcuts: Shortcuts | None = None
     """None when the run has no memory."""

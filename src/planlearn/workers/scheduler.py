@@ -39,11 +39,11 @@ class Scheduler:
         # A caller who hangs up between these two must not leave a run that nobody starts.
         return await asyncio.shield(self._admit_and_start(user, run, key, idempotency_key))
 
-    async def continue_with_key(self, user: Workspace, run_id: str, key: SecretStr) -> Run:
-        check_key(key)
-        run = await user.requeue(run_id)
+    async def go_on(self, user: Workspace, run_id: str, key: SecretStr | None) -> None:
+        """Start a run that a reply has queued again."""
+        if pausing := self._tasks.get(run_id):
+            await asyncio.wait([pausing])
         self._start(run_id, self._execute(user, run_id, key))
-        return run
 
     async def cancel(self, user: Workspace, run_id: str) -> Run:
         run = await user.cancel(run_id)

@@ -53,7 +53,7 @@ def callable_with(toolbox: Toolbox, plan: Plan) -> Plan:
         if step.tool in (Call.name, CallFor.name):
             call = Call.model_validate(step.args)
             if not toolbox.has(call.tool, call.arguments):
-                raise ValueError(f"{call.tool} no longer takes this call")
+                raise ValueError(f"there is no tool {call.tool} that takes these arguments")
     return plan
 
 
@@ -82,7 +82,8 @@ def _as_call(step: Step, toolbox: Toolbox) -> Step | None:
     fits = {
         name: coverage(topic, terms(f"{name} {tool.description}"))
         for name, tool in toolbox.tools.items()
-        if len(tool.schema.get("required", [])) == 1
+        if tool.read_only
+        and len(tool.schema.get("required", [])) == 1
         and toolbox.has(name, {tool.schema["required"][0]: about})
     }
     if not fits or fits[best := max(fits, key=fits.__getitem__)] < FITS:
@@ -111,4 +112,5 @@ def _described(tool: OwnTool) -> str:
         facts = (optional, schema.get("type"), schema.get("format"), schema.get("description"))
         listed.append(f"{name} ({shorten(', '.join(filter(None, facts)), 160) or 'any'})")
     arguments = ", ".join(listed) or "none"
-    return f"{shorten(tool.description, DESCRIPTION_CHARS)} Arguments: {arguments}."
+    care = " It changes things: call it only if the task says to." * (not tool.read_only)
+    return f"{shorten(tool.description, DESCRIPTION_CHARS)}{care} Arguments: {arguments}."

@@ -7,12 +7,14 @@ from fastapi import APIRouter, Depends, Header, Query, Response
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 from pydantic import BaseModel, ConfigDict, Field
 
-from planlearn.core.errors import NotFoundError, UsageError
+from planlearn.core.errors import NotFoundError
 from planlearn.core.events import Draft
 from planlearn.core.export import as_html, as_markdown
+from planlearn.core.requests import Reply
 from planlearn.core.run import Citation, Feedback, Run, RunOptions, Strategy, check_task
 from planlearn.server import errors
 from planlearn.server.caller import MAX_NUMBER, Caller, Key, LastEventId, Limit, Runs, Serial, Text
+from planlearn.workers.replies import reply_and_go_on
 
 CONTEXT_CHARS = 20_000
 
@@ -32,6 +34,7 @@ class NewRun(BaseModel):
         description="Goes on from that conversation's runs.",
     )
     memory: bool = True
+    review: bool = Field(default=False, description="Each plan waits for your approval.")
     strategy: Strategy = Field(default="auto", description="How to search for a plan.")
     web: bool | None = Field(
         default=None, description="Lets search queries leave the server. Null: as its setting is."
@@ -39,8 +42,8 @@ class NewRun(BaseModel):
     openai_api_key: Key = Field(default=None, description="Serves this run only. Never stored.")
 
 
-class KeyReply(BaseModel):
-    openai_api_key: Key = None
+class KeyedReply(Reply):
+    openai_api_key: Key = Field(default=None, description="For a run that began on your own key.")
 
 
 class QuoteInSource(BaseModel):
@@ -70,6 +73,7 @@ async def create_run(
     """Start a run. It goes on whether or not anyone follows it."""
     run = Run(task=check_task(body.task), options=RunOptions(memory=body.memory))
     run.options.strategy = body.strategy
+    run.options.attended, run.options.review = True, body.review
     run.options.web = user.app.settings.web if body.web is None else body.web
     run.conversation_id = body.conversation_id or run.conversation_id
     run.options.source_ids = await user.library.named(body.sources) if body.sources else None
@@ -145,11 +149,10 @@ async def give_feedback(body: Feedback, run: OwnRun, user: Caller, scheduler: Ru
 
 
 @router.post("/runs/{run_id}/reply", status_code=202, responses=errors.CONFLICT)
-async def reply_to_run(body: KeyReply, run: OwnRun, user: Caller, scheduler: Runs) -> Run:
-    """Answer a run that is `waiting`. One on the caller's own key waits for it after a restart."""
-    if body.openai_api_key is None:
-        raise UsageError("A run can only be waiting for your key. Send it as openai_api_key.")
-    return await scheduler.continue_with_key(user, run.id, body.openai_api_key)
+async def reply_to_run(body: KeyedReply, run: OwnRun, user: Caller, scheduler: Runs) -> Run:
+    """Answer a run that is `waiting`. Its `waiting_for` says what it needs."""
+    reply = Reply.model_validate(body.model_dump(exclude={"openai_api_key"}))
+    return await reply_and_go_on(scheduler, user, run, reply, body.openai_api_key)
 
 
 @router.get("/runs/{run_id}/citations/{n}")

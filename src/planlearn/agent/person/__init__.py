@@ -1,0 +1,1 @@
+"""Where a run stops for its person: a question, a plan's review, a call's approval."""

@@ -1,0 +1,71 @@
+"""The one built-in tool that changes things. It writes nowhere but in a user's output folder."""
+
+import asyncio
+import hashlib
+import re
+import secrets
+from pathlib import Path
+from typing import Any
+
+from planlearn.core.outside import TOOL_SECONDS
+from planlearn.toolbox.own import OwnTool, ToolError
+
+WRITE_FILE = "write_file"
+SUFFIXES = (".md", ".txt", ".html", ".json")
+MAX_NAME_BYTES = 200
+MAX_CONTENT_CHARS = 1_000_000
+
+_PLAIN_NAME = re.compile(r"\w[\w .,()+-]*")
+_DEVICE = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d) *\.", re.IGNORECASE)
+_SCHEMA = {
+    "type": "object",
+    "properties": {
+        "name": {"type": "string", "description": f"No folders; ends in {', '.join(SUFFIXES)}"},
+        "content": {"type": "string"},
+    },
+    "required": ["name", "content"],
+}
+
+
+def write_file(output: Path, user: str) -> OwnTool:
+    description = "Writes a text file in the output folder, in place of any file of that name."
+
+    async def call(arguments: dict[str, Any]) -> str:
+        return await asyncio.to_thread(_write, _folder_of(output, user), arguments)
+
+    return OwnTool(WRITE_FILE, description, _SCHEMA, False, TOOL_SECONDS, call, _check)
+
+
+def _folder_of(output: Path, user: str) -> Path:
+    if user == "default":
+        return output
+    # The digest keeps "alice" from "Alice" on a disk that does not, and any name from being a path.
+    readable = re.sub(r"[^A-Za-z0-9]+", "-", user)[:40]
+    return output / "users" / f"{readable}-{hashlib.sha256(user.encode()).hexdigest()[:16]}"
+
+
+def _check(arguments: dict[str, Any]) -> None:
+    name = arguments["name"]
+    if not _PLAIN_NAME.fullmatch(name) or _DEVICE.match(name):
+        raise ValueError("the name must be a plain file name, with no folder in it")
+    if not name.lower().endswith(SUFFIXES):
+        raise ValueError(f"the name must end in one of {', '.join(SUFFIXES)}")
+    if len(name.encode()) > MAX_NAME_BYTES:
+        raise ValueError(f"the name is longer than {MAX_NAME_BYTES} bytes")
+    if len(arguments["content"]) > MAX_CONTENT_CHARS:
+        raise ValueError(f"the content is longer than {MAX_CONTENT_CHARS:,} characters")
+
+
+def _write(folder: Path, arguments: dict[str, Any]) -> str:
+    """By renaming, so that no file is left half written and no link is followed."""
+    path, draft = folder / arguments["name"], folder / f".{secrets.token_hex(8)}.part"
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        try:
+            draft.write_text(arguments["content"], encoding="utf-8", errors="replace", newline="")
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise ToolError(f"cannot write {path}: {error.strerror}") from None
+    return f"Wrote {path}"
