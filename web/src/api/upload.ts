@@ -17,6 +17,7 @@ export function upload(
   return new Promise<Added>((resolve, reject) => {
     const request = new XMLHttpRequest();
     request.open("POST", `${SERVER_URL}/api/v1/sources`);
+    request.withCredentials = true;
     for (const header of Object.entries(userHeader(user))) request.setRequestHeader(...header);
     request.upload.onprogress = ({ loaded, total }) => onSent(loaded / total);
     request.onerror = () => reject(unreachable());

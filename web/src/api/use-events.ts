@@ -36,7 +36,12 @@ export function useEvents(path: string | null, listener: Listener) {
     const headers = new Headers(userHeader(user));
 
     async function listen() {
-      const response = await fetch(`${SERVER_URL}${path}`, { headers, signal, cache: "no-store" });
+      const response = await fetch(`${SERVER_URL}${path}`, {
+        headers,
+        signal,
+        cache: "no-store",
+        credentials: "include",
+      });
       if (!response.ok || !response.body) throw await refusal(response);
       setLost(false);
       onOpen(signal);

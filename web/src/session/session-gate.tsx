@@ -4,10 +4,15 @@ import { type ReactNode, useEffect, useMemo } from "react";
 import { SWRConfig, type SWRConfiguration } from "swr";
 
 import { ApiError, createApi } from "@/api/client";
+import { Failure } from "@/components/loaded";
+import { useAction } from "@/lib/use-action";
 import { useStored } from "@/lib/use-stored";
 
+import { NameForm } from "./name-form";
 import { SessionContext } from "./session";
 import { SignIn } from "./sign-in";
+import { TokenForm } from "./token-form";
+import { useSignIn } from "./use-sign-in";
 
 const CACHING: SWRConfiguration = {
   provider: () => new Map(),
@@ -17,7 +22,8 @@ const CACHING: SWRConfiguration = {
 
 /** Shows its children to a user who has signed in, each user with a cache of their own. */
 export function SessionGate({ children }: { children: ReactNode }) {
-  const [user, setUser] = useStored("localStorage", "planlearn.user");
+  const { user, team, error, retry, withName, withToken, ...session } = useSignIn();
+  const [signOut] = useAction(session.signOut);
   const [ownKey = null, setOwnKey] = useStored("sessionStorage", `planlearn.key.${user}`);
   const api = useMemo(() => (user ? createApi(user) : null), [user]);
 
@@ -26,13 +32,22 @@ export function SessionGate({ children }: { children: ReactNode }) {
     if (user === null) sessionStorage.clear();
   }, [user]);
 
-  if (user === undefined) return null;
-  if (!user || !api) return <SignIn onSignIn={setUser} />;
+  if (user === undefined) {
+    return (
+      error && (
+        <SignIn>
+          <Failure error={error} onRetry={retry} />
+        </SignIn>
+      )
+    );
+  }
+  if (!user || !api) {
+    return (
+      <SignIn>{team ? <TokenForm onToken={withToken} /> : <NameForm onName={withName} />}</SignIn>
+    );
+  }
   return (
-    <SessionContext
-      key={user}
-      value={{ user, api, ownKey, setOwnKey, signOut: () => setUser(null) }}
-    >
+    <SessionContext key={user} value={{ user, api, ownKey, setOwnKey, signOut }}>
       <SWRConfig value={CACHING}>{children}</SWRConfig>
     </SessionContext>
   );
