@@ -2,6 +2,7 @@
 leaves an event loop running in the main thread, which would break every later async test."""
 
 import os
+from contextlib import AsyncExitStack
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,7 @@ from playwright.async_api import async_playwright, expect
 from planlearn.server import dashboard
 from tests.browser.actions import sign_in
 from tests.browser.chromium import find_chromium, launch
+from tests.support.hosting import hosting
 
 AXE = Path(__file__).parents[2] / "web/node_modules/axe-core/axe.min.js"
 
@@ -28,8 +30,11 @@ def axe():
 
 
 @pytest.fixture
-async def page():
-    """A page that fails its test if it throws, logs an error, or asks anything of another host."""
+async def page(host):
+    """A page that fails its test if it throws, logs an error, or asks anything of another host.
+
+    It takes `host` so as to be closed before the server is.
+    """
     require(find_chromium(), "Chromium is missing: put it on the PATH, or name it in CHROMIUM")
     require(dashboard.is_built(), "the dashboard is not built: run `npm run build` in web/")
     faults = []
@@ -57,14 +62,24 @@ async def page():
 
 
 @pytest.fixture
-def enter(page, serve):
-    """Starts a server, signs in and adds the example library. Gives the server."""
+async def host(open_user):
+    """Starts a server with the environment as it is then, and gives its address.
 
-    async def enter_():
-        server = serve()
-        await sign_in(page, server.url)
+    For one that can be killed, there is `serve`.
+    """
+    async with AsyncExitStack() as stack:
+        yield lambda: stack.enter_async_context(hosting(open_user().app))
+
+
+@pytest.fixture
+def enter(page, host):
+    """Signs in to a server, or to a new one, and adds the example library. Gives its address."""
+
+    async def enter_(url=None):
+        url = url or await host()
+        await sign_in(page, url)
         await page.get_by_role("button", name="Add the example library").click()
         await expect(page.get_by_text("Try on the example library")).to_be_visible()
-        return server
+        return url
 
     return enter_

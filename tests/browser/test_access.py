@@ -89,7 +89,7 @@ async def test_every_view_fits_and_passes_axe(page, enter, model, axe, monkeypat
         assert await page.evaluate(OVERHANG) == 0, view
 
 
-async def test_the_keyboard_is_enough(page, serve):
+async def test_the_keyboard_is_enough(page, host):
     async def press_on(target):
         await expect(target).to_be_visible()
         for _ in range(60):
@@ -98,7 +98,7 @@ async def test_the_keyboard_is_enough(page, serve):
             await page.keyboard.press("Tab")
         return pytest.fail(f"Tab never reached {target}")
 
-    await page.goto(serve().url)
+    await page.goto(await host())
     await expect(page.get_by_label("Your name")).to_be_focused()
     await page.keyboard.type("Keyboard user\n")
     await press_on(button(page, "Add the example library"))

@@ -22,7 +22,7 @@ async def stored(page, area):
 
 async def test_a_key_is_kept_in_one_tab_until_sign_out(page, enter, monkeypatch):
     monkeypatch.setenv("PLANLEARN_FREE_RUNS", "0")
-    server = await enter()
+    url = await enter()
     await send(page, NORTHWIND)
     await button(page.get_by_role("dialog"), "Close").click()
     await expect(task_box(page)).to_have_value(NORTHWIND)
@@ -35,18 +35,19 @@ async def test_a_key_is_kept_in_one_tab_until_sign_out(page, enter, monkeypatch)
     assert KEY not in await stored(page, "localStorage")
 
     other_tab = await page.context.new_page()
-    await other_tab.goto(f"{server.url}/settings/")
+    await other_tab.goto(f"{url}/settings/")
     await expect(other_tab.get_by_label("OpenAI API key")).to_be_empty()
     await button(other_tab, "Sign out").click()
     await expect(page.get_by_role("heading", name="Sign in")).to_be_visible()
 
-    await sign_in(page, server.url, "Someone else")
+    await sign_in(page, url, "Someone else")
     await expect(button(page, "Add the example library")).to_be_visible()
     assert KEY not in await stored(page, "sessionStorage")
 
 
 async def test_a_run_that_lost_its_key_in_a_restart_goes_on(page, enter, serve, model):
-    server = await enter()
+    server = serve()
+    await enter(server.url)
     await visit(page, "Settings")
     await enter_key(page)
     await visit(page, "New chat")

@@ -8,12 +8,12 @@ MARKUP = '<img src="/planted.png"> ![x](/planted.png) <b>bold</b>'
 SOURCE = f"The annual fee for Northwind is €84,000 {MARKUP} as before."
 
 
-async def test_markup_in_names_sources_and_tasks_stays_text(page, serve):
+async def test_markup_in_names_sources_and_tasks_stays_text(page, host):
     async def expect_only_text(scope):
         await expect(scope).to_contain_text("<b>bold")
         await expect(page.locator("b, img[src*=planted]")).to_have_count(0)
 
-    await sign_in(page, serve().url, MARKUP)
+    await sign_in(page, await host(), MARKUP)
     await expect_only_text(page.get_by_role("complementary"))
 
     await visit(page, "Library")

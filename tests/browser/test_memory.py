@@ -22,8 +22,8 @@ async def import_lines(page, *rows):
     await pick_files(page, "Import", [("memory.jsonl", "\n".join(map(json.dumps, rows)).encode())])
 
 
-async def test_memories_are_added_edited_found_and_moved(page, serve):
-    await sign_in(page, serve().url)
+async def test_memories_are_added_edited_found_and_moved(page, host):
+    await sign_in(page, await host())
     await visit(page, "Memory")
     dialog = page.get_by_role("dialog")
 

@@ -5,9 +5,9 @@ from tests.browser.test_access import OVERHANG, VIOLATIONS
 from tests.support.sheets import PAYMENTS
 
 
-async def test_a_result_is_a_table_with_a_chart_and_cites_its_query(page, serve, axe):
+async def test_a_result_is_a_table_with_a_chart_and_cites_its_query(page, host, axe):
     await page.add_init_script(axe)
-    await sign_in(page, serve().url)
+    await sign_in(page, await host())
     await visit(page, "Library")
     await upload(page, [(name, text.encode()) for name, text in PAYMENTS.items()])
     await expect(page.get_by_role("list", name="Sources")).to_contain_text("payments_2025_02.csv")

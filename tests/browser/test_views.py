@@ -33,8 +33,8 @@ DROPPED_FILE = """() => {
 }"""
 
 
-async def test_views_are_empty_then_loading_then_failed_then_mended(page, serve):
-    await sign_in(page, serve().url)
+async def test_views_are_empty_then_loading_then_failed_then_mended(page, host):
+    await sign_in(page, await host())
     for view, title in EMPTY_STATES.items():
         await visit(page, view)
         await expect(page.get_by_role("heading", name=title)).to_be_visible()
@@ -54,8 +54,8 @@ async def test_views_are_empty_then_loading_then_failed_then_mended(page, serve)
     await expect(page.get_by_role("heading", name=EMPTY_STATES["Memory"])).to_be_visible()
 
 
-async def test_files_are_dropped_picked_skipped_and_removed(page, serve):
-    await sign_in(page, serve().url)
+async def test_files_are_dropped_picked_skipped_and_removed(page, host):
+    await sign_in(page, await host())
     await visit(page, "Library")
     sources = page.get_by_role("list", name="Sources").get_by_role("listitem")
 
@@ -113,11 +113,11 @@ async def test_what_was_learned_is_announced_judged_pinned_and_forgotten(page, e
 
 
 async def test_history_is_paged_and_searched(page, enter):
-    server = await enter()
+    url = await enter()
     await ask(page, NORTHWIND)
     caller = {"X-Planlearn-User": quote(USER)}
     for _ in range(20):
-        runs = f"{server.url}/api/v1/runs"
+        runs = f"{url}/api/v1/runs"
         run = await (await page.request.post(runs, headers=caller, data={"task": "hi"})).json()
         await page.request.get(f"{runs}/{run['id']}/events", headers=caller)
 

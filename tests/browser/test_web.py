@@ -4,8 +4,8 @@ from tests.browser.actions import answer, ask, button, last_run, sign_in
 from tests.support.site import FEE
 
 
-async def test_the_web_is_offered_then_switched_on_and_its_citations_link(page, serve, site):
-    await sign_in(page, serve().url)
+async def test_the_web_is_offered_then_switched_on_and_its_citations_link(page, host, site):
+    await sign_in(page, await host())
     switch = page.get_by_role("switch", name="Web")
     await expect(switch).not_to_be_checked()
     run = await ask(page, FEE.format("Corvo"))

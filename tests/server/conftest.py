@@ -1,9 +1,8 @@
-import asyncio
 from contextlib import AsyncExitStack
 
 import pytest
 
-from planlearn.server.serve import serve
+from tests.support.hosting import hosting
 from tests.support.http import Client
 
 
@@ -13,14 +12,8 @@ async def start(open_user):
     async with AsyncExitStack() as stack:
 
         async def start_(**settings):
-            ready = asyncio.get_running_loop().create_future()
-            task = asyncio.create_task(
-                serve(open_user(**settings).app, "127.0.0.1", 0, ready.set_result)
-            )
-            stack.push_async_callback(asyncio.wait, [task])
-            stack.callback(task.cancel)
-            await asyncio.wait([ready, task], return_when=asyncio.FIRST_COMPLETED)
-            client = await stack.enter_async_context(Client(ready.result()))
+            url = await stack.enter_async_context(hosting(open_user(**settings).app))
+            client = await stack.enter_async_context(Client(url))
             await client.post("/api/v1/sources/example")
             return client
 
