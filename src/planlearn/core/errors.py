@@ -25,6 +25,10 @@ class ConflictError(PlanlearnError):
     """The run is not in a state that allows this, or someone else is executing it."""
 
 
+class DatabaseDownError(PlanlearnError):
+    """The connection was lost or refused. A write that was being committed may have happened."""
+
+
 class ModelError(PlanlearnError):
     """The model could not be reached, or what it sent cannot be used."""
 

@@ -47,6 +47,8 @@ class Settings(BaseSettings):
     log_format: Literal["text", "json"] = "text"
     port: int = Field(default=8000, ge=0, le=65535, validation_alias="port")
     frontend_url: str | None = Field(default=None, validation_alias="frontend_url")
+    concurrency: int | None = Field(default=None, ge=1, le=1000)
+    worker_timeout: float = Field(default=30, ge=1, le=3600)
     web: bool = False
     web_search: Names = []
     web_allow: Domains = []

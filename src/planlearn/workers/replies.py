@@ -1,14 +1,11 @@
 """A reply that reaches a server puts its run back in the queue."""
 
-import asyncio
-
 from pydantic import SecretStr
 
 from planlearn.app import Workspace
 from planlearn.core.errors import ConflictError, UsageError
 from planlearn.core.requests import Reply
 from planlearn.core.run import Run
-from planlearn.models.endpoint import check_key
 from planlearn.workers.scheduler import Scheduler
 
 
@@ -18,20 +15,11 @@ async def reply_and_go_on(
     key = key if run.options.own_key else None
     if run.waiting_for and not (reply.decision == "reject" and run.waiting_for.kind != "call"):
         _check_model(run, key, user.app.settings.chosen_model)
-
-    async def record_and_start() -> Run:
-        replied = await user.reply(run.id, reply, served=True)
-        if replied.status == "queued":
-            await scheduler.go_on(user, run.id, key)
-        return replied
-
-    # A caller who hangs up between the two must not leave a run that nobody starts.
-    return await asyncio.shield(record_and_start())
+    return await scheduler.reply(user, run.id, reply, key)
 
 
 def _check_model(run: Run, key: SecretStr | None, own_model: str) -> None:
     """A run goes on with the model that it began with, so that its text goes nowhere new."""
-    check_key(key)
     if run.options.own_key and key is None:
         raise UsageError("This run uses your own key. Send it with the reply, as openai_api_key.")
     if not run.options.served and run.options.model not in (None, own_model):

@@ -48,7 +48,7 @@ async def upload_sources(
         raise UsageError(f"{len(files)} files is over the limit of {MAX_FILES} in one request.")
     contents = [(_name(file.filename or ""), await file.read()) for file in files]
     added = await user.library.upload(contents, user.app.report, password or None)
-    scheduler.embed(user)
+    await scheduler.start("embed", user)
     return added
 
 
@@ -56,7 +56,7 @@ async def upload_sources(
 async def add_example_library(user: Caller, scheduler: Runs) -> Added:
     """Add the small fictional library that comes with planlearn."""
     added = await user.add_example()
-    scheduler.embed(user)
+    await scheduler.start("embed", user)
     return added
 
 
@@ -72,7 +72,7 @@ async def remove_source(source_id: str, user: Caller) -> None:
 async def get_library(user: Caller, scheduler: Runs) -> LibraryState:
     read = [source for source in await user.library.sources() if source.state == "read"]
     if left := await user.embedding_left():  # A restart may have cut the work short.
-        scheduler.embed(user)
+        await scheduler.start("embed", user)
     return LibraryState(
         sources=len(read),
         passages=sum(source.passages for source in read),

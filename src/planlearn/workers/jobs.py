@@ -1,0 +1,99 @@
+"""The kinds of work that go on in the background.
+
+Any of it may be cut short and begun again, in another process, so it keeps its progress in the
+store.
+"""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Literal
+
+from planlearn.app import App, Workspace
+from planlearn.core.errors import ConflictError, DatabaseDownError, NotFoundError, PlanlearnError
+from planlearn.workers.executor import Executor
+
+Lane = Literal["runs", "indexing", "batches"]
+"""Each has places of its own on a worker, so that hours of one kind do not hold up another."""
+
+DATABASE_RETRY_SECONDS = 1.0
+EMBED_TURN_SECONDS = 30
+
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Order:
+    """One piece of work to be done."""
+
+    kind: str
+    owner: str
+    subject: str = ""
+
+    @property
+    def name(self) -> str:
+        return f"{self.kind}/{self.subject}/{self.owner}"
+
+
+@dataclass(frozen=True)
+class Job:
+    work: Callable[[Executor, Workspace, str], Awaitable["Order | None"]]
+    """Given the subject. It may return an order that follows from it."""
+    left: Callable[[App], Awaitable[Sequence[tuple[Workspace, str]]]] | None = None
+    """The subjects that the store has as unfinished. Those that nobody is at are taken up."""
+    give_up: Callable[[Workspace, str, str], Awaitable[object]] | None = None
+    """Records, for the subject, the reason why it cannot be done."""
+    lane: Lane = "batches"
+
+
+async def _run(executor: Executor, user: Workspace, run_id: str) -> Order | None:
+    changed = (await user.add([])).added
+    await executor.execute(user, run_id)
+    return Order("embed", user.owner) if changed else None
+
+
+async def _runs_left(app: App) -> list[tuple[Workspace, str]]:
+    left = await app.served_runs_left()
+    return [(user, run.id) for user, run in left if not run.options.own_key]
+
+
+async def _embed(_executor: Executor, user: Workspace, _subject: str) -> Order | None:
+    """A turn at a time, so that one large library does not keep the others waiting."""
+    before = await user.embedding_left()
+    left = await user.embed(seconds=EMBED_TURN_SECONDS)
+    return Order("embed", user.owner) if 0 < left < before else None
+
+
+JOBS: dict[str, Job] = {
+    "run": Job(_run, _runs_left, Workspace.fail, "runs"),
+    "embed": Job(_embed, lane="indexing"),
+}
+
+
+async def carry_out(order: Order, executor: Executor) -> Order | None:
+    """See the work to its end, through any outage of the database. Gives what follows from it."""
+    user, job = Workspace(executor.app, order.owner), JOBS[order.kind]
+    while True:
+        try:
+            return await job.work(executor, user, order.subject)
+        except DatabaseDownError:
+            await asyncio.sleep(DATABASE_RETRY_SECONDS)
+            continue
+        except (ConflictError, NotFoundError):
+            _log.info("The %s %s is over, or is going on elsewhere", order.kind, order.subject)
+        except PlanlearnError as error:
+            _log.warning("The %s %s failed: %s", order.kind, order.subject, error)
+            await give_up(executor.app, order, str(error))
+        except Exception as error:
+            _log.exception("The %s %s failed", order.kind, order.subject)
+            bug = f"planlearn failed with {type(error).__name__}. This is a bug; please report it."
+            await give_up(executor.app, order, bug)
+        return None
+
+
+async def give_up(app: App, order: Order, reason: str) -> None:
+    if record := JOBS[order.kind].give_up:
+        with suppress(ConflictError, NotFoundError):  # It has ended in the meantime.
+            await record(Workspace(app, order.owner), order.subject, reason)

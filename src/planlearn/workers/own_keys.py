@@ -1,0 +1,77 @@
+"""Runs on a caller's own key. It is never stored, so they stay in the process that received it.
+
+That process holds a lock for as long as it has the key. A run that is under way with nobody
+holding its lock has lost the key, and must wait for it again.
+"""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import ExitStack, suppress
+from dataclasses import replace
+
+from pydantic import SecretStr
+
+from planlearn.app import Workspace
+from planlearn.core.concurrency import cancel_all
+from planlearn.core.errors import ConflictError, NotFoundError
+from planlearn.core.run import Run
+from planlearn.store import locks
+from planlearn.workers.executor import Executor
+from planlearn.workers.jobs import Order, carry_out
+from planlearn.workers.queue import Queue
+
+
+class OwnKeys:
+    def __init__(self, executor: Executor, queue: Queue) -> None:
+        self._executor = executor
+        self._queue = queue
+        self._store = executor.app.store
+        self._tasks: dict[str, asyncio.Task[None]] = {}
+
+    async def start(
+        self, user: Workspace, run_id: str, key: SecretStr, store: Callable[[], Awaitable[Run]]
+    ) -> Run:
+        """Execute the run here, if `store` leaves it queued. The key goes when that ends."""
+        if (before := self._tasks.get(run_id)) and (await user.run(run_id)).status == "waiting":
+            await asyncio.wait([before])  # It paused the run, and is still winding down.
+        with ExitStack() as stack:
+            try:
+                stack.enter_context(locks.executing(self._store.home, _lock(run_id)))
+            except ConflictError:
+                raise ConflictError(f"Run {run_id} is not waiting for anything.") from None
+            run = await store()
+            if run.id == run_id and run.status == "queued":
+                held = stack.pop_all()
+
+                def forget(_task: object) -> None:
+                    del self._tasks[run_id]
+                    held.close()
+
+                self._tasks[run_id] = asyncio.create_task(self._execute(user, run_id, key))
+                self._tasks[run_id].add_done_callback(forget)
+        return run
+
+    def drop(self, run_id: str) -> None:
+        if task := self._tasks.get(run_id):
+            task.cancel()
+
+    async def ask_for_the_lost(self) -> None:
+        for user, run in await self._executor.app.served_runs_left():
+            if not run.options.own_key:
+                continue
+            held = await asyncio.to_thread(locks.is_held, self._store.home, _lock(run.id))
+            if not held and await self._queue.can_tell_the_dead():
+                with suppress(ConflictError, NotFoundError):
+                    await user.wait_for_key(run.id)
+
+    async def close(self) -> None:
+        await cancel_all(self._tasks.values())
+
+    async def _execute(self, user: Workspace, run_id: str, key: SecretStr) -> None:
+        executor = replace(self._executor, key=key)
+        if following := await carry_out(Order("run", user.owner, run_id), executor):
+            await self._queue.put(following)
+
+
+def _lock(run_id: str) -> str:
+    return f"key-{run_id}"
