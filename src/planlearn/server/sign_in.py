@@ -1,5 +1,6 @@
 """In team mode, finds out who sent a request, before any route is chosen or any body is read."""
 
+import logging
 from urllib.parse import unquote
 
 from starlette.requests import Request
@@ -19,6 +20,8 @@ NOT_SIGNED_IN = (
     "Whoever runs this server makes one with `planlearn token create USER`."
 )
 
+_log = logging.getLogger(__name__)
+
 
 def credential_of(request: Request) -> Credential | None:
     found: Credential | None = getattr(request.state, "credential", None)
@@ -37,10 +40,13 @@ class SignIn:
         request = Request(scope)
         try:
             credential = await self._identify(request)
-        except PlanlearnError as error:
-            if isinstance(error, SignInError) and _asks_who_it_is(request):
-                return await self._app(scope, receive, send)
-            return await errors.reply_to(error)(scope, receive, send)
+        except (SignInError, ForbiddenError) as error:
+            reply = self._app if _asks_who_it_is(request) else errors.reply_to(error)
+            return await reply(scope, receive, send)
+        except PlanlearnError as error:  # It names the database, and this may be a stranger.
+            _log.warning("A token could not be checked: %s", error)
+            reply = errors.reply_to(PlanlearnError("The database does not answer. Try again."))
+            return await reply(scope, receive, send)
         request.state.credential = credential
         async with self._revocation.ending(credential, send) as send_until_revoked:
             await self._app(scope, receive, send_until_revoked)

@@ -51,7 +51,12 @@ class Tracer:
         try:
             with measuring(invocation):
                 _log.info("Run started")
-                after = await work
+                try:
+                    after = await work
+                except asyncio.CancelledError:
+                    invocation.labels["planlearn.run.status"] = "interrupted"
+                    _log.info("Run interrupted")
+                    raise
                 _conclude(invocation, before, after)
                 return after
         finally:

@@ -1,0 +1,48 @@
+"""A team's server on loopback, and clients of it."""
+
+import asyncio
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass
+
+from planlearn.app import App
+from planlearn.server.serve import serve
+from tests.support.http import Client
+
+SESSION = "/api/v1/session"
+
+
+@dataclass
+class Team:
+    app: App
+    url: str
+    stack: AsyncExitStack
+
+    async def client(self, headers=None):
+        client = await self.stack.enter_async_context(Client(self.url))
+        client.headers.update(headers or {})
+        return client
+
+    async def member(self, name):
+        """A client with a new token, whose id it has as `token_id`."""
+        made = await self.app.tokens.create(name)
+        client = await self.client({"Authorization": f"Bearer {made.token}"})
+        client.token_id = made.id
+        return client
+
+    async def browser(self, member):
+        """A client with nothing but a cookie that the member's token was exchanged for."""
+        client = await self.client()
+        token = {"Authorization": member.headers["Authorization"]}
+        (await client.post(SESSION, headers=token)).raise_for_status()
+        return client
+
+
+@asynccontextmanager
+async def serving(app):
+    async with AsyncExitStack() as stack:
+        ready = asyncio.get_running_loop().create_future()
+        task = asyncio.create_task(serve(app, "127.0.0.1", 0, ready.set_result))
+        stack.push_async_callback(asyncio.wait, [task])
+        stack.callback(task.cancel)
+        await asyncio.wait([ready, task], return_when=asyncio.FIRST_COMPLETED)
+        yield Team(app, ready.result(), stack)
