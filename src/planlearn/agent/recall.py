@@ -12,7 +12,7 @@ from planlearn.core.events import Recalled
 from planlearn.core.memory import Memory, MemoryKind
 from planlearn.core.text import terms
 from planlearn.memory.edits import retire_expired
-from planlearn.memory.finder import Near
+from planlearn.memory.finder import STANDING_PREFERENCES, Finder, Near
 from planlearn.memory.standing import rank
 from planlearn.memory.statements import Statement
 from planlearn.memory.wording import gist, whole, wording_of
@@ -20,7 +20,6 @@ from planlearn.store import memories
 
 RECALLED = 3
 """Memories that fit by likeness. Standing preferences come on top."""
-STANDING_PREFERENCES = 10
 SEARCHED = 20
 LIKE_TASK, LIKE_TOPIC = 0.7, 0.45
 """The least cosines: between two questions without their names, and between two topics."""
@@ -60,7 +59,7 @@ async def recall_patterns(session: Session) -> None:
     recalled.fit = await known_wording(session, anchored) if may_replay else None
     open_ended = is_open(run.goal)
     if recalled.fit is None or open_ended:
-        alike = await _tasks_alike(session, open_ended)
+        alike = await tasks_alike(session.finder, session.owner, run.goal)
         if recalled.fit is None and may_replay and not open_ended:
             recalled.fit = await paraphrased(session, alike)
         if recalled.fit is None or open_ended:
@@ -87,12 +86,15 @@ def _put_in_definitions(session: Session, anchored: list[Memory]) -> list[Memory
     return used
 
 
-async def _tasks_alike(session: Session, open_ended: bool) -> list[Near]:
+async def tasks_alike(finder: Finder, owner: str, goal: str) -> list[Near]:
     """Patterns and lessons. A question is compared without its names, and a topic with them."""
-    goal = session.run.goal
-    text, floor = (goal, LIKE_TOPIC) if open_ended else (wording_of(goal)[0], LIKE_TASK)
-    found = await session.finder.near(session.owner, gist(text), _OF_TASKS, floor, SEARCHED)
-    return [near for near in found if near.memory.is_live and not near.memory.shortcut]
+    text, floor = (goal, LIKE_TOPIC) if is_open(goal) else (wording_of(goal)[0], LIKE_TASK)
+    found = await finder.near(owner, gist(text), _OF_TASKS, floor, SEARCHED)
+    return [near for near in found if _is_for_us(near.memory) and not near.memory.shortcut]
+
+
+def _is_for_us(memory: Memory) -> bool:
+    return memory.is_live and memory.serves(None)
 
 
 async def _take_guidance(session: Session, alike: list[Near], open_ended: bool) -> None:
@@ -112,7 +114,7 @@ async def _take_guidance(session: Session, alike: list[Near], open_ended: bool) 
         # A lesson of a run's own is about a plan, so it goes by the kind of task alone.
         told = [near for near in related if near.memory.learned_from in ("user", "note")]
         nearest = sorted([*alike, *told], key=lambda near: -near.likeness * near.memory.strength)
-        advice = [one for near in nearest if (one := near.memory).is_live and not one.pattern]
+        advice = [one for near in nearest if _is_for_us(one := near.memory) and not one.pattern]
     room = RECALLED - bool(winners or recalled.fit)  # One place is kept for a pattern.
     recalled.advice = list({one.id: one for one in advice}.values())[:room]
     room = RECALLED - len(recalled.advice) if reasons else 1

@@ -3,8 +3,6 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-import sqlalchemy as sa
-
 from planlearn.agent.journal import Journal
 from planlearn.core.memory import Memory, Sighting
 from planlearn.core.profile import Profile
@@ -16,10 +14,8 @@ from planlearn.library.web.visit import Visit
 from planlearn.memory.finder import Finder
 from planlearn.memory.patterns import Fit
 from planlearn.memory.statements import Statement
-from planlearn.memory.wording import normal
 from planlearn.models.choose import Models
 from planlearn.models.metered import Meter, MeteredModel
-from planlearn.store import cues, memories
 from planlearn.store.database import Store
 from planlearn.toolbox.toolbox import Toolbox
 
@@ -98,10 +94,4 @@ class Session:
         return MeteredModel(self.models.planner, self.meter)
 
     async def anchored(self, task: str) -> list[Memory]:
-        """The live memories whose fixed words are in the task."""
-
-        def find(db: sa.Connection) -> list[Memory]:
-            ids = cues.anchored_in(db, self.owner, normal(task).lower())
-            return [memory for memory in memories.with_ids(db, self.owner, ids) if memory.is_live]
-
-        return await self.store.read(find)
+        return await self.finder.anchored(self.owner, task)

@@ -1,22 +1,29 @@
 """Finds memories by meaning. Those that have no vector yet are found by their words."""
 
+import asyncio
 import time
 from collections.abc import Awaitable, Callable, Collection, Sequence
 from dataclasses import dataclass
+from itertools import count
 
-import numpy as np
 import sqlalchemy as sa
-from numpy.typing import NDArray
 
 from planlearn.core.memory import Memory
 from planlearn.core.progress import Progress, Reporter, silent
 from planlearn.core.text import key_words
+from planlearn.memory.matrix import Matrix
+from planlearn.memory.wording import normal
 from planlearn.models.embedder import Vectors
 from planlearn.store import cues, memories
 from planlearn.store.database import Store
 
 BATCH = 64
 MAX_WORDS = 16
+CUES_A_MEMORY = 8
+STANDING_PREFERENCES = 10
+TRIES_BEFORE_RELOAD = 4
+MAX_VECTORS, MAX_USERS = 300_000, 2000
+"""What stays in this process between searches."""
 
 Embed = Callable[[Sequence[str]], Awaitable[Vectors | None]]
 
@@ -27,20 +34,12 @@ class Near:
     likeness: float
 
 
-@dataclass(frozen=True)
-class _Matrix:
-    mark: tuple[int, int]
-    memory_ids: list[str]
-    kinds: NDArray[np.str_]
-    vectors: Vectors
-
-
 class Finder:
     def __init__(self, store: Store, embedder: str, embed: Embed) -> None:
         self.embed = embed
         self._store = store
         self._embedder = embedder
-        self._matrices: dict[str, _Matrix] = {}
+        self._matrices: dict[str, Matrix] = {}
 
     async def catch_up(self, owner: str, seconds: float, report: Reporter = silent) -> None:
         """Embed what is new, or was embedded by another model, a batch to a commit."""
@@ -52,7 +51,7 @@ class Finder:
             if vectors is None:
                 break
             by_id = {cue: vector.tobytes() for cue, vector in zip(batch, vectors, strict=True)}
-            await self._store.write(cues.put_vectors, self._embedder, by_id)
+            await self._store.write(cues.put_vectors, owner, self._embedder, by_id)
             report(Progress("Embedding memories", done := min(done + len(batch), total), total))
 
     async def near(
@@ -70,13 +69,33 @@ class Finder:
         words = key_words(text.casefold())[:MAX_WORDS]
         embedded_by = None if by_words_too or query is None else self._embedder
 
-        def find(db: sa.Connection) -> list[Near]:
+        def find(db: sa.Connection, cosines: list[tuple[str, float]]) -> list[Near]:
             scores = cues.sharing(db, owner, words, kinds, limit, embedded_by)
-            for memory_id, cosine in self._cosines(db, owner, query, kinds, floor, limit):
+            for memory_id, cosine in cosines:
                 scores[memory_id] = max(cosine, scores.get(memory_id, 0.0))
             ranked = sorted(scores, key=lambda memory_id: -scores[memory_id])
             best = [memory_id for memory_id in ranked if scores[memory_id] >= floor][:limit]
             return [Near(one, scores[one.id]) for one in memories.with_ids(db, owner, best)]
+
+        if query is None:
+            return await self._store.read(find, [])
+        matrix = self._matrix(owner, query.shape[1])
+
+        def search() -> list[Near]:
+            # The lock comes first. An older view of the store would take a new cue for deleted.
+            with matrix.lock, self._store.transaction(write=False) as db:
+                wanted = CUES_A_MEMORY * limit
+                return find(db, self._cosines(db, owner, matrix, query[0], kinds, floor, wanted))
+
+        return await asyncio.to_thread(search)
+
+    async def anchored(self, owner: str, text: str) -> list[Memory]:
+        """The live memories whose fixed words are in the text, and the standing preferences."""
+
+        def find(db: sa.Connection) -> list[Memory]:
+            ids = cues.anchored_in(db, owner, normal(text).lower())
+            ids += cues.standing(db, owner, STANDING_PREFERENCES)
+            return [memory for memory in memories.with_ids(db, owner, ids) if memory.is_live]
 
         return await self._store.read(find)
 
@@ -84,30 +103,32 @@ class Finder:
         self,
         db: sa.Connection,
         owner: str,
-        query: Vectors | None,
+        matrix: Matrix,
+        query: Vectors,
         kinds: Collection[cues.Shelved],
         floor: float,
         limit: int,
     ) -> list[tuple[str, float]]:
-        if query is None or not (matrix := self._matrix(db, owner)).memory_ids:
-            return []
-        cosines = matrix.vectors @ query[0]
-        rows = np.flatnonzero(cosines >= floor)
-        rows = rows[np.isin(matrix.kinds[rows], list(kinds))]
-        # A memory can have several cues.
-        best = rows[np.argsort(-cosines[rows])[: 8 * limit]]
-        return [(matrix.memory_ids[row], float(cosines[row])) for row in best]
+        """The matrix learns that a cue was deleted only when a search meets it."""
+        for tries in count(1):
+            for rows in cues.embedded_after(db, owner, self._embedder, matrix.last_id):
+                matrix.add(rows)
+            cosines = matrix.nearest(query, kinds, floor, limit)
+            memory_ids = cues.memories_of(db, list(cosines))
+            if not (gone := cosines.keys() - memory_ids.keys()):
+                break
+            matrix.drop(gone)
+            if tries == TRIES_BEFORE_RELOAD:
+                matrix.clear()
+        return [(memory_ids[cue_id], cosine) for cue_id, cosine in cosines.items()]
 
-    def _matrix(self, db: sa.Connection, owner: str) -> _Matrix:
-        mark = cues.mark(db, owner, self._embedder)
-        matrix = self._matrices.get(owner)
-        if matrix is None or matrix.mark != mark:
-            rows = cues.embedded(db, owner, self._embedder)
-            vectors = np.frombuffer(b"".join(row.vector for row in rows), np.float32)
-            matrix = self._matrices[owner] = _Matrix(
-                mark,
-                [row.memory_id for row in rows],
-                np.array([row.kind for row in rows]),
-                vectors.reshape(len(rows), -1 if rows else 0),
-            )
+    def _matrix(self, owner: str, dimensions: int) -> Matrix:
+        """Those of the users who were away longest make room for it."""
+        matrix = self._matrices.pop(owner, None)
+        if matrix is None:
+            matrix = Matrix(dimensions)
+            held = sum(other.size for other in self._matrices.values())
+            while held > MAX_VECTORS or len(self._matrices) >= MAX_USERS:
+                held -= self._matrices.pop(next(iter(self._matrices))).size
+        self._matrices[owner] = matrix
         return matrix

@@ -34,5 +34,10 @@ def cues_of(memory: Memory) -> set[Cue]:
     if memory.applies_when:
         return {Cue(gist(memory.applies_when)), Cue(text)}
     if memory.kind == "preference" and statement.is_general:
-        return {Cue(text, anchor="")}
+        return {Cue(text, priority=_priority(memory))}
     return {Cue(text, statement.definition and statement.definition[0].lower())}
+
+
+def _priority(memory: Memory) -> int:
+    """Pinned before all others, and then the newer."""
+    return int(memory.stated_at.timestamp() * 10**6) + (memory.status == "pinned") * 10**18

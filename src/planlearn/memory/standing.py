@@ -26,13 +26,14 @@ def standing(memory: Memory, outings: Sequence[Outing], *, pinned: bool) -> Memo
     else:
         status = "retired" if reason else "proven" if _is_proven(fair) else "candidate"
     uses = [outing.at for outing in outings if outing.recalled]
+    last_used = memory.last_used_at if memory.uses_elsewhere else None
     record = {
         "pattern": pattern,
         "text": pattern.wordings[0] if pattern else memory.text,
-        "uses": len(uses),
+        "uses": len(uses) + memory.uses_elsewhere,
         "wins": sum(outing.won is True for outing in outings),
         "losses": sum(outing.won is False for outing in outings),
-        "last_used_at": max(uses, default=None),
+        "last_used_at": max(filter(None, [*uses, last_used]), default=None),
         "status": status,
         "retired_because": reason,
     }

@@ -1,6 +1,6 @@
 """The cues by which a task finds a memory: a text to compare it with, and words to look for."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 import sqlalchemy as sa
@@ -9,12 +9,15 @@ from planlearn.core.memory import Memory, MemoryKind
 from planlearn.store.schema import cues
 
 UNEMBEDDED = ""
+ROWS_A_READ = 5000
 
 
 class Cue(NamedTuple):
     text: str
     anchor: str | None = None
-    """A task that has this in it finds the memory with no search. Every task has ""."""
+    """A task that has this in it finds the memory with no search."""
+    priority: int | None = None
+    """Set for a memory that bears on every task. Of those, the highest are recalled."""
 
 
 Shelved = MemoryKind | Literal["retired"]
@@ -23,7 +26,6 @@ Shelved = MemoryKind | Literal["retired"]
 
 class Embedded(NamedTuple):
     id: int
-    memory_id: str
     kind: Shelved
     vector: bytes
 
@@ -33,7 +35,7 @@ def put(db: sa.Connection, owner: str, memory: Memory, wanted: Collection[Cue]) 
     kind = "retired" if memory.status == "retired" else memory.kind
     known = set()
     for row in db.execute(sa.select(cues).filter_by(memory_id=memory.id)).all():
-        if (cue := Cue(row.text, row.anchor)) in wanted and row.kind == kind:
+        if (cue := Cue(row.text, row.anchor, row.priority)) in wanted and row.kind == kind:
             known.add(cue)
         else:
             db.execute(cues.delete().filter_by(id=row.id))
@@ -46,6 +48,13 @@ def anchored_in(db: sa.Connection, owner: str, text: str) -> list[str]:
     """The ids of the memories that have an anchor which occurs in `text`."""
     occurs = cues.c.anchor.is_not(None) & (sa.func.instr(text, cues.c.anchor) > 0)
     return list(db.scalars(sa.select(cues.c.memory_id).where(cues.c.owner == owner, occurs)))
+
+
+def standing(db: sa.Connection, owner: str, limit: int) -> list[str]:
+    """The ids of the memories that have the highest priorities."""
+    live = cues.c.priority.is_not(None) & (cues.c.kind != "retired")
+    query = sa.select(cues.c.memory_id).where(cues.c.owner == owner, live)
+    return list(db.scalars(query.order_by(cues.c.priority.desc()).limit(limit)))
 
 
 def sharing(
@@ -77,21 +86,32 @@ def next_pending(db: sa.Connection, owner: str, embedder: str, limit: int) -> di
     return {row.id: row.text for row in rows}
 
 
-def put_vectors(db: sa.Connection, embedder: str, by_id: dict[int, bytes]) -> None:
-    for cue_id, vector in by_id.items():
-        db.execute(cues.update().filter_by(id=cue_id).values(embedder=embedder, vector=vector))
+def put_vectors(db: sa.Connection, owner: str, embedder: str, by_id: dict[int, bytes]) -> None:
+    """Each cue gets a new id. An owner's writes take turns and no id is used twice, so whoever has
+    the vectors up to one id needs only those after it."""
+    old = db.execute(cues.delete().where(cues.c.id.in_(by_id)).returning(cues)).mappings()
+    rows = [{**row, "embedder": embedder, "vector": by_id[row["id"]]} for row in old]
+    for row in rows:
+        del row["id"]
+    if rows:
+        db.execute(cues.insert(), rows)
 
 
-def mark(db: sa.Connection, owner: str, embedder: str) -> tuple[int, int]:
-    """Changes whenever the owner's vectors do, since ids are never used twice."""
-    query = sa.select(sa.func.count(), sa.func.sum(cues.c.id))
-    count, total = db.execute(query.filter_by(owner=owner, embedder=embedder)).one()
-    return count, total or 0
+def embedded_after(
+    db: sa.Connection, owner: str, embedder: str, last_id: int
+) -> Iterator[list[Embedded]]:
+    """In the order of their ids, a part at a time."""
+    query = sa.select(cues.c.id, cues.c.kind, cues.c.vector).order_by(cues.c.id).limit(ROWS_A_READ)
+    query = query.filter_by(owner=owner, embedder=embedder)
+    while rows := [Embedded(*row) for row in db.execute(query.where(cues.c.id > last_id))]:
+        yield rows
+        last_id = rows[-1].id
 
 
-def embedded(db: sa.Connection, owner: str, embedder: str) -> list[Embedded]:
-    query = sa.select(*(cues.c[name] for name in Embedded._fields))
-    return [Embedded(*row) for row in db.execute(query.filter_by(owner=owner, embedder=embedder))]
+def memories_of(db: sa.Connection, ids: Sequence[int]) -> dict[int, str]:
+    """The memory of each of these cues that still exists."""
+    rows = db.execute(sa.select(cues.c.id, cues.c.memory_id).where(cues.c.id.in_(ids)))
+    return {row.id: row.memory_id for row in rows}
 
 
 def _pending(owner: str, embedder: str) -> sa.ColumnElement[bool]:

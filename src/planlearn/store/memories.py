@@ -23,8 +23,9 @@ def update(db: sa.Connection, owner: str, memory: Memory, identity: str) -> None
 def count_use_elsewhere(db: sa.Connection, owner: str, ids: Sequence[str]) -> None:
     """With no outing, since a standing preference would get one for every call that is made."""
     more = {name: memories.c[name] + 1 for name in ("uses", "uses_elsewhere")}
-    used = memories.update().where(memories.c.id.in_(ids), memories.c.owner == owner)
-    db.execute(used.values(**more, last_used_at=now()))
+    for memory_id in ids:
+        used = memories.update().filter_by(id=memory_id, owner=owner)
+        db.execute(used.values(**more, last_used_at=now()))
 
 
 def delete(db: sa.Connection, owner: str, memory_id: str) -> None:

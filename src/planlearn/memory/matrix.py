@@ -1,0 +1,92 @@
+"""One user's vectors in this process. It grows by what is new, and a search reads little of it."""
+
+import threading
+from collections.abc import Collection, Sequence
+from typing import TypeVar, get_args
+
+import numpy as np
+from numpy.typing import NDArray
+
+from planlearn.core.memory import MemoryKind
+from planlearn.models.embedder import Vectors
+from planlearn.store.cues import Embedded, Shelved
+
+T = TypeVar("T", bound=np.generic)
+
+SHORTLIST = 2000
+"""So many vectors are compared in full. Past that, the signs of their numbers choose which."""
+GROWTH = 1.5
+
+_SHELVES: tuple[Shelved, ...] = (*get_args(MemoryKind), "retired")
+_DROPPED = len(_SHELVES)
+
+
+class Matrix:
+    """Hold `lock` while using it."""
+
+    def __init__(self, dimensions: int) -> None:
+        self.lock = threading.Lock()
+        self.size = 0
+        self._ids = np.empty(0, np.int64)
+        self._shelves = np.empty(0, np.uint8)
+        self._vectors: Vectors = np.empty((0, dimensions), np.float32)
+        self._signs = _signs(self._vectors)
+
+    @property
+    def last_id(self) -> int:
+        return int(self._ids[self.size - 1]) if self.size else 0
+
+    def add(self, rows: Sequence[Embedded]) -> None:
+        """In the order of their ids, which all come after `last_id`."""
+        new = slice(self.size, self.size + len(rows))
+        if new.stop > len(self._ids):
+            self._make_room(int(GROWTH * new.stop))
+        vectors = np.frombuffer(b"".join(row.vector for row in rows), np.float32)
+        self._vectors[new] = vectors.reshape(len(rows), -1)
+        self._signs[new] = _signs(self._vectors[new])
+        self._shelves[new] = [_SHELVES.index(row.kind) for row in rows]
+        self._ids[new] = [row.id for row in rows]
+        self.size = new.stop
+
+    def drop(self, ids: Collection[int]) -> None:
+        rows = np.searchsorted(self._ids[: self.size], list(ids))
+        self._shelves[rows], self._vectors[rows], self._signs[rows] = _DROPPED, 0, 0
+
+    def clear(self) -> None:
+        self.size = 0
+        self._make_room(0)
+
+    def nearest(
+        self, query: Vectors, kinds: Collection[Shelved], floor: float, limit: int
+    ) -> dict[int, float]:
+        """The cosine of each of the nearest cues, by id."""
+        wanted = np.array([*(shelf in kinds for shelf in _SHELVES), False])
+        rows = np.flatnonzero(wanted.take(self._shelves[: self.size]))
+        if len(rows) > (enough := max(SHORTLIST, limit)):
+            apart = np.zeros(self.size, np.uint16)
+            for column, word in zip(self._signs.T, _signs(query[None])[0], strict=True):
+                apart += np.bitwise_count(column[: self.size] ^ word)
+            rows = rows[np.argpartition(apart[rows], enough)[:enough]]
+        # Not `@`, for which BLAS would wake its threads.
+        cosines = np.einsum("ij,j->i", self._vectors[rows], query)
+        near = np.flatnonzero(cosines >= floor)
+        best = near[np.argsort(-cosines[near])[:limit]]
+        return dict(zip(self._ids[rows[best]].tolist(), cosines[best].tolist(), strict=True))
+
+    def _make_room(self, rows: int) -> None:
+        self._ids = _with_room(self._ids[: self.size], rows)
+        self._shelves = _with_room(self._shelves[: self.size], rows)
+        self._vectors = _with_room(self._vectors[: self.size], rows)
+        self._signs = np.asfortranarray(_with_room(self._signs[: self.size], rows))
+
+
+def _with_room(array: NDArray[T], rows: int) -> NDArray[T]:
+    larger = np.empty((rows, *array.shape[1:]), array.dtype)
+    larger[: len(array)] = array
+    return larger
+
+
+def _signs(vectors: Vectors) -> NDArray[np.uint64]:
+    """A bit for each number. The more of them two vectors share, the smaller their angle."""
+    bits = np.packbits(vectors > 0, axis=1)
+    return np.pad(bits, ((0, 0), (0, -bits.shape[1] % 8))).view(np.uint64)
