@@ -20,17 +20,10 @@ if TYPE_CHECKING:
 def ask(
     task: Annotated[str, typer.Argument(help="A question, or a topic to research.")],
     source: options.Sources = None,
-    web: Annotated[
-        bool | None,
-        typer.Option(
-            "--web/--no-web",
-            help="Search the web for what the library lacks. Queries leave this machine.",
-            show_default=False,
-        ),
-    ] = None,
-    no_memory: Annotated[
-        bool, typer.Option("--no-memory", help="Neither recall nor learn.")
-    ] = False,
+    web: options.Web = None,
+    no_memory: options.NoMemory = False,
+    strategy: options.Strategy = "auto",
+    review: options.Review = False,
     max_steps: options.MaxSteps = None,
     max_tokens: options.MaxTokens = None,
     max_seconds: options.MaxSeconds = None,
@@ -47,7 +40,8 @@ def ask(
 
     async def work(terminal: "Terminal") -> int:
         from planlearn.cli.offer import offer_web
-        from planlearn.cli.run_view import LiveView, conclude
+        from planlearn.cli.person import see_through
+        from planlearn.cli.run_view import conclude
         from planlearn.core.budget import Budget
         from planlearn.core.run import Run, RunOptions, check_task
         from planlearn.library.sync import existing_paths
@@ -55,28 +49,39 @@ def ask(
         budget = Budget().changed(
             max_steps=max_steps, max_tokens=max_tokens, max_seconds=max_seconds, max_cost=max_cost
         )
-        checked, wanted = check_task(task), RunOptions(memory=not no_memory, budget=budget)
+        checked = check_task(task)
+        wanted = RunOptions(
+            memory=not no_memory, budget=budget, strategy=strategy, attended=True, review=review
+        )
         paths = existing_paths(source or [])
         if output:
             check_output(output, ".md", ".html")
         async with workspace(terminal, user, model) as mine:
             settings = mine.app.settings
 
-            async def attempt(*, web: bool) -> tuple[Run, int]:
+            async def attempt(*, web: bool, understood: str | None = None) -> tuple[Run, int]:
                 await announce_models(mine.app, terminal, web=web, needs_price=max_cost is not None)
-                run = Run(task=checked, options=wanted.model_copy(update={"web": web}))
+                run = Run(
+                    task=checked,
+                    question=understood,
+                    options=wanted.model_copy(update={"web": web}),
+                )
                 run.options.model = settings.chosen_model
                 run.options.source_ids = await mine.prepare(paths)
                 await mine.submit(run)
                 terminal.if_interrupted = resume_hint(run, user)
-                run = await mine.execute(run.id, listener=LiveView(terminal))
+                run = await see_through(mine, terminal, run)
                 terminal.if_interrupted = ""
-                return run, conclude(terminal, run)
+                return run, conclude(terminal, run, user)
 
             run, status = await attempt(web=settings.web if web is None else web)
             might_help = run.status == "unanswered" and not run.options.web and web is None
-            if might_help and await offer_web(terminal, settings.home):
-                run, status = await attempt(web=True)
+            if (
+                might_help
+                and not run.has_asked_to_change
+                and await offer_web(terminal, settings.home)
+            ):
+                run, status = await attempt(web=True, understood=run.question)
         if output and run.answer:
             return _save(run, output, terminal) or status
         return status

@@ -3,7 +3,6 @@
 import asyncio
 import os
 import sys
-from contextlib import suppress
 from pathlib import Path
 
 from planlearn.cli.terminal import Terminal
@@ -17,7 +16,8 @@ QUESTION = "Look on the web? Search queries will leave this machine. [y/N] "
 async def offer_web(terminal: Terminal, home: Path) -> bool:
     """Whoever says no once gets only the hint from then on."""
     declined = home / "web-declined"
-    if terminal.as_json or not _has_a_person() or declined.exists():
+    is_watched = terminal.has_a_keyboard and sys.stdout.isatty() and not terminal.as_json
+    if not is_watched or declined.exists():
         terminal.say(HINT)
         return False
     terminal.err.print(QUESTION, end="", markup=False, style="bold")
@@ -34,11 +34,3 @@ async def offer_web(terminal: Terminal, home: Path) -> bool:
     declined.touch()
     terminal.say(HINT)
     return False
-
-
-def _has_a_person() -> bool:
-    if not all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr)):
-        return False
-    with suppress(AttributeError, OSError):  # A job in the background would be stopped by reading.
-        return os.tcgetpgrp(sys.stdin.fileno()) == os.getpgrp()
-    return True

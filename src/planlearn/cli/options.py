@@ -30,3 +30,16 @@ Strategy = Annotated[
     Literal["auto", "single", "candidates", "tree", "graph", "mcts"],
     Option(help="How to search for a plan. auto tries more only when a plan falls short."),
 ]
+RunId = Annotated[str, Argument(metavar="RUN", help="A run's id, or the start of it.")]
+Web = Annotated[
+    bool | None,
+    Option(
+        "--web/--no-web",
+        help="Search the web for what the library lacks. Queries leave this machine.",
+        show_default=False,
+    ),
+]
+NoMemory = Annotated[bool, Option("--no-memory", help="Neither recall nor learn.")]
+Review = Annotated[
+    bool, Option("--review", help="Approve, edit or reject each plan before it runs.")
+]

@@ -1,22 +1,27 @@
 """A run in the terminal: live while it goes, and whole when it has ended."""
 
+import shlex
 from collections.abc import Iterator
 
 from rich.console import Group, RenderableType
+from rich.padding import Padding
 from rich.spinner import Spinner
 from rich.table import Table
 from rich.text import Text
 
+from planlearn.app import Workspace
 from planlearn.cli.table_view import result_grid
 from planlearn.cli.terminal import Terminal, plain
 from planlearn.core import events
 from planlearn.core.budget import Usage
 from planlearn.core.export import place, quoted
 from planlearn.core.plan import Plan, Step
+from planlearn.core.requests import CallRequest, PlanRequest
 from planlearn.core.run import RESUMABLE, Run
 from planlearn.core.text import counted, one_line, shorten
+from planlearn.core.waiting import details, reply_options
 
-EXIT_STATUS = {"answered": 0, "unanswered": 3, "partial": 3}
+EXIT_STATUS = {"answered": 0, "unanswered": 3, "partial": 3, "waiting": 4}
 
 _ORIGINS = {
     "planned": "new",
@@ -29,8 +34,9 @@ _MARKS = {"done": ("✓", "green"), "failed": ("✗", "red")}
 class LiveView:
     """Listens to a run. What is final is printed; what is under way is drawn below it."""
 
-    def __init__(self, terminal: Terminal) -> None:
+    def __init__(self, terminal: Terminal, run: Run | None = None) -> None:
         self._terminal = terminal
+        self._reviews = bool(run and run.options.review)
         self._spinner = Spinner("dots", style="cyan")
         self._running: dict[str, str] = {}
         self._stage = "starting"
@@ -52,7 +58,7 @@ class LiveView:
         match event:
             case events.StageEntered(stage=stage):
                 self._stage = stage
-            case events.Planned(plan=plan):
+            case events.Planned(plan=plan) if not self._reviews:  # A review shows it in full.
                 for line in _plan_lines(plan):
                     say(line)
             case events.StepStarted():
@@ -71,10 +77,13 @@ class LiveView:
                 say("Learned this plan as a pattern.", style="cyan")
 
 
+def _plan_heading(plan: Plan) -> Text:
+    style = "dim" if plan.origin == "planned" else "cyan"
+    return plain("Plan", "bold") + plain(f" ({_ORIGINS[plan.origin]})", style)
+
+
 def _plan_lines(plan: Plan) -> Iterator[Text]:
-    yield plain("Plan", "bold") + plain(
-        f" ({_ORIGINS[plan.origin]})", "cyan" if plan.origin != "planned" else "dim"
-    )
+    yield _plan_heading(plan)
     for step in plan.top_steps:
         yield plain(f"  {step.id} {step.tool:<8} {shorten(step.label, 200)}", "dim")
 
@@ -136,14 +145,50 @@ def usage_line(usage: Usage) -> str:
     return f"{tokens} · {counted(usage.model_calls, 'model call')} · {cost} · {usage.seconds:.1f} s"
 
 
-def conclude(terminal: Terminal, run: Run) -> int:
+def request_block(run: Run) -> Group:
+    """What a waiting run asks, with all that an approval would cover."""
+    if (request := run.waiting_for) is None:
+        return Group()
+    lines = [Padding(plain(line), (0, 0, 0, 2), expand=False) for line in details(request)]
+    asked = plain(request.text, "bold yellow")
+    if isinstance(request, PlanRequest):
+        return Group(_plan_heading(run.plan), *lines, asked)
+    if isinstance(request, CallRequest):
+        heading = plain(f"\n{request.tool}", "bold") + plain(f" {request.description}", "dim")
+        warning = [plain(request.warning, "bold red")] if request.warning else []
+        return Group(heading, *lines, *warning, asked)
+    return Group(asked)
+
+
+def how_to_reply(run: Run, user: str) -> Text:
+    if run.waiting_for is None or run.options.own_key:
+        return plain(f"Run {run.id} is waiting. Answer it in the dashboard, which has your key.")
+    as_user = "" if user == "default" else f" --user {shlex.quote(user)}"
+    command = f"  planlearn runs reply {run.id}{as_user}"
+    ways = [f"{command} {way}" for way in reply_options(run.waiting_for)]
+    return plain("\n".join(["The run is waiting. Answer it in the dashboard, or with:", *ways]))
+
+
+async def verdict_lines(mine: Workspace, run: Run) -> list[str]:
+    taught = await mine.memory.with_ids(run.memories_learned)
+    paused = (await mine.memory.settings()).paused
+    return [
+        f"Marked run {run.id} as {run.feedback and run.feedback.verdict}.",
+        *(f"Learned a {one.kind}: {one.text}" for one in taught if one.learned_from == "note"),
+        *["Learning is paused, so it is not counted."] * paused,
+    ]
+
+
+def conclude(terminal: Terminal, run: Run, user: str = "default") -> int:
     """Show how the run ended, and give the exit status."""
     terminal.settle()
     terminal.say("")
-    terminal.result(run, answer_blocks(run))
+    terminal.result(run, [] if run.waiting_for else answer_blocks(run))
     if run.error:
         terminal.say(run.error, style="red")
-    if run.status in RESUMABLE:
+    if run.waiting_for:
+        terminal.err.print(how_to_reply(run, user), soft_wrap=True)
+    elif run.status in RESUMABLE:
         more = " with a larger budget" * (run.status == "partial")
         terminal.say(f"Finished steps are kept. To go on: `planlearn runs resume {run.id}`{more}.")
     return EXIT_STATUS.get(run.status, 1)

@@ -7,13 +7,15 @@ import typer
 from planlearn.cli import options
 from planlearn.cli.ask import announce_models, resume_hint
 from planlearn.cli.command import run_command, workspace
+from planlearn.cli.options import RunId
+from planlearn.cli.reply import reply
 from planlearn.core.errors import UsageError
 
 if TYPE_CHECKING:
     from planlearn.cli.terminal import Terminal
 
-runs = typer.Typer(help="List, show, resume, cancel and delete runs.", no_args_is_help=True)
-RunId = Annotated[str, typer.Argument(metavar="RUN", help="A run's id, or the start of it.")]
+runs = typer.Typer(help="List, show, answer, resume, cancel and delete runs.", no_args_is_help=True)
+runs.command()(reply)
 
 
 @runs.command("list")
@@ -53,14 +55,16 @@ def show(run_id: RunId, user: options.User = "default", as_json: options.Json = 
     """Show a run's steps, answer and quotes."""
 
     async def work(terminal: "Terminal") -> None:
-        from planlearn.cli.run_view import answer_blocks, step_line
+        from planlearn.cli.run_view import answer_blocks, how_to_reply, request_block, step_line
         from planlearn.cli.terminal import plain
 
         async with workspace(terminal, user) as mine:
             run = await mine.find_run(run_id)
         error = [plain(run.error, "red")] if run.error else []
         steps = map(step_line, run.plan.steps)
-        terminal.result(run, [plain(run.task, "bold"), *steps, "", *error, *answer_blocks(run)])
+        waiting = [request_block(run), how_to_reply(run, user)] if run.waiting_for else []
+        ending = waiting or ["", *error, *answer_blocks(run)]
+        terminal.result(run, [plain(run.task, "bold"), *steps, *ending])
 
     run_command(work, as_json=as_json)
 
@@ -82,6 +86,7 @@ def resume(
     """
 
     async def work(terminal: "Terminal") -> int:
+        from planlearn.cli.person import see_through
         from planlearn.cli.run_view import LiveView, conclude
 
         async with workspace(terminal, user) as mine:
@@ -95,9 +100,8 @@ def resume(
                 mine.app, terminal, web=run.options.web, needs_price=max_cost is not None
             )
             terminal.if_interrupted = resume_hint(run, user)
-            return conclude(
-                terminal, await mine.resume(run.id, listener=LiveView(terminal), budget=budget)
-            )
+            run = await mine.resume(run.id, listener=LiveView(terminal, run), budget=budget)
+            return conclude(terminal, await see_through(mine, terminal, run), user)
 
     run_command(work, as_json=as_json)
 
@@ -168,23 +172,15 @@ def feedback(
     """Say whether a run was right. It counts for or against the pattern that gave the result."""
 
     async def work(terminal: "Terminal") -> None:
+        from planlearn.cli.run_view import verdict_lines
+        from planlearn.core.record import checked
         from planlearn.core.run import Feedback
 
         if good == bad:
             raise UsageError("Give either --good or --bad.")
-        try:
-            verdict = Feedback(verdict="good" if good else "bad", answer=answer, note=note)
-        except ValueError:
-            raise UsageError("An answer or a note is text of at most 4,000 characters.") from None
+        verdict = checked(Feedback, verdict="good" if good else "bad", answer=answer, note=note)
         async with workspace(terminal, user) as mine:
             run = await mine.feedback((await mine.find_run(run_id)).id, verdict)
-            taught = await mine.memory.with_ids(run.memories_learned)
-            paused = ["Learning is paused, so it is not counted."] * (
-                await mine.memory.settings()
-            ).paused
-        lines = [
-            f"Learned a {one.kind}: {one.text}" for one in taught if one.learned_from == "note"
-        ]
-        terminal.result(run, [f"Marked run {run.id} as {verdict.verdict}.", *lines, *paused])
+            terminal.result(run, await verdict_lines(mine, run))
 
     run_command(work, as_json=as_json)

@@ -1,11 +1,13 @@
 """Results go to standard output, and progress to standard error."""
 
 import logging
+import os
 import re
 import sys
 import threading
 import time
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import Any
 
 from pydantic_core import to_json
@@ -42,6 +44,15 @@ class Terminal:
         self._live: Live | None = None
         self._drawing = threading.RLock()
         self._last_progress_line: float | None = None
+
+    @property
+    def has_a_keyboard(self) -> bool:
+        """Whether someone could see a prompt and type an answer to it."""
+        if not all(stream and stream.isatty() for stream in (sys.stdin, sys.stderr)):
+            return False
+        with suppress(AttributeError, OSError):  # Reading would stop a job in the background.
+            return os.tcgetpgrp(sys.stdin.fileno()) == os.getpgrp()
+        return True
 
     def say(self, *parts: Text | str, style: str = "") -> None:
         if self.is_logged:

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from planlearn.core.conversation import LANGUAGES, is_instruction, is_remark, said_in
+from planlearn.core.conversation import said_in
+from planlearn.core.instructions import LANGUAGES, force_of, is_remark
 from planlearn.core.names import names_in
 from planlearn.core.run import Turn
 from planlearn.core.small_talk import short_reply
@@ -103,8 +104,6 @@ def _question(turn: Turn) -> str:
     if short_reply(turn.said):
         return ""
     asking = (
-        text
-        for text in reversed(said_in(turn.said))
-        if not is_instruction(text) and not is_remark(text)
+        text for text in reversed(said_in(turn.said)) if not force_of(text) and not is_remark(text)
     )
     return next(asking, "")

@@ -58,6 +58,7 @@ class Settings(BaseSettings):
     searxng_url: Address | None = Field(default=None, validation_alias="searxng_url")
     brave_api_key: Key | None = Field(default=None, validation_alias="brave_api_key")
     tavily_api_key: Key | None = Field(default=None, validation_alias="tavily_api_key")
+    output: Path = Path("output")
     tools: Names = []
     mcp: dict[Annotated[str, Field(pattern=r"^[\w-]+$")], McpServer] = {}
 
@@ -66,6 +67,11 @@ class Settings(BaseSettings):
         return Limits(
             parse_rates(self.rate_limit), None if self.free_runs == "off" else self.free_runs
         )
+
+    @property
+    def output_folder(self) -> Path:
+        """The only place where `write_file` writes. A relative path starts at the home."""
+        return self.home / self.output.expanduser()
 
     @property
     def chosen_model(self) -> str:

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from planlearn.core.conversation import LANGUAGES, is_instruction
+from planlearn.core.instructions import LANGUAGES, Force, force_of
 from planlearn.core.sentences import sentences
 from planlearn.core.text import one_line, word_set
 
@@ -17,11 +17,6 @@ _REMEMBER = re.compile(
     r"(?: that| this:|:|,)? (?!(?:when|what|who|where|which|how|why|if|whether)\b))"
     r"(?P<said>.+)",
     re.IGNORECASE | re.DOTALL,
-)
-_STANDING = re.compile(
-    r"(?:^|, )(?:(?:please|also|and|you should|(?:can|could|would) you),? )*(?:always|never)[ ,]"
-    r"|\b(?:from now on|going forward|in (?:the )?future,)|^(?:i|we) (?:always )?prefer\b",
-    re.IGNORECASE,
 )
 _PREFERS = re.compile(r"\bprefer|^(?:to|i (?:like|want|hate|dislike|do not like))\b", re.IGNORECASE)
 _SETTLED = re.compile(
@@ -75,9 +70,13 @@ class Statement:
 
     @property
     def kind(self) -> Literal["fact", "preference"]:
-        is_a_wish = is_standing(self.text) or _PREFERS.search(self.text)
-        instructs = is_instruction(self.text) and not _SETTLED.match(self.text)
+        is_a_wish = self.is_standing or _PREFERS.search(self.text)
+        instructs = force_of(self.text) and not _SETTLED.match(self.text)
         return "preference" if is_a_wish or instructs else "fact"
+
+    @property
+    def is_standing(self) -> bool:
+        return force_of(self.text) is Force.STANDING
 
     @property
     def scope(self) -> str | None:
@@ -88,7 +87,7 @@ class Statement:
     @property
     def is_general(self) -> bool:
         """Whether, as a preference, it is about how to work and not about some topic."""
-        of_form = is_standing(self.text) and not _PREFERS.search(self.text)
+        of_form = self.is_standing and not _PREFERS.search(self.text)
         return not self.scope and bool(of_form or self.wishes or _OF_FORM.search(self.text))
 
     @property
@@ -131,11 +130,6 @@ class Statement:
         return next(filter(None, (pattern.fullmatch(text) for pattern in _ONE_VALUE)), None)
 
 
-def is_standing(text: str) -> bool:
-    """Whether it is meant for every task from now on, and not only this one."""
-    return bool(_STANDING.search(text)) and is_instruction(text)
-
-
 def statements_in(message: str) -> tuple[list[Statement], str]:
     """What the message asks to be remembered, and the rest of it."""
     said = [span.of(message) for span in sentences(message)]
@@ -148,7 +142,7 @@ def statements_in(message: str) -> tuple[list[Statement], str]:
     for index, text in enumerate(said):
         if (is_own or index == 0) and (asked := _asked_to_remember(text)):
             statements.append(Statement(asked))
-        elif is_own and (is_standing(text) or (_SETTLED.match(text) and "?" not in text)):
+        elif is_own and (Statement(text).is_standing or (_SETTLED.match(text) and "?" not in text)):
             statements.append(Statement(one_line(text)))
         else:
             others.append(text)

@@ -36,7 +36,7 @@ class Toolbox:
     def __init__(self, settings: Settings, functions: Sequence[FunctionTool[..., Any]]) -> None:
         self._known: dict[str, OwnTool] = {}
         self._shapes: dict[str, type[BaseModel]] = {}
-        self._output = settings.home / "output"
+        self._output = settings.output_folder
         self._attended = True
         self._built_in: dict[str, OwnTool] = {}
         self._offers_built_in = False

@@ -11,8 +11,11 @@ from planlearn.core.errors import PlanlearnError
 from planlearn.core.export import place, quoted
 from planlearn.core.plan import Plan, Step
 from planlearn.core.run import UNFINISHED, Run
+from planlearn.core.waiting import waiting_text
 from planlearn.server.demo.shapes import Json, fact
 from planlearn.workers.feed import Feed
+
+WAITS = "The run is waiting for your answer."
 
 _MARKER = re.compile(r"\[(/?MEMORI)\]")
 
@@ -56,6 +59,9 @@ def without_markers(text: str) -> str:
 
 
 def _text(run: Run) -> str:
+    if run.waiting_for:  # The next message answers a question, so that needs no more said.
+        is_a_question = run.waiting_for.kind == "question"
+        return f"{run.waiting_for.text} {WAITS}" if is_a_question else waiting_text(run)
     if run.status in UNFINISHED:
         then = "Send your message again" if run.options.own_key else f"Run {run.id} goes on"
         return f"The server is stopping. {then} when it is back."
