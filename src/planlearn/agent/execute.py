@@ -90,6 +90,7 @@ class _Executor:
         if self._run.options.memory:
             context.shortcuts = Shortcuts(session.store, session.owner)
         if self._run.plan.answer_from == [step.id]:
+            context.corrections = self._run.options.corrections
             context.on_draft = lambda sentences: journal.draft(
                 "\n".join(f"- {text}" for text in sentences)
             )

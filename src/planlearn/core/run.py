@@ -89,6 +89,15 @@ class Exercise(Record):
     planner: str = Field(description="The setting of the model that plans.")
 
 
+class Correction(Record):
+    """How a person answered a task like this one, where a run had it wrong."""
+
+    task: str
+    value: str | None = Field(description="Null: the sources do not state it.")
+    quote: str = Field(default="", description="The sentence that has the value, if one does.")
+    note: str | None = None
+
+
 class RunOptions(Record):
     source_ids: list[str] | None = Field(default=None, description="Null: the whole library.")
     memory: bool = True
@@ -99,6 +108,7 @@ class RunOptions(Record):
     practice: Exercise | None = Field(default=None, description="Set for a practice run.")
     attended: bool = Field(default=False, description="It has a person, and may wait for them.")
     review: bool = Field(default=False, description="Each plan waits for approval.")
+    corrections: list[Correction] = Field(default=[], description="From its column of a grid.")
     served: bool = Field(default=False, description="A server began it, and resumes it.")
     own_key: bool = Field(default=False, description="It runs on the caller's key, and no other.")
     history: list[Turn] = Field(default=[], description="The caller's own, kept until recall.")

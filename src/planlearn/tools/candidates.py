@@ -24,7 +24,7 @@ OPENING_BONUS = 0.15
 """A document's first passage usually says what its subject is."""
 WORDS_WEIGHT = 0.3
 
-_REFERS_BACK = re.compile(r"(?:he|she|they|it|his|her|their|its|this)\b", re.IGNORECASE)
+REFERS_BACK = re.compile(r"(?:he|she|they|it|his|her|their|its|this)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -53,6 +53,10 @@ class Question:
 class Candidate:
     passage: Passage
     closeness: Closeness
+    excerpts: tuple[Passage, ...] = ()
+    """For a record: the sentences of it that are worth a small model's reading."""
+    nearness: float = 0.0
+    """Of the best of those, to the question."""
 
 
 async def find_candidates(shelf: Shelf, question: Question, query: str) -> list[Candidate] | Miss:
@@ -95,7 +99,7 @@ def focused(candidate: Candidate, about: str) -> Passage:
         opened = kept and wanted <= name_terms(
             " ".join(kept[0].of(passage.text).split()[: len(about.split()) + 1])
         )
-        if wanted <= name_terms(text) or (opened and _REFERS_BACK.match(text)):
+        if wanted <= name_terms(text) or (opened and REFERS_BACK.match(text)):
             kept.append(sentence)
         elif kept:
             break

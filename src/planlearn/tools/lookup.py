@@ -15,8 +15,10 @@ from planlearn.core.source import Passage
 from planlearn.core.text import coverage, terms
 from planlearn.core.values import Expects
 from planlearn.tools.candidates import Candidate, Question, find_candidates, focused
+from planlearn.tools.corrected import as_corrected
 from planlearn.tools.digest import PASSAGES, digest
 from planlearn.tools.grounding import Found, ground
+from planlearn.tools.records import by_sentence, is_as_near, written_on
 from planlearn.tools.sameness import in_the_words_of, is_same
 from planlearn.tools.tool import Context, Miss, Then, Tool, fitting, titles
 
@@ -71,6 +73,11 @@ class Lookup(Tool):
         candidates = await find_candidates(context.shelf, question, query)
         if isinstance(candidates, Miss):
             return candidates
+        if context.profile.passages == 1:
+            on_it = titles(found.passage for found in candidates)
+            candidates = await by_sentence(context.shelf, question, candidates, context.corrections)
+            if on_it and not candidates:
+                return Miss(f"It is not stated in {on_it}.")
         unread = [found for found in candidates if found.passage.id not in context.seen]
         # Other words can find other passages, but a small model only says the question again.
         spent: Then = "search again" if context.profile.reasons else "stop"
@@ -82,7 +89,8 @@ class Lookup(Tool):
         if not answers:
             read = titles(found.passage for found in candidates if found.passage.id in context.seen)
             return Miss(f"It is not stated in {read}.", "read on" if unread else spent)
-        if rivals := [found for found in unread if _may_disagree(found, question, answers[0])]:
+        rivals = [found for found in unread if _may_disagree(found, batch[0], question, answers[0])]
+        if rivals:
             answers += await _read(context, question, rivals[: context.profile.passages])
         return await outcome_of(context, question, answers)
 
@@ -91,9 +99,12 @@ async def _read(context: Context, question: Question, batch: list[Candidate]) ->
     if context.profile.passages == 1:
         is_first = not context.seen
         context.seen.add(batch[0].passage.id)
+        if found := as_corrected(question, batch[0].passage, context.corrections):
+            return [found]
         if is_first and (found := await _by_shortcut(context, question, batch[0])):
             return [found]
-        return await read_briefly(context, question, [focused(batch[0], question.about)])
+        shown = batch[0].excerpts or [focused(batch[0], question.about)]
+        return await read_briefly(context, question, list(shown))
     wide = await context.shelf.widen(
         [found.passage for found in batch], context.profile.section_chars
     )
@@ -161,7 +172,11 @@ def _has_its_words(question: Question, found: Found) -> bool:
 
 
 async def _read_many(context: Context, question: Question, passages: list[Passage]) -> list[Found]:
-    asked = {"question": question.text, "expects": question.expects}
+    asked = {
+        "question": question.text,
+        "expects": question.expects,
+        "corrections": context.corrections,
+    }
     max_tokens = context.profile.writing_tokens // 2
     room = context.model.room(prompts.render("lookup_many", texts=[], **asked), max_tokens)
     texts = fitting([f"{passage.caption}: {_readable(passage)}" for passage in passages], room)
@@ -180,12 +195,16 @@ def _readable(passage: Passage) -> str:
     return "\n".join(map(readable, passage.text.split("\n" if passage.header else "\n\n")))
 
 
-def _may_disagree(candidate: Candidate, question: Question, found: Found) -> bool:
+def _may_disagree(candidate: Candidate, read: Candidate, question: Question, found: Found) -> bool:
     """Whether another file on the same subject speaks to the question without this answer."""
     passage = candidate.passage
-    if candidate.closeness < Closeness.FILED_UNDER or passage.source == found.evidence[0].source:
+    is_its_own = candidate.excerpts or candidate.closeness >= Closeness.FILED_UNDER
+    if not is_its_own or passage.source == found.evidence[0].source:
         return False
     states = re.compile(rf"(?<![\w-])(?<!not ){re.escape(found.value)}(?!\w)").search
+    if is_as_near(candidate, read):
+        said = readable(" ".join(excerpt.text for excerpt in candidate.excerpts))
+        return not states(said) and readable(found.evidence[0].quote) not in said
     return any(
         coverage(question.topic, terms(text)) >= SPEAKS_TO and not states(readable(text))
         for text in (span.of(passage.text) for span in sentences(passage.text))
@@ -204,17 +223,21 @@ async def outcome_of(context: Context, question: Question, answers: list[Found])
     if len(distinct) == 1:
         finding = Claim(text=f"{question.text} {best.value}", evidence=best.evidence)
         return Outcome(result=best.value, items=best.items, findings=[finding])
-    dated = all(found.evidence[0].dated for found in distinct)
+    dated = all(map(_written, distinct))
     if dated:
-        distinct.sort(key=lambda found: found.evidence[0].dated or date.min, reverse=True)
+        distinct.sort(key=lambda found: _written(found) or date.min, reverse=True)
     findings = [
         Claim(text=f"{question.text} {found.value}, says {_origin(found)}", evidence=found.evidence)
         for found in distinct
     ]
     note = f"The sources disagree. The {'newest' if dated else 'best match'} is given first."
-    return Outcome(
-        result=distinct[0].value, items=distinct[0].items, findings=findings, notes=[note]
-    )
+    best = distinct[0]
+    return Outcome(result=best.value, items=best.items, findings=findings, notes=[note])
+
+
+def _written(found: Found) -> date | None:
+    evidence = found.evidence[0]
+    return written_on(evidence.dated, f"{evidence.title} {evidence.source}")
 
 
 def _origin(found: Found) -> str:

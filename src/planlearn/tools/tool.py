@@ -13,6 +13,7 @@ from pydantic import BaseModel, create_model
 from planlearn.core.events import Payload
 from planlearn.core.plan import Args, Outcome, Step
 from planlearn.core.profile import Profile
+from planlearn.core.run import Correction
 from planlearn.core.source import Passage
 from planlearn.core.text import estimate_tokens
 from planlearn.library.shelf import Shelf
@@ -52,6 +53,8 @@ class Context:
     on_draft: Callable[[list[str]], None] | None = None
     shortcuts: Shortcuts | None = None
     """None when the run has no memory."""
+    corrections: Sequence[Correction] = ()
+    """For the step that gives the answer."""
     queries: list[str] = field(default_factory=list)
     seen: set[int] = field(default_factory=set)
     """The passages that have been read."""
