@@ -191,11 +191,16 @@ class Workspace:
         return await self._execute(run_id, listener, models, None)
 
     async def resume(
-        self, run_id: str, *, listener: Listener = silent, budget: Budget | None = None
+        self,
+        run_id: str,
+        *,
+        listener: Listener = silent,
+        budget: Budget | None = None,
+        models: "Models | None" = None,
     ) -> Run:
         """Go on from the last finished step, also after a failure or a budget that ran out."""
         budget = budget or (await self.run(run_id)).options.budget
-        return await self._execute(run_id, listener, None, budget)
+        return await self._execute(run_id, listener, models, budget)
 
     async def _execute(
         self, run_id: str, listener: Listener, models: "Models | None", resume_with: Budget | None

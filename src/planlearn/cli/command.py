@@ -88,8 +88,8 @@ def check_output(path: Path, *suffixes: str) -> None:
         raise UsageError(f"Cannot write {path}: it is a folder, or its folder does not exist.")
 
 
-def write_output(path: Path, text: str) -> None:
+def write_output(path: Path, content: str | bytes) -> None:
     try:
-        path.write_text(text, encoding="utf-8", newline="\n")
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
     except OSError as error:
         raise PlanlearnError(f"Cannot write {path}: {error.strerror}.") from None

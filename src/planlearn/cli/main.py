@@ -7,7 +7,19 @@ from typing import Annotated
 
 import typer
 
-from planlearn.cli import ask, demo, doctor, evaluate, library, memory, runs, serve, tables, token
+from planlearn.cli import (
+    ask,
+    demo,
+    doctor,
+    evaluate,
+    grid,
+    library,
+    memory,
+    runs,
+    serve,
+    tables,
+    token,
+)
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -19,6 +31,7 @@ app = typer.Typer(
 for command in (
     demo.demo,
     ask.ask,
+    grid.grid,
     runs.feedback,
     library.add,
     library.search,

@@ -7,13 +7,14 @@ from planlearn.core.run import Feedback, Run
 from planlearn.memory import lessons
 from planlearn.memory.record import keep, recount, take_back
 from planlearn.memory.shortcuts import note_sightings
-from planlearn.store import learning_settings, memories, outings, runs, sightings
+from planlearn.store import grids, learning_settings, memories, outings, runs, sightings
 
 
 def give_feedback(db: sa.Connection, owner: str, run_id: str, feedback: Feedback) -> Run:
     """In place of any earlier verdict. While learning is paused, it only undoes that one."""
     earlier = runs.get(db, owner, run_id).feedback
     run = runs.set_feedback(db, owner, run_id, feedback)
+    grids.note_verdict(db, owner, run)
     paused = learning_settings.get(db, owner).paused
     if not run.options.memory or (paused and earlier in (None, feedback)):
         return run

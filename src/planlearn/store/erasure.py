@@ -13,6 +13,7 @@ from planlearn.store.schema import (
     cited_texts,
     documents,
     events,
+    grids,
     insights,
     memories,
     metadata,
@@ -44,6 +45,7 @@ def runs_ended_before(db: sa.Connection, owner: str, moment: datetime) -> list[s
 
 def delete_history_and_memory(db: sa.Connection, owner: str) -> None:
     db.execute(memories.delete().filter_by(owner=owner))
+    db.execute(grids.delete().filter_by(owner=owner))
     delete_runs(db, owner, db.scalars(sa.select(runs.c.id).filter_by(owner=owner)).all())
 
 

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 import sqlalchemy as sa
 
-REVISION = "0003"
+REVISION = "0004"
 
 
 class UtcDateTime(sa.TypeDecorator[datetime]):
@@ -61,6 +61,39 @@ cited_texts = sa.Table(
     _child_of("run_id", "runs.id", primary_key=True),
     sa.Column("version", sa.Text, primary_key=True, index=True),
     _owner(),
+)
+
+grids = sa.Table(
+    "grids",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    _owner(),
+    sa.Column("status", sa.Text, nullable=False),
+    sa.Column("body", sa.Text, nullable=False),
+    sa.Column("created_at", UtcDateTime, nullable=False),
+    sa.Index("ix_grids_owner", "owner"),
+)
+
+grid_definitions = sa.Table(
+    "grid_definitions",
+    metadata,
+    _child_of("grid_id", "grids.id", primary_key=True),
+    _owner(),
+    sa.Column("body", sa.Text, nullable=False),
+)
+
+cells = sa.Table(
+    "cells",
+    metadata,
+    _child_of("grid_id", "grids.id", primary_key=True),
+    sa.Column("key", sa.Text, primary_key=True),
+    _owner(),
+    sa.Column("row_index", sa.Integer),
+    sa.Column("column_index", sa.Integer, nullable=False),
+    sa.Column("status", sa.Text, nullable=False),
+    sa.Column("run_id", sa.Text, index=True),
+    sa.Column("revision", sa.Integer, nullable=False),
+    sa.Column("body", sa.Text, nullable=False),
 )
 
 sightings = sa.Table(

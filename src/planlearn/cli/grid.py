@@ -1,0 +1,144 @@
+"""`planlearn grid`."""
+
+import asyncio
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, cast
+
+import typer
+
+from planlearn.cli import options
+from planlearn.cli.ask import announce_models
+from planlearn.cli.command import check_output, read_input, run_command, workspace, write_output
+from planlearn.core.errors import PlanlearnError, UsageError
+
+if TYPE_CHECKING:
+    from planlearn.cli.terminal import Terminal
+    from planlearn.core.grid import Definition, GridContents
+    from planlearn.grids.export import Format
+
+GO_ON = "The same command goes on from here."
+QUESTIONS_BYTES = 10**6
+
+
+def grid(
+    rows: Annotated[
+        Path,
+        typer.Argument(
+            readable=False,
+            help="A CSV or XLSX file; or a folder, with a row for each document or subfolder.",
+        ),
+    ],
+    questions: Annotated[
+        Path,
+        typer.Option(
+            metavar="FILE", readable=False, help="One on each line, naming columns as {supplier}."
+        ),
+    ],
+    output: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write the grid as .xlsx, .csv or .json.")
+    ] = None,
+    source: options.Sources = None,
+    name: Annotated[
+        str | None, typer.Option(help="Keeps it apart from another grid on the same rows.")
+    ] = None,
+    preview: Annotated[
+        bool, typer.Option("--preview", help="Stop after the first rows and the estimate.")
+    ] = False,
+    fresh: Annotated[
+        bool, typer.Option("--fresh", help="Do every cell again, but those that you confirmed.")
+    ] = False,
+    web: Annotated[
+        bool, typer.Option("--web", help="Search the web for what the library lacks.")
+    ] = False,
+    max_tokens: Annotated[int | None, typer.Option(min=1, metavar="N", help="In all.")] = None,
+    max_seconds: Annotated[float | None, typer.Option(metavar="N", help="In all.")] = None,
+    max_cost: Annotated[
+        float | None, typer.Option(metavar="USD", help="In all. [default: 5]")
+    ] = None,
+    model: options.Model = None,
+    user: options.User = "default",
+    as_json: options.Json = False,
+) -> None:
+    """Ask the same questions for every row. Run it again, and it does only what has changed."""
+
+    async def work(terminal: "Terminal") -> int:
+        from planlearn.cli.grid_view import conclude, show_first_rows
+        from planlearn.core.budget import Budget
+        from planlearn.core.grid import GridBudget
+        from planlearn.grids.grids import Grids
+        from planlearn.grids.on_disk import define_from_files
+        from planlearn.library.sync import existing_paths
+
+        limits = {"max_tokens": max_tokens, "max_seconds": max_seconds, "max_cost": max_cost}
+        checked = Budget().changed(**limits)
+        budget = GridBudget(**{k: getattr(checked, k) for k in limits if limits[k] is not None})
+        (place,), paths = existing_paths([rows]), existing_paths(source or [])
+        definition = await asyncio.to_thread(_read, place, questions, output, paths, terminal)
+        definition.name, definition.web = name or definition.name, web
+        async with workspace(terminal, user, model) as mine:
+            await announce_models(mine.app, terminal, web=web, needs_price=max_cost is not None)
+            grids = Grids(mine)
+            laid_out = await define_from_files(mine, definition, paths, name or str(place))
+            for column in range(len(laid_out.questions) * fresh):
+                await grids.redo_column(laid_out.id, column)
+            before = await grids.get(laid_out.id)
+            terminal.if_interrupted = GO_ON
+            try:
+                show = show_first_rows(terminal, grids, before)
+                await grids.fill(before.id, budget, preview=preview, on_first_rows=show)
+            except PlanlearnError as error:
+                raise type(error)(f"{error} {GO_ON}") from None
+            filled = await grids.contents(before.id)
+        status = conclude(terminal, before, filled)
+        if output:
+            terminal.as_json = False  # The one JSON value is out, whatever happens to the file.
+            await asyncio.to_thread(_save, filled, output)
+            terminal.say(f"Wrote {output}.", style="dim")
+        return status
+
+    run_command(work, as_json=as_json)
+
+
+def _read(
+    rows: Path, questions: Path, output: Path | None, sources: list[Path], terminal: "Terminal"
+) -> "Definition":
+    """All that can be checked before the library is touched."""
+    from planlearn.core.grid import Definition
+    from planlearn.grids.layout import blank_cells
+    from planlearn.grids.questions import read_questions
+    from planlearn.grids.rows import FOLDER_COLUMNS, MAX_BYTES, read_rows
+    from planlearn.library.readers.reading import UnreadableError, decode
+
+    try:
+        asked = read_questions(decode(read_input(questions, QUESTIONS_BYTES)).splitlines())
+    except UnreadableError as error:
+        raise UsageError(f"Cannot read {questions}: {error}. Save it as plain text.") from None
+    own_files = [rows, questions.resolve()]
+    if output:
+        check_output(output, ".xlsx", ".csv", ".json")
+        if output.resolve() in own_files:
+            raise UsageError(f"--output {output} would overwrite the rows or the questions.")
+        own_files += [output.resolve().with_suffix(suffix) for suffix in (".xlsx", ".csv", ".json")]
+    definition = Definition(
+        name=rows.stem,
+        questions=asked,
+        columns=FOLDER_COLUMNS,
+        rows=[],
+        reads=list(map(str, sources)) if sources or rows.is_dir() else None,
+        left_out=list(map(str, own_files)),
+    )
+    if rows.is_dir():
+        definition.folder, definition.on_disk = str(rows), True
+    else:
+        table = read_rows(read_input(rows, MAX_BYTES), rows.name)
+        definition.columns, definition.rows = table.columns, table.rows
+        for note in table.notes:
+            terminal.say(note, style="yellow")
+    blank_cells(definition)
+    return definition
+
+
+def _save(filled: "GridContents", path: Path) -> None:
+    from planlearn.grids.export import export
+
+    write_output(path, export(filled, cast("Format", path.suffix.lower()[1:])))

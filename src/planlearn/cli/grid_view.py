@@ -1,0 +1,92 @@
+"""A grid in the terminal."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby, islice
+
+from rich import box
+from rich.console import RenderableType
+from rich.table import Table
+
+from planlearn.cli.run_view import usage_line
+from planlearn.cli.terminal import Terminal, plain
+from planlearn.core.grid import Cell, Estimate, Grid, GridContents, StoredCell
+from planlearn.core.text import counted, shorten
+from planlearn.grids.fill import OnFirstRows
+from planlearn.grids.grids import Grids
+
+ROWS_SHOWN = 40
+CHANGES_SHOWN = 40
+CELL_CHARS = 60
+UNFINISHED_STATUS = 3
+
+
+def show_first_rows(terminal: Terminal, grids: Grids, grid: Grid) -> OnFirstRows:
+    async def show(cells: list[StoredCell], rest: Estimate) -> None:
+        terminal.settle()
+        if not (await grids.get(grid.id)).preview:  # A preview's rows are its result.
+            terminal.err.print(_table(await grids.contents(grid.id), cells))
+        cost = "an unknown cost" if rest.cost_usd is None else f"${rest.cost_usd:,.2f}"
+        terminal.say(
+            f"The other {counted(rest.cells, 'cell')} should take about "
+            f"{_duration(rest.seconds)}, {rest.tokens:,} tokens and {cost}."
+        )
+
+    return show
+
+
+def conclude(terminal: Terminal, before: Grid, grid: GridContents) -> int:
+    """Show the grid and what changed in it, and give the exit status."""
+    terminal.result(grid, _blocks(before, grid))
+    terminal.say(usage_line(grid.spent), style="dim")
+    if grid.left:
+        go_on = "Run it without --preview" if grid.preview else "The same command goes on"
+        terminal.say(f"{grid.message} {go_on} to fill the other {counted(grid.left, 'cell')}.")
+    if failed := [cell for cell in grid.cells if cell.status == "failed"]:
+        again = f"The same command tries the {counted(len(failed), 'failed cell')} again."
+        terminal.say(f"{failed[0].note} {again}", style="red")
+        return 1
+    is_short = (grid.left and not grid.preview) or "partial" in grid.counts
+    return UNFINISHED_STATUS if is_short else 0
+
+
+def _blocks(before: Grid, grid: GridContents) -> Iterator[RenderableType]:
+    ended = [cell for cell in grid.cells if cell.status != "pending"]
+    yield _table(grid, ended)
+    if (more := len({cell.row for cell in ended}) - ROWS_SHOWN) > 0:
+        yield plain(f"and {counted(more, 'more row')}", "dim")
+    kept = len(grid.cells) - before.left
+    counts = [f"{count:,} {status}" for status, count in sorted(grid.counts.items())]
+    ran = f"{before.left - grid.left:,} done now, {kept:,} kept"
+    yield f"\n{counted(len(grid.cells), 'cell')}: {', '.join(counts)}. {ran}."
+    changed = [cell for cell in grid.cells if cell.has_changed]
+    if changed or (kept and before.left):
+        yield plain(f"{counted(len(changed), 'value')} changed{':' if changed else '.'}", "bold")
+    for cell in changed[:CHANGES_SHOWN]:
+        yield f"  {_name(grid, cell)}: {shorten(f'{cell.previous} → {cell.shown}', 200)}"
+    for cell in [cell for cell in grid.cells if cell.outdated][:CHANGES_SHOWN]:
+        yield plain(f"{_name(grid, cell)}: confirmed, but its sources have changed.", "yellow")
+
+
+def _name(grid: GridContents, cell: Cell) -> str:
+    return f"{(grid.rows or [])[cell.row][0]}, {grid.questions[cell.column].heading}"
+
+
+def _table(grid: GridContents, cells: Sequence[Cell]) -> Table:
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for heading in [grid.columns[0], *(question.heading for question in grid.questions)]:
+        table.add_column(plain(heading), overflow="fold")
+    for row, group in islice(groupby(cells, lambda cell: cell.row), ROWS_SHOWN):
+        texts = [plain("")] * len(grid.questions)
+        for cell in group:
+            style = "yellow" if cell.has_changed else "" if cell.text else "dim"
+            texts[cell.column] = plain(shorten(cell.shown, CELL_CHARS), style)
+        table.add_row(plain((grid.rows or [])[row][0], "bold"), *texts)
+    return table
+
+
+def _duration(seconds: float) -> str:
+    if seconds < 90:
+        return counted(max(round(seconds), 1), "second")
+    return (
+        counted(round(seconds / 60), "minute") if seconds < 5400 else f"{seconds / 3600:.1f} hours"
+    )

@@ -1,0 +1,1 @@
+"""The same questions for every row: laying a grid out, filling it, and exporting it."""

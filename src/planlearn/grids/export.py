@@ -1,0 +1,144 @@
+"""A grid as a file. Text from users, models and sources never becomes a formula."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator, Sequence
+from datetime import date
+from itertools import groupby
+from typing import Literal
+
+import xlsxwriter  # type: ignore[import-untyped]
+from xlsxwriter.worksheet import Worksheet  # type: ignore[import-untyped]
+
+from planlearn.core.grid import Cell, GridContents
+
+Format = Literal["xlsx", "csv", "json"]
+
+MEDIA_TYPES: dict[Format, str] = {
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    "csv": "text/csv; charset=utf-8",
+    "json": "application/json",
+}
+EVIDENCE = ("Row", "Question", "Answer", "Status", "Source", "Place", "Quote", "Note", "Run")
+
+_EVIDENCE_WIDTHS = (28, 40, 22, 12, 30, 16, 70, 40, 18)
+_WIDEST_COLUMN = 45
+_FIRST_EXCEL_DAY = date(1900, 3, 1)
+_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
+_PLAIN_NUMBER = re.compile(r"-?\d[\d.,]*")
+
+
+def export(grid: GridContents, kind: Format) -> bytes:
+    if kind == "json":
+        return grid.model_dump_json(indent=2).encode()
+    return _as_xlsx(grid) if kind == "xlsx" else _as_csv(grid)
+
+
+def _headings(grid: GridContents) -> list[str]:
+    return [*grid.columns, *(question.heading for question in grid.questions)]
+
+
+def _lines(grid: GridContents) -> Iterator[tuple[list[str], list[Cell]]]:
+    for row, cells in groupby(grid.cells, lambda cell: cell.row):
+        yield (grid.rows or [])[row], list(cells)
+
+
+def _as_csv(grid: GridContents) -> bytes:
+    file = io.StringIO()
+    lines = ([*values, *(cell.shown for cell in cells)] for values, cells in _lines(grid))
+    csv.writer(file).writerows(map(_inert, line) for line in [_headings(grid), *lines])
+    return file.getvalue().encode("utf-8-sig")  # Without the mark, Excel guesses a code page.
+
+
+def _inert(text: str) -> str:
+    return f"'{text}" if _FORMULA.match(text) and not _PLAIN_NUMBER.fullmatch(text) else text
+
+
+def _as_xlsx(grid: GridContents) -> bytes:
+    file = io.BytesIO()
+    with xlsxwriter.Workbook(file, {"in_memory": True}) as workbook:
+        book = _Book(workbook)
+        book.add_values(grid)
+        book.add_evidence(grid)
+    return file.getvalue()
+
+
+class _Book:
+    """It never calls `write`, which would guess formulas and links from the text."""
+
+    def __init__(self, workbook: xlsxwriter.Workbook) -> None:
+        self._workbook = workbook
+        self._styles: dict[str, object] = {}
+
+    def add_values(self, grid: GridContents) -> None:
+        lines = list(_lines(grid))
+        texts = ([*values, *(cell.shown for cell in cells)] for values, cells in lines)
+        longest = [max(map(len, column)) for column in zip(_headings(grid), *texts, strict=True)]
+        widths = [min(chars + 4, _WIDEST_COLUMN) for chars in longest]
+        sheet = self._sheet("Values", _headings(grid), widths, len(lines))
+        for line, (values, cells) in enumerate(lines, start=1):
+            for position, value in enumerate(values):
+                sheet.write_string(line, position, value)
+            for position, cell in enumerate(cells, start=len(values)):
+                self._write(sheet, line, position, cell)
+
+    def add_evidence(self, grid: GridContents) -> None:
+        lines = [
+            [values[0], cell.task, cell.shown, _status(cell), *quoted, _note(cell), cell.run_id]
+            for values, cells in _lines(grid)
+            for cell in cells
+            for quoted in [(one.source, one.locator, one.quote) for one in cell.evidence]
+            or [("", "", "")]
+        ]
+        sheet = self._sheet("Evidence", EVIDENCE, _EVIDENCE_WIDTHS, len(lines))
+        wrapped = self._style(text_wrap=True, valign="top")
+        for line, texts in enumerate(lines, start=1):
+            for position, text in enumerate(texts):
+                sheet.write_string(line, position, text or "", wrapped)
+
+    def _sheet(
+        self, name: str, headings: Sequence[str], widths: Sequence[int], lines: int
+    ) -> Worksheet:
+        sheet = self._workbook.add_worksheet(name)
+        style = self._style(bold=True, text_wrap=True, valign="top", bottom=1)
+        for position, (heading, width) in enumerate(zip(headings, widths, strict=True)):
+            sheet.write_string(0, position, heading, style)
+            sheet.set_column(position, position, width)
+        sheet.freeze_panes(1, 1)
+        sheet.autofilter(0, 0, lines, len(headings) - 1)
+        return sheet
+
+    def _write(self, sheet: Worksheet, line: int, position: int, cell: Cell) -> None:
+        typed = cell.typed
+        marks: dict[str, object] = {"bg_color": "#FFF2CC"} if cell.has_changed else {}
+        day = date.fromisoformat(str(typed.value)) if typed and typed.type == "date" else date.min
+        if typed is None:
+            style = self._style(italic=True, font_color="#666666", **marks)
+            sheet.write_string(line, position, cell.shown, style)
+        elif typed.type == "number":
+            decimals = len(f"{typed.value:.10f}".rstrip("0").partition(".")[2])
+            digits = ("#,##0" if typed.unit else "0") + ("." + "0" * decimals) * bool(decimals)
+            plural = "s" * (typed.unit.islower() and typed.value != 1)
+            after = f" {typed.unit}{plural} {typed.qualifier}".rstrip().replace(" %", "%")
+            style = self._style(num_format=digits + f'"{after}"' * bool(after), **marks)
+            sheet.write_number(line, position, typed.value, style)
+        elif day >= _FIRST_EXCEL_DAY:
+            sheet.write_datetime(line, position, day, self._style(num_format="yyyy-mm-dd", **marks))
+        else:
+            sheet.write_string(line, position, cell.shown, self._style(**marks))
+
+    def _style(self, **properties: object) -> object:
+        if (key := repr(properties)) not in self._styles:
+            self._styles[key] = self._workbook.add_format(properties)
+        return self._styles[key]
+
+
+def _status(cell: Cell) -> str:
+    return "confirmed" if cell.confirmed else cell.status
+
+
+def _note(cell: Cell) -> str:
+    was = f"It was: {cell.previous}." * cell.has_changed
+    outdated = "Its sources have changed since it was confirmed." * cell.outdated
+    return " ".join(filter(None, (cell.note, was, outdated)))

@@ -1,0 +1,144 @@
+"""All that one user can do with grids."""
+
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
+
+from planlearn.app import Workspace
+from planlearn.core.errors import (
+    ConflictError,
+    NotFoundError,
+    OutOfBudgetError,
+    PlanlearnError,
+    UsageError,
+)
+from planlearn.core.grid import Cell, Definition, Grid, GridBudget, GridContents
+from planlearn.core.run import new_id
+from planlearn.evals.batch import Batch, Purse
+from planlearn.grids import corrections
+from planlearn.grids.fill import Filling, OnFirstRows
+from planlearn.grids.layout import lay_out
+from planlearn.grids.shelves import Shelves
+from planlearn.store import grids, locks
+from planlearn.store.database import Store
+
+STOPPED = "It was stopped."
+PREVIEWED = "The first rows are done."
+INTERRUPTED = "It was interrupted."
+
+
+@dataclass(frozen=True)
+class Grids:
+    user: Workspace
+
+    @property
+    def _store(self) -> Store:
+        return self.user.app.store
+
+    async def define(self, definition: Definition, grid_id: str | None = None) -> Grid:
+        """Make a grid, or change what one asks. Nothing is stored if the definition is wrong."""
+        grid_id = grid_id or new_id()
+        with suppress(NotFoundError):
+            await self._check_idle(grid_id)
+        await lay_out(await Shelves.of(self.user, definition), grid_id, definition)
+        return await self.get(grid_id)
+
+    async def refresh(self, grid_id: str) -> Grid:
+        """Make due the cells whose sources have changed, and those that failed."""
+        definition = await self._store.read(grids.definition_of, self.user.owner, grid_id)
+        return await self.define(definition, grid_id)
+
+    async def get(self, grid_id: str) -> Grid:
+        return await self._as_it_is(await self._store.read(grids.get, self.user.owner, grid_id))
+
+    async def newest(self) -> list[Grid]:
+        return [
+            await self._as_it_is(one)
+            for one in await self._store.read(grids.listing, self.user.owner)
+        ]
+
+    async def contents(self, grid_id: str, since: int = 0) -> GridContents:
+        found = await self._store.read(grids.contents, self.user.owner, grid_id, since)
+        await self._as_it_is(found)
+        return found
+
+    async def fill(
+        self,
+        grid_id: str,
+        budget: GridBudget,
+        *,
+        preview: bool = False,
+        on_first_rows: OnFirstRows | None = None,
+    ) -> Grid:
+        """Fill the cells that are due, in this process."""
+        with ExitStack() as held:
+            try:
+                held.enter_context(locks.executing(self._store.home, _lock_name(grid_id)))
+            except ConflictError:
+                raise _busy() from None
+            await self._store.write(grids.begin, self.user.owner, grid_id, budget, preview=preview)
+            await self.carry_on(grid_id, Batch(self.user), on_first_rows)
+        return await self.get(grid_id)
+
+    async def carry_on(
+        self, grid_id: str, batch: Batch, on_first_rows: OnFirstRows | None = None
+    ) -> None:
+        """With a filling that has begun. If this is cancelled, it can be called again."""
+        owner = self.user.owner
+        grid = await self._store.read(grids.state, owner, grid_id)
+        definition = await self._store.read(grids.definition_of, owner, grid_id)
+        shelves = await Shelves.of(self.user, definition)
+        batch.purse = Purse(grid.budget.for_runs(grid.spent))
+        try:
+            await Filling(batch, shelves, grid, definition, on_first_rows).run()
+        except OutOfBudgetError as error:
+            await self.stop(grid_id, str(error))
+        except PlanlearnError as error:
+            await self.stop(grid_id, str(error))
+            raise
+        else:
+            await self.stop(grid_id, PREVIEWED if grid.preview else STOPPED)
+
+    async def stop(self, grid_id: str, message: str = STOPPED) -> Grid:
+        await self._store.write(grids.stop, self.user.owner, grid_id, message)
+        return await self.get(grid_id)
+
+    async def confirm(
+        self, grid_id: str, row: int, column: int, text: str | None, note: str | None = None
+    ) -> Cell:
+        """A person's word for a cell's value, which may correct it. None: it is not stated."""
+        return await corrections.confirm(self.user, grid_id, row, column, text, note)
+
+    async def release(self, grid_id: str, row: int, column: int) -> Cell:
+        """Take a confirmation back."""
+        return await corrections.release(self.user, grid_id, row, column)
+
+    async def redo_column(self, grid_id: str, column: int) -> None:
+        """Make its cells due, but for those that a person confirmed."""
+        if not 0 <= column < len((await self.get(grid_id)).questions):
+            raise UsageError(f"The grid has no column {column}. They count from 0.")
+        await self._store.write(grids.redo_column, self.user.owner, grid_id, column)
+
+    async def delete(self, grid_id: str) -> None:
+        """Its runs stay, and so does what they taught."""
+        await self._check_idle(grid_id)
+        await self._store.write(grids.delete, self.user.owner, grid_id)
+        await self._store.purge()
+
+    async def _check_idle(self, grid_id: str) -> None:
+        if (await self.get(grid_id)).status == "filling":
+            raise _busy()
+
+    async def _as_it_is(self, grid: Grid) -> Grid:
+        """A command that was killed had no time to say so. A server resumes its own."""
+        is_claimed = grid.status == "filling" and not (grid.served and not grid.own_key)
+        if is_claimed and not locks.is_held(self._store.home, _lock_name(grid.id)):
+            grid.status, grid.message = "stopped", INTERRUPTED
+        return grid
+
+
+def _lock_name(grid_id: str) -> str:
+    return f"grid-{grid_id}"
+
+
+def _busy() -> ConflictError:
+    return ConflictError("That grid is being filled. Wait for it, or stop it first.")

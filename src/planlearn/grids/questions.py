@@ -1,0 +1,62 @@
+"""A grid's questions, and the task that each makes for a row."""
+
+import re
+from collections.abc import Iterable, Sequence
+from difflib import get_close_matches
+
+from planlearn.core.errors import UsageError
+from planlearn.core.grid import MAX_QUESTIONS, GridQuestion
+from planlearn.core.run import check_task
+from planlearn.core.text import one_line, shorten
+
+COLUMNS_NAMED = 12
+
+_NAMED = re.compile(r"\{\{|\}\}|\{([^{}]*)\}")
+
+
+def read_questions(lines: Iterable[str]) -> list[GridQuestion]:
+    """Each line is `Question`, or `Heading | Question`. One that begins with # is a comment."""
+    questions: list[GridQuestion] = []
+    for line in map(str.strip, lines):
+        if not line or line.startswith("#"):
+            continue
+        heading, bar, text = one_line(check_task(line)).partition(" | ")
+        if any(heading == earlier.heading for earlier in questions):
+            raise UsageError(f"“{shorten(heading, 80)}” is there twice. Remove or rename one.")
+        questions.append(GridQuestion(heading=heading, text=text if bar else heading))
+        if len(questions) > MAX_QUESTIONS:
+            raise UsageError(f"A grid has {MAX_QUESTIONS} questions at most. Split it in two.")
+    if not questions:
+        raise UsageError("There are no questions. Write one on each line.")
+    return questions
+
+
+def named_by(question: GridQuestion, columns: Sequence[str]) -> list[int]:
+    """The positions of the columns that it names, or an error for a name that matches none."""
+    names = [found[1] for found in _NAMED.finditer(question.text) if found[1] is not None]
+    return list(dict.fromkeys(_position(name, columns, question) for name in names))
+
+
+def task_for(question: GridQuestion, columns: Sequence[str], row: Sequence[str]) -> str:
+    def filled(found: re.Match[str]) -> str:
+        return found[0][0] if found[1] is None else row[_position(found[1], columns, question)]
+
+    return _NAMED.sub(filled, question.text)
+
+
+def _position(name: str, columns: Sequence[str], question: GridQuestion) -> int:
+    exact = [n for n, column in enumerate(columns) if column == name]
+    found = exact or [n for n, column in enumerate(columns) if _plain(column) == _plain(name)]
+    if len(found) == 1:
+        return found[0]
+    asked = f"“{shorten(question.text, 100)}” names {{{shorten(name, 60)}}}"
+    if found:
+        raise UsageError(f"{asked}, and {len(found)} columns are called that. Rename one.")
+    near = get_close_matches(_plain(name), list(map(_plain, columns)), n=1)
+    listed = ", ".join(f"{{{shorten(column, 40)}}}" for column in columns[:COLUMNS_NAMED])
+    hint = f"Did you mean {{{near[0]}}}? " if near else ""
+    raise UsageError(f"{asked}, which is no column. {hint}The columns are {listed}.")
+
+
+def _plain(name: str) -> str:
+    return one_line(name.replace("_", " ")).casefold()

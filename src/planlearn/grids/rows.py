@@ -1,0 +1,106 @@
+"""Where a grid's rows come from: a table, or what is in a folder."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import partial
+from itertools import chain, islice
+from pathlib import PurePath
+
+from planlearn.core.errors import UsageError
+from planlearn.core.grid import MAX_CELLS, Definition
+from planlearn.core.record import Record
+from planlearn.core.run import printable
+from planlearn.core.source import Source
+from planlearn.core.text import one_line
+from planlearn.library.readers import isolation
+from planlearn.library.readers.package import check_unpacked_size
+from planlearn.library.readers.reading import UnreadableError, decode
+from planlearn.library.tables.loading import grid as cells
+from planlearn.library.tables.loading import workbook
+from planlearn.library.tables.loading.body import RAGGED, Body
+from planlearn.library.tables.loading.header import find_header
+
+MAX_BYTES = 10 * 10**6
+FOLDER_COLUMNS = ["name", "path"]
+
+_DELIMITED = (".csv", ".tsv", ".txt")
+_WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+
+
+class Rows(Record):
+    columns: list[str]
+    rows: list[list[str]]
+    notes: list[str]
+    """What was set aside."""
+
+
+def read_rows(content: bytes, name: str) -> Rows:
+    """The first sheet that has any, as it is written. It blocks."""
+    suffix = PurePath(name).suffix.lower()
+    try:
+        if suffix not in (*_DELIMITED, *_WORKBOOKS):
+            raise UnreadableError("rows come from a CSV or XLSX file, or from a folder")
+        if len(content) > MAX_BYTES:
+            raise UnreadableError(f"it is larger than the limit of {MAX_BYTES // 10**6} MB")
+        if suffix in _DELIMITED:
+            return _first_table([cells.delimited(decode(content))])
+        return isolation.run(partial(_read_workbook, content), None)
+    except UnreadableError as error:
+        raise UsageError(f"Cannot read rows from {name}: {error}.") from None
+
+
+def _read_workbook(content: bytes, _on_page: object) -> Rows:
+    check_unpacked_size(content)
+    return _first_table(workbook.sheets(content))
+
+
+def _first_table(sheets: Iterable[cells.Grid]) -> Rows:
+    for sheet in sheets:
+        filled = (row for row in sheet.rows if any(row.cells))
+        if not (first := list(islice(filled, cells.SAMPLE_ROWS))):
+            continue
+        header = find_header(first)
+        body, below = Body(header), (row for row in first if row.number > header.last_row)
+        rows = list(islice(body.rows(chain(below, filled)), MAX_CELLS + 1))
+        if len(rows) > MAX_CELLS:
+            raise UnreadableError(f"it has more rows than the limit of {MAX_CELLS:,}")
+        if RAGGED in body.set_aside:  # Dropping one would silently drop a whole row of answers.
+            line = body.set_aside[RAGGED][0].number
+            raise UnreadableError(f"row {line} has more cells than the header; quote its commas")
+        if rows:
+            headings = _padded(header.headings, body.width)
+            return Rows(
+                columns=[name or f"column {n}" for n, name in enumerate(headings, start=1)],
+                rows=[_padded(row.cells, body.width) for row in rows],
+                notes=list(body.notes().values()),
+            )
+    raise UnreadableError("it has no rows below its header")
+
+
+def _padded(values: list[str], width: int) -> list[str]:
+    return list(map(tidied, [*values, *[""] * width][:width]))
+
+
+def tidied(value: str) -> str:
+    return one_line(printable(value.replace("\r", " ")))
+
+
+def entries_of(definition: Definition, sources: Iterable[Source]) -> dict[str, list[str]]:
+    """Each document and subfolder of the grid's folder, with the ids of its sources."""
+    folder, entries = PurePath(definition.folder or ""), defaultdict(list)
+    for source in sources:
+        place = source.path if definition.on_disk else source.source
+        if place and PurePath(place).is_relative_to(folder):
+            first, *below = PurePath(place).relative_to(folder).parts or [""]
+            if first:
+                entries[first + "/" * bool(below)].append(source.id)
+    return dict(sorted(entries.items(), key=lambda entry: entry[0].casefold()))
+
+
+def row_for(entry: str) -> list[str]:
+    """`north_wind.pdf` is about North Wind."""
+    name = entry[:-1] if entry.endswith("/") else PurePath(entry).stem
+    if name.islower():
+        name = " ".join(word.capitalize() for word in re.split(r"[-_ ]+", name))
+    return [tidied(name.replace("_", " ")), entry]

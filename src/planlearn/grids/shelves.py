@@ -1,0 +1,87 @@
+"""What each row may read, and whether the sources that bear on a cell have changed."""
+
+from dataclasses import dataclass, field
+from pathlib import PurePath
+from typing import Self
+
+from planlearn.app import Workspace
+from planlearn.core.grid import Definition, StoredCell
+from planlearn.core.names import name_terms, without_qualifier
+from planlearn.core.run import Run
+from planlearn.core.source import Scope, Source
+from planlearn.core.text import stem, words
+from planlearn.grids.rows import entries_of
+from planlearn.memory.identity import digest
+from planlearn.store import sources as source_store
+
+MENTIONS = 300
+"""A name that is in more passages than this is taken to be everywhere."""
+
+
+@dataclass
+class Shelves:
+    """The library as it was when a filling began, so that an edit made meanwhile counts as new."""
+
+    user: Workspace
+    entries: dict[str, list[str]]
+    """For the rows of a folder, in their order: each one's own sources."""
+    _shared: frozenset[str]
+    _is_whole_library: bool
+    _digests: dict[str, str]
+    _own: list[list[str]]
+    _mentions: dict[str, frozenset[str] | None] = field(default_factory=dict)
+
+    @classmethod
+    async def of(cls, user: Workspace, definition: Definition) -> Self:
+        everything = await user.library.sources()
+        files = await user.app.store.read(source_store.files, user.owner)
+        usable = [source for source in everything if source.path not in definition.left_out]
+        entries = {} if definition.folder is None else entries_of(definition, usable)
+        shared = frozenset(source.id for source in usable if _is_read(source, definition.reads))
+        digests = {one.id: files[one.id].digest if one.id in files else "" for one in everything}
+        is_whole = len(shared) == len(everything)
+        return cls(user, entries, shared, is_whole, digests, list(entries.values()))
+
+    def readable_by(self, row: int) -> list[str] | None:
+        """None: the whole library."""
+        return None if self._is_whole_library else sorted(self._shared.union(self._own_of(row)))
+
+    async def basis(self, cell: StoredCell, subjects: list[str] | None) -> str:
+        """A lookup reads only what names its subject, so no other source can change its result."""
+        naming = [await self._naming(subject) for subject in subjects or []]
+        shared = self._shared
+        if subjects and None not in naming:
+            shared &= frozenset().union(*filter(None, naming))
+        bearing = sorted(shared.union(self._own_of(cell.row)))
+        return digest(cell.task, [self._digests[source_id] for source_id in bearing])
+
+    def _own_of(self, row: int) -> list[str]:
+        return self._own[row] if self._own else []
+
+    async def _naming(self, subject: str) -> frozenset[str] | None:
+        if self._shared and subject not in self._mentions:
+            telling = name_terms(without_qualifier(subject))
+            name = " ".join(word for word in words(subject) if stem(word) in telling)
+            scope = Scope(self.user.owner)
+            hits = await self.user.app.index.search(scope, name, MENTIONS, naming=name)
+            found = frozenset(hit.passage.source_id for hit in hits)
+            self._mentions[subject] = found if name and len(hits) < MENTIONS else None
+        return self._mentions.get(subject)
+
+
+def subjects_of(run: Run) -> list[str] | None:
+    """The names that the run read about. None if it may have read anything."""
+    subjects = set[str]()
+    for step in (step for plan in run.branches for step in plan.steps):
+        if step.inputs is None or step.tool in ("compare", "calculate", "analyze"):
+            continue
+        if step.tool != "lookup" or not step.inputs.get("about"):
+            return None
+        subjects.add(str(step.inputs["about"]))
+    return sorted(subjects) or None
+
+
+def _is_read(source: Source, reads: list[str] | None) -> bool:
+    if reads is None or source.id in reads:
+        return True
+    return source.path is not None and any(map(PurePath(source.path).is_relative_to, reads))

@@ -1,0 +1,228 @@
+"""Grids and their cells. Each change has a revision, so that a view can ask for what is new."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import NoReturn
+
+import sqlalchemy as sa
+
+from planlearn.core.budget import Usage
+from planlearn.core.errors import NotFoundError
+from planlearn.core.grid import DUE, Cell, Definition, Grid, GridBudget, GridContents, StoredCell
+from planlearn.core.run import Run
+from planlearn.store.dialect import upsert
+from planlearn.store.schema import cells, grid_definitions, grids
+
+_ON_SHOW = cells.c.row_index.is_not(None)
+"""A cell whose row or question is gone is kept without a place, in case they come back."""
+
+
+def definition_of(db: sa.Connection, owner: str, grid_id: str) -> Definition:
+    body = sa.select(grid_definitions.c.body).filter_by(owner=owner, grid_id=grid_id)
+    return Definition.model_validate_json(db.scalar(body) or _missing(grid_id))
+
+
+def state(db: sa.Connection, owner: str, grid_id: str) -> Grid:
+    """Without its counts."""
+    body = sa.select(grids.c.body).filter_by(owner=owner, id=grid_id)
+    return Grid.model_validate_json(db.scalar(body) or _missing(grid_id))
+
+
+def get(db: sa.Connection, owner: str, grid_id: str) -> Grid:
+    grid = state(db, owner, grid_id)
+    counts = sa.select(cells.c.status, sa.func.count()).where(cells.c.grid_id == grid_id, _ON_SHOW)
+    grid.counts = dict(db.execute(counts.group_by(cells.c.status)).tuples().all())
+    return grid
+
+
+def listing(db: sa.Connection, owner: str) -> list[Grid]:
+    """Newest first."""
+    ids = sa.select(grids.c.id).filter_by(owner=owner).order_by(grids.c.created_at.desc())
+    return [get(db, owner, grid_id) for grid_id in db.scalars(ids).all()]
+
+
+def filling(db: sa.Connection) -> list[tuple[str, Grid]]:
+    """Every user's, oldest first."""
+    query = sa.select(grids.c.owner, grids.c.body).filter_by(status="filling")
+    rows = db.execute(query.order_by(grids.c.created_at))
+    return [(row.owner, Grid.model_validate_json(row.body)) for row in rows]
+
+
+def change(db: sa.Connection, owner: str, grid_id: str, /, **fields: object) -> None:
+    _save(db, state(db, owner, grid_id).model_copy(update=fields))
+
+
+def begin(
+    db: sa.Connection,
+    owner: str,
+    grid_id: str,
+    budget: GridBudget,
+    *,
+    preview: bool,
+    served: bool = False,
+    own_key: bool = False,
+) -> None:
+    how = {"budget": budget, "preview": preview, "served": served, "own_key": own_key}
+    change(db, owner, grid_id, status="filling", message=None, estimate=None, spent=Usage(), **how)
+
+
+def stop(db: sa.Connection, owner: str, grid_id: str, message: str | None) -> None:
+    """End a filling. The first reason given stands."""
+    grid = get(db, owner, grid_id)
+    if grid.status == "filling":
+        grid.status, grid.message = ("stopped", message) if grid.left else ("done", None)
+    halted = _cells(db, grid_id, _ON_SHOW & (cells.c.status == "running"))
+    _put(db, owner, grid, [cell.model_copy(update={"status": "pending"}) for cell in halted])
+
+
+def delete(db: sa.Connection, owner: str, grid_id: str) -> None:
+    db.execute(grids.delete().filter_by(owner=owner, id=grid_id))
+
+
+def contents(db: sa.Connection, owner: str, grid_id: str, since: int) -> GridContents:
+    """With the cells that changed after the revision `since`; all, if the rows did."""
+    grid = get(db, owner, grid_id)
+    is_whole = not grid.laid_out <= since <= grid.revision
+    bodies = _bodies(db, grid_id, _ON_SHOW & (cells.c.revision > (0 if is_whole else since)))
+    return GridContents(
+        **dict(grid),
+        rows=definition_of(db, owner, grid_id).rows if is_whole else None,
+        cells=list(map(Cell.model_validate_json, bodies)),
+    )
+
+
+def all_cells(db: sa.Connection, grid_id: str) -> list[StoredCell]:
+    """Those without a place too."""
+    return _cells(db, grid_id, sa.true())
+
+
+def due_cells(db: sa.Connection, grid_id: str) -> list[StoredCell]:
+    return _cells(db, grid_id, _ON_SHOW & cells.c.status.in_(DUE))
+
+
+def column_of(db: sa.Connection, grid_id: str, column: int) -> list[StoredCell]:
+    return _cells(db, grid_id, _ON_SHOW & (cells.c.column_index == column))
+
+
+def cell_at(db: sa.Connection, owner: str, grid_id: str, row: int, column: int) -> StoredCell:
+    state(db, owner, grid_id)
+    found = _cells(db, grid_id, (cells.c.row_index == row) & (cells.c.column_index == column))
+    if not found:
+        raise NotFoundError(f"The grid has no cell in row {row} and column {column}.")
+    return found[0]
+
+
+def lay_out(
+    db: sa.Connection,
+    owner: str,
+    grid_id: str,
+    definition: Definition,
+    arrange: Callable[[Grid, list[StoredCell]], Sequence[StoredCell]],
+) -> None:
+    """Make the grid, or change what it asks. It shows the cells that `arrange` makes, given the
+    grid as it was and all the cells that it has had."""
+    try:
+        grid = state(db, owner, grid_id)
+    except NotFoundError:
+        grid = Grid(id=grid_id, name=definition.name)
+    shown = arrange(grid, all_cells(db, grid_id))
+    grid.laid_out = grid.revision = grid.revision + 1
+    grid.name, grid.columns = definition.name, definition.columns
+    grid.questions, grid.message, grid.estimate = definition.questions, None, None
+    grid.status = "stopped" if any(cell.status in DUE for cell in shown) else "done"
+    row = {"id": grid_id, "owner": owner, "created_at": grid.created_at}
+    upsert(db, grids, row | _stored(grid))
+    asked = {"grid_id": grid_id, "owner": owner, "body": definition.model_dump_json()}
+    upsert(db, grid_definitions, asked)
+    db.execute(cells.update().filter_by(grid_id=grid_id).values(row_index=None))
+    if shown:
+        keyed = (cells.c.grid_id == grid_id) & (cells.c.key == sa.bindparam("old"))
+        db.execute(cells.delete().where(keyed), [{"old": cell.key} for cell in shown])
+        db.execute(cells.insert(), [_row(owner, grid, cell) for cell in shown])
+
+
+def change_cell(
+    db: sa.Connection,
+    owner: str,
+    grid_id: str,
+    key: str,
+    edit: Callable[[StoredCell], object],
+    spent: Usage | None = None,
+) -> StoredCell:
+    """`edit` gets the cell as it is now, which a person may have just confirmed."""
+    grid = state(db, owner, grid_id)
+    (cell,) = _cells(db, grid_id, cells.c.key == key)
+    edit(cell)
+    grid.spent += spent or Usage()
+    _put(db, owner, grid, [cell])
+    return cell
+
+
+def redo_column(db: sa.Connection, owner: str, grid_id: str, column: int) -> None:
+    again = [cell for cell in column_of(db, grid_id, column) if not cell.confirmed]
+    for cell in again:
+        cell.make_due()
+    _put(db, owner, state(db, owner, grid_id), again)
+
+
+def note_verdict(db: sa.Connection, owner: str, run: Run) -> None:
+    """A verdict on a cell's run is one on the cell, through whichever door it came."""
+    where = sa.select(cells.c.grid_id, cells.c.key).filter_by(owner=owner, run_id=run.id)
+    if run.feedback is None or (found := db.execute(where).first()) is None:
+        return
+    right, is_good = run.feedback.answer, run.feedback.verdict == "good"
+
+    def judge(cell: StoredCell) -> None:
+        if is_good:
+            cell.take(run)
+        if is_good or right:
+            cell.confirm(cell.text if is_good else right)
+        else:
+            cell.make_due()
+
+    change_cell(db, owner, found.grid_id, found.key, judge)
+
+
+def _put(db: sa.Connection, owner: str, grid: Grid, changed: Sequence[StoredCell]) -> None:
+    grid.revision += 1
+    if grid.status == "done" and any(cell.status in DUE for cell in changed):
+        grid.status = "stopped"
+    _save(db, grid)
+    for cell in changed:
+        row = _row(owner, grid, cell)
+        state_only = {name: row[name] for name in ("status", "run_id", "revision", "body")}
+        db.execute(cells.update().filter_by(grid_id=grid.id, key=cell.key).values(state_only))
+
+
+def _row(owner: str, grid: Grid, cell: StoredCell) -> dict[str, object]:
+    return {
+        "grid_id": grid.id,
+        "key": cell.key,
+        "owner": owner,
+        "row_index": cell.row,
+        "column_index": cell.column,
+        "status": cell.status,
+        "run_id": cell.run_id,
+        "revision": grid.revision,
+        "body": cell.model_dump_json(exclude_defaults=True, exclude_computed_fields=True),
+    }
+
+
+def _stored(grid: Grid) -> dict[str, str]:
+    return {"status": grid.status, "body": grid.model_dump_json(exclude={"counts"})}
+
+
+def _save(db: sa.Connection, grid: Grid) -> None:
+    db.execute(grids.update().filter_by(id=grid.id).values(_stored(grid)))
+
+
+def _missing(grid_id: str) -> NoReturn:
+    raise NotFoundError(f"There is no grid '{grid_id}'.")
+
+
+def _bodies(db: sa.Connection, grid_id: str, which: sa.ColumnElement[bool]) -> Iterable[str]:
+    query = sa.select(cells.c.body).where(cells.c.grid_id == grid_id, which)
+    return db.scalars(query.order_by(cells.c.row_index, cells.c.column_index))
+
+
+def _cells(db: sa.Connection, grid_id: str, which: sa.ColumnElement[bool]) -> list[StoredCell]:
+    return list(map(StoredCell.model_validate_json, _bodies(db, grid_id, which)))
