@@ -9,6 +9,7 @@ import typer
 
 from planlearn.cli import (
     ask,
+    chat,
     demo,
     doctor,
     evaluate,
@@ -31,6 +32,7 @@ app = typer.Typer(
 for command in (
     demo.demo,
     ask.ask,
+    chat.chat,
     grid.grid,
     runs.feedback,
     library.add,
