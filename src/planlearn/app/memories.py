@@ -9,7 +9,7 @@ import sqlalchemy as sa
 
 from planlearn.core.errors import UsageError
 from planlearn.core.memory import LearningSettings, Memory, MemoryKind, Revision
-from planlearn.core.run import MAX_TASK_CHARS
+from planlearn.core.run import MAX_TASK_CHARS, Run
 from planlearn.memory import edits, erasure, transfer
 from planlearn.memory.record import keep
 from planlearn.store import learning_settings, memories
@@ -68,11 +68,17 @@ class Memories:
         return await self._store.read(memories.history, (await self.get(memory_id)).id)
 
     async def add(
-        self, text: str, kind: MemoryKind | None = None, days: float | None = None
+        self,
+        text: str,
+        kind: MemoryKind | None = None,
+        days: float | None = None,
+        agent: str | None = None,
     ) -> Memory:
-        """The same text twice is one memory, and a newer fact takes the place of an older."""
-        memory, _ = await self._store.write(keep, self.owner, edits.stated(text, kind, days))
-        return memory
+        """The same text twice is one memory, and a newer fact takes the place of an older. A
+        lesson is for `agent` alone."""
+        memory = edits.stated(text, kind, days)
+        memory.agent = agent if memory.kind == "lesson" else None
+        return (await self._store.write(keep, self.owner, memory))[0]
 
     async def change(
         self,
@@ -118,6 +124,12 @@ class Memories:
         except UnreadableError as error:
             raise UsageError(f"Nothing was imported: {error}.") from None
         return await self._store.write(transfer.bring_in, self.owner, rows)
+
+    async def adopt(
+        self, facts: Sequence[Memory], turns: Sequence[Run]
+    ) -> tuple[transfer.Imported, int]:
+        """What another memory layer kept. Gives how many of the turns were new, too."""
+        return await self._store.write(transfer.adopt, self.owner, facts, turns)
 
     async def settings(self) -> LearningSettings:
         return await self._store.read(learning_settings.get, self.owner)

@@ -68,19 +68,11 @@ def search(
 
     async def work(terminal: "Terminal") -> None:
         from planlearn.cli.terminal import plain
+        from planlearn.core.source import Found
 
         async with workspace(terminal, user) as mine:
             hits = await mine.search(query, limit)
-        found = [
-            {
-                "source": hit.passage.source,
-                "title": hit.passage.title,
-                "locator": hit.passage.place,
-                "text": hit.passage.with_header,
-                "score": round(hit.score, 4),
-            }
-            for hit in hits
-        ]
+        found = list(map(Found.of, hits))
         blocks = [
             plain(f"{hit.passage.source}, {hit.passage.place}", "cyan")
             + plain(f"  {hit.passage.title} ({hit.score:.2f})\n", "dim")

@@ -10,6 +10,8 @@ from planlearn.core.record import Record
 from planlearn.core.run import new_id, now
 
 MemoryKind = Literal["pattern", "lesson", "fact", "preference"]
+Told = Literal["fact", "preference", "lesson"]
+"""The kinds that words alone can make."""
 MemoryStatus = Literal["candidate", "proven", "pinned", "retired"]
 Teacher = Literal["run", "verdict", "note", "user"]
 Change = Literal[

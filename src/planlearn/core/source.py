@@ -164,3 +164,24 @@ class Passage:
 class Hit:
     passage: Passage
     score: float
+
+
+class Found(BaseModel):
+    """A hit, as a person or a program is shown it."""
+
+    source: str
+    title: str
+    locator: str
+    text: str
+    score: float
+
+    @classmethod
+    def of(cls, hit: Hit) -> "Found":
+        passage = hit.passage
+        return cls(
+            source=passage.source,
+            title=passage.title,
+            locator=passage.place,
+            text=passage.with_header,
+            score=round(hit.score, 4),
+        )

@@ -7,10 +7,10 @@ from pydantic import BaseModel, ValidationError
 
 from planlearn.core.errors import UsageError
 from planlearn.core.memory import MAX_MEMORY_CHARS, Memory, Outing, Revision
-from planlearn.core.run import new_id
+from planlearn.core.run import Run, new_id
 from planlearn.memory.identity import identity
 from planlearn.memory.record import insert
-from planlearn.store import memories, outings
+from planlearn.store import memories, outings, runs
 
 FORMAT = 1
 MAX_BYTES = 100 * 10**6
@@ -78,6 +78,26 @@ def bring_in(db: sa.Connection, owner: str, rows: Iterable[Exported]) -> Importe
             outings.add(db, owner, memory.id, outing)
         result.added += 1
     return result
+
+
+def adopt(
+    db: sa.Connection, owner: str, facts: Iterable[Memory], turns: Iterable[Run]
+) -> tuple[Imported, int]:
+    """What another memory layer kept. Gives the number of turns that were new, too.
+
+    Of facts that cannot both hold, the newest is kept, with the others in its history.
+    """
+    newest: dict[str, Exported] = {}
+    for fact in sorted(facts, key=lambda fact: fact.stated_at):
+        row = Exported(**dict(fact))
+        if older := newest.get(key := identity(fact)):
+            replaced = Revision(at=fact.stated_at, change="replaced", was=older.text)
+            row.history = [*older.history, replaced]
+        newest[key] = row
+    new = [run for run in turns if runs.epoch_of(db, run.id) is None]
+    for run in new:
+        runs.create(db, owner, run)
+    return bring_in(db, owner, newest.values()), len(new)
 
 
 def _problem(row: Exported) -> str:

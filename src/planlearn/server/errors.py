@@ -61,6 +61,10 @@ def install(api: FastAPI) -> None:
 
     @api.exception_handler(RequestValidationError)
     async def name_the_field(_request: Request, error: RequestValidationError) -> JSONResponse:
-        """FastAPI's own reply quotes the input, which may hold a key."""
-        problems = (f"{'.'.join(map(str, one['loc']))}: {one['msg']}" for one in error.errors()[:5])
-        return JSONResponse({"detail": storable("; ".join(problems))}, 422)
+        return JSONResponse({"detail": fields_at_fault(error)}, 422)
+
+
+def fields_at_fault(error: RequestValidationError) -> str:
+    """FastAPI's own reply quotes the input, which may hold a key."""
+    problems = (f"{'.'.join(map(str, one['loc']))}: {one['msg']}" for one in error.errors()[:5])
+    return storable("; ".join(problems))

@@ -57,10 +57,18 @@ class Toolbox:
         self._secrets += [
             key.get_secret_value() for _, key in settings if isinstance(key, SecretStr)
         ]
-        for function in [*functions, *(load(place, settings.home) for place in settings.tools)]:
-            if function.own.name in (*self._known, *self.off, WRITE_FILE):
-                raise UsageError(f"Two tools are named '{function.own.name}'. Rename one.")
-            self._admit(function.own)
+        self._add([*functions, *(load(place, settings.home) for place in settings.tools)])
+
+    async def with_functions(self, functions: Sequence[FunctionTool[..., Any]]) -> "Toolbox":
+        """The same tools and connections, and these functions for one caller alone."""
+        if not functions:
+            return self
+        await self.open()
+        view = copy.copy(self)
+        view._known, view._shapes, view.off = dict(self._known), dict(self._shapes), dict(self.off)
+        view._unlisted, view.down = [], dict(self.down)
+        view._add(functions)
+        return view
 
     def for_run(self, owner: str, run: Run) -> "Toolbox":
         """The same tools and connections, as one run has them. If nobody could approve a call,
@@ -185,6 +193,12 @@ class Toolbox:
             self.off[f"{server.name}.{name}"] = "the server has no such tool"
         for tool in listed:
             self._admit(tool)
+
+    def _add(self, functions: Sequence[FunctionTool[..., Any]]) -> None:
+        for function in functions:
+            if function.own.name in (*self._known, *self.off, WRITE_FILE):
+                raise UsageError(f"Two tools are named '{function.own.name}'. Rename one.")
+            self._admit(function.own)
 
     def _admit(self, tool: OwnTool) -> None:
         try:

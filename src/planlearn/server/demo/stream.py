@@ -8,14 +8,11 @@ from pydantic_core import to_json
 from planlearn.app import Workspace
 from planlearn.core import events
 from planlearn.core.errors import PlanlearnError
-from planlearn.core.export import place, quoted
 from planlearn.core.plan import Plan, Step
-from planlearn.core.run import UNFINISHED, Run
-from planlearn.core.waiting import waiting_text
+from planlearn.core.run import UNFINISHED
+from planlearn.server.chats import as_text
 from planlearn.server.demo.shapes import Json, fact
 from planlearn.workers.feed import Feed
-
-WAITS = "The run is waiting for your answer."
 
 _MARKER = re.compile(r"\[(/?MEMORI)\]")
 
@@ -45,7 +42,7 @@ async def chat_stream(user: Workspace, run_id: str, feed: Feed) -> AsyncIterator
     except PlanlearnError as error:
         yield _defused(f"The run could not be followed: {error}")
         return
-    yield _defused(_text(run))
+    yield _defused(as_text(run))
     if run.status not in UNFINISHED:
         # The run's last transaction, which holds what it learned, has been committed by now.
         stored = "Stored the run and a new memory" if run.memories_learned else "Stored the run"
@@ -56,19 +53,6 @@ async def chat_stream(user: Workspace, run_id: str, feed: Feed) -> AsyncIterator
 def without_markers(text: str) -> str:
     """A client may send an earlier reply back with its markers still in it."""
     return "".join(piece.rpartition("[/MEMORI]")[2] for piece in text.split("[MEMORI]")).strip()
-
-
-def _text(run: Run) -> str:
-    if run.waiting_for:  # The next message answers a question, so that needs no more said.
-        is_a_question = run.waiting_for.kind == "question"
-        return f"{run.waiting_for.text} {WAITS}" if is_a_question else waiting_text(run)
-    if run.status in UNFINISHED:
-        then = "Send your message again" if run.options.own_key else f"Run {run.id} goes on"
-        return f"The server is stopping. {then} when it is back."
-    if not run.answer:
-        return f"The run failed. {run.error}" if run.error else "The run was cancelled."
-    quotes = [f"[{cited.n}] {place(cited)}: “{quoted(cited)}”" for cited in run.citations]
-    return "\n\n".join([run.answer, *quotes])
 
 
 async def _recalled(user: Workspace, event: events.Recalled) -> str:

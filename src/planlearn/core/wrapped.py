@@ -1,0 +1,30 @@
+"""One call that someone else's agent makes to its own model."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from planlearn.core.run import new_id, now
+
+
+@dataclass(frozen=True)
+class Call:
+    said: str
+    """The user's latest message. Empty if the call has none."""
+    is_new: bool = True
+    """False when the call only takes a tool's result back to the model."""
+    said_before: str = ""
+    """The user's message in the call before this one."""
+    follows: str | None = None
+    """The id of the reply that it goes on from, where the server keeps the conversation."""
+    model: str = ""
+    run_id: str = field(default_factory=new_id)
+    at: datetime = field(default_factory=now)
+
+
+@dataclass(frozen=True)
+class Response:
+    id: str | None = None
+    text: str = ""
+    input_tokens: int = 0
+    output_tokens: int = 0
+    at: datetime = field(default_factory=now, compare=False)

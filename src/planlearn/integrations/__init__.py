@@ -1,0 +1,1 @@
+"""Doors for other people's programs: the Python API, wrapped clients, MCP and Memori."""

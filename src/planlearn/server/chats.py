@@ -1,0 +1,80 @@
+"""For the routes whose callers send a whole chat each time, and can show only text."""
+
+from collections.abc import Sequence
+
+from pydantic import BaseModel, SecretStr
+
+from planlearn.app import Workspace
+from planlearn.core.export import place, quoted
+from planlearn.core.follow_ups import leans_on_history
+from planlearn.core.record import checked
+from planlearn.core.requests import QuestionRequest, Reply
+from planlearn.core.run import MAX_TASK_CHARS, UNFINISHED, Run, Turn, check_task
+from planlearn.core.small_talk import short_reply
+from planlearn.core.waiting import waiting_text
+from planlearn.server.caller import Text
+from planlearn.workers.replies import reply_and_go_on
+from planlearn.workers.scheduler import Scheduler
+
+MAX_TURNS = 1000
+WAITS = "The run is waiting for your answer."
+
+
+class Said(BaseModel):
+    role: str
+    content: Text
+
+
+async def take_message(
+    scheduler: Scheduler,
+    user: Workspace,
+    message: str,
+    history: Sequence[Said],
+    key: SecretStr | None = None,
+    idempotency_key: str | None = None,
+) -> Run:
+    """Start its run, or go on with the run whose question it answers."""
+    run = Run(task=check_task(message))
+    run.options.web = scheduler.app.settings.web
+    run.options.history = _turns(history)
+    run.options.attended = True
+    last = await _last_run(user, run.options.history)
+    if last and _answers(run.task, last):
+        return await reply_and_go_on(scheduler, user, last, checked(Reply, answer=run.task), key)
+    run.conversation_id = last.conversation_id if last else run.conversation_id
+    return await scheduler.submit(user, run, key, idempotency_key)
+
+
+def as_text(run: Run) -> str:
+    if run.waiting_for:  # The next message answers a question, so that needs no more said.
+        is_a_question = run.waiting_for.kind == "question"
+        return f"{run.waiting_for.text} {WAITS}" if is_a_question else waiting_text(run)
+    if run.status in UNFINISHED:
+        then = "Send your message again" if run.options.own_key else f"Run {run.id} goes on"
+        return f"The server is stopping. {then} when it is back."
+    if not run.answer:
+        return f"The run failed. {run.error}" if run.error else "The run was cancelled."
+    quotes = [f"[{cited.n}] {place(cited)}: “{quoted(cited)}”" for cited in run.citations]
+    return "\n\n".join([run.answer, *quotes])
+
+
+async def _last_run(user: Workspace, history: list[Turn]) -> Run | None:
+    """That of the earlier request which this one goes on from."""
+    said = history[-1].said.strip() if history else None
+    return next((run for run in await user.runs(20) if run.task == said), None) if said else None
+
+
+def _answers(message: str, last: Run) -> bool:
+    """Whether it answers that run's question, and is not a task of its own."""
+    asked = isinstance(last.waiting_for, QuestionRequest)
+    return asked and leans_on_history(message) and not short_reply(message)
+
+
+def _turns(history: Sequence[Said]) -> list[Turn]:
+    turns: list[Turn] = []
+    for said in history:
+        if said.role == "user":
+            turns.append(Turn(said=said.content[:MAX_TASK_CHARS]))
+        elif said.role == "assistant" and turns:
+            turns[-1].answer = said.content[:MAX_TASK_CHARS]
+    return turns[-MAX_TURNS:]
