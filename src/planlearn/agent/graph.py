@@ -20,7 +20,7 @@ from langgraph.runtime import Runtime
 from langgraph.types import Command, interrupt
 from langsmith import tracing_context
 
-from planlearn.agent.deliver import deliver
+from planlearn.agent.deliver import deliver, take_up_last_answer
 from planlearn.agent.evaluate import evaluate
 from planlearn.agent.execute import execute
 from planlearn.agent.learn import learn
@@ -50,7 +50,7 @@ def build() -> StateGraph[State, Session]:
         graph.add_node(name, node, destinations=(then, or_else or then, "wait"))
 
     graph.add_edge(START, "recall")
-    add("recall", recall, "recall", then="plan")
+    add("recall", _recall_unless_answered, "recall", then="plan", or_else="learn")
     add("plan", plan, "plan", then="review", or_else="learn")
     add("review", review, None, then="execute")
     add("execute", execute, "execute", then="evaluate")
@@ -93,6 +93,13 @@ async def _wait(state: State, runtime: Runtime[Session]) -> Command[str]:
     if runtime.context.requests:
         interrupt(runtime.context.requests[0].kind)  # A checkpoint holds nobody's words.
     return Command(goto=state["back_to"])
+
+
+async def _recall_unless_answered(session: Session) -> bool:
+    if await take_up_last_answer(session):
+        return False
+    await recall(session)
+    return True
 
 
 async def _deliver_and_learn(session: Session) -> None:

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from prompt_toolkit import PromptSession
 from prompt_toolkit.history import DummyHistory, InMemoryHistory
+from prompt_toolkit.input import create_input
 from prompt_toolkit.input.typeahead import clear_typeahead
 from prompt_toolkit.key_binding import KeyBindings
 from prompt_toolkit.output import create_output
@@ -18,9 +19,9 @@ class Keyboard:
     def __init__(self, *, remembers: bool = False) -> None:
         keys = KeyBindings()
         keys.add("escape", "enter")(lambda event: event.current_buffer.insert_text("\n"))
-        output = create_output(sys.stderr)
         self._session: PromptSession[str] = PromptSession(
-            output=output,
+            input=create_input(sys.stdin),
+            output=create_output(sys.stderr),
             key_bindings=keys,
             history=InMemoryHistory() if remembers else DummyHistory(),
             enable_open_in_editor=True,

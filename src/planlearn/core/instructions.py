@@ -36,7 +36,7 @@ _ORDERS = re.compile(
     re.IGNORECASE,
 )
 _SURE = re.compile(
-    r"\bforget that\b|^(?:please,? )?(?:always|never|only|keep (?:it|your|answers)|be \w+\W*$"
+    r"\bforget that\b|^(?:please,? )?(?:always|never|only|keep (?:it|your|answers)|be \w+(?=\W*$)"
     r"|(?:answer|reply) in)\b",
     re.IGNORECASE,
 )

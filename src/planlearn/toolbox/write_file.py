@@ -21,7 +21,7 @@ _SCHEMA = {
     "type": "object",
     "properties": {
         "name": {"type": "string", "description": f"No folders; ends in {', '.join(SUFFIXES)}"},
-        "content": {"type": "string"},
+        "content": {"type": "string", "description": "For a report, name an analyze step in it"},
     },
     "required": ["name", "content"],
 }
