@@ -21,6 +21,7 @@ SETTINGS = (
     "PLANLEARN_",
     "OPENAI_",
     "OLLAMA_",
+    "DATABASE_URL",
     "PORT",
     "FRONTEND_URL",
     "SEARXNG_",
@@ -58,8 +59,50 @@ def model():
     scripted.close()
 
 
+@pytest.fixture(scope="session")
+def postgres():
+    """A PostgreSQL server, started when a test first needs one."""
+    from tests.support.postgres import MISSING, Postgres, find_programs
+
+    if not find_programs():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(MISSING)
+    server = Postgres()
+    yield server
+    server.close()
+
+
+@pytest.fixture
+def postgres_url(postgres):
+    """A new database on it, with the tables and no rows."""
+    url = postgres.database()
+    yield url
+    postgres.drop(url)
+
+
+@pytest.fixture
+def on_postgres(environment, postgres_url, monkeypatch):
+    """Whatever opens the store after this, in any process, opens that database."""
+    monkeypatch.setenv("PLANLEARN_DATABASE_URL", postgres_url)
+    return postgres_url
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def database(environment, request, monkeypatch):
+    """Runs a test on each. Name it before `user`, or in `usefixtures`."""
+    monkeypatch.delenv("PLANLEARN_DATABASE_URL", raising=False)
+    if request.param == "postgresql":
+        request.getfixturevalue("on_postgres")
+    return request.param
+
+
+@pytest.fixture
+def database_for_all(request):
+    """`TEST_ON_POSTGRES=1` runs any test on PostgreSQL. Those that read SQLite's file then fail."""
+    return os.environ.get("TEST_ON_POSTGRES") and request.getfixturevalue("postgres_url")
+
+
 @pytest.fixture(autouse=True)
-def environment(cache, model, monkeypatch, tmp_path):
+def environment(cache, model, monkeypatch, tmp_path, database_for_all):
     for name in list(os.environ):
         if name.startswith(SETTINGS):
             monkeypatch.delenv(name)
@@ -68,6 +111,8 @@ def environment(cache, model, monkeypatch, tmp_path):
     monkeypatch.setenv("PLANLEARN_MODEL", "scripted")
     monkeypatch.setenv("OPENAI_BASE_URL", model.url)
     monkeypatch.setenv("DDGS_PROXY", model.url)  # ddgs looks names up without Python's help.
+    if database_for_all:
+        monkeypatch.setenv("PLANLEARN_DATABASE_URL", database_for_all)
     monkeypatch.chdir(tmp_path)
     look_up = socket.getaddrinfo
 

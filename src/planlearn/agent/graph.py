@@ -31,7 +31,7 @@ from planlearn.agent.recall import recall
 from planlearn.agent.session import Session
 from planlearn.core.requests import Request
 from planlearn.core.run import Stage
-from planlearn.store.checkpoints import open_checkpoints
+from planlearn.store.checkpoints import Checkpoints
 
 Work = Callable[[Session], Awaitable[bool | None]]
 
@@ -64,12 +64,10 @@ async def run_graph(session: Session) -> Request | None:
     """Go on from the run's checkpoint, or from the start if it has none. Gives what the run needs
     from its person, if it stopped for that."""
     config: RunnableConfig = {"configurable": {"thread_id": session.run.id}}
-    async with open_checkpoints(session.store) as checkpoints:
-        start = None if await checkpoints.aget_tuple(config) else State(back_to="")
-        with tracing_context(enabled=False):  # LangSmith would turn itself on from the environment.
-            await _GRAPH.compile(checkpoints).ainvoke(
-                start, config, context=session, durability="sync"
-            )
+    checkpoints = Checkpoints(session.store, session.owner, session.run.id, session.journal.epoch)
+    start = None if await checkpoints.aget_tuple(config) else State(back_to="")
+    with tracing_context(enabled=False):  # LangSmith would turn itself on from the environment.
+        await _GRAPH.compile(checkpoints).ainvoke(start, config, context=session, durability="sync")
     return next(iter(session.requests), None)
 
 

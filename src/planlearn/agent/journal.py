@@ -30,7 +30,7 @@ class Journal:
         self.run = run
         self._store = store
         self._owner = owner
-        self._epoch = epoch
+        self.epoch = epoch
         self._listener = listener
         self._clock: float | None = None
         # One thread, so that commits land in order even when whoever awaited one was cancelled.
@@ -46,9 +46,9 @@ class Journal:
         payloads = tuple(payload.model_copy(deep=True) for payload in payloads)
 
         def write() -> list[Event]:
-            with self._store.transaction(write=True) as db:
+            with self._store.transaction(write=True, owner=self._owner) as db:
                 changed = (change and change(db, self._owner, run)) or []
-                return runs.save(db, self._owner, run, self._epoch, [*changed, *payloads])
+                return runs.save(db, self._owner, run, self.epoch, [*changed, *payloads])
 
         written = asyncio.wrap_future(self._writer.submit(write))
         # Whoever waits may be cancelled. The write still happens, and its error is then nobody's.
@@ -73,7 +73,7 @@ class Journal:
         self._listener(Draft(text))
 
     async def is_owner(self) -> bool:
-        return await self._store.read(runs.epoch_of, self.run.id) == self._epoch
+        return await self._store.read(runs.epoch_of, self.run.id) == self.epoch
 
     def close(self) -> None:
         self._writer.shutdown()

@@ -53,7 +53,7 @@ async def execute_run(
 
     If this is cancelled, the run is left queued, to be resumed.
     """
-    with locks.executing(store.home, run_id):
+    with locks.executing(store, run_id):
         run, epoch = await store.write(runs.claim, owner, run_id, even_if_ended=bool(resume_with))
         if run.waiting_for:  # Only a reply moves it on.
             return run
@@ -87,8 +87,6 @@ async def _while_owned(session: Session, report: Reporter) -> None:
     finally:
         work.cancel()
         await asyncio.wait([work])
-        # The graph checkpoints once more after the commit that ends the run.
-        await session.store.write(runs.drop_checkpoints_if_over, session.run.id)
     if not work.cancelled():
         work.result()
 

@@ -42,7 +42,7 @@ class App:
         self.loading: Progress | None = None
         """The download or conversion of a model that is under way."""
         self._report = report
-        self.store = Store(settings.home)
+        self.store = Store(settings.home, settings.database_url)
         self.tokens = Tokens(self.store)
         self.tracer = Tracer(self.report)
         self._models: Models | None = None
@@ -93,8 +93,8 @@ class App:
     async def drop_expired(self) -> None:
         """Delete the web pages and the tools' outputs that have had their time."""
         before = now() - timedelta(hours=self.settings.web_cache_hours) - IN_USE
-        if await self.store.read(cached.older, before):
-            await self.store.write(cached.expire, before)
+        for owner in await self.store.read(cached.owners_of_older, before):
+            await self.store.write(cached.expire, owner, before)
 
     async def models(self, report: Reporter | None = None) -> "Models":
         """The models that the settings name. They load when a run first needs them."""

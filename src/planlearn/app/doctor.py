@@ -1,10 +1,8 @@
 """Checks that each real part works, by using it."""
 
 import asyncio
-import sqlite3
 import time
 from collections.abc import Awaitable, Callable
-from contextlib import closing
 
 from pydantic import BaseModel
 
@@ -51,17 +49,8 @@ async def examine(settings: Settings, report: Reporter) -> list[Check]:
 
 async def _store(settings: Settings, report: Reporter) -> str:
     async with App(settings) as app:
-        path = app.store.path
-    try:
-        with closing(sqlite3.connect(path)) as db:
-            (verdict,) = db.execute("PRAGMA quick_check(1)").fetchone()
-            (journal,) = db.execute("PRAGMA journal_mode").fetchone()
-            db.execute("INSERT INTO passage_index (passage_index) VALUES ('integrity-check')")
-    except sqlite3.Error as error:
-        verdict = str(error)
-    if verdict != "ok":
-        raise PlanlearnError(f"{path} is damaged ({verdict}). Restore it from a backup.")
-    return f"{path}: SQLite {sqlite3.sqlite_version}, {journal.upper()} mode, format {REVISION}"
+        found = await asyncio.to_thread(app.store.backend.check)
+    return f"{app.store.name}: {found}, format {REVISION}"
 
 
 async def _embedder(settings: Settings, report: Reporter) -> str:

@@ -161,13 +161,13 @@ class Workspace:
         return await self.app.store.read(admissions.free_runs_used, self.owner)
 
     def is_executing(self, run_id: str) -> bool:
-        return locks.is_held(self.app.store.home, run_id)
+        return locks.is_held(self.app.store, run_id)
 
     async def wait_for_key(self, run_id: str) -> None:
         """For a run whose caller's key went with the process that held it."""
         from planlearn.agent.person.reply import wait_for_key
 
-        with locks.executing(self.app.store.home, run_id):
+        with locks.executing(self.app.store, run_id):
             await self.app.store.write(wait_for_key, self.owner, run_id)
 
     async def reply(self, run_id: str, reply: Reply, *, served: bool = False) -> Run:

@@ -72,7 +72,7 @@ class Grids:
         """Fill the cells that are due, in this process."""
         with ExitStack() as held:
             try:
-                held.enter_context(locks.executing(self._store.home, _lock_name(grid_id)))
+                held.enter_context(locks.executing(self._store, _lock_name(grid_id)))
             except ConflictError:
                 raise _busy() from None
             await self._store.write(grids.begin, self.user.owner, grid_id, budget, preview=preview)
@@ -131,7 +131,7 @@ class Grids:
     async def _as_it_is(self, grid: Grid) -> Grid:
         """A command that was killed had no time to say so. A server resumes its own."""
         is_claimed = grid.status == "filling" and not (grid.served and not grid.own_key)
-        if is_claimed and not locks.is_held(self._store.home, _lock_name(grid.id)):
+        if is_claimed and not locks.is_held(self._store, _lock_name(grid.id)):
             grid.status, grid.message = "stopped", INTERRUPTED
         return grid
 

@@ -2,14 +2,10 @@
 
 import asyncio
 import os
-import threading
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
 
-import numpy as np
 import sqlalchemy as sa
-from numpy.typing import NDArray
 
 from planlearn.core.errors import ModelError
 from planlearn.core.progress import Notice, Progress, Reporter
@@ -19,6 +15,7 @@ from planlearn.core.text import key_words
 from planlearn.models.embedder import Embedder, Vectors
 from planlearn.store import passages
 from planlearn.store.database import Store
+from planlearn.store.nearest import Nearest
 
 CANDIDATES = 50
 """Taken from each kind of search before they are fused."""
@@ -30,13 +27,6 @@ RELOAD_SECONDS = 300
 MAX_QUERY_WORDS = 64
 
 
-@dataclass(frozen=True)
-class _Matrix:
-    mark: tuple[int, int]
-    ids: NDArray[np.int64]
-    vectors: Vectors
-
-
 class Index:
     """Works by keyword alone for passages that have no vector yet, or when there is no embedder."""
 
@@ -45,8 +35,7 @@ class Index:
         self._embedder = embedder
         self._ready = False
         self._try_again_at = 0.0
-        self._matrices: dict[str, _Matrix] = {}
-        self._loading = threading.Lock()
+        self._nearest = Nearest(embedder.name, UNRELATED_BELOW)
 
     async def load(self, report: Reporter) -> None:
         if self._ready or time.monotonic() < self._try_again_at:
@@ -80,7 +69,7 @@ class Index:
             if not batch:
                 return 0
             shares = [batch[start : start + BATCH] for start in range(0, len(batch), BATCH)]
-            await asyncio.gather(*(self._embed_and_store(scope.owner, share) for share in shares))
+            await asyncio.gather(*(self._embed_and_store(share) for share in shares))
             done, last_id = min(done + len(batch), total), batch[-1].id
             report(Progress("Embedding passages", done, total))
         return total - done
@@ -89,13 +78,13 @@ class Index:
         """The best passages for `query`. With `naming`, only those that have all its words."""
         return await self._store.read(self._search, scope, query, limit, naming)
 
-    async def _embed_and_store(self, owner: str, batch: list[Passage]) -> None:
+    async def _embed_and_store(self, batch: list[Passage]) -> None:
         texts = [f"{passage.part_of}: {readable(passage.text)}" for passage in batch]
         vectors = await asyncio.to_thread(self._embedder.embed, texts)
         by_id = {
             passage.id: vector.tobytes() for passage, vector in zip(batch, vectors, strict=True)
         }
-        await self._store.write(passages.put_vectors, owner, self._embedder.name, by_id)
+        await self._store.write_unlocked(passages.put_vectors, self._embedder.name, by_id)
 
     def _search(
         self, db: sa.Connection, scope: Scope, query: str, limit: int, naming: str
@@ -120,25 +109,7 @@ class Index:
         self, db: sa.Connection, scope: Scope, query: str, keyword_hits: list[int], nearest: int
     ) -> dict[int, float]:
         """The cosines of the keyword hits, and of the `nearest` passages in scope."""
-        if not self._ready or not (matrix := self._matrix(db, scope.owner)).ids.size:
+        if not self._ready:
             return {}
-        cosines = matrix.vectors @ self._embedder.embed([query])[0]
-        rows = np.flatnonzero(np.isin(matrix.ids, keyword_hits))
-        if nearest:
-            related = cosines >= UNRELATED_BELOW
-            if scope != Scope(scope.owner):
-                related &= np.isin(matrix.ids, passages.ids_within(db, scope))
-            elif cached := passages.ids_cached(db, scope):
-                related &= ~np.isin(matrix.ids, cached)
-            near = np.flatnonzero(related)
-            rows = np.union1d(rows, near[np.argsort(-cosines[near])[:nearest]])
-        return dict(zip(matrix.ids[rows].tolist(), cosines[rows].tolist(), strict=True))
-
-    def _matrix(self, db: sa.Connection, owner: str) -> _Matrix:
-        mark = passages.vector_mark(db, owner, self._embedder.name)
-        with self._loading:
-            if owner not in self._matrices or self._matrices[owner].mark != mark:
-                ids, raw = passages.all_vectors(db, owner, self._embedder.name)
-                vectors = np.frombuffer(raw, np.float32).reshape(len(ids), -1 if ids else 0)
-                self._matrices[owner] = _Matrix(mark, np.array(ids, np.int64), vectors)
-            return self._matrices[owner]
+        (vector,) = self._embedder.embed([query])
+        return self._nearest.cosines(db, scope, vector, nearest, keyword_hits)

@@ -79,40 +79,33 @@ class Library:
         """Remove a source by its id or name, or all that are at or below a path."""
         if not name.strip():
             raise UsageError("Name the source to remove. `planlearn sources list` shows them.")
-        return await self._store.write(self._remove, name)
+        return await self._store.write(_remove, self._owner, name)
 
-    def _remove(self, db: sa.Connection, name: str) -> list[Source]:
-        everything = sources.listing(db, self._owner)
-        chosen = [source for source in everything if name in (source.id, source.source)]
-        if len(chosen) > 1:
-            raise UsageError(
-                f"{len(chosen)} sources are named '{name}'. Give the id or the full path."
-            )
-        roots = sources.root_devices(db, self._owner)
-        if chosen:
-            dropped = [root for root in roots if root == chosen[0].path]
+
+def _remove(db: sa.Connection, owner: str, name: str) -> list[Source]:
+    everything = sources.listing(db, owner)
+    chosen = [source for source in everything if name in (source.id, source.source)]
+    if len(chosen) > 1:
+        raise UsageError(f"{len(chosen)} sources are named '{name}'. Give the id or the full path.")
+    roots = sources.root_paths(db, owner)
+    if chosen:
+        dropped = [root for root in roots if root == chosen[0].path]
+    else:
+        place = Path(name).expanduser().resolve()
+        chosen = [source for source in everything if _is_below(source, [place])]
+        dropped = [root for root in roots if Path(root).is_relative_to(place)]
+    if not chosen and not dropped:
+        raise NotFoundError(f"There is no source '{name}'. `planlearn sources list` shows them.")
+    for root in dropped:
+        sources.remove_root(db, owner, root)
+    kept_roots = [Path(root) for root in roots if root not in dropped]
+    files = sources.files(db, owner)
+    for source in chosen:
+        if _is_below(source, kept_roots):  # Without a mark, the next refresh would add it again.
+            sources.put(db, owner, replace(files[source.id], state="removed", reason=None), [])
         else:
-            place = Path(name).expanduser().resolve()
-            chosen = [source for source in everything if _is_below(source, [place])]
-            dropped = [root for root in roots if Path(root).is_relative_to(place)]
-        if not chosen and not dropped:
-            raise NotFoundError(
-                f"There is no source '{name}'. `planlearn sources list` shows them."
-            )
-        for root in dropped:
-            sources.remove_root(db, self._owner, root)
-        kept_roots = [Path(root) for root in roots if root not in dropped]
-        files = sources.files(db, self._owner)
-        for source in chosen:
-            if _is_below(
-                source, kept_roots
-            ):  # Without a mark, the next refresh would add it again.
-                sources.put(
-                    db, self._owner, replace(files[source.id], state="removed", reason=None), []
-                )
-            else:
-                sources.delete(db, self._owner, source.id)
-        return chosen
+            sources.delete(db, owner, source.id)
+    return chosen
 
 
 def _is_below(source: Source, roots: Sequence[Path]) -> bool:

@@ -54,16 +54,17 @@ class Sync:
 
     def add(self, roots: Sequence[Path]) -> None:
         """Read these, and keep them fresh from now on. Files removed by hand come back."""
-        with self.store.transaction(write=True) as db:
+        with self.store.transaction(write=True, owner=self.owner) as db:
             for root in roots:
-                sources.add_root(db, self.owner, str(root), str(root.stat().st_dev))
+                device = str(root.stat().st_dev)
+                sources.add_root(db, self.owner, str(root), self.store.machine, device)
         for root in roots:
             self._sync(root, asked=True)
 
     def refresh(self) -> None:
-        """Read again what has changed in everything that was added."""
+        """Read again what has changed in everything that was added on this machine."""
         with self.store.transaction(write=False) as db:
-            devices = sources.root_devices(db, self.owner)
+            devices = sources.root_devices(db, self.owner, self.store.machine)
         for path, device in devices.items():
             if self._is_reachable(Path(path), device):
                 self._sync(Path(path), asked=False)
@@ -80,7 +81,7 @@ class Sync:
             return
         file, documents, tables = _read(file, content, self.password, self.stop)
         if documents:
-            with self.store.transaction(write=True) as db:
+            with self.store.transaction(write=True, owner=self.owner) as db:
                 sources.put(db, self.owner, file, documents, tables, original=content)
         self._count(file, changed=True)
 
@@ -123,7 +124,7 @@ class Sync:
                     due.append((source_id, old, file))
                 continue
             if asked and old.name != file.name:
-                with self.store.transaction(write=True) as db:
+                with self.store.transaction(write=True, owner=self.owner) as db:
                     sources.touch(db, source_id, old := replace(old, name=file.name))
             self._count(old, changed=False)
         for done, (source_id, old, file) in enumerate(due, start=1):
@@ -154,11 +155,11 @@ class Sync:
                 file, documents, tables = _read(file, content, self.password, self.stop)
             if old and same and not documents:  # What was read stays, though it is locked again.
                 file = replace(file, state="read", reason=old.reason)
-                with self.store.transaction(write=True) as db:
+                with self.store.transaction(write=True, owner=self.owner) as db:
                     sources.touch(db, source_id, file)
                 self._count(file, changed=False)
                 return
-        with self.store.transaction(write=True) as db:
+        with self.store.transaction(write=True, owner=self.owner) as db:
             sources.put(db, self.owner, file, documents, tables)
         self._count(file, changed=True)
 
@@ -167,8 +168,8 @@ class Sync:
         below = {path: unseen[str(path)] for path in map(Path, unseen) if path.is_relative_to(root)}
         if not below:
             return
-        with self.store.transaction(write=True) as db:
-            roots = map(Path, sources.root_devices(db, self.owner))
+        with self.store.transaction(write=True, owner=self.owner) as db:
+            roots = map(Path, sources.root_paths(db, self.owner))
             inner = [path for path in roots if path != root and path.is_relative_to(root)]
             for path, (source_id, file) in below.items():
                 added_apart = any(map(path.is_relative_to, inner)) and path.exists()

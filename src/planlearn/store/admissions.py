@@ -1,5 +1,5 @@
-"""Whether a server takes a run. The checks and the counts are in one write transaction, so they
-hold under racing requests; a request that is refused counts for nothing."""
+"""Whether a server takes a run. The checks and the counts are in one write transaction, in the
+owner's turn, so they hold under racing requests; a request that is refused counts for nothing."""
 
 import math
 
@@ -9,7 +9,7 @@ from planlearn.core.errors import ConflictError, QuotaError, RateLimitError
 from planlearn.core.limits import QUEUED_IN_ALL, QUEUED_PER_USER, Limits, Rate
 from planlearn.core.run import Run, now
 from planlearn.store import runs, schema
-from planlearn.store.dialect import upsert
+from planlearn.store.dialect import json_is_true, take_turn, upsert
 from planlearn.store.schema import admissions, quotas
 
 QUEUE_RETRY_SECONDS = 10
@@ -71,9 +71,10 @@ def _spend_free_run(db: sa.Connection, owner: str, allowed: int) -> None:
 
 def _check_queue(db: sa.Connection, owner: str) -> None:
     table, count = schema.runs, sa.func.count()
-    served = table.c.status.in_(("queued", "running")) & (
-        sa.func.json_extract(table.c.body, "$.options.served") == 1
+    served = table.c.status.in_(("queued", "running")) & json_is_true(
+        db, table.c.body, "options.served"
     )
+    take_turn(db, "admissions")  # This limit is on all owners together.
     mine, everyone = db.execute(
         sa.select(count.filter(table.c.owner == owner), count).where(served)
     ).one()

@@ -26,16 +26,19 @@ def put(db: sa.Connection, owner: str, key: str, name: str, content: Sequence[Ne
     return str(db.scalar(sa.select(table.c.id).where(_keyed(owner, key))))
 
 
-def older(db: sa.Connection, before: datetime) -> list[tuple[str, str]]:
-    """Their owners and ids."""
-    old = (table.c.state == "cached") & (table.c.added_at < before)
-    return [(row.owner, row.id) for row in db.execute(sa.select(table).where(old))]
+def owners_of_older(db: sa.Connection, before: datetime) -> list[str]:
+    return list(db.scalars(sa.select(table.c.owner).where(_older(before)).distinct()))
 
 
-def expire(db: sa.Connection, before: datetime) -> None:
+def expire(db: sa.Connection, owner: str, before: datetime) -> None:
     """A text that a run cites stays."""
-    for owner, source_id in older(db, before):
+    old = sa.select(table.c.id).where(table.c.owner == owner, _older(before))
+    for source_id in db.scalars(old).all():
         sources.delete(db, owner, source_id)
+
+
+def _older(before: datetime) -> sa.ColumnElement[bool]:
+    return (table.c.state == "cached") & (table.c.added_at < before)
 
 
 def _keyed(owner: str, key: str) -> sa.ColumnElement[bool]:

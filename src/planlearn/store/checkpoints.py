@@ -1,19 +1,128 @@
-"""LangGraph's checkpoints, which live in the same database file."""
+"""LangGraph's checkpoints, written by its own savers inside the store's transactions.
 
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+So they need no connection of their own, and a run's epoch fences them like any other write.
+"""
 
-import aiosqlite
-from langgraph.checkpoint.sqlite.aio import AsyncSqliteSaver
+import asyncio
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from typing import Any
+from weakref import WeakSet
 
-from planlearn.store.database import BUSY_SECONDS, Store
+import sqlalchemy as sa
+from langchain_core.runnables import RunnableConfig
+from langgraph.checkpoint.base import (
+    BaseCheckpointSaver,
+    ChannelVersions,
+    Checkpoint,
+    CheckpointMetadata,
+    CheckpointTuple,
+)
+from langgraph.checkpoint.sqlite import SqliteSaver
+
+from planlearn.store import runs
+from planlearn.store.backends.sqlite import Sqlite
+from planlearn.store.database import Store
+from planlearn.store.dialect import is_postgresql, take_turn
+
+Saver = BaseCheckpointSaver[Any]
+
+_SET_UP: WeakSet[Store] = WeakSet()
 
 
-@asynccontextmanager
-async def open_checkpoints(store: Store) -> AsyncIterator[AsyncSqliteSaver]:
-    # Autocommit: a write that is cancelled halfway must not keep the whole database locked.
-    async with aiosqlite.connect(store.path, timeout=BUSY_SECONDS, isolation_level=None) as db:
-        await db.execute("PRAGMA synchronous = NORMAL")
-        saver = AsyncSqliteSaver(db)
-        await saver.setup()
-        yield saver
+class Checkpoints(BaseCheckpointSaver[str]):
+    """Those of one run. What it is given after the run has ended or changed hands is dropped."""
+
+    get_next_version = SqliteSaver.get_next_version
+
+    def __init__(self, store: Store, owner: str, run_id: str, epoch: int) -> None:
+        super().__init__()
+        self._store = store
+        self._owner = owner
+        self._run_id = run_id
+        self._epoch = epoch
+
+    async def aget_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
+        await asyncio.to_thread(set_up, self._store)
+        return await self._store.read(lambda db: _saver(db).get_tuple(config))
+
+    async def aput(
+        self,
+        config: RunnableConfig,
+        checkpoint: Checkpoint,
+        metadata: CheckpointMetadata,
+        new_versions: ChannelVersions,
+    ) -> RunnableConfig:
+        await self._write(lambda saver: saver.put(config, checkpoint, metadata, new_versions))
+        return {"configurable": config["configurable"] | {"checkpoint_id": checkpoint["id"]}}
+
+    async def aput_writes(
+        self,
+        config: RunnableConfig,
+        writes: Sequence[tuple[str, Any]],
+        task_id: str,
+        task_path: str = "",
+    ) -> None:
+        await self._write(lambda saver: saver.put_writes(config, writes, task_id, task_path))
+
+    async def _write(self, put: Callable[[Saver], object]) -> None:
+        def fenced(db: sa.Connection, owner: str) -> None:
+            if runs.is_unfinished_at(db, self._run_id, self._epoch):
+                put(_saver(db))
+
+        await self._store.write(fenced, self._owner)
+
+
+def set_up(store: Store) -> None:
+    """Make or update LangGraph's tables. It is slow to import, so no migration does that."""
+    if store in _SET_UP:
+        return
+    if isinstance(store.backend, Sqlite):
+        with closing(store.backend.connect()) as connection:
+            SqliteSaver(connection).setup()
+    else:
+        with store.transaction(write=True) as db:
+            take_turn(db, "checkpoint tables")
+            saver: Any = _saver(db)
+            # An index cannot be built "concurrently" inside a transaction.
+            saver.MIGRATIONS = [step.replace("CONCURRENTLY", "") for step in saver.MIGRATIONS]
+            saver.setup()
+    _SET_UP.add(store)
+
+
+def copy(source: sa.Connection, target: sa.Connection, run_id: str) -> None:
+    """The run's latest checkpoint, which is all that resuming it needs."""
+    thread = {"thread_id": run_id, "checkpoint_ns": ""}
+    if latest := _saver(source).get_tuple({"configurable": thread}):
+        saver, checkpoint = _saver(target), latest.checkpoint
+        config = saver.put(
+            {"configurable": thread}, checkpoint, latest.metadata, checkpoint["channel_versions"]
+        )
+        pending = latest.pending_writes or []
+        for task_id in {task_id for task_id, _, _ in pending}:
+            saver.put_writes(config, [one[1:] for one in pending if one[0] == task_id], task_id)
+
+
+class _Uncommitted:
+    """A SQLite connection for a saver, which would otherwise end our transaction."""
+
+    def __init__(self, connection: Any) -> None:
+        self._connection = connection
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._connection, name)
+
+    def commit(self) -> None:
+        """The store does."""
+
+
+def _saver(db: sa.Connection) -> Saver:
+    connection: Any = db.connection.driver_connection
+    if is_postgresql(db):
+        from langgraph.checkpoint.postgres import PostgresSaver
+
+        return PostgresSaver(connection)
+    connection = _Uncommitted(connection)
+    saver = SqliteSaver(connection)
+    saver.is_setup = True
+    return saver

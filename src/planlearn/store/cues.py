@@ -6,9 +6,12 @@ from typing import Literal, NamedTuple
 import sqlalchemy as sa
 
 from planlearn.core.memory import Memory, MemoryKind
+from planlearn.store.dialect import contains
 from planlearn.store.schema import cues
 
 UNEMBEDDED = ""
+ANCHOR_CHARS = 300
+"""PostgreSQL cannot index a long value, and a task that has an anchor has its start too."""
 ROWS_A_READ = 5000
 
 
@@ -32,6 +35,7 @@ class Embedded(NamedTuple):
 
 def put(db: sa.Connection, owner: str, memory: Memory, wanted: Collection[Cue]) -> None:
     """Those that the memory has already keep their vectors."""
+    wanted = {cue._replace(anchor=cue.anchor and cue.anchor[:ANCHOR_CHARS]) for cue in wanted}
     kind = "retired" if memory.status == "retired" else memory.kind
     known = set()
     for row in db.execute(sa.select(cues).filter_by(memory_id=memory.id)).all():
@@ -46,7 +50,7 @@ def put(db: sa.Connection, owner: str, memory: Memory, wanted: Collection[Cue]) 
 
 def anchored_in(db: sa.Connection, owner: str, text: str) -> list[str]:
     """The ids of the memories that have an anchor which occurs in `text`."""
-    occurs = cues.c.anchor.is_not(None) & (sa.func.instr(text, cues.c.anchor) > 0)
+    occurs = cues.c.anchor.is_not(None) & (contains(db, text, cues.c.anchor))
     return list(db.scalars(sa.select(cues.c.memory_id).where(cues.c.owner == owner, occurs)))
 
 
@@ -67,7 +71,7 @@ def sharing(
 ) -> dict[str, float]:
     """The share of `words` in each of the memories that have most of them."""
     found = sum(
-        (sa.cast(sa.func.instr(cues.c.text, word) > 0, sa.Integer) for word in words), sa.literal(0)
+        (sa.case((contains(db, cues.c.text, word), 1), else_=0) for word in words), sa.literal(0)
     )
     query = sa.select(cues.c.memory_id, found).where(cues.c.kind.in_(kinds), found > 0)
     mine = _pending(owner, unless_embedded_by) if unless_embedded_by else cues.c.owner == owner

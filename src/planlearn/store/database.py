@@ -1,122 +1,135 @@
-"""Opens the SQLite file, brings it up to date, and runs functions in transactions."""
+"""Opens the database, brings it up to date, and runs functions in transactions."""
 
 import asyncio
-import sqlite3
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager
+from functools import cached_property
 from pathlib import Path
 from typing import Concatenate, ParamSpec, TypeVar
 
 import sqlalchemy as sa
 from filelock import FileLock
+from pydantic import SecretStr
 
-from planlearn.core.errors import PlanlearnError, UsageError
+from planlearn.core.errors import UsageError
+from planlearn.core.run import new_id, real_owner
+from planlearn.store.backends import Backend
+from planlearn.store.backends.sqlite import Sqlite
+from planlearn.store.locks import FileLocks, Locks
 from planlearn.store.schema import REVISION
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
-BUSY_SECONDS = 60
+FILE_NAME = "planlearn.db"
 MIGRATIONS = Path(__file__).parent / "migrations"
 
 
 class Store:
-    """One home's database. Any number of threads and processes may share it."""
+    """The SQLite file in `home`, or the PostgreSQL database at `url`. Any number of threads and
+    processes may share it.
 
-    def __init__(self, home: Path) -> None:
+    One owner's writes go one at a time on both, so a function may read an owner's rows and then
+    write on the strength of what it read. On PostgreSQL, different owners write side by side.
+    """
+
+    def __init__(self, home: Path, url: SecretStr | None = None) -> None:
         self.home = home
-        self.path = home / "planlearn.db"
-        try:
-            home.mkdir(mode=0o700, parents=True, exist_ok=True)
-        except OSError as error:
-            raise UsageError(
-                f"Cannot use {home} as the data folder: {error.strerror}. "
-                "Set PLANLEARN_HOME to a folder that you can write to."
-            ) from None
-        self._engine = sa.create_engine(
-            "sqlite://", creator=self._connect, poolclass=sa.QueuePool, max_overflow=-1
-        )
-        # SQLite has one writer at a time. Those who wait for it must not use up the readers'
-        # threads.
-        self._writers = ThreadPoolExecutor(1, "planlearn-store")
-        if self._revision() != REVISION:
-            self._migrate()
+        self.conninfo: str | None = None
+        """For libpq, password included. None on SQLite."""
+        self.backend: Backend
+        self.locks: Locks
+        if url:
+            # psycopg is slow to import, and a laptop never needs it.
+            from planlearn.store.backends.advisory import AdvisoryLocks
+            from planlearn.store.backends.postgresql import Postgresql
 
-    @contextmanager
-    def transaction(self, *, write: bool) -> Iterator[sa.Connection]:
+            self.backend = server = Postgresql(url.get_secret_value())
+            self.conninfo, self.locks = server.conninfo, AdvisoryLocks(server)
+        else:
+            self._make_home()
+            self.backend, self.locks = Sqlite(home / FILE_NAME), FileLocks(home / "locks")
+        self.name = self.backend.name
+        # Those who wait to write must not use up the readers' threads.
+        self._writers = ThreadPoolExecutor(self.backend.writers, "planlearn-store")
         try:
-            with self._engine.begin() as db:
-                # A reader that later writes can fail at once as busy, so writers lock up front.
-                db.exec_driver_sql("BEGIN IMMEDIATE" if write else "BEGIN")
-                yield db
-        except sa.exc.OperationalError as error:
-            raise PlanlearnError(f"The database {self.path} failed: {error.orig}.") from error
+            if (found := self.backend.revision()) != REVISION:
+                self._migrate(found)
+        except BaseException:
+            self.close()
+            raise
+
+    @cached_property
+    def machine(self) -> str:
+        """Tells this machine's paths from those of others that share the database."""
+        if not self.conninfo:
+            return ""
+        self._make_home()
+        # A host's name is no use: a laptop's changes, and containers can have the same one.
+        with FileLock(self.home / "machine.lock"):
+            if not (file := self.home / "machine").exists():
+                file.write_text(new_id(), encoding="ascii")
+            return file.read_text(encoding="ascii")
+
+    def transaction(
+        self, *, write: bool, owner: str | None = None
+    ) -> AbstractContextManager[sa.Connection]:
+        """Blocks. A writer names the owner whose rows it changes."""
+        # A sandbox takes its user's turn, since erasing the one reaches into the other.
+        turn = f"owner/{real_owner(owner)}" if write and owner else None
+        return self.backend.transaction(write, turn)
 
     async def read(
         self, query: Callable[Concatenate[sa.Connection, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
-        return await asyncio.to_thread(self._run, False, lambda db: query(db, *args, **kwargs))
+        def work() -> T:
+            with self.transaction(write=False) as db:
+                return query(db, *args, **kwargs)
+
+        return await asyncio.to_thread(work)
 
     async def write(
+        self,
+        change: Callable[Concatenate[sa.Connection, str, P], T],
+        owner: str,
+        *args: P.args,
+        **kwargs: P.kwargs,
+    ) -> T:
+        return await self._write(owner, lambda db: change(db, owner, *args, **kwargs))
+
+    async def write_unlocked(
         self, change: Callable[Concatenate[sa.Connection, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
-        work = self._writers.submit(self._run, True, lambda db: change(db, *args, **kwargs))
-        return await asyncio.wrap_future(work)
+        """In nobody's turn, so what `change` reads may be out of date by the time it writes."""
+        return await self._write(None, lambda db: change(db, *args, **kwargs))
 
     async def purge(self) -> None:
-        """Leave nothing that was deleted in the files. It takes as long as copying the database."""
-        await asyncio.wrap_future(self._writers.submit(self._purge))
+        """Clear away what was deleted. On SQLite it takes as long as copying the database."""
+        await asyncio.wrap_future(self._writers.submit(self.backend.purge))
 
     def close(self) -> None:
         self._writers.shutdown()
-        self._engine.dispose()
+        self.locks.close()
+        self.backend.close()
 
-    def _run(self, write: bool, work: Callable[[sa.Connection], T]) -> T:
-        with self.transaction(write=write) as db:
-            return work(db)
+    async def _write(self, owner: str | None, change: Callable[[sa.Connection], T]) -> T:
+        def work() -> T:
+            with self.transaction(write=True, owner=owner) as db:
+                return change(db)
 
-    def _purge(self) -> None:
-        # Secure delete misses the copies that moving rows between pages left behind.
+        return await asyncio.wrap_future(self._writers.submit(work))
+
+    def _make_home(self) -> None:
         try:
-            with closing(self._connect()) as db:
-                db.execute("VACUUM")
-                (is_busy, *_) = db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
-            problem = "another process is reading it" if is_busy else None
-        except sqlite3.Error as error:
-            problem = str(error)
-        if problem:
-            raise PlanlearnError(
-                f"It is deleted, but may still be in the files of {self.path}: {problem}. "
-                "The next erasure clears it."
-            )
-
-    def _connect(self) -> sqlite3.Connection:
-        db = sqlite3.connect(self.path, BUSY_SECONDS, isolation_level=None, check_same_thread=False)
-        db.create_function(
-            "casefold", 1, str.casefold, deterministic=True
-        )  # lower() is ASCII only.
-        for pragma in ("foreign_keys = ON", "synchronous = NORMAL", "secure_delete = ON"):
-            db.execute(f"PRAGMA {pragma}")
-        return db
-
-    def _revision(self) -> str | None:
-        if not self.path.exists():
-            return None
-        try:
-            with closing(self._connect()) as db:
-                table = "SELECT 1 FROM sqlite_master WHERE name = 'alembic_version'"
-                if not db.execute(table).fetchone():
-                    return None
-                row = db.execute("SELECT version_num FROM alembic_version").fetchone()
-        except sqlite3.Error as error:
-            raise PlanlearnError(
-                f"Cannot open {self.path}: {error}. It was left as it is. "
-                "Restore it from a backup, or set PLANLEARN_HOME to another folder."
+            self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        except OSError as error:
+            raise UsageError(
+                f"Cannot use {self.home} as the data folder: {error.strerror}. "
+                "Set PLANLEARN_HOME to a folder that you can write to."
             ) from None
-        return str(row[0]) if row else None
 
-    def _migrate(self) -> None:
+    def _migrate(self, found: str | None) -> None:
         # Alembic is slow to import, and nearly every start finds nothing to do.
         from alembic import command
         from alembic.config import Config
@@ -125,14 +138,14 @@ class Store:
         config = Config()
         config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
         known = {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}
-        if (found := self._revision()) is not None and found not in known:
+        if found is not None and found not in known:
             raise UsageError(
-                f"{self.path} was written by a newer version of planlearn (data format {found}; "
+                f"{self.name} was written by a newer version of planlearn (data format {found}; "
                 f"this one reads up to {REVISION}). It was left as it is. Upgrade planlearn."
             )
-        with FileLock(self.home / "migrate.lock"):
-            with closing(self._connect()) as raw:
-                raw.execute("PRAGMA journal_mode = WAL")
-            with self.transaction(write=True) as db:
-                config.attributes["connection"] = db
-                command.upgrade(config, "head")
+
+        def upgrade(db: sa.Connection) -> None:
+            config.attributes["connection"] = db
+            command.upgrade(config, "head")
+
+        self.backend.migrate(upgrade)

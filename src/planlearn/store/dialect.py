@@ -1,15 +1,40 @@
 """What SQLite and PostgreSQL say differently. The rest of the store's SQL suits both."""
 
-from collections.abc import Mapping, Sequence
+import hashlib
+import json
+from array import array
+from collections.abc import Collection, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import sqlalchemy as sa
 from sqlalchemy.dialects import sqlite
+from sqlalchemy.types import TypeEngine
 
 if TYPE_CHECKING:
     from sqlalchemy.dialects import postgresql
 
 Row = Mapping[str, Any]
+Text = sa.ColumnElement[str]
+
+
+class Vector(sa.TypeDecorator[bytes]):
+    """32-bit floats, as their bytes. PostgreSQL keeps them as pgvector's type."""
+
+    impl = sa.LargeBinary
+    cache_ok = True
+
+    def load_dialect_impl(self, dialect: sa.Dialect) -> TypeEngine[Any]:
+        if dialect.name == "sqlite":
+            return sa.LargeBinary()
+        from pgvector.sqlalchemy import VECTOR
+
+        return VECTOR()
+
+    def process_bind_param(self, value: bytes | None, dialect: sa.Dialect) -> Any:
+        return value if value is None or dialect.name == "sqlite" else array("f", value).tolist()
+
+    def process_result_value(self, value: Any, dialect: sa.Dialect) -> bytes | None:
+        return value if value is None or dialect.name == "sqlite" else array("f", value).tobytes()
 
 
 def is_postgresql(db: sa.Connection) -> bool:
@@ -19,8 +44,8 @@ def is_postgresql(db: sa.Connection) -> bool:
 def upsert(db: sa.Connection, table: sa.Table, row: Row, or_set: Row | None = None) -> None:
     """Insert the row. If its primary key is taken, that row gets `or_set`, or else these values."""
     key = [column.name for column in table.primary_key]
-    changes = or_set or {name: value for name, value in row.items() if name not in key}
     insert = _insert(db, table).values(row)
+    changes = or_set or {name: insert.excluded[name] for name in row if name not in key}
     db.execute(insert.on_conflict_do_update(index_elements=key, set_=changes))
 
 
@@ -28,6 +53,62 @@ def insert_missing(db: sa.Connection, table: sa.Table, rows: Sequence[Row]) -> N
     """Insert those rows that break no unique key."""
     if rows:
         db.execute(_insert(db, table).on_conflict_do_nothing(), rows)
+
+
+def contains(db: sa.Connection, text: Text | str, part: Text | str) -> sa.ColumnElement[bool]:
+    position = sa.func.strpos if is_postgresql(db) else sa.func.instr
+    return position(text, part, type_=sa.Integer) > 0
+
+
+def is_among(db: sa.Connection, column: Text, values: Collection[str]) -> sa.ColumnElement[bool]:
+    """With one parameter, since a folder can have more files than a query can have parameters."""
+    if is_postgresql(db):
+        return column == sa.any_(sa.literal(list(values), sa.ARRAY(sa.Text)))
+    listed = sa.func.json_each(json.dumps(list(values))).table_valued("value")
+    # The empty string keeps SQLite's planner from starting with the list.
+    return column.concat("").in_(sa.select(listed.c.value))
+
+
+def json_text(db: sa.Connection, document: Text, path: str) -> Text:
+    """The value at a dotted path in a column of JSON text. Null if it is null or missing."""
+    if not is_postgresql(db):
+        return sa.func.json_extract(document, f"$.{path}", type_=sa.Text)
+    # PostgreSQL reads no field of a document that has a NUL in any string.
+    readable = sa.cast(sa.func.replace(document, r"\u0000", r"\ufffd"), sa.JSON)
+    return sa.func.json_extract_path_text(readable, *path.split("."), type_=sa.Text)
+
+
+def json_number(db: sa.Connection, document: Text, path: str) -> sa.ColumnElement[float]:
+    return sa.cast(json_text(db, document, path), sa.Double)
+
+
+def json_is_true(db: sa.Connection, document: Text, path: str) -> sa.ColumnElement[bool]:
+    return sa.cast(json_text(db, document, path), sa.Text).in_(("true", "1"))
+
+
+def inner_product(
+    db: sa.Connection, column: sa.Column[bytes], vector: bytes
+) -> sa.ColumnElement[float]:
+    """PostgreSQL only. It is the cosine, since all our vectors have a length of one."""
+    from planlearn.store.backends.postgresql import vector_schema
+
+    negated = column.op(f"OPERATOR({vector_schema(db)}.<#>)", return_type=sa.Double)
+    return -negated(sa.literal(vector, Vector))
+
+
+def lock_key(name: str) -> int:
+    """The number of the PostgreSQL advisory lock that stands for this name."""
+    digest = hashlib.sha256(f"planlearn/{name}".encode()).digest()
+    return int.from_bytes(digest[:8]) >> 1
+
+
+def take_turn(db: sa.Connection, name: str) -> None:
+    """Wait until no other writer has this name, and keep it to the end of the transaction. SQLite
+    has one writer at a time as it is."""
+    if is_postgresql(db):
+        from planlearn.store.backends.postgresql import lock
+
+        lock(db, lock_key(name))
 
 
 def _insert(db: sa.Connection, table: sa.Table) -> "sqlite.Insert | postgresql.Insert":

@@ -8,6 +8,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from planlearn.core.run import UNFINISHED
+from planlearn.store import keywords
 from planlearn.store import runs as run_store
 from planlearn.store.schema import (
     cited_texts,
@@ -28,9 +29,10 @@ _OUTLIVES_ERASURE = ("admissions", "quotas", "learning_settings", "tokens", "ses
 def delete_runs(db: sa.Connection, owner: str, run_ids: Sequence[str]) -> None:
     """With their events, and the versions of sources that only they had kept."""
     for run_id in run_ids:
-        db.execute(runs.delete().filter_by(owner=owner, id=run_id))
-        db.execute(memories.update().filter_by(source_run=run_id).values(source_run=None))
-        run_store.drop_checkpoints_if_over(db, run_id)
+        if db.execute(runs.delete().filter_by(owner=owner, id=run_id)).rowcount:
+            run_store.drop_checkpoints(db, run_id)
+        taught = memories.update().filter_by(owner=owner, source_run=run_id)
+        db.execute(taught.values(source_run=None))
     held = (
         sa.exists().where(table.c.owner == owner, table.c.version == texts.c.version)
         for table in (documents, cited_texts)
@@ -54,13 +56,14 @@ def delete_everything(db: sa.Connection, owner: str) -> None:
     for table in reversed(metadata.sorted_tables):
         if table.name not in _OUTLIVES_ERASURE:
             db.execute(table.delete().filter_by(owner=owner))
-    # The keyword index only notes a deletion, until its segments are merged.
-    db.exec_driver_sql("INSERT INTO passage_index (passage_index) VALUES ('optimize')")
+    keywords.compact(db)
 
 
 def runs_with(db: sa.Connection, owner: str, word: str) -> list[str]:
-    has_it = sa.func.instr(sa.func.casefold(runs.c.body), word.casefold()) > 0
-    return list(db.scalars(sa.select(runs.c.id).where(runs.c.owner == owner, has_it)))
+    """Whatever its case. Neither database folds that as Python does."""
+    bodies = sa.select(runs.c.id, runs.c.body).where(runs.c.owner == owner)
+    with db.execute(bodies.execution_options(yield_per=100)) as rows:
+        return [row.id for row in rows if word.casefold() in row.body.casefold()]
 
 
 def rewrite_run(db: sa.Connection, run_id: str, change: Callable[[Any], Any]) -> None:

@@ -1,12 +1,15 @@
 """Many runs at once: lists, conversations and totals."""
 
+import json
 from datetime import datetime
+from itertools import islice
 from typing import Any
 
 import sqlalchemy as sa
 
 from planlearn.core.curve import RunOutcome
 from planlearn.core.run import Run, Totals
+from planlearn.store.dialect import json_number, json_text
 from planlearn.store.schema import runs
 
 
@@ -14,11 +17,15 @@ def recent(
     db: sa.Connection, owner: str, limit: int, offset: int = 0, containing: str = ""
 ) -> list[Run]:
     """Newest first; only those whose task or answer has each word of `containing`."""
-    query = sa.select(runs.c.body).where(runs.c.owner == owner)
-    text = sa.func.casefold(runs.c.task + " " + _field("answer"), type_=sa.Text)
-    for word in containing.casefold().split():
-        query = query.where(sa.func.instr(text, word) > 0)
-    return _runs(db, query.order_by(runs.c.created_at.desc()).limit(limit).offset(offset))
+    newest = sa.select(runs.c.body).filter_by(owner=owner).order_by(runs.c.created_at.desc())
+    if not (words := containing.casefold().split()):
+        return _runs(db, newest.limit(limit).offset(offset))
+    # Neither database folds case as Python does.
+    texts = newest.with_only_columns(runs.c.id, runs.c.task + " " + _field(db, "answer"))
+    with db.execute(texts.execution_options(yield_per=500)) as rows:
+        found = (key for key, text in rows if all(word in text.casefold() for word in words))
+        page = list(islice(islice(found, offset, None), limit))
+    return _runs(db, newest.where(runs.c.id.in_(page)))
 
 
 def conversation(db: sa.Connection, owner: str, conversation_id: str) -> list[Run]:
@@ -44,15 +51,14 @@ def under_way(db: sa.Connection) -> list[tuple[str, Run]]:
 
 def totals(db: sa.Connection, owner: str) -> Totals:
     count = sa.func.count()
-    columns = {
+    columns: dict[str, sa.ColumnElement[Any]] = {
         "runs": count,
         "answered": count.filter(runs.c.status == "answered"),
-        "replayed": count.filter(_field("plan.pattern_id").is_not(None)),
+        "replayed": count.filter(_field(db, "plan.pattern_id").is_not(None)),
         "conversations": sa.func.count(runs.c.conversation_id.distinct()),
-        "messages": count + count.filter(_field("answer") != ""),
-        "tokens": sa.func.total(_field("usage.input_tokens"))
-        + sa.func.total(_field("usage.output_tokens")),
-        "cost_usd": sa.func.total(_field("usage.cost_usd")),
+        "messages": count + count.filter(_field(db, "answer") != ""),
+        "tokens": sa.func.coalesce(sa.func.sum(_tokens(db)), 0),
+        "cost_usd": sa.func.coalesce(sa.func.sum(_number(db, "usage.cost_usd")), 0),
     }
     query = sa.select(*(column.label(name) for name, column in columns.items()))
     return Totals.model_validate(db.execute(query.where(runs.c.owner == owner)).mappings().one())
@@ -63,33 +69,38 @@ def outcomes(db: sa.Connection, owner: str) -> list[RunOutcome]:
     query = sa.select(
         runs.c.created_at,
         (runs.c.status == "answered").label("answered"),
-        _field("feedback.verdict").label("verdict"),
-        (_number("usage.input_tokens") + _number("usage.output_tokens")).label("tokens"),
-        _field("plan.pattern_id").label("pattern_id"),
-        sa.func.json_extract(runs.c.body, "$.memories_learned", type_=sa.JSON).label(
-            "memories_learned"
-        ),
+        _field(db, "feedback.verdict").label("verdict"),
+        _tokens(db).label("tokens"),
+        _field(db, "plan.pattern_id").label("pattern_id"),
+        _field(db, "memories_learned").label("memories_learned"),
     ).where(
         runs.c.owner == owner,
         runs.c.status.in_(("answered", "unanswered", "partial")),
-        _number("plan.branches_tried") > 0,
+        _number(db, "plan.branches_tried") > 0,
     )
     rows = db.execute(query.order_by(runs.c.created_at))
-    return [RunOutcome.model_validate(row) for row in rows.mappings()]
+    return [
+        RunOutcome.model_validate({**row, "memories_learned": json.loads(row["memories_learned"])})
+        for row in rows.mappings()
+    ]
 
 
 def judged(db: sa.Connection, owner: str, limit: int) -> list[Run]:
     """Those with a person's verdict, newest first."""
-    query = sa.select(runs.c.body).where(runs.c.owner == owner, _field("feedback").is_not(None))
+    query = sa.select(runs.c.body).where(runs.c.owner == owner, _field(db, "feedback").is_not(None))
     return _runs(db, query.order_by(runs.c.created_at.desc()).limit(limit))
 
 
-def _number(path: str) -> sa.ColumnElement[int]:
-    return sa.func.json_extract(runs.c.body, f"$.{path}", type_=sa.Integer)
+def _tokens(db: sa.Connection) -> sa.ColumnElement[float]:
+    return _number(db, "usage.input_tokens") + _number(db, "usage.output_tokens")
 
 
-def _field(path: str) -> sa.ColumnElement[str]:
-    return sa.func.json_extract(runs.c.body, f"$.{path}", type_=sa.Text)
+def _number(db: sa.Connection, path: str) -> sa.ColumnElement[float]:
+    return json_number(db, runs.c.body, path)
+
+
+def _field(db: sa.Connection, path: str) -> sa.ColumnElement[str]:
+    return json_text(db, runs.c.body, path)
 
 
 def _runs(db: sa.Connection, bodies: sa.Select[Any]) -> list[Run]:

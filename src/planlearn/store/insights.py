@@ -1,4 +1,5 @@
-"""Insights. Their ids only grow, so a stream can go on from the last that it sent."""
+"""Insights. An owner's writes go one at a time, so their ids are committed in order, and a stream
+can go on from the last that it sent."""
 
 import sqlalchemy as sa
 

@@ -1,43 +1,81 @@
-"""Says whether a run is being executed right now.
+"""Says whether a run, or other long work, is being executed right now.
 
-The operating system frees a file lock when its process dies, even by `kill -9`, so a dead run can
-be resumed at once and a live one never twice.
+A lock is freed when its process dies, even by `kill -9`, so a dead run can be resumed at once and
+a live one is not started twice. The run's epoch, not its lock, keeps a second writer out.
 """
 
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
+from typing import TYPE_CHECKING, Protocol
 
 from filelock import FileLock, Timeout
 
 from planlearn.core.errors import ConflictError
 
+if TYPE_CHECKING:
+    from planlearn.store.database import Store
 
-def _lock(home: Path, run_id: str) -> FileLock:
-    return FileLock(home / "locks" / f"{run_id}.lock", blocking=False, thread_local=False)
+
+class Locks(Protocol):
+    def take(self, name: str, shared: bool) -> bool: ...
+
+    def free(self, name: str) -> None: ...
+
+    def is_held(self, name: str) -> bool: ...
+
+    def close(self) -> None: ...
 
 
 @contextmanager
-def executing(home: Path, run_id: str) -> Iterator[None]:
-    lock = _lock(home, run_id)
-    try:
-        lock.acquire()
-    except Timeout:
+def executing(store: "Store", run_id: str, *, shared: bool = False) -> Iterator[None]:
+    """A queue's workers share the lock, so that a paused one does not keep out its successor."""
+    if not store.locks.take(run_id, shared):
         raise ConflictError(
             f"Run {run_id} is already running elsewhere. `planlearn runs cancel {run_id}` stops it."
-        ) from None
+        )
     try:
         yield
     finally:
+        store.locks.free(run_id)
+
+
+def is_held(store: "Store", run_id: str) -> bool:
+    return store.locks.is_held(run_id)
+
+
+class FileLocks:
+    """For the processes of one machine. None is shared, since SQLite has no queue."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._held: dict[str, FileLock] = {}
+
+    def take(self, name: str, shared: bool) -> bool:
+        lock = self._lock(name)
+        try:
+            lock.acquire()
+        except Timeout:
+            return False
+        self._held[name] = lock
+        return True
+
+    def free(self, name: str) -> None:
+        lock = self._held.pop(name)
         with suppress(OSError):  # Windows cannot delete an open file; its lock does so on release.
             Path(lock.lock_file).unlink()
         lock.release()
 
+    def is_held(self, name: str) -> bool:
+        lock = self._lock(name)
+        try:
+            with lock.acquire() if Path(lock.lock_file).exists() else nullcontext():
+                return False
+        except Timeout:
+            return True
 
-def is_held(home: Path, run_id: str) -> bool:
-    lock = _lock(home, run_id)
-    try:
-        with lock.acquire() if Path(lock.lock_file).exists() else nullcontext():
-            return False
-    except Timeout:
-        return True
+    def close(self) -> None:
+        """Each is freed by whoever took it."""
+
+    def _lock(self, name: str) -> FileLock:
+        return FileLock(self._folder / f"{name}.lock", blocking=False, thread_local=False)

@@ -10,6 +10,11 @@ from planlearn.core.run import RESUMABLE, UNFINISHED, Feedback, Run, Status, now
 from planlearn.store.dialect import insert_missing
 from planlearn.store.schema import cited_texts, events, runs
 
+_CHECKPOINT_TABLES = {
+    "sqlite": ("checkpoints", "writes"),
+    "postgresql": ("checkpoints", "checkpoint_blobs", "checkpoint_writes"),
+}
+
 
 class OwnershipLostError(ConflictError):
     """The run was cancelled, or taken over, after this writer claimed it."""
@@ -71,6 +76,10 @@ def epoch_of(db: sa.Connection, run_id: str) -> int | None:
     return epoch
 
 
+def is_unfinished_at(db: sa.Connection, run_id: str, epoch: int) -> bool:
+    return db.scalar(sa.select(runs.c.status).filter_by(id=run_id, epoch=epoch)) in UNFINISHED
+
+
 def save(
     db: sa.Connection, owner: str, run: Run, epoch: int, payloads: Sequence[Payload]
 ) -> list[Event]:
@@ -87,7 +96,7 @@ def save(
     cited = [{"run_id": run.id, "owner": owner, "version": version} for version in versions]
     insert_missing(db, cited_texts, cited)
     if run.status not in UNFINISHED:
-        drop_checkpoints_if_over(db, run.id)
+        drop_checkpoints(db, run.id)
     return _append(db, owner, run.id, payloads)
 
 
@@ -110,16 +119,6 @@ def amend(db: sa.Connection, run: Run) -> None:
     db.execute(runs.update().where(runs.c.id == run.id).values(body=run.model_dump_json()))
 
 
-def suspend(db: sa.Connection, owner: str, run_id: str) -> Run:
-    return _take_over(db, owner, run_id, "waiting")
-
-
-def requeue(db: sa.Connection, owner: str, run_id: str) -> Run:
-    if get(db, owner, run_id).status != "waiting":
-        raise ConflictError(f"Run {run_id} is not waiting for anything.")
-    return _take_over(db, owner, run_id, "queued")
-
-
 def fail(db: sa.Connection, owner: str, run_id: str, error: str) -> Run:
     return _take_over(db, owner, run_id, "failed", error)
 
@@ -133,12 +132,10 @@ def events_after(db: sa.Connection, owner: str, run_id: str, seq: int) -> list[E
     return [Event.model_validate(row) for row in rows.mappings()]
 
 
-def drop_checkpoints_if_over(db: sa.Connection, run_id: str) -> None:
-    if db.scalar(sa.select(runs.c.status).where(runs.c.id == run_id)) in UNFINISHED:
-        return
-    for name in ("checkpoints", "writes"):
-        if sa.inspect(db).has_table(name):  # LangGraph makes them when it first runs.
-            table = sa.table(name, sa.column("thread_id"))
+def drop_checkpoints(db: sa.Connection, run_id: str) -> None:
+    tables = _CHECKPOINT_TABLES[db.dialect.name]
+    if sa.inspect(db).has_table(tables[-1]):  # LangGraph makes them when it first runs.
+        for table in (sa.table(name, sa.column("thread_id")) for name in tables):
             db.execute(table.delete().where(table.c.thread_id == run_id))
 
 

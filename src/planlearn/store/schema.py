@@ -4,7 +4,9 @@ from datetime import UTC, datetime
 
 import sqlalchemy as sa
 
-REVISION = "0004"
+from planlearn.store.dialect import Vector
+
+REVISION = "0005"
 
 
 class UtcDateTime(sa.TypeDecorator[datetime]):
@@ -179,7 +181,7 @@ cues = sa.Table(
     sa.Column("text", sa.Text, nullable=False),
     sa.Column("anchor", sa.Text),
     sa.Column("embedder", sa.Text, nullable=False),
-    sa.Column("vector", sa.LargeBinary),
+    sa.Column("vector", Vector),
     sa.Column("priority", sa.BigInteger),
     sa.Index("ix_cues_anchor", "owner", "anchor", "memory_id"),
     sa.Index("ix_cues_embedder", "owner", "embedder", "id"),
@@ -252,6 +254,7 @@ roots = sa.Table(
     metadata,
     _owner(primary_key=True),
     sa.Column("path", sa.Text, primary_key=True),
+    sa.Column("machine", sa.Text, nullable=False, server_default=""),
     sa.Column("device", sa.Text, nullable=False),
 )
 
@@ -342,9 +345,6 @@ vectors = sa.Table(
     _child_of("passage_id", "passages.id", primary_key=True),
     _owner(),
     sa.Column("embedder", sa.Text, nullable=False),
-    sa.Column("vector", sa.LargeBinary, nullable=False),
+    sa.Column("vector", Vector, nullable=False),
     sa.Index("ix_vectors_owner", "owner", "embedder"),
 )
-
-passage_index = sa.table("passage_index", sa.column("rowid", sa.Integer))
-"""FTS5 over a passage's label, and its keywords or else its text, kept in step by triggers."""

@@ -7,8 +7,13 @@ from planlearn.core.run import now
 from planlearn.store.dialect import upsert
 from planlearn.store.schema import sightings
 
+MAX_QUESTION_BYTES = 1500
+"""PostgreSQL cannot index a much longer one, and such a question is not asked twice."""
+
 
 def put(db: sa.Connection, owner: str, run_id: str, step_id: str, sighting: Sighting) -> None:
+    if len(sighting.question.encode()) > MAX_QUESTION_BYTES:
+        return
     row = sighting.model_dump() | {"owner": owner, "run_id": run_id, "step_id": step_id}
     upsert(db, sightings, row | {"at": now()}, or_set={"truth": sighting.truth})
 

@@ -12,7 +12,7 @@ import sqlalchemy as sa
 from planlearn.core.run import new_id, now
 from planlearn.core.source import Source, SourceState
 from planlearn.core.table import Sheet
-from planlearn.store import sheets
+from planlearn.store import keywords, sheets
 from planlearn.store.dialect import insert_missing, upsert
 from planlearn.store.schema import (
     cited_texts,
@@ -62,17 +62,22 @@ class SourceFile:
     reason: str | None = None
 
 
-def add_root(db: sa.Connection, owner: str, path: str, device: str) -> None:
-    upsert(db, roots, {"owner": owner, "path": path, "device": device})
+def add_root(db: sa.Connection, owner: str, path: str, machine: str, device: str) -> None:
+    upsert(db, roots, {"owner": owner, "path": path, "machine": machine, "device": device})
 
 
 def remove_root(db: sa.Connection, owner: str, path: str) -> None:
     db.execute(roots.delete().where(roots.c.owner == owner, roots.c.path == path))
 
 
-def root_devices(db: sa.Connection, owner: str) -> dict[str, str]:
-    rows = db.execute(sa.select(roots.c.path, roots.c.device).where(roots.c.owner == owner))
-    return {row.path: row.device for row in rows}
+def root_paths(db: sa.Connection, owner: str) -> list[str]:
+    return list(db.scalars(sa.select(roots.c.path).filter_by(owner=owner).order_by(roots.c.path)))
+
+
+def root_devices(db: sa.Connection, owner: str, machine: str) -> dict[str, str]:
+    """Of the roots that this machine added. On another, the same path is another folder."""
+    query = sa.select(roots.c.path, roots.c.device).filter_by(owner=owner, machine=machine)
+    return {row.path: row.device for row in db.execute(query.order_by(roots.c.path))}
 
 
 def files(db: sa.Connection, owner: str) -> dict[str, SourceFile]:
@@ -141,6 +146,7 @@ def put(
         db.execute(originals.insert().values(source_id=source_id, owner=owner, content=original))
     for document in content:
         _add_document(db, owner, source_id, document)
+    keywords.add(db, passages.c.source_id == source_id)
     sheets.add(db, owner, source_id, tables)
 
 
@@ -174,6 +180,6 @@ def _add_document(db: sa.Connection, owner: str, source_id: str, document: NewDo
     insert_missing(db, texts, [text])
     parents = {"owner": owner, "source_id": source_id}
     row = parents | {"title": document.title, "dated": document.dated, "version": version}
-    document_id = db.execute(documents.insert(), row).lastrowid
+    document_id = db.scalar(documents.insert().returning(documents.c.id), row)
     rows = [parents | vars(passage) | {"document_id": document_id} for passage in document.passages]
     db.execute(passages.insert(), rows)

@@ -36,7 +36,7 @@ class OwnKeys:
             await asyncio.wait([before])  # It paused the run, and is still winding down.
         with ExitStack() as stack:
             try:
-                stack.enter_context(locks.executing(self._store.home, _lock(run_id)))
+                stack.enter_context(locks.executing(self._store, _lock(run_id)))
             except ConflictError:
                 raise ConflictError(f"Run {run_id} is not waiting for anything.") from None
             run = await store()
@@ -59,7 +59,7 @@ class OwnKeys:
         for user, run in await self._executor.app.served_runs_left():
             if not run.options.own_key:
                 continue
-            held = await asyncio.to_thread(locks.is_held, self._store.home, _lock(run.id))
+            held = await asyncio.to_thread(locks.is_held, self._store, _lock(run.id))
             if not held and await self._queue.can_tell_the_dead():
                 with suppress(ConflictError, NotFoundError):
                     await user.wait_for_key(run.id)

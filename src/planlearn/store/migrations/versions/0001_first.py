@@ -9,7 +9,8 @@ down_revision = None
 
 def upgrade() -> None:
     _create_tables()
-    _create_keyword_index()
+    if op.get_bind().dialect.name == "sqlite":
+        _create_keyword_index()
 
 
 def _create_keyword_index() -> None:

@@ -1,0 +1,154 @@
+"""The keyword index: FTS5 on SQLite, and text search on PostgreSQL. Both rank by BM25.
+
+Each is a table named `passage_index`, whose `rowid` is a passage's id.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import sqlalchemy as sa
+
+from planlearn.core.text import fold, stem
+from planlearn.store.dialect import is_postgresql
+from planlearn.store.schema import passages
+
+LABEL_WEIGHT = 3
+K1, B = 1.2, 0.75
+"""BM25's constants, as FTS5 has them."""
+MAX_TERM_CHARS = 100
+BATCH = 200
+
+Condition = sa.ColumnElement[bool]
+
+_index = sa.table(
+    "passage_index", sa.column("rowid", sa.Integer), sa.column("terms"), sa.column("length")
+)
+_WORD = re.compile(r"[^\W_]+")
+
+
+def add(db: sa.Connection, which: Condition) -> None:
+    """Index these new passages. SQLite's triggers have done so already."""
+    if not is_postgresql(db):
+        return
+    text = sa.func.coalesce(passages.c.keywords, passages.c.text)
+    query = sa.select(passages.c.id, passages.c.label, text).where(which)
+    for batch in db.execute(query).partitions(BATCH):
+        db.execute(_index.insert().values([_entry(*row) for row in batch]))
+
+
+def compact(db: sa.Connection) -> None:
+    """FTS5 only notes a deletion, until its segments are merged."""
+    if not is_postgresql(db):
+        db.exec_driver_sql("INSERT INTO passage_index (passage_index) VALUES ('optimize')")
+
+
+def having(db: sa.Connection, words: Sequence[str], *, in_label: bool = False) -> Condition:
+    """True of a passage that has all the words."""
+    if is_postgresql(db):
+        found = _matches(" & ".join(_phrases(words, ":A" * in_label)))
+    else:
+        found = _fts().match(" AND ".join("label: " * in_label + _quoted(word) for word in words))
+    return passages.c.id.in_(sa.select(_index.c.rowid).where(found))
+
+
+def best(
+    db: sa.Connection, within: Condition, any_of: Sequence[str], all_of: Sequence[str], limit: int
+) -> dict[int, float]:
+    """BM25 scores of the best passages that have one of `any_of` and each of `all_of`."""
+    if not any_of:
+        return {}
+    query = (_scored_here if is_postgresql(db) else _scored_by_fts5)(within, any_of, all_of)
+    rows = db.execute(query.order_by(sa.desc("score"), "id").limit(limit))
+    return {passage_id: float(score) for passage_id, score in rows}
+
+
+def _scored_by_fts5(
+    within: Condition, any_of: Sequence[str], all_of: Sequence[str]
+) -> sa.Select[Any, Any]:
+    query = " AND ".join([f"({' OR '.join(map(_quoted, any_of))})", *map(_quoted, all_of)])
+    score = -sa.func.bm25(_fts(), LABEL_WEIGHT, 1.0)
+    # Adding zero hides the rowid from the query planner, which would otherwise match once a row.
+    return (
+        sa.select(passages.c.id, score.label("score"))
+        .join_from(_index, passages, passages.c.id == _index.c.rowid + 0)
+        .where(_fts().match(query), within)
+    )
+
+
+def _scored_here(
+    within: Condition, any_of: Sequence[str], all_of: Sequence[str]
+) -> sa.Select[Any, Any]:
+    """PostgreSQL's own ranking takes no account of how rare a word is. Rarity is counted among
+    the passages that are searched, so one owner's words have no bearing on another's results."""
+    indexed = _index.join(passages, passages.c.id == _index.c.rowid)
+    whole = sa.select(
+        sa.cast(sa.func.count(), sa.Double).label("passages"),
+        sa.cast(sa.func.avg(_index.c.length), sa.Double).label("length"),
+    )
+    totals = whole.select_from(indexed).where(within).cte().prefix_with("MATERIALIZED")
+    wanted = _matches(" | ".join(_phrases(any_of)))
+    needed = _matches(" & ".join(_phrases(all_of))) if all_of else sa.true()
+    # Marking the query's terms and dropping the rest is far quicker than unpacking them all.
+    terms = [term for word in [*any_of, *all_of] for term in _terms(word)]
+    marked = sa.func.setweight(
+        _index.c.terms, sa.literal_column("'B'"), sa.literal(terms, sa.ARRAY(sa.Text))
+    )
+    only = sa.func.ts_filter(marked, sa.literal_column("'{b}'"))
+    term = sa.func.unnest(only).table_valued("lexeme", "positions").lateral()
+    found = (
+        sa.select(
+            passages.c.id,
+            _index.c.length,
+            (wanted & needed).label("fits"),
+            sa.func.cardinality(term.c.positions).label("times"),
+            sa.func.count().over(partition_by=term.c.lexeme).label("spread"),
+        )
+        .select_from(indexed.join(term, sa.true()))
+        .where(within, _matches(" | ".join(_phrases([*any_of, *all_of]))))
+        .subquery()
+    )
+    rarity = sa.func.ln((totals.c.passages + 1) / (found.c.spread + 0.5))
+    damping = K1 * (1 - B + B * found.c.length / totals.c.length)
+    score = sa.func.sum(rarity * found.c.times * (K1 + 1) / (found.c.times + damping))
+    query = sa.select(found.c.id, score.label("score")).join_from(found, totals, sa.true())
+    return query.where(found.c.fits).group_by(found.c.id)
+
+
+def _entry(passage_id: int, label: str, text: str) -> dict[str, object]:
+    """A tsvector, written out. The label is in it several times over, which is its weight."""
+    named, said = _terms(label), _terms(text)
+    places = defaultdict(list)
+    for place, term in enumerate([*named * LABEL_WEIGHT, *said], start=1):
+        places[term].append(f"{place}{'A' * (place <= len(named))}")
+    terms = " ".join(f"'{term}':{','.join(at)}" for term, at in places.items())
+    return {"rowid": passage_id, "terms": _untyped(terms), "length": len(named) + len(said)}
+
+
+def _terms(text: str) -> list[str]:
+    """PostgreSQL's parser depends on the locale, keeps accents, and takes "a/b" for one word."""
+    return [stem(word[:MAX_TERM_CHARS]) for word in _WORD.findall(fold(text))]
+
+
+def _phrases(words: Sequence[str], weight: str = "") -> Iterator[str]:
+    for terms in filter(None, map(_terms, words)):
+        yield "(" + " <-> ".join(f"'{term}'{weight}" for term in terms) + ")"
+
+
+def _matches(tsquery: str) -> Condition:
+    return _index.c.terms.bool_op("@@")(_untyped(tsquery)) if tsquery else sa.false()
+
+
+def _untyped(value: str) -> sa.ColumnElement[Any]:
+    """PostgreSQL reads it as a tsvector or a tsquery. Given text, it would parse it for words."""
+    return sa.type_coerce(value, sa.types.NullType())
+
+
+def _fts() -> sa.ColumnElement[str]:
+    return sa.literal_column("passage_index", sa.Text)
+
+
+def _quoted(word: str) -> str:
+    """So that FTS5 never reads a user's word as an operator."""
+    return '"' + word.replace('"', '""') + '"'
