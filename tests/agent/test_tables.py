@@ -34,6 +34,8 @@ async def test_code_writes_the_query_for_a_small_model(payer, model):
         "Which supplier comes before Corvo Labs?": "Acme Ltd.",
         "What was the last office?": "Hamburg",
         "How much did we spend before February 2025, not in Lisbon?": "399.50 EUR",
+        "How much did we pay from 17 January 2025 to 14 February 2025?": "2,439.75 EUR",
+        "Total amount excluding January": "2,085.25 EUR",
         "Total amount by month": "2025-01, 1,640 EUR; 2025-02, 2,085.25 EUR",
     }
     found = {task: (await payer.ask(task, memory=False)).short_answer for task in answers}

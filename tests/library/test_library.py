@@ -4,6 +4,7 @@ import shutil
 import pytest
 
 from planlearn.core.errors import NotFoundError, UsageError
+from planlearn.store import sources
 
 
 async def names(user):
@@ -57,6 +58,16 @@ async def test_a_folder_that_is_away_keeps_its_documents(user, folder, notices):
     shutil.move(root, root.with_name("elsewhere"))
     assert await found(user, "otters") == ["a.md"]
     assert "cannot be reached" in notices[0]
+
+
+async def test_adding_an_empty_mount_point_again_keeps_its_documents(user, folder, notices):
+    root = folder({"a.md": "About otters."})
+    await user.add([root])
+    await user.app.store.write(sources.add_root, user.owner, str(root), "another device")
+    (root / "a.md").unlink()
+    assert (await user.add([root])).removed == 0
+    assert "is its drive mounted?" in notices[0]
+    assert await names(user) == ["a.md"]
 
 
 async def test_a_removed_source_stays_out_until_it_is_added_again(user, folder):

@@ -54,7 +54,15 @@ class Sync:
 
     def add(self, roots: Sequence[Path]) -> None:
         """Read these, and keep them fresh from now on. Files removed by hand come back."""
+<<<<<<< Updated upstream
         with self.store.transaction(write=True, owner=self.owner) as db:
+=======
+        with self.store.transaction(write=False) as db:
+            devices = sources.root_devices(db, self.owner)
+        known = {Path(path): device for path, device in devices.items()}
+        roots = [root for root in roots if not (root in known and self._is_away(root, known[root]))]
+        with self.store.transaction(write=True) as db:
+>>>>>>> Stashed changes
             for root in roots:
                 device = str(root.stat().st_dev)
                 sources.add_root(db, self.owner, str(root), self.store.machine, device)
@@ -66,11 +74,8 @@ class Sync:
         with self.store.transaction(write=False) as db:
             devices = sources.root_devices(db, self.owner, self.store.machine)
         for path, device in devices.items():
-            if self._is_reachable(Path(path), device):
+            if not self._is_away(Path(path), device):
                 self._sync(Path(path), asked=False)
-            else:
-                away = f"{path} cannot be reached (is its drive mounted?)"
-                self.report(Notice(f"{away}. Its documents stay in the library."))
 
     def upload(self, name: str, content: bytes) -> None:
         file = SourceFile(name, None, len(content), "", _digest(content))
@@ -87,6 +92,12 @@ class Sync:
 
     def _may_read_more(self, file: SourceFile) -> bool:
         return bool(file.reason and readers.may_read_more(file.reason, self.password))
+
+    def _is_away(self, root: Path, device: str) -> bool:
+        if away := not self._is_reachable(root, device):
+            problem = f"{root} cannot be reached (is its drive mounted?)"
+            self.report(Notice(f"{problem}. Its documents stay in the library."))
+        return away
 
     def _is_reachable(self, root: Path, device: str) -> bool:
         """A mount point whose drive is gone is an empty folder on another device."""

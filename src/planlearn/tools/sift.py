@@ -5,7 +5,7 @@ model overlooks among the rest. Here code picks the nearest sentences from all p
 subject, and the model reads only those.
 """
 
-from planlearn.core.names import Closeness, without_qualifier
+from planlearn.core.names import Closeness
 from planlearn.core.plan import Outcome
 from planlearn.core.sentences import readable, sentences
 from planlearn.core.source import Passage

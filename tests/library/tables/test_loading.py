@@ -1,8 +1,10 @@
+import io
 from dataclasses import replace
 
+import openpyxl
 import pytest
 
-from planlearn.library.tables.loading import body, grid, text
+from planlearn.library.tables.loading import grid, text
 from planlearn.library.tables.loading import load as loading
 from tests.support.sheets import xlsx
 
@@ -66,6 +68,23 @@ async def test_the_whole_column_is_checked_and_long_text_is_capped(load, user):
         ),
         ("Who,n\nAda,1\nBen,2\nAll total,3\n", ["who", "n"], [["Ada", 1], ["Ben", 2]]),
         ("Who,n\nAda,1\nBen,2\n,3\n", ["who", "n"], [["Ada", 1], ["Ben", 2]]),
+        (
+            "Who,n\nA,33.3\nB,33.3\nC,33.3\nTotal all,100.0\n",
+            ["who", "n"],
+            [[c, 33.3] for c in "ABC"],
+        ),
+        ("Who,n\nA,1\nTotal,1\nB,2\nTotal,2\nTotal due,3\n", ["who", "n"], [["A", 1], ["B", 2]]),
+        ("a,b,n\nx,y,1\nx,z,2\nx,Total,3\n", ["a", "b", "n"], [["x", "y", 1], ["x", "z", 2]]),
+        (
+            "Who,n,m\nA,1,7\nB,1,8\nTotal Oil,2,9\n",
+            ["who", "n", "m"],
+            [["A", 1, 7], ["B", 1, 8], ["Total Oil", 2, 9]],
+        ),
+        (
+            'a\tb\tn\nx\t"rush\t1\ny\tok\t2\nz\t12" pipe\t3\n',
+            ["a", "b", "n"],
+            [["x", '"rush', 1], ["y", "ok", 2], ["z", '12" pipe', 3]],
+        ),
         ("Price\n1,5\n2,25\n", ["price"], [[1.5], [2.25]]),
     ],
 )
@@ -119,6 +138,8 @@ def test_skimming_a_long_file_gives_what_reading_each_row_gives(monkeypatch):
         '"North; total";7;;',
         "Totally Ltd;3;x;1",
         "Page 2;;;",
+        "Hal;Total;820,0;1",
+        "Ida\u037e;2;x;1",
         ";5;;",
         "Ada;1;x;2;3",
         "Ben;4",
@@ -131,7 +152,6 @@ def test_skimming_a_long_file_gives_what_reading_each_row_gives(monkeypatch):
     plain = [f"Firm {n};{n},5;note;{n}" for n in range(40)]
     lines = [odd[0], *plain, *(line for one in odd for line in (one, *plain)), "Source: us"]
     monkeypatch.setattr(text, "WHOLE_UP_TO_ROWS", 20)
-    monkeypatch.setattr(body, "MAX_ROWS_SUMMED", 30)
     skimmed, skim = [], grid.Records.skim
     monkeypatch.setattr(grid.Records, "skim", lambda *a: skimmed.append(skim(*a)) or skimmed[-1])
 
@@ -141,3 +161,31 @@ def test_skimming_a_long_file_gives_what_reading_each_row_gives(monkeypatch):
     each_row = replace(tables(), rows=list(tables().rows))
     assert loading.load([tables()], "t").tables == loading.load([each_row], "t").tables
     assert sum(len(part.lines) for part in skimmed) > len(lines) / 2
+
+
+@pytest.mark.parametrize(
+    ("last", "total", "is_doubted"),
+    [(",,60000", 60000, False), ("Total 2025,,60000", 60000, False), ("Total X,y,5", 60005, True)],
+)
+async def test_a_total_far_below_its_first_row_is_added_up(load, user, last, total, is_doubted):
+    await load("\n".join(["Who,What,Paid", *(f"Firm {n},Nuts,10" for n in range(6000)), last]))
+    result = (await user.tables.query("SELECT sum(paid) FROM t")).result
+    assert (result.rows, bool(result.notes)) == (((total,),), is_doubted)
+
+
+async def test_a_label_merged_over_rows_belongs_to_each(load):
+    rows = [["Region", "Sales", None], [None, "Units", "Fee"], ["North", 1, 9], [None, 2, None]]
+    book, file = openpyxl.load_workbook(io.BytesIO(xlsx(S=[*rows, ["South", 4, 5]]))), io.BytesIO()
+    for cells in ("A1:A2", "B1:C1", "A3:A4", "C3:C4"):
+        book.active.merge_cells(cells)
+    book.save(file)
+    table, found = await load(file.getvalue(), "t.xlsx")
+    assert [column.name for column in table.columns] == ["region", "sales_units", "sales_fee"]
+    assert found == [["North", 1, 9], ["North", 2, None], ["South", 4, 5]]
+
+
+async def test_a_sheet_that_is_too_wide_costs_only_itself(user, folder):
+    book = xlsx(Wide=[[f"c{n}" for n in range(1001)], [1] * 1001], Fees=[["Who", "n"], ["Ada", 1]])
+    added = await user.add([folder({"t.xlsx": book})])
+    assert added.added == 1
+    assert "Wide has more columns than the limit" in added.skipped[0].reason

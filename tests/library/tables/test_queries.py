@@ -90,6 +90,7 @@ async def test_mixed_currencies_are_refused_unless_they_are_kept_apart(user, fol
     for sql in (
         "SELECT sum(fee) FROM fees",
         "SELECT who FROM fees GROUP BY 1 ORDER BY sum(fee) DESC LIMIT 1",
+        "SELECT who, sum(fee) FROM fees GROUP BY 1 ORDER BY 2 DESC LIMIT 1",
         "SELECT sum(f) FROM (SELECT fee AS f FROM fees)",
     ):
         with pytest.raises(UsageError, match="cannot be added up"):
@@ -116,3 +117,21 @@ async def test_units_and_scales_follow_the_arithmetic(load, user):
         await user.tables.query(sql, ["$2 million"])
     with pytest.raises(UsageError, match="mixes USD and million EUR"):
         await user.tables.query("SELECT sales_m + fee FROM t")
+
+
+async def test_an_uncommon_currency_code_is_still_a_currency(load, user):
+    await load("Who,Fee,Cur\nAda,10,NGN\nBen,20,USD\n")
+    with pytest.raises(UsageError, match="NGN and USD"):
+        await user.tables.query("SELECT sum(fee) FROM t")
+
+
+async def test_a_name_in_the_table_is_not_the_plural_of_another(load, user):
+    await load("Who,n\nJones,1\nJon,2\nGases,4\n")
+    total = "SELECT sum(n) FROM t WHERE who = $1"
+    for name, n in {"Jones": 1, "gas": 4}.items():
+        assert (await user.tables.query(total, [name])).result.rows == ((n,),)
+
+
+async def test_a_leading_number_may_have_a_decimal_comma(user):
+    sql = "SELECT leading_number('2.000,50 offen'), leading_number('13,845 ft')"
+    assert (await user.tables.query(sql)).result.rows == ((2000.5, 13845),)

@@ -31,9 +31,11 @@ CREATE MACRO period_end(p) AS coalesce(
 CREATE MACRO in_period(d, p) AS coalesce(
     month(d) = _any_year(p), 'q' || quarter(d) = nullif(regexp_extract(_tidy(p), '^q[1-4]$'), ''),
     d >= period_start(p) AND d < period_end(p));
+CREATE MACRO _pointed(t) AS if(
+    regexp_matches(t, '^\D*\d[\d.]*,\d\d?(\D|$)'), replace(replace(t, '.', ''), ',', '.'), t);
 CREATE MACRO leading_number(t) AS
     list_reduce(TRY_CAST(split(replace(
-        regexp_extract(t, '-?\d[\d,]*(:\d\d)*(\.\d+)?'), ',', ''), ':') AS DOUBLE[]),
+        regexp_extract(_pointed(t), '-?\d[\d,]*(:\d\d)*(\.\d+)?'), ',', ''), ':') AS DOUBLE[]),
         lambda whole, part: 60 * whole + part) / if(regexp_matches(t, '^\D*\d+:\d\d'), 60, 1);
 """
 

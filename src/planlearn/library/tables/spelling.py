@@ -21,11 +21,15 @@ Key = tuple[str, ...]
 
 def key(text: str) -> Key:
     """The same for "ACME Ltd." and "Acme Limited", and for "noble gas" and "Noble gases"."""
+    return tuple(map(singular, _parts(text)))
+
+
+def _parts(text: str) -> Key:
     found = words(text.replace("&", " and ")) or [text]
     while len(found) > 1 and found[-1] in LEGAL_FORMS:
         found.pop()
     marks = re.findall(r"(?<=[^\W\d])[+#]+(?!\w)|(?<=\b[^\W\d])-$", text)  # C++ is not C#.
-    return (*map(singular, found), *marks)
+    return (*found, *marks)
 
 
 def singular(word: str) -> str:
@@ -53,7 +57,8 @@ def spellings(name: str, cells: Iterable[str]) -> list[str]:
     """The cells that are this name; or if there are none, those that have it in them."""
     wanted, keys = key(name), {cell: key(cell) for cell in cells}
     same = [cell for cell in keys if keys[cell] == wanted]
-    return same or [cell for cell in keys if holds(keys[cell], wanted)]
+    closest = [cell for cell in same if _parts(cell) == _parts(name)]  # Jones is not Jon.
+    return closest or same or [cell for cell in keys if holds(keys[cell], wanted)]
 
 
 def holds(whole: Key, part: Key) -> bool:

@@ -106,7 +106,11 @@ class Units:
         is_cut = any(modifier["type"] == "LIMIT_MODIFIER" for modifier in modifiers)
         qualify = self._root.get("qualify")
         by_unit = self.unit_column in columns_in(qualify)
-        return (self._varies(qualify) and not by_unit) or (is_cut and self._varies(modifiers))
+        keys = [order["expression"] for one in modifiers for order in one.get("orders", [])]
+        places = {str(key.get("literal", {}).get("text")) for key in keys}
+        numbered = enumerate(self._root["select_list"], start=1)
+        keys += [item for place, item in numbered if str(place) in places]
+        return (self._varies(qualify) and not by_unit) or (is_cut and self._varies(keys))
 
     def _named(self, name: str, within: tuple[str, ...]) -> str:
         if name in self._stated or name in within or name not in self._aliases:

@@ -11,7 +11,7 @@ from planlearn.core.table import Column
 from planlearn.tools.compare import Test
 
 _WORDS = {"=": "is", "<>": "is not", "in": "is in", "<": "is below", ">": "is above"}
-_WORDS |= {">=": "is at least", "<=": "is at most"}
+_WORDS |= {"not in": "is not in", ">=": "is at least", "<=": "is at most"}
 _WORDS_FOR_DATES = {"<": "is before", ">": "is after", ">=": "is from", "<=": "is up to"}
 _BOUNDS = {
     "<": "< period_start",
@@ -74,9 +74,9 @@ class Build:
         parameters += one.values
         column = one.column or self.measure
         assert column
-        if one.test == "in":
+        if one.test in ("in", "not in"):
             periods = " OR ".join(f"in_period({column.name}, {mark})" for mark in marks)
-            return f"({periods})" if len(marks) > 1 else periods
+            return "NOT " * (one.test != "in") + (f"({periods})" if len(marks) > 1 else periods)
         if column.is_date:
             return f"{column.name} {_BOUNDS[one.test]}({marks[0]})"
         if len(marks) > 1:

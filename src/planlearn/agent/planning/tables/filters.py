@@ -23,7 +23,7 @@ class Filter:
     column: Column | None
     """None for a figure that is held against whatever is measured."""
     test: str
-    """An SQL comparison, or "in" for a period."""
+    """An SQL comparison, or "in" or "not in" for a period."""
     values: list[str]
     span: Span
 
@@ -39,7 +39,7 @@ class Filters:
         self.links.wording.take(span)
         value = span.of(self.links.wording.task)
         for other in self.found:
-            if (other.column, other.test) == (column, test) and test in ("=", "<>", "in"):
+            if (other.column, other.test) == (column, test) and test in ("=", "<>", "in", "not in"):
                 other.values.insert(len(other.values) * (span > other.span), value)
                 return
         self.found.append(Filter(column, test, [value], span))
@@ -48,10 +48,16 @@ class Filters:
         wording = self.links.wording
         if not wording.is_free(link.span) or not self._is_telling(link):
             return
-        if denied := _DENIED.search(wording.rest[: link.span.start]):
-            wording.take(Span(*denied.span()))
+        denied = self.takes_denial(link.span)
         span = link.span if link.is_whole else self._whole_name(link.span)
         self.add(link.column, "<>" if denied else "=", span)
+
+    def takes_denial(self, span: Span) -> bool:
+        """Whether a word such as "except" comes shortly before."""
+        wording = self.links.wording
+        if denied := _DENIED.search(wording.rest[: span.start]):
+            wording.take(Span(*denied.span()))
+        return bool(denied)
 
     def add_strangers(self) -> None:
         """A name or a period that is in no cell still filters, so that the step fails and says so.

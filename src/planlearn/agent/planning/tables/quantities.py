@@ -21,6 +21,13 @@ _BEFORE = {
     r"(over|above|exceeding|after)": ">",
     r"(under|below|before|prior to)": "<",
 }
+_TO = r"(to|through|till|until)"
+_RANGE_END = re.compile(
+    r"\b(?:between \S+(?: \S+){0,2} (and)"
+    rf"|from (?:\W?\d|q[1-4]|{MONTH})\S*(?: \S+){{0,2}} {_TO}) $",
+    re.IGNORECASE,
+)
+_RANGE_GOES_ON = re.compile(rf" {_TO} (?:\W?\d|q[1-4]|{MONTH})", re.IGNORECASE)
 _AFTER = {" or (?:more|later|above)": ">=", " or (?:less|fewer|earlier|below)": "<="}
 
 
@@ -35,9 +42,11 @@ def add_periods(filters: Filters) -> None:
         if is_a_figure or not wording.is_free(span):
             continue
         if text.isdigit() and years:
-            filters.add(years[0], _take_test(wording, span) or "=", span)
+            test = _take_test(wording, span) or ("<>" if filters.takes_denial(span) else "=")
+            filters.add(years[0], test, span)
         elif dates:
-            filters.add(dates[0], test := _take_test(wording, span) or "in", span)
+            test = _take_test(wording, span) or ("not in" if filters.takes_denial(span) else "in")
+            filters.add(dates[0], test, span)
             filters.is_lacking |= test == "in" and not _has(
                 links.survey.months[dates[0].name], text
             )
@@ -76,8 +85,11 @@ def is_a_bound(wording: Wording, span: Span) -> bool:
 
 
 def _take_test(wording: Wording, span: Span) -> str:
-    if re.search(r"\bbetween \S+(?: \S+){0,2} and $", wording.task[: span.start], re.IGNORECASE):
+    if found := _RANGE_END.search(wording.task[: span.start]):
+        wording.take(Span(*found.span(found.lastindex or 0)))
         return "<="
+    if wording.before(span, "from") and _RANGE_GOES_ON.match(wording.task, span.end):
+        return ">="
     for pattern, test in _AFTER.items():
         if found := re.compile(rf"{pattern}\b").match(wording.rest, span.end):
             wording.take(Span(*found.span()))

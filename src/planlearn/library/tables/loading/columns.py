@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 EXAMPLES = 3
 
 _MONEY = re.compile(r"amount|price|cost|total|value|fee|paid|net|gross|sum|balance|betrag|preis")
+_CURRENCY = re.compile(r"currency(?:_code)?|ccy|wahrung|währung|devise|moneda|valuta")
 _NOT_SCALED = re.compile(r"\b(?:year|id|no|rank|per|rate|share|ratio|count)\b|%", re.IGNORECASE)
 
 
@@ -53,8 +54,10 @@ class Columns:
     def link_currencies(self) -> None:
         """A column of currency codes gives the unit of the amounts beside it."""
         for codes, _ in self.selected:
-            units = [figures.currency_in(code) for code in codes.examples if len(code) < 4]
-            if units and all(units) and not codes.name.endswith("_unit"):
+            are_codes = codes.type == "text" and all(len(code) < 4 for code in codes.examples)
+            is_known = are_codes and any(map(figures.currency_in, codes.examples))
+            is_named = codes.type == "text" and _CURRENCY.fullmatch(codes.name)
+            if (is_known or is_named) and not codes.name.endswith("_unit"):
                 bare = [
                     c for c, _ in self.selected if c.is_number and not (c.unit or c.unit_column)
                 ]

@@ -77,10 +77,12 @@ def as_dates(column: str, shapes: list[Shape], order: str, of_table: str) -> Con
     """03/04/2025 is settled by its column, then by its table, and else the day comes first."""
     first = of_table if order == "either" else order
     example = next((s.example for s in shapes if len(date_formats(s.example)) > 1), "")
+    has_short_years = any("%y" in way for shape in shapes for way in date_formats(shape.example))
     return Conversion(
         "timestamp",
         _value(column, shapes, first or "day"),
-        notes=[f"dates have the {first} first"] * bool(first),
+        notes=[f"dates have the {first} first"] * bool(first)
+        + ["years of two digits were read as 1969 to 2068"] * has_short_years,
         doubt=f"dates such as “{example}” are ambiguous, and were read with the day first"
         * (order == "either" and not first),
     )

@@ -56,7 +56,7 @@ class Records(Iterator[Row]):
         self.separator = separator
         self.number = 1
         """That of the next line."""
-        self._text, self._at = text, 0
+        self._text, self._at, self._width = text, 0, 0
         self._reader = csv.reader(
             iter(self._next_line, ""), delimiter=separator, skipinitialspace=True
         )
@@ -66,7 +66,11 @@ class Records(Iterator[Row]):
         try:
             cells = next(self._reader)
             raw = self._text[start : self._at].rstrip("\r\n")
-            if self.number > number + 1:
+            if self.number > number + 1 and self._are_rows(raw):
+                self._at, self.number = start, number
+                raw = self._next_line().rstrip("\r\n")
+                cells = raw.split(self.separator)
+            elif self.number > number + 1:
                 if raw.count('"') % 2:
                     raise csv.Error
                 cells = [re.sub(r"\r\n?", "\n", cell) for cell in cells]
@@ -75,6 +79,7 @@ class Records(Iterator[Row]):
                 f"line {number} opens a quote that is never closed, or has a cell of over "
                 f"{MAX_CELL_CHARS:,} characters"
             ) from None
+        self._width = len(cells) or self._width
         return Row(number, tidy(cells, raw), raw)
 
     def skim(self, plain: re.Pattern[str]) -> Lines:
@@ -85,6 +90,11 @@ class Records(Iterator[Row]):
         self._at += len(text)
         self.number += len(skimmed.lines)
         return skimmed
+
+    def _are_rows(self, raw: str) -> bool:
+        """Whether lines that a quote has joined are each a full row, so that it was a stray."""
+        widths = {line.count(self.separator) + 1 for line in raw.splitlines() if line}
+        return self._width > 2 and widths == {self._width}
 
     def _next_line(self) -> str:
         line = next(_LINE.finditer(self._text, self._at))[0]

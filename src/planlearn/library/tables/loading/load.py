@@ -12,7 +12,7 @@ from planlearn.core.source import Document
 from planlearn.core.table import Contents, Sheet
 from planlearn.core.text import shorten
 from planlearn.library.readers.reading import MAX_TITLE_CHARS, Reading, UnreadableError
-from planlearn.library.tables.loading import text
+from planlearn.library.tables.loading import text, totals
 from planlearn.library.tables.loading.body import RAGGED, Body
 from planlearn.library.tables.loading.columns import Columns
 from planlearn.library.tables.loading.conversions import conversions
@@ -26,6 +26,10 @@ LOADING_MEMORY = "500MB"
 """Past this, DuckDB works on disk."""
 
 
+class _TooWideError(Exception):
+    pass
+
+
 def load(grids: Iterable[Grid], name: str) -> Reading:
     documents, tables, problems = [], [], []
     for grid in grids:
@@ -34,6 +38,10 @@ def load(grids: Iterable[Grid], name: str) -> Reading:
             continue
         try:
             document, table = _load(grid, name, first, rows)
+        except _TooWideError:
+            limit = f"more columns than the limit of {MAX_COLUMNS:,}"
+            problems.append(f"{grid.sheet or 'it'} has {limit}")
+            continue
         except duckdb.Error as error:
             problems.append(f"{grid.sheet or 'it'} cannot be loaded: {shorten(str(error), 200)}")
             continue
@@ -48,13 +56,16 @@ def _load(grid: Grid, name: str, first: list[Row], rest: Iterator[Row]) -> tuple
     header = find_header(first[:SAMPLE_ROWS])
     body = Body(header)
     if body.width > MAX_COLUMNS:
-        raise UnreadableError(f"it has more columns than the limit of {MAX_COLUMNS:,}")
+        raise _TooWideError
     title = shorten(" ".join(cell for row in header.above for cell in row.cells), MAX_TITLE_CHARS)
     below = [row for row in first if row.number > header.last_row]
     rows = chain(below, rest)
     data = body.skimming(rows, grid.rows) if isinstance(grid.rows, Records) else body.rows(rows)
     with TemporaryDirectory(prefix="planlearn-") as scratch, connect(LOADING_MEMORY, scratch) as db:
-        count = _stage(db, data, body.width, grid.separator or ",", Path(scratch, "cells.csv"))
+        _stage(db, data, body.width, grid.separator or ",", Path(scratch, "cells.csv"))
+        if removed := totals.remove_totals(db, body.suspects, body.width):
+            body.set_aside["as a total"] = removed
+        ((count, last),) = db.execute("SELECT count(*), max(line) FROM cells").fetchall()
         columns = _convert(db, header, body.width, title, grid.separator)
         parquet = Path(scratch, "table.parquet")
         selected = ", ".join(f'{value} AS "{column.name}"' for column, value in columns.selected)
@@ -65,6 +76,11 @@ def _load(grid: Grid, name: str, first: list[Row], rest: Iterator[Row]) -> tuple
         content = parquet.read_bytes()
     set_aside = body.notes()
     warnings = [set_aside.pop(RAGGED)] if RAGGED in set_aside else []
+    warnings += [
+        f"Row {last} (“{shorten(row.text, 40)}”) may be a total. It does not add up, so it counts."
+        for row, _ in body.suspects
+        if row.number == last and totals.words_in(row)
+    ]
     notes = [*grid.notes, *_about(header), *set_aside.values(), *columns.notes]
     if len(first) > text.WHOLE_UP_TO_ROWS:
         below = below[: text.ROWS_OF_A_LONG_TABLE]
@@ -86,7 +102,7 @@ def _stage(
     width: int,
     separator: str,
     path: Path,
-) -> int:
+) -> None:
     """Hand the rows to DuckDB as the table `cells`, through a file that leaves nothing to guess."""
     padding = [""] * width
     with path.open("w", encoding="utf-8", newline="") as file:
@@ -99,13 +115,12 @@ def _stage(
                 file.write("".join([f"{number}{separator}{line}\n" for number, line in numbered]))
     raws = [f"c{position}" for position in range(width)]
     trimmed = ", ".join(f"nullif(trim({raw}), '') AS {raw}" for raw in raws)
-    ((count,),) = db.execute(
+    db.execute(
         f"CREATE TABLE cells AS SELECT line, {trimmed} FROM read_csv(?, columns = ?, delim = ?, "
         "auto_detect = false, header = false, quote = '\"', escape = '\"', "
         "max_line_size = 8e6, buffer_size = 16e6)",
         [str(path), {"line": "INTEGER"} | dict.fromkeys(raws, "VARCHAR"), separator],
-    ).fetchall()
-    return int(count)
+    )
 
 
 def _convert(

@@ -28,12 +28,26 @@ def sheets(content: bytes) -> Iterator[Grid]:
 
 def _rows(sheet: calamine.CalamineSheet, marks: Marks) -> Iterator[Row]:
     top, left = sheet.start or (0, 0)
-    for number, values in enumerate(sheet.to_python(), start=top + 1):
+    for number, values in enumerate(_unmerged(sheet), start=top + 1):
         cells = [
             _as_text(value, marks.get((number, n), "")) for n, value in enumerate(values, left)
         ]
         text = " | ".join(cells).rstrip("| ")
         yield Row(number, tidy(_unambiguous(cells, values), text), text)
+
+
+def _unmerged(sheet: calamine.CalamineSheet) -> Sequence[Sequence[object]]:
+    """A label that is merged over several rows belongs to each. An amount would count twice."""
+    rows, (top, left) = sheet.to_python(), sheet.start or (0, 0)
+    merged = sheet.merged_cell_ranges or []
+    headers = {first for (first, column), (_, last_column) in merged if column != last_column}
+    for (first, column), (last, _) in merged:
+        at, spanned = column - left, rows[first - top : last - top + 1]
+        if first not in headers and first >= top and spanned and 0 <= at < len(spanned[0]):
+            label = spanned[0][at]
+            for row in spanned if at == 0 or not isinstance(label, int | float) else []:
+                row[at] = label if any(row) else ""
+    return rows
 
 
 def _as_text(value: object, mark: str) -> str:
