@@ -4,6 +4,7 @@ import sys
 from contextlib import suppress
 
 from prompt_toolkit import PromptSession
+from prompt_toolkit.formatted_text import FormattedText
 from prompt_toolkit.history import DummyHistory, InMemoryHistory
 from prompt_toolkit.input import create_input
 from prompt_toolkit.input.typeahead import clear_typeahead
@@ -30,7 +31,7 @@ class Keyboard:
 
     async def read(self, prompt: str, start: str = "") -> str:
         """Raises EOFError for Ctrl-D, and CtrlCError."""
-        shown = [("bold", prompt)]
+        shown = FormattedText([("bold", prompt)])
         typed = await self._session.prompt_async(shown, default=start, handle_sigint=False)
         return typed.strip()
 

@@ -12,6 +12,8 @@ from planlearn.cli.reply import reply
 from planlearn.core.errors import UsageError
 
 if TYPE_CHECKING:
+    from rich.console import RenderableType
+
     from planlearn.cli.terminal import Terminal
 
 runs = typer.Typer(help="List, show, answer, resume, cancel and delete runs.", no_args_is_help=True)
@@ -61,9 +63,10 @@ def show(run_id: RunId, user: options.User = "default", as_json: options.Json = 
         async with workspace(terminal, user) as mine:
             run = await mine.find_run(run_id)
         error = [plain(run.error, "red")] if run.error else []
+        ending: list[RenderableType] = ["", *error, *answer_blocks(run)]
+        if run.waiting_for:
+            ending = [request_block(run), how_to_reply(run, user)]
         steps = map(step_line, run.plan.steps)
-        waiting = [request_block(run), how_to_reply(run, user)] if run.waiting_for else []
-        ending = waiting or ["", *error, *answer_blocks(run)]
         terminal.result(run, [plain(run.task, "bold"), *steps, *ending])
 
     run_command(work, as_json=as_json)

@@ -180,7 +180,7 @@ export interface paths {
         put?: never;
         /**
          * Reply To Run
-         * @description Answer a run that is `waiting`. One on the caller's own key waits for it after a restart.
+         * @description Answer a run that is `waiting`. Its `waiting_for` says what it needs.
          */
         post: operations["reply_to_run"];
         delete?: never;
@@ -759,6 +759,49 @@ export interface components {
              */
             max_cost: number;
         };
+        /**
+         * CallRequest
+         * @description Approve or reject one call of a tool that changes things.
+         */
+        CallRequest: {
+            /**
+             * Number
+             * @description Counts from 1 within a run. A reply's `to`.
+             * @default 0
+             */
+            number: number;
+            /**
+             * Text
+             * @description What is asked, in a sentence.
+             */
+            text: string;
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "call";
+            /** Step Id */
+            step_id: string;
+            /** Tool */
+            tool: string;
+            /**
+             * Description
+             * @description What the tool says that it does.
+             */
+            description: string;
+            /**
+             * Arguments
+             * @description Exactly what it would be given.
+             */
+            arguments: {
+                [key: string]: components["schemas"]["JsonValue"];
+            };
+            /**
+             * Warning
+             * @description Set if this could be a repeat.
+             */
+            warning: string | null;
+        };
         /** Citation */
         Citation: {
             /** Source */
@@ -847,6 +890,27 @@ export interface components {
              */
             warning: string | null;
         };
+        /**
+         * Correction
+         * @description How a person answered a task like this one, where a run had it wrong.
+         */
+        Correction: {
+            /** Task */
+            task: string;
+            /**
+             * Value
+             * @description Null: the sources do not state it.
+             */
+            value: string | null;
+            /**
+             * Quote
+             * @description The sentence that has the value, if one does.
+             * @default
+             */
+            quote: string;
+            /** Note */
+            note: string | null;
+        };
         /** Curve */
         Curve: {
             /** Points */
@@ -894,6 +958,28 @@ export interface components {
             header: string;
             /** @description Set for a query. */
             table: components["schemas"]["QueryResult"] | null;
+        };
+        /**
+         * Exchange
+         * @description A request that has had its reply. For an approved call, also what came of it.
+         */
+        Exchange: {
+            /** Request */
+            request: components["schemas"]["PlanRequest"] | components["schemas"]["QuestionRequest"] | components["schemas"]["CallRequest"] | components["schemas"]["KeyRequest"];
+            reply: components["schemas"]["Reply"];
+            /**
+             * Begun
+             * @description Committed before the tool is called.
+             * @default false
+             */
+            begun: boolean;
+            /** Output */
+            output: string | null;
+            /**
+             * Problem
+             * @description The error that the tool reported.
+             */
+            problem: string | null;
         };
         /**
          * Exercise
@@ -1001,9 +1087,51 @@ export interface components {
             acknowledged_at: string | null;
         };
         JsonValue: unknown;
-        /** KeyReply */
-        KeyReply: {
-            /** Openai Api Key */
+        /**
+         * KeyRequest
+         * @description The caller's own key is never stored, so it is gone after a restart or a wait.
+         */
+        KeyRequest: {
+            /**
+             * Number
+             * @description Counts from 1 within a run. A reply's `to`.
+             * @default 0
+             */
+            number: number;
+            /**
+             * Text
+             * @default This run uses your own key, which is never stored. Send it again to go on.
+             */
+            text: string;
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "key";
+        };
+        /** KeyedReply */
+        KeyedReply: {
+            /**
+             * To
+             * @description The request's number. An approval must have it, so that one which is sent twice cannot approve the next request unseen.
+             */
+            to?: number | null;
+            /**
+             * Decision
+             * @description Rejecting a call skips it. Rejecting anything else cancels.
+             */
+            decision?: ("approve" | "reject") | null;
+            /** @description To run in place of the one shown. */
+            plan?: components["schemas"]["Script"] | null;
+            /**
+             * Answer
+             * @description To a question.
+             */
+            answer?: string | null;
+            /**
+             * Openai Api Key
+             * @description For a run that began on your own key.
+             */
             openai_api_key?: string | null;
         };
         /** LearningSettings */
@@ -1193,6 +1321,12 @@ export interface components {
              */
             memory?: boolean;
             /**
+             * Review
+             * @description Each plan waits for your approval.
+             * @default false
+             */
+            review?: boolean;
+            /**
              * Strategy
              * @description How to search for a plan.
              * @default auto
@@ -1323,6 +1457,11 @@ export interface components {
                 [key: string]: components["schemas"]["JsonValue"];
             } | null;
             /**
+             * Review
+             * @description What a person did with it before it ran.
+             */
+            review: ("approved" | "edited") | null;
+            /**
              * Success Criteria
              * @default []
              */
@@ -1343,6 +1482,29 @@ export interface components {
              */
             branches_tried: number;
             branch: components["schemas"]["Branch"];
+        };
+        /**
+         * PlanRequest
+         * @description Approve, edit or reject this plan. None of it has run.
+         */
+        PlanRequest: {
+            /**
+             * Number
+             * @description Counts from 1 within a run. A reply's `to`.
+             * @default 0
+             */
+            number: number;
+            /**
+             * Text
+             * @default Run this plan?
+             */
+            text: string;
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "plan";
+            plan: components["schemas"]["Script"];
         };
         /** Point */
         Point: {
@@ -1424,6 +1586,28 @@ export interface components {
             parameters: string[];
         };
         /**
+         * QuestionRequest
+         * @description The task lacks something that it cannot do without.
+         */
+        QuestionRequest: {
+            /**
+             * Number
+             * @description Counts from 1 within a run. A reply's `to`.
+             * @default 0
+             */
+            number: number;
+            /**
+             * Text
+             * @description What is asked, in a sentence.
+             */
+            text: string;
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "question";
+        };
+        /**
          * QuoteInSource
          * @description A quote with the text around it, from the version of the source that the run read.
          */
@@ -1442,6 +1626,26 @@ export interface components {
         RateLimited: {
             /** Error */
             error: string;
+        };
+        /** Reply */
+        Reply: {
+            /**
+             * To
+             * @description The request's number. An approval must have it, so that one which is sent twice cannot approve the next request unseen.
+             */
+            to?: number | null;
+            /**
+             * Decision
+             * @description Rejecting a call skips it. Rejecting anything else cancels.
+             */
+            decision?: ("approve" | "reject") | null;
+            /** @description To run in place of the one shown. */
+            plan?: components["schemas"]["Script"] | null;
+            /**
+             * Answer
+             * @description To a question.
+             */
+            answer?: string | null;
         };
         /**
          * Revision
@@ -1530,6 +1734,17 @@ export interface components {
             stage: ("recall" | "plan" | "execute" | "evaluate" | "learn") | null;
             /** Error */
             error: string | null;
+            /**
+             * Waiting For
+             * @description Set while it is `waiting`.
+             */
+            waiting_for: (components["schemas"]["PlanRequest"] | components["schemas"]["QuestionRequest"] | components["schemas"]["CallRequest"] | components["schemas"]["KeyRequest"]) | null;
+            /**
+             * Exchanges
+             * @description What it waited for before.
+             * @default []
+             */
+            exchanges: components["schemas"]["Exchange"][];
             plan: components["schemas"]["Plan"];
             /**
              * Earlier Plans
@@ -1628,6 +1843,24 @@ export interface components {
             /** @description Set for a practice run. */
             practice: components["schemas"]["Exercise"] | null;
             /**
+             * Attended
+             * @description It has a person, and may wait for them.
+             * @default false
+             */
+            attended: boolean;
+            /**
+             * Review
+             * @description Each plan waits for approval.
+             * @default false
+             */
+            review: boolean;
+            /**
+             * Corrections
+             * @description From its column of a grid.
+             * @default []
+             */
+            corrections: components["schemas"]["Correction"][];
+            /**
              * Served
              * @description A server began it, and resumes it.
              * @default false
@@ -1645,6 +1878,30 @@ export interface components {
              * @default []
              */
             history: components["schemas"]["Turn"][];
+        };
+        /**
+         * Script
+         * @description As much of a plan as a person edits.
+         */
+        Script: {
+            /** Steps */
+            steps: components["schemas"]["ScriptStep"][];
+            /**
+             * Answer From
+             * @description The steps whose results are the answer.
+             */
+            answer_from: string[];
+        };
+        /** ScriptStep */
+        ScriptStep: {
+            /** Id */
+            id: string;
+            /** Tool */
+            tool: string;
+            /** Args */
+            args: {
+                [key: string]: components["schemas"]["JsonValue"];
+            };
         };
         /** Section */
         Section: {
@@ -2719,7 +2976,7 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["KeyReply"];
+                "application/json": components["schemas"]["KeyedReply"];
             };
         };
         responses: {

@@ -14,6 +14,7 @@ import { isGoing } from "@/run/status";
 
 import { Composer } from "./composer";
 import { QuotaDialog } from "./quota-dialog";
+import { useReview } from "./review-switch";
 import { usePickedSources } from "./source-picker";
 import { useAsk } from "./use-ask";
 import { useWeb } from "./web-switch";
@@ -27,6 +28,7 @@ export function Chat() {
   const [typed, setTyped] = useState("");
   const [sources, setSources] = usePickedSources();
   const [web] = useWeb();
+  const [review] = useReview();
   const { ask, sending, refused, dismiss } = useAsk(conversationId, ({ task }) => {
     setTyped((now) => (now === task ? "" : now));
     // On a touch screen, the focus would bring up a keyboard that covers the run.
@@ -35,9 +37,9 @@ export function Chat() {
 
   const going = conversation.data?.find(isGoing);
   const busy = sending || going !== undefined;
-  const send = (task: string) => busy || ask({ task, sources, web });
+  const send = (task: string) => busy || ask({ task, sources, web, review });
   const retry = (run: Run, web = run.options.web) =>
-    ask({ task: run.question ?? run.task, sources: run.options.source_ids, web });
+    ask({ task: run.question ?? run.task, sources: run.options.source_ids, web, review });
   const outOfRuns = refused?.error.status === 402;
 
   return (

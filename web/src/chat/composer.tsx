@@ -10,6 +10,7 @@ import { useStop } from "@/run/use-stop";
 import { useSession } from "@/session/session";
 import { destination } from "@/settings/destination";
 
+import { ReviewSwitch } from "./review-switch";
 import { SourcePicker } from "./source-picker";
 import { useWeb, WebSwitch } from "./web-switch";
 
@@ -60,6 +61,7 @@ export function Composer({
       <div className="flex items-center gap-2 p-2 pt-1">
         <SourcePicker picked={sources} onPick={onPickSources} />
         <WebSwitch />
+        <ReviewSwitch />
         <p className="min-w-0 flex-1 text-right text-xs text-muted-foreground">
           {excess > 0 ? (
             <span role="alert" className="text-destructive">

@@ -16,9 +16,8 @@ export function Pipeline({ run }: { run: Run }) {
       {STAGES.map(({ stage, label, about, icon: Icon, outcome, remembers }, index) => {
         const state = stateOf(stage, run);
         const working = stage === "execute" ? outcome(run) : "Working…";
-        const caption = { pending: "", active: working, done: outcome(run), halted: "Halted" }[
-          state
-        ];
+        const halted = run.waiting_for ? "Waiting" : "Halted";
+        const caption = { pending: "", active: working, done: outcome(run), halted }[state];
         return (
           <li
             key={stage}

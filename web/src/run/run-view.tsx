@@ -8,7 +8,6 @@ import { Card } from "@/components/ui/card";
 import { cn } from "@/lib/cn";
 import { PlanView } from "@/plan/plan-view";
 
-import { KeyWanted } from "./key-wanted";
 import { Pipeline } from "./pipeline";
 import { RunFooter } from "./run-footer";
 import { involvesMemory, RunMemories } from "./run-memories";
@@ -16,6 +15,7 @@ import { Starting } from "./starting";
 import { isFinished, isGoing, STATUSES } from "./status";
 import { useFollowing } from "./use-following";
 import { useLiveRun } from "./use-live-run";
+import { Waiting } from "./waiting/waiting";
 import { WebOffer } from "./web-offer";
 
 const LONG_TASK_CHARS = 160;
@@ -33,6 +33,8 @@ export function RunView({ run, inFocus, onRetry, onLookOnWeb }: Props) {
   const { article, result } = useFollowing(inFocus, isGoing(run) && !draft);
   // “Remember that…” and small talk end before the first stage.
   const hasStages = run.stage !== null || isGoing(run);
+  const inReview = run.waiting_for?.kind === "plan";
+  const askedToChange = run.exchanges.some(({ request }) => request.kind === "call");
 
   return (
     // The last run has the window to itself, so that the page stays still while it grows.
@@ -53,6 +55,7 @@ export function RunView({ run, inFocus, onRetry, onLookOnWeb }: Props) {
         </h2>
         {run.options.web && <Context>The web is on: search queries leave this machine.</Context>}
         {run.question && <Context>Understood as: {run.question}</Context>}
+        {run.plan.review === "edited" && <Context>With the plan that you wrote.</Context>}
         {run.constraints.length > 0 && <Context>Keeping to: {run.constraints.join(" ")}</Context>}
         <p role="status" className="sr-only">
           {STATUSES[run.status].label} {run.status === "running" && run.stage}
@@ -63,16 +66,18 @@ export function RunView({ run, inFocus, onRetry, onLookOnWeb }: Props) {
           {hasStages && <Pipeline run={run} />}
           {hasStages && (run.status === "queued" || !run.stage) && <Starting run={run} />}
           <RunMemories run={run} />
-          {run.plan.steps.length > 0 && <PlanView run={run} openAtFirst={inFocus} />}
+          {run.plan.steps.length > 0 && !inReview && <PlanView run={run} openAtFirst={inFocus} />}
         </Card>
       )}
       <div ref={result} className="mb-0 scroll-mb-40" />
       {draft && <Draft text={draft} />}
-      {run.status === "waiting" && <KeyWanted run={run} />}
+      {run.waiting_for && (
+        <Waiting key={run.waiting_for.number} run={run} request={run.waiting_for} />
+      )}
       {isFinished(run) && (
         <>
           <Answer run={run} />
-          {run.status === "unanswered" && !run.options.web && onLookOnWeb && (
+          {run.status === "unanswered" && !run.options.web && !askedToChange && onLookOnWeb && (
             <WebOffer onAccept={onLookOnWeb} />
           )}
           <RunFooter run={run} onRetry={onRetry} />

@@ -4,7 +4,7 @@ import type { Tone } from "@/components/ui/badge";
 export const STATUSES: Record<Run["status"], { label: string; tone: Tone }> = {
   queued: { label: "Queued", tone: "neutral" },
   running: { label: "Running", tone: "neutral" },
-  waiting: { label: "Waiting for your key", tone: "warning" },
+  waiting: { label: "Waiting for you", tone: "warning" },
   answered: { label: "Answered", tone: "success" },
   unanswered: { label: "No answer", tone: "warning" },
   partial: { label: "Partial", tone: "warning" },

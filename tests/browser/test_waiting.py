@@ -1,0 +1,44 @@
+from playwright.async_api import expect
+
+from tests.browser.actions import answer, button, start
+
+
+async def test_a_question_an_edit_and_a_denial_each_survive_a_restart(page, enter, serve, home):
+    server = await enter()
+
+    async def restart():
+        nonlocal server
+        server.kill()
+        server = serve(server.port)
+
+    await page.get_by_role("switch", name="Review").click()
+    run = await start(page, "What is the annual fee for that supplier? Save it to fee.md")
+    waiting = run.get_by_role("region", name="Waiting for you")
+
+    await expect(waiting).to_contain_text("Who or what do you mean by “that supplier”?")
+    await restart()
+    await waiting.get_by_label("Your answer").fill("Halden Freight")
+    await button(waiting, "Answer").click()
+
+    await expect(waiting).to_contain_text("What is the annual fee for Halden Freight?")
+    await restart()
+    await page.reload()
+    await button(waiting, "Edit").click()
+    step = waiting.get_by_role("group", name="Step s1")
+    await step.get_by_label("question").fill("Who is the account owner for {s9}?")
+    await step.get_by_label("expects").fill("name")
+    await button(waiting, "Run my plan").click()
+    await expect(waiting.get_by_role("alert")).to_contain_text("not an earlier step")
+    await step.get_by_label("question").fill("Who is the account owner for Halden Freight?")
+    await button(waiting, "Run my plan").click()
+
+    await expect(waiting).to_contain_text("Call write_file")
+    await expect(waiting.get_by_role("definition").first).to_have_text("fee.md")
+    await expect(waiting.get_by_role("definition").last).to_contain_text("Tomas Brandt")
+    await restart()
+    await button(waiting, "Deny").click()
+
+    await expect(answer(run)).to_contain_text("Tomas Brandt")
+    await expect(answer(run)).to_contain_text("fee.md was not written")
+    await expect(run).to_contain_text("With the plan that you wrote")
+    assert not (home / "output").exists()

@@ -1,0 +1,25 @@
+import { Alert } from "@/components/ui/alert";
+import { Button } from "@/components/ui/button";
+
+import { ExactArguments } from "./exact-arguments";
+import type { Replying, RequestOf } from "./request";
+
+export function CallApproval({ call, reply, busy }: Replying & { call: RequestOf<"call"> }) {
+  return (
+    <>
+      <p className="text-muted-foreground">{call.description}</p>
+      <div className="rounded-xl bg-muted p-4">
+        <ExactArguments args={call.arguments} />
+      </div>
+      {call.warning && <Alert tone="warning">{call.warning}</Alert>}
+      <div className="flex gap-2">
+        <Button disabled={busy} onClick={() => reply({ decision: "approve" })}>
+          Approve
+        </Button>
+        <Button variant="outline" disabled={busy} onClick={() => reply({ decision: "reject" })}>
+          Deny
+        </Button>
+      </div>
+    </>
+  );
+}
