@@ -18,6 +18,8 @@ CellStatus = Literal[
 DUE: tuple[CellStatus, ...] = ("pending", "running")
 MAX_CELLS = 20_000
 MAX_QUESTIONS = 100
+FIRST_ROWS = 3
+"""They go one at a time, so that the rest find the plans made and need not each make them."""
 NOT_STATED = "Not stated"
 
 _IN_PLACE_OF_A_VALUE: dict[CellStatus, str] = {
@@ -195,7 +197,13 @@ class Grid(Record):
     own_key: bool = Field(default=False, description="It runs on the caller's key, and no other.")
     revision: int = Field(default=0, description="It rises with each change to a cell.")
     laid_out: int = Field(default=0, description="The revision at which its rows last changed.")
+    begun_at: datetime = Field(default_factory=now, description="Of its last filling.")
     created_at: datetime = Field(default_factory=now)
+
+    @property
+    def is_resumed(self) -> bool:
+        """Whether a server goes on with its filling after a death."""
+        return self.served and not self.own_key
 
     @property
     def left(self) -> int:

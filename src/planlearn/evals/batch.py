@@ -72,17 +72,18 @@ class Batch:
     user: Workspace
     purse: Purse = field(default_factory=Purse)
     on_done: Callable[[Run], None] = silent
-    models: "Models | None" = None
-    """None: those that the settings name."""
     submit: Callable[[Run, str], Awaitable[object]] | None = None
     """Stores a new run under its key, for a server that counts them."""
-    turn: Callable[[], AbstractAsyncContextManager[object]] = nullcontext
-    """Held while a run executes, for a server that has others waiting."""
+    place: Callable[[], AbstractAsyncContextManager["Models | None"]] = nullcontext
+    """Held while a run executes, for a server that has others waiting. It may give the models."""
+    width: int | None = None
+    """Runs at once. None: as the settings say, or else as many as the model takes."""
     _failures: int = 0
     _shares: int = 1
 
     async def at_once(self) -> int:
-        return (self.models or await self.user.app.models()).reader.parallel_calls
+        app = self.user.app
+        return self.width or app.settings.concurrency or (await app.models()).reader.parallel_calls
 
     async def run(self, key: str, task: str, options: RunOptions) -> Run:
         """A run that has ended is not paid for again, unless it failed or the purse was empty."""
@@ -106,8 +107,8 @@ class Batch:
                 run = Run(task=task, options=options.model_copy(update={"budget": budget}))
                 await (self.submit or self.user.submit)(run, key)
             budget = _on_top_of(run.usage, budget, options.budget)
-            async with self.turn():
-                return await self.user.resume(run.id, budget=budget, models=self.models)
+            async with self.place() as models:
+                return await self.user.resume(run.id, budget=budget, models=models)
 
     async def each(self, jobs: Iterable[T], work: Callable[[T], Awaitable[object]]) -> None:
         """As many at once as the model takes. The first error stops them all."""

@@ -8,8 +8,8 @@ from datetime import date
 from itertools import groupby
 from typing import Literal
 
-import xlsxwriter  # type: ignore[import-untyped]
-from xlsxwriter.worksheet import Worksheet  # type: ignore[import-untyped]
+import xlsxwriter
+from xlsxwriter.worksheet import Worksheet
 
 from planlearn.core.grid import Cell, GridContents
 

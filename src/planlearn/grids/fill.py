@@ -7,15 +7,13 @@ from itertools import groupby
 
 from planlearn.core.budget import Usage
 from planlearn.core.errors import NotFoundError, OutOfBudgetError
-from planlearn.core.grid import DUE, Definition, Estimate, Grid, StoredCell
+from planlearn.core.grid import DUE, FIRST_ROWS, Definition, Estimate, Grid, StoredCell
 from planlearn.core.progress import Progress
-from planlearn.core.run import Correction, RunOptions
+from planlearn.core.run import Correction, RunOptions, now
 from planlearn.evals.batch import Batch
 from planlearn.grids.shelves import Shelves, subjects_of
 from planlearn.store import grids
 
-FIRST_ROWS = 3
-"""They go one at a time, so that the rest find the plans made and need not each make them."""
 STOP_POLL_SECONDS = 0.5
 CORRECTIONS_SHOWN = 3
 
@@ -36,8 +34,9 @@ class Filling:
     async def run(self) -> None:
         """Until it is done, or someone stops it, even from another process."""
         work, limit = asyncio.create_task(self._fill()), self.grid.budget.max_seconds
+        gone = (now() - self.grid.begun_at).total_seconds()
         try:
-            async with asyncio.timeout(limit):
+            async with asyncio.timeout(limit and limit - gone):
                 while not work.done() and await self._is_wanted():
                     await asyncio.wait([work], timeout=STOP_POLL_SECONDS)
         except TimeoutError:
@@ -54,7 +53,7 @@ class Filling:
             grid = await user.app.store.read(grids.state, user.owner, self.grid.id)
         except NotFoundError:
             return False
-        return grid.status == "filling"
+        return grid.status == "filling" and grid.begun_at == self.grid.begun_at
 
     async def _fill(self) -> None:
         user, due = self.batch.user, await self._due()

@@ -1,15 +1,17 @@
 """All that one user can do with grids."""
 
+import asyncio
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 
 from planlearn.app import Workspace
 from planlearn.core.errors import (
     ConflictError,
+    DatabaseDownError,
     NotFoundError,
     OutOfBudgetError,
     PlanlearnError,
-    UsageError,
+    QuotaError,
 )
 from planlearn.core.grid import Cell, Definition, Grid, GridBudget, GridContents
 from planlearn.core.run import new_id
@@ -18,7 +20,7 @@ from planlearn.grids import corrections
 from planlearn.grids.fill import Filling, OnFirstRows
 from planlearn.grids.layout import lay_out
 from planlearn.grids.shelves import Shelves
-from planlearn.store import grids, locks
+from planlearn.store import grid_admissions, grids, locks
 from planlearn.store.database import Store
 
 STOPPED = "It was stopped."
@@ -42,9 +44,13 @@ class Grids:
         await lay_out(await Shelves.of(self.user, definition), grid_id, definition)
         return await self.get(grid_id)
 
+    async def definition(self, grid_id: str) -> Definition:
+        return await self._store.read(grids.definition_of, self.user.owner, grid_id)
+
     async def refresh(self, grid_id: str) -> Grid:
-        """Make due the cells whose sources have changed, and those that failed."""
-        definition = await self._store.read(grids.definition_of, self.user.owner, grid_id)
+        """Read what has changed on disk, and make due the cells that it bears on."""
+        definition = await self.definition(grid_id)
+        await self.user.add([])
         return await self.define(definition, grid_id)
 
     async def get(self, grid_id: str) -> Grid:
@@ -70,36 +76,69 @@ class Grids:
         on_first_rows: OnFirstRows | None = None,
     ) -> Grid:
         """Fill the cells that are due, in this process."""
-        with ExitStack() as held:
-            try:
-                held.enter_context(locks.executing(self._store, _lock_name(grid_id)))
-            except ConflictError:
-                raise _busy() from None
+        with self.claim(grid_id):
+            if (await self.get(grid_id)).left:  # Loading is not the grid's time.
+                for model in (await self.user.app.models()).distinct:
+                    await model.load(self.user.app.report)
             await self._store.write(grids.begin, self.user.owner, grid_id, budget, preview=preview)
-            await self.carry_on(grid_id, Batch(self.user), on_first_rows)
+            await self.carry_on(await self.get(grid_id), Batch(self.user), on_first_rows)
         return await self.get(grid_id)
 
-    async def carry_on(
-        self, grid_id: str, batch: Batch, on_first_rows: OnFirstRows | None = None
+    def claim(self, grid_id: str) -> ExitStack:
+        """Held by a process whose filling would die with it, so that others can tell if it has."""
+        held = ExitStack()
+        try:
+            held.enter_context(locks.executing(self._store, _lock_name(grid_id)))
+        except ConflictError:
+            raise grids.BusyError from None
+        return held
+
+    async def admit(
+        self,
+        grid_id: str,
+        budget: GridBudget,
+        preview: bool,
+        redo_column: int | None,
+        *,
+        own_key: bool,
     ) -> None:
-        """With a filling that has begun. If this is cancelled, it can be called again."""
-        owner = self.user.owner
-        grid = await self._store.read(grids.state, owner, grid_id)
-        definition = await self._store.read(grids.definition_of, owner, grid_id)
+        """Begin a server's filling, if there is anything to do and its limits allow it."""
+        await self._store.write(
+            grid_admissions.admit,
+            self.user.owner,
+            grid_id,
+            self.user.app.settings.limits,
+            budget,
+            preview,
+            redo_column,
+            own_key=own_key,
+        )
+
+    async def carry_on(
+        self, grid: Grid, batch: Batch, on_first_rows: OnFirstRows | None = None
+    ) -> None:
+        """With a filling that has begun. If this is cut short, it can be called again."""
+        definition = await self.definition(grid.id)
         shelves = await Shelves.of(self.user, definition)
         batch.purse = Purse(grid.budget.for_runs(grid.spent))
+
+        async def end(message: str) -> None:
+            await self._store.write(grids.stop, self.user.owner, grid.id, message, grid.begun_at)
+
         try:
             await Filling(batch, shelves, grid, definition, on_first_rows).run()
-        except OutOfBudgetError as error:
-            await self.stop(grid_id, str(error))
+        except DatabaseDownError:
+            raise
+        except (OutOfBudgetError, QuotaError) as error:
+            await end(str(error))
         except PlanlearnError as error:
-            await self.stop(grid_id, str(error))
+            await end(str(error))
             raise
         else:
-            await self.stop(grid_id, PREVIEWED if grid.preview else STOPPED)
+            await end(PREVIEWED if grid.preview else STOPPED)
 
     async def stop(self, grid_id: str, message: str = STOPPED) -> Grid:
-        await self._store.write(grids.stop, self.user.owner, grid_id, message)
+        await self._store.write(grids.stop, self.user.owner, grid_id, message, None)
         return await self.get(grid_id)
 
     async def confirm(
@@ -114,8 +153,6 @@ class Grids:
 
     async def redo_column(self, grid_id: str, column: int) -> None:
         """Make its cells due, but for those that a person confirmed."""
-        if not 0 <= column < len((await self.get(grid_id)).questions):
-            raise UsageError(f"The grid has no column {column}. They count from 0.")
         await self._store.write(grids.redo_column, self.user.owner, grid_id, column)
 
     async def delete(self, grid_id: str) -> None:
@@ -126,19 +163,16 @@ class Grids:
 
     async def _check_idle(self, grid_id: str) -> None:
         if (await self.get(grid_id)).status == "filling":
-            raise _busy()
+            raise grids.BusyError
 
     async def _as_it_is(self, grid: Grid) -> Grid:
         """A command that was killed had no time to say so. A server resumes its own."""
-        is_claimed = grid.status == "filling" and not (grid.served and not grid.own_key)
-        if is_claimed and not locks.is_held(self._store, _lock_name(grid.id)):
-            grid.status, grid.message = "stopped", INTERRUPTED
+        if grid.status == "filling" and not grid.is_resumed:
+            is_alive = await asyncio.to_thread(locks.is_held, self._store, _lock_name(grid.id))
+            if not is_alive:
+                grid.status, grid.message = "stopped", INTERRUPTED
         return grid
 
 
 def _lock_name(grid_id: str) -> str:
     return f"grid-{grid_id}"
-
-
-def _busy() -> ConflictError:
-    return ConflictError("That grid is being filled. Wait for it, or stop it first.")

@@ -1,10 +1,11 @@
 """A grid whose rows, questions and sources are files on this machine."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from planlearn.app import Workspace
-from planlearn.core.errors import UsageError
+from planlearn.core.errors import NotFoundError, UsageError
 from planlearn.core.grid import Definition, Grid
 from planlearn.grids.grids import Grids
 from planlearn.memory.identity import digest
@@ -21,7 +22,12 @@ async def define_from_files(
     if not (definition.web or user.app.toolbox.names or await _has_sources(user, source_ids)):
         raise UsageError("There is nothing to read. Give --source PATH, or add sources.")
     await user.embed(source_ids)
-    return await Grids(user).define(definition, digest(user.owner, known_by)[:ID_CHARS])
+    grids, grid_id = Grids(user), digest(user.owner, known_by)[:ID_CHARS]
+    with suppress(NotFoundError):
+        # The server that was filling it may be down, and nothing else here could stop it.
+        if (await grids.get(grid_id)).is_resumed:
+            await grids.stop(grid_id)
+    return await grids.define(definition, grid_id)
 
 
 async def _has_sources(user: Workspace, source_ids: list[str] | None) -> bool:

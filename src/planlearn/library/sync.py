@@ -54,15 +54,11 @@ class Sync:
 
     def add(self, roots: Sequence[Path]) -> None:
         """Read these, and keep them fresh from now on. Files removed by hand come back."""
-<<<<<<< Updated upstream
-        with self.store.transaction(write=True, owner=self.owner) as db:
-=======
         with self.store.transaction(write=False) as db:
-            devices = sources.root_devices(db, self.owner)
+            devices = sources.root_devices(db, self.owner, self.store.machine)
         known = {Path(path): device for path, device in devices.items()}
         roots = [root for root in roots if not (root in known and self._is_away(root, known[root]))]
-        with self.store.transaction(write=True) as db:
->>>>>>> Stashed changes
+        with self.store.transaction(write=True, owner=self.owner) as db:
             for root in roots:
                 device = str(root.stat().st_dev)
                 sources.add_root(db, self.owner, str(root), self.store.machine, device)

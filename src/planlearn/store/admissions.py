@@ -26,9 +26,9 @@ def admit(
         ):
             raise ConflictError("That Idempotency-Key was already used for another task.")
         return first
-    _count_against_rates(db, owner, limits.rates)
+    count_against_rates(db, owner, limits.rates)
     if limits.free_runs is not None and not run.options.own_key:
-        _spend_free_run(db, owner, limits.free_runs)
+        spend_free_run(db, owner, limits.free_runs)
     _check_queue(db, owner)
     runs.create(db, owner, run, idempotency_key or None)
     return run
@@ -38,7 +38,7 @@ def free_runs_used(db: sa.Connection, owner: str) -> int:
     return db.scalar(sa.select(quotas.c.used).where(quotas.c.owner == owner)) or 0
 
 
-def _count_against_rates(db: sa.Connection, owner: str, rates: list[Rate]) -> None:
+def count_against_rates(db: sa.Connection, owner: str, rates: list[Rate]) -> None:
     if not rates:
         return
     moment, mine = now(), admissions.c.owner == owner
@@ -60,7 +60,7 @@ def _count_against_rates(db: sa.Connection, owner: str, rates: list[Rate]) -> No
     db.execute(admissions.insert().values(owner=owner, at=moment))
 
 
-def _spend_free_run(db: sa.Connection, owner: str, allowed: int) -> None:
+def spend_free_run(db: sa.Connection, owner: str, allowed: int) -> None:
     used = free_runs_used(db, owner)
     if used >= allowed:
         raise QuotaError(

@@ -1,19 +1,25 @@
 """Grids and their cells. Each change has a revision, so that a view can ask for what is new."""
 
 from collections.abc import Callable, Iterable, Sequence
+from datetime import datetime
 from typing import NoReturn
 
 import sqlalchemy as sa
 
 from planlearn.core.budget import Usage
-from planlearn.core.errors import NotFoundError
+from planlearn.core.errors import ConflictError, NotFoundError, UsageError
 from planlearn.core.grid import DUE, Cell, Definition, Grid, GridBudget, GridContents, StoredCell
-from planlearn.core.run import Run
+from planlearn.core.run import Run, now
 from planlearn.store.dialect import upsert
 from planlearn.store.schema import cells, grid_definitions, grids
 
 _ON_SHOW = cells.c.row_index.is_not(None)
 """A cell whose row or question is gone is kept without a place, in case they come back."""
+
+
+class BusyError(ConflictError):
+    def __init__(self) -> None:
+        super().__init__("That grid is being filled. Wait for it, or stop it first.")
 
 
 def definition_of(db: sa.Connection, owner: str, grid_id: str) -> Definition:
@@ -61,13 +67,26 @@ def begin(
     served: bool = False,
     own_key: bool = False,
 ) -> None:
-    how = {"budget": budget, "preview": preview, "served": served, "own_key": own_key}
+    grid = state(db, owner, grid_id)
+    if grid.status == "filling" and grid.is_resumed:
+        raise BusyError
+    how = {
+        "begun_at": now(),
+        "budget": budget,
+        "preview": preview,
+        "served": served,
+        "own_key": own_key,
+    }
     change(db, owner, grid_id, status="filling", message=None, estimate=None, spent=Usage(), **how)
 
 
-def stop(db: sa.Connection, owner: str, grid_id: str, message: str | None) -> None:
-    """End a filling. The first reason given stands."""
+def stop(
+    db: sa.Connection, owner: str, grid_id: str, message: str, begun_at: datetime | None
+) -> None:
+    """End the filling that began then, or any. The first reason given stands."""
     grid = get(db, owner, grid_id)
+    if begun_at not in (None, grid.begun_at):
+        return
     if grid.status == "filling":
         grid.status, grid.message = ("stopped", message) if grid.left else ("done", None)
     halted = _cells(db, grid_id, _ON_SHOW & (cells.c.status == "running"))
@@ -158,10 +177,13 @@ def change_cell(
 
 
 def redo_column(db: sa.Connection, owner: str, grid_id: str, column: int) -> None:
+    grid = state(db, owner, grid_id)
+    if column >= len(grid.questions):
+        raise UsageError(f"The grid has no column {column}. They count from 0.")
     again = [cell for cell in column_of(db, grid_id, column) if not cell.confirmed]
     for cell in again:
         cell.make_due()
-    _put(db, owner, state(db, owner, grid_id), again)
+    _put(db, owner, grid, again)
 
 
 def note_verdict(db: sa.Connection, owner: str, run: Run) -> None:

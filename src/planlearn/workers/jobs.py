@@ -13,6 +13,7 @@ from typing import Literal
 
 from planlearn.app import App, Workspace
 from planlearn.core.errors import ConflictError, DatabaseDownError, NotFoundError, PlanlearnError
+from planlearn.workers import grids
 from planlearn.workers.executor import Executor
 
 Lane = Literal["runs", "indexing", "batches"]
@@ -68,6 +69,7 @@ async def _embed(_executor: Executor, user: Workspace, _subject: str) -> Order |
 
 JOBS: dict[str, Job] = {
     "run": Job(_run, _runs_left, Workspace.fail, "runs"),
+    "grid": Job(grids.fill, grids.left, grids.give_up),
     "embed": Job(_embed, lane="indexing"),
 }
 

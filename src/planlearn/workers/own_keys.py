@@ -41,15 +41,18 @@ class OwnKeys:
                 raise ConflictError(f"Run {run_id} is not waiting for anything.") from None
             run = await store()
             if run.id == run_id and run.status == "queued":
-                held = stack.pop_all()
-
-                def forget(_task: object) -> None:
-                    del self._tasks[run_id]
-                    held.close()
-
-                self._tasks[run_id] = asyncio.create_task(self._execute(user, run_id, key))
-                self._tasks[run_id].add_done_callback(forget)
+                self.carry(Order("run", user.owner, run_id), key, stack.pop_all())
         return run
+
+    def carry(self, order: Order, key: SecretStr, held: ExitStack) -> None:
+        """Carry the order out here. `held` has its lock, and is closed when that ends."""
+
+        def forget(_task: object) -> None:
+            del self._tasks[order.subject]
+            held.close()
+
+        self._tasks[order.subject] = asyncio.create_task(self._execute(order, key))
+        self._tasks[order.subject].add_done_callback(forget)
 
     def drop(self, run_id: str) -> None:
         if task := self._tasks.get(run_id):
@@ -67,9 +70,9 @@ class OwnKeys:
     async def close(self) -> None:
         await cancel_all(self._tasks.values())
 
-    async def _execute(self, user: Workspace, run_id: str, key: SecretStr) -> None:
+    async def _execute(self, order: Order, key: SecretStr) -> None:
         executor = replace(self._executor, key=key)
-        if following := await carry_out(Order("run", user.owner, run_id), executor):
+        if following := await carry_out(order, executor):
             await self._queue.put(following)
 
 

@@ -7,7 +7,7 @@ the two, in a crash or through another door, is found and taken up within second
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from functools import partial
 
 from pydantic import SecretStr
@@ -62,6 +62,12 @@ class Scheduler:
     async def start(self, kind: str, user: Workspace, subject: str = "") -> None:
         """Have one of the `JOBS` done."""
         await self._queue.put(Order(kind, user.owner, subject))
+
+    def start_with_key(
+        self, kind: str, user: Workspace, subject: str, key: SecretStr, held: ExitStack
+    ) -> None:
+        """The same, in this process, which alone has the key. `held` is closed when it ends."""
+        self._own_keys.carry(Order(kind, user.owner, subject), key, held)
 
     async def open(self) -> None:
         """Take up what is unfinished: now, and whenever another process leaves some."""

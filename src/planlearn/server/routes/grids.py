@@ -1,0 +1,208 @@
+"""Grids: making, filling, correcting and exporting them."""
+
+import asyncio
+from collections.abc import Sequence
+from functools import partial
+from typing import Annotated
+
+from fastapi import APIRouter, Path, Query, Response, UploadFile
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+
+from planlearn.core.errors import UsageError
+from planlearn.core.grid import (
+    MAX_CELLS,
+    MAX_QUESTIONS,
+    Cell,
+    Definition,
+    Grid,
+    GridBudget,
+    GridContents,
+)
+from planlearn.core.run import MAX_TASK_CHARS
+from planlearn.grids.example import example_definition
+from planlearn.grids.export import MEDIA_TYPES, Format, export
+from planlearn.grids.grids import Grids
+from planlearn.grids.questions import read_questions
+from planlearn.grids.rows import FOLDER_COLUMNS, Rows, read_rows, tidied
+from planlearn.models.endpoint import check_key
+from planlearn.server import errors
+from planlearn.server.caller import MAX_NUMBER, Caller, Key, Runs, Text
+
+router = APIRouter(prefix="/grids", tags=["grids"])
+
+GridId = Annotated[str, Path(pattern=r"^[0-9a-f]{1,64}$")]
+Position = Annotated[int, Path(ge=0, lt=MAX_CELLS, description="From 0.")]
+Line = Annotated[str, Field(max_length=MAX_TASK_CHARS), AfterValidator(tidied)]
+Name = Annotated[str, Field(min_length=1, max_length=200), AfterValidator(tidied)]
+
+
+class GridChange(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    name: Name | None = None
+    questions: list[Line] | None = Field(
+        default=None, description="Each is `Question` or `Heading | Question`, and names {columns}."
+    )
+    columns: list[Line] | None = Field(default=None, min_length=1)
+    rows: list[list[Line]] | None = Field(default=None, min_length=1)
+
+
+class NewGrid(GridChange):
+    questions: list[Line] = Field(description=GridChange.model_fields["questions"].description)
+    folder: Text | None = Field(
+        default=None,
+        description="In place of rows: a folder in the names of the library's sources, or an "
+        "empty string for its top. Each document or subfolder in it is a row.",
+    )
+    sources: list[Text] | None = Field(
+        default=None,
+        description="Ids or names of what every row may read. Null or empty: all the library, or "
+        "for the rows of a folder, only their own files.",
+    )
+
+
+class Fill(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    preview: bool = Field(default=False, description="Stop after the first rows and the estimate.")
+    redo_column: int | None = Field(
+        default=None, ge=0, lt=MAX_QUESTIONS, description="Do it again, but for confirmed cells."
+    )
+    budget: GridBudget = GridBudget()
+    openai_api_key: Key = Field(default=None, description="Serves this filling. Never stored.")
+
+
+class Confirmation(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    text: Line | None = Field(description="The right answer. Null: the sources do not state it.")
+    note: Line | None = Field(default=None, description="Why, for the column's other cells.")
+
+
+@router.post("", status_code=201)
+async def create_grid(body: NewGrid, user: Caller) -> Grid:
+    """Lay a grid out. Nothing is spent until it is filled."""
+    if (body.folder is None) == (body.rows is None):
+        raise UsageError("A grid needs either columns and rows, or a folder.")
+    shared = await user.library.named(body.sources) if body.sources else None
+    blank = Definition(
+        name="Grid",
+        questions=[],
+        columns=[] if body.folder is None else FOLDER_COLUMNS,
+        rows=[],
+        folder=body.folder,
+        reads=shared if body.folder is None else shared or [],
+    )
+    return await Grids(user).define(_changed(blank, body))
+
+
+@router.post("/example", status_code=201)
+async def create_example_grid(user: Caller) -> Grid:
+    """Add the fictional library that comes with planlearn, and lay out a grid on it."""
+    await user.add_example()
+    return await Grids(user).define(await asyncio.to_thread(example_definition))
+
+
+@router.post("/rows")
+async def read_grid_rows(file: UploadFile, _user: Caller) -> Rows:
+    """The columns and rows of a CSV or XLSX file. Nothing is stored."""
+    return await asyncio.to_thread(read_rows, await file.read(), tidied(file.filename or ""))
+
+
+@router.get("")
+async def list_grids(user: Caller) -> list[Grid]:
+    """Newest first."""
+    return await Grids(user).newest()
+
+
+@router.get("/{grid_id}")
+async def get_grid(
+    grid_id: GridId,
+    user: Caller,
+    since: Annotated[
+        int, Query(ge=0, le=MAX_NUMBER, description="A revision. Only newer cells are sent.")
+    ] = 0,
+) -> GridContents:
+    return await Grids(user).contents(grid_id, since)
+
+
+@router.patch("/{grid_id}", responses=errors.CONFLICT)
+async def change_grid(grid_id: GridId, body: GridChange, user: Caller) -> Grid:
+    """Cells whose task is the same keep their answers."""
+    grids = Grids(user)
+    return await grids.define(_changed(await grids.definition(grid_id), body), grid_id)
+
+
+@router.delete("/{grid_id}", status_code=204, responses=errors.CONFLICT)
+async def delete_grid(grid_id: GridId, user: Caller) -> None:
+    """Its runs stay, and so does what they taught."""
+    await Grids(user).delete(grid_id)
+
+
+@router.post("/{grid_id}/fill", status_code=202, responses=errors.REFUSALS | errors.CONFLICT)
+async def fill_grid(grid_id: GridId, body: Fill, user: Caller, scheduler: Runs) -> Grid:
+    """Do the cells that are empty, that failed, or whose sources have changed.
+
+    It counts as one run against the rate limit, and each cell that it does is one free run.
+    """
+    grids, key = Grids(user), body.openai_api_key
+    check_key(key)
+    await grids.refresh(grid_id)
+    admit = partial(grids.admit, grid_id, body.budget, body.preview, body.redo_column)
+    if key is None:
+        await admit(own_key=False)
+        await scheduler.start("grid", user, grid_id)
+    else:
+        with grids.claim(grid_id) as held:
+            await admit(own_key=True)
+            scheduler.start_with_key("grid", user, grid_id, key, held.pop_all())
+    return await grids.get(grid_id)
+
+
+@router.post("/{grid_id}/stop")
+async def stop_grid(grid_id: GridId, user: Caller) -> Grid:
+    """Finished cells are kept, and so are the finished steps of the others."""
+    return await Grids(user).stop(grid_id)
+
+
+@router.put("/{grid_id}/cells/{row}/{column}")
+async def confirm_cell(
+    grid_id: GridId, row: Position, column: Position, body: Confirmation, user: Caller
+) -> Cell:
+    """Confirm or correct a cell. No filling overwrites it after that."""
+    return await Grids(user).confirm(grid_id, row, column, body.text or None, body.note or None)
+
+
+@router.delete("/{grid_id}/cells/{row}/{column}")
+async def release_cell(grid_id: GridId, row: Position, column: Position, user: Caller) -> Cell:
+    """Take a confirmation back. The next filling does the cell again."""
+    return await Grids(user).release(grid_id, row, column)
+
+
+@router.get(
+    "/{grid_id}/export",
+    response_class=Response,
+    responses={200: {"content": {kind.partition(";")[0]: {} for kind in MEDIA_TYPES.values()}}},
+)
+async def export_grid(grid_id: GridId, user: Caller, format: Format = "xlsx") -> Response:
+    content = await asyncio.to_thread(export, await Grids(user).contents(grid_id), format)
+    saved_as = {"Content-Disposition": f'attachment; filename="planlearn-{grid_id}.{format}"'}
+    return Response(content, headers=saved_as, media_type=MEDIA_TYPES[format])
+
+
+def _changed(old: Definition, change: GridChange) -> Definition:
+    if old.folder is not None and (change.columns or change.rows):
+        raise UsageError("This grid's rows come from a folder, so it takes no columns or rows.")
+    new = old.model_copy(
+        update=change.model_dump(include={"name", "columns", "rows"}, exclude_none=True)
+    )
+    if change.questions is not None:
+        new.questions = read_questions(change.questions)
+    _check_widths(new.rows, len(new.columns))
+    return new
+
+
+def _check_widths(rows: Sequence[Sequence[str]], width: int) -> None:
+    for number, row in enumerate(rows):
+        if len(row) != width or not width:
+            raise UsageError(f"rows.{number} has {len(row)} values, and there are {width} columns.")
