@@ -49,7 +49,7 @@ def test_the_file_for_an_answer_is_told_from_the_task():
         "Research tea and write the report to 'tea.html'.": ("Research tea", "tea.html"),
         "Save that as notes.txt": ("", "notes.txt"),
         "Write a summary of notes.md": ("Write a summary of notes.md", None),
-        "How do I save it to config.json": ("How do I save it to config.json", None),
+        "How do I zip and save it as a.json": ("How do I zip and save it as a.json", None),
     }
     assert {task: file_for_answer(task) for task in split} == split
     assert speaks_of_writing("Write a letter for Corvo to letter.txt")

@@ -75,7 +75,8 @@ class Toolbox:
         those that change things are not among them."""
         view = copy.copy(self)
         view._attended = run.options.attended
-        view._built_in = {WRITE_FILE: write_file(self._output, real_owner(owner))}
+        writer = write_file(self._output, real_owner(owner), served=run.options.served)
+        view._built_in = {WRITE_FILE: writer}
         view._offers_built_in = speaks_of_writing(run.task)
         return view
 

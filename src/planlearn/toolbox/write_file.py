@@ -27,11 +27,18 @@ _SCHEMA = {
 }
 
 
-def write_file(output: Path, user: str) -> OwnTool:
+def write_file(output: Path, user: str, *, served: bool) -> OwnTool:
+    """A server's callers are not shown its paths."""
     description = "Writes a text file in the output folder, in place of any file of that name."
 
     async def call(arguments: dict[str, Any]) -> str:
-        return await asyncio.to_thread(_write, _folder_of(output, user), arguments)
+        path = _folder_of(output, user) / arguments["name"]
+        place = f"{path.relative_to(output)} in the output folder" if served else path
+        try:
+            await asyncio.to_thread(_write, path, arguments["content"])
+        except OSError as error:
+            raise ToolError(f"cannot write {place}: {error.strerror}") from None
+        return f"Wrote {place}"
 
     return OwnTool(WRITE_FILE, description, _SCHEMA, False, TOOL_SECONDS, call, _check)
 
@@ -56,16 +63,12 @@ def _check(arguments: dict[str, Any]) -> None:
         raise ValueError(f"the content is longer than {MAX_CONTENT_CHARS:,} characters")
 
 
-def _write(folder: Path, arguments: dict[str, Any]) -> str:
+def _write(path: Path, content: str) -> None:
     """By renaming, so that no file is left half written and no link is followed."""
-    path, draft = folder / arguments["name"], folder / f".{secrets.token_hex(8)}.part"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{secrets.token_hex(8)}.part")
     try:
-        folder.mkdir(parents=True, exist_ok=True)
-        try:
-            draft.write_text(arguments["content"], encoding="utf-8", errors="replace", newline="")
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise ToolError(f"cannot write {path}: {error.strerror}") from None
-    return f"Wrote {path}"
+        draft.write_text(content, encoding="utf-8", errors="replace", newline="")
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
