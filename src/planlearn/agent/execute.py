@@ -21,6 +21,7 @@ from planlearn.tools.tool import Context, Miss
 
 async def execute(session: Session) -> None:
     await _Executor(session).run_plan()
+    session.pace.pause_if_steps_are_left(session.run.plan)
     await write_sections(session)
 
 
@@ -45,7 +46,7 @@ class _Executor:
         await all_settled(started.values())
 
     async def _execute_step(self, step: Step, shelf: Shelf) -> None:
-        if step.status not in ("pending", "running"):
+        if step.status not in ("pending", "running") or not self._session.pace.allows(step):
             return
         needed = [self._run.plan.step(step_id) for step_id in step.needs]
         earlier = {f"{{{other.id}}}": other.outcome for other in needed if other.outcome}

@@ -2,16 +2,19 @@
 
 import asyncio
 import logging
+from collections.abc import Sequence
 from contextlib import closing, suppress
 from importlib import import_module
 
 from planlearn.agent.answer import compose
 from planlearn.agent.journal import Journal
+from planlearn.agent.pace import Pace, Paused
 from planlearn.agent.remember import reply_without_research
 from planlearn.agent.session import Session
 from planlearn.core.budget import Budget
 from planlearn.core.errors import OutOfBudgetError, PlanlearnError
 from planlearn.core.events import Listener
+from planlearn.core.plan import Step
 from planlearn.core.progress import Reporter
 from planlearn.core.run import UNFINISHED, Answer, Run, Status, real_owner
 from planlearn.core.source import Scope
@@ -48,6 +51,7 @@ async def execute_run(
     listener: Listener,
     report: Reporter,
     resume_with: Budget | None = None,
+    only: Sequence[Step] | None = None,
 ) -> Run:
     """Start an unfinished run or go on with it; given a budget, even one that failed or is partial.
 
@@ -64,7 +68,7 @@ async def execute_run(
         toolbox = toolbox.for_run(owner, run)
         with closing(Journal(store, owner, run, epoch, listener)) as journal:
             session = Session(
-                store, owner, journal, shelf, finder, models, Meter(run), toolbox, web
+                store, owner, journal, shelf, finder, models, Meter(run), toolbox, web, Pace(only)
             )
             if run.plan.steps:
                 used = await store.read(memories.with_ids, owner, run.memories_used)
@@ -101,6 +105,8 @@ async def _to_the_end(session: Session, report: Reporter) -> None:
     except asyncio.CancelledError:
         await _stop(session, "queued", Answer())
         raise
+    except Paused:
+        await _stop(session, "queued", Answer())
     except OutOfBudgetError as error:
         await _stop(
             session, "partial", compose(run.plan, f"{error} This is what was found by then.")

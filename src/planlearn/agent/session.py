@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from planlearn.agent.journal import Journal
+from planlearn.agent.pace import Pace
 from planlearn.core.memory import Memory, Sighting
 from planlearn.core.profile import Profile
 from planlearn.core.requests import Request
@@ -50,6 +51,7 @@ class Session:
     toolbox: Toolbox
     web: Visit | None
     """None while the web is off."""
+    pace: Pace = field(default_factory=Pace)
     recalled: Recollection = field(default_factory=Recollection)
     sightings: dict[str, Sighting] = field(default_factory=dict)
     """What each lookup saw, by step."""

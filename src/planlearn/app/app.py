@@ -19,6 +19,7 @@ from planlearn.store.database import Store
 from planlearn.tracing.tracer import Tracer
 
 if TYPE_CHECKING:
+    from planlearn.app.wrapped import WrappedCalls
     from planlearn.library.index import Index
     from planlearn.library.web.web import Web
     from planlearn.memory.finder import Finder
@@ -79,6 +80,12 @@ class App:
         return Finder(self.store, self.settings.embedder, self.index.embed)
 
     @cached_property
+    def wrapped(self) -> "WrappedCalls":
+        from planlearn.app.wrapped import WrappedCalls
+
+        return WrappedCalls(self)
+
+    @cached_property
     def web(self) -> "Web":
         from planlearn.library.web.web import Web
 
@@ -126,6 +133,8 @@ class App:
         return self.user(await self.store.read(insights.owner_of, insight_id))
 
     async def close(self) -> None:
+        if "wrapped" in vars(self):
+            self.wrapped.close()
         if self._models:
             await self._models.close()
         if "toolbox" in vars(self):

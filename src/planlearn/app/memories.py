@@ -12,6 +12,7 @@ from planlearn.core.memory import LearningSettings, Memory, MemoryKind, Revision
 from planlearn.core.run import MAX_TASK_CHARS, Run
 from planlearn.memory import edits, erasure, transfer
 from planlearn.memory.record import keep
+from planlearn.memory.wording import split
 from planlearn.store import learning_settings, memories
 from planlearn.store.cues import Shelved
 from planlearn.store.database import Store
@@ -58,6 +59,21 @@ class Memories:
             self.owner, query, kinds, SEARCH_FLOOR, limit, by_words_too=True
         )
         return [near.memory for near in found if kind in (None, near.memory.kind)]
+
+    async def bearing_on(self, task: str) -> list[Memory]:
+        """The patterns and lessons of tasks like this one, and what the user said about it."""
+        from planlearn.agent.recall import RECALLED, tasks_alike
+
+        told = await self.app.wrapped.recall(self.owner, None, task)
+        worded = [
+            memory
+            for memory in await self.app.finder.anchored(self.owner, task)
+            if memory.pattern
+            and any(split(one, task) is not None for one in memory.pattern.wordings)
+        ]
+        alike = [near.memory for near in await tasks_alike(self.app.finder, self.owner, task)]
+        methods = list({memory.id: memory for memory in (*worded, *alike)}.values())[:RECALLED]
+        return list({memory.id: memory for memory in (*methods, *told)}.values())
 
     async def embed(self, seconds: float = float("inf")) -> None:
         await self.app.index.load(self.app.report)

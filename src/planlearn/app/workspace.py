@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from planlearn.app.example import example_files
 from planlearn.app.history import History
@@ -13,6 +13,8 @@ from planlearn.app.memories import Memories
 from planlearn.core.budget import Budget
 from planlearn.core.errors import ConflictError, UsageError
 from planlearn.core.events import Event, Listener
+from planlearn.core.outside import is_url
+from planlearn.core.plan import Step
 from planlearn.core.progress import Notice, silent
 from planlearn.core.requests import Reply
 from planlearn.core.run import (
@@ -36,6 +38,7 @@ if TYPE_CHECKING:
     from planlearn.library.library import Library
     from planlearn.library.tables.tables import Tables
     from planlearn.models.choose import Models
+    from planlearn.toolbox.functions import FunctionTool
 
 EMBED_BEFORE_RUN_SECONDS = 20
 """A run waits this long for new passages to be embedded, then goes on by keyword for the rest."""
@@ -46,6 +49,8 @@ SKIPS_NAMED = 5
 class Workspace:
     app: "App"
     owner: str
+    functions: Sequence["FunctionTool[..., Any]"] = ()
+    """Tools that the runs which are executed through this have, beside the operator's."""
 
     @property
     def library(self) -> "Library":
@@ -78,6 +83,13 @@ class Workspace:
     async def add_pages(self, links: Sequence[str], added: Added | None = None) -> Added:
         """Fetch web pages into the library. Naming one is consent, so the web need not be on."""
         return await self.app.web.add(self.owner, links, added or Added())
+
+    async def add_any(self, places: Sequence[str], password: str | None = None) -> Added:
+        """Paths and links. With neither, the files that the library has are refreshed."""
+        links = list(filter(is_url, places))
+        files = [Path(place) for place in places if not is_url(place)]
+        added = await self.add(files, password) if files or not links else Added()
+        return await self.add_pages(links, added) if links else added
 
     async def add_example(self) -> Added:
         """As uploads, so that they do not depend on where planlearn is installed."""
@@ -185,10 +197,16 @@ class Workspace:
         await self.app.store.write(runs.fail, self.owner, run_id, error)
 
     async def execute(
-        self, run_id: str, *, listener: Listener = silent, models: "Models | None" = None
+        self,
+        run_id: str,
+        *,
+        listener: Listener = silent,
+        models: "Models | None" = None,
+        only: Sequence[Step] | None = None,
     ) -> Run:
-        """Start a queued run, or go on with one that was interrupted."""
-        return await self._execute(run_id, listener, models, None)
+        """Start a queued run, or go on with one that was interrupted. With `only`, it is left
+        queued when it comes to any other step."""
+        return await self._execute(run_id, listener, models, None, only)
 
     async def resume(
         self,
@@ -203,7 +221,12 @@ class Workspace:
         return await self._execute(run_id, listener, models, budget)
 
     async def _execute(
-        self, run_id: str, listener: Listener, models: "Models | None", resume_with: Budget | None
+        self,
+        run_id: str,
+        listener: Listener,
+        models: "Models | None",
+        resume_with: Budget | None,
+        only: Sequence[Step] | None = None,
     ) -> Run:
         from planlearn.agent.runner import execute_run
 
@@ -221,11 +244,12 @@ class Workspace:
             self.owner,
             run_id,
             models,
-            app.toolbox,
+            await app.toolbox.with_functions(self.functions),
             web,
             listener,
             app.report,
             resume_with,
+            only,
         )
 
     async def run(self, run_id: str) -> Run:

@@ -1,6 +1,5 @@
 """`planlearn add`, `search` and `sources`."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -34,15 +33,8 @@ def add(
         password = typer.prompt("Password", hide_input=True, err=True)
 
     async def work(terminal: "Terminal") -> int:
-        from planlearn.core.outside import is_url
-        from planlearn.core.source import Added
-
-        links = list(filter(is_url, paths or []))
-        files = [Path(path) for path in paths or [] if not is_url(path)]
         async with workspace(terminal, user) as mine:
-            added = await mine.add(files, password) if files or not links else Added()
-            if links:
-                await mine.add_pages(links, added)
+            added = await mine.add_any(paths or [], password)
             terminal.if_interrupted = (
                 "The files can be found by keyword. `planlearn add` goes on embedding."
             )

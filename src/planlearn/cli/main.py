@@ -15,6 +15,7 @@ from planlearn.cli import (
     evaluate,
     grid,
     library,
+    mcp,
     memory,
     runs,
     serve,
@@ -40,6 +41,7 @@ for command in (
     tables.tables,
     tables.sql,
     serve.serve,
+    mcp.mcp,
     doctor.doctor,
 ):
     app.command()(command)

@@ -1,13 +1,12 @@
 """`planlearn memory`."""
 
 from collections.abc import Awaitable, Callable
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from planlearn.cli import evaluate, options
-from planlearn.cli.command import check_output, read_input, run_command, workspace, write_output
+from planlearn.cli import evaluate, options, transfer
+from planlearn.cli.command import run_command, workspace
 from planlearn.core.errors import UsageError
 
 if TYPE_CHECKING:
@@ -15,9 +14,6 @@ if TYPE_CHECKING:
     from planlearn.cli.terminal import Terminal
 
 memory = typer.Typer(help="See and change what has been learned.", no_args_is_help=True)
-
-EMBED_SECONDS = 20
-"""The rest is embedded a little before each run, and found by its words until then."""
 
 Kind = Annotated[
     Literal["pattern", "lesson", "fact", "preference"] | None, typer.Option(help="Its kind.")
@@ -190,37 +186,5 @@ def forget(
     _with_user(user, as_json, act)
 
 
-@memory.command()
-def export(
-    path: Annotated[Path, typer.Argument(readable=False)],
-    _format: Annotated[Literal["jsonl"], typer.Option("--format")] = "jsonl",
-    user: options.User = "default",
-    as_json: options.Json = False,
-) -> None:
-    """Write every memory, with its record and history, as JSON Lines."""
-
-    async def act(mine: "Workspace") -> _Shown:
-        check_output(path)
-        write_output(path, lines := await mine.memory.export())
-        count = lines.count("\n")
-        return {"exported": count, "path": path}, [f"Wrote {count:,} to {path}."]
-
-    _with_user(user, as_json, act)
-
-
-@memory.command("import")
-def import_memories(
-    path: Annotated[Path, typer.Argument(readable=False)],
-    user: options.User = "default",
-    as_json: options.Json = False,
-) -> None:
-    """Add the memories of an export. Those that you have already stay as they are."""
-
-    async def act(mine: "Workspace") -> _Shown:
-        from planlearn.memory.transfer import MAX_BYTES
-
-        result = await mine.memory.import_(read_input(path, MAX_BYTES))
-        await mine.memory.embed(EMBED_SECONDS)
-        return result, [f"Added {result.added:,}; {result.known:,} were known already."]
-
-    _with_user(user, as_json, act)
+memory.command()(transfer.export)
+memory.command("import")(transfer.import_memories)

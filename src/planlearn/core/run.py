@@ -120,6 +120,7 @@ class Run(Answer):
     question: str | None = Field(default=None, description="A follow-up, made to stand alone.")
     constraints: list[str] = Field(default=[], description="Asked for earlier in the conversation.")
     conversation_id: str = Field(default_factory=new_id)
+    agent: str | None = Field(default=None, description="Set if it only records another's call.")
     status: Status = "queued"
     stage: Stage | None = None
     error: str | None = None

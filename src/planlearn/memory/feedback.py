@@ -4,7 +4,7 @@ import sqlalchemy as sa
 
 from planlearn.core.memory import Memory
 from planlearn.core.run import Feedback, Run
-from planlearn.memory import lessons
+from planlearn.memory import lessons, wrapped
 from planlearn.memory.record import keep, recount, take_back
 from planlearn.memory.shortcuts import note_sightings
 from planlearn.store import grids, learning_settings, memories, outings, runs, sightings
@@ -18,6 +18,8 @@ def give_feedback(db: sa.Connection, owner: str, run_id: str, feedback: Feedback
     paused = learning_settings.get(db, owner).paused
     if not run.options.memory or (paused and earlier in (None, feedback)):
         return run
+    if run.agent and not paused:
+        wrapped.add_outings(db, owner, run)
     right = feedback.verdict == "good"
     # "Rightly unanswered" says that the sources lack the fact, and nothing about the plan.
     confirmed = None if paused or (right and run.status != "answered") else right

@@ -37,7 +37,7 @@ def from_note(run: Run, note: str) -> list[Memory]:
     learned = [stated(statement.text) for statement in statements]
     if rest.strip():
         scope = {"applies_when": wording_of(run.goal)[0] if run.short_answer else run.goal}
-        learned.append(stated(rest, "lesson").model_copy(update=scope))
+        learned.append(stated(rest, "lesson").model_copy(update=scope | {"agent": run.agent}))
     origin = {"source_run": run.id, "learned_from": "note"}
     return [memory.model_copy(update=origin) for memory in learned]
 

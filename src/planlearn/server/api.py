@@ -9,7 +9,7 @@ from fastapi import APIRouter, FastAPI
 from fastapi.middleware.cors import CORSMiddleware
 
 from planlearn.app import App
-from planlearn.server import dashboard, errors
+from planlearn.server import as_model, dashboard, errors
 from planlearn.server.access_log import AccessLog
 from planlearn.server.demo import alerts, chat, memory
 from planlearn.server.guard import Guard, frontend_origin
@@ -56,6 +56,7 @@ def create_api(app: App) -> FastAPI:
     for module in (runs, sources, tables, memories, learning, insights, account, session):
         own.include_router(module.router)
     api.include_router(own)
+    api.include_router(as_model.router)
     for module in (chat, memory, alerts):
         api.include_router(module.router, prefix="/api", include_in_schema=False)
     api.router.default = dashboard.pages(api.router.default)

@@ -86,8 +86,9 @@ def outcomes(db: sa.Connection, owner: str) -> list[RunOutcome]:
 
 
 def judged(db: sa.Connection, owner: str, limit: int) -> list[Run]:
-    """Those with a person's verdict, newest first."""
+    """Those with a person's verdict, newest first. Another agent's cannot be run again."""
     query = sa.select(runs.c.body).where(runs.c.owner == owner, _field(db, "feedback").is_not(None))
+    query = query.where(_field(db, "agent").is_(None))
     return _runs(db, query.order_by(runs.c.created_at.desc()).limit(limit))
 
 

@@ -1,0 +1,86 @@
+"""`planlearn memory export` and `planlearn memory import`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from planlearn.cli import options
+from planlearn.cli.command import check_output, read_input, run_command, workspace, write_output
+from planlearn.core.errors import UsageError
+
+if TYPE_CHECKING:
+    from planlearn.app import App
+    from planlearn.cli.terminal import Terminal
+
+EMBED_SECONDS = 20
+"""The rest is embedded a little before each run, and found by its words until then."""
+SKIPS_NAMED = 10
+
+
+def export(
+    path: Annotated[Path, typer.Argument(readable=False, help="A file; for skills, a folder.")],
+    form: Annotated[Literal["jsonl", "skills"], typer.Option("--format")] = "jsonl",
+    user: options.User = "default",
+    as_json: options.Json = False,
+) -> None:
+    """Write every memory as JSON Lines, or the proven patterns and lessons as Agent Skills."""
+
+    async def work(terminal: "Terminal") -> None:
+        from planlearn.integrations.skills import write_skills
+
+        async with workspace(terminal, user) as mine:
+            if form == "skills":
+                count = len(write_skills(await mine.memory.newest(), path))
+            else:
+                check_output(path)
+                write_output(path, lines := await mine.memory.export())
+                count = lines.count("\n")
+        why = ["No pattern or lesson is proven or pinned yet."] * (form == "skills" and not count)
+        terminal.result({"exported": count, "path": path}, [f"Wrote {count:,} to {path}.", *why])
+
+    run_command(work, as_json=as_json)
+
+
+def import_memories(
+    path: Annotated[Path | None, typer.Argument(readable=False, help="An export.")] = None,
+    memori: Annotated[
+        str | None, typer.Option(metavar="URL", help="Memori's SQLite file or PostgreSQL database.")
+    ] = None,
+    user: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Whose memory. With --memori: only theirs.")
+    ] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Add the memories of an export, or of Memori. Those that you have already stay as they are."""
+
+    async def work(terminal: "Terminal") -> None:
+        from planlearn.memory.transfer import MAX_BYTES
+
+        if (path is None) == (memori is None):
+            raise UsageError("Give either the file of an export, or --memori URL.")
+        async with workspace(terminal, "default" if user is None else user) as mine:
+            if path is None:
+                return await _from_memori(mine.app, terminal, memori or "", user)
+            result = await mine.memory.import_(read_input(path, MAX_BYTES))
+            await mine.memory.embed(EMBED_SECONDS)
+        said = f"Added {result.added:,}; {result.known:,} were known already."
+        return terminal.result(result, [said])
+
+    run_command(work, as_json=as_json)
+
+
+async def _from_memori(app: "App", terminal: "Terminal", url: str, only: str | None) -> None:
+    from planlearn.core.text import counted
+    from planlearn.integrations.memori import bring_over
+
+    terminal.if_interrupted = "Run it again to go on."
+    totals = await bring_over(app, url, only)
+    lines = [
+        f"Added {counted(totals.added, 'fact')} and {counted(totals.turns, 'turn')} for "
+        f"{counted(len(totals.users), 'user')}. Facts known already: {totals.known:,}.",
+        *(f"Skipped {one.source}: {one.reason}" for one in totals.skipped[:SKIPS_NAMED]),
+    ]
+    if (more := len(totals.skipped) - SKIPS_NAMED) > 0:
+        lines.append(f"And {more:,} more, which --json lists.")
+    terminal.result(totals, lines)

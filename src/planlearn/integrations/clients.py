@@ -1,0 +1,119 @@
+"""Puts memory into an OpenAI client, at the one method that all of its calls go through."""
+
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from contextlib import contextmanager
+from functools import wraps
+from typing import Any
+
+from openai import AsyncOpenAI, AsyncStream, OpenAI, Stream
+
+from planlearn.app.wrapped import warn
+from planlearn.core.wrapped import Call, Response
+from planlearn.integrations import wire
+from planlearn.integrations.engine import engine
+
+End = Callable[[Response], None]
+Begin = Callable[[Call], Awaitable[tuple[str, End] | None]]
+"""Gives what to tell the model, and where to report its response. None: no memory for this one."""
+
+_PATHS = ("/chat/completions", "/responses")
+
+
+def attach(client: OpenAI | AsyncOpenAI, begin: Begin) -> None:
+    """In place of whatever was attached before. Copies of the client get it too."""
+    kind: Any = type(client)
+
+    def request(cast_to: Any, options: Any, **more: Any) -> Any:
+        if _is_for_a_model(options):
+            with never_failing():
+                options = engine().wait(_with_memory(options, begin))
+        return kind.request(client, cast_to, options, **more)
+
+    async def request_async(cast_to: Any, options: Any, **more: Any) -> Any:
+        if _is_for_a_model(options):
+            with never_failing():
+                options = await _with_memory(options, begin)
+        return await kind.request(client, cast_to, options, **more)
+
+    @wraps(client.copy)
+    def copy(**changes: Any) -> Any:
+        attach(copied := kind.copy(client, **changes), begin)
+        return copied
+
+    vars(client).update(
+        request=request_async if isinstance(client, AsyncOpenAI) else request,
+        copy=copy,
+        with_options=copy,
+    )
+
+
+def _is_for_a_model(options: Any) -> bool:
+    return options.method == "post" and options.url in _PATHS and bool(options.json_data)
+
+
+async def _with_memory(options: Any, begin: Begin) -> Any:
+    if (begun := await begin(wire.call_in(options.json_data))) is None:
+        return options
+    briefing, end = begun
+
+    # The SDK hands its result to this, also when a caller parses a raw response later.
+    def post_parser(result: Any) -> Any:
+        with never_failing():
+            _Watch(end).over(result)
+        return options.post_parser(result) if options.post_parser else result
+
+    body = wire.briefed(options.json_data, briefing) if briefing else options.json_data
+    return options.model_copy(update={"json_data": body, "post_parser": post_parser})
+
+
+class _Watch:
+    def __init__(self, end: End) -> None:
+        self._end = end
+        self._transcript = wire.Transcript()
+        self._reported = Response()
+
+    def over(self, result: Any) -> None:
+        if isinstance(result, Stream):
+            result._iterator = self._pieces(result._iterator)
+        elif isinstance(result, AsyncStream):
+            result._iterator = self._pieces_async(result._iterator)
+        else:
+            self._transcript.add(result)
+            self._report()
+
+    def _pieces(self, pieces: Iterator[Any]) -> Iterator[Any]:
+        try:
+            for piece in pieces:
+                self._see(piece)
+                yield piece
+        finally:
+            self._report()
+
+    async def _pieces_async(self, pieces: Any) -> AsyncIterator[Any]:
+        try:
+            async for piece in pieces:
+                self._see(piece)
+                yield piece
+        finally:
+            self._report()
+            await pieces.aclose()
+
+    def _see(self, piece: Any) -> None:
+        """Many callers stop reading at the piece that says the model has finished."""
+        with never_failing():
+            if self._transcript.add(piece):
+                self._report()
+
+    def _report(self) -> None:
+        with never_failing():
+            if (response := self._transcript.response()) != self._reported:
+                self._reported = response
+                self._end(response)
+
+
+@contextmanager
+def never_failing() -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        warn("The call goes on without memory", error)
