@@ -1,11 +1,10 @@
 """A team's server on loopback, and clients of it."""
 
-import asyncio
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 
 from planlearn.app import App
-from planlearn.server.serve import serve
+from tests.support.hosting import hosting
 from tests.support.http import Client
 
 SESSION = "/api/v1/session"
@@ -39,10 +38,5 @@ class Team:
 
 @asynccontextmanager
 async def serving(app):
-    async with AsyncExitStack() as stack:
-        ready = asyncio.get_running_loop().create_future()
-        task = asyncio.create_task(serve(app, "127.0.0.1", 0, ready.set_result))
-        stack.push_async_callback(asyncio.wait, [task])
-        stack.callback(task.cancel)
-        await asyncio.wait([ready, task], return_when=asyncio.FIRST_COMPLETED)
-        yield Team(app, ready.result(), stack)
+    async with hosting(app) as url, AsyncExitStack() as stack:
+        yield Team(app, url, stack)

@@ -1,0 +1,45 @@
+import asyncio
+
+from playwright.async_api import expect
+
+from tests.browser.actions import NORTHWIND, USER, alert, answer, ask, button, upload, visit
+from tests.server.team import serving
+
+
+async def present(page, token):
+    await page.get_by_label("Your token").fill(token)
+    await button(page, "Continue").click()
+
+
+async def test_a_token_signs_in_until_sign_out_or_until_it_is_revoked(page, open_user):
+    app = open_user(team=True).app
+    made = await app.tokens.create(USER)
+    asking = page.get_by_label("Your token")
+    async with serving(app) as team:
+        await page.goto(team.url)
+        await present(page, "pl_wrong")
+        await expect(alert(page)).to_have_text("That token is wrong, or it was revoked.")
+
+        await present(page, f" {made.token} ")
+        await button(page, "Add the example library").click()
+        await expect(page.get_by_text("Try on the example library")).to_be_visible()
+        await expect(answer(await ask(page, NORTHWIND))).to_contain_text("Lisbon")
+        await visit(page, "Library")
+        await upload(page, [("mine.md", b"A note of my own.")])
+        await expect(page.get_by_role("button", name="Remove mine.md")).to_be_visible()
+        readable = "JSON.stringify([document.cookie, {...localStorage}, {...sessionStorage}])"
+        assert "pl_" not in await page.evaluate(readable)
+
+        other_tab = await page.context.new_page()
+        await other_tab.goto(team.url)
+        await button(other_tab, "Sign out").click()
+        await asyncio.gather(
+            *(expect(tab.get_by_label("Your token")).to_be_visible() for tab in (page, other_tab))
+        )
+        assert await page.context.cookies() == []
+        await other_tab.close()
+
+        await present(page, made.token)
+        await expect(button(page, "Sign out")).to_be_visible()
+        await app.tokens.revoke(made.id)
+        await expect(asking).to_be_visible()
