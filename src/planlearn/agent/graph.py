@@ -32,6 +32,7 @@ from planlearn.agent.session import Session
 from planlearn.core.requests import Request
 from planlearn.core.run import Stage
 from planlearn.store.checkpoints import Checkpoints
+from planlearn.tracing.spans import traced_stage
 
 Work = Callable[[Session], Awaitable[bool | None]]
 
@@ -77,7 +78,8 @@ def _node(name: str, work: Work, stage: Stage | None, then: str, or_else: str) -
         if stage:
             await session.journal.enter(stage)
         try:
-            return Command(goto=or_else if await work(session) is False else then)
+            passed = await (traced_stage(stage, work(session)) if stage else work(session))
+            return Command(goto=or_else if passed is False else then)
         except NeedsPerson as need:
             session.requests.append(need.request)
             return Command(goto="wait", update=State(back_to=name))

@@ -230,14 +230,15 @@ class Workspace:
     ) -> Run:
         from planlearn.agent.runner import execute_run
 
-        app, options = self.app, (await self.run(run_id)).options
+        app, run = self.app, await self.run(run_id)
+        options = run.options
         if models is None and options.own_key:
             raise UsageError(f"Run {run_id} uses its caller's own key. Resume it in the dashboard.")
         await self.delete_overdue_runs()
         models = models or await app.models()
         await app.drop_expired()
         web = app.web.visit(real_owner(self.owner)) if options.web else None
-        return await execute_run(
+        work = execute_run(
             app.store,
             app.index,
             app.finder,
@@ -251,6 +252,7 @@ class Workspace:
             resume_with,
             only,
         )
+        return await app.tracer.run(self.owner, run, work)
 
     async def run(self, run_id: str) -> Run:
         return await self.app.store.read(runs.get, self.owner, run_id)

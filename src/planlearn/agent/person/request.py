@@ -1,9 +1,10 @@
 """How any stage stops a run to ask its person something."""
 
+from planlearn.core.errors import Interruption
 from planlearn.core.requests import Request
 
 
-class NeedsPerson(Exception):  # noqa: N818 - It is no error.
+class NeedsPerson(Interruption):
     """The graph turns this into an interrupt. After the reply the stage is entered again, perhaps
     in another process, and finds the reply in `run.exchanges`."""
 
