@@ -17,6 +17,7 @@ from planlearn.library.shelf import Shelf
 from planlearn.tools import TOOLS
 from planlearn.tools.shortcut import Shortcuts
 from planlearn.tools.tool import Context, Miss
+from planlearn.tracing.spans import traced_tool
 
 
 async def execute(session: Session) -> None:
@@ -99,7 +100,7 @@ class _Executor:
         await journal.commit(StepStarted(step_id=step.id, label=step.label))
         started = time.monotonic()
         tool = TOOLS[step.tool].model_validate(inputs)
-        result = await perform_anywhere(tool, step, context, session)
+        result = await traced_tool(step, perform_anywhere(tool, step, context, session))
         step.usage = context.model.spent.model_copy(
             update={"seconds": round(time.monotonic() - started, 3)}
         )
