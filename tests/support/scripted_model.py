@@ -97,6 +97,8 @@ DEFAULTS = {
     "Choice": {"numbers": [1, 2]},
     "Rethought": {"thought": "Nothing else would help.", "query": ""},
     "Critique": {"gaps": []},
+    "Ruling": {"supported": "yes"},
+    "Reworded": lambda call: {"question": call.prompt},
     "Greeting": {"hello": True},
 }
 

@@ -1,66 +1,46 @@
-"""Evaluate: code checks first, and a critic only for what code cannot tell."""
+"""Evaluate: score the branch by code's checks, ask a critic only what code cannot tell, and decide
+whether the search goes on."""
 
-from functools import partial
-
-from pydantic import BaseModel
-
-from planlearn import prompts
 from planlearn.agent.answer import compose, gives_value, is_answered
+from planlearn.agent.search.critic import gaps_in
+from planlearn.agent.search.scores import broken_constraints, is_held, score
+from planlearn.agent.search.search import has_room, policy_for, reason_to_go_on, settle
 from planlearn.agent.session import Session
 from planlearn.core.events import Evaluated
 from planlearn.core.plan import Plan
-from planlearn.tools.tool import fitting
-
-RETRY_PENALTY = 0.1
-CRITIC_TOKENS = 200
-
-
-class Critique(BaseModel):
-    gaps: list[str]
 
 
 async def evaluate(session: Session) -> bool:
-    """False when a new plan should be tried."""
+    """False when another plan should be tried, or the chosen one still has steps to run."""
     run = session.run
+    if run.replan_reason:
+        return False
+    run.score = await _judge(session)
+    run.replan_reason = reason_to_go_on(run, policy_for(session))
+    evaluated = Evaluated(score=run.score, replan_reason=run.replan_reason)
     if run.replan_reason is None:
-        run.set_answer(compose(run.plan, outages=run.outages))
-        run.score = score(run.plan)
-        # A replay that fell short does not use up one of the planner's rounds.
-        rounds = sum(plan.pattern_id is None for plan in [*run.earlier_plans, run.plan])
-        if rounds < session.planner_profile.rounds and not run.has_asked_to_change:
-            run.replan_reason = await _shortfall(session)
-        await session.journal.commit(Evaluated(score=run.score, replan_reason=run.replan_reason))
-    return run.replan_reason is None
+        return await settle(session, evaluated)
+    await session.journal.commit(evaluated)
+    return False
 
 
-def score(plan: Plan) -> float:
-    """The share of the answer's steps that were done, less something for each retry and for each
-    drafted sentence that failed its check."""
-    done = [outcome for step_id in plan.answer_from if (outcome := plan.step(step_id).outcome)]
-    if not done:
-        return 0.0
-    kept = sum(len(outcome.claims) for outcome in done)
-    borne_out = kept / (kept + sum(outcome.dropped_claims for outcome in done))
-    retried = sum(step.attempts > 1 for step in plan.top_steps) / len(plan.top_steps)
-    return round(len(done) / len(plan.answer_from) * borne_out * (1 - RETRY_PENALTY * retried), 2)
+async def _judge(session: Session) -> float:
+    run, plan, policy = session.run, session.run.plan, policy_for(session)
+    broken = broken_constraints(run, plan)
+    faults = [*_failures(plan), *broken]
+    is_a_draft = is_answered(plan) and not gives_value(plan) and not is_held(plan)
+    # Gaps are worth a call only if another round could fill them, or another draft be preferred.
+    can_tell = session.planner_profile.reasons and (has_room(run, policy) or policy.criticises)
+    is_due = is_a_draft and can_tell and not faults and not plan.branch.chosen
+    gaps = await gaps_in(session, compose(plan).answer) if is_due else []
+    faults += [f"The draft lacks: {'; '.join(gaps)}."] * bool(gaps)
+    plan.branch.shortfall, plan.branch.score = " ".join(faults) or None, score(plan, broken, gaps)
+    return plan.branch.score
 
 
-async def _shortfall(session: Session) -> str | None:
-    plan = session.run.plan
+def _failures(plan: Plan) -> list[str]:
+    """A report does without a section for which nothing was found."""
+    if is_answered(plan) and not gives_value(plan):
+        return []
     failed = [step for step in plan.top_steps if step.status == "failed"]
-    if failed and (gives_value(plan) or not is_answered(plan)):
-        return " ".join(f"“{step.label}” {step.problem}" for step in failed[:3])
-    if gives_value(plan) or not session.planner_profile.reasons:
-        return None
-    gaps = await _gaps(session)
-    return f"The draft lacks: {'; '.join(gaps)}." if gaps else None
-
-
-async def _gaps(session: Session) -> list[str]:
-    run, model = session.run, session.critic()
-    prompt = partial(
-        prompts.render, "critic", task=session.brief, criteria=run.plan.success_criteria
-    )
-    lines = fitting(run.answer.splitlines(), model.room(prompt(lines=[]), CRITIC_TOKENS))
-    critique = (await model.ask(prompt(lines=lines), Critique, CRITIC_TOKENS)).value
-    return [gap.strip() for gap in critique.gaps if gap.strip()]
+    return [f"“{step.label}” {step.problem}" for step in failed[:3]]

@@ -1,4 +1,7 @@
-"""Execute: run each step as soon as those that it needs are done, then write the report, if any."""
+"""Execute: run each step as soon as those that it needs are done, then write the report, if any.
+
+A step that changes things is held, with those that need it, until the search has chosen its plan.
+"""
 
 import asyncio
 import time
@@ -8,14 +11,19 @@ from planlearn.agent.browse import perform_anywhere
 from planlearn.agent.person.approval import change
 from planlearn.agent.planning.validate import described
 from planlearn.agent.report import write_sections
+from planlearn.agent.search.critic import judged
+from planlearn.agent.search.reuse import finished_twin
+from planlearn.agent.search.search import policy_for
 from planlearn.agent.session import Session
 from planlearn.core.concurrency import all_settled
 from planlearn.core.errors import OutOfBudgetError
 from planlearn.core.events import StepFinished, StepStarted
 from planlearn.core.plan import Args, Outcome, Step, fill, rewrite
 from planlearn.library.shelf import Shelf
-from planlearn.tools import TOOLS
+from planlearn.tools import READINGS, TOOLS
+from planlearn.tools.call import changes_things
 from planlearn.tools.shortcut import Shortcuts
+from planlearn.tools.sift import Sift
 from planlearn.tools.tool import Context, Miss
 from planlearn.tracing.spans import traced_tool
 
@@ -30,6 +38,7 @@ class _Executor:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._run = session.run
+        self._policy = policy_for(session)
         # A model that answers one call at a time gains nothing from steps that wait inside it,
         # and a run that is stopped would be left with many steps half done.
         self._places = asyncio.Semaphore(session.models.reader.parallel_calls)
@@ -50,22 +59,24 @@ class _Executor:
         if step.status not in ("pending", "running") or not self._session.pace.allows(step):
             return
         needed = [self._run.plan.step(step_id) for step_id in step.needs]
+        if any(other.status == "pending" for other in needed):
+            return
         earlier = {f"{{{other.id}}}": other.outcome for other in needed if other.outcome}
         # An analysis can work with what there is. Every other tool needs all of its inputs.
         if len(earlier) < len(needed) and not (earlier and step.tool == "analyze"):
             step.status, step.problem = "skipped", "An earlier step found nothing."
             await self._session.journal.commit(StepFinished(step=step))
             return
+        if changes_things(step, self._session.toolbox) and not self._run.plan.branch.chosen:
+            return
         results = {other.id: other.result or "" for other in needed}
         step.inputs = _filled(step, results)
         step.label = fill(step.label, results)
-        if twin := self._finished_twin(step):
-            step.status, step.result, step.outcome, step.problem = (
-                twin.status,
-                twin.result,
-                twin.outcome,
-                twin.problem,
-            )
+        if found := finished_twin(step, self._run, merges=self._policy.merges):
+            branch, twin = found
+            step.status, step.result, step.outcome = twin.status, twin.result, twin.outcome
+            step.problem, step.confidence = twin.problem, twin.confidence
+            step.reused_from = twin.reused_from or branch.branch.number
             await self._session.journal.commit(StepFinished(step=step))
         elif step.tool == "for_each":  # It only waits for its children, which need the places.
             await self._perform(step, step.inputs, shelf, earlier)
@@ -101,9 +112,11 @@ class _Executor:
         started = time.monotonic()
         tool = TOOLS[step.tool].model_validate(inputs)
         result = await traced_tool(step, perform_anywhere(tool, step, context, session))
-        step.usage = context.model.spent.model_copy(
-            update={"seconds": round(time.monotonic() - started, 3)}
-        )
+        critic = session.critic()
+        if isinstance(result, Outcome) and self._is_for_the_critic(step):
+            step.confidence, result = await judged(critic, str(inputs["question"]), result)
+        step.usage = context.model.spent + critic.spent
+        step.usage.seconds = round(time.monotonic() - started, 3)
         if isinstance(result, Miss):
             step.status, step.problem = "failed", result.observation
             if result.outage:
@@ -114,10 +127,18 @@ class _Executor:
             self._note_reading(step, context.shortcuts)
         await journal.commit(StepFinished(step=step))
 
+    def _is_for_the_critic(self, step: Step) -> bool:
+        """Under any policy, a second reading is doubted, since the first found nothing."""
+        branch = self._run.plan.branch
+        if step.tool not in READINGS or step.parent or branch.chosen:
+            return False
+        return self._policy.criticises or (step.tool == Sift.name and branch.parent is not None)
+
     def _note_reading(self, step: Step, shortcuts: Shortcuts) -> None:
-        self._session.sightings.pop(step.id, None)
+        seen = self._session.sightings.setdefault(self._run.plan.branch.number, {})
+        seen.pop(step.id, None)
         if shortcuts.sighting:
-            self._session.sightings[step.id] = shortcuts.sighting
+            seen[step.id] = shortcuts.sighting
         step.shortcut = shortcuts.taken
         if shortcuts.taken and shortcuts.taken not in self._run.memories_used:
             self._run.memories_used.append(shortcuts.taken)
@@ -148,19 +169,6 @@ class _Executor:
         )
         if begun >= (limit := self._run.options.budget.max_steps):
             raise OutOfBudgetError(f"The budget of {limit:,} step{'s' * (limit > 1)} ran out.")
-
-    def _finished_twin(self, step: Step) -> Step | None:
-        """The same call on the same results in an earlier plan of this run."""
-        given = [self._run.plan.step(step_id).result for step_id in step.needs]
-        twins = (
-            other
-            for plan in self._run.earlier_plans
-            for other in plan.top_steps
-            if other.status in ("done", "failed")
-            and (other.tool, other.inputs) == (step.tool, step.inputs)
-            if [plan.step(step_id).result for step_id in other.needs] == given
-        )
-        return None if step.parent else next(twins, None)
 
 
 def _filled(step: Step, results: dict[str, str]) -> Args:

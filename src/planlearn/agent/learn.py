@@ -11,6 +11,7 @@ import sqlalchemy as sa
 from planlearn.agent.answer import gives_value, is_answered
 from planlearn.agent.planning.sections import fruitful
 from planlearn.agent.planning.tables.written import borrows_cells
+from planlearn.agent.search.search import succeeded
 from planlearn.agent.session import Session
 from planlearn.core.events import Learned
 from planlearn.core.memory import Memory, Sighting, Teacher
@@ -31,8 +32,9 @@ LEARN_FROM_SCORE = 0.5
 
 async def learn(session: Session) -> None:
     run = session.run
-    status: Status = "answered" if is_answered(run.plan) else "unanswered"
-    await session.journal.set_status(status, partial(store_learning, seen=session.sightings))
+    status: Status = "answered" if succeeded(run) else "unanswered"
+    seen = session.sightings.get(run.plan.branch.number, {})
+    await session.journal.set_status(status, partial(store_learning, seen=seen))
 
 
 def store_learning(
@@ -42,18 +44,20 @@ def store_learning(
         return []
     whole = run.short_answer is not None or not gives_value(run.plan)
     worked = whole and (run.score or 0) >= LEARN_FROM_SCORE
+    if run.options.practice and not (worked and run.status == "answered"):
+        return []  # The task's own run has already counted against what it used.
     learned = []
     if worked and run.plan.pattern_id is None and not _has_source_text(run):
         learned += _keep_plan(db, owner, run)
-    replayed = [*run.earlier_plans, run.plan][0].pattern_id
+    replays = {plan.pattern_id: plan for plan in run.branches}
     for memory in memories.with_ids(db, owner, run.memories_used):
-        if memory.id == replayed:
-            learned += _judge_replay(db, owner, run, memory, worked=worked)
+        if replay := replays.get(memory.id):
+            learned += _judge_replay(db, owner, run, memory, replay, worked=worked)
         else:  # An example is only looked at. Advice has a part in the result.
             helped = memory.pattern is None
             passed = True if helped and worked else None
             count_outing(db, owner, memory, run, recalled=True, answered=helped, passed=passed)
-    note_sightings(db, owner, run, _of_last_plan(run, seen))
+    note_sightings(db, owner, run, seen)
     note_failures(db, owner, run)
     taught = [memory.id for memory in reversed(memories.taught_by(db, owner, run.id))]
     run.memories_learned = list(dict.fromkeys([*run.memories_learned, *taught]))
@@ -61,14 +65,16 @@ def store_learning(
 
 
 def _judge_replay(
-    db: sa.Connection, owner: str, run: Run, memory: Memory, *, worked: bool
+    db: sa.Connection, owner: str, run: Run, memory: Memory, replay: Plan, *, worked: bool
 ) -> list[Learned]:
     """A replay has only lost if another plan then found what it could not. When nothing was found,
     the sources may simply lack the fact."""
-    stood, first = not run.earlier_plans, [*run.earlier_plans, run.plan][0]
-    only_extended = not stood and not gives_value(run.plan) and is_answered(first)
-    passed = stood if worked and not only_extended else None
-    wording = _as_known(memory, masked(one_line(run.goal).replace("’", "'"), first.slots))
+    stood = replay.branch.number == run.plan.branch.number
+    # Being extended or outscored is no loss. In practice, the task's own run has counted that.
+    fell_short = replay.branch.shortfall and (gives_value(replay) or not is_answered(replay))
+    lost = fell_short and not run.options.practice
+    passed = stood if worked and (stood or lost) else None
+    wording = _as_known(memory, masked(one_line(run.goal).replace("’", "'"), replay.slots))
     count_outing(
         db, owner, memory, run, recalled=True, answered=stood, passed=passed, wording=wording
     )
@@ -98,7 +104,7 @@ def _keep_plan(db: sa.Connection, owner: str, run: Run) -> list[Learned]:
     )
     if is_new:
         note_learned(db, owner, run, memory)
-    recovered = run.earlier_plans and not is_answered(run.earlier_plans[0])
+    recovered = run.plan.branch.number > 1 and not is_answered(run.branches[0])
     if recovered and passed and (lesson := from_recovery(run, pattern)):
         lesson, _ = keep(db, owner, lesson)
         count_outing(db, owner, lesson, run, recalled=False, answered=True, passed=True)
@@ -111,18 +117,13 @@ def _as_known(memory: Memory, wording: str) -> str:
     return next((one for one in known if normal(one).lower() == normal(wording).lower()), wording)
 
 
-def _of_last_plan(run: Run, seen: dict[str, Sighting]) -> dict[str, Sighting]:
-    """A later plan uses the ids of an earlier one's steps for others."""
-    return {step.id: seen[step.id] for step in run.plan.steps if step.id in seen and step.attempts}
-
-
 def _has_source_text(run: Run) -> bool:
     """Only the user's words and the shape of a plan may become memory. A first plan is made
-    before anything is read, but for a few cells of each table; a later one may have picked up
-    words from what was."""
+    before anything is read, but for a few cells of each table; a planner that was shown what
+    was read may have picked up its words."""
     if borrows_cells(run.plan, run.goal):
         return True
-    if not run.earlier_plans:
+    if not run.plan.branch.informed:
         return False
     read = [
         text
@@ -136,7 +137,7 @@ def _has_source_text(run: Run) -> bool:
             ),
         )
     ]
-    own = terms(run.goal) | _terms_of(run.earlier_plans[0])
+    own = terms(run.goal) | _terms_of(run.branches[0])
     return bool((_terms_of(run.plan) - own) & terms(" ".join(read)))
 
 

@@ -10,6 +10,7 @@ from planlearn.agent.planning.english import is_open
 from planlearn.agent.session import Session
 from planlearn.core.events import Recalled
 from planlearn.core.memory import Memory, MemoryKind
+from planlearn.core.practice import gives_away
 from planlearn.core.text import terms
 from planlearn.memory.edits import retire_expired
 from planlearn.memory.finder import STANDING_PREFERENCES, Finder, Near
@@ -54,19 +55,22 @@ async def recall_patterns(session: Session) -> None:
     anchored = await session.anchored(run.goal)
     if definitions := _put_in_definitions(session, anchored):
         anchored = await session.anchored(run.goal)
-    # A stored plan knows nothing of constraints that a planner would heed.
-    may_replay = not (run.constraints and session.planner_profile.reasons)
-    recalled.fit = await known_wording(session, anchored) if may_replay else None
+    recalled.fit = await known_wording(session, anchored) if session.may_replay else None
     open_ended = is_open(run.goal)
     if recalled.fit is None or open_ended:
         alike = await tasks_alike(session.finder, session.owner, run.goal)
-        if recalled.fit is None and may_replay and not open_ended:
+        if recalled.fit is None and session.may_replay and not open_ended:
             recalled.fit = await paraphrased(session, alike)
         if recalled.fit is None or open_ended:
             await _take_guidance(session, alike, open_ended)
     standing = [memory for memory in anchored if memory.kind == "preference" and open_ended]
     standing.sort(key=lambda memory: (memory.status == "pinned", memory.stated_at))
     recalled.advice += [*definitions, *standing[-STANDING_PREFERENCES:]]
+    if right := run.options.practice and run.options.practice.right:
+        # A note on the run may spell out the correction, which no planner is to see.
+        recalled.advice = [
+            one for one in recalled.advice if not gives_away(one.text, right, run.goal)
+        ]
     run.memories_used = recalled.ids
 
 

@@ -10,6 +10,7 @@ from planlearn.agent.answer import compose
 from planlearn.agent.journal import Journal
 from planlearn.agent.pace import Pace, Paused
 from planlearn.agent.remember import reply_without_research
+from planlearn.agent.search.search import furthest
 from planlearn.agent.session import Session
 from planlearn.core.budget import Budget
 from planlearn.core.errors import OutOfBudgetError, PlanlearnError
@@ -108,9 +109,8 @@ async def _to_the_end(session: Session, report: Reporter) -> None:
     except Paused:
         await _stop(session, "queued", Answer())
     except OutOfBudgetError as error:
-        await _stop(
-            session, "partial", compose(run.plan, f"{error} This is what was found by then.")
-        )
+        stopped = f"{error} This is what was found by then."
+        await _stop(session, "partial", compose(furthest(run), stopped))
     except PlanlearnError as error:
         run.error = str(error)
         await _stop(session, "failed", Answer())

@@ -53,8 +53,8 @@ class Session:
     """None while the web is off."""
     pace: Pace = field(default_factory=Pace)
     recalled: Recollection = field(default_factory=Recollection)
-    sightings: dict[str, Sighting] = field(default_factory=dict)
-    """What each lookup saw, by step."""
+    sightings: dict[int, dict[str, Sighting]] = field(default_factory=dict)
+    """What each lookup saw, by branch and step."""
     requests: list[Request] = field(default_factory=list)
     """What a stage needs from the person, on its way to the interrupt."""
 
@@ -85,6 +85,11 @@ class Session:
     @property
     def planner_profile(self) -> Profile:
         return self.models.planner.profile
+
+    @property
+    def may_replay(self) -> bool:
+        """A stored plan knows nothing of constraints that a planner would heed."""
+        return not (self.run.constraints and self.planner_profile.reasons)
 
     def reader(self) -> MeteredModel:
         return MeteredModel(self.models.reader, self.meter)

@@ -10,6 +10,7 @@ from planlearn.app.example import example_files
 from planlearn.app.history import History
 from planlearn.app.insights import Insights
 from planlearn.app.memories import Memories
+from planlearn.app.practice import Practice
 from planlearn.core.budget import Budget
 from planlearn.core.errors import ConflictError, UsageError
 from planlearn.core.events import Event, Listener
@@ -23,6 +24,7 @@ from planlearn.core.run import (
     Feedback,
     Run,
     RunOptions,
+    Strategy,
     check_task,
     real_owner,
 )
@@ -71,6 +73,10 @@ class Workspace:
         return Insights(self.app.store, self.owner)
 
     @property
+    def practice(self) -> Practice:
+        return Practice(self)
+
+    @property
     def tables(self) -> "Tables":
         from planlearn.library.tables.tables import Tables
 
@@ -116,6 +122,7 @@ class Workspace:
         memory: bool = True,
         web: bool | None = None,
         review: bool = False,
+        strategy: Strategy = "auto",
         budget: Budget | None = None,
         listener: Listener = silent,
     ) -> Run:
@@ -123,6 +130,7 @@ class Workspace:
         run = Run(
             task=check_task(task), options=RunOptions(memory=memory, budget=budget or Budget())
         )
+        run.options.strategy = strategy
         run.options.attended, run.options.review = True, review
         run.options.web = self.app.settings.web if web is None else web
         run.options.source_ids = await self.prepare(sources)

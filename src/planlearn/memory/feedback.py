@@ -4,10 +4,11 @@ import sqlalchemy as sa
 
 from planlearn.core.memory import Memory
 from planlearn.core.run import Feedback, Run
+from planlearn.core.scoring import would_accept
 from planlearn.memory import lessons, wrapped
 from planlearn.memory.record import keep, recount, take_back
 from planlearn.memory.shortcuts import note_sightings
-from planlearn.store import grids, learning_settings, memories, outings, runs, sightings
+from planlearn.store import erasure, grids, learning_settings, memories, outings, runs, sightings
 
 
 def give_feedback(db: sa.Connection, owner: str, run_id: str, feedback: Feedback) -> Run:
@@ -25,6 +26,8 @@ def give_feedback(db: sa.Connection, owner: str, run_id: str, feedback: Feedback
     confirmed = None if paused or (right and run.status != "answered") else right
     for memory in memories.with_ids(db, owner, outings.confirm(db, owner, run.id, confirmed)):
         recount(db, owner, memory, run)
+    if earlier and earlier.answer:
+        _reconsider_practice(db, owner, run, feedback)
     counted = run.model_copy(update={"feedback": None}) if paused else run
     note_sightings(db, owner, counted, sightings.of_run(db, run.id))
     taught = [keep(db, owner, memory)[0].id for memory in _teachings(db, owner, counted)]
@@ -35,6 +38,17 @@ def give_feedback(db: sa.Connection, owner: str, run_id: str, feedback: Feedback
     run.memories_learned = [memory.id for memory in learned]
     runs.amend(db, run)
     return run
+
+
+def _reconsider_practice(db: sa.Connection, owner: str, run: Run, feedback: Feedback) -> None:
+    """What practice learned from the earlier correction stands or falls by the new verdict."""
+    right = feedback.answer or (run.short_answer if feedback.verdict == "good" else None)
+    for run_id in erasure.runs_with(db, owner, run.id):
+        other = runs.get(db, owner, run_id)
+        if other.options.practice and other.short_answer and not other.feedback:
+            holds = would_accept(other.short_answer, [right]) if right else None
+            for memory in memories.with_ids(db, owner, outings.confirm(db, owner, run_id, holds)):
+                recount(db, owner, memory, other)
 
 
 def _teachings(db: sa.Connection, owner: str, run: Run) -> list[Memory]:

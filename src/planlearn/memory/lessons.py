@@ -14,7 +14,7 @@ SHELF_LIFE = timedelta(days=90)
 
 
 def from_recovery(run: Run, worked: Pattern) -> Memory | None:
-    first = make_pattern(run.goal, run.earlier_plans[0], {})
+    first = make_pattern(run.goal, run.branches[0], {})
     if first is None:
         return None
     text = f"The plan {in_a_line(first)} found nothing, and {in_a_line(worked)} then worked."
@@ -22,9 +22,9 @@ def from_recovery(run: Run, worked: Pattern) -> Memory | None:
 
 
 def from_wrong_answer(run: Run) -> Memory | None:
-    """Only of a first plan, which was made before any source was read. The right answer stays out
-    of it: memory holds methods."""
-    pattern = make_pattern(run.goal, run.plan, {}) if not run.earlier_plans else None
+    """Only of a plan that was made with no source in view. The right answer stays out of it:
+    memory holds methods."""
+    pattern = make_pattern(run.goal, run.plan, {}) if not run.plan.branch.informed else None
     if pattern is None or pattern.angles:
         return None
     text = f"The plan {in_a_line(pattern)} went wrong. Try another way."

@@ -82,6 +82,7 @@ def count_outing(
     wording: str | None = None,
 ) -> None:
     last = run.plan.step(run.plan.answer_from[-1])
+    is_known_right = run.options.practice and run.options.practice.right and answered
     outing = Outing(
         run_id=run.id,
         task=digest(normal(run.goal).lower()),
@@ -90,6 +91,7 @@ def count_outing(
         answered=answered,
         guessable=last.tool == "compare" or run.short_answer in ("yes", "no"),
         passed=passed,
+        confirmed=True if is_known_right else None,
     )
     outings.add(db, owner, memory.id, outing)
     recount(db, owner, memory, run)

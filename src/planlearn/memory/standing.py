@@ -43,9 +43,12 @@ def standing(memory: Memory, outings: Sequence[Outing], *, pinned: bool) -> Memo
 def rank(memory: Memory) -> tuple[bool, bool, bool, float]:
     """Between rivals, the higher one is used: by the chance of a win, faded by disuse. A plan that
     the user wrote comes before any that was only learned."""
-    chance = (memory.wins + 1) / (memory.wins + memory.losses + 2)
     is_theirs = memory.learned_from == "user"
-    return memory.status == "pinned", is_theirs, memory.status == "proven", chance * memory.strength
+    return memory.status == "pinned", is_theirs, memory.status == "proven", chance(memory)
+
+
+def chance(memory: Memory) -> float:
+    return (memory.wins + 1) / (memory.wins + memory.losses + 2) * memory.strength
 
 
 def _balance(outings: Sequence[Outing]) -> float:

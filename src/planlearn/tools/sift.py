@@ -5,17 +5,16 @@ model overlooks among the rest. Here code picks the nearest sentences from all p
 subject, and the model reads only those.
 """
 
-from planlearn.core.names import Closeness
 from planlearn.core.plan import Outcome
 from planlearn.core.sentences import readable, sentences
 from planlearn.core.source import Passage
-from planlearn.core.text import coverage, terms
+from planlearn.core.text import coverage, terms, words
 from planlearn.library.shelf import Shelf
 from planlearn.tools.candidates import Question, could_hold, find_candidates, focused
 from planlearn.tools.lookup import SPEAKS_TO, Lookup, outcome_of, read_briefly
 from planlearn.tools.tool import Context, Miss, titles
 
-PASSAGES, SENTENCES = 12, 2
+PASSAGES, SENTENCES = 8, 2
 WORDS_WEIGHT = 0.3
 
 
@@ -50,21 +49,28 @@ class Sift(Lookup):
         candidates = await find_candidates(shelf, question, query)
         if isinstance(candidates, Miss):
             return candidates
-        closest = min(candidates[0].closeness, Closeness.EXACT) if candidates else None
-        passages = [focused(one, question.about) for one in candidates if one.closeness == closest]
-        found = [
-            passage.narrowed(span)
-            for passage in passages[:PASSAGES]
+        closest = [one for one in candidates if one.closeness == candidates[0].closeness]
+        passages = [focused(one, question.about) for one in closest[:PASSAGES]]
+        distinct = {
+            tuple(words(span.of(passage.text))): passage.narrowed(span)
+            for passage in passages
             for span in sentences(passage.text)
             if could_hold(question.expects, span.of(passage.text))
-        ]
-        # With the name in it, the question is nearest to whichever sentence repeats the name.
-        asked = question.text.replace(question.about or "\0", "it")
-        vectors = await shelf.embed([asked, *(readable(one.text) for one in found)])
-        cosines = [0.0] * len(found) if vectors is None else (vectors[1:] @ vectors[0]).tolist()
-        worth = [
-            cosine + WORDS_WEIGHT * coverage(question.topic, terms(one.text))
-            for one, cosine in zip(found, cosines, strict=True)
-        ]
-        best = sorted(range(len(found)), key=lambda index: -worth[index])[:SENTENCES]
-        return [found[index] for index in sorted(best)]
+        }
+        found = list(distinct.values())
+        # A document's first sentence says what its subject is, though seldom in a question's words.
+        opening = [one for one in found if one.start == one.section.start][:1]
+        rest = [one for one in found if one not in opening]
+        return opening + (await _ranked(shelf, question, rest))[:SENTENCES]
+
+
+async def _ranked(shelf: Shelf, question: Question, found: list[Passage]) -> list[Passage]:
+    # With the name in it, the question is nearest to whichever sentence repeats the name.
+    asked = question.text.replace(question.about, "it") if question.about else question.text
+    vectors = await shelf.embed([asked, *(readable(one.text) for one in found)])
+    cosines = [0.0] * len(found) if vectors is None else (vectors[1:] @ vectors[0]).tolist()
+    worth = [
+        cosine + WORDS_WEIGHT * coverage(question.topic, terms(one.text))
+        for one, cosine in zip(found, cosines, strict=True)
+    ]
+    return [found[index] for index in sorted(range(len(found)), key=lambda index: -worth[index])]

@@ -14,12 +14,11 @@ from planlearn.agent.planning.tables.written import Schemas
 from planlearn.agent.planning.validate import described, validated
 from planlearn.core.memory import Pattern
 from planlearn.core.plan import Plan, Step, rewrite
-from planlearn.core.run import Run
 from planlearn.core.text import one_line, shorten
 from planlearn.memory.patterns import in_a_line
 from planlearn.models.metered import MeteredModel
 from planlearn.toolbox.toolbox import Toolbox
-from planlearn.tools import BUILT_IN, TOOLS
+from planlearn.tools import BUILT_IN, READINGS, TOOLS
 from planlearn.tools.sql import Sql
 from planlearn.tools.tool import call_type, fitting, unwrap
 
@@ -43,19 +42,34 @@ class Guidance:
     examples: list[Pattern]
     lessons: list[str]
     schemas: Schemas
+    siblings: list[Plan]
+    """The plans that were tried from the same starting point."""
+    web: bool
+
+
+def starting_point(last: Plan, redo: Step | None = None) -> Plan:
+    """`last` as the planner is to see it: with `redo` in doubt, and nothing that rests on it."""
+    if redo is None or redo.status != "done":
+        return last
+    start = last.model_copy(deep=True)
+    for step in start.top_steps:
+        if any(one.id == redo.id for one in start.leading_to([step.id])):
+            step.status, step.problem = "failed", f"It gave “{step.result}”, which is in doubt."
+    start.branch.shortfall = last.branch.shortfall or f"The result of {redo.id} is in doubt."
+    return start
 
 
 async def write_plan(
-    model: MeteredModel, task: str, guidance: Guidance, run: Run, toolbox: Toolbox
+    model: MeteredModel, task: str, guidance: Guidance, last: Plan, toolbox: Toolbox
 ) -> Plan | None:
-    """A first plan, or one that goes on from the finished steps of the run's last.
+    """A whole plan if `last` is empty, or else one that goes on from its finished steps.
 
     A planner is offered the operator's tools, or shown what was read, but never both. So no source
     can talk it into a call.
     """
-    profile, last, reason = model.model.profile, run.plan, run.replan_reason
+    profile, reason = model.model.profile, last.branch.shortfall
     failed = any(step.status == "failed" for step in last.top_steps)
-    with_tools = bool(toolbox.tools) and (not last.steps or (failed and not run.earlier_plans))
+    with_tools = bool(toolbox.tools) and (not last.steps or (failed and not last.branch.informed))
     tables = guidance.schemas.lines
     # A library with no tables is spared the tokens that describe the tool for them.
     calls: dict[str, type[BaseModel]] = {
@@ -77,7 +91,12 @@ async def write_plan(
         tools=descriptions,
         tables=tables,
         own_tools=with_tools,
-        web=run.options.web,
+        web=guidance.web,
+        tried=[
+            "; ".join(described(step).label for step in plan.top_steps)[:600]
+            for plan in guidance.siblings
+            if not (with_tools and plan.branch.informed)
+        ],
         reason=reason and shorten(reason, 600),
         next_id=1 + max((int(step.id[1:]) for step in last.top_steps), default=0),
     )
@@ -86,7 +105,9 @@ async def write_plan(
     )
     build = partial(_build, last=last, max_steps=profile.plan_steps, schemas=guidance.schemas)
     said = await model.ask(prompt(steps=history), _shape_with(calls), max_tokens, check=build)
-    return build(said.value)
+    if plan := build(said.value):
+        plan.branch.informed = bool(last.steps) and not with_tools
+    return plan
 
 
 def _shape_with(calls: dict[str, type[BaseModel]]) -> type[WrittenPlan]:
@@ -132,6 +153,6 @@ def _build(written: WrittenPlan, last: Plan, max_steps: int, schemas: Schemas) -
 def _by_reference(text: str, finished: list[Step]) -> str:
     """A result that the planner copied in becomes a reference to the step that found it."""
     for step in finished:
-        if step.tool == "lookup" and step.result and step.result not in ("yes", "no"):
+        if step.tool in READINGS and step.result and step.result not in ("yes", "no"):
             text = re.sub(rf"(?<![\w{{]){re.escape(step.result)}(?![\w}}])", f"{{{step.id}}}", text)
     return text

@@ -1,0 +1,56 @@
+"""A plan with some of its lookups done another way. Code makes these, for a small model."""
+
+from collections.abc import Sequence
+
+from pydantic import BaseModel
+
+from planlearn import prompts
+from planlearn.agent.planning.validate import validated
+from planlearn.core.plan import Plan, Step
+from planlearn.core.text import one_line, shorten, terms
+from planlearn.library.shelf import Shelf
+from planlearn.memory.wording import STAND_INS
+from planlearn.models.metered import MeteredModel
+from planlearn.tools.lookup import Lookup
+from planlearn.tools.sift import Sift
+
+REWORDED = (Lookup.name, Sift.name)
+
+
+class Reworded(BaseModel):
+    question: str
+
+
+async def sifted(
+    shelf: Shelf, plan: Plan, lookups: Sequence[Step], *, if_promising: bool = False
+) -> Plan | None:
+    """With `if_promising`, None unless code finds a sentence that speaks to each of them."""
+    for step in lookups if if_promising else ():
+        if not await Sift.model_validate(step.inputs).is_promising(shelf):
+            return None
+    return _with(plan, [step.model_copy(update={"tool": Sift.name}) for step in lookups])
+
+
+async def reworded(model: MeteredModel, plan: Plan, lookups: Sequence[Step]) -> Plan | None:
+    """The model sees a stand-in for the subject, so no word of a source can get into the plan."""
+    stand_in, changed = STAND_INS["name"], []
+    worded: dict[str, str] = {}
+    for step in lookups:
+        about, question = str(step.args["about"]), str(step.args["question"])
+        if not about or about not in question or len(step.needs) > 1:
+            continue
+        asked = question.replace(about, stand_in)
+        if asked not in worded:
+            said = await model.ask(prompts.render("reword", question=asked), Reworded, 60)
+            worded[asked] = shorten(one_line(said.value.question), 200)
+        other = worded[asked]
+        if stand_in in other and "{" not in other and terms(other) != terms(asked):
+            args = step.args | {"question": other.replace(stand_in, about)}
+            changed.append(step.model_copy(update={"args": args}))
+    return _with(plan, changed) if changed else None
+
+
+def _with(plan: Plan, changed: Sequence[Step]) -> Plan:
+    by_id = {step.id: step for step in (*plan.top_steps, *changed)}
+    steps = [Step(id=one.id, tool=one.tool, args=one.args, why=one.why) for one in by_id.values()]
+    return validated(Plan(steps=steps, answer_from=plan.answer_from, outline=plan.outline))

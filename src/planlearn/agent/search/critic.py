@@ -1,0 +1,64 @@
+"""The critic: a second look at what code cannot check. It is the planner's model."""
+
+from functools import partial
+from typing import Literal
+
+from pydantic import BaseModel
+
+from planlearn import prompts
+from planlearn.agent.session import Session
+from planlearn.core.plan import Outcome
+from planlearn.core.sentences import readable
+from planlearn.core.text import shorten
+from planlearn.models.metered import MeteredModel
+from planlearn.tools.tool import Miss, fitting
+
+GAPS_TOKENS = 200
+RULING_TOKENS = 20
+REJECTED_BELOW = 0.3
+
+
+class Critique(BaseModel):
+    gaps: list[str]
+
+
+class Ruling(BaseModel):
+    supported: Literal["yes", "no"]
+
+
+async def judged(
+    model: MeteredModel, question: str, outcome: Outcome
+) -> tuple[float, Outcome | Miss]:
+    """The critic's confidence in a step's outcome, and the outcome unless it is rejected."""
+    confidence = await _confidence_in(model, question, outcome)
+    if confidence >= REJECTED_BELOW:
+        return confidence, outcome
+    said = shorten(outcome.result, 100)
+    return confidence, Miss(f"The critic rejected “{said}”: its quote does not say so.")
+
+
+async def _confidence_in(model: MeteredModel, question: str, outcome: Outcome) -> float:
+    """From 0 to 1: whether a step's quotes answer its question with its result.
+
+    Code has only checked that the result is in them. A small model's word is a poor guide, so the
+    odds that it gave each word count where the server tells them.
+    """
+    prompt = partial(prompts.render, "ruling", question=question, answer=outcome.result)
+    quotes = [
+        " ".join(filter(None, (f"{found.title}:", found.header, readable(found.quote))))
+        for found in outcome.claims[0].evidence
+    ]
+    messages = prompt(quotes=fitting(quotes, model.room(prompt(quotes=[]), RULING_TOKENS)))
+    is_small = not model.model.profile.reasons
+    said = await model.ask(messages, Ruling, RULING_TOKENS, with_odds=is_small)
+    yes, no = said.odds.get("yes", 0.0), said.odds.get("no", 0.0)
+    return round(yes / (yes + no), 2) if yes + no else float(said.value.supported == "yes")
+
+
+async def gaps_in(session: Session, draft: str) -> list[str]:
+    """What a draft lacks that more reading could fill."""
+    model, criteria = session.critic(), session.run.plan.success_criteria
+    prompt = partial(prompts.render, "critic", task=session.brief, criteria=criteria)
+    lines = fitting(draft.splitlines(), model.room(prompt(lines=[]), GAPS_TOKENS))
+    critique = (await model.ask(prompt(lines=lines), Critique, GAPS_TOKENS)).value
+    return [gap.strip() for gap in critique.gaps if gap.strip()]

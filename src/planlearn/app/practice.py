@@ -1,0 +1,37 @@
+"""Which of a user's tasks are due for practice, and how it has gone."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from planlearn.core.errors import ConflictError
+from planlearn.core.practice import Practised, exercises
+from planlearn.core.run import Run
+
+if TYPE_CHECKING:
+    from planlearn.app.workspace import Workspace
+
+RUNS_LOOKED_AT = 1000
+RUNS_REPORTED_FROM = 50
+
+
+@dataclass(frozen=True)
+class Practice:
+    user: "Workspace"
+
+    async def due(self) -> list[Run]:
+        """The runs that would practise them, not yet submitted."""
+        settings = self.user.app.settings
+        planner = settings.planner_model or settings.chosen_model
+        return exercises(await self.user.runs(RUNS_LOOKED_AT), planner)
+
+    async def check_can_learn(self) -> None:
+        if (await self.user.memory.settings()).paused:
+            raise ConflictError(
+                "Learning is paused, so practice would teach nothing. Turn it on again with "
+                "`planlearn memory unpause`, or in the dashboard's settings."
+            )
+
+    async def latest(self) -> list[Practised]:
+        """Newest first."""
+        runs = await self.user.runs(RUNS_REPORTED_FROM)
+        return [Practised.of(run) for run in runs if run.options.practice]

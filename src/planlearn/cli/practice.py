@@ -1,0 +1,78 @@
+"""`planlearn practice`."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from planlearn.cli import options
+from planlearn.cli.command import run_command, workspace
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+
+    from planlearn.cli.terminal import Terminal
+    from planlearn.core.events import Listener
+    from planlearn.core.run import Run
+    from planlearn.evals.practice import PracticeReport
+
+
+def practice(
+    limit: Annotated[int, typer.Option(min=1, metavar="N", help="The most tasks to take.")] = 20,
+    max_tokens: options.MaxTokens = None,
+    max_seconds: Annotated[
+        float | None, typer.Option(metavar="N", help="Time budget. [default: 3600]")
+    ] = None,
+    max_cost: options.MaxCost = None,
+    model: options.Model = None,
+    user: options.User = "default",
+    as_json: options.Json = False,
+) -> None:
+    """Search for better plans for the tasks that failed or were marked wrong."""
+
+    async def work(terminal: "Terminal") -> int:
+        from planlearn.cli.ask import announce_models
+        from planlearn.cli.run_view import LiveView
+        from planlearn.core.practice import BUDGET
+        from planlearn.evals.practice import practise
+
+        def follow(run: "Run") -> "Listener":
+            terminal.say(f"\n{run.task}", style="bold")
+            return LiveView(terminal)
+
+        budget = BUDGET.changed(max_tokens=max_tokens, max_seconds=max_seconds, max_cost=max_cost)
+        async with workspace(terminal, user, model) as mine:
+            await mine.practice.check_can_learn()
+            if due := (await mine.practice.due())[:limit]:
+                web, priced = any(run.options.web for run in due), max_cost is not None
+                await announce_models(mine.app, terminal, web=web, needs_price=priced)
+                await mine.prepare()
+            terminal.if_interrupted = "What was learned is kept. Run it again to go on."
+            report = await practise(mine, budget, limit, follow)
+        terminal.result(report, _report_blocks(report))
+        return 3 if report.out_of_budget else 0
+
+    run_command(work, as_json=as_json)
+
+
+def _report_blocks(report: "PracticeReport") -> Iterator["RenderableType"]:
+    from planlearn.cli.run_view import usage_line
+    from planlearn.cli.terminal import plain, table
+    from planlearn.core.text import counted
+
+    if not report.tasks and not report.left:
+        yield (
+            "Nothing to practise. Mark a wrong answer with "
+            "`planlearn feedback RUN --bad --answer TEXT`, and run this again."
+        )
+        return
+    rows = [(one.run_id[:8], one.outcome, one.branches_tried, one.task) for one in report.tasks]
+    yield ""
+    yield from table(["Run", "Outcome", "Plans", "Task"], rows, empty="No task was begun.")
+    for memory in report.learned:
+        yield plain(f"Learned {memory.kind} {memory.id[:8]}: {memory.text}", "cyan")
+    if report.out_of_budget:
+        yield plain("The budget ran out.", "yellow")
+    if report.left:
+        yield f"{counted(report.left, 'task')} still to practise. Run this again to go on."
+    yield plain(usage_line(report.usage), "dim")

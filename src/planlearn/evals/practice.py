@@ -1,0 +1,57 @@
+"""Practises a user's tasks one after another, so that each has what the last one taught."""
+
+from collections.abc import Callable
+
+from pydantic import BaseModel, Field
+
+from planlearn.app import Workspace
+from planlearn.core.budget import Budget, Usage
+from planlearn.core.errors import ModelError, OutOfBudgetError
+from planlearn.core.events import Listener
+from planlearn.core.memory import Memory
+from planlearn.core.practice import Practised
+from planlearn.core.progress import silent
+from planlearn.core.run import Run
+from planlearn.evals.batch import Purse
+
+
+class PracticeReport(BaseModel):
+    tasks: list[Practised]
+    learned: list[Memory]
+    left: int = Field(description="Tasks that are still due.")
+    out_of_budget: bool
+    usage: Usage
+
+
+async def practise(
+    user: Workspace,
+    budget: Budget,
+    limit: int,
+    follow: Callable[[Run], Listener] = lambda _run: silent,
+) -> PracticeReport:
+    """`follow` is given each run as it begins."""
+    await user.practice.check_can_learn()
+    purse, done, out_of_budget = Purse(budget), [], False
+    for run in (await user.practice.due())[:limit]:
+        own = run.options.budget
+        try:
+            run.options.budget = purse.allowance(own)
+        except OutOfBudgetError:
+            out_of_budget = True
+            break
+        run.options.model = user.app.settings.chosen_model
+        await user.submit(run)
+        ended = await user.execute(run.id, listener=follow(run))
+        if ended.status == "failed":
+            raise ModelError(f"{ended.error} Practice stopped. What it had learned is kept.")
+        purse.spent += ended.usage
+        done.append(Practised.of(ended))
+        if out_of_budget := ended.status == "partial" and run.options.budget != own:
+            break
+    return PracticeReport(
+        tasks=done,
+        learned=await user.memory.with_ids([one for task in done for one in task.memories_learned]),
+        left=len(await user.practice.due()),
+        out_of_budget=out_of_budget,
+        usage=purse.spent,
+    )

@@ -1,0 +1,215 @@
+"""One search, and the six policies on it."""
+
+from math import log
+
+import pytest
+
+from planlearn import tool
+from planlearn.agent.search.policies import Move, uct
+from planlearn.app import EXAMPLE_LIBRARY, App
+from planlearn.core.budget import Budget
+from planlearn.core.plan import Branch, Plan, Step
+from planlearn.core.requests import Reply
+from planlearn.core.run import Feedback
+from planlearn.core.settings import load_settings
+from tests.support.plans import OFFICE, fee, lookup, written
+from tests.support.scripted_model import Raw, completion, error, reading
+
+OWNER = lookup("Northwind", "Who is the account owner for Northwind?", "name")
+FEE = "What is the annual fee for {}?"
+
+
+def office(of="{s1}"):
+    return lookup(of, f"Which office does {of} work in?")
+
+
+def odds(yes):
+    """A small model's ruling, with the probability that it gave each word."""
+    options = [{"token": "yes", "logprob": log(yes)}, {"token": "no", "logprob": log(1 - yes)}]
+    body = completion('{"supported": "yes"}').body
+    body["choices"][0]["logprobs"] = {"content": [{"top_logprobs": options}]}
+    return Raw(200, body)
+
+
+def approval(run):
+    return Reply(to=run.waiting_for.number, decision="approve")
+
+
+def rejecting(*answers):
+    return lambda call: {"supported": "no" if call.prompt.endswith(answers) else "yes"}
+
+
+@pytest.fixture
+async def cluttered(user, folder, model):
+    """A user whose model finds a fact only when it is shown little else."""
+    clauses = "".join(f"Clause {n} is about something else. " for n in range(8))
+    fees = {"Corvo": "€84,000", "Tarn": "€19,750"}
+    texts = {f"{n}.md": f"# {n}\nA maker. The annual fee is {fees[n]}. {clauses}" for n in fees}
+    await user.add([folder(texts)])
+    model.replies["Reading"] = lambda call: (
+        {"answer": "unknown"} if call.prompt.count("Clause") > 2 else reading(call)
+    )
+    return user
+
+
+async def test_single_tries_one_plan_and_auto_escalates_and_learns_the_winner(cluttered, model):
+    single = await cluttered.ask(FEE.format("Corvo"), strategy="single")
+    assert (single.status, single.plan.branches_tried) == ("unanswered", 1)
+    run = await cluttered.ask(FEE.format("Corvo"))
+    assert (run.short_answer, run.plan.branch.parent) == ("€84,000", 1)
+    assert "It is not stated in “Corvo”" in run.earlier_plans[0].branch.dropped
+    assert len(model.called("Ruling")) == 1
+    again = await cluttered.ask(FEE.format("Tarn"))
+    assert (again.short_answer, again.plan.origin) == ("€19,750", "replayed")
+    assert again.usage.model_calls == 1
+
+
+async def test_auto_spends_no_more_than_single_on_a_fact_that_is_not_there(cluttered):
+    task = "What is the notice period for Corvo?"
+    single, auto = [await cluttered.ask(task, strategy=one) for one in ("single", "auto")]
+    assert (auto.status, auto.usage.model_calls) == ("unanswered", single.usage.model_calls)
+
+
+async def test_an_answer_that_the_critic_rejects_is_neither_given_nor_learned(cluttered, model):
+    model.replies["Ruling"] = odds(0.05)
+    run = await cluttered.ask(FEE.format("Corvo"))
+    assert (run.status, run.citations, await cluttered.memory.newest()) == ("unanswered", [], [])
+    assert "The critic rejected “€84,000”" in run.earlier_plans[0].branch.dropped
+
+
+@pytest.mark.parametrize("strategy", ["tree", "graph", "mcts"])
+async def test_a_search_backtracks_from_a_dead_end(strong, model, strategy):
+    """The first step passes its check with the wrong person, of whom the second finds nothing."""
+    wrong = lookup("Halden", "Who is the account owner for Halden?", "name")
+    model.replies["Ruling"] = rejecting("Hamburg")
+    model.replies["WrittenPlan"] = lambda call: (
+        written(OWNER, office("{s3}"), first=3)
+        if "“Tomas Brandt”, which is in doubt" in call.prompt
+        else written(answer_from=["s1"])
+        if "fell short" in call.prompt
+        else written(wrong, office())
+    )
+    run = await strong.ask("Where does the account owner sit?", strategy=strategy)
+    assert (run.short_answer, run.plan.branch.change) == ("Lisbon", "Find s1 another way")
+    assert "The critic rejected “Hamburg”" in run.earlier_plans[0].branch.dropped
+    (settled,) = [one.data for one in await strong.events(run.id) if one.data.type == "settled"]
+    assert [branch.chosen for branch in settled.branches] == [False, True]
+
+
+async def test_a_graph_merges_what_a_tree_pays_for_twice(stocked, model):
+    model.replies["Ruling"] = lambda call: odds(0.35 if "account owner" in call.prompt else 0.99)
+    paid = {}
+    for strategy in ("tree", "graph"):
+        model.calls.clear()
+        run = await stocked.ask(OFFICE.format("Northwind"), strategy=strategy, memory=False)
+        assert (run.short_answer, run.plan.branch.number) == ("Lisbon", 1)
+        paid[strategy] = sum("Which office" in call.prompt for call in model.called("Reading"))
+    assert paid["tree"] > paid["graph"]
+    merged = run.earlier_plans[0]
+    assert merged.branch.dropped == "It came to the same results as branch 1."
+    assert [step.reused_from for step in merged.steps] == [None, 1]
+
+
+async def test_candidates_keeps_the_answer_that_two_plans_agree_on(strong, model):
+    costs = lookup("Halden", "How high is the annual fee?", "number")
+    model.replies["WrittenPlan"] = [written(fee("Quillon")), written(fee("Halden")), written(costs)]
+    run = await strong.ask("What does our carrier charge?", strategy="candidates")
+    assert (run.short_answer, run.plan.branch.number, run.plan.branches_tried) == ("€126,500", 2, 3)
+    assert "Two other plans agree" in run.earlier_plans[0].branch.dropped
+    last = model.called("WrittenPlan")[-1].prompt
+    assert FEE.format("Quillon") in last
+    assert "€" not in last
+    (memory,) = await strong.memory.newest("pattern")
+    assert memory.pattern.steps[0].args["about"] == "Halden"
+
+
+async def test_a_plan_that_leaves_out_a_name_of_the_task_is_planned_again(strong, model):
+    model.replies["WrittenPlan"] = [written(fee("Quillon")), written(fee("Halden"), first=2)]
+    run = await strong.ask(FEE.format("Halden"))
+    assert run.short_answer == "€126,500"
+    assert run.earlier_plans[0].branch.dropped == "It leaves out Halden."
+
+
+def test_uct_follows_the_priors_and_then_the_results():
+    def branch(number, score):
+        steps = [Step(id="s1", tool="lookup", args={})]
+        return Plan(steps=steps, branch=Branch(number=number, score=score))
+
+    def move(parent, prior):
+        return Move("step", parent, f"{prior}", prior, None)
+
+    poor, good = branch(1, 0.1), branch(2, 0.7)
+    proven, doubtful = move(None, 0.9), move(None, 0.3)
+    assert uct([poor], [doubtful, move(poor, 0.5), proven]) is proven
+    onward = [move(poor, 0.5), move(good, 0.5)]
+    assert uct([poor, good], onward) is onward[1]
+    assert uct([poor, good], []) is None
+
+
+async def test_a_rival_pattern_is_replayed_before_a_planner_is_paid(strong, model, folder):
+    model.replies["WrittenPlan"] = written(fee("Halden"))
+    first = await strong.ask("What do we owe Halden?")
+    await strong.feedback(first.id, Feedback(verdict="good"))
+    await strong.add(
+        [folder({f"{n}.md": f"# {n}\nOur spending is €271,300." for n in ("Ark", "Lumo")})]
+    )
+    spending = lookup("Ark", "What is the spending on Ark?", "number")
+    model.replies["WrittenPlan"] = written(spending, first=2)
+    second = await strong.ask("What do we owe Ark?")
+    run = await strong.ask("What do we owe Quillon?", strategy="mcts")
+    other = await strong.ask("What do we owe Lumo?", strategy="mcts")
+    assert [one.short_answer for one in (second, run, other)] == ["€271,300", "€19,750", "€271,300"]
+    rival = next(one for one in (run, other) if one.earlier_plans)
+    assert (rival.plan.origin, rival.usage.planner_calls) == ("replayed", 0)
+    winner, loser = [await strong.memory.get(plan.pattern_id) for plan in rival.branches[::-1]]
+    assert (winner.wins >= 2, loser.losses >= 1) == (True, True)
+
+
+async def test_a_search_stops_with_its_answer_before_the_budget_does(stocked, model):
+    task, budget = OFFICE.format("Northwind"), Budget(max_calls=7)
+    run = await stocked.ask(task, strategy="candidates", budget=budget)
+    assert (run.status, run.short_answer, run.plan.branches_tried) == ("answered", "Lisbon", 1)
+
+
+async def test_a_search_that_was_stopped_goes_on_and_repeats_nothing(stocked, model):
+    model.intercept = lambda call: error(400, "no") if len(model.calls) == 4 else None
+    run = await stocked.ask(FEE.format("Halden"), strategy="candidates")
+    assert (run.status, run.plan.branch.number) == ("failed", 2)
+    run = await stocked.resume(run.id)
+    assert (run.short_answer, run.plan.branches_tried) == ("€126,500", 2)
+    assert (len(model.called("Outline")), len(model.called("Reading"))) == (1, 3)
+
+
+async def test_under_review_no_branch_runs_unseen(stocked, model):
+    run = await stocked.ask(FEE.format("Halden"), strategy="candidates", review=True)
+    for number in (1, 2):
+        assert (run.status, run.plan.branch.number) == ("waiting", number)
+        assert len(model.called("Reading")) == number - 1
+        await stocked.reply(run.id, approval(run))
+        run = await stocked.execute(run.id)
+    assert (run.short_answer, len(run.exchanges)) == ("€126,500", 2)
+
+
+async def test_only_the_chosen_branch_changes_anything(model):
+    paid = []
+
+    @tool
+    def pay(amount: str) -> str:
+        """Pays an amount."""
+        paid.append(amount)
+        return "Paid."
+
+    def paying(name):
+        call = {"arguments": {"amount": "{s1}"}, "question": "", "expects": "text"}
+        return written(fee(name), {"own:pay": call})
+
+    model.replies["WrittenPlan"] = [paying("Globex"), paying("Halden"), paying("Quillon")]
+    async with App(load_settings(profile="large"), tools=[pay]) as app:
+        user = app.user("default")
+        run = await user.ask("Pay the carrier", sources=[EXAMPLE_LIBRARY], strategy="candidates")
+        assert (run.status, run.plan.branches_tried, paid) == ("waiting", 3, [])
+        assert run.waiting_for.arguments == {"amount": "€126,500"}
+        await user.reply(run.id, approval(run))
+        run = await user.execute(run.id)
+    assert (run.status, paid) == ("answered", ["€126,500"])
+    assert [plan.steps[1].status for plan in run.branches] == ["skipped", "done", "pending"]
