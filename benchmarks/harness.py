@@ -28,7 +28,9 @@ def parser(description: str | None) -> argparse.ArgumentParser:
     arguments.add_argument("--model", default=MODEL)
     arguments.add_argument("--fresh", action="store_true", help="start again, not where it stopped")
     arguments.add_argument(
-        "--cache-replies", action="store_true", help="for iterating; the timings mean nothing"
+        "--cache-replies",
+        action="store_true",
+        help="ask the model nothing twice; a run's own time is then too short",
     )
     return arguments
 
@@ -47,6 +49,11 @@ async def open_app(options: argparse.Namespace, home: str = "home") -> AsyncIter
         yield app
 
 
+class Replies:
+    seconds_saved = 0.0
+    """What the cached replies that this process has used took when they were made."""
+
+
 def _cache_replies(model: ChatModel) -> None:
     replies = Results("replies", fresh=False)
     complete = model.complete
@@ -58,6 +65,8 @@ def _cache_replies(model: ChatModel) -> None:
             started = time.monotonic()
             reply = asdict(await complete(request, on_text))
             replies.add(key, {"reply": reply, "seconds": time.monotonic() - started})
+        else:
+            Replies.seconds_saved += replies[key]["seconds"]
         return Reply(**replies[key]["reply"])
 
     model.complete = cached

@@ -75,9 +75,12 @@ def _afresh(session: Session) -> Iterator[Move]:
 
 
 def _is_its_own_outline(session: Session) -> bool:
-    """Whether asking a small model would only give back the proven plan that was just replayed."""
+    """Whether asking a small model would only give back the plan that was just replayed. Only
+    `single` takes that for granted of a pattern that is not proven."""
     fit = session.recalled.fit
-    if fit is None or fit.memory.status != "proven" or fit.pattern.outline is None:
+    if fit is None or fit.pattern.outline is None:
+        return False
+    if fit.memory.status != "proven" and session.run.options.strategy != "single":
         return False
     return any(split(wording, session.run.goal) is not None for wording in fit.pattern.wordings)
 
