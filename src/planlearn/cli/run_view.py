@@ -1,7 +1,7 @@
 """A run in the terminal: live while it goes, and whole when it has ended."""
 
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from rich.console import Group, RenderableType
 from rich.padding import Padding
@@ -15,7 +15,7 @@ from planlearn.cli.terminal import Terminal, plain
 from planlearn.core import events
 from planlearn.core.budget import Usage
 from planlearn.core.export import place, quoted
-from planlearn.core.plan import Plan, Step
+from planlearn.core.plan import Branch, Plan, Step
 from planlearn.core.requests import CallRequest, PlanRequest
 from planlearn.core.run import RESUMABLE, Run
 from planlearn.core.text import counted, one_line, shorten
@@ -72,14 +72,29 @@ class LiveView:
                 self._running.pop(step.id, None)
                 say(step_line(step))
             case events.Evaluated(replan_reason=str()):
-                say("That fell short. Looking for another plan.", style="yellow")
+                say(f"That scored {event.score:.2f}. Looking for another plan.", style="yellow")
+            case events.Settled(branches=branches):
+                for line in branch_lines(branches):
+                    say(line)
             case events.Learned(change="stored") if self._stage == "learn":
                 say("Learned this plan as a pattern.", style="cyan")
 
 
 def _plan_heading(plan: Plan) -> Text:
     style = "dim" if plan.origin == "planned" else "cyan"
+    if (branch := plan.branch).change:
+        parent = f", from branch {branch.parent}" * bool(branch.parent)
+        return plain(f"Branch {branch.number}", "bold") + plain(f"{parent}: {branch.change}", style)
     return plain("Plan", "bold") + plain(f" ({_ORIGINS[plan.origin]})", style)
+
+
+def branch_lines(branches: Sequence[Branch]) -> Iterator[Text]:
+    """What became of each, if there were several."""
+    for branch in branches if len(branches) > 1 else ():
+        if branch.chosen:
+            yield plain(f"Kept branch {branch.number}.", "bold")
+        elif branch.dropped:
+            yield plain(f"Dropped branch {branch.number}: {shorten(branch.dropped, 240)}", "dim")
 
 
 def _plan_lines(plan: Plan) -> Iterator[Text]:
@@ -100,7 +115,8 @@ def step_line(step: Step) -> Text:
     ending = shorten(step.result or step.problem or step.status, 160)
     label = plain(f" {step.id} {shorten(step.label, 160)} → ")
     line = plain(f"  {mark}", colour) + label + plain(ending, "bold" if step.result else "dim")
-    return line + plain(" (read by code)" * bool(step.shortcut), "cyan")
+    reused = f" (from branch {step.reused_from})" * bool(step.reused_from)
+    return line + plain(" (read by code)" * bool(step.shortcut) + reused, "cyan")
 
 
 def answer_blocks(run: Run) -> Iterator[RenderableType]:

@@ -57,7 +57,13 @@ def show(run_id: RunId, user: options.User = "default", as_json: options.Json = 
     """Show a run's steps, answer and quotes."""
 
     async def work(terminal: "Terminal") -> None:
-        from planlearn.cli.run_view import answer_blocks, how_to_reply, request_block, step_line
+        from planlearn.cli.run_view import (
+            answer_blocks,
+            branch_lines,
+            how_to_reply,
+            request_block,
+            step_line,
+        )
         from planlearn.cli.terminal import plain
 
         async with workspace(terminal, user) as mine:
@@ -67,7 +73,8 @@ def show(run_id: RunId, user: options.User = "default", as_json: options.Json = 
         if run.waiting_for:
             ending = [request_block(run), how_to_reply(run, user)]
         steps = map(step_line, run.plan.steps)
-        terminal.result(run, [plain(run.task, "bold"), *steps, *ending])
+        search = branch_lines([plan.branch for plan in run.branches])
+        terminal.result(run, [plain(run.task, "bold"), *search, *steps, *ending])
 
     run_command(work, as_json=as_json)
 

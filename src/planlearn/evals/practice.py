@@ -44,7 +44,7 @@ async def practise(
         ended = await user.execute(run.id, listener=follow(run))
         if ended.status == "failed":
             raise ModelError(f"{ended.error} Practice stopped. What it had learned is kept.")
-        purse.spent += ended.usage
+        purse.charge(ended)
         done.append(Practised.of(ended))
         if out_of_budget := ended.status == "partial" and run.options.budget != own:
             break

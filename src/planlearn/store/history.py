@@ -65,7 +65,7 @@ def totals(db: sa.Connection, owner: str) -> Totals:
 
 
 def outcomes(db: sa.Connection, owner: str) -> list[RunOutcome]:
-    """Of the runs that did research and came to an end by themselves, oldest first."""
+    """Of the user's tasks that did research and came to an end by themselves, oldest first."""
     query = sa.select(
         runs.c.created_at,
         (runs.c.status == "answered").label("answered"),
@@ -77,6 +77,7 @@ def outcomes(db: sa.Connection, owner: str) -> list[RunOutcome]:
         runs.c.owner == owner,
         runs.c.status.in_(("answered", "unanswered", "partial")),
         _number(db, "plan.branches_tried") > 0,
+        _field(db, "options.practice.run_id").is_(None),
     )
     rows = db.execute(query.order_by(runs.c.created_at))
     return [
