@@ -20,7 +20,9 @@ def cpu_seconds(*arguments: str) -> float:
     before = os.times()
     subprocess.run([sys.executable, *arguments], capture_output=True, check=True)
     after = os.times()
-    return after.children_user + after.children_system - before.children_user - before.children_system
+    return (
+        after.children_user + after.children_system - before.children_user - before.children_system
+    )
 
 
 def one_round() -> dict[str, float]:

@@ -67,7 +67,7 @@ class _Executor:
             step.status, step.problem = "skipped", "An earlier step found nothing."
             await self._session.journal.commit(StepFinished(step=step))
             return
-        if changes_things(step, self._session.toolbox) and not self._run.plan.branch.chosen:
+        if self._must_wait(step):
             return
         results = {other.id: other.result or "" for other in needed}
         step.inputs = _filled(step, results)
@@ -126,6 +126,11 @@ class _Executor:
         if context.shortcuts:
             self._note_reading(step, context.shortcuts)
         await journal.commit(StepFinished(step=step))
+
+    def _must_wait(self, step: Step) -> bool:
+        """A caller who asks for a step by name has chosen its plan, and that ends the search."""
+        is_chosen = self._run.plan.branch.chosen or self._session.pace.only is not None
+        return changes_things(step, self._session.toolbox) and not is_chosen
 
     def _is_for_the_critic(self, step: Step) -> bool:
         """Under any policy, a second reading is doubted, since the first found nothing."""

@@ -56,7 +56,7 @@ def exercises(runs: Sequence[Run], planner: str) -> list[Run]:
     ]
     deciding: dict[str, Run] = {}
     for run in sorted(runs, key=lambda run: run.feedback is None):  # A verdict outweighs a rerun.
-        if not run.options.practice:
+        if not (run.options.practice or run.agent):
             deciding.setdefault(one_line(run.goal).lower(), run)
     due = [
         (exercise, run)

@@ -18,6 +18,7 @@ from planlearn.server.routes import (
     insights,
     learning,
     memories,
+    practice,
     probes,
     runs,
     session,
@@ -53,7 +54,7 @@ def create_api(app: App) -> FastAPI:
 
     api.include_router(probes.router)
     own = APIRouter(prefix="/api/v1", responses=errors.RESPONSES)
-    for module in (runs, sources, tables, memories, learning, insights, account, session):
+    for module in (runs, sources, tables, memories, learning, practice, insights, account, session):
         own.include_router(module.router)
     api.include_router(own)
     api.include_router(as_model.router)
