@@ -19,6 +19,7 @@ from planlearn.core.concurrency import abandonable
 from planlearn.core.errors import ConflictError, PlanlearnError, UsageError
 from planlearn.core.record import checked
 from planlearn.core.run import Feedback, Run, RunOptions, check_task, new_id
+from planlearn.core.saving import file_for_answer
 from planlearn.core.text import shorten
 
 COMMANDS = {
@@ -122,7 +123,8 @@ class Conversation:
     async def _judge(self, **said: str | None) -> None:
         """On the last run that did research, so that a "thanks" may come in between."""
         turns = await self._mine.history.conversation(self._id)
-        run = next((run for run in reversed(turns) if run.plan.steps), None)
+        researched = (run for run in turns[::-1] if run.plan.steps and file_for_answer(run.task)[0])
+        run = next(researched, None)
         if run is None:
             raise UsageError("There is no answer to judge yet.")
         same_verdict = run.feedback and run.feedback.verdict == said["verdict"]

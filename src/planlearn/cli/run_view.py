@@ -28,6 +28,13 @@ _ORIGINS = {
     "adapted": "adapted from memory",
     "replayed": "replayed from memory, with no planner call",
 }
+_DOING = {
+    "recall": "Recalling",
+    "plan": "Planning",
+    "execute": "Working",
+    "evaluate": "Checking",
+    "learn": "Learning",
+}
 _MARKS = {"done": ("✓", "green"), "failed": ("✗", "red")}
 
 
@@ -37,9 +44,10 @@ class LiveView:
     def __init__(self, terminal: Terminal, run: Run | None = None) -> None:
         self._terminal = terminal
         self._reviews = bool(run and run.options.review)
+        self._is_edited = bool(run and run.plan.review == "edited")
         self._spinner = Spinner("dots", style="cyan")
         self._running: dict[str, str] = {}
-        self._stage = "starting"
+        self._stage = ""
         self._draft = ""
 
     def __call__(self, update: events.Event | events.Draft) -> None:
@@ -47,7 +55,7 @@ class LiveView:
             self._draft = update.text
         else:
             self._record(update.data)
-        doing = "; ".join(self._running.values()) or f"{self._stage}…"
+        doing = "; ".join(self._running.values()) or f"{_DOING.get(self._stage, 'Starting')}…"
         self._spinner.update(text=plain(shorten(doing, self._terminal.err.width - 4), "dim"))
         lines = plain(self._draft, "dim").wrap(self._terminal.err, self._terminal.err.width)
         tail = lines[-max(self._terminal.err.height - 4, 1) :] if self._draft else []
@@ -77,7 +85,10 @@ class LiveView:
                 for line in branch_lines(branches):
                     say(line)
             case events.Learned(change="stored") if self._stage == "learn":
-                say("Learned this plan as a pattern.", style="cyan")
+                say(
+                    f"Learned {'your' if self._is_edited else 'this'} plan as a pattern.",
+                    style="cyan",
+                )
 
 
 def _plan_heading(plan: Plan) -> Text:
@@ -120,6 +131,8 @@ def step_line(step: Step) -> Text:
 
 
 def answer_blocks(run: Run) -> Iterator[RenderableType]:
+    if run.status == "cancelled":
+        yield plain("Stopped before it had an answer.", "bold")
     if run.short_answer:
         yield plain(run.short_answer, "bold green")
     if run.lead:
@@ -170,7 +183,7 @@ def request_block(run: Run) -> Group:
     if isinstance(request, PlanRequest):
         return Group(_plan_heading(run.plan), *lines, asked)
     if isinstance(request, CallRequest):
-        heading = plain(f"\n{request.tool}", "bold") + plain(f" {request.description}", "dim")
+        heading = plain(f"\n{request.tool}", "bold") + plain(f" · {request.description}", "dim")
         warning = [plain(request.warning, "bold red")] if request.warning else []
         return Group(heading, *lines, *warning, asked)
     return Group(asked)
