@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import sqlalchemy as sa
 
+from planlearn.core.errors import DatabaseDownError
 from planlearn.core.events import (
     Asked,
     Draft,
@@ -33,6 +34,7 @@ class Journal:
         self.epoch = epoch
         self._listener = listener
         self._clock: float | None = None
+        self._outage: DatabaseDownError | None = None
         # One thread, so that commits land in order even when whoever awaited one was cancelled.
         self._writer = ThreadPoolExecutor(1, "planlearn-journal")
 
@@ -46,9 +48,15 @@ class Journal:
         payloads = tuple(payload.model_copy(deep=True) for payload in payloads)
 
         def write() -> list[Event]:
-            with self._store.transaction(write=True, owner=self._owner) as db:
-                changed = (change and change(db, self._owner, run)) or []
-                return runs.save(db, self._owner, run, self.epoch, [*changed, *payloads])
+            if self._outage:  # The run in memory is ahead of its events, and must be read again.
+                raise self._outage
+            try:
+                with self._store.transaction(write=True, owner=self._owner) as db:
+                    changed = (change and change(db, self._owner, run)) or []
+                    return runs.save(db, self._owner, run, self.epoch, [*changed, *payloads])
+            except DatabaseDownError as error:
+                self._outage = error
+                raise
 
         written = asyncio.wrap_future(self._writer.submit(write))
         # Whoever waits may be cancelled. The write still happens, and its error is then nobody's.
@@ -73,7 +81,10 @@ class Journal:
         self._listener(Draft(text))
 
     async def is_owner(self) -> bool:
-        return await self._store.read(runs.epoch_of, self.run.id) == self.epoch
+        try:
+            return await self._store.read(runs.epoch_of, self.run.id) == self.epoch
+        except DatabaseDownError:  # It may be back by the time that the model has replied.
+            return True
 
     def close(self) -> None:
         self._writer.shutdown()

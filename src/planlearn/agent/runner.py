@@ -13,7 +13,7 @@ from planlearn.agent.remember import reply_without_research
 from planlearn.agent.search.search import furthest
 from planlearn.agent.session import Session
 from planlearn.core.budget import Budget
-from planlearn.core.errors import OutOfBudgetError, PlanlearnError
+from planlearn.core.errors import DatabaseDownError, OutOfBudgetError, PlanlearnError
 from planlearn.core.events import Listener
 from planlearn.core.plan import Step
 from planlearn.core.progress import Reporter
@@ -52,14 +52,18 @@ async def execute_run(
     listener: Listener,
     report: Reporter,
     resume_with: Budget | None = None,
+    permit: runs.Permit | None = None,
     only: Sequence[Step] | None = None,
 ) -> Run:
     """Start an unfinished run or go on with it; given a budget, even one that failed or is partial.
 
-    If this is cancelled, the run is left queued, to be resumed.
+    If this is cancelled, the run is left queued, to be resumed. If the database is lost, it is
+    left as it was last stored.
     """
-    with locks.executing(store, run_id):
-        run, epoch = await store.write(runs.claim, owner, run_id, even_if_ended=bool(resume_with))
+    with locks.executing(store, run_id, shared=permit is not None):
+        run, epoch = await store.write(
+            runs.claim, owner, run_id, even_if_ended=bool(resume_with), permit=permit
+        )
         if run.waiting_for:  # Only a reply moves it on.
             return run
         run.error, run.model = None, models.reader.name
@@ -101,7 +105,7 @@ async def _to_the_end(session: Session, report: Reporter) -> None:
     try:
         await session.journal.set_status("running")
         await _work(session, report)
-    except runs.OwnershipLostError:
+    except (runs.OwnershipLostError, DatabaseDownError):
         raise
     except asyncio.CancelledError:
         await _stop(session, "queued", Answer())

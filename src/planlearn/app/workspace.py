@@ -34,6 +34,7 @@ from planlearn.memory import erasure
 from planlearn.memory.feedback import give_feedback
 from planlearn.store import admissions, history, locks, passages, runs, sandboxes
 from planlearn.store.erasure import delete_runs
+from planlearn.store.runs import Permit
 
 if TYPE_CHECKING:
     from planlearn.app.app import App
@@ -210,11 +211,12 @@ class Workspace:
         *,
         listener: Listener = silent,
         models: "Models | None" = None,
+        permit: Permit | None = None,
         only: Sequence[Step] | None = None,
     ) -> Run:
         """Start a queued run, or go on with one that was interrupted. With `only`, it is left
         queued when it comes to any other step."""
-        return await self._execute(run_id, listener, models, None, only)
+        return await self._execute(run_id, listener, models, None, permit, only)
 
     async def resume(
         self,
@@ -223,10 +225,11 @@ class Workspace:
         listener: Listener = silent,
         budget: Budget | None = None,
         models: "Models | None" = None,
+        permit: Permit | None = None,
     ) -> Run:
         """Go on from the last finished step, also after a failure or a budget that ran out."""
         budget = budget or (await self.run(run_id)).options.budget
-        return await self._execute(run_id, listener, models, budget)
+        return await self._execute(run_id, listener, models, budget, permit)
 
     async def _execute(
         self,
@@ -234,6 +237,7 @@ class Workspace:
         listener: Listener,
         models: "Models | None",
         resume_with: Budget | None,
+        permit: Permit | None = None,
         only: Sequence[Step] | None = None,
     ) -> Run:
         from planlearn.agent.runner import execute_run
@@ -258,6 +262,7 @@ class Workspace:
             listener,
             app.report,
             resume_with,
+            permit,
             only,
         )
         return await app.tracer.run(self.owner, run, work)

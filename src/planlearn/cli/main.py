@@ -22,6 +22,7 @@ from planlearn.cli import (
     serve,
     tables,
     token,
+    worker,
 )
 
 app = typer.Typer(
@@ -43,6 +44,7 @@ for command in (
     tables.tables,
     tables.sql,
     serve.serve,
+    worker.worker,
     mcp.mcp,
     doctor.doctor,
 ):

@@ -1,6 +1,6 @@
 """Runs and their events. Whoever executes a run writes with the epoch that it was given."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import sqlalchemy as sa
 
@@ -14,6 +14,9 @@ _CHECKPOINT_TABLES = {
     "sqlite": ("checkpoints", "writes"),
     "postgresql": ("checkpoints", "checkpoint_blobs", "checkpoint_writes"),
 }
+
+Permit = Callable[[sa.Connection], None]
+"""Raises ConflictError once the queue has given its holder's job to another process."""
 
 
 class OwnershipLostError(ConflictError):
@@ -59,12 +62,19 @@ def with_key(db: sa.Connection, owner: str, idempotency_key: str) -> Run | None:
 
 
 def claim(
-    db: sa.Connection, owner: str, run_id: str, *, even_if_ended: bool = False
+    db: sa.Connection,
+    owner: str,
+    run_id: str,
+    *,
+    even_if_ended: bool = False,
+    permit: Permit | None = None,
 ) -> tuple[Run, int]:
     """Become the run's one writer. Whoever held an earlier epoch can write no more.
 
     A run that failed or ran out of budget goes on only when a person asks for that.
     """
+    if permit:
+        permit(db)
     run = get(db, owner, run_id)
     if run.status not in (RESUMABLE if even_if_ended else UNFINISHED):
         raise ConflictError(f"Run {run_id} is already {run.status}, so there is nothing to resume.")

@@ -10,6 +10,7 @@ from pydantic import SecretStr
 from planlearn.app import App, Workspace
 from planlearn.core.run import Run
 from planlearn.models.choose import Models
+from planlearn.store.runs import Permit
 from planlearn.workers.feed import Feed
 
 RUNS_ON_OWN_KEYS = 16
@@ -22,13 +23,17 @@ class Executor:
     places: "Places"
     key: SecretStr | None = None
     """The caller's own, in place of the server's models."""
+    permit: Permit | None = None
+    """For work from a queue that other processes take from too."""
 
     async def execute(self, user: Workspace, run_id: str) -> Run:
         """Wait for a place, and go on with the run until it ends or waits for a person."""
         listener = self.feed.listener(user, run_id)
         try:
             async with self.places.take(self.key) as models:
-                return await user.execute(run_id, listener=listener, models=models)
+                return await user.execute(
+                    run_id, listener=listener, models=models, permit=self.permit
+                )
         finally:
             self.feed.end_draft(user, run_id)
 

@@ -81,6 +81,8 @@ async def carry_out(order: Order, executor: Executor) -> Order | None:
         try:
             return await job.work(executor, user, order.subject)
         except DatabaseDownError:
+            if (task := asyncio.current_task()) and task.cancelling():
+                raise asyncio.CancelledError from None  # It was met on the way out.
             await asyncio.sleep(DATABASE_RETRY_SECONDS)
             continue
         except (ConflictError, NotFoundError):

@@ -35,13 +35,14 @@ class LocalQueue:
         self._executor = executor
         self._tasks: dict[str, asyncio.Task[None]] = {}
         self._due: set[str] = set()
+        self._closed = False
 
     async def open(self) -> None:
         """There is nothing to connect to."""
 
     async def put(self, order: Order) -> None:
         self._due.add(order.name)
-        if order.name not in self._tasks:
+        if order.name not in self._tasks and not self._closed:
             self._tasks[order.name] = asyncio.create_task(self._work(order))
 
     async def names(self) -> Collection[str]:
@@ -51,6 +52,7 @@ class LocalQueue:
         return True
 
     async def close(self) -> None:
+        self._closed = True
         await cancel_all(self._tasks.values())
 
     async def _work(self, order: Order) -> None:

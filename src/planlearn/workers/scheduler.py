@@ -30,11 +30,22 @@ _log = logging.getLogger(__name__)
 
 
 class Scheduler:
-    def __init__(self, app: App) -> None:
+    def __init__(self, app: App, *, as_worker: bool = False) -> None:
         self.app = app
-        self.feed = Feed()
-        executor = Executor(app, self.feed, Places(app))
-        self._queue: Queue = LocalQueue(executor)
+        self.feed: Feed
+        self._queue: Queue
+        if conninfo := app.store.conninfo:
+            # Procrastinate is slow to import, and a laptop never needs it.
+            from planlearn.workers.shared_feed import SharedFeed
+            from planlearn.workers.shared_queue import SharedQueue
+
+            self.feed = SharedFeed(app.store, conninfo, has_followers=not as_worker)
+            executor = Executor(app, self.feed, Places(app))
+            self._queue = SharedQueue(executor, conninfo, as_worker=as_worker)
+        else:
+            self.feed = Feed()
+            executor = Executor(app, self.feed, Places(app))
+            self._queue = LocalQueue(executor)
         self._own_keys = OwnKeys(executor, self._queue)
         self._chores: list[asyncio.Task[None]] = []
 
@@ -73,13 +84,13 @@ class Scheduler:
         """Take up what is unfinished: now, and whenever another process leaves some."""
         await self._queue.open()
         await self._adopt()
-        self._chores = [asyncio.create_task(self._keep_adopting())]
+        self._chores = list(map(asyncio.create_task, [self._keep_adopting(), self.feed.relay()]))
 
     async def close(self) -> None:
         """Runs that are under way go back to being queued."""
         self.feed.close()
-        await cancel_all(self._chores)
         await asyncio.gather(self._own_keys.close(), self._queue.close())
+        await cancel_all(self._chores)
 
     async def _start_run(
         self,
@@ -113,7 +124,8 @@ class Scheduler:
 
     async def _keep_adopting(self) -> None:
         while True:
-            await asyncio.sleep(ADOPT_SECONDS)
+            # Each turn also takes this process's locks again, if the database has lost them.
+            await asyncio.sleep(min(ADOPT_SECONDS, self.app.settings.worker_timeout / 3))
             try:
                 await self._adopt()
                 await self.app.delete_overdue_runs()

@@ -1,0 +1,128 @@
+"""Real processes, killed, paused and told to stop."""
+
+import asyncio
+import signal
+import time
+
+import pytest
+
+from planlearn.app import EXAMPLE_LIBRARY
+from planlearn.core.run import Run
+from planlearn.workers.scheduler import Scheduler
+from planlearn.workers.shared_queue import MAX_DEATHS
+from tests.support.chaos import Chaos
+from tests.support.cluster import Cluster, ended
+from tests.support.plans import OFFICE
+
+TIMEOUT = 1.5
+
+
+def second_step(call):
+    return "Question: Which office" in call.prompt
+
+
+@pytest.fixture
+async def cluster(tmp_path, postgres_url, model):
+    async with Cluster(tmp_path, postgres_url, model, worker_timeout=TIMEOUT) as started:
+        yield started
+
+
+@pytest.fixture
+async def user(cluster):
+    stocked = cluster.app.user("ann")
+    await stocked.add([EXAMPLE_LIBRARY])
+    return stocked
+
+
+async def submit(user, vendor):
+    return (await Scheduler(user.app).submit(user, Run(task=OFFICE.format(vendor)), None)).id
+
+
+async def test_a_run_moves_on_from_a_stopped_worker_and_a_paused_one_which_writes_no_more(
+    cluster, user, model
+):
+    arrived, release = model.hold(second_step)
+    stopped = await cluster.worker()
+    run_id = await submit(user, "Northwind")
+    assert await asyncio.to_thread(arrived.wait, 60)
+    arrived.clear()
+    stopped.signal(signal.SIGTERM)
+    assert await stopped.exit_status() == 0
+    assert (await user.run(run_id)).status == "queued"
+
+    paused = await cluster.worker()
+    assert await asyncio.to_thread(arrived.wait, 60)
+    paused.signal(signal.SIGSTOP)
+    release.set()  # Its reply is there for it when it wakes.
+    await cluster.worker()
+    run, events = await ended(user, run_id), await user.events(run_id)
+    paused.signal(signal.SIGCONT)
+    paused.signal(signal.SIGTERM)
+    assert await paused.exit_status() == 0
+
+    assert run.short_answer == "Lisbon"
+    assert (await user.run(run_id), await user.events(run_id)) == (run, events)
+    assert [second_step(call) for call in model.calls] == [False, False, True, True, True]
+    logs = "".join(node.log() for node in cluster.nodes)
+    assert "Traceback" not in logs
+
+
+async def test_a_worker_that_is_told_to_stop_finishes_its_run_and_takes_no_other(
+    tmp_path, postgres_url, user, model
+):
+    arrived, release = model.hold(second_step)
+    async with Cluster(tmp_path / "slow", postgres_url, model, worker_timeout=300) as patient:
+        worker = await patient.worker()
+        begun = await submit(user, "Northwind")
+        assert await asyncio.to_thread(arrived.wait, 60)
+        worker.signal(signal.SIGTERM)
+        await worker.says("Stopping")
+        later = await submit(user, "Halden Freight")
+        release.set()
+        assert await worker.exit_status() == 0
+    assert [(await user.run(one)).status for one in (begun, later)] == ["answered", "queued"]
+
+
+async def test_a_run_that_keeps_killing_workers_is_failed_and_its_neighbour_is_not(
+    cluster, user, model
+):
+    def kill_or_dawdle(call):
+        if "Quillon" in call.prompt and call.name == "Outline":
+            cluster.nodes[-1].signal(signal.SIGKILL)
+        # So that the neighbour is still there whenever the two start together.
+        time.sleep(0.3)
+
+    model.intercept = kill_or_dawdle
+    neighbour, killer = await submit(user, "Northwind"), await submit(user, "Quillon Print")
+    for _ in range(MAX_DEATHS):
+        assert await cluster.start("worker").exit_status() == -signal.SIGKILL
+    cluster.start("worker")
+    assert "5 workers died" in (await ended(user, killer)).error
+    assert (await ended(user, neighbour)).short_answer == "Lisbon"
+
+
+async def test_a_run_on_its_own_key_stays_with_its_server_and_waits_if_that_dies(cluster, model):
+    _, dying, other = await asyncio.gather(cluster.worker(), cluster.server(), cluster.server())
+    member = await cluster.member("bob", dying)
+    arrived, release = model.hold(second_step)
+    run_id = await cluster.submit(member, dying, openai_api_key="sk-own")
+    assert await asyncio.to_thread(arrived.wait, 60)
+    dying.kill()
+    release.set()
+    assert (await cluster.follow(member, other, run_id))[-1]["status"] == "waiting"
+    url, key = f"{other.url}/runs/{run_id}/reply", {"openai_api_key": "sk-own"}
+    (await cluster.http.post(url, json=key, headers=member.headers)).raise_for_status()
+    assert (await cluster.follow(member, other, run_id))[-1]["status"] == "answered"
+    assert [(second_step(call), call.key) for call in model.calls] == [
+        (is_second, "sk-own") for is_second in (False, False, True, True)
+    ]
+
+
+async def test_every_run_ends_once_whatever_breaks(tmp_path, postgres, postgres_url, model):
+    chaos = Chaos(postgres, model, runs=24, users=3, seed=1, timeout=TIMEOUT)
+    outcome = await chaos.run(tmp_path, postgres_url)
+    assert outcome.violations == []
+    assert outcome.statuses.total() == 24
+    assert outcome.statuses["answered"] > 20
+    for fault in ("workers killed", "workers paused", "database restarts", "runs resumed"):
+        assert outcome.happened[fault], fault

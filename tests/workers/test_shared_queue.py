@@ -1,0 +1,124 @@
+"""Servers and workers on one PostgreSQL database, all in this process."""
+
+import asyncio
+from contextlib import AsyncExitStack
+
+import pytest
+
+from planlearn.app import EXAMPLE_LIBRARY
+from planlearn.core.errors import ConflictError, DatabaseDownError
+from planlearn.core.run import Run
+from planlearn.store import jobs, runs
+from planlearn.workers.scheduler import Scheduler
+from planlearn.workers.shared_feed import SharedFeed
+from tests.support.cluster import ended
+from tests.support.hosting import hosting
+from tests.support.http import Client, frames
+from tests.support.plans import OFFICE, REST
+
+pytestmark = pytest.mark.usefixtures("on_postgres")
+
+TASK = OFFICE.format("Northwind")
+
+
+@pytest.fixture
+async def stack(open_user, monkeypatch):
+    monkeypatch.setattr(SharedFeed, "poll_seconds", 3600)  # Only NOTIFY can move a stream on.
+    async with AsyncExitStack() as opened:
+        yield opened
+
+
+@pytest.fixture
+def start_worker(stack, open_user):
+    async def start(**settings):
+        worker = Scheduler(open_user(openai_api_key="sk-worker", **settings).app, as_worker=True)
+        stack.push_async_callback(worker.close)
+        await worker.open()
+
+    return start
+
+
+@pytest.fixture
+def start_server(stack, open_user):
+    async def start():
+        url = await stack.enter_async_context(hosting(open_user(openai_api_key="sk-server").app))
+        return await stack.enter_async_context(Client(url))
+
+    return start
+
+
+async def test_a_server_with_no_worker_says_so_and_does_the_work(start_server, notices):
+    client = await start_server()
+    await client.post("/api/v1/sources/example")
+    async with client.stream("GET", "/api/v1/insights/events") as insights:
+        assert (await client.ask(TASK))["short_answer"] == "Lisbon"
+        assert (await anext(frames(insights)))["data"]["kind"] == "pattern_learned"
+    assert notices == ["No worker is running, so this server does the work until one is."]
+
+
+async def test_any_server_streams_a_workers_run_and_cancelling_reaches_it(
+    start_worker, start_server, user, model
+):
+    await user.add([EXAMPLE_LIBRARY])
+    await start_worker(concurrency=1)
+    one, other = await start_server(), await start_server()
+    arrived, release = model.hold(lambda call: True)
+    stuck = (await one.submit(TASK)).json()["id"]
+    assert await asyncio.to_thread(arrived.wait, 60)
+    report = (await one.submit(REST)).json()["id"]
+    model.intercept, model.seconds_a_chunk = lambda call: None, 0.02
+    async with other.stream("GET", f"/api/v1/runs/{report}/events?drafts=true") as response:
+        events = frames(response)
+        assert (await anext(events))["data"]["status"] == "queued"
+        # The worker's one place is only free if it lets go of the call that never returns.
+        await other.post(f"/api/v1/runs/{stuck}/cancel")
+        rest = [frame async for frame in events]
+    release.set()
+    assert rest[-1]["data"]["status"] == "answered"
+    assert "draft" in [frame["event"] for frame in rest]
+    assert (await user.run(stuck)).status == "cancelled"
+    assert {call.key for call in model.calls} == {"sk-worker"}
+
+
+async def test_users_take_turns(start_worker, user):
+    scheduler, submitted = Scheduler(user.app), []
+    for name in ["ann"] * 5 + ["bob"] * 2 + ["cy"]:
+        asker = user.app.user(name)
+        submitted.append((asker, await scheduler.submit(asker, Run(task="hi"), None)))
+    await start_worker(concurrency=1)
+    ends = [((await ended(asker, run.id)).finished_at, asker.owner) for asker, run in submitted]
+    assert " ".join(name for _, name in sorted(ends)) == "ann ann bob cy ann bob ann ann"
+
+
+async def test_a_commit_that_is_lost_with_the_database_is_made_again_and_nothing_else(
+    start_worker, user, monkeypatch
+):
+    save, lost = runs.save, []
+
+    def lose_the_first_step(db, owner, run, epoch, payloads):
+        if not lost and payloads[0].type == "step_finished":
+            lost.append(payloads[0].step.id)
+            raise DatabaseDownError("gone")
+        return save(db, owner, run, epoch, payloads)
+
+    monkeypatch.setattr(runs, "save", lose_the_first_step)
+    await user.add([EXAMPLE_LIBRARY])
+    # Its lookups run side by side, so the other would commit the lost one's result unannounced.
+    run = Run(task="Which has the higher annual fee, Northwind or Halden Freight?")
+    run.options.served = True
+    await user.submit(run)  # With no job, as after a crash between the two.
+    await start_worker()
+    run = await ended(user, run.id)
+    happened = [event.data for event in await user.events(run.id)]
+    finished = sorted(one.step.id for one in happened if one.type == "step_finished")
+    assert (run.short_answer, len(lost)) == ("Halden Freight", 1)
+    assert finished == [step.id for step in run.plan.steps]
+
+
+async def test_a_worker_whose_job_was_handed_on_cannot_claim_the_run(user, postgres, on_postgres):
+    run = await Scheduler(user.app).submit(user, Run(task="hi"), None)
+    [(job_id,)] = postgres.sql("SELECT id FROM planlearn.procrastinate_jobs", on_postgres)
+    await user.app.store.write(jobs.hand_on, user.owner, job_id, None)
+    with pytest.raises(ConflictError, match="taken over"):
+        await user.execute(run.id, permit=lambda db: jobs.check_still_held(job_id, db))
+    assert len(await user.events(run.id)) == 1
