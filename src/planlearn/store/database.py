@@ -48,7 +48,7 @@ class Store:
             self.backend = server = Postgresql(url.get_secret_value())
             self.conninfo, self.locks = server.conninfo, AdvisoryLocks(server)
         else:
-            self._make_home()
+            self.make_home()
             self.backend, self.locks = Sqlite(home / FILE_NAME), FileLocks(home / "locks")
         self.name = self.backend.name
         # Those who wait to write must not use up the readers' threads.
@@ -65,7 +65,7 @@ class Store:
         """Tells this machine's paths from those of others that share the database."""
         if not self.conninfo:
             return ""
-        self._make_home()
+        self.make_home()
         # A host's name is no use: a laptop's changes, and containers can have the same one.
         with FileLock(self.home / "machine.lock"):
             if not (file := self.home / "machine").exists():
@@ -108,6 +108,15 @@ class Store:
         """Clear away what was deleted. On SQLite it takes as long as copying the database."""
         await asyncio.wrap_future(self._writers.submit(self.backend.purge))
 
+    def make_home(self) -> None:
+        try:
+            self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        except OSError as error:
+            raise UsageError(
+                f"Cannot use {self.home} as the data folder: {error.strerror}. "
+                "Set PLANLEARN_HOME to a folder that you can write to."
+            ) from None
+
     def close(self) -> None:
         self._writers.shutdown()
         self.locks.close()
@@ -119,15 +128,6 @@ class Store:
                 return change(db)
 
         return await asyncio.wrap_future(self._writers.submit(work))
-
-    def _make_home(self) -> None:
-        try:
-            self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
-        except OSError as error:
-            raise UsageError(
-                f"Cannot use {self.home} as the data folder: {error.strerror}. "
-                "Set PLANLEARN_HOME to a folder that you can write to."
-            ) from None
 
     def _migrate(self, found: str | None) -> None:
         # Alembic is slow to import, and nearly every start finds nothing to do.

@@ -3,7 +3,8 @@
 import hashlib
 import json
 from array import array
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 import sqlalchemy as sa
@@ -109,6 +110,29 @@ def take_turn(db: sa.Connection, name: str) -> None:
         from planlearn.store.backends.postgresql import lock
 
         lock(db, lock_key(name))
+
+
+def be_patient(db: sa.Connection) -> None:
+    """Let this transaction stand idle for as long as it takes."""
+    if is_postgresql(db):
+        db.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = 0")
+
+
+@contextmanager
+def bulk_load(db: sa.Connection, tables: Sequence[sa.Table]) -> Iterator[None]:
+    """For filling tables with rows that have their ids already. Nobody else writes meanwhile."""
+    if not is_postgresql(db):
+        yield
+        return
+    be_patient(db)
+    names = ", ".join(map(db.dialect.identifier_preparer.format_table, tables))
+    db.exec_driver_sql(f"LOCK TABLE {names} IN EXCLUSIVE MODE")
+    yield
+    for table in tables:
+        if (ids := table.autoincrement_column) is not None:
+            sequence = sa.func.pg_get_serial_sequence(table.name, ids.name)
+            db.execute(sa.select(sa.func.setval(sequence, sa.func.max(ids))))
+    db.exec_driver_sql(f"ANALYZE {names}, passage_index")
 
 
 def _insert(db: sa.Connection, table: sa.Table) -> "sqlite.Insert | postgresql.Insert":

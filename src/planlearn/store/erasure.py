@@ -8,7 +8,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from planlearn.core.run import UNFINISHED
-from planlearn.store import keywords
+from planlearn.store import keywords, sources
 from planlearn.store import runs as run_store
 from planlearn.store.schema import (
     cited_texts,
@@ -33,11 +33,7 @@ def delete_runs(db: sa.Connection, owner: str, run_ids: Sequence[str]) -> None:
             run_store.drop_checkpoints(db, run_id)
         taught = memories.update().filter_by(owner=owner, source_run=run_id)
         db.execute(taught.values(source_run=None))
-    held = (
-        sa.exists().where(table.c.owner == owner, table.c.version == texts.c.version)
-        for table in (documents, cited_texts)
-    )
-    db.execute(texts.delete().where(texts.c.owner == owner, ~sa.or_(*held)))
+    sources.drop_unheld_texts(db, owner)
 
 
 def runs_ended_before(db: sa.Connection, owner: str, moment: datetime) -> list[str]:

@@ -28,12 +28,12 @@ _index = sa.table(
 _WORD = re.compile(r"[^\W_]+")
 
 
-def add(db: sa.Connection, which: Condition) -> None:
-    """Index these new passages. SQLite's triggers have done so already."""
+def add(db: sa.Connection, source_id: str) -> None:
+    """Index a new source's passages. SQLite's triggers have done so already."""
     if not is_postgresql(db):
         return
     text = sa.func.coalesce(passages.c.keywords, passages.c.text)
-    query = sa.select(passages.c.id, passages.c.label, text).where(which)
+    query = sa.select(passages.c.id, passages.c.label, text).filter_by(source_id=source_id)
     for batch in db.execute(query).partitions(BATCH):
         db.execute(_index.insert().values([_entry(*row) for row in batch]))
 

@@ -143,10 +143,14 @@ def events_after(db: sa.Connection, owner: str, run_id: str, seq: int) -> list[E
 
 
 def drop_checkpoints(db: sa.Connection, run_id: str) -> None:
-    tables = _CHECKPOINT_TABLES[db.dialect.name]
-    if sa.inspect(db).has_table(tables[-1]):  # LangGraph makes them when it first runs.
-        for table in (sa.table(name, sa.column("thread_id")) for name in tables):
-            db.execute(table.delete().where(table.c.thread_id == run_id))
+    for table in (sa.table(name, sa.column("thread_id")) for name in checkpoint_tables(db)):
+        db.execute(table.delete().where(table.c.thread_id == run_id))
+
+
+def checkpoint_tables(db: sa.Connection) -> tuple[str, ...]:
+    """None, until LangGraph has first run and made them."""
+    names = _CHECKPOINT_TABLES[db.dialect.name]
+    return names if sa.inspect(db).has_table(names[-1]) else ()
 
 
 def _take_over(

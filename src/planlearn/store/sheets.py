@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import sqlalchemy as sa
 
+from planlearn.core.source import SHARED, Scope
 from planlearn.core.table import Contents, Sheet
 from planlearn.store.schema import sheets, sources
 
@@ -14,6 +15,7 @@ class StoredSheet:
     id: int
     source_id: str
     source: str
+    shared: bool
     contents: Contents
 
 
@@ -24,16 +26,18 @@ def add(db: sa.Connection, owner: str, source_id: str, new: Sequence[Sheet]) -> 
 
 
 def listing(db: sa.Connection, owner: str) -> list[StoredSheet]:
+    """The owner's come first, so that a new table of the team's renames none of theirs."""
+    shared = sheets.c.owner == SHARED
     rows = db.execute(
-        sa.select(sheets.c.id, sheets.c.source_id, sources.c.name, sheets.c.contents)
+        sa.select(sheets.c.id, sheets.c.source_id, sources.c.name, shared, sheets.c.contents)
         .join_from(sheets, sources)
-        .where(sheets.c.owner == owner)
-        .order_by(sources.c.name, sources.c.path, sheets.c.id)
+        .where(sheets.c.owner.in_(Scope(owner).owners))
+        .order_by(shared, sources.c.name, sources.c.path.nulls_first(), sheets.c.id)
     )
-    return [StoredSheet(*row[:3], Contents.model_validate(row.contents)) for row in rows]
+    return [StoredSheet(*row[:4], Contents.model_validate(row.contents)) for row in rows]
 
 
 def parquet(db: sa.Connection, owner: str, sheet_id: int) -> bytes | None:
-    mine = (sheets.c.owner == owner) & (sheets.c.id == sheet_id)
-    content: bytes | None = db.scalar(sa.select(sheets.c.parquet).where(mine))
+    readable = sheets.c.owner.in_(Scope(owner).owners) & (sheets.c.id == sheet_id)
+    content: bytes | None = db.scalar(sa.select(sheets.c.parquet).where(readable))
     return content

@@ -10,7 +10,7 @@ from datetime import date
 import sqlalchemy as sa
 
 from planlearn.core.run import new_id, now
-from planlearn.core.source import Source, SourceState
+from planlearn.core.source import SHARED, Scope, Source, SourceState
 from planlearn.core.table import Sheet
 from planlearn.store import keywords, sheets
 from planlearn.store.dialect import insert_missing, upsert
@@ -106,10 +106,13 @@ def _files(db: sa.Connection, condition: sa.ColumnElement[bool]) -> dict[str, So
 
 
 def listing(db: sa.Connection, owner: str) -> list[Source]:
+    """The owner's, and then those of the team's library that could be read."""
+    mine = (sources.c.owner == owner) & sources.c.state.not_in(("removed", "cached"))
+    shared = (sources.c.owner == SHARED).label("shared")
     rows = db.execute(
-        sa.select(sources, sources.c.name.label("source"))
-        .where(sources.c.owner == owner, sources.c.state.not_in(("removed", "cached")))
-        .order_by(sources.c.name)
+        sa.select(sources, sources.c.name.label("source"), shared)
+        .where(mine | (shared & (sources.c.state == "read")))
+        .order_by(shared, sources.c.name)
     )
     return [Source.model_validate(row) for row in rows.mappings()]
 
@@ -146,7 +149,7 @@ def put(
         db.execute(originals.insert().values(source_id=source_id, owner=owner, content=original))
     for document in content:
         _add_document(db, owner, source_id, document)
-    keywords.add(db, passages.c.source_id == source_id)
+    keywords.add(db, source_id)
     sheets.add(db, owner, source_id, tables)
 
 
@@ -160,18 +163,28 @@ def delete(db: sa.Connection, owner: str, source_id: str) -> None:
             ~sa.exists().where(
                 documents.c.version == texts.c.version, documents.c.owner == owner, ~of_source
             ),
-            ~sa.exists().where(
-                cited_texts.c.version == texts.c.version, cited_texts.c.owner == owner
-            ),
+            ~_is_cited(owner),
         )
     )
     db.execute(sources.delete().where(sources.c.owner == owner, sources.c.id == source_id))
 
 
+def drop_unheld_texts(db: sa.Connection, owner: str) -> None:
+    """The old versions of sources that no run cites any more."""
+    current = sa.exists().where(documents.c.owner == owner, documents.c.version == texts.c.version)
+    db.execute(texts.delete().where(texts.c.owner == owner, ~current, ~_is_cited(owner)))
+
+
 def text_of(db: sa.Connection, owner: str, version: str) -> str | None:
-    mine = (texts.c.owner == owner) & (texts.c.version == version)
-    text: str | None = db.scalar(sa.select(texts.c.text).where(mine))
+    readable = texts.c.owner.in_(Scope(owner).owners) & (texts.c.version == version)
+    text: str | None = db.scalar(sa.select(texts.c.text).where(readable).limit(1))
     return text
+
+
+def _is_cited(owner: str) -> sa.Exists:
+    """Anyone's run can cite the team's library."""
+    cited = sa.exists().where(cited_texts.c.version == texts.c.version)
+    return cited if owner == SHARED else cited.where(cited_texts.c.owner == owner)
 
 
 def _add_document(db: sa.Connection, owner: str, source_id: str, document: NewDocument) -> None:

@@ -14,7 +14,7 @@ from planlearn.core.errors import DatabaseDownError, PlanlearnError, UsageError
 from planlearn.core.text import one_line
 from planlearn.store.backends import driver
 from planlearn.store.backends.address import SCHEMA, read_url
-from planlearn.store.dialect import lock_key
+from planlearn.store.dialect import be_patient, lock_key
 
 CONNECTIONS = 10
 BUSY_SECONDS = 120
@@ -93,7 +93,7 @@ class Postgresql:
 
     def migrate(self, upgrade: Callable[[sa.Connection], None]) -> None:
         with self.transaction(True, None) as db:
-            db.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = '5min'")
+            be_patient(db)
             db.execute(sa.select(sa.func.pg_advisory_xact_lock(lock_key("migrations"))))
             self._prepare(db)
             upgrade(db)

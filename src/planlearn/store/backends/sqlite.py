@@ -77,6 +77,13 @@ class Sqlite:
                 "The next erasure clears it."
             )
 
+    def seal(self) -> None:
+        """Make it one file, on the disk, that only its owner can read."""
+        with closing(self.connect()) as db:
+            db.execute("PRAGMA synchronous = FULL")
+            db.execute("PRAGMA journal_mode = DELETE")
+        self.path.chmod(0o600)
+
     def check(self) -> str:
         try:
             with closing(self.connect()) as db:

@@ -1,0 +1,97 @@
+"""Moving all users' data: to PostgreSQL, into a backup, and back out of one. All of it blocks.
+
+A backup is a SQLite file whichever database it came from, so it can be restored to either.
+"""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from pydantic import BaseModel, SecretStr
+
+from planlearn.core.errors import ConflictError, PlanlearnError, UsageError
+from planlearn.core.progress import Reporter
+from planlearn.core.settings import Settings
+from planlearn.store import history, locks
+from planlearn.store.backends.sqlite import Sqlite
+from planlearn.store.copying import copy
+from planlearn.store.database import FILE_NAME, Store
+
+
+class Copied(BaseModel):
+    source: str
+    target: str
+    rows: dict[str, int]
+
+
+def migrate(settings: Settings, url: SecretStr, report: Reporter) -> Copied:
+    """The home's SQLite file stays as it is."""
+    with closing(_existing(settings.home, None)) as source:
+        with source.transaction(write=False) as db:
+            busy = [run.id for _, run in history.under_way(db) if locks.is_held(source, run.id)]
+        if busy:
+            raise ConflictError(
+                f"Run {busy[0]} is running, and what it does next would be left behind. "
+                "Stop it, and any `planlearn serve` on this home, first."
+            )
+        with closing(Store(settings.home, url)) as target:
+            return Copied(source=source.name, target=target.name, rows=copy(source, target, report))
+
+
+def back_up(settings: Settings, file: Path, report: Reporter) -> Copied:
+    """Safe while others write. The file appears only once it is whole."""
+    if file.exists():
+        raise UsageError(f"{file} exists already. Give the backup another name.")
+    with closing(_existing(settings.home, settings.database_url)) as source:
+        with _scratch(file.parent) as scratch:
+            with closing(Store(scratch)) as target:
+                rows = copy(source, target, report)
+            with closing(Sqlite(scratch / FILE_NAME)) as written:
+                written.seal()
+            written.path.rename(file)
+        return Copied(source=source.name, target=str(file), rows=rows)
+
+
+def restore(settings: Settings, file: Path, report: Reporter) -> Copied:
+    """From a copy of the file, since one from an older version has to be brought up to date."""
+    if not file.is_file() or not os.access(file, os.R_OK):
+        raise UsageError(f"Cannot read {file}. Name a file that `planlearn backup` wrote.")
+    with closing(Store(settings.home, settings.database_url)) as target:
+        target.make_home()
+        with _scratch(settings.home) as scratch:
+            _check_backup(Path(shutil.copyfile(file, scratch / FILE_NAME)), file)
+            try:
+                source = Store(scratch)
+            except UsageError as error:
+                raise UsageError(str(error).replace(str(scratch / FILE_NAME), str(file))) from None
+            with closing(source):
+                rows = copy(source, target, report)
+        return Copied(source=str(file), target=target.name, rows=rows)
+
+
+def _existing(home: Path, url: SecretStr | None) -> Store:
+    if not url and not (home / FILE_NAME).exists():
+        raise UsageError(f"There is no data in {home}. Is PLANLEARN_HOME set as you meant?")
+    return Store(home, url)
+
+
+def _check_backup(copied: Path, named: Path) -> None:
+    with closing(Sqlite(copied)) as backup:
+        try:
+            is_ours = backup.revision() and backup.check()
+        except PlanlearnError:
+            is_ours = None
+    if not is_ours:
+        raise UsageError(f"{named} is damaged, or is no backup of planlearn. Nothing was restored.")
+
+
+@contextmanager
+def _scratch(folder: Path) -> Iterator[Path]:
+    try:
+        with TemporaryDirectory(prefix=".planlearn-", dir=folder) as scratch:
+            yield Path(scratch)
+    except OSError as error:
+        raise UsageError(f"Cannot write in {folder}: {error.strerror}.") from None

@@ -1,0 +1,70 @@
+"""`planlearn migrate`, `backup` and `restore`. Each is for all users' data."""
+
+import asyncio
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from planlearn.cli import options
+from planlearn.cli.command import run_command
+from planlearn.core.errors import UsageError
+
+if TYPE_CHECKING:
+    from planlearn.app.moving import Copied
+    from planlearn.cli.terminal import Terminal
+
+File = Annotated[Path, typer.Argument(metavar="FILE", readable=False)]
+
+
+def migrate(
+    to: Annotated[
+        str | None,
+        typer.Option(metavar="URL", help="An empty database. [default: PLANLEARN_DATABASE_URL]"),
+    ] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Copy this home's SQLite data to PostgreSQL, whole. The home is left as it is."""
+
+    async def work(terminal: "Terminal") -> None:
+        from planlearn.app import moving
+        from planlearn.core.settings import load_settings
+
+        settings = load_settings(database_url=to)
+        if not (url := settings.database_url):
+            raise UsageError("Name the database, as in --to postgresql://USER@HOST/NAME.")
+        copied = await asyncio.to_thread(moving.migrate, settings, url, terminal.report)
+        terminal.result(copied, [_told(copied), "Set PLANLEARN_DATABASE_URL to use it."])
+
+    run_command(work, as_json=as_json)
+
+
+def backup(file: File, as_json: options.Json = False) -> None:
+    """Write all users' data to one new file. Servers and workers can go on meanwhile."""
+
+    async def work(terminal: "Terminal") -> None:
+        from planlearn.app import moving
+        from planlearn.core.settings import load_settings
+
+        copied = await asyncio.to_thread(moving.back_up, load_settings(), file, terminal.report)
+        terminal.result(copied, [_told(copied)])
+
+    run_command(work, as_json=as_json)
+
+
+def restore(file: File, as_json: options.Json = False) -> None:
+    """Fill an empty home or PostgreSQL database from a backup of either."""
+
+    async def work(terminal: "Terminal") -> None:
+        from planlearn.app import moving
+        from planlearn.core.settings import load_settings
+
+        copied = await asyncio.to_thread(moving.restore, load_settings(), file, terminal.report)
+        terminal.result(copied, [_told(copied)])
+
+    run_command(work, as_json=as_json)
+
+
+def _told(copied: "Copied") -> str:
+    counts = ", ".join(f"{name} {copied.rows[name]:,}" for name in ("runs", "memories", "sources"))
+    return f"Copied {copied.source} to {copied.target}: {counts}."
