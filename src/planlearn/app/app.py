@@ -14,6 +14,7 @@ from planlearn.app.workspace import Workspace
 from planlearn.core.progress import Notice, Progress, Reporter, silent
 from planlearn.core.run import Run, check_user, now
 from planlearn.core.settings import Settings
+from planlearn.core.source import SHARED
 from planlearn.store import cached, history, insights, learning_settings
 from planlearn.store.database import Store
 from planlearn.tracing.tracer import Tracer
@@ -65,6 +66,11 @@ class App:
 
     def user(self, name: str) -> Workspace:
         return Workspace(self, check_user(name))
+
+    @property
+    def shared(self) -> Workspace:
+        """The team's library, which every user reads. No route may hand it to a caller."""
+        return Workspace(self, SHARED)
 
     @cached_property
     def index(self) -> "Index":

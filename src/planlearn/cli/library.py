@@ -1,17 +1,31 @@
 """`planlearn add`, `search` and `sources`."""
 
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from planlearn.cli import options
 from planlearn.cli.command import run_command, workspace
+from planlearn.core.errors import UsageError
 
 if TYPE_CHECKING:
+    from planlearn.app import Workspace
     from planlearn.cli.terminal import Terminal
     from planlearn.core.source import Passage
 
 sources = typer.Typer(help="List and remove what is in the library.", no_args_is_help=True)
+
+Shared = Annotated[bool, typer.Option("--shared", help="The team's library, which everyone reads.")]
+
+
+@asynccontextmanager
+async def _library(terminal: "Terminal", user: str, shared: bool) -> AsyncIterator["Workspace"]:
+    if shared and user != "default":
+        raise UsageError("The team's library is no one user's. Give --shared or --user, not both.")
+    async with workspace(terminal, user) as mine:
+        yield mine.app.shared if shared else mine
 
 
 def add(
@@ -25,6 +39,7 @@ def add(
             metavar="TEXT", help="For locked PDF and Office files; - asks for it. It is not kept."
         ),
     ] = None,
+    shared: Shared = False,
     user: options.User = "default",
     as_json: options.Json = False,
 ) -> None:
@@ -33,7 +48,7 @@ def add(
         password = typer.prompt("Password", hide_input=True, err=True)
 
     async def work(terminal: "Terminal") -> int:
-        async with workspace(terminal, user) as mine:
+        async with _library(terminal, user, shared) as mine:
             added = await mine.add_any(paths or [], password)
             terminal.if_interrupted = (
                 "The files can be found by keyword. `planlearn add` goes on embedding."
@@ -86,20 +101,24 @@ def _shown(passage: "Passage") -> str:
 
 
 @sources.command("list")
-def list_sources(user: options.User = "default", as_json: options.Json = False) -> None:
+def list_sources(
+    shared: Shared = False, user: options.User = "default", as_json: options.Json = False
+) -> None:
     """List the library's files, with the reason for any that was skipped."""
 
     async def work(terminal: "Terminal") -> None:
         from planlearn.cli.terminal import table
 
-        async with workspace(terminal, user) as mine:
+        async with _library(terminal, user, shared) as mine:
             await mine.add([])
             found = await mine.library.sources()
         rows = [
             (
                 source.id,
                 source.passages,
-                source.source + (f" (skipped: {source.reason})" if source.reason else ""),
+                source.source
+                + " (shared)" * source.shared
+                + (f" (skipped: {source.reason})" if source.reason else ""),
             )
             for source in found
         ]
@@ -112,6 +131,7 @@ def list_sources(user: options.User = "default", as_json: options.Json = False) 
 @sources.command()
 def remove(
     source: Annotated[str, typer.Argument(help="A source's id or name, or a file or folder.")],
+    shared: Shared = False,
     user: options.User = "default",
     as_json: options.Json = False,
 ) -> None:
@@ -120,7 +140,7 @@ def remove(
     async def work(terminal: "Terminal") -> None:
         from planlearn.core.text import counted
 
-        async with workspace(terminal, user) as mine:
+        async with _library(terminal, user, shared) as mine:
             removed = await mine.library.remove(source)
         terminal.result({"removed": len(removed)}, [f"Removed {counted(len(removed), 'source')}."])
 

@@ -32,7 +32,7 @@ def serve(
 
     async def work(terminal: "Terminal") -> None:
         from planlearn.app import App
-        from planlearn.core.settings import load_settings
+        from planlearn.core.settings import load_settings, with_platform_database
         from planlearn.server import dashboard
         from planlearn.server.serve import check_host
         from planlearn.server.serve import serve as listen
@@ -40,6 +40,9 @@ def serve(
         settings = load_settings(model=model, port=port, team=team or None)
         keep_logs(settings, terminal)
         check_host(host, settings)
+        settings, said = with_platform_database(settings)
+        if said:
+            terminal.say(said)
         async with App(settings, terminal.report) as app:
             try:
                 await announce_models(app, terminal, web=settings.web)

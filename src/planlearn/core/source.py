@@ -26,6 +26,7 @@ class SourceSummary(BaseModel):
     size: int
     passages: int
     added_at: datetime
+    shared: bool = Field(description="In the team's library, which only the operator changes.")
 
 
 class Source(SourceSummary):

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
-from planlearn.core.errors import NotFoundError, UsageError
+from planlearn.core.errors import ForbiddenError, NotFoundError, UsageError
 from planlearn.core.progress import Reporter
-from planlearn.core.source import Added, Skipped, Source
+from planlearn.core.source import SHARED, Added, Skipped, Source
 from planlearn.core.text import shorten
 from planlearn.library.sync import Sync, existing_paths
 from planlearn.store import sources
@@ -50,12 +50,14 @@ class Library:
         return sync.result
 
     async def sources(self) -> list[Source]:
+        """The owner's, and then the team's."""
         return await self._store.read(sources.listing, self._owner)
 
     async def below(self, paths: Sequence[Path]) -> list[str]:
         """The ids of the sources that are these files or in these folders."""
         roots = await asyncio.to_thread(existing_paths, paths)
-        return [source.id for source in await self.sources() if _is_below(source, roots)]
+        own = _own(await self.sources(), self._owner)
+        return [source.id for source in own if _is_below(source, roots)]
 
     async def named(self, names: Sequence[str]) -> list[str]:
         """The ids of the sources with these ids or names."""
@@ -83,7 +85,8 @@ class Library:
 
 
 def _remove(db: sa.Connection, owner: str, name: str) -> list[Source]:
-    everything = sources.listing(db, owner)
+    readable = sources.listing(db, owner)
+    everything = _own(readable, owner)
     chosen = [source for source in everything if name in (source.id, source.source)]
     if len(chosen) > 1:
         raise UsageError(f"{len(chosen)} sources are named '{name}'. Give the id or the full path.")
@@ -95,6 +98,11 @@ def _remove(db: sa.Connection, owner: str, name: str) -> list[Source]:
         chosen = [source for source in everything if _is_below(source, [place])]
         dropped = [root for root in roots if Path(root).is_relative_to(place)]
     if not chosen and not dropped:
+        if any(name in (source.id, source.source, source.path) for source in readable):
+            raise ForbiddenError(
+                f"'{name}' is in the team's library. "
+                "Its operator can remove it, with `planlearn sources remove --shared`."
+            )
         raise NotFoundError(f"There is no source '{name}'. `planlearn sources list` shows them.")
     for root in dropped:
         sources.remove_root(db, owner, root)
@@ -105,7 +113,12 @@ def _remove(db: sa.Connection, owner: str, name: str) -> list[Source]:
             sources.put(db, owner, replace(files[source.id], state="removed", reason=None), [])
         else:
             sources.delete(db, owner, source.id)
+    sources.drop_unheld_texts(db, owner)
     return chosen
+
+
+def _own(readable: Sequence[Source], owner: str) -> list[Source]:
+    return [source for source in readable if owner == SHARED or not source.shared]
 
 
 def _is_below(source: Source, roots: Sequence[Path]) -> bool:

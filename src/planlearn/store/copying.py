@@ -36,7 +36,9 @@ def copy(source: Store, target: Store, report: Reporter) -> dict[str, int]:
             for table in tables:
                 for batch in _batches(old, table):
                     new.execute(table.insert(), batch)
-                    report(Progress("Copying rows", done := done + len(batch), sum(counts.values())))
+                    report(
+                        Progress("Copying rows", done := done + len(batch), sum(counts.values()))
+                    )
             for source_id in new.scalars(sa.select(schema.sources.c.id)).all():
                 keywords.add(new, source_id)
             # A SQLite file has no name for its machine, as it has only the one.

@@ -11,15 +11,12 @@ from planlearn.core.run import UNFINISHED
 from planlearn.store import keywords, sources
 from planlearn.store import runs as run_store
 from planlearn.store.schema import (
-    cited_texts,
-    documents,
     events,
     grids,
     insights,
     memories,
     metadata,
     runs,
-    texts,
 )
 
 _OUTLIVES_ERASURE = ("admissions", "quotas", "learning_settings", "tokens", "sessions")

@@ -27,6 +27,8 @@ class Catalog:
     wholes: list[Relation] = field(default_factory=list)
     """What the agent sees: each view, and each table that is in none."""
     source_ids: set[str] = field(default_factory=set)
+    is_shared: dict[str, bool] = field(default_factory=dict)
+    """Whether each whole, by its name, is in the team's library."""
 
     @property
     def everything(self) -> list[Relation]:
@@ -38,19 +40,21 @@ class Catalog:
             other
             for other in self.wholes
             if other is not whole
+            and self.is_shared[other.table.name] == self.is_shared.get(whole.table.name, False)
             and len(own & other.signature) >= MIN_LIKENESS * max(len(own), len(other.signature))
         ]
 
     def shape(self, whole: Relation) -> str:
         """Stands for its columns. It also changes when a file arrives that has nearly those."""
         own, *near = [sorted(one.signature) for one in [whole, *self.resembling(whole)]]
-        return hashlib.sha256(repr([own, sorted(near)]).encode()).hexdigest()[:12]
+        team = ["shared"] * self.is_shared.get(whole.table.name, False)
+        return hashlib.sha256(repr([own, sorted(near), *team]).encode()).hexdigest()[:12]
 
 
 def catalog(stored: Sequence[StoredSheet], source_ids: Set[str] | None = None) -> Catalog:
     """Names come from all that is stored, so that they are the same for any choice of sources."""
     found, taken = Catalog(), set[str]()
-    alike: dict[frozenset[str], list[tuple[Relation, str]]] = defaultdict(list)
+    alike: dict[tuple[bool, frozenset[str]], list[tuple[Relation, str]]] = defaultdict(list)
     sheets_in = Counter(sheet.source_id for sheet in stored)
     for sheet in stored:
         own = sheet.contents.sheet * (sheets_in[sheet.source_id] > 1)
@@ -58,8 +62,9 @@ def catalog(stored: Sequence[StoredSheet], source_ids: Set[str] | None = None) -
         table = Table(name=name, source=sheet.source, **dict(sheet.contents))
         label = ", ".join(filter(None, (sheet.source, own)))
         relation = Relation(table, [Part(sheet.id, label, table.columns)])
-        alike[relation.signature].append((relation, sheet.source_id))
-    for group in alike.values():
+        # A user's own copy of the team's table must not be added to it, and counted twice.
+        alike[sheet.shared, relation.signature].append((relation, sheet.source_id))
+    for (shared, _), group in alike.items():
         name = _view_name([one.table for one, _ in group], taken) if len(group) > 1 else ""
         taken.add(name)
         chosen = {key for _, key in group if source_ids is None or key in source_ids}
@@ -67,6 +72,7 @@ def catalog(stored: Sequence[StoredSheet], source_ids: Set[str] | None = None) -
             found.tables += members
             found.wholes.append(joined(name, members) if len(members) > 1 else members[0])
             found.source_ids |= chosen
+            found.is_shared[found.wholes[-1].table.name] = shared
     for whole in found.wholes:
         if near := ", ".join(other.table.source for other in found.resembling(whole)):
             whole.table.warnings = [
