@@ -17,6 +17,7 @@ from planlearn.cli import (
     library,
     mcp,
     memory,
+    moving,
     practice,
     runs,
     serve,
@@ -46,6 +47,9 @@ for command in (
     serve.serve,
     worker.worker,
     mcp.mcp,
+    moving.migrate,
+    moving.backup,
+    moving.restore,
     doctor.doctor,
 ):
     app.command()(command)
