@@ -36,7 +36,7 @@ def state(db: sa.Connection, owner: str, grid_id: str) -> Grid:
 def get(db: sa.Connection, owner: str, grid_id: str) -> Grid:
     grid = state(db, owner, grid_id)
     counts = sa.select(cells.c.status, sa.func.count()).where(cells.c.grid_id == grid_id, _ON_SHOW)
-    grid.counts = dict(db.execute(counts.group_by(cells.c.status)).tuples().all())
+    grid.counts = dict(db.execute(counts.group_by(cells.c.status)).all())
     return grid
 
 

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 
-from planlearn.core.names import Closeness
+from planlearn.core.names import Closeness, name_terms, without_qualifier
 from planlearn.core.run import Correction
 from planlearn.core.sentences import Span, readable, sentences
 from planlearn.core.source import Passage
@@ -24,6 +24,8 @@ OFF_THE_POINT = 0.35
 """A sentence that is less near than this is not read: a model would only guess from it."""
 AS_NEAR = 0.2
 """One that is within this of the nearest may be saying the same thing."""
+ON_THE_POINT = 0.55
+"""And so may one that is this near, though another has the question's very words."""
 FEW_SOURCES = 10
 
 
@@ -53,7 +55,7 @@ async def by_sentence(
 
 
 def is_as_near(rival: Candidate, first: Candidate) -> bool:
-    return bool(rival.excerpts and first.excerpts) and rival.nearness >= first.nearness - AS_NEAR
+    return bool(rival.excerpts and first.excerpts) and _keeps_up(rival, first.nearness)
 
 
 def written_on(passage_date: date | None, name: str) -> date | None:
@@ -64,17 +66,18 @@ def written_on(passage_date: date | None, name: str) -> date | None:
 
 def _is_a_record(found: Candidate, question: Question, shelf: Shelf) -> bool:
     if question.about:
-        return found.closeness == Closeness.FILED_UNDER and not _introduces(found, question.about)
+        is_filed = found.closeness == Closeness.FILED_UNDER
+        return is_filed and not _is_an_article(found.passage, question.about)
     scope = shelf.scope  # With no subject named, a few chosen files are all on the one meant.
     return scope.document_id is None and 0 < len(scope.source_ids or ()) <= FEW_SOURCES
 
 
-def _introduces(found: Candidate, about: str) -> bool:
-    """Whether it opens an article that has a longer or shorter form of the name as its title."""
-    passage = found.passage
-    opens = not passage.heading and passage.start == passage.section.start
-    says_what_it_is = re.match(r"[^\n]{1,200}? (?:is|was) (?:an?|the) ", readable(passage.text))
-    return opens and not passage.dated and bool(says_what_it_is) and about[0].isupper()
+def _is_an_article(passage: Passage, about: str) -> bool:
+    """Under a shorter form of the name; or under a longer one, opening with what its subject is."""
+    opens = not (passage.heading or passage.dated) and passage.start == passage.section.start
+    says_what_it_is = re.match(r".{1,200}? (?:is|was) (?:an?|the) ", readable(passage.text))
+    is_shorter = name_terms(without_qualifier(passage.title)) <= name_terms(about)
+    return is_shorter or (opens and bool(says_what_it_is))
 
 
 def _telling(passage: Passage, question: Question) -> list[Span]:
@@ -113,6 +116,10 @@ def _cut_down(found: Candidate, worth: dict[Span, float]) -> Candidate:
 
 
 def _order(found: Candidate, best: float) -> tuple[bool, date, float]:
-    passage, is_near = found.passage, found.nearness >= best - AS_NEAR
+    passage, is_near = found.passage, _keeps_up(found, best)
     written = written_on(passage.dated, f"{passage.title} {passage.source}") if is_near else None
     return is_near, written or date.min, found.nearness
+
+
+def _keeps_up(found: Candidate, best: float) -> bool:
+    return found.nearness >= min(best - AS_NEAR, ON_THE_POINT)
