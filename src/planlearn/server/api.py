@@ -15,6 +15,7 @@ from planlearn.server.demo import alerts, chat, memory
 from planlearn.server.guard import Guard, frontend_origin
 from planlearn.server.routes import (
     account,
+    grids,
     insights,
     learning,
     memories,
@@ -54,7 +55,18 @@ def create_api(app: App) -> FastAPI:
 
     api.include_router(probes.router)
     own = APIRouter(prefix="/api/v1", responses=errors.RESPONSES)
-    for module in (runs, sources, tables, memories, learning, practice, insights, account, session):
+    for module in (
+        runs,
+        grids,
+        sources,
+        tables,
+        memories,
+        learning,
+        practice,
+        insights,
+        account,
+        session,
+    ):
         own.include_router(module.router)
     api.include_router(own)
     api.include_router(as_model.router)

@@ -5,13 +5,14 @@ import useSWR, { type SWRConfiguration, useSWRConfig } from "swr";
 import { isGoing } from "@/run/status";
 import { useSession } from "@/session/session";
 
-import { type Api, ApiError, bodyOf, ofMemory } from "./client";
+import { type Api, ApiError, bodyOf, ofMemory, ofRun } from "./client";
 import type { LibraryState, Memory, MemoryKind, Run } from "./types";
 
 type Topic =
   | "account"
   | "citation"
   | "conversation"
+  | "grids"
   | "insights"
   | "learning"
   | "library"
@@ -95,6 +96,19 @@ export const useRuns = (query: { q?: string; limit: number; offset?: number }) =
     keepPreviousData: true,
     refreshInterval: whileGoing,
   });
+
+/** A run that has ended. It may have been deleted since, which is not worth another try. */
+export const useRun = (id: string | null) =>
+  useQuery(
+    id ? ["runs", "one", id] : null,
+    (api) => api.GET("/api/v1/runs/{run_id}", ofRun(id ?? "")),
+    {
+      shouldRetryOnError: false,
+    },
+  );
+
+export const useGrids = () =>
+  useQuery(["grids"], (api) => api.GET("/api/v1/grids"), { refreshInterval: LIST_POLL_MS });
 
 export const useConversation = (id: string | null) =>
   useQuery(id ? ["conversation", id] : null, (api) =>

@@ -226,6 +226,178 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/grids": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Grids
+         * @description Newest first.
+         */
+        get: operations["list_grids"];
+        put?: never;
+        /**
+         * Create Grid
+         * @description Lay a grid out. Nothing is spent until it is filled.
+         */
+        post: operations["create_grid"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/grids/example": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Create Example Grid
+         * @description Add the fictional library that comes with planlearn, and lay out a grid on it.
+         */
+        post: operations["create_example_grid"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/grids/rows": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Read Grid Rows
+         * @description The columns and rows of a CSV or XLSX file. Nothing is stored.
+         */
+        post: operations["read_grid_rows"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/grids/{grid_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Grid */
+        get: operations["get_grid"];
+        put?: never;
+        post?: never;
+        /**
+         * Delete Grid
+         * @description Its runs stay, and so does what they taught.
+         */
+        delete: operations["delete_grid"];
+        options?: never;
+        head?: never;
+        /**
+         * Change Grid
+         * @description Cells whose task is the same keep their answers.
+         */
+        patch: operations["change_grid"];
+        trace?: never;
+    };
+    "/api/v1/grids/{grid_id}/fill": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Fill Grid
+         * @description Do the cells that are empty, that failed, or whose sources have changed.
+         *
+         *     It counts as one run against the rate limit, and each cell that it does is one free run.
+         */
+        post: operations["fill_grid"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/grids/{grid_id}/stop": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Stop Grid
+         * @description Finished cells are kept, and so are the finished steps of the others.
+         */
+        post: operations["stop_grid"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/grids/{grid_id}/cells/{row}/{column}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Confirm Cell
+         * @description Confirm or correct a cell. No filling overwrites it after that.
+         */
+        put: operations["confirm_cell"];
+        post?: never;
+        /**
+         * Release Cell
+         * @description Take a confirmation back. The next filling does the cell again.
+         */
+        delete: operations["release_cell"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/grids/{grid_id}/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Export Grid */
+        get: operations["export_grid"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/sources": {
         parameters: {
             query?: never;
@@ -459,6 +631,52 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/practice/due": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Due Tasks
+         * @description The tasks that practice would take, in that order.
+         */
+        get: operations["list_due_tasks"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/practice": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Practice
+         * @description The practice among the caller's latest runs, newest first.
+         */
+        get: operations["list_practice"];
+        put?: never;
+        /**
+         * Start Practice
+         * @description Start a run for each task, with an equal share of one budget.
+         *
+         *     Each counts against the caller's limits. Those that the limits leave no room for stay due.
+         */
+        post: operations["start_practice"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/insights": {
         parameters: {
             query?: never;
@@ -664,6 +882,14 @@ export interface components {
              */
             file: string;
         };
+        /** Body_read_grid_rows */
+        Body_read_grid_rows: {
+            /**
+             * File
+             * Format: binary
+             */
+            file: string;
+        };
         /** Body_upload_sources */
         Body_upload_sources: {
             /** Files */
@@ -802,6 +1028,71 @@ export interface components {
              */
             warning: string | null;
         };
+        /** Cell */
+        Cell: {
+            /** Row */
+            row: number;
+            /**
+             * Column
+             * @description The position of its question.
+             */
+            column: number;
+            /** Task */
+            task: string;
+            /**
+             * Status
+             * @default pending
+             * @enum {string}
+             */
+            status: "pending" | "running" | "answered" | "unanswered" | "partial" | "failed" | "cancelled";
+            /**
+             * Text
+             * @description The answer, as the source words it.
+             */
+            text: string | null;
+            /**
+             * Evidence
+             * @default []
+             */
+            evidence: components["schemas"]["Quote"][];
+            /**
+             * Note
+             * @description What was looked for, that sources disagree, or why it failed.
+             * @default
+             */
+            note: string;
+            /**
+             * Confirmed
+             * @description By a person. It is never overwritten.
+             * @default false
+             */
+            confirmed: boolean;
+            /**
+             * Outdated
+             * @description Its sources changed after it was confirmed.
+             * @default false
+             */
+            outdated: boolean;
+            /**
+             * Previous
+             * @description What it showed before it changed.
+             */
+            previous: string | null;
+            /** Run Id */
+            run_id: string | null;
+            /**
+             * Value
+             * @description A number, true or false, a date as YYYY-MM-DD, or else the text.
+             */
+            readonly value: boolean | number | string | null;
+            /** Type */
+            readonly type: ("number" | "date" | "yes_no" | "text") | null;
+            /**
+             * Unit
+             * @description Of a number: a currency code, "%", a unit of time, or empty.
+             */
+            readonly unit: string;
+        };
         /** Citation */
         Citation: {
             /** Source */
@@ -890,6 +1181,19 @@ export interface components {
              */
             warning: string | null;
         };
+        /** Confirmation */
+        Confirmation: {
+            /**
+             * Text
+             * @description The right answer. Null: the sources do not state it.
+             */
+            text: string | null;
+            /**
+             * Note
+             * @description Why, for the column's other cells.
+             */
+            note?: string | null;
+        };
         /**
          * Correction
          * @description How a person answered a task like this one, where a run had it wrong.
@@ -924,6 +1228,23 @@ export interface components {
              * @description An estimate: each replay against the run that made its pattern.
              */
             estimated_tokens_saved: number;
+        };
+        /**
+         * Estimate
+         * @description For the cells that were left after the first rows.
+         */
+        Estimate: {
+            /** Cells */
+            cells: number;
+            /** Seconds */
+            seconds: number;
+            /** Tokens */
+            tokens: number;
+            /**
+             * Cost Usd
+             * @description Null when the price is unknown.
+             */
+            cost_usd: number | null;
         };
         /**
          * Evidence
@@ -1042,6 +1363,269 @@ export interface components {
             answer: string | null;
             /** Note */
             note: string | null;
+        };
+        /** Fill */
+        Fill: {
+            /**
+             * Preview
+             * @description Stop after the first rows and the estimate.
+             * @default false
+             */
+            preview?: boolean;
+            /**
+             * Redo Column
+             * @description Do it again, but for confirmed cells.
+             */
+            redo_column?: number | null;
+            /**
+             * @default {
+             *       "max_cost": 5
+             *     }
+             */
+            budget?: components["schemas"]["GridBudget-Input"];
+            /**
+             * Openai Api Key
+             * @description Serves this filling. Never stored.
+             */
+            openai_api_key?: string | null;
+        };
+        /** Grid */
+        Grid: {
+            /** Id */
+            id: string;
+            /** Name */
+            name: string;
+            /**
+             * Status
+             * @default stopped
+             * @enum {string}
+             */
+            status: "filling" | "stopped" | "done";
+            /**
+             * Message
+             * @description Why it stopped.
+             */
+            message: string | null;
+            /**
+             * Columns
+             * @description Those that the rows came with.
+             * @default []
+             */
+            columns: string[];
+            /**
+             * Questions
+             * @default []
+             */
+            questions: components["schemas"]["GridQuestion"][];
+            /**
+             * Counts
+             * @description Its cells, by status.
+             * @default {}
+             */
+            counts: {
+                [key: string]: number;
+            };
+            estimate: components["schemas"]["Estimate"] | null;
+            /**
+             * @default {
+             *       "max_cost": 5
+             *     }
+             */
+            budget: components["schemas"]["GridBudget-Output"];
+            /**
+             * Preview
+             * @description It stops after the first rows.
+             * @default false
+             */
+            preview: boolean;
+            /** @description By the runs of its last filling. */
+            spent: components["schemas"]["Usage"];
+            /**
+             * Served
+             * @description A server fills it, and resumes it.
+             * @default false
+             */
+            served: boolean;
+            /**
+             * Own Key
+             * @description It runs on the caller's key, and no other.
+             * @default false
+             */
+            own_key: boolean;
+            /**
+             * Revision
+             * @description It rises with each change to a cell.
+             * @default 0
+             */
+            revision: number;
+            /**
+             * Laid Out
+             * @description The revision at which its rows last changed.
+             * @default 0
+             */
+            laid_out: number;
+            /**
+             * Begun At
+             * Format: date-time
+             * @description Of its last filling.
+             */
+            begun_at: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+        };
+        /**
+         * GridBudget
+         * @description For one filling of the whole grid. Each cell also has a run's usual budget.
+         */
+        "GridBudget-Input": {
+            /** Max Tokens */
+            max_tokens?: number | null;
+            /** Max Seconds */
+            max_seconds?: number | null;
+            /**
+             * Max Cost
+             * @default 5
+             */
+            max_cost?: number;
+        };
+        /**
+         * GridBudget
+         * @description For one filling of the whole grid. Each cell also has a run's usual budget.
+         */
+        "GridBudget-Output": {
+            /** Max Tokens */
+            max_tokens: number | null;
+            /** Max Seconds */
+            max_seconds: number | null;
+            /**
+             * Max Cost
+             * @default 5
+             */
+            max_cost: number;
+        };
+        /** GridChange */
+        GridChange: {
+            /** Name */
+            name?: string | null;
+            /**
+             * Questions
+             * @description Each is `Question` or `Heading | Question`, and names {columns}.
+             */
+            questions?: string[] | null;
+            /** Columns */
+            columns?: string[] | null;
+            /** Rows */
+            rows?: string[][] | null;
+        };
+        /** GridContents */
+        GridContents: {
+            /** Id */
+            id: string;
+            /** Name */
+            name: string;
+            /**
+             * Status
+             * @default stopped
+             * @enum {string}
+             */
+            status: "filling" | "stopped" | "done";
+            /**
+             * Message
+             * @description Why it stopped.
+             */
+            message: string | null;
+            /**
+             * Columns
+             * @description Those that the rows came with.
+             * @default []
+             */
+            columns: string[];
+            /**
+             * Questions
+             * @default []
+             */
+            questions: components["schemas"]["GridQuestion"][];
+            /**
+             * Counts
+             * @description Its cells, by status.
+             * @default {}
+             */
+            counts: {
+                [key: string]: number;
+            };
+            estimate: components["schemas"]["Estimate"] | null;
+            /**
+             * @default {
+             *       "max_cost": 5
+             *     }
+             */
+            budget: components["schemas"]["GridBudget-Output"];
+            /**
+             * Preview
+             * @description It stops after the first rows.
+             * @default false
+             */
+            preview: boolean;
+            /** @description By the runs of its last filling. */
+            spent: components["schemas"]["Usage"];
+            /**
+             * Served
+             * @description A server fills it, and resumes it.
+             * @default false
+             */
+            served: boolean;
+            /**
+             * Own Key
+             * @description It runs on the caller's key, and no other.
+             * @default false
+             */
+            own_key: boolean;
+            /**
+             * Revision
+             * @description It rises with each change to a cell.
+             * @default 0
+             */
+            revision: number;
+            /**
+             * Laid Out
+             * @description The revision at which its rows last changed.
+             * @default 0
+             */
+            laid_out: number;
+            /**
+             * Begun At
+             * Format: date-time
+             * @description Of its last filling.
+             */
+            begun_at: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Rows
+             * @description Null when only changed cells are sent.
+             */
+            rows: string[][] | null;
+            /**
+             * Cells
+             * @description Row by row.
+             */
+            cells: components["schemas"]["Cell"][];
+        };
+        /** GridQuestion */
+        GridQuestion: {
+            /** Heading */
+            heading: string;
+            /**
+             * Text
+             * @description It names the rows' columns in braces.
+             */
+            text: string;
         };
         /** Imported */
         Imported: {
@@ -1289,6 +1873,30 @@ export interface components {
              */
             host: string | null;
         };
+        /** NewGrid */
+        NewGrid: {
+            /** Name */
+            name?: string | null;
+            /**
+             * Questions
+             * @description Each is `Question` or `Heading | Question`, and names {columns}.
+             */
+            questions: string[];
+            /** Columns */
+            columns?: string[] | null;
+            /** Rows */
+            rows?: string[][] | null;
+            /**
+             * Folder
+             * @description In place of rows: a folder in the names of the library's sources, or an empty string for its top. Each document or subfolder in it is a row.
+             */
+            folder?: string | null;
+            /**
+             * Sources
+             * @description Ids or names of what every row may read. Null or empty: all the library, or for the rows of a folder, only their own files.
+             */
+            sources?: string[] | null;
+        };
         /** NewMemory */
         NewMemory: {
             /** Text */
@@ -1300,6 +1908,19 @@ export interface components {
             kind?: ("pattern" | "lesson" | "fact" | "preference") | null;
             /** Ttl Days */
             ttl_days?: number | null;
+        };
+        /** NewPractice */
+        NewPractice: {
+            /**
+             * Limit
+             * @default 5
+             */
+            limit?: number;
+            /**
+             * Openai Api Key
+             * @description Serves these runs only. Never stored.
+             */
+            openai_api_key?: string | null;
         };
         /** NewRun */
         NewRun: {
@@ -1535,6 +2156,31 @@ export interface components {
             /** Replayed Share */
             replayed_share: number;
         };
+        /** Practised */
+        Practised: {
+            /**
+             * Run Id
+             * @description The practice run, which has the branches that were tried.
+             */
+            run_id: string;
+            /** Conversation Id */
+            conversation_id: string;
+            /** Task */
+            task: string;
+            /**
+             * Outcome
+             * @description Known: a pattern that was already stored reaches it.
+             * @enum {string}
+             */
+            outcome: "learned" | "known" | "not reached" | "under way" | "stopped";
+            /** Answer */
+            answer: string | null;
+            /** Branches Tried */
+            branches_tried: number;
+            /** Memories Learned */
+            memories_learned: string[];
+            usage: components["schemas"]["Usage"];
+        };
         /** Problem */
         Problem: {
             /** Detail */
@@ -1607,6 +2253,18 @@ export interface components {
              */
             kind: "question";
         };
+        /** Quote */
+        Quote: {
+            /** Source */
+            source: string;
+            /**
+             * Locator
+             * @description The page, section or line.
+             */
+            locator: string;
+            /** Quote */
+            quote: string;
+        };
         /**
          * QuoteInSource
          * @description A quote with the text around it, from the version of the source that the run read.
@@ -1672,6 +2330,15 @@ export interface components {
             /** Run Id */
             run_id: string | null;
         };
+        /** Rows */
+        Rows: {
+            /** Columns */
+            columns: string[];
+            /** Rows */
+            rows: string[][];
+            /** Notes */
+            notes: string[];
+        };
         /** Run */
         Run: {
             /**
@@ -1724,6 +2391,11 @@ export interface components {
             constraints: string[];
             /** Conversation Id */
             conversation_id: string;
+            /**
+             * Agent
+             * @description Set if it only records another's call.
+             */
+            agent: string | null;
             /**
              * Status
              * @default queued
@@ -3216,6 +3888,1024 @@ export interface operations {
             };
         };
     };
+    list_grids: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A name, percent-encoded. In team mode, the token decides. */
+                "x-planlearn-user"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Grid"][];
+                };
+            };
+            /** @description The request cannot be read. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description In team mode: no token or cookie that works. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site, or is not allowed. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description There is no such thing, or it is someone else's. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The body is over the limit. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The input is wrong. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    create_grid: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A name, percent-encoded. In team mode, the token decides. */
+                "x-planlearn-user"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewGrid"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Grid"];
+                };
+            };
+            /** @description The request cannot be read. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description In team mode: no token or cookie that works. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site, or is not allowed. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description There is no such thing, or it is someone else's. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The body is over the limit. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The input is wrong. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    create_example_grid: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A name, percent-encoded. In team mode, the token decides. */
+                "x-planlearn-user"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Grid"];
+                };
+            };
+            /** @description The request cannot be read. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description In team mode: no token or cookie that works. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site, or is not allowed. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description There is no such thing, or it is someone else's. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The body is over the limit. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The input is wrong. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    read_grid_rows: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A name, percent-encoded. In team mode, the token decides. */
+                "x-planlearn-user"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "multipart/form-data": components["schemas"]["Body_read_grid_rows"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Rows"];
+                };
+            };
+            /** @description The request cannot be read. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description In team mode: no token or cookie that works. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site, or is not allowed. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description There is no such thing, or it is someone else's. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The body is over the limit. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The input is wrong. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_grid: {
+        parameters: {
+            query?: {
+                /** @description A revision. Only newer cells are sent. */
+                since?: number;
+            };
+            header?: {
+                /** @description A name, percent-encoded. In team mode, the token decides. */
+                "x-planlearn-user"?: string;
+            };
+            path: {
+                grid_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["GridContents"];
+                };
+            };
+            /** @description The request cannot be read. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description In team mode: no token or cookie that works. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site, or is not allowed. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description There is no such thing, or it is someone else's. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The body is over the limit. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The input is wrong. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_grid: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A name, percent-encoded. In team mode, the token decides. */
+                "x-planlearn-user"?: string;
+            };
+            path: {
+                grid_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description The request cannot be read. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description In team mode: no token or cookie that works. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site, or is not allowed. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description There is no such thing, or it is someone else's. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It does not fit what has already happened. */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The body is over the limit. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The input is wrong. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    change_grid: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A name, percent-encoded. In team mode, the token decides. */
+                "x-planlearn-user"?: string;
+            };
+            path: {
+                grid_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["GridChange"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Grid"];
+                };
+            };
+            /** @description The request cannot be read. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description In team mode: no token or cookie that works. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site, or is not allowed. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description There is no such thing, or it is someone else's. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It does not fit what has already happened. */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The body is over the limit. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The input is wrong. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    fill_grid: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A name, percent-encoded. In team mode, the token decides. */
+                "x-planlearn-user"?: string;
+            };
+            path: {
+                grid_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Fill"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Grid"];
+                };
+            };
+            /** @description The request cannot be read. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description In team mode: no token or cookie that works. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The free runs are spent. */
+            402: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site, or is not allowed. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description There is no such thing, or it is someone else's. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It does not fit what has already happened. */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The body is over the limit. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The input is wrong. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too many runs. See Retry-After. */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RateLimited"];
+                };
+            };
+        };
+    };
+    stop_grid: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A name, percent-encoded. In team mode, the token decides. */
+                "x-planlearn-user"?: string;
+            };
+            path: {
+                grid_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Grid"];
+                };
+            };
+            /** @description The request cannot be read. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description In team mode: no token or cookie that works. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site, or is not allowed. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description There is no such thing, or it is someone else's. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The body is over the limit. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The input is wrong. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    confirm_cell: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A name, percent-encoded. In team mode, the token decides. */
+                "x-planlearn-user"?: string;
+            };
+            path: {
+                grid_id: string;
+                /** @description From 0. */
+                row: number;
+                /** @description From 0. */
+                column: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Confirmation"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Cell"];
+                };
+            };
+            /** @description The request cannot be read. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description In team mode: no token or cookie that works. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site, or is not allowed. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description There is no such thing, or it is someone else's. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The body is over the limit. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The input is wrong. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    release_cell: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A name, percent-encoded. In team mode, the token decides. */
+                "x-planlearn-user"?: string;
+            };
+            path: {
+                grid_id: string;
+                /** @description From 0. */
+                row: number;
+                /** @description From 0. */
+                column: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Cell"];
+                };
+            };
+            /** @description The request cannot be read. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description In team mode: no token or cookie that works. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site, or is not allowed. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description There is no such thing, or it is someone else's. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The body is over the limit. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The input is wrong. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    export_grid: {
+        parameters: {
+            query?: {
+                format?: "xlsx" | "csv" | "json";
+            };
+            header?: {
+                /** @description A name, percent-encoded. In team mode, the token decides. */
+                "x-planlearn-user"?: string;
+            };
+            path: {
+                grid_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet": unknown;
+                    "text/csv": unknown;
+                    "application/json": unknown;
+                };
+            };
+            /** @description The request cannot be read. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description In team mode: no token or cookie that works. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site, or is not allowed. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description There is no such thing, or it is someone else's. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The body is over the limit. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The input is wrong. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_sources: {
         parameters: {
             query?: never;
@@ -4562,6 +6252,268 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_due_tasks: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A name, percent-encoded. In team mode, the token decides. */
+                "x-planlearn-user"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": string[];
+                };
+            };
+            /** @description The request cannot be read. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description In team mode: no token or cookie that works. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site, or is not allowed. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description There is no such thing, or it is someone else's. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The body is over the limit. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The input is wrong. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_practice: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A name, percent-encoded. In team mode, the token decides. */
+                "x-planlearn-user"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Practised"][];
+                };
+            };
+            /** @description The request cannot be read. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description In team mode: no token or cookie that works. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site, or is not allowed. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description There is no such thing, or it is someone else's. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The body is over the limit. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The input is wrong. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    start_practice: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A name, percent-encoded. In team mode, the token decides. */
+                "x-planlearn-user"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewPractice"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Practised"][];
+                };
+            };
+            /** @description The request cannot be read. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description In team mode: no token or cookie that works. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The free runs are spent. */
+            402: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site, or is not allowed. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description There is no such thing, or it is someone else's. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It does not fit what has already happened. */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The body is over the limit. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The input is wrong. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too many runs. See Retry-After. */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RateLimited"];
                 };
             };
         };

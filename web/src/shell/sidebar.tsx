@@ -1,4 +1,13 @@
-import { Brain, History, Library, Lightbulb, LogOut, Settings, SquarePen } from "lucide-react";
+import {
+  Brain,
+  History,
+  Library,
+  Lightbulb,
+  LogOut,
+  Settings,
+  SquarePen,
+  Table2,
+} from "lucide-react";
 import Link from "next/link";
 import { usePathname, useSearchParams } from "next/navigation";
 import type { ComponentProps } from "react";
@@ -13,6 +22,7 @@ import { useSession } from "@/session/session";
 
 const PAGES = [
   { href: "/", label: "New chat", icon: SquarePen },
+  { href: "/grids/", label: "Grids", icon: Table2 },
   { href: "/library/", label: "Library", icon: Library },
   { href: "/history/", label: "History", icon: History },
   { href: "/memory/", label: "Memory", icon: Brain, badge: <PausedBadge /> },
