@@ -2661,6 +2661,11 @@ export interface components {
              * Format: date-time
              */
             added_at: string;
+            /**
+             * Shared
+             * @description In the team's library, which only the operator changes.
+             */
+            shared: boolean;
         };
         /** Statement */
         Statement: {

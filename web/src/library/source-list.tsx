@@ -5,7 +5,7 @@ import { useRefresh } from "@/api/queries";
 import type { Source } from "@/api/types";
 import { ConfirmRemoval } from "@/components/confirm-removal";
 import { SearchBox } from "@/components/search-box";
-import { TONES } from "@/components/ui/badge";
+import { Badge, TONES } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { cn } from "@/lib/cn";
@@ -67,12 +67,16 @@ function SourceRow({ source }: { source: Source }) {
           </p>
         )}
       </div>
-      <ConfirmRemoval
-        verb="Remove"
-        name={source.source}
-        consequence="New runs will not read it. Earlier runs keep the text that they cite."
-        onConfirm={remove}
-      />
+      {source.shared ? (
+        <Badge className="mr-2">Team library</Badge>
+      ) : (
+        <ConfirmRemoval
+          verb="Remove"
+          name={source.source}
+          consequence="New runs will not read it. Earlier runs keep the text that they cite."
+          onConfirm={remove}
+        />
+      )}
     </li>
   );
 }
