@@ -15,7 +15,7 @@ from planlearn.tools.tool import Miss, fitting
 
 GAPS_TOKENS = 200
 RULING_TOKENS = 20
-REJECTED_BELOW = 0.3
+REJECTED_BELOW = 0.45
 
 
 class Critique(BaseModel):

@@ -18,7 +18,7 @@ from planlearn.memory.wording import split
 
 REPAIR, REREAD, STEP, WHOLE = 0.6, 0.5, 0.45, 0.2
 """Priors, on the scale of a pattern's chance of a win. Untried, a pattern has 0.5."""
-SUSPECT = 0.4
+SUSPECT = 0.35
 """How far a step must be doubted for another way to be tried."""
 WITHOUT_THE_PATTERN = "Plan it without the pattern"
 

@@ -14,7 +14,7 @@ Kind = Literal["recall", "repair", "reread", "step", "whole"]
 
 BEAM = 2
 EXPLORATION = 1.4
-SURE = 0.8
+SURE = 0.82
 """A branch that scores this much is not worth trying to better."""
 PRACTICE_BRANCHES = 8
 

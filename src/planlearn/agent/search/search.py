@@ -73,7 +73,7 @@ async def next_branch(session: Session) -> Plan | None:
 def best_branch(run: Run) -> Plan:
     """Of those that pass their checks: the user's own, then one that another bears out, then the
     highest score. Between equals, any plan before a failed replay, and then the earliest."""
-    scored = [plan for plan in run.branches if plan.branch.score is not None] or [run.plan]
+    scored = [plan for plan in run.branches if plan.branch.score is not None]
 
     def rank(plan: Plan) -> tuple[bool, bool, float, bool]:
         works = not plan.branch.shortfall
@@ -85,8 +85,8 @@ def best_branch(run: Run) -> Plan:
 
 def furthest(run: Run) -> Plan:
     """For a run that stops early: its best answer so far, or else the plan that was under way."""
-    best = best_branch(run)
-    return best if best.branch.score and not best.branch.shortfall else run.plan
+    passed = any(plan.branch.score and not plan.branch.shortfall for plan in run.branches)
+    return best_branch(run) if passed else run.plan
 
 
 async def settle(session: Session, *said: Payload) -> bool:
