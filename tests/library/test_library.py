@@ -63,7 +63,8 @@ async def test_a_folder_that_is_away_keeps_its_documents(user, folder, notices):
 async def test_adding_an_empty_mount_point_again_keeps_its_documents(user, folder, notices):
     root = folder({"a.md": "About otters."})
     await user.add([root])
-    await user.app.store.write(sources.add_root, user.owner, str(root), "another device")
+    store = user.app.store
+    await store.write(sources.add_root, user.owner, str(root), store.machine, "another device")
     (root / "a.md").unlink()
     assert (await user.add([root])).removed == 0
     assert "is its drive mounted?" in notices[0]
