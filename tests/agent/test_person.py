@@ -102,6 +102,15 @@ async def test_a_rejected_plan_runs_nothing_and_waiting_costs_no_time(restart, m
     assert approved.usage.seconds < ended.usage.seconds < 900
 
 
+async def test_each_plan_of_a_search_is_reviewed_and_a_no_keeps_what_was_found(restart, model):
+    user = await restart()
+    run = await user.ask(FEE.format("Corvo"), review=True, strategy="candidates")
+    run = await replied(user, run, decision="approve")
+    assert (run.waiting_for.number, run.plan.steps[0].status) == (2, "pending")
+    run = await replied(user, run, decision="reject")
+    assert (run.short_answer, run.plan.review, run.earlier_plans) == ("€58,200", "approved", [])
+
+
 async def test_a_task_with_no_subject_asks_unless_nobody_is_there(restart, model, folder):
     user, task = await restart(), "What is the annual fee for that supplier?"
     run = await user.ask(task)

@@ -25,7 +25,7 @@ async def take_up_last_answer(session: Session) -> bool:
     if not answered:
         raise UsageError("There is no earlier answer in this conversation to save.")
     run.question, run.plan, run.score = answered[-1].goal, answered[-1].plan, answered[-1].score
-    run.options.memory = False  # Its plan has been counted once already.
+    run.options.memory, run.plan.branches_tried = False, 0  # That plan is counted already.
     await session.journal.commit(*(StepFinished(step=step) for step in run.plan.steps))
     return True
 

@@ -24,7 +24,7 @@ def reply(
         bool, typer.Option("--approve", help="Run the plan, or make the call.")
     ] = False,
     reject: Annotated[
-        bool, typer.Option("--reject", help="Skip the call. Anything else ends the run.")
+        bool, typer.Option("--reject", help="Do without the call, or stop the run.")
     ] = False,
     plan: Annotated[
         Path | None,

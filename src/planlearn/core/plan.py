@@ -105,7 +105,7 @@ class Plan(Record):
     pattern_id: str | None = Field(default=None, description="The pattern that it was made from.")
     slots: dict[str, str] = Field(default={}, description="What that pattern was filled with.")
     outline: Args | None = Field(default=None, description="What a small model said of the task.")
-    review: Literal["approved", "edited"] | None = Field(
+    review: Literal["approved", "edited", "rejected"] | None = Field(
         default=None, description="What a person did with it before it ran."
     )
     success_criteria: list[str] = []

@@ -87,7 +87,7 @@ class Reply(BaseModel):
         "twice cannot approve the next request unseen.",
     )
     decision: Literal["approve", "reject"] | None = Field(
-        default=None, description="Rejecting a call skips it. Rejecting anything else cancels."
+        default=None, description="Rejecting skips a call or a further plan, and else cancels."
     )
     plan: Script | None = Field(default=None, description="To run in place of the one shown.")
     answer: str | None = Field(

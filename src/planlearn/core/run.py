@@ -11,7 +11,7 @@ from planlearn.core.budget import Budget, Usage
 from planlearn.core.errors import UsageError
 from planlearn.core.plan import Evidence, Plan
 from planlearn.core.record import Record
-from planlearn.core.requests import Exchange, Request
+from planlearn.core.requests import Exchange, Reply, Request
 
 Status = Literal[
     "queued", "running", "waiting", "answered", "unanswered", "partial", "failed", "cancelled"
@@ -155,6 +155,12 @@ class Run(Answer):
     def has_asked_to_change(self) -> bool:
         """Then its plan stands: another could repeat a call, or get round a denial."""
         return any(exchange.request.kind == "call" for exchange in self.exchanges)
+
+    def is_cancelled_by(self, reply: Reply) -> bool:
+        """Without a call, or without a further plan, it can still end with what it has."""
+        kind = self.waiting_for and self.waiting_for.kind
+        can_end = kind == "call" or (kind == "plan" and self.earlier_plans)
+        return reply.decision == "reject" and not can_end
 
     def wait_for(self, request: Request) -> Request:
         """Gives the request with its number."""

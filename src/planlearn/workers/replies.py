@@ -13,7 +13,7 @@ async def reply_and_go_on(
     scheduler: Scheduler, user: Workspace, run: Run, reply: Reply, key: SecretStr | None
 ) -> Run:
     key = key if run.options.own_key else None
-    if run.waiting_for and not (reply.decision == "reject" and run.waiting_for.kind != "call"):
+    if run.waiting_for and not run.is_cancelled_by(reply):
         _check_model(run, key, user.app.settings.chosen_model)
     return await scheduler.reply(user, run.id, reply, key)
 

@@ -24,13 +24,15 @@ def give_reply(
     run.exchanges.append(Exchange(request=request, reply=reply))
     run.options.served = served
     happened: list[Payload] = [Replied(to=request.number, decision=reply.decision)]
-    stops = reply.decision == "reject" and request.kind != "call"
-    if request.kind == "plan" and not stops:
-        run.plan = reviewed(run.plan, reply.plan, toolbox)
-        happened += [Planned(plan=run.plan)] * (run.plan.review == "edited")
-    elif reply.answer and not stops and (gap := gap_in(run.goal)):
-        run.question = check_task(gap.filled(reply.answer))
-    run.set_status("cancelled" if stops else "queued")
+    if run.is_cancelled_by(reply):
+        run.set_status("cancelled")
+    else:
+        if request.kind == "plan":
+            run.plan = reviewed(run.plan, reply, toolbox)
+            happened += [Planned(plan=run.plan)] * (run.plan.review == "edited")
+        elif reply.answer and request.kind == "question" and (gap := gap_in(run.goal)):
+            run.question = check_task(gap.filled(reply.answer))
+        run.set_status("queued")
     runs.save(db, owner, run, epoch, [*happened, StatusChanged(status=run.status)])
     return run
 

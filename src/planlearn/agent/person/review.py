@@ -3,10 +3,11 @@
 from planlearn.agent.person.request import NeedsPerson
 from planlearn.agent.planning.own_tools import callable_with
 from planlearn.agent.planning.validate import validated
+from planlearn.agent.search.search import settle
 from planlearn.agent.session import Session
 from planlearn.core.errors import UsageError
 from planlearn.core.plan import Plan, Step
-from planlearn.core.requests import PlanRequest, Script, ScriptStep
+from planlearn.core.requests import PlanRequest, Reply, Script, ScriptStep
 from planlearn.toolbox.toolbox import Toolbox
 from planlearn.tools import TOOLS
 
@@ -15,13 +16,21 @@ MAX_SCRIPT_CHARS = 50_000
 
 async def review(session: Session) -> None:
     run = session.run
-    if run.options.review and run.plan.review is None:
-        raise NeedsPerson(PlanRequest(plan=Script.of(run.plan)))
+    if run.plan.review == "rejected":  # It never ran, so it is no branch.
+        run.plan = run.earlier_plans.pop()
+        await settle(session)
+    elif run.options.review and run.plan.review is None:
+        request = PlanRequest(plan=Script.of(run.plan))
+        if run.earlier_plans:
+            request.text = f"Run this further plan? Its aim: {run.plan.branch.change}."
+        raise NeedsPerson(request)
 
 
-def reviewed(plan: Plan, edit: Script | None, toolbox: Toolbox) -> Plan:
-    """The plan to run. One that was edited is the person's, and no longer a pattern's."""
-    if edit is None or edit == Script.of(plan):
+def reviewed(plan: Plan, reply: Reply, toolbox: Toolbox) -> Plan:
+    """One that was edited is the person's, and no longer a pattern's."""
+    if reply.decision == "reject":
+        return plan.model_copy(update={"review": "rejected"})
+    if (edit := reply.plan) is None or edit == Script.of(plan):
         return plan.model_copy(update={"review": "approved"})
     fresh = Plan(review="edited").model_dump(
         include={"review", "origin", "pattern_id", "slots", "outline", "success_criteria"}
