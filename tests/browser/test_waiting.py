@@ -4,7 +4,8 @@ from tests.browser.actions import answer, button, start
 
 
 async def test_a_question_an_edit_and_a_denial_each_survive_a_restart(page, enter, serve, home):
-    server = await enter()
+    server = serve()
+    await enter(server.url)
 
     async def restart():
         nonlocal server
