@@ -84,11 +84,11 @@ class Grids:
             await self.carry_on(await self.get(grid_id), Batch(self.user), on_first_rows)
         return await self.get(grid_id)
 
-    def claim(self, grid_id: str) -> ExitStack:
-        """Held by a process whose filling would die with it, so that others can tell if it has."""
+    def claim(self, grid_id: str, *, shared: bool = False) -> ExitStack:
+        """Held by whoever fills it. That keeps others out, and shows them whether it is alive."""
         held = ExitStack()
         try:
-            held.enter_context(locks.executing(self._store, _lock_name(grid_id)))
+            held.enter_context(locks.executing(self._store, _lock_name(grid_id), shared=shared))
         except ConflictError:
             raise grids.BusyError from None
         return held
@@ -127,7 +127,7 @@ class Grids:
 
         try:
             await Filling(batch, shelves, grid, definition, on_first_rows).run()
-        except DatabaseDownError:
+        except (DatabaseDownError, ConflictError):  # These pass, and it can then go on.
             raise
         except (OutOfBudgetError, QuotaError) as error:
             await end(str(error))

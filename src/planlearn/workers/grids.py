@@ -1,5 +1,6 @@
 """Fills a grid in the background. Its cells take turns with the other runs of this process."""
 
+from contextlib import nullcontext
 from functools import partial
 
 from planlearn.app import App, Workspace
@@ -26,7 +27,9 @@ async def fill(executor: Executor, user: Workspace, grid_id: str) -> None:
     await user.embed(seconds=EMBED_SECONDS)
     batch = Batch(user, submit=submit, place=partial(executor.places.take, executor.key))
     batch.width = AT_ONCE_ON_OWN_KEY if executor.key else None
-    await Grids(user).carry_on(grid, batch)
+    # Whoever has a caller's key has claimed the grid already.
+    with nullcontext() if executor.key else Grids(user).claim(grid_id, shared=True):
+        await Grids(user).carry_on(grid, batch)
 
 
 async def left(app: App) -> list[tuple[Workspace, str]]:
