@@ -16,6 +16,10 @@ def fee(name):
     return lookup(name, f"What is the annual fee for {name}?", "number")
 
 
+def own(name, /, question="", expects="text", **arguments):
+    return {f"own:{name}": {"arguments": arguments, "question": question, "expects": expects}}
+
+
 def written(*calls, answer_from=None, first=1):
     steps = [{"id": f"s{n}", "why": "", "call": call} for n, call in enumerate(calls, first)]
     return {

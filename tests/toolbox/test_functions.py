@@ -13,14 +13,10 @@ from planlearn.core.settings import load_settings
 from planlearn.toolbox import toolbox as path
 from planlearn.toolbox.own import ToolError
 from tests.support.commands import cli, cli_json
-from tests.support.plans import lookup, written
+from tests.support.plans import lookup, own, written
 from tests.support.site import FEE, article
 
 FEES = {"Corvo": "€58,200", "Tarn": "€19,750"}
-
-
-def own(name, question="", expects="text", **arguments):
-    return {f"own:{name}": {"arguments": arguments, "question": question, "expects": expects}}
 
 
 @pytest.fixture
