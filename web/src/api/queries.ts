@@ -6,7 +6,7 @@ import { isGoing } from "@/run/status";
 import { useSession } from "@/session/session";
 
 import { type Api, ApiError, bodyOf, ofMemory, ofRun } from "./client";
-import type { LibraryState, Memory, MemoryKind, Run } from "./types";
+import type { LibraryState, Memory, MemoryKind, Practised, Run } from "./types";
 
 type Topic =
   | "account"
@@ -17,6 +17,7 @@ type Topic =
   | "learning"
   | "library"
   | "memories"
+  | "practice"
   | "runs"
   | "sources";
 
@@ -109,6 +110,17 @@ export const useRun = (id: string | null) =>
 
 export const useGrids = () =>
   useQuery(["grids"], (api) => api.GET("/api/v1/grids"), { refreshInterval: LIST_POLL_MS });
+
+export const useDueTasks = () =>
+  useQuery(["practice", "due"], (api) => api.GET("/api/v1/practice/due"));
+
+const whilePractising = (tasks?: Practised[]) =>
+  tasks?.some(({ outcome }) => outcome === "under way") ? LIST_POLL_MS : 0;
+
+export const usePractice = () =>
+  useQuery(["practice"], (api) => api.GET("/api/v1/practice"), {
+    refreshInterval: whilePractising,
+  });
 
 export const useConversation = (id: string | null) =>
   useQuery(id ? ["conversation", id] : null, (api) =>

@@ -16,6 +16,7 @@ import { Composer } from "./composer";
 import { QuotaDialog } from "./quota-dialog";
 import { useReview } from "./review-switch";
 import { usePickedSources } from "./source-picker";
+import { useStrategy } from "./strategy-picker";
 import { useAsk } from "./use-ask";
 import { useWeb } from "./web-switch";
 import { Welcome } from "./welcome";
@@ -29,6 +30,7 @@ export function Chat() {
   const [sources, setSources] = usePickedSources();
   const [web] = useWeb();
   const [review] = useReview();
+  const [strategy] = useStrategy();
   const { ask, sending, refused, dismiss } = useAsk(conversationId, ({ task }) => {
     setTyped((now) => (now === task ? "" : now));
     // On a touch screen, the focus would bring up a keyboard that covers the run.
@@ -37,9 +39,9 @@ export function Chat() {
 
   const going = conversation.data?.find(isGoing);
   const busy = sending || going !== undefined;
-  const send = (task: string) => busy || ask({ task, sources, web, review });
+  const send = (task: string) => busy || ask({ task, sources, web, review, strategy });
   const retry = (run: Run, web = run.options.web) =>
-    ask({ task: run.question ?? run.task, sources: run.options.source_ids, web, review });
+    ask({ task: run.question ?? run.task, sources: run.options.source_ids, web, review, strategy });
   const outOfRuns = refused?.error.status === 402;
 
   return (

@@ -12,6 +12,7 @@ import { destination } from "@/settings/destination";
 
 import { ReviewSwitch } from "./review-switch";
 import { SourcePicker } from "./source-picker";
+import { StrategyPicker } from "./strategy-picker";
 import { useWeb, WebSwitch } from "./web-switch";
 
 interface Props {
@@ -62,6 +63,7 @@ export function Composer({
         <SourcePicker picked={sources} onPick={onPickSources} />
         <WebSwitch />
         <ReviewSwitch />
+        <StrategyPicker />
         <p className="min-w-0 flex-1 text-right text-xs text-muted-foreground">
           {excess > 0 ? (
             <span role="alert" className="text-destructive">

@@ -25,6 +25,7 @@ export function RunRow({ run }: { run: Run }) {
           <p className="truncate font-medium">{gist}</p>
           <p className="flex flex-wrap items-center gap-x-2 gap-y-1 pt-1 text-xs text-muted-foreground">
             <Badge tone={tone}>{label}</Badge>
+            {run.options.practice && <Badge tone="memory">Practice</Badge>}
             {run.plan.origin === "replayed" && (
               <Badge tone="memory">
                 <Repeat2 /> Replayed

@@ -19,6 +19,7 @@ import { AddMemory } from "./add-memory";
 import { KINDS } from "./kinds";
 import { MemoryRow } from "./memory-row";
 import { PausedNotice } from "./paused";
+import { Practice } from "./practice";
 import { ExportMemory, ImportMemory } from "./transfer";
 
 interface Shown {
@@ -53,6 +54,7 @@ export function Memories() {
       about="What your runs have taught, and what you have said. It is yours to correct."
       actions={
         <>
+          <Practice />
           <ImportMemory />
           <ExportMemory />
           <AddMemory onAdded={() => show(NEWEST)} />

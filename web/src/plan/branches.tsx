@@ -5,7 +5,7 @@ import { Badge } from "@/components/ui/badge";
 import { percent } from "@/lib/format";
 
 /** Every plan that the run has tried, in that order. */
-export const branchesOf = (run: Run) =>
+const branchesOf = (run: Run) =>
   [...run.earlier_plans, run.plan].sort((a, b) => a.branch.number - b.branch.number);
 
 /** Each branch after its parent, with how deep it lies. */

@@ -7,6 +7,7 @@ import { Button } from "@/components/ui/button";
 import { cn } from "@/lib/cn";
 import { isGoing } from "@/run/status";
 
+import { Branches } from "./branches";
 import { PlanGraph } from "./plan-graph";
 
 const WIDE_PX = 640;
@@ -24,12 +25,13 @@ const ORIGINS = {
   ),
 };
 
-/** A run's plan, and those that it gave up before it. */
+/** A run's plan, and the other branches of its search. */
 export function PlanView({ run, openAtFirst }: { run: Run; openAtFirst: boolean }) {
   // On a phone, the graph of a run that has ended would push its answer off the screen.
   const [open, setOpen] = useState(() => openAtFirst && (isGoing(run) || innerWidth >= WIDE_PX));
-  const [earlier, setEarlier] = useState<number | null>(null);
-  const plan = (earlier !== null && run.earlier_plans[earlier]) || run.plan;
+  const [picked, pick] = useState<number | null>(null);
+  const plan = run.earlier_plans.find(({ branch }) => branch.number === picked) ?? run.plan;
+  const searched = run.earlier_plans.length > 0;
 
   return (
     <div className="bg-background/50">
@@ -43,24 +45,14 @@ export function PlanView({ run, openAtFirst }: { run: Run; openAtFirst: boolean 
         >
           <ChevronRight className={cn("transition-transform", open && "rotate-90")} /> Plan
         </Button>
-        {open &&
-          run.earlier_plans.length > 0 &&
-          [...run.earlier_plans, run.plan].map((other, index) => (
-            <Button
-              key={index}
-              variant="ghost"
-              size="sm"
-              aria-pressed={other === plan}
-              onClick={() => setEarlier(other === run.plan ? null : index)}
-              className="aria-pressed:bg-muted aria-pressed:text-foreground"
-            >
-              Try {index + 1}
-            </Button>
-          ))}
+        {searched && <Badge>{run.earlier_plans.length + 1} branches tried</Badge>}
         {ORIGINS[plan.origin]}
       </div>
       {run.replan_reason && (
-        <p className="px-4 pb-2 text-warning">This plan fell short. {run.replan_reason}</p>
+        <p className="px-4 pb-2 text-warning">Looking for another plan. {run.replan_reason}</p>
+      )}
+      {open && searched && (
+        <Branches run={run} shown={plan} onShow={({ branch }) => pick(branch.number)} />
       )}
       {open && <PlanGraph plan={plan} />}
     </div>

@@ -2,6 +2,7 @@ import { place } from "@/answer/place";
 import type { Step } from "@/api/types";
 import { Facts } from "@/components/facts";
 import { DialogDescription, DialogTitle } from "@/components/ui/dialog";
+import { percent } from "@/lib/format";
 import { spending } from "@/run/spending";
 
 import { Arguments } from "./arguments";
@@ -21,6 +22,8 @@ export function StepDetails({ step }: { step: Step }) {
     Result: step.result,
     "Read by":
       step.shortcut && "Code, with no model call. A lesson told it where the answer stands.",
+    "Paid for by": step.reused_from !== null && `Branch ${step.reused_from}`,
+    "Critic’s confidence": step.confidence !== null && percent(step.confidence),
     Problem: step.problem,
     Quotes: quotes.length > 0 && quotes,
     Attempts: step.attempts,
