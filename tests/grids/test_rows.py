@@ -27,6 +27,18 @@ def test_rows_are_read_as_they_are_written_however_the_file_was_saved(content):
     assert (table.columns, table.rows) == TABLE
 
 
+def test_a_total_is_no_row_but_a_firm_with_that_name_is():
+    table = read_rows(b"supplier,spend\nBolt,10\nTotal Energies,25\nTotal,35\n", "rows.csv")
+    assert table.rows == [["Bolt", "10"], ["Total Energies", "25"]]
+    assert "as a total: row 4" in table.notes[0]
+
+
+def test_a_row_with_only_its_name_is_kept_and_a_footnote_is_not():
+    content = b"name,land,spend,\nArko,DE,1,\nBolt,FR,2,\nCorvo,FR,3,\nDunlin,,,\nSource: SAP,,,\n"
+    table = read_rows(content, "rows.csv")
+    assert (table.columns, table.rows[3:]) == (["name", "land", "spend"], [["Dunlin", "", ""]])
+
+
 def test_rows_come_from_the_first_sheet_that_has_any():
     content = xlsx(Empty=[], Rows=[["Supplier", "Since", "Id"], ["Bolt", date(2024, 3, 1), 12]])
     assert read_rows(content, "rows.xlsx").rows == [["Bolt", "2024-03-01", "12"]]

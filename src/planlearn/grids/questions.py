@@ -11,6 +11,7 @@ from planlearn.core.text import one_line, shorten
 
 COLUMNS_NAMED = 12
 
+_HEADED = re.compile(r"([^|{]+?) ?\| ?(.+)")
 _NAMED = re.compile(r"\{\{|\}\}|\{([^{}]*)\}")
 
 
@@ -20,10 +21,11 @@ def read_questions(lines: Iterable[str]) -> list[GridQuestion]:
     for line in map(str.strip, lines):
         if not line or line.startswith("#"):
             continue
-        heading, bar, text = one_line(check_task(line)).partition(" | ")
+        asked = one_line(check_task(line))
+        heading, text = headed.groups() if (headed := _HEADED.fullmatch(asked)) else (asked, asked)
         if any(heading == earlier.heading for earlier in questions):
             raise UsageError(f"“{shorten(heading, 80)}” is there twice. Remove or rename one.")
-        questions.append(GridQuestion(heading=heading, text=text if bar else heading))
+        questions.append(GridQuestion(heading=heading, text=text))
         if len(questions) > MAX_QUESTIONS:
             raise UsageError(f"A grid has {MAX_QUESTIONS} questions at most. Split it in two.")
     if not questions:

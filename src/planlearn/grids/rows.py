@@ -24,6 +24,7 @@ from planlearn.library.tables.loading.header import find_header
 MAX_BYTES = 10 * 10**6
 FOLDER_COLUMNS = ["name", "path"]
 
+_A_NAME = re.compile(r"\w[^\s:]*(?: [^\s:]+){0,4}")
 _DELIMITED = (".csv", ".tsv", ".txt")
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 
@@ -68,14 +69,31 @@ def _first_table(sheets: Iterable[cells.Grid]) -> Rows:
         if RAGGED in body.set_aside:  # Dropping one would silently drop a whole row of answers.
             line = body.set_aside[RAGGED][0].number
             raise UnreadableError(f"row {line} has more cells than the header; quote its commas")
-        if rows:
+        if rows := _without_totals(_with_bare_names(rows, body), body):
             headings = _padded(header.headings, body.width)
+            values = [_padded(row.cells, body.width) for row in rows]
+            used = [n for n, name in enumerate(headings) if name or any(row[n] for row in values)]
             return Rows(
-                columns=[name or f"column {n}" for n, name in enumerate(headings, start=1)],
-                rows=[_padded(row.cells, body.width) for row in rows],
+                columns=[headings[n] or f"column {n + 1}" for n in used],
+                rows=[[row[n] for n in used] for row in values],
                 notes=list(body.notes().values()),
             )
     raise UnreadableError("it has no rows below its header")
+
+
+def _with_bare_names(rows: list[cells.Row], body: Body) -> list[cells.Row]:
+    """In a table of figures a lone word is a footnote. Here it is a supplier with blank fields."""
+    notes = body.set_aside.pop("as a note", [])
+    named = [row for row in notes if _A_NAME.fullmatch(row.cells[0])]
+    if others := [row for row in notes if row not in named]:
+        body.set_aside["as a note"] = others
+    return sorted(rows + named)
+
+
+def _without_totals(rows: list[cells.Row], body: Body) -> list[cells.Row]:
+    if totals := [one.row for one in body.suspects if not one.least]:
+        body.set_aside["as a total"] = totals
+    return [row for row in rows if row not in totals]
 
 
 def _padded(values: list[str], width: int) -> list[str]:
