@@ -6,17 +6,18 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from datetime import date
 from typing import TYPE_CHECKING, Concatenate, ParamSpec
 
 import sqlalchemy as sa
 
 from planlearn.core.errors import NotFoundError, PlanlearnError
-from planlearn.core.memory import MAX_MEMORY_CHARS, Memory, MemoryKind
+from planlearn.core.memory import Memory, MemoryKind
 from planlearn.core.run import MAX_TASK_CHARS, Run
 from planlearn.core.wrapped import Call, Response
 from planlearn.memory import briefing, wrapped
-from planlearn.memory.edits import stated
 from planlearn.memory.remarks import told_in
 from planlearn.store.wrapped import with_response
 
@@ -25,8 +26,6 @@ if TYPE_CHECKING:
 
 P = ParamSpec("P")
 
-LIKE_MESSAGE = 0.25
-"""The least cosine. A message and what bears on it are seldom close: dinner, and an allergy."""
 SEARCHED = 10
 CATCH_UP_SECONDS = 0.5
 """So long a recall waits for what was just learned to be stored and embedded."""
@@ -51,6 +50,7 @@ class WrappedCalls:
         self._writer = ThreadPoolExecutor(1, "planlearn-wrapped")
         self._backlog = threading.Semaphore(MAX_BACKLOG)
         self._catching_up: dict[str, _CatchingUp] = {}
+        self._deleting: dict[date, asyncio.Task[None]] = {}
 
     async def recall(self, owner: str, agent: str | None, text: str) -> list[Memory]:
         """What bears on a message, the most important first."""
@@ -58,13 +58,14 @@ class WrappedCalls:
         latest = self._catching_up.get(owner) or self._catch_up(owner)
         await asyncio.wait([latest.task], timeout=latest.waited_for_until - time.monotonic())
         finder = self._app.finder
-        alike = await finder.near(owner, text, _KINDS, LIKE_MESSAGE, SEARCHED) if text else []
+        alike = (
+            await finder.near(owner, text, _KINDS, briefing.LIKE_A_TASTE, SEARCHED) if text else []
+        )
         return briefing.fitting(text, agent, await finder.anchored(owner, text), alike)
 
     async def begin(self, owner: str, agent: str, call: Call, max_tokens: int) -> str:
         """What to tell the model. The call is recorded and learned from, even if recall fails."""
-        is_own = call.is_new and len(call.said) <= MAX_MEMORY_CHARS
-        told = [stated(statement.text) for statement in told_in(call.said)] if is_own else []
+        told = told_in(call.said) if call.is_new else []
         call = replace(
             call, said=call.said[:MAX_TASK_CHARS], said_before=call.said_before[:MAX_TASK_CHARS]
         )
@@ -79,6 +80,7 @@ class WrappedCalls:
         stored = self._write(owner, wrapped.begin, agent, call, [one.id for one in recalled], told)
         if told:
             self._catch_up(owner, stored)
+        self._delete_overdue_runs(call.at.date())
         return briefing.briefing(recalled)
 
     def end(self, owner: str, call: Call, response: Response) -> None:
@@ -97,8 +99,8 @@ class WrappedCalls:
         await asyncio.wrap_future(self._writer.submit(lambda: None))
 
     def close(self) -> None:
-        for latest in self._catching_up.values():
-            latest.task.cancel()
+        for task in (*self._deleting.values(), *(one.task for one in self._catching_up.values())):
+            task.cancel()
         self._writer.shutdown()
 
     async def _said_to(self, owner: str, response_id: str) -> str:
@@ -106,6 +108,16 @@ class WrappedCalls:
             return (await self.run_of(owner, response_id)).task
         except NotFoundError:
             return ""
+
+    def _delete_overdue_runs(self, today: date) -> None:
+        """Once a day, since a process that only wraps clients has no other occasion to."""
+
+        async def delete() -> None:
+            with suppress(PlanlearnError, RuntimeError):  # It is busy, or the process is exiting.
+                await self._app.delete_overdue_runs()
+
+        if today not in self._deleting:
+            self._deleting = {today: asyncio.create_task(delete())}
 
     def _catch_up(self, owner: str, after: Future[None] | None = None) -> _CatchingUp:
         async def embed() -> None:

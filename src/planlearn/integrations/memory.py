@@ -1,5 +1,6 @@
 """`planlearn.Memory`."""
 
+import asyncio
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -8,6 +9,7 @@ from os import PathLike
 from typing import TYPE_CHECKING, Literal, TypeVar, get_args
 
 from planlearn.app import Workspace
+from planlearn.app.wrapped import RECALL_SECONDS
 from planlearn.core import memory as stored
 from planlearn.core.errors import UsageError
 from planlearn.core.memory import Told
@@ -140,7 +142,10 @@ class Memory:
             briefing = await wrapped.begin(user.owner, agent, call, self._max_tokens)
             return briefing, partial(wrapped.end, user.owner, call)
 
-        return None if self._user.get() is None else await self._call(begin)
+        if self._user.get() is None:
+            return None
+        async with asyncio.timeout(RECALL_SECONDS + 1):  # Opening a database can hang too.
+            return await self._call(begin)
 
     async def _settled(self, work: Callable[[Workspace], Awaitable[T]]) -> T:
         await self.flush_async()

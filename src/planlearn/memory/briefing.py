@@ -9,6 +9,8 @@ from planlearn.memory.statements import Statement
 from planlearn.memory.wording import whole
 
 BY_LIKENESS = 5
+LIKE_A_FACT, LIKE_A_TASTE = 0.25, 0.14
+"""The least cosines. A preference is seldom close to what it bears on: an allergy, and dinner."""
 SCOPE_CHARS = 100
 HEADING = "What this user has told you before. Follow it, unless they now say otherwise:"
 
@@ -26,6 +28,7 @@ def fitting(
         if memory.kind == "fact" and (definition := Statement(memory.text).definition)
         if whole(definition[0]).search(text)
     ]
+    alike = [one for one in alike if one.memory.kind == "preference" or one.likeness >= LIKE_A_FACT]
     nearest = sorted(alike, key=lambda near: -near.likeness * near.memory.strength)
     told = [
         memory

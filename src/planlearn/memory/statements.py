@@ -26,7 +26,8 @@ _SETTLED = re.compile(
     re.IGNORECASE,
 )
 _OF_FORM = re.compile(
-    rf"\b(?:answers?|repl(?:y|ies)|reports?|writ\w+|short|brief|concise|detailed|{LANGUAGES})\b",
+    rf"\b(?:answers?|repl(?:y|ies)|reports?|writ\w+|short|brief|concise|detailed|call me"
+    rf"|{LANGUAGES})\b",
     re.IGNORECASE,
 )
 _SCOPE = re.compile(
@@ -137,7 +138,7 @@ def statements_in(message: str) -> tuple[list[Statement], str]:
         rest = message[message.index(said[0]) + len(said[0]) :]
         if all(map(_states_something, said[1:])):
             return [Statement(one_line(asked + rest))], ""
-    is_own = len(said) <= MAX_SENTENCES and not re.search(r':\s|["“]', message)
+    is_own = is_all_their_own(message)
     statements, others = [], []
     for index, text in enumerate(said):
         if (is_own or index == 0) and (asked := _asked_to_remember(text)):
@@ -147,6 +148,11 @@ def statements_in(message: str) -> tuple[list[Statement], str]:
         else:
             others.append(text)
     return statements, " ".join(others) if statements else message
+
+
+def is_all_their_own(message: str) -> bool:
+    """False if some of it may have been pasted or quoted."""
+    return len(sentences(message)) <= MAX_SENTENCES and not re.search(r':\s|["“]', message)
 
 
 def _sort_of(value: str) -> str:

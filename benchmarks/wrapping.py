@@ -1,0 +1,117 @@
+"""What wrapping a client adds to a call, and how recall grows from 10,000 memories to 100,000."""
+
+import argparse
+import asyncio
+import time
+from collections.abc import Callable
+from pathlib import Path
+from statistics import median, quantiles
+from tempfile import TemporaryDirectory
+
+import numpy as np
+from openai import OpenAI
+
+from benchmarks import harness
+from benchmarks.many_memories import ASKS_FOR_OLDEST, OLDEST, fill, question, statement
+from planlearn import Memory
+from planlearn.app import App, Workspace
+from planlearn.core.settings import load_settings
+from planlearn.integrations.engine import close_apps
+from planlearn.memory.matrix import Matrix
+from planlearn.store import cues
+from tests.support.chat import briefing_in, replying
+from tests.support.scripted_model import ScriptedModel
+
+FEW, MANY = 10_000, 100_000
+ROUNDS, CALLS_A_ROUND, LEARNS_EVERY = 10, 40, 4
+COMPARED, NEAREST = 50, 5
+
+
+def in_turns(arms: dict[str, Callable[[int], object]], settle: Callable[[], None]) -> dict:
+    """Milliseconds by arm. What one arm left to do in the background is over before the next."""
+    samples: dict[str, list[float]] = {name: [] for name in arms}
+    for first in range(0, ROUNDS * CALLS_A_ROUND, CALLS_A_ROUND):
+        for name, action in arms.items():
+            for number in range(first, first + CALLS_A_ROUND):
+                started = time.perf_counter()
+                action(number)
+                samples[name].append(1000 * (time.perf_counter() - started))
+            settle()
+    return samples
+
+
+def wrapping(home: Path) -> dict[str, list[float]]:
+    model, memory = ScriptedModel(), Memory(str(FEW), home=home)
+    model.replies[""] = replying()
+    plain = OpenAI(base_url=model.url, api_key="none")
+    wrapped = memory.register(plain.copy())
+
+    def call(client: OpenAI, number: int) -> None:
+        learns = number % LEARNS_EVERY == 0
+        text = f"Remember that {statement(3 * (MANY + number))}" if learns else question(number)
+        client.chat.completions.create(model="any", messages=[{"role": "user", "content": text}])
+
+    arms = {"Plain call": lambda n: call(plain, n), "Wrapped call": lambda n: call(wrapped, n)}
+    samples = in_turns(arms, memory.flush)
+    briefed = sum("\\n- " in briefing_in(call) for call in model.calls)
+    print(f"Calls that were briefed: {briefed}. Memories learned: {len(memory.all()) - FEW}.")
+    model.close()
+    return samples
+
+
+def recalling(home: Path) -> dict[str, list[float]]:
+    def arm(memory: Memory) -> Callable[[int], object]:
+        started = time.perf_counter()
+        found = [one.text for one in memory.recall(ASKS_FOR_OLDEST)]
+        print(f"First recall: {time.perf_counter() - started:.2f} s. Oldest: {OLDEST in found}.")
+        return lambda number: memory.recall(question(number))
+
+    arms = {f"Recall of {size:,}": arm(Memory(str(size), home=home)) for size in (FEW, MANY)}
+    fresh = iter(range(2 * MANY, 3 * MANY))
+
+    def learn() -> None:
+        for size in (FEW, MANY):
+            Memory(str(size), home=home).add(statement(next(fresh)))
+
+    return in_turns(arms, learn)
+
+
+async def agreement(user: Workspace) -> float:
+    """The share of the nearest by a full scan that the shortlist finds too."""
+    embedder, queries = user.app.settings.embedder, list(map(question, range(COMPARED)))
+    parts = await user.app.store.read(
+        lambda db: list(cues.embedded_after(db, user.owner, embedder, 0))
+    )
+    rows, vectors = [row for part in parts for row in part], await user.app.index.embed(queries)
+    matrix = Matrix(vectors.shape[1])
+    matrix.add(rows)
+    every = np.frombuffer(b"".join(row.vector for row in rows), np.float32).reshape(len(rows), -1)
+    found = 0
+    for query in vectors:
+        exact = {rows[row].id for row in np.argsort(-(every @ query))[:NEAREST]}
+        found += len(exact & matrix.nearest(query, ["fact", "preference"], 0, NEAREST).keys())
+    return found / (COMPARED * NEAREST)
+
+
+async def prepare(home: Path) -> None:
+    async with App(load_settings(home=home)) as app:
+        for size in (FEW, MANY):
+            await fill(app.user(str(size)), size)
+        print(f"Nearest {NEAREST} as by a full scan: {await agreement(app.user(str(MANY))):.1%}.")
+
+
+def main() -> None:
+    argparse.ArgumentParser(description=__doc__).parse_args()
+    with TemporaryDirectory() as folder:
+        asyncio.run(prepare(home := Path(folder)))
+        samples = wrapping(home) | recalling(home)
+        close_apps()
+    rows = [
+        [name, len(ms), f"{median(ms):.1f}", f"{quantiles(ms, n=20)[-1]:.1f}"]
+        for name, ms in samples.items()
+    ]
+    harness.print_table(["", "Samples", "p50 ms", "p95 ms"], rows)
+
+
+if __name__ == "__main__":
+    main()
