@@ -1,0 +1,268 @@
+"""Walks the route table, so a new route is tested by being there.
+
+Ann has one of everything. Bob calls every route with each of her ids, and with her name wherever
+a name can go. He must learn nothing of hers and change nothing of hers.
+"""
+
+import asyncio
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+
+import sqlalchemy as sa
+from fastapi import FastAPI
+from fastapi.openapi.utils import get_openapi
+from fastapi.routing import iter_route_contexts
+
+from planlearn.server import caller, serve
+from planlearn.server.api import create_api
+from planlearn.server.caller import Caller, Runs
+from planlearn.store.schema import metadata
+from tests.server.team import SESSION, serving
+
+PUBLIC = {"/healthz", "/readyz", "/openapi.json"}
+NOBODYS = {"/v1/models/{name}"}
+"""Routes whose parameter names nothing that a user owns."""
+SECRET = "Zanzibar"
+QUESTION = "What is the annual fee for Corvo?"
+WORDS = {"user_id": "ann", "user": "ann", "role": "user", "model": "planlearn"}
+QUIET_SECONDS = 0.2
+"""A stream that never ends is read for this long."""
+
+
+async def furnish(ann):
+    """Everything here has the secret in it. A new kind of thing with an id needs a line."""
+    files = {
+        f"{SECRET}.md": f"# Corvo\n\nThe annual fee for Corvo is €58,200, paid in {SECRET}.",
+        f"{SECRET}.csv": f"{SECRET},amount\nCorvo,1\nTarn,2\n",
+    }
+    await ann.post("/api/v1/sources", files=[("files", file) for file in files.items()])
+    assert SECRET in (await ann.ask(QUESTION))["citations"][0]["quote"]
+    await ann.post(
+        "/api/v1/memories", json={"text": f"The annual fee for Corvo is paid in {SECRET}."}
+    )
+    grid = {"name": SECRET, "columns": ["firm"], "rows": [[SECRET], ["Corvo"]]}
+    await ann.post("/api/v1/grids", json=grid | {"questions": ["Who is {firm}?", "Why {firm}?"]})
+    while (await ann.json("/api/v1/library"))["embedding_left"]:
+        await asyncio.sleep(0.05)
+
+
+@dataclass(frozen=True)
+class Route:
+    method: str
+    path: str
+    operation: dict
+    schemas: dict
+    asks_who_is_calling: bool
+
+    def __str__(self):
+        return f"{self.method} {self.path}"
+
+    @property
+    def names_a_user(self):
+        return "{user_id}" in self.path or "user_id" in self.request("").get("json", {})
+
+    @property
+    def first_parameter(self):
+        return next(iter(re.findall(r"{(?!user_id)(\w+)}", self.path)), None)
+
+    @property
+    def takes_an_id(self):
+        return bool(self.first_parameter) and self.path not in NOBODYS
+
+    def requests(self, ids):
+        """Each id in each place. Optional fields go one at a time, or one refusal would hide all."""
+        fields = {field for one in self.schemas.values() for field in one.get("properties", {})}
+        fields |= {one["name"] for one in self.operation.get("parameters", [])}
+        made = (
+            self.request(id_, field)
+            for field in [
+                None,
+                *(one for one in sorted(fields) if one == "q" or _is_reference(one)),
+            ]
+            for id_ in _suited(ids, self.first_parameter or field or "")
+        )
+        return {repr(request): request for request in made}.values()
+
+    def request(self, id_, optional=None):
+        def value(schema, name=""):
+            if "$ref" in schema:
+                return value(self.schemas[schema["$ref"].rpartition("/")[2]], name)
+            if choices := schema.get("anyOf") or schema.get("oneOf"):
+                return value(choices[0], name)
+            if "enum" in schema or "const" in schema:
+                return schema.get("const") or schema["enum"][0]
+            if schema.get("type") == "object":
+                wanted = [*schema.get("required", []), optional]
+                fields = schema.get("properties", {})
+                return {name: value(fields[name], name) for name in fields if name in wanted}
+            if schema.get("type") == "array":
+                return [value(schema["items"], name)]
+            text = WORDS.get(name, id_ if _is_reference(name) else QUESTION)
+            return {"integer": 1, "number": 1, "boolean": True}.get(schema.get("type"), text)
+
+        path = self.path.replace("{user_id}", "ann")
+        path = re.sub(r"{\w+}", "1", re.sub(r"{\w+}", id_, path, count=1))
+        query = {
+            one["name"]: value(one["schema"], one["name"])
+            for one in self.operation.get("parameters", [])
+            if one["in"] == "query" and (one.get("required") or _is_reference(one["name"]))
+        }
+        request = {"method": self.method, "url": path, "params": query}
+        if optional == "q":
+            query["q"] = "annual fee"
+        content = self.operation.get("requestBody", {}).get("content", {})
+        if "application/json" in content:
+            request["json"] = value(content["application/json"]["schema"])
+        elif content:
+            fields = value(content["multipart/form-data"]["schema"])
+            request["files"] = dict.fromkeys(fields, ("note.md", QUESTION))
+        return request
+
+
+def _is_reference(field):
+    return field in ("user", "sources") or field.endswith(("_id", "_ids"))
+
+
+def _suited(ids, field):
+    """The id of the kind that the field is named after, or failing that, all."""
+    named = {id_ for kind, id_ in ids.items() if field and kind.startswith(field[:3])}
+    return sorted(named or set(ids.values()))
+
+
+def route_table(api):
+    """Also the routes that are left out of the API's description, and whatever is mounted."""
+    for context in iter_route_contexts(api.routes):
+        if context.path in PUBLIC:
+            continue
+        assert getattr(context, "dependant", None), f"{context.path} cannot be walked"
+        alone = FastAPI()
+        alone.add_api_route(
+            context.path, context.endpoint, methods=context.methods, response_model=None
+        )
+        described = get_openapi(title="one", version="1", routes=alone.routes)
+        schemas = described.get("components", {}).get("schemas", {})
+        asks = _depends_on(context.dependant, caller._signed_in)
+        for method, operation in described["paths"][context.path_format].items():
+            if (method, context.path) != ("get", SESSION):
+                yield Route(method.upper(), context.path_format, operation, schemas, asks)
+
+
+def _depends_on(dependant, call):
+    return dependant.call is call or any(_depends_on(one, call) for one in dependant.dependencies)
+
+
+def rows_of(app, owner):
+    with app.store.transaction(write=False) as db:
+        return {
+            table.name: db.execute(
+                sa.select(table).filter_by(owner=owner).order_by(*table.primary_key)
+            ).all()
+            for table in metadata.sorted_tables
+        }
+
+
+def ids_in(rows):
+    """One of each kind."""
+    ids = {
+        table: str(found[0].id)
+        for table, found in rows.items()
+        if found and "id" in found[0]._fields
+    }
+    return ids | {"conversations": rows["runs"][0].conversation_id}
+
+
+async def call(client, request):
+    """Gives the status, and as much of the reply as there is."""
+    text = ""
+    async with client.stream(**request) as reply:
+        endless = request["method"] == "GET" and "event-stream" in reply.headers.get(
+            "Content-Type", ""
+        )
+        with suppress(TimeoutError):
+            async with asyncio.timeout(QUIET_SECONDS if endless else None):
+                async for piece in reply.aiter_text():
+                    text += piece
+    return reply.status_code, text
+
+
+async def faults(team, routes, model):
+    ann, bob, stranger = await team.member("ann"), await team.member("bob"), await team.client()
+    for client in (bob, stranger):
+        client.headers.update({"X-Planlearn-User": "ann", "Last-Event-ID": "0"})
+    await furnish(ann)
+    await bob.post("/api/v1/sources", files={"files": ("own.md", "Corvo has an annual fee.")})
+    model.calls.clear()
+    hers = rows_of(team.app, "ann")
+    ids = ids_in(hers)
+    found = set()
+
+    # What takes an id goes first, while Bob has nothing whose serial number could be one of them.
+    for route in sorted(routes, key=lambda one: (not one.takes_an_id, one.method != "DELETE")):
+        if not route.asks_who_is_calling:
+            found.add(f"{route} does not ask who is calling")
+        if (await call(stranger, route.request(ids["runs"])))[0] != 401:
+            found.add(f"{route} is open to strangers")
+        refusals = {403} if route.names_a_user else {404, 422} if route.takes_an_id else None
+        for request in route.requests(ids):
+            status, text = await call(bob, request)
+            if SECRET.lower() in text.lower():
+                found.add(f"{route} shows Ann's data")
+            if status >= 500 or (refusals and status not in refusals):
+                found.add(f"{route} gives Bob {status}")
+        if (after := rows_of(team.app, "ann")) != hers:
+            found.add(f"{route} changes Ann's data")
+            hers = after
+
+    runs = [await bob.finished(run["id"]) for run in await bob.json("/api/v1/runs")]
+    assert runs and model.calls
+    if SECRET in str([runs, model.calls]):
+        found.add("a run of Bob's read Ann's data")
+
+    # A 404 for Bob proves nothing unless Ann gets further. She deletes last, the newest kind first.
+    for route in sorted(routes[::-1], key=lambda route: route.method == "DELETE"):
+        if route.takes_an_id and not await _reaches(ann, route, ids):
+            found.add(f"{route} was not tested: `furnish` gives Ann nothing that it takes")
+    return found
+
+
+async def _reaches(ann, route, ids):
+    for request in route.requests(ids):
+        status, text = await call(ann, request)
+        if status != 404 and not (status == 422 and re.search(r'"(path|query|body)\b', text)):
+            return True
+    return False
+
+
+def forget_the_caller(api):
+    """Routes with the mistakes that the walk is there to find."""
+
+    @api.get("/open/{run_id}")
+    async def open_to_all(run_id: str, scheduler: Runs):
+        return await scheduler.app.user("ann").run(run_id)
+
+    @api.post("/api/v1/hidden/{name}", include_in_schema=False)
+    async def trusting(name: str, user: Caller):
+        await user.app.user("ann").memory.change_settings(paused=True)
+
+    @api.get("/v1/unknown/{thing_id}")
+    async def of_a_new_kind(thing_id: str, user: Caller):
+        return await user.run("none")
+
+    return api
+
+
+async def test_every_route_is_confined_to_its_caller(open_user, monkeypatch, model):
+    app = open_user(team=True, rate_limit="off", free_runs="off").app
+    api = forget_the_caller(create_api(app))
+    monkeypatch.setattr(serve, "create_api", lambda _: api)
+    async with serving(app) as team:
+        assert await faults(team, list(route_table(api)), model) == {
+            "GET /open/{run_id} does not ask who is calling",
+            "GET /open/{run_id} is open to strangers",
+            "GET /open/{run_id} shows Ann's data",
+            "GET /open/{run_id} gives Bob 200",
+            "POST /api/v1/hidden/{name} gives Bob 200",
+            "POST /api/v1/hidden/{name} changes Ann's data",
+            "GET /v1/unknown/{thing_id} was not tested: `furnish` gives Ann nothing that it takes",
+        }
