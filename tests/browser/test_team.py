@@ -2,7 +2,7 @@ import asyncio
 
 from playwright.async_api import expect
 
-from tests.browser.actions import NORTHWIND, USER, alert, answer, ask, button, upload, visit
+from tests.browser.actions import USER, alert, answer, ask, button, upload, visit
 from tests.server.team import serving
 
 
@@ -14,6 +14,9 @@ async def present(page, token):
 async def test_a_token_signs_in_until_sign_out_or_until_it_is_revoked(page, open_user):
     app = open_user(team=True).app
     made = await app.tokens.create(USER)
+    await app.shared.library.upload(
+        [("handbook.md", b"The notice period for Corvo is 45 days.")], app.report
+    )
     asking = page.get_by_label("Your token")
     async with serving(app) as team:
         await page.goto(team.url)
@@ -21,12 +24,15 @@ async def test_a_token_signs_in_until_sign_out_or_until_it_is_revoked(page, open
         await expect(alert(page)).to_have_text("That token is wrong, or it was revoked.")
 
         await present(page, f" {made.token} ")
-        await button(page, "Add the example library").click()
-        await expect(page.get_by_text("Try on the example library")).to_be_visible()
-        await expect(answer(await ask(page, NORTHWIND))).to_contain_text("Lisbon")
+        await expect(page.get_by_text("Text stays on your team’s server")).to_be_visible()
+        run = await ask(page, "What is the notice period for Corvo?")
+        await expect(answer(run)).to_contain_text("45 days")
         await visit(page, "Library")
         await upload(page, [("mine.md", b"A note of my own.")])
         await expect(page.get_by_role("button", name="Remove mine.md")).to_be_visible()
+        shared = page.get_by_role("listitem").filter(has_text="handbook.md")
+        await expect(shared).to_contain_text("read-only")
+        await expect(shared.get_by_role("button")).to_have_count(0)
         readable = "JSON.stringify([document.cookie, {...localStorage}, {...sessionStorage}])"
         assert "pl_" not in await page.evaluate(readable)
 

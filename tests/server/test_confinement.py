@@ -43,8 +43,6 @@ async def furnish(ann):
     )
     grid = {"name": SECRET, "columns": ["firm"], "rows": [[SECRET], ["Corvo"]]}
     await ann.post("/api/v1/grids", json=grid | {"questions": ["Who is {firm}?", "Why {firm}?"]})
-    while (await ann.json("/api/v1/library"))["embedding_left"]:
-        await asyncio.sleep(0.05)
 
 
 @dataclass(frozen=True)
@@ -71,7 +69,7 @@ class Route:
         return bool(self.first_parameter) and self.path not in NOBODYS
 
     def requests(self, ids):
-        """Each id in each place. Optional fields go one at a time, or one refusal would hide all."""
+        """Each id in each place. Optional fields go singly, or one refusal would hide the rest."""
         fields = {field for one in self.schemas.values() for field in one.get("properties", {})}
         fields |= {one["name"] for one in self.operation.get("parameters", [])}
         made = (
@@ -191,6 +189,7 @@ async def faults(team, routes, model):
     for client in (bob, stranger):
         client.headers.update({"X-Planlearn-User": "ann", "Last-Event-ID": "0"})
     await furnish(ann)
+    await team.app.user("ann").embed()
     await bob.post("/api/v1/sources", files={"files": ("own.md", "Corvo has an annual fee.")})
     model.calls.clear()
     hers = rows_of(team.app, "ann")
@@ -219,8 +218,9 @@ async def faults(team, routes, model):
     if SECRET in str([runs, model.calls]):
         found.add("a run of Bob's read Ann's data")
 
-    # A 404 for Bob proves nothing unless Ann gets further. She deletes last, the newest kind first.
-    for route in sorted(routes[::-1], key=lambda route: route.method == "DELETE"):
+    # A 404 for Bob proves nothing unless Ann gets further. She deletes last, parts before wholes.
+    deleting = [route for route in reversed(routes) if route.method == "DELETE"]
+    for route in [*(route for route in routes if route.method != "DELETE"), *deleting]:
         if route.takes_an_id and not await _reaches(ann, route, ids):
             found.add(f"{route} was not tested: `furnish` gives Ann nothing that it takes")
     return found

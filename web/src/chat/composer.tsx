@@ -8,7 +8,7 @@ import { Button } from "@/components/ui/button";
 import { counted, number } from "@/lib/format";
 import { useStop } from "@/run/use-stop";
 import { useSession } from "@/session/session";
-import { destination } from "@/settings/destination";
+import { useDestination } from "@/settings/destination";
 
 import { ReviewSwitch } from "./review-switch";
 import { SourcePicker } from "./source-picker";
@@ -92,6 +92,7 @@ function Standing() {
   const { ownKey } = useSession();
   const { data: account } = useAccount();
   const [web] = useWeb();
+  const destination = useDestination();
   const model = ownKey ? account?.own_key_model : account?.model;
   if (!account || !model) return null;
   const hosts = [model, ...(!ownKey && account.planner_model ? [account.planner_model] : [])];

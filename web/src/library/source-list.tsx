@@ -68,7 +68,7 @@ function SourceRow({ source }: { source: Source }) {
         )}
       </div>
       {source.shared ? (
-        <Badge className="mr-2">Team library</Badge>
+        <Badge className="mr-2">Team library, read-only</Badge>
       ) : (
         <ConfirmRemoval
           verb="Remove"

@@ -47,7 +47,7 @@ export function SessionGate({ children }: { children: ReactNode }) {
     );
   }
   return (
-    <SessionContext key={user} value={{ user, api, ownKey, setOwnKey, signOut }}>
+    <SessionContext key={user} value={{ user, team, api, ownKey, setOwnKey, signOut }}>
       <SWRConfig value={CACHING}>{children}</SWRConfig>
     </SessionContext>
   );

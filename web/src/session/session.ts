@@ -4,6 +4,8 @@ import type { Api } from "@/api/client";
 
 export interface Session {
   user: string;
+  /** Whether the server is a team’s, and so not the user’s own machine. */
+  team: boolean;
   api: Api;
   /** The user's own OpenAI key, which lives in this tab alone. */
   ownKey: string | null;

@@ -1,7 +1,11 @@
 import type { ModelInUse } from "@/api/types";
+import { useSession } from "@/session/session";
 
-/** Ends a sentence that begins with "Text". */
-export function destination(...models: ModelInUse[]) {
-  const hosts = new Set(models.flatMap(({ host }) => host ?? []));
-  return hosts.size ? `is sent to ${[...hosts].join(" and ")}` : "stays on this machine";
+/** Gives a function that ends a sentence that begins with "Text". */
+export function useDestination() {
+  const here = useSession().team ? "your team’s server" : "this machine";
+  return (...models: ModelInUse[]) => {
+    const hosts = new Set(models.flatMap(({ host }) => host ?? []));
+    return hosts.size ? `is sent to ${[...hosts].join(" and ")}` : `stays on ${here}`;
+  };
 }

@@ -5,7 +5,7 @@ import { Button } from "@/components/ui/button";
 import { Input } from "@/components/ui/input";
 import { useSession } from "@/session/session";
 
-import { destination } from "./destination";
+import { useDestination } from "./destination";
 
 /** Takes the user's own key, keeps it for this tab, and passes it on. */
 export function KeyForm({ action, onKey }: { action: string; onKey?: (key: string) => void }) {
@@ -43,6 +43,7 @@ export function KeyForm({ action, onKey }: { action: string; onKey?: (key: strin
 
 export function KeyTerms() {
   const model = useAccount().data?.own_key_model;
+  const destination = useDestination();
   return (
     <p className="text-xs leading-relaxed text-muted-foreground">
       {model &&

@@ -13,7 +13,7 @@ import { Card } from "@/components/ui/card";
 import { View } from "@/components/view";
 import { useSession } from "@/session/session";
 
-import { destination } from "./destination";
+import { useDestination } from "./destination";
 import { Erase } from "./erase";
 import { KeyForm, KeyTerms } from "./key-form";
 import { Pause } from "./pause";
@@ -84,6 +84,7 @@ function Setting({
 }
 
 function Model({ job, model }: { job: string; model: ModelInUse }) {
+  const destination = useDestination();
   return (
     <div className="flex flex-wrap items-center justify-between gap-2">
       <p className="text-base font-medium">
