@@ -34,7 +34,13 @@ def demo(model: options.Model = None, as_json: options.Json = False) -> None:
 
         runs = []
         with TemporaryDirectory(prefix="planlearn-demo-", ignore_cleanup_errors=True) as scratch:
-            apart = {"home": Path(scratch), "web": False, "tools": [], "mcp": {}}
+            apart = {
+                "database_url": None,
+                "home": Path(scratch),
+                "web": False,
+                "tools": [],
+                "mcp": {},
+            }
             settings = load_settings(model=model).model_copy(update=apart)
             async with App(settings, terminal.report) as app:
                 await announce_models(app, terminal)

@@ -8,7 +8,7 @@ from planlearn.app import Workspace
 from planlearn.core.grid import Definition, StoredCell
 from planlearn.core.names import name_terms, without_qualifier
 from planlearn.core.run import Run
-from planlearn.core.source import Scope, Source
+from planlearn.core.source import SHARED, Scope, Source
 from planlearn.core.text import stem, words
 from planlearn.grids.rows import entries_of
 from planlearn.memory.identity import digest
@@ -35,6 +35,7 @@ class Shelves:
     async def of(cls, user: Workspace, definition: Definition) -> Self:
         everything = await user.library.sources()
         files = await user.app.store.read(source_store.files, user.owner)
+        files |= await user.app.store.read(source_store.files, SHARED)
         usable = [source for source in everything if source.path not in definition.left_out]
         entries = {} if definition.folder is None else entries_of(definition, usable)
         shared = frozenset(source.id for source in usable if _is_read(source, definition.reads))

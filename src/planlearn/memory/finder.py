@@ -79,12 +79,15 @@ class Finder:
 
         if query is None:
             return await self._store.read(find, [])
+        wanted = CUES_A_MEMORY * limit
+        if self._store.conninfo:
+            asked = (owner, self._embedder, query[0].tobytes(), kinds, wanted)
+            return await self._store.read(lambda db: find(db, cues.nearest(db, *asked)))
         matrix = self._matrix(owner, query.shape[1])
 
         def search() -> list[Near]:
             # The lock comes first. An older view of the store would take a new cue for deleted.
             with matrix.lock, self._store.transaction(write=False) as db:
-                wanted = CUES_A_MEMORY * limit
                 return find(db, self._cosines(db, owner, matrix, query[0], kinds, floor, wanted))
 
         return await asyncio.to_thread(search)

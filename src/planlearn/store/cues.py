@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 import sqlalchemy as sa
 
 from planlearn.core.memory import Memory, MemoryKind
-from planlearn.store.dialect import contains
+from planlearn.store.dialect import contains, inner_product
 from planlearn.store.schema import cues
 
 UNEMBEDDED = ""
@@ -99,6 +99,21 @@ def put_vectors(db: sa.Connection, owner: str, embedder: str, by_id: dict[int, b
         del row["id"]
     if rows:
         db.execute(cues.insert(), rows)
+
+
+def nearest(
+    db: sa.Connection,
+    owner: str,
+    embedder: str,
+    vector: bytes,
+    kinds: Collection[Shelved],
+    limit: int,
+) -> list[tuple[str, float]]:
+    """The memory and the cosine of each. PostgreSQL only, where no process keeps vectors."""
+    cosine = inner_product(db, cues.c.vector, vector).label("cosine")
+    query = sa.select(cues.c.memory_id, cosine).filter_by(owner=owner, embedder=embedder)
+    rows = db.execute(query.where(cues.c.kind.in_(kinds)).order_by(cosine.desc()).limit(limit))
+    return [(row.memory_id, row.cosine) for row in rows]
 
 
 def embedded_after(

@@ -44,10 +44,12 @@ def is_postgresql(db: sa.Connection) -> bool:
 
 def upsert(db: sa.Connection, table: sa.Table, row: Row, or_set: Row | None = None) -> None:
     """Insert the row. If its primary key is taken, that row gets `or_set`, or else these values."""
-    key = [column.name for column in table.primary_key]
-    insert = _insert(db, table).values(row)
-    changes = or_set or {name: insert.excluded[name] for name in row if name not in key}
-    db.execute(insert.on_conflict_do_update(index_elements=key, set_=changes))
+    _upsert(db, table, [row], or_set)
+
+
+def upsert_all(db: sa.Connection, table: sa.Table, rows: Sequence[Row]) -> None:
+    if rows:
+        _upsert(db, table, rows, None)
 
 
 def insert_missing(db: sa.Connection, table: sa.Table, rows: Sequence[Row]) -> None:
@@ -133,6 +135,12 @@ def bulk_load(db: sa.Connection, tables: Sequence[sa.Table]) -> Iterator[None]:
             sequence = sa.func.pg_get_serial_sequence(table.name, ids.name)
             db.execute(sa.select(sa.func.setval(sequence, sa.func.max(ids))))
     db.exec_driver_sql(f"ANALYZE {names}, passage_index")
+
+
+def _upsert(db: sa.Connection, table: sa.Table, rows: Sequence[Row], or_set: Row | None) -> None:
+    key, insert = [column.name for column in table.primary_key], _insert(db, table)
+    changes = or_set or {name: insert.excluded[name] for name in rows[0] if name not in key}
+    db.execute(insert.on_conflict_do_update(index_elements=key, set_=changes), rows)
 
 
 def _insert(db: sa.Connection, table: sa.Table) -> "sqlite.Insert | postgresql.Insert":

@@ -151,4 +151,4 @@ def _fts() -> sa.ColumnElement[str]:
 
 def _quoted(word: str) -> str:
     """So that FTS5 never reads a user's word as an operator."""
-    return '"' + word.replace('"', '""') + '"'
+    return '"' + word.replace('"', '""').replace("\0", " ") + '"'

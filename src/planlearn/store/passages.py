@@ -8,7 +8,7 @@ import sqlalchemy as sa
 from planlearn.core.sentences import Span
 from planlearn.core.source import Passage, Scope
 from planlearn.store import keywords
-from planlearn.store.dialect import is_among, upsert
+from planlearn.store.dialect import is_among, upsert_all
 from planlearn.store.schema import documents, passages, sources, vectors
 
 
@@ -81,9 +81,11 @@ def put_vectors(db: sa.Connection, embedder: str, by_id: dict[int, bytes]) -> No
     kept = alive.order_by(passages.c.id).with_for_update(
         read=True, key_share=True, skip_locked=True
     )
-    for passage_id, owner in db.execute(kept).all():
-        row = {"passage_id": passage_id, "owner": owner, "embedder": embedder}
-        upsert(db, vectors, row | {"vector": by_id[passage_id]})
+    rows = [
+        {"passage_id": key, "owner": owner, "embedder": embedder, "vector": by_id[key]}
+        for key, owner in db.execute(kept)
+    ]
+    upsert_all(db, vectors, rows)
 
 
 def within(db: sa.Connection, scope: Scope) -> sa.ColumnElement[bool]:

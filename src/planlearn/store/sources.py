@@ -24,6 +24,8 @@ from planlearn.store.schema import (
     texts,
 )
 
+PASSAGES_A_WRITE = 1000
+
 
 @dataclass(frozen=True)
 class NewPassage:
@@ -194,5 +196,8 @@ def _add_document(db: sa.Connection, owner: str, source_id: str, document: NewDo
     parents = {"owner": owner, "source_id": source_id}
     row = parents | {"title": document.title, "dated": document.dated, "version": version}
     document_id = db.scalar(documents.insert().returning(documents.c.id), row)
-    rows = [parents | vars(passage) | {"document_id": document_id} for passage in document.passages]
-    db.execute(passages.insert(), rows)
+    of_document = parents | {"document_id": document_id}
+    # In parts, since a writer that is silent for long is taken to be frozen.
+    for start in range(0, len(document.passages), PASSAGES_A_WRITE):
+        some = document.passages[start : start + PASSAGES_A_WRITE]
+        db.execute(passages.insert(), [of_document | vars(passage) for passage in some])

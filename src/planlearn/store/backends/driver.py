@@ -42,6 +42,7 @@ class _Columns(PGDDLCompiler):
 class Dialect(PGDialect_psycopg):
     supports_statement_cache = True
     use_insertmanyvalues_wo_returning = True
+    colspecs = {**PGDialect_psycopg.colspecs, sa.Integer: sa.Integer}  # No cast on a parameter.
     type_compiler_cls = _Types
     ddl_compiler = _Columns
 
