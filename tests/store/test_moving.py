@@ -1,0 +1,103 @@
+import asyncio
+import stat
+from pathlib import Path
+
+import pytest
+
+from planlearn.core.errors import PlanlearnError
+from planlearn.core.progress import silent
+from planlearn.core.requests import Reply
+from planlearn.core.run import Feedback, Run
+from planlearn.store import copying, locks
+from tests.support.commands import cli
+from tests.support.plans import OFFICE
+from tests.support.postgres import PASSWORD
+from tests.support.rows import all_rows, checkpointed
+from tests.support.sheets import PAYMENTS
+
+
+@pytest.fixture(autouse=True)
+def on_sqlite(environment, monkeypatch):
+    monkeypatch.delenv("PLANLEARN_DATABASE_URL", raising=False)
+
+
+async def command(*arguments):
+    return await asyncio.to_thread(cli, *arguments)
+
+
+def but_for_machines(store):
+    rows = all_rows(store)
+    return rows | {"roots": [root | {"machine": ""} for root in rows["roots"]]}
+
+
+async def test_a_home_goes_to_postgresql_and_through_backups_unchanged(
+    stocked, open_user, postgres, postgres_url, folder, tmp_path, monkeypatch
+):
+    await stocked.library.upload([(name, text.encode()) for name, text in PAYMENTS.items()], silent)
+    await stocked.app.tokens.create("ann")
+    run = await stocked.ask(OFFICE.format("Northwind"))
+    await stocked.feedback(run.id, Feedback(verdict="good", note="Always cite."))
+    waiting = await stocked.ask(OFFICE.format("Halden"), review=True)
+    before = all_rows(stocked.app.store)
+    assert all(before[name] for name in ("vectors", "cues", "sheets", "originals", "insights"))
+
+    moved = await command("migrate", "--to", postgres_url)
+    assert moved.exit_code == 0 and "runs 2" in moved.stdout and PASSWORD not in moved.output
+    team = open_user(database_url=postgres_url)
+    assert but_for_machines(team.app.store) == before == all_rows(stocked.app.store)
+    assert (await team.add([])).unchanged == (await stocked.add([])).unchanged > 0
+    again = await command("migrate", "--to", postgres_url)
+    assert again.exit_code == 2 and "has data already" in again.stderr
+
+    # Each database is backed up, and each is restored to.
+    second_url, second_home = postgres.database(), tmp_path / "second"
+    assert (await command("backup", "laptop.db")).exit_code == 0
+    monkeypatch.setenv("PLANLEARN_DATABASE_URL", postgres_url)
+    assert (await command("backup", "team.db")).exit_code == 0
+    monkeypatch.setenv("PLANLEARN_DATABASE_URL", second_url)
+    assert (await command("restore", "laptop.db")).exit_code == 0
+    monkeypatch.delenv("PLANLEARN_DATABASE_URL")
+    monkeypatch.setenv("PLANLEARN_HOME", str(second_home))
+    assert (await command("restore", "team.db")).exit_code == 0
+    assert {path.name for path in tmp_path.iterdir()} == {"home", "second", "laptop.db", "team.db"}
+    assert stat.S_IMODE((tmp_path / "team.db").stat().st_mode) == 0o600
+
+    for restored in (open_user(), open_user(database_url=second_url)):
+        assert but_for_machines(restored.app.store) == before
+        assert checkpointed(restored.app.store) == {waiting.id}
+        await restored.reply(waiting.id, Reply(to=waiting.waiting_for.number, decision="approve"))
+        assert (await restored.execute(waiting.id)).short_answer == "Hamburg"
+        stages = [getattr(event.data, "stage", "") for event in await restored.events(waiting.id)]
+        assert stages.count("recall") == 1
+        assert (await restored.add([folder({"new.txt": "Ids go on from the last."})])).added == 1
+
+
+async def test_what_cannot_be_moved_whole_is_not_moved(user, postgres_url, open_user, monkeypatch):
+    await user.memory.add("My cat is Quux")
+    await user.library.upload([("a.txt", b"Pines.")], silent)
+    waiting = await user.app.user("ann").admit(Run(task="x"))
+    with locks.executing(user.app.store, waiting.id):
+        assert "is running" in (await command("migrate", "--to", postgres_url)).stderr
+
+    def fail(*_):
+        raise PlanlearnError("The disk is full.")
+
+    monkeypatch.setattr(copying.keywords, "add", fail)
+    assert (await command("migrate", "--to", postgres_url)).exit_code == 1
+    assert not any(all_rows(open_user(database_url=postgres_url).app.store).values())
+    assert (await command("backup", "half.db")).exit_code == 1
+    assert [path.name for path in Path.cwd().iterdir()] == ["home"]
+
+
+def test_bad_files_are_named_and_left_alone(tmp_path):
+    assert "There is no data in" in cli("backup", "a.db").stderr
+    assert "Name the database" in cli("migrate").stderr
+    assert "Cannot read a.db" in cli("restore", "a.db").stderr
+    cli("runs", "list")
+    assert "Cannot write in nowhere" in cli("backup", "nowhere/a.db").stderr
+    cli("backup", "whole.db")
+    for content in (b"", b"not a database" * 100, (tmp_path / "whole.db").read_bytes()[:20_000]):
+        (tmp_path / "a.db").write_bytes(content)
+        assert "a.db is damaged, or is no backup" in cli("restore", "a.db").stderr
+        assert "exists already" in cli("backup", "a.db").stderr
+        assert (tmp_path / "a.db").read_bytes() == content
