@@ -1,17 +1,34 @@
+import os
+
+import pytest
 from playwright.async_api import expect
 
 from tests.browser.actions import answer, button, start
+from tests.support.cluster import Node
 
 
-async def test_a_question_an_edit_and_a_denial_each_survive_a_restart(page, enter, serve, home):
-    server = serve()
-    await enter(server.url)
+@pytest.fixture
+def restart(tmp_path, home):
+    """Kills the server, if there is one, and starts another at its address. Gives that."""
+    servers, port = [], "0"
 
-    async def restart():
-        nonlocal server
+    async def restart_():
+        nonlocal port
+        for server in servers:
+            server.kill()
+        folder = tmp_path / f"server-{len(servers)}"
+        servers.append(Node(folder, dict(os.environ), "serve", "--port", port, home=home))
+        url = await servers[-1].says(r"http://\S+")
+        port = url.rpartition(":")[2]
+        return url
+
+    yield restart_
+    for server in servers:
         server.kill()
-        server = serve(server.port)
 
+
+async def test_a_question_an_edit_and_a_denial_each_survive_a_restart(page, enter, restart, home):
+    await enter(await restart())
     await page.get_by_role("switch", name="Review").click()
     run = await start(page, "What is the annual fee for that supplier? Save it to fee.md")
     waiting = run.get_by_role("region", name="Waiting for you")

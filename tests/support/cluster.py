@@ -42,13 +42,13 @@ async def until(condition):
 
 
 class Node:
-    """One `planlearn` command, with a home of its own."""
+    """One `planlearn` command, with a home of its own unless it is given one."""
 
-    def __init__(self, folder, environment, *arguments):
+    def __init__(self, folder, environment, *arguments, home=None):
         folder.mkdir(parents=True)
         self._log = folder / "log"
         self._log.touch()
-        environment = {**environment, "PLANLEARN_HOME": str(folder / "home")}
+        environment = {**environment, "PLANLEARN_HOME": str(home or folder / "home")}
         self.process = PROCESSES.Process(target=_main, args=(environment, self._log, arguments))
         self.process.start()
 

@@ -59,29 +59,31 @@ export function Composer({
         onKeyDown={sendOnEnter}
         className="block field-sizing-content max-h-48 w-full resize-none px-4 pt-3 pb-1 text-base outline-none placeholder:text-muted-foreground"
       />
-      <div className="flex items-center gap-2 p-2 pt-1">
+      <div className="flex flex-wrap items-center gap-x-2 p-2 pt-1 max-sm:gap-x-0">
         <SourcePicker picked={sources} onPick={onPickSources} />
         <WebSwitch />
         <ReviewSwitch />
         <StrategyPicker />
-        <p className="min-w-0 flex-1 text-right text-xs text-muted-foreground">
-          {excess > 0 ? (
-            <span role="alert" className="text-destructive">
-              {counted(excess, "character")} over the limit of {number(MAX_TASK_CHARS)}
-            </span>
+        <div className="flex flex-1 basis-60 items-center gap-2">
+          <p className="min-w-0 flex-1 text-right text-xs text-muted-foreground">
+            {excess > 0 ? (
+              <span role="alert" className="text-destructive">
+                {counted(excess, "character")} over the limit of {number(MAX_TASK_CHARS)}
+              </span>
+            ) : (
+              <Standing />
+            )}
+          </p>
+          {going ? (
+            <Button variant="outline" onClick={() => stop(going)}>
+              <Square className="size-3 fill-current" /> Stop
+            </Button>
           ) : (
-            <Standing />
+            <Button size="icon" aria-label="Send" disabled={!sendable} onClick={onSend}>
+              <ArrowUp />
+            </Button>
           )}
-        </p>
-        {going ? (
-          <Button variant="outline" onClick={() => stop(going)}>
-            <Square className="size-3 fill-current" /> Stop
-          </Button>
-        ) : (
-          <Button size="icon" aria-label="Send" disabled={!sendable} onClick={onSend}>
-            <ArrowUp />
-          </Button>
-        )}
+        </div>
       </div>
     </div>
   );

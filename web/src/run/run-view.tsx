@@ -54,7 +54,9 @@ export function RunView({ run, inFocus, onRetry, onLookOnWeb }: Props) {
           {run.task}
         </h2>
         {run.options.web && <Context>The web is on: search queries leave this machine.</Context>}
-        {run.question && <Context>Understood as: {run.question}</Context>}
+        {run.question && !run.task.startsWith(run.question) && (
+          <Context>Understood as: {run.question}</Context>
+        )}
         {run.plan.review === "edited" && <Context>With the plan that you wrote.</Context>}
         {run.constraints.length > 0 && <Context>Keeping to: {run.constraints.join(" ")}</Context>}
         <p role="status" className="sr-only">
