@@ -7,7 +7,7 @@ import time
 import pytest
 
 from planlearn.app import EXAMPLE_LIBRARY
-from planlearn.core.run import Run
+from planlearn.core.run import Run, RunOptions
 from planlearn.workers.scheduler import Scheduler
 from planlearn.workers.shared_queue import MAX_DEATHS
 from tests.support.chaos import Chaos
@@ -35,7 +35,8 @@ async def user(cluster):
 
 
 async def submit(user, vendor):
-    return (await Scheduler(user.app).submit(user, Run(task=OFFICE.format(vendor)), None)).id
+    run = Run(task=OFFICE.format(vendor), options=RunOptions(memory=False))
+    return (await Scheduler(user.app).submit(user, run, None)).id
 
 
 async def test_a_run_moves_on_from_a_stopped_worker_and_a_paused_one_which_writes_no_more(

@@ -34,9 +34,12 @@ async def abandonable(work: Callable[[], T]) -> T:
     return await asyncio.wrap_future(done)
 
 
-async def cancel_all(tasks: Iterable[asyncio.Task[Any]]) -> None:
-    """Returns when they have all wound down."""
-    tasks = list(tasks)
-    for task in tasks:
-        task.cancel()
-    await asyncio.gather(*tasks, return_exceptions=True)
+async def cancel_all(tasks: Iterable[asyncio.Task[Any]], again_after: float | None = None) -> None:
+    """Returns when they have all wound down. Python 3.11's `wait_for` can swallow a cancel, so
+    a task that would never end by itself needs `again_after`, in seconds."""
+    pending = every = set(tasks)
+    while pending:
+        for task in pending:
+            task.cancel()
+        _, pending = await asyncio.wait(pending, timeout=again_after)
+    await asyncio.gather(*every, return_exceptions=True)

@@ -26,6 +26,8 @@ class PatientManager(JobManager):
         self._in_doubt: set[int] = set()
 
     async def fetch_job(self, queues: Iterable[str] | None, worker_id: int) -> Job | None:
+        if self.closing:  # This stops a worker that missed being cancelled.
+            raise ConnectorException
         try:
             job = await self._fetched_unawares(worker_id)
             if job is None and await self._may_fetch():
@@ -66,8 +68,10 @@ class PatientManager(JobManager):
             try:
                 return await call(*args, **kwargs)
             except ConnectorException as error:
-                if self.closing or not _is_outage(error):
+                if not _is_outage(error):
                     raise
+                if self.closing:
+                    return None
             await asyncio.sleep(RETRY_SECONDS)
 
 

@@ -90,7 +90,7 @@ class Scheduler:
         """Runs that are under way go back to being queued."""
         self.feed.close()
         await asyncio.gather(self._own_keys.close(), self._queue.close())
-        await cancel_all(self._chores)
+        await cancel_all(self._chores, again_after=1)
 
     async def _start_run(
         self,

@@ -36,6 +36,7 @@ BEATS_A_TIMEOUT = 6
 DRAIN_SHARE = 2 / 3
 """Of the timeout. Procrastinate sends no heartbeat while it drains, so it must be done by then."""
 POLL_SECONDS = 1.0
+CONNECT_SECONDS = 5
 FORGET_WORKERS_AFTER_SECONDS = 24 * 3600
 """One that wakes to find itself forgotten has to start again."""
 WORKER = "planlearn worker"
@@ -59,8 +60,8 @@ class SharedQueue:
             configure=_commit_at_once,
             min_size=1,
             max_size=1,
+            timeout=CONNECT_SECONDS,
             # The pool backs off without limit. Giving up soon makes it start afresh.
-            timeout=self._timeout / BEATS_A_TIMEOUT,
             reconnect_timeout=RETRY_SECONDS,
         )
         self._queue = procrastinate.App(connector=connector)
@@ -69,6 +70,7 @@ class SharedQueue:
 
     async def open(self) -> None:
         await self._queue.open_async()
+        await self._may_fetch()  # So that a server says at its start who will do the work.
         work = [self._keep_rescuing(), *map(self._work, get_args(Lane))]
         self._tasks = [asyncio.create_task(one) for one in work]
 
@@ -108,8 +110,9 @@ class SharedQueue:
                     install_signal_handlers=False,
                 )
             except ConnectorException as error:
-                _log.warning("The queue cannot be read: %s", error.__cause__)
-                await asyncio.sleep(RETRY_SECONDS)
+                if not self._manager.closing:
+                    _log.warning("The queue cannot be read: %s", error.__cause__)
+                    await asyncio.sleep(RETRY_SECONDS)
 
     async def _carry_out(
         self, context: procrastinate.JobContext, owner: str, ticket: dict[str, Any]
@@ -145,7 +148,7 @@ class SharedQueue:
         return alone
 
     async def _keep_rescuing(self) -> None:
-        while True:
+        while not self._manager.closing:
             await asyncio.sleep(self._timeout / BEATS_A_TIMEOUT)
             try:
                 if await self.can_tell_the_dead():
