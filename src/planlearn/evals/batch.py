@@ -11,6 +11,7 @@ from planlearn.core.budget import Budget, Usage
 from planlearn.core.errors import ModelError, OutOfBudgetError
 from planlearn.core.progress import silent
 from planlearn.core.run import RESUMABLE, UNFINISHED, Run, RunOptions
+from planlearn.store.runs import Permit
 
 if TYPE_CHECKING:
     from planlearn.models.choose import Models
@@ -78,6 +79,8 @@ class Batch:
     """Held while a run executes, for a server that has others waiting. It may give the models."""
     width: int | None = None
     """Runs at once. None: as the settings say, or else as many as the model takes."""
+    permit: Permit | None = None
+    """For a job from the shared queue, which stops when another worker has been given it."""
     _failures: int = 0
     _shares: int = 1
 
@@ -108,7 +111,12 @@ class Batch:
                 await (self.submit or self.user.submit)(run, key)
             budget = _on_top_of(run.usage, budget, options.budget)
             async with self.place() as models:
-                return await self.user.resume(run.id, budget=budget, models=models)
+                run = await self.user.resume(
+                    run.id, budget=budget, models=models, permit=self.permit
+                )
+        if self.permit:  # A run that was taken over comes back as it stands, which is no result.
+            await self.user.app.store.read(self.permit)
+        return run
 
     async def each(self, jobs: Iterable[T], work: Callable[[T], Awaitable[object]]) -> None:
         """As many at once as the model takes. The first error stops them all."""
