@@ -27,6 +27,7 @@ SETTINGS = (
     "SEARXNG_",
     "BRAVE_",
     "TAVILY_",
+    "OTEL_",
 )
 
 

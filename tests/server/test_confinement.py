@@ -19,6 +19,7 @@ from planlearn.server.api import create_api
 from planlearn.server.caller import Caller, Runs
 from planlearn.store.schema import metadata
 from tests.server.team import SESSION, serving
+from tests.support.processes import wait_for
 
 PUBLIC = {"/healthz", "/readyz", "/openapi.json"}
 NOBODYS = {"/v1/models/{name}"}
@@ -189,7 +190,7 @@ async def faults(team, routes, model):
     for client in (bob, stranger):
         client.headers.update({"X-Planlearn-User": "ann", "Last-Event-ID": "0"})
     await furnish(ann)
-    await team.app.user("ann").embed()
+    await _settled(team.app.user("ann"))
     await bob.post("/api/v1/sources", files={"files": ("own.md", "Corvo has an annual fee.")})
     model.calls.clear()
     hers = rows_of(team.app, "ann")
@@ -224,6 +225,13 @@ async def faults(team, routes, model):
         if route.takes_an_id and not await _reaches(ann, route, ids):
             found.add(f"{route} was not tested: `furnish` gives Ann nothing that it takes")
     return found
+
+
+async def _settled(user):
+    """Nothing is still being written for the user."""
+    await user.embed()
+    for run in await user.runs(100):
+        await asyncio.to_thread(wait_for, lambda id_=run.id: not user.is_executing(id_))
 
 
 async def _reaches(ann, route, ids):
