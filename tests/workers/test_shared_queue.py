@@ -3,21 +3,28 @@
 import asyncio
 from contextlib import AsyncExitStack
 
+import psycopg
 import pytest
+from procrastinate.exceptions import ConnectorException
+from procrastinate.manager import JobManager
+from typer.testing import CliRunner
 
 from planlearn.app import EXAMPLE_LIBRARY
+from planlearn.cli.main import app
 from planlearn.core.errors import ConflictError, DatabaseDownError
 from planlearn.core.run import Run
 from planlearn.store import jobs, runs
+from planlearn.workers import shared_queue
 from planlearn.workers.scheduler import Scheduler
 from planlearn.workers.shared_feed import SharedFeed
-from tests.support.cluster import ended
+from tests.support.cluster import ended, until
 from tests.support.hosting import hosting
 from tests.support.http import Client, frames
 from tests.support.plans import OFFICE, REST
 
 pytestmark = pytest.mark.usefixtures("on_postgres")
 
+JOBS = "SELECT id, args FROM planlearn.procrastinate_jobs"
 TASK = OFFICE.format("Northwind")
 
 
@@ -117,8 +124,58 @@ async def test_a_commit_that_is_lost_with_the_database_is_made_again_and_nothing
 
 async def test_a_worker_whose_job_was_handed_on_cannot_claim_the_run(user, postgres, on_postgres):
     run = await Scheduler(user.app).submit(user, Run(task="hi"), None)
-    [(job_id,)] = postgres.sql("SELECT id FROM planlearn.procrastinate_jobs", on_postgres)
+    [(job_id, _)] = postgres.sql(JOBS, on_postgres)
     await user.app.store.write(jobs.hand_on, user.owner, job_id, None)
     with pytest.raises(ConflictError, match="taken over"):
         await user.execute(run.id, permit=lambda db: jobs.check_still_held(job_id, db))
     assert len(await user.events(run.id)) == 1
+
+
+async def test_a_fetch_whose_reply_is_lost_does_not_strand_the_job(start_worker, user, monkeypatch):
+    fetch, lost = JobManager.fetch_job, []
+
+    async def lose_the_first(manager, queues, worker_id):
+        if (job := await fetch(manager, queues, worker_id)) and not lost:
+            lost.append(job)
+            raise ConnectorException from psycopg.OperationalError()
+        return job
+
+    monkeypatch.setattr(JobManager, "fetch_job", lose_the_first)
+    run = await Scheduler(user.app).submit(user, Run(task="hi"), None)
+    await start_worker(worker_timeout=3600)
+    assert ((await ended(user, run.id)).status, len(lost)) == ("answered", 1)
+
+
+async def test_a_grid_is_taken_over_from_a_worker_that_still_holds_its_cell(
+    start_worker, start_server, user, model, postgres, on_postgres, monkeypatch
+):
+    monkeypatch.setitem(shared_queue.PLACES, "batches", 1)  # So that it cannot succeed itself.
+    await user.add([EXAMPLE_LIBRARY])
+    await start_worker()
+    client = await start_server()
+    arrived, release = model.hold(lambda call: True)
+    grid = {
+        "columns": ["supplier"],
+        "rows": [["Northwind"]],
+        "questions": [OFFICE.format("{supplier}")],
+    }
+    path = f"/api/v1/grids/{(await client.post('/api/v1/grids', json=grid)).json()['id']}"
+    await client.post(f"{path}/fill", json={})
+    assert await asyncio.to_thread(arrived.wait, 60)
+    model.intercept = lambda call: None
+    [(job_id, given)] = postgres.sql(JOBS, on_postgres)
+    await user.app.store.write(jobs.hand_on, user.owner, job_id, jobs.Ticket(**given["ticket"]))
+    await start_worker()
+
+    async def if_filled():
+        filled = await client.json(path)
+        return filled["status"] != "filling" and filled
+
+    assert [cell["text"] for cell in (await until(if_filled))["cells"]] == ["Lisbon"]
+    release.set()
+
+
+def test_a_worker_says_that_it_needs_postgresql(monkeypatch):
+    monkeypatch.delenv("PLANLEARN_DATABASE_URL")
+    refused = CliRunner().invoke(app, ["worker"])
+    assert (refused.exit_code, "set PLANLEARN_DATABASE_URL" in refused.stderr) == (2, True)
