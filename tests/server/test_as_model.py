@@ -1,7 +1,7 @@
 import openai
 import pytest
 
-from tests.support.plans import OFFICE, own, written
+from tests.support.plans import OFFICE, fee, own, written
 from tests.support.scripted_model import error
 
 NORTHWIND = {"role": "user", "content": OFFICE.format("Northwind")}
@@ -77,6 +77,7 @@ async def test_a_call_is_made_only_after_a_yes_to_the_whole_request(start, model
     async with official(client) as theirs:
         asked = (await chat(theirs, task)).choices[0].message.content
         assert 'content: "Hello"' in asked and asked.endswith("Reply yes or no.")
+        model.replies["WrittenPlan"] = written(fee("Quillon"))
         altered = {"role": "assistant", "content": asked.replace("Hello", "Bye")}
         await chat(theirs, task, altered, user("yes"))
         assert not list(home.rglob("note.md"))

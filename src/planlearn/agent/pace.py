@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from planlearn.core.errors import Interruption
 from planlearn.core.plan import Plan, Step
 
 
-class Paused(Exception):  # noqa: N818 - It is no error.
+class Paused(Interruption):
     """The run is left queued, and goes on when it is executed again."""
 
 

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 P = ParamSpec("P")
 
 SEARCHED = 10
-CATCH_UP_SECONDS = 0.5
+CATCH_UP_SECONDS = 2
 """So long a recall waits for what was just learned to be stored and embedded."""
 RECALL_SECONDS = 5
 MAX_BACKLOG = 10_000
