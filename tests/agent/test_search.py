@@ -97,7 +97,7 @@ async def test_a_search_backtracks_from_a_dead_end(strong, model, strategy):
 
 
 async def test_a_graph_merges_what_a_tree_pays_for_twice(stocked, model):
-    model.replies["Ruling"] = lambda call: odds(0.35 if "account owner" in call.prompt else 0.99)
+    model.replies["Ruling"] = lambda call: odds(0.55 if "account owner" in call.prompt else 0.99)
     paid = {}
     for strategy in ("tree", "graph"):
         model.calls.clear()
@@ -128,6 +128,13 @@ async def test_a_plan_that_leaves_out_a_name_of_the_task_is_planned_again(strong
     run = await strong.ask(FEE.format("Halden"))
     assert run.short_answer == "€126,500"
     assert run.earlier_plans[0].branch.dropped == "It leaves out Halden."
+
+
+async def test_half_a_comparison_breaks_a_constraint_and_a_name_in_passing_does_not(strong, model):
+    model.replies["WrittenPlan"] = written(fee("Halden"))
+    half = await strong.ask("Which costs more, Halden or Quillon?", strategy="single")
+    assert (half.plan.branch.shortfall, half.memories_learned) == ("It leaves out Quillon.", [])
+    assert (await strong.ask("What is the fee for Halden, for my report to Ada?")).score == 1
 
 
 def test_uct_follows_the_priors_and_then_the_results():

@@ -44,7 +44,7 @@ def store_learning(
         return []
     whole = run.short_answer is not None or not gives_value(run.plan)
     worked = whole and (run.score or 0) >= LEARN_FROM_SCORE
-    if run.options.practice and not (worked and run.status == "answered"):
+    if run.options.practice and not (worked and succeeded(run)):
         return []  # The task's own run has already counted against what it used.
     learned = []
     if worked and run.plan.pattern_id is None and not _has_source_text(run):

@@ -10,6 +10,7 @@ from planlearn.agent.session import Session
 from planlearn.core.memory import Pattern
 from planlearn.core.plan import Plan, Step
 from planlearn.memory.patterns import Fit
+from planlearn.memory.standing import chance
 from planlearn.memory.wording import gist
 
 ANGLES_BORROWED = 3
@@ -32,6 +33,7 @@ async def replayed(session: Session, fit: Fit) -> Plan | None:
         plan = own_tools.callable_with(session.toolbox, validated(fit.plan()))
     except ValueError:
         return None
+    plan.branch.prior = round(chance(fit.memory), 2)
     if fit.memory.id not in session.run.memories_used:
         session.run.memories_used.append(fit.memory.id)
     return await _fitted(session, plan)

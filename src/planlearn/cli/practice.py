@@ -50,7 +50,7 @@ def practice(
             terminal.if_interrupted = "What was learned is kept. Run it again to go on."
             report = await practise(mine, budget, limit, follow)
         terminal.result(report, _report_blocks(report))
-        return 3 if report.out_of_budget else 0
+        return 1 if any(task.error for task in report.tasks) else 3 * report.out_of_budget
 
     run_command(work, as_json=as_json)
 
@@ -69,6 +69,7 @@ def _report_blocks(report: "PracticeReport") -> Iterator["RenderableType"]:
     rows = [(one.run_id[:8], one.outcome, one.branches_tried, one.task) for one in report.tasks]
     yield ""
     yield from table(["Run", "Outcome", "Plans", "Task"], rows, empty="No task was begun.")
+    yield from (plain(f"{one.run_id[:8]}: {one.error}", "red") for one in report.tasks if one.error)
     for memory in report.learned:
         yield plain(f"Learned {memory.kind} {memory.id[:8]}: {memory.text}", "cyan")
     if report.out_of_budget:

@@ -16,18 +16,19 @@ from planlearn.core.text import STOP_WORDS, one_line, words
 BUDGET = Budget(max_seconds=3600)
 """For all the tasks of one practice together."""
 
-Outcome = Literal["learned", "known", "not reached", "under way", "stopped"]
+Outcome = Literal["learned", "reached", "not reached", "under way", "stopped"]
 
 
 class Practised(Record):
     run_id: str = Field(description="The practice run, which has the branches that were tried.")
     conversation_id: str
     task: str
-    outcome: Outcome = Field(description="Known: a pattern that was already stored reaches it.")
+    outcome: Outcome = Field(description="Reached: it got it right, and stored nothing new.")
     answer: str | None
     branches_tried: int
     memories_learned: list[str]
     usage: Usage
+    error: str | None
 
     @classmethod
     def of(cls, run: Run) -> "Practised":
@@ -40,20 +41,18 @@ class Practised(Record):
             branches_tried=run.plan.branches_tried,
             memories_learned=run.memories_learned,
             usage=run.usage,
+            error=run.error,
         )
 
 
 def exercises(runs: Sequence[Run], planner: str) -> list[Run]:
     """A practice run for each task that is due, from a user's runs, newest first. Those with a
-    correction come first.
+    correction come first, and those whose practice was stopped come last.
 
     A task is due again when its correction changes, or when another model would plan.
     """
-    done = [
-        run.options.practice
-        for run in runs
-        if run.options.practice and run.status in (*UNFINISHED, "answered", "unanswered")
-    ]
+    tried = [run.options.practice for run in runs if run.options.practice]
+    done = [run.options.practice for run in runs if _outcome(run) != "stopped"]
     deciding: dict[str, Run] = {}
     for run in sorted(runs, key=lambda run: run.feedback is None):  # A verdict outweighs a rerun.
         if not (run.options.practice or run.agent):
@@ -63,7 +62,7 @@ def exercises(runs: Sequence[Run], planner: str) -> list[Run]:
         for run in deciding.values()
         if _went_wrong(run) and (exercise := _exercise(run, planner)) not in done
     ]
-    due.sort(key=lambda pair: pair[0].right is None)
+    due.sort(key=lambda pair: (pair[0] in tried, pair[0].right is None))
     return [_practice_run(exercise, run) for exercise, run in due]
 
 
@@ -98,7 +97,7 @@ def _practice_run(exercise: Exercise, run: Run) -> Run:
 
 def _outcome(run: Run) -> Outcome:
     if run.status == "answered":
-        return "learned" if run.memories_learned else "known"
+        return "learned" if run.memories_learned else "reached"
     if run.status == "unanswered":
         return "not reached"
     return "under way" if run.status in UNFINISHED else "stopped"

@@ -12,7 +12,7 @@ from planlearn.core.memory import Memory
 from planlearn.core.practice import Practised
 from planlearn.core.progress import silent
 from planlearn.core.run import Run
-from planlearn.evals.batch import Purse
+from planlearn.evals.batch import FAILURES_IN_A_ROW, Purse
 
 
 class PracticeReport(BaseModel):
@@ -42,10 +42,10 @@ async def practise(
         run.options.model = user.app.settings.chosen_model
         await user.submit(run)
         ended = await user.execute(run.id, listener=follow(run))
-        if ended.status == "failed":
-            raise ModelError(f"{ended.error} Practice stopped. What it had learned is kept.")
         purse.charge(ended)
         done.append(Practised.of(ended))
+        if sum(bool(task.error) for task in done[-FAILURES_IN_A_ROW:]) == FAILURES_IN_A_ROW:
+            raise ModelError(f"{ended.error} Practice stopped. What it had learned is kept.")
         if out_of_budget := ended.status == "partial" and run.options.budget != own:
             break
     return PracticeReport(

@@ -17,6 +17,7 @@ ID_CHARS = 8
 
 _ACTIONS = {
     "lookup": "Look up one fact, and note the sentence that states it",
+    "sift": "Go through the sentences on its subject for one fact, and note the one that states it",
     "search": "Find the documents that have these words",
     "gather": "Collect quoted findings on one angle",
     "read": "Read a whole document",

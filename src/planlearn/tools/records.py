@@ -38,7 +38,7 @@ async def by_sentence(
         return candidates
     spans = [(found, _telling(found.passage, question)) for found in records[:PASSAGES]]
     texts = [readable(span.of(found.passage.text)) for found, held in spans for span in held]
-    models = [_bare(question), *(one.quote for one in corrections if one.quote)]
+    models = [bare(question), *(one.quote for one in corrections if one.quote)]
     if (vectors := await shelf.embed([*models, *texts])) is None:
         return candidates
     cosines = (vectors[len(models) :] @ vectors[: len(models)].T).max(axis=1).tolist()
@@ -93,7 +93,7 @@ def _telling(passage: Passage, question: Question) -> list[Span]:
     return [span for span in spans if holds(span.of(passage.text))]
 
 
-def _bare(question: Question) -> str:
+def bare(question: Question) -> str:
     """With its name or its year in it, a question is nearest to whatever repeats those."""
     text = question.text
     for word in filter(None, (question.about, *question.years)):

@@ -10,12 +10,12 @@ from planlearn.core.sentences import readable, sentences
 from planlearn.core.source import Passage
 from planlearn.core.text import coverage, terms, words
 from planlearn.library.shelf import Shelf
-from planlearn.tools.candidates import Question, could_hold, find_candidates, focused
+from planlearn.tools.candidates import WORDS_WEIGHT, Question, could_hold, find_candidates, focused
 from planlearn.tools.lookup import SPEAKS_TO, Lookup, outcome_of, read_briefly
+from planlearn.tools.records import bare
 from planlearn.tools.tool import Context, Miss, titles
 
 PASSAGES, SENTENCES = 8, 2
-WORDS_WEIGHT = 0.3
 
 
 class Sift(Lookup):
@@ -65,9 +65,7 @@ class Sift(Lookup):
 
 
 async def _ranked(shelf: Shelf, question: Question, found: list[Passage]) -> list[Passage]:
-    # With the name in it, the question is nearest to whichever sentence repeats the name.
-    asked = question.text.replace(question.about, "it") if question.about else question.text
-    vectors = await shelf.embed([asked, *(readable(one.text) for one in found)])
+    vectors = await shelf.embed([bare(question), *(readable(one.text) for one in found)])
     cosines = [0.0] * len(found) if vectors is None else (vectors[1:] @ vectors[0]).tolist()
     worth = [
         cosine + WORDS_WEIGHT * coverage(question.topic, terms(one.text))

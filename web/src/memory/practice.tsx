@@ -23,7 +23,7 @@ import { useSession } from "@/session/session";
 const AT_ONCE = 5;
 const OUTCOMES: Record<Practised["outcome"], { label: string; tone: Tone }> = {
   learned: { label: "Learned a plan", tone: "memory" },
-  known: { label: "Already known", tone: "success" },
+  reached: { label: "Right, nothing new", tone: "success" },
   "not reached": { label: "Not reached", tone: "warning" },
   "under way": { label: "Under way", tone: "neutral" },
   stopped: { label: "Stopped", tone: "neutral" },

@@ -6,7 +6,7 @@ from pydantic import BaseModel
 
 from planlearn import prompts
 from planlearn.agent.planning.validate import validated
-from planlearn.core.plan import Plan, Step
+from planlearn.core.plan import Origin, Plan, Step
 from planlearn.core.text import one_line, shorten, terms
 from planlearn.library.shelf import Shelf
 from planlearn.memory.wording import STAND_INS
@@ -53,4 +53,6 @@ async def reworded(model: MeteredModel, plan: Plan, lookups: Sequence[Step]) -> 
 def _with(plan: Plan, changed: Sequence[Step]) -> Plan:
     by_id = {step.id: step for step in (*plan.top_steps, *changed)}
     steps = [Step(id=one.id, tool=one.tool, args=one.args, why=one.why) for one in by_id.values()]
-    return validated(Plan(steps=steps, answer_from=plan.answer_from, outline=plan.outline))
+    origin: Origin = "planned" if plan.origin == "planned" else "adapted"
+    fresh = Plan(origin=origin, steps=steps, answer_from=plan.answer_from, outline=plan.outline)
+    return validated(fresh)

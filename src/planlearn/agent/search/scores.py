@@ -1,12 +1,13 @@
 """How good a branch is, by what code can check of its real results."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
-from planlearn.agent.answer import compose, gives_value, is_answered
+from planlearn.agent.answer import compose, is_answered
 from planlearn.agent.planning import english
 from planlearn.core.names import name_terms, names_in
 from planlearn.core.plan import Plan, strings_in
-from planlearn.core.run import Exercise, Run
+from planlearn.core.run import Run
 from planlearn.core.scoring import is_exact, would_accept
 from planlearn.core.text import is_english
 from planlearn.tools import READINGS
@@ -15,8 +16,9 @@ RETRY_PENALTY = 0.1
 GAP_PENALTY = 0.1
 BROKEN = 0.4
 """What is left of a score for each broken constraint: too little for the plan to be learned."""
-PROGRESS = 0.2
+PROGRESS = 0.08
 """The most that a branch with no answer is worth to a search, for the steps that it finished."""
+NOT_RIGHT = "Its answer is not the right one."
 
 
 def score(plan: Plan, broken: Sequence[str] = (), gaps: Sequence[str] = ()) -> float:
@@ -45,7 +47,7 @@ def score(plan: Plan, broken: Sequence[str] = (), gaps: Sequence[str] = ()) -> f
 def merit(plan: Plan) -> float:
     """Its score; or with no answer, a little for how far it got."""
     finished = sum(step.status == "done" for step in plan.top_steps) / len(plan.top_steps)
-    return plan.branch.score or PROGRESS * BROKEN * finished
+    return plan.branch.score or PROGRESS * finished
 
 
 def is_held(plan: Plan) -> bool:
@@ -57,19 +59,12 @@ def broken_constraints(run: Run, plan: Plan) -> list[str]:
     """What is wrong with an answer that every step's own check let through."""
     if not is_answered(plan):
         return []
-    answer = compose(plan).short_answer
-    broken = list(_against_the_task(run.goal, plan, answer)) if answer else []
-    if (exercise := run.options.practice) and not reaches(exercise, plan):
-        broken.append("Its answer is not the right one.")
-    return broken
-
-
-def reaches(exercise: Exercise, plan: Plan) -> bool:
-    if (answer := compose(plan).short_answer) is None:
-        return is_answered(plan) and not gives_value(plan) and exercise.right is None
-    if exercise.right is not None:
-        return would_accept(answer, [exercise.right])
-    return exercise.wrong is None or not is_exact(answer, [exercise.wrong])
+    answer, exercise = compose(plan).short_answer, run.options.practice
+    if exercise and exercise.right:  # The user's word settles it.
+        return [] if answer and would_accept(answer, [exercise.right]) else [NOT_RIGHT]
+    if answer and exercise and exercise.wrong and is_exact(answer, [exercise.wrong]):
+        return [NOT_RIGHT]
+    return list(_against_the_task(run.goal, plan, answer)) if answer else []
 
 
 def _against_the_task(task: str, plan: Plan, answer: str) -> Iterator[str]:
@@ -83,12 +78,21 @@ def _against_the_task(task: str, plan: Plan, answer: str) -> Iterator[str]:
     if last.tool in READINGS and any(step.result == answer for step in before):
         yield "Its last step only repeats the one before."
     if all(step.tool in (*READINGS, "compare") for step in plan.top_steps):
-        said = [text for step in plan.top_steps for text in strings_in(step.inputs)]
-        read = [
-            f"{found.title} {found.locator} {found.quote}"
-            for step in plan.top_steps
-            for found in (step.outcome.evidence if step.outcome else [])
-        ]
-        covered = name_terms(" ".join([*said, *read]))
-        if left_out := [name for name in names_in(task) if covered.isdisjoint(name_terms(name))]:
-            yield f"It leaves out {left_out[0]}."
+        yield from (f"It leaves out {name}." for name in _left_out(task, plan)[:1])
+
+
+def _left_out(task: str, plan: Plan) -> list[str]:
+    """Names that are in no step and no quote: all of the task's, or one of a pair. Any other may
+    only set the scene."""
+    said = [text for step in plan.top_steps for text in strings_in(step.inputs)]
+    read = [
+        f"{found.title} {found.locator} {found.quote}"
+        for step in plan.top_steps
+        for found in (step.outcome.evidence if step.outcome else [])
+    ]
+    names, covered = names_in(task), name_terms(" ".join([*said, *read]))
+    missing = [name for name in names if covered.isdisjoint(name_terms(name))]
+    pairs = [
+        pair for pair in pairwise(names) if any(j.join(pair) in task for j in (" and ", " or "))
+    ]
+    return [name for name in missing if missing == names or any(name in pair for pair in pairs)]

@@ -9,7 +9,7 @@ from planlearn.agent.answer import compose, is_answered
 from planlearn.agent.search.moves import open_moves
 from planlearn.agent.search.policies import Policy, policy_of
 from planlearn.agent.search.reuse import merged_into
-from planlearn.agent.search.scores import is_held, merit, reaches
+from planlearn.agent.search.scores import is_held, merit
 from planlearn.agent.session import Session
 from planlearn.core.budget import Usage
 from planlearn.core.events import Payload, Settled
@@ -78,7 +78,8 @@ def best_branch(run: Run) -> Plan:
     def rank(plan: Plan) -> tuple[bool, bool, float, bool]:
         works = not plan.branch.shortfall
         is_theirs, borne_out = plan.review == "edited", _is_borne_out(plan, scored)
-        return works and is_theirs, works and borne_out, merit(plan), works or not plan.pattern_id
+        worth = 1.0 if works and borne_out else merit(plan)
+        return works and is_theirs, works and borne_out, worth, works or not plan.pattern_id
 
     return max((plan for plan in scored if not _extension_of(plan, scored)), key=rank)
 
@@ -107,12 +108,12 @@ async def settle(session: Session, *said: Payload) -> bool:
 
 
 def succeeded(run: Run) -> bool:
-    exercise = run.options.practice
-    return reaches(exercise, run.plan) if exercise else is_answered(run.plan)
+    """A practice run has only succeeded with an answer that passes every check."""
+    return is_answered(run.plan) and not (run.options.practice and run.plan.branch.shortfall)
 
 
 def _answer(run: Run) -> Answer:
-    if is_answered(run.plan) and not succeeded(run):  # It is known to be wrong.
+    if is_answered(run.plan) and not succeeded(run):
         return Answer(answer=NOT_REACHED, lead=NOT_REACHED)
     return compose(run.plan, outages=run.outages)
 
@@ -163,7 +164,9 @@ def _why_dropped(plan: Plan, best: Plan, branches: Sequence[Plan]) -> str:
         return f"It came to the same results as branch {twin.branch.number}."
     if best.review == "edited":
         return f"Branch {winner.number} is your own plan."
-    if _is_borne_out(best, branches) and not _is_borne_out(plan, branches):
+    if _is_borne_out(best, branches):
+        if _is_borne_out(plan, branches):
+            return f"It gave the same answer as branch {winner.number}."
         return f"Two other plans agree on the answer of branch {winner.number}."
     if branch.score == winner.score:
         return f"It scored no better than branch {winner.number}."

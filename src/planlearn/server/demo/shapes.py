@@ -20,6 +20,7 @@ _TASK_TYPES = {
     "compare": "comparison",
     "calculate": "calculation",
     "lookup": "lookup",
+    "sift": "lookup",
 }
 
 
