@@ -75,6 +75,7 @@ async def test_the_token_decides_who_is_calling_and_no_secret_is_stored(team):
     ):
         refused = await stranger.get(ACCOUNT, headers=headers)
         assert (refused.status_code, refused.headers["WWW-Authenticate"]) == (401, "Bearer")
+    assert "token create" in (await stranger.get("/v1/models")).json()["error"]["message"]
 
     await ann.delete("/api/v1/account/data", params={"library": True})
     assert (await browser.get(ACCOUNT)).status_code == 200

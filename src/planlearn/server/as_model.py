@@ -44,9 +44,9 @@ class _Route(APIRoute):
             try:
                 return await handle(request)
             except RequestValidationError as error:
-                return _refusal(UsageError(errors.fields_at_fault(error)))
+                return errors.openai_reply_to(UsageError(errors.fields_at_fault(error)))
             except PlanlearnError as error:
-                return _refusal(error)
+                return errors.openai_reply_to(error)
 
         return explained
 
@@ -122,7 +122,7 @@ async def complete(
     try:
         run = await to_the_end()
     except PlanlearnError as error:  # A client that tried again would be charged for a new run.
-        return _refusal(error, {"X-Should-Retry": "false"})
+        return errors.openai_reply_to(error, {"X-Should-Retry": "false"})
     message = {"role": "assistant", "content": _content(run)}
     choice = {"index": 0, "message": message, "finish_reason": _finish_reason(run)}
     return JSONResponse(_head(run, "chat.completion") | {"choices": [choice], "usage": _usage(run)})
@@ -156,7 +156,7 @@ async def _chunks(
             yield ": working\n\n"
         run = ending.result()
     except PlanlearnError as error:
-        yield _frame(_problem(error, 503))
+        yield _frame(errors.openai_problem(error, 503))
         return
     finally:
         ending.cancel()
@@ -191,16 +191,3 @@ def _usage(run: Run) -> Json:
 
 def _frame(data: Json) -> str:
     return f"data: {to_json(data).decode()}\n\n"
-
-
-def _refusal(error: PlanlearnError, headers: dict[str, str] | None = None) -> JSONResponse:
-    usual = errors.reply_to(error)
-    status = 400 if usual.status_code == 422 else usual.status_code
-    kept = {name: value for name, value in usual.headers.items() if name != "content-length"}
-    return JSONResponse(_problem(error, status), status, kept | (headers or {}))
-
-
-def _problem(error: PlanlearnError, status: int) -> Json:
-    kinds = {402: "insufficient_quota", 429: "rate_limit_error", 503: "server_error"}
-    kind = kinds.get(status, "invalid_request_error")
-    return {"error": {"message": text_of(str(error)), "type": kind, "param": None, "code": None}}

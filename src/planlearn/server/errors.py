@@ -54,6 +54,22 @@ def reply_to(error: errors.PlanlearnError) -> JSONResponse:
     return JSONResponse({"detail": storable(str(error))}, status, challenge)
 
 
+def openai_reply_to(
+    error: errors.PlanlearnError, headers: dict[str, str] | None = None
+) -> JSONResponse:
+    """For /v1: the shape that chat front ends show."""
+    usual = reply_to(error)
+    status = 400 if usual.status_code == 422 else usual.status_code
+    kept = {name: value for name, value in usual.headers.items() if name != "content-length"}
+    return JSONResponse(openai_problem(error, status), status, kept | (headers or {}))
+
+
+def openai_problem(error: errors.PlanlearnError, status: int) -> dict[str, Any]:
+    kinds = {402: "insufficient_quota", 429: "rate_limit_error", 503: "server_error"}
+    kind = kinds.get(status, "invalid_request_error")
+    return {"error": {"message": storable(str(error)), "type": kind, "param": None, "code": None}}
+
+
 def install(api: FastAPI) -> None:
     @api.exception_handler(errors.PlanlearnError)
     async def explain(_request: Request, error: errors.PlanlearnError) -> JSONResponse:

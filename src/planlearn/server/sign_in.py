@@ -38,14 +38,15 @@ class SignIn:
         if scope["type"] != "http" or not is_api(scope["path"]):
             return await self._app(scope, receive, send)
         request = Request(scope)
+        refuse = errors.openai_reply_to if scope["path"].startswith("/v1/") else errors.reply_to
         try:
             credential = await self._identify(request)
         except (SignInError, ForbiddenError) as error:
-            reply = self._app if _asks_who_it_is(request) else errors.reply_to(error)
+            reply = self._app if _asks_who_it_is(request) else refuse(error)
             return await reply(scope, receive, send)
         except PlanlearnError as error:  # It names the database, and this may be a stranger.
             _log.warning("A token could not be checked: %s", error)
-            reply = errors.reply_to(PlanlearnError("The database does not answer. Try again."))
+            reply = refuse(PlanlearnError("The database does not answer. Try again."))
             return await reply(scope, receive, send)
         request.state.credential = credential
         async with self._revocation.ending(credential, send) as send_until_revoked:
