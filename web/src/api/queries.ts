@@ -30,7 +30,10 @@ function useQuery<Body>(
   options?: SWRConfiguration<Body, Error>,
 ) {
   const { api } = useSession();
-  return useSWR<Body, Error>(key, () => bodyOf(call(api)), options);
+  // SWR stops polling once the interval is 0, and asks again only if it is given a new function.
+  const every = options?.refreshInterval;
+  const polling = typeof every === "function" && { refreshInterval: (data?: Body) => every(data) };
+  return useSWR<Body, Error>(key, () => bodyOf(call(api)), { ...options, ...polling });
 }
 
 /** Gives a function that reads these topics again, wherever they are shown. */

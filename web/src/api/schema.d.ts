@@ -1702,7 +1702,7 @@ export interface components {
             to?: number | null;
             /**
              * Decision
-             * @description Rejecting a call skips it. Rejecting anything else cancels.
+             * @description Rejecting skips a call or a further plan, and else cancels.
              */
             decision?: ("approve" | "reject") | null;
             /** @description To run in place of the one shown. */
@@ -2081,7 +2081,7 @@ export interface components {
              * Review
              * @description What a person did with it before it ran.
              */
-            review: ("approved" | "edited") | null;
+            review: ("approved" | "edited" | "rejected") | null;
             /**
              * Success Criteria
              * @default []
@@ -2169,10 +2169,10 @@ export interface components {
             task: string;
             /**
              * Outcome
-             * @description Known: a pattern that was already stored reaches it.
+             * @description Reached: it got it right, and stored nothing new.
              * @enum {string}
              */
-            outcome: "learned" | "known" | "not reached" | "under way" | "stopped";
+            outcome: "learned" | "reached" | "not reached" | "under way" | "stopped";
             /** Answer */
             answer: string | null;
             /** Branches Tried */
@@ -2180,6 +2180,8 @@ export interface components {
             /** Memories Learned */
             memories_learned: string[];
             usage: components["schemas"]["Usage"];
+            /** Error */
+            error: string | null;
         };
         /** Problem */
         Problem: {
@@ -2294,7 +2296,7 @@ export interface components {
             to?: number | null;
             /**
              * Decision
-             * @description Rejecting a call skips it. Rejecting anything else cancels.
+             * @description Rejecting skips a call or a further plan, and else cancels.
              */
             decision?: ("approve" | "reject") | null;
             /** @description To run in place of the one shown. */
