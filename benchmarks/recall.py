@@ -5,10 +5,9 @@ Each corpus is embedded once, into a SQLite home, which `migrate` then copies to
 
 import argparse
 import asyncio
-import time
 from contextlib import closing
 from pathlib import Path
-from statistics import mean, median
+from statistics import mean
 
 from pydantic import SecretStr
 
@@ -23,25 +22,21 @@ from tests.support.postgres import Postgres
 
 K = 5
 SETS = ("2wiki", "hotpotqa")
-EVERYTHING = Scope("default")
 
 
-async def measure(settings: Settings, questions: list[dict]) -> list[str]:
+async def measure(settings: Settings, owner: str, questions: list[dict]) -> list[str]:
     """The share of each question's gold documents that are among the first five passages."""
     async with App(settings) as app:
-        nearest = Nearest(settings.embedder, floor=-1)
-        seconds = []
+        everything, nearest = Scope(owner), Nearest(settings.embedder, floor=-1)
 
         async def search(question: str) -> set[str]:
-            started = time.perf_counter()
-            hits = await app.index.search(EVERYTHING, question, K)
-            seconds.append(time.perf_counter() - started)
+            hits = await app.index.search(everything, question, K)
             return {hit.passage.title for hit in hits}
 
         async def by_embedding(question: str) -> set[str]:
             (vector,) = await app.index.embed([question])
-            ids = await app.store.read(nearest.cosines, EVERYTHING, vector, K, [])
-            return {one.title for one in await app.store.read(passages.with_ids, EVERYTHING, ids)}
+            ids = await app.store.read(nearest.cosines, everything, vector, K, [])
+            return {one.title for one in await app.store.read(passages.with_ids, everything, ids)}
 
         async def recall(find) -> str:
             shares = []
@@ -52,35 +47,34 @@ async def measure(settings: Settings, questions: list[dict]) -> list[str]:
 
         by_keyword = await recall(search)  # An index whose embedder is not loaded has only that.
         await app.index.load(silent)
-        seconds.clear()
-        fused = await recall(search)
-        return [fused, by_keyword, await recall(by_embedding), f"{median(seconds) * 1000:.0f}"]
+        return [await recall(search), by_keyword, await recall(by_embedding)]
 
 
-async def stock(settings: Settings, corpus: Path) -> None:
+async def stock(settings: Settings, owner: str, corpus: Path) -> None:
     async with App(settings) as app:
-        await app.user(EVERYTHING.owner).add([corpus])
-        await app.user(EVERYTHING.owner).embed()
+        await app.user(owner).add([corpus])
+        await app.user(owner).embed()
 
 
 def main() -> None:
     arguments = argparse.ArgumentParser(description=__doc__)
     arguments.add_argument("--data", type=Path, required=True, help=f"has {' and '.join(SETS)}")
     arguments.add_argument("--split", default="test")
+    arguments.add_argument("--sets", nargs="+", default=SETS)
     options = arguments.parse_args()
     rows = []
     with closing(Postgres()) as server:
-        for name in SETS:
+        for name in options.sets:
             questions = list(harness.read_jsonl(options.data / name / f"{options.split}.jsonl"))
             laptop = load_settings(home=harness.RESULTS / f"recall-{name}")
             laptop.database_url = None
-            asyncio.run(stock(laptop, options.data / name / "corpus.jsonl"))
+            asyncio.run(stock(laptop, name, options.data / name / "corpus.jsonl"))
             url = SecretStr(server.empty_database())
             moving.migrate(laptop, url, silent)
             team = laptop.model_copy(update={"database_url": url})
             for database, settings in (("SQLite", laptop), ("PostgreSQL", team)):
-                rows.append([name, database, *asyncio.run(measure(settings, questions))])
-    harness.print_table(["Set", "Database", "Fused", "BM25", "Embeddings", "Fused, ms"], rows)
+                rows.append([name, database, *asyncio.run(measure(settings, name, questions))])
+    harness.print_table(["Set", "Database", "Fused", "BM25", "Embeddings"], rows)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """Finding passages: by keyword, by document, and their vectors."""
 
 from collections.abc import Iterable, Sequence, Set
+from itertools import chain
 from typing import Any
 
 import sqlalchemy as sa
@@ -71,7 +72,10 @@ def count_unembedded(db: sa.Connection, scope: Scope, embedder: str) -> int:
 def next_unembedded(
     db: sa.Connection, scope: Scope, embedder: str, after: int, limit: int
 ) -> list[Passage]:
-    return _select(db, within(db, scope) & (passages.c.id > after) & _unembedded(embedder), limit)
+    due = within(db, scope) & (passages.c.id > after) & _unembedded(embedder)
+    # One owner's come from the index in order. Those of two together would all have to be sorted.
+    each = (_select(db, (passages.c.owner == owner) & due, limit) for owner in scope.owners)
+    return sorted(chain(*each), key=lambda passage: passage.id)[:limit]
 
 
 def put_vectors(db: sa.Connection, embedder: str, by_id: dict[int, bytes]) -> None:
