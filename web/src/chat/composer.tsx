@@ -65,7 +65,7 @@ export function Composer({
         <ReviewSwitch />
         <StrategyPicker />
         <div className="flex flex-1 basis-60 items-center gap-2">
-          <p className="min-w-0 flex-1 text-xs text-muted-foreground max-md:order-last max-md:basis-full max-md:px-2 md:text-right">
+          <p className="min-w-0 flex-1 text-right text-xs text-muted-foreground">
             {excess > 0 ? (
               <span role="alert" className="text-destructive">
                 {counted(excess, "character")} over the limit of {number(MAX_TASK_CHARS)}
@@ -75,17 +75,11 @@ export function Composer({
             )}
           </p>
           {going ? (
-            <Button variant="outline" className="ml-auto" onClick={() => stop(going)}>
+            <Button variant="outline" onClick={() => stop(going)}>
               <Square className="size-3 fill-current" /> Stop
             </Button>
           ) : (
-            <Button
-              size="icon"
-              className="ml-auto"
-              aria-label="Send"
-              disabled={!sendable}
-              onClick={onSend}
-            >
+            <Button size="icon" aria-label="Send" disabled={!sendable} onClick={onSend}>
               <ArrowUp />
             </Button>
           )}
