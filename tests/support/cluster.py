@@ -27,7 +27,9 @@ PROCESSES.set_forkserver_preload(
         "planlearn.server.serve",
         "planlearn.agent.graph",
         "planlearn.agent.runner",
+        "planlearn.library.library",
         "planlearn.models.remote",
+        "openai.resources.chat",
         "planlearn.workers.shared_queue",
     ]
 )

@@ -7,10 +7,8 @@ import psycopg
 import pytest
 from procrastinate.exceptions import ConnectorException
 from procrastinate.manager import JobManager
-from typer.testing import CliRunner
 
 from planlearn.app import EXAMPLE_LIBRARY
-from planlearn.cli.main import app
 from planlearn.core.errors import ConflictError, DatabaseDownError
 from planlearn.core.run import Run
 from planlearn.store import jobs, runs
@@ -18,6 +16,7 @@ from planlearn.workers import shared_queue
 from planlearn.workers.scheduler import Scheduler
 from planlearn.workers.shared_feed import SharedFeed
 from tests.support.cluster import ended, until
+from tests.support.commands import cli
 from tests.support.hosting import hosting
 from tests.support.http import Client, frames
 from tests.support.plans import OFFICE, REST
@@ -41,6 +40,7 @@ def start_worker(stack, open_user):
         worker = Scheduler(open_user(openai_api_key="sk-worker", **settings).app, as_worker=True)
         stack.push_async_callback(worker.close)
         await worker.open()
+        return worker
 
     return start
 
@@ -85,6 +85,21 @@ async def test_any_server_streams_a_workers_run_and_cancelling_reaches_it(
     assert "draft" in [frame["event"] for frame in rest]
     assert (await user.run(stuck)).status == "cancelled"
     assert {call.key for call in model.calls} == {"sk-worker"}
+
+
+async def test_a_worker_that_is_stopped_finishes_its_run_and_takes_no_other(
+    start_worker, user, model
+):
+    await user.add([EXAMPLE_LIBRARY])
+    arrived, release = model.hold(lambda call: True)
+    worker, scheduler = await start_worker(worker_timeout=300), Scheduler(user.app)
+    begun = await scheduler.submit(user, Run(task=TASK), None)
+    assert await asyncio.to_thread(arrived.wait, 60)
+    stopping = asyncio.create_task(worker.close())
+    later = await scheduler.submit(user, Run(task=TASK), None)
+    release.set()
+    await stopping
+    assert [(await user.run(run.id)).status for run in (begun, later)] == ["answered", "queued"]
 
 
 async def test_users_take_turns(start_worker, user):
@@ -177,5 +192,5 @@ async def test_a_grid_is_taken_over_from_a_worker_that_still_holds_its_cell(
 
 def test_a_worker_says_that_it_needs_postgresql(monkeypatch):
     monkeypatch.delenv("PLANLEARN_DATABASE_URL")
-    refused = CliRunner().invoke(app, ["worker"])
+    refused = cli("worker")
     assert (refused.exit_code, "set PLANLEARN_DATABASE_URL" in refused.stderr) == (2, True)

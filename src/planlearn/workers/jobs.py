@@ -37,6 +37,9 @@ class Order:
     def name(self) -> str:
         return f"{self.kind}/{self.subject}/{self.owner}"
 
+    def __str__(self) -> str:
+        return f"{self.kind} {self.subject or self.owner}"
+
 
 @dataclass(frozen=True)
 class Job:
@@ -86,12 +89,12 @@ async def carry_out(order: Order, executor: Executor) -> Order | None:
             await asyncio.sleep(DATABASE_RETRY_SECONDS)
             continue
         except (ConflictError, NotFoundError):
-            _log.info("The %s %s is over, or is going on elsewhere", order.kind, order.subject)
+            _log.info("Job %s is over, or is going on elsewhere", order)
         except PlanlearnError as error:
-            _log.warning("The %s %s failed: %s", order.kind, order.subject, error)
+            _log.warning("Job %s failed: %s", order, error)
             await give_up(executor.app, order, str(error))
         except Exception as error:
-            _log.exception("The %s %s failed", order.kind, order.subject)
+            _log.exception("Job %s failed", order)
             bug = f"planlearn failed with {type(error).__name__}. This is a bug; please report it."
             await give_up(executor.app, order, bug)
         return None

@@ -154,7 +154,8 @@ class SharedQueue:
                 if await self.can_tell_the_dead():
                     stalled = self._manager.get_stalled_jobs(seconds_since_heartbeat=self._timeout)
                     for job in await stalled:
-                        await self._rescue(job.id or 0, **job.task_kwargs)  # type: ignore[arg-type]
+                        given: dict[str, Any] = job.task_kwargs
+                        await self._rescue(job.id or 0, **given)
             except (ConnectorException, DatabaseDownError):
                 continue
             except Exception:
@@ -171,9 +172,7 @@ class SharedQueue:
             await give_up(self._app, order, reason)
         again = _ticket(order, deaths) if deaths < MAX_DEATHS else None
         if await self._store.write(jobs.hand_on, owner, job_id, again):
-            _log.warning(
-                "The %s %s has lost its worker (%d so far)", lost.kind, lost.subject, deaths
-            )
+            _log.warning("Job %s has lost its worker (%d so far)", order, deaths)
 
 
 def _ticket(order: Order, deaths: int) -> Ticket:
