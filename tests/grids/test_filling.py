@@ -157,6 +157,7 @@ async def test_a_model_that_is_down_stops_it_and_failed_cells_are_tried_again(mo
     assert (await fill(await define(FEE))).counts == {"answered": 4}
 
 
+@pytest.mark.usefixtures("database")
 async def test_a_correction_teaches_the_column_and_is_never_overwritten(
     user, model, docs, grids, define, fill
 ):

@@ -49,6 +49,7 @@ async def test_other_wording_is_left_to_the_model(clerk, name):
     assert (await clerk.ask(FEE.format(name))).usage.model_calls == 1
 
 
+@pytest.mark.usefixtures("database")
 async def test_a_correction_takes_the_shortcut_away(clerk):
     runs = await learn_from(clerk, NAMES[:4])
     await clerk.memory.change_settings(paused=False)

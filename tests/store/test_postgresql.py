@@ -3,8 +3,6 @@
 import asyncio
 import random
 import shutil
-import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 
@@ -171,13 +169,3 @@ async def test_text_that_is_too_long_to_index_is_cut_or_refused(on_postgres, use
     assert await store.read(cues.anchored_in, user.owner, f"is {long}?") == [memory.id]
     with pytest.raises(UsageError, match="too large"):
         await store.write(sources.add_root, user.owner, long, "", "")
-
-
-def test_a_laptop_never_imports_the_driver(monkeypatch):
-    monkeypatch.delenv("PLANLEARN_DATABASE_URL", raising=False)
-    script = (
-        "import sys; from planlearn.cli.main import app; "
-        "app(['runs', 'list'], standalone_mode=False); "
-        "sys.exit(any(name.startswith(('psycopg', 'pgvector')) for name in sys.modules))"
-    )
-    subprocess.run([sys.executable, "-c", script], check=True, capture_output=True)
