@@ -7,6 +7,8 @@ from opentelemetry.semconv._incubating.attributes import gen_ai_attributes
 from opentelemetry.semconv._incubating.metrics import gen_ai_metrics
 
 from planlearn.app import EXAMPLE_LIBRARY
+from planlearn.core.errors import ConflictError
+from planlearn.core.requests import Reply
 from planlearn.core.token import new_secret
 from planlearn.tracing import otlp
 from planlearn.tracing.destination import CAPTURE_CONTENT, Destination, destination_in
@@ -116,6 +118,20 @@ async def test_content_goes_out_when_asked_for_but_never_a_key(
     assert model.calls[-1].key == KEY
     assert KEY.encode() not in collector.everything and pasted.encode() not in collector.everything
     assert "Exporting traces and metrics by OTLP, with the text" in notices[0]
+
+
+async def test_waiting_is_no_error_and_each_stretch_has_its_own_tokens(collector, stocked):
+    waiting = await stocked.ask(TASK, review=True)
+    await stocked.reply(waiting.id, Reply(to=waiting.waiting_for.number, decision="approve"))
+    run = await stocked.execute(waiting.id)
+    with pytest.raises(ConflictError):
+        await stocked.execute(run.id)
+    await stocked.app.close()
+
+    stretches = [attributes(span) for span in named(collector.spans, "invoke_agent")]
+    assert [one["planlearn.run.status"] for one in stretches] == ["waiting", "answered"]
+    assert [one["gen_ai.usage.input_tokens"] for one in stretches] == [100, 200]
+    assert not any("error.type" in attributes(span) for span in collector.spans)
 
 
 async def test_a_collector_that_hangs_holds_nothing_up(collector, stocked, monkeypatch):

@@ -29,6 +29,7 @@ from planlearn.models.metered import Meter
 from planlearn.store import locks, memories, runs
 from planlearn.store.database import Store
 from planlearn.toolbox.toolbox import Toolbox
+from planlearn.tracing.tracer import Tracer
 
 CANCEL_POLL_SECONDS = 0.25
 EMPTY_LIBRARY = (
@@ -51,6 +52,7 @@ async def execute_run(
     web: Visit | None,
     listener: Listener,
     report: Reporter,
+    tracer: Tracer,
     resume_with: Budget | None = None,
     permit: runs.Permit | None = None,
     only: Sequence[Step] | None = None,
@@ -78,11 +80,10 @@ async def execute_run(
             if run.plan.steps:
                 used = await store.read(memories.with_ids, owner, run.memories_used)
                 session.recalled.advice = [one for one in used if not (one.pattern or one.shortcut)]
-            await _while_owned(session, report)
-    return await store.read(runs.get, owner, run_id)
+            return await tracer.run(owner, run, _while_owned(session, report))
 
 
-async def _while_owned(session: Session, report: Reporter) -> None:
+async def _while_owned(session: Session, report: Reporter) -> Run:
     """Work on the run until it ends, or until someone cancels it, even from another process."""
 
     async def work_unless_fenced_off() -> None:
@@ -98,6 +99,7 @@ async def _while_owned(session: Session, report: Reporter) -> None:
         await asyncio.wait([work])
     if not work.cancelled():
         work.result()
+    return await session.store.read(runs.get, session.owner, session.run.id)
 
 
 async def _to_the_end(session: Session, report: Reporter) -> None:

@@ -242,15 +242,14 @@ class Workspace:
     ) -> Run:
         from planlearn.agent.runner import execute_run
 
-        app, run = self.app, await self.run(run_id)
-        options = run.options
+        app, options = self.app, (await self.run(run_id)).options
         if models is None and options.own_key:
             raise UsageError(f"Run {run_id} uses its caller's own key. Resume it in the dashboard.")
         await self.delete_overdue_runs()
         models = models or await app.models()
         await app.drop_expired()
         web = app.web.visit(real_owner(self.owner)) if options.web else None
-        work = execute_run(
+        return await execute_run(
             app.store,
             app.index,
             app.finder,
@@ -261,11 +260,11 @@ class Workspace:
             web,
             listener,
             app.report,
+            app.tracer,
             resume_with,
             permit,
             only,
         )
-        return await app.tracer.run(self.owner, run, work)
 
     async def run(self, run_id: str) -> Run:
         return await self.app.store.read(runs.get, self.owner, run_id)

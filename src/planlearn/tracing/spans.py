@@ -45,6 +45,15 @@ current: ContextVar[Traced | None] = ContextVar("traced", default=None)
 
 
 @contextmanager
+def working_on(traced: Traced) -> Iterator[None]:
+    outer = current.set(traced)
+    try:
+        yield
+    finally:
+        current.reset(outer)
+
+
+@contextmanager
 def measuring(operation: Operation) -> Iterator[None]:
     if not ((traced := current.get()) and traced.exporter):
         yield

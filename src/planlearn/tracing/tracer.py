@@ -12,7 +12,7 @@ from planlearn.core.progress import Notice, Reporter
 from planlearn.core.run import Run, real_owner
 from planlearn.tracing.destination import destination_in
 from planlearn.tracing.operation import Operation
-from planlearn.tracing.spans import Traced, current, measuring, message
+from planlearn.tracing.spans import Traced, measuring, message, working_on
 
 if TYPE_CHECKING:
     from planlearn.tracing.otlp import Exporter
@@ -39,52 +39,48 @@ class Tracer:
         self._report(Notice(str(destination)))
         return Exporter(destination)
 
-    async def run(self, owner: str, before: Run, work: Awaitable[Run]) -> Run:
-        """One go at a run, until it ends or waits. One that is resumed has a trace for each."""
+    async def run(self, owner: str, run: Run, work: Awaitable[Run]) -> Run:
+        """One stretch of a run, until it ends or waits. `work` changes `run` as it goes, and gives
+        it as it was last stored."""
         invocation = Operation(
             "invoke_agent planlearn",
             "gen_ai.invoke_agent.duration",
             {"gen_ai.operation.name": "invoke_agent", "gen_ai.agent.name": "planlearn"},
-            content={"gen_ai.input.messages": [message("user", before.task)]},
+            {"gen_ai.request.model": run.model},
+            {"gen_ai.input.messages": [message("user", run.task)]},
         )
-        outer = current.set(Traced(before, real_owner(owner), self.exporter))
-        try:
-            with measuring(invocation):
-                _log.info("Run started")
-                try:
-                    after = await work
-                except asyncio.CancelledError:
-                    invocation.labels["planlearn.run.status"] = "interrupted"
-                    _log.info("Run interrupted")
-                    raise
-                _conclude(invocation, before, after)
-                return after
-        finally:
-            current.reset(outer)
+        with working_on(Traced(run, real_owner(owner), self.exporter)), measuring(invocation):
+            _log.info("Run started")
+            spent = run.usage.model_copy()
+            try:
+                stored = await work
+            except BaseException as error:
+                invocation.labels["planlearn.run.status"] = "interrupted"
+                _log.info("Run interrupted", extra={"fields": {"error": type(error).__name__}})
+                raise
+            finally:  # Only this stretch's, so that a sum of spans counts nothing twice.
+                invocation.details |= {
+                    "gen_ai.usage.input_tokens": run.usage.input_tokens - spent.input_tokens,
+                    "gen_ai.usage.output_tokens": run.usage.output_tokens - spent.output_tokens,
+                }
+            _conclude(invocation, stored)
+            return stored
 
     async def close(self) -> None:
         if exporter := vars(self).pop("exporter", None):
             await asyncio.to_thread(exporter.close)
 
 
-def _conclude(invocation: Operation, before: Run, after: Run) -> None:
-    """A span has only what this go spent, so that a sum of spans counts nothing twice."""
-    invocation.labels |= {
-        "planlearn.run.status": after.status,
-        "planlearn.plan.origin": after.plan.origin if after.plan.steps else None,
-    }
-    invocation.details |= {
-        "gen_ai.request.model": after.model,
-        "gen_ai.usage.input_tokens": after.usage.input_tokens - before.usage.input_tokens,
-        "gen_ai.usage.output_tokens": after.usage.output_tokens - before.usage.output_tokens,
-        "planlearn.run.score": after.score,
-    }
-    if after.answer:
-        answer = message("assistant", after.answer, finish_reason="stop")
+def _conclude(invocation: Operation, run: Run) -> None:
+    invocation.labels["planlearn.run.status"] = run.status
+    invocation.labels["planlearn.plan.origin"] = run.plan.origin if run.plan.steps else None
+    invocation.details["planlearn.run.score"] = run.score
+    if run.answer:
+        answer = message("assistant", run.answer, finish_reason="stop")
         invocation.content["gen_ai.output.messages"] = [answer]
-    fields = {"fields": {"status": after.status, "error": after.error, **after.usage.model_dump()}}
-    if after.status == "failed":
+    extra = {"fields": {"status": run.status, "error": run.error, **run.usage.model_dump()}}
+    if run.status == "failed":
         invocation.fail("RunFailed")
-        _log.warning("Run failed", extra=fields)
+        _log.warning("Run failed", extra=extra)
     else:
-        _log.info("Run stopped", extra=fields)
+        _log.info("Run stopped", extra=extra)
