@@ -25,3 +25,13 @@ async def test_a_figure_in_a_sentence_on_something_else_is_not_offered(user, mod
     run = await user.ask(NOTICE, sources=[folder(files)])
     assert (run.status, model.called("Reading")) == ("unanswered", [])
     assert "It is not stated in “Arko terms”" in run.answer
+
+
+async def test_code_and_not_the_model_holds_a_record_to_its_year(user, model, folder):
+    files = {
+        f"{year}.md": f"# Arko terms\n\nThe annual fee is {fee}."
+        for year, fee in {2024: "€58,200", 2025: "€84,000"}.items()
+    }
+    run = await user.ask("What is the annual fee for Arko in 2024?", sources=[folder(files)])
+    assert run.short_answer == "€58,200"
+    assert "2024" not in model.called("Reading")[0].prompt

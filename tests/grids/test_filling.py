@@ -171,6 +171,9 @@ async def test_a_correction_teaches_the_column_and_is_never_overwritten(
     corrected = await grids.confirm(first.id, 0, 0, "100000")
     assert corrected.evidence[0].quote == "With tax, the fee comes to €100,000."
     assert (await user.run(corrected.run_id)).feedback.verdict == "bad"
+    assert [(one.kind, one.losses) for one in await user.memory.newest() if one.pattern] == [
+        ("pattern", 0)
+    ]
     await user.feedback(first.cells[1].run_id, Feedback(verdict="good"))
     await grids.redo_column(first.id, 0)
     assert shown(await fill(first)) == ["100000", "€58,200", "€300,000", "€400,000"]

@@ -11,8 +11,13 @@ from planlearn.memory.shortcuts import note_sightings
 from planlearn.store import erasure, grids, learning_settings, memories, outings, runs, sightings
 
 
-def give_feedback(db: sa.Connection, owner: str, run_id: str, feedback: Feedback) -> Run:
-    """In place of any earlier verdict. While learning is paused, it only undoes that one."""
+def give_feedback(
+    db: sa.Connection, owner: str, run_id: str, feedback: Feedback, *, misread: bool = False
+) -> Run:
+    """In place of any earlier verdict. While learning is paused, it only undoes that one.
+
+    A run that `misread` looked in the right place, so its plan is not to blame.
+    """
     earlier = runs.get(db, owner, run_id).feedback
     run = runs.set_feedback(db, owner, run_id, feedback)
     grids.note_verdict(db, owner, run)
@@ -23,14 +28,14 @@ def give_feedback(db: sa.Connection, owner: str, run_id: str, feedback: Feedback
         wrapped.add_outings(db, owner, run)
     right = feedback.verdict == "good"
     # "Rightly unanswered" says that the sources lack the fact, and nothing about the plan.
-    confirmed = None if paused or (right and run.status != "answered") else right
+    confirmed = None if paused or misread or (right and run.status != "answered") else right
     for memory in memories.with_ids(db, owner, outings.confirm(db, owner, run.id, confirmed)):
         recount(db, owner, memory, run)
     if earlier and earlier.answer:
         _reconsider_practice(db, owner, run, feedback)
     counted = run.model_copy(update={"feedback": None}) if paused else run
     note_sightings(db, owner, counted, sightings.of_run(db, run.id))
-    taught = [keep(db, owner, memory)[0].id for memory in _teachings(db, owner, counted)]
+    taught = [keep(db, owner, memory)[0].id for memory in _teachings(db, owner, counted, misread)]
     for memory in memories.taught_by(db, owner, run.id):
         if memory.learned_from in ("verdict", "note") and memory.id not in taught:
             take_back(db, owner, memory, run.id)
@@ -51,13 +56,13 @@ def _reconsider_practice(db: sa.Connection, owner: str, run: Run, feedback: Feed
                 recount(db, owner, memory, other)
 
 
-def _teachings(db: sa.Connection, owner: str, run: Run) -> list[Memory]:
+def _teachings(db: sa.Connection, owner: str, run: Run, misread: bool) -> list[Memory]:
     if (feedback := run.feedback) is None:
         return []
     taught = lessons.from_note(run, feedback.note) if feedback.note else []
     replayed = memories.with_ids(db, owner, [run.plan.pattern_id or ""])
     # A plan that mostly works can still misread a passage.
     is_sound = any(memory.is_live and memory.wins > memory.losses for memory in replayed)
-    if feedback.verdict == "bad" and run.plan.steps and not is_sound:
+    if feedback.verdict == "bad" and run.plan.steps and not (is_sound or misread):
         taught += filter(None, [lessons.from_wrong_answer(run)])
     return taught

@@ -33,6 +33,8 @@ class Question:
     text: str
     expects: Expects
     any_period: bool = False
+    wording: str = ""
+    """What a model is asked, where that is less than code checks."""
 
     @property
     def topic(self) -> frozenset[str]:

@@ -18,7 +18,7 @@ from planlearn.tools.candidates import Candidate, Question, find_candidates, foc
 from planlearn.tools.corrected import as_corrected
 from planlearn.tools.digest import PASSAGES, digest
 from planlearn.tools.grounding import Found, ground
-from planlearn.tools.records import by_sentence, is_as_near, written_on
+from planlearn.tools.records import as_asked_of, by_sentence, is_as_near, written_on
 from planlearn.tools.sameness import in_the_words_of, is_same
 from planlearn.tools.tool import Context, Miss, Then, Tool, fitting, titles
 
@@ -103,8 +103,9 @@ async def _read(context: Context, question: Question, batch: list[Candidate]) ->
             return [found]
         if is_first and (found := await _by_shortcut(context, question, batch[0])):
             return [found]
-        shown = batch[0].excerpts or [focused(batch[0], question.about)]
-        return await read_briefly(context, question, list(shown))
+        if excerpts := list(batch[0].excerpts):
+            return await read_briefly(context, as_asked_of(question, excerpts), excerpts)
+        return await read_briefly(context, question, [focused(batch[0], question.about)])
     wide = await context.shelf.widen(
         [found.passage for found in batch], context.profile.section_chars
     )
@@ -153,7 +154,8 @@ async def read_briefly(
         f"{caption}: " + " ".join(_readable(passage) for passage in group)
         for caption, group in groupby(passages, lambda passage: passage.caption)
     ]
-    messages = prompts.render(prompt, text="\n".join(fitting(lines, room)), question=question.text)
+    shown, asked = "\n".join(fitting(lines, room)), question.wording or question.text
+    messages = prompts.render(prompt, text=shown, question=asked)
     said = await context.model.ask(messages, Reading, max_tokens, with_odds=True)
     answer, doubtful = said.value.answer, said.odds.get("unknown", 0.0) >= DOUBT
     if answer.lower() == "unknown":

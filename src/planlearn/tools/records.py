@@ -6,7 +6,7 @@ sentences that are nearest in meaning to the question, and puts the newest recor
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import date
 
@@ -58,6 +58,14 @@ def is_as_near(rival: Candidate, first: Candidate) -> bool:
     return bool(rival.excerpts and first.excerpts) and _keeps_up(rival, first.nearness)
 
 
+def as_asked_of(question: Question, excerpts: Sequence[Passage]) -> Question:
+    """Code holds an answer to its year. A model that is asked for a year which it cannot see in
+    the text takes that to be missing."""
+    if question.years & find_years(" ".join(f"{one.caption} {one.text}" for one in excerpts)):
+        return question
+    return replace(question, wording=_without(question.years, question.text))
+
+
 def written_on(passage_date: date | None, name: str) -> date | None:
     """A document's own date, or else the start of the year in its name."""
     years = find_years(name)
@@ -75,7 +83,8 @@ def _is_a_record(found: Candidate, question: Question, shelf: Shelf) -> bool:
 def _is_an_article(passage: Passage, about: str) -> bool:
     """Under a shorter form of the name; or under a longer one, opening with what its subject is."""
     opens = not (passage.heading or passage.dated) and passage.start == passage.section.start
-    says_what_it_is = re.match(r".{1,200}? (?:is|was) (?:an?|the) ", readable(passage.text))
+    first = "".join(span.of(passage.text) for span in sentences(passage.text)[:1])
+    says_what_it_is = re.search(r" (?:is|was) (?:an?|the) ", readable(first))
     is_shorter = name_terms(without_qualifier(passage.title)) <= name_terms(about)
     return is_shorter or (opens and bool(says_what_it_is))
 
@@ -95,10 +104,17 @@ def _telling(passage: Passage, question: Question) -> list[Span]:
 
 def bare(question: Question) -> str:
     """With its name or its year in it, a question is nearest to whatever repeats those."""
-    text = question.text
-    for word in filter(None, (question.about, *question.years)):
+    text = _without([question.about, *question.years], question.text)
+    if not question.about:
+        return text
+    return re.sub(
+        rf"{re.escape(question.about)}(['’]s)?", lambda own: "its" if own[1] else "it", text
+    )
+
+
+def _without(words: Iterable[str], text: str) -> str:
+    for word in filter(None, words):
         text = re.sub(rf" (?:of|for|with|at|in|from) {re.escape(word)}(?!\w|['’])", "", text)
-        text = re.sub(rf"{re.escape(word)}(['’]s)?", lambda own: "its" if own[1] else "it", text)
     return text
 
 
