@@ -142,7 +142,7 @@ async def test_each_call_waits_with_its_exact_arguments_on_a_replay_too(restart,
     replay = await user.ask("Pay the fee for Tarn")
     assert (replay.plan.origin, replay.waiting_for.arguments["euros"]) == ("replayed", 19750)
     denied = await replied(user, replay, decision="reject")
-    assert (denied.status, denied.lead, len(paid)) == ("unanswered", "The task was not done.", 1)
+    assert (denied.status, "denied" in denied.lead, len(paid)) == ("unanswered", True, 1)
     assert len(model.called("WrittenPlan")) == 1  # No other plan tries to get round it.
     assert [memory.losses for memory in await user.memory.newest("pattern")] == [0]
 
@@ -179,8 +179,11 @@ async def test_a_call_that_was_cut_off_is_not_made_again_unasked(restart, model)
     user = await restart(send, profile="large")
     run = await user.execute(run.id)
     assert ("not known whether" in run.waiting_for.warning, len(calls)) == (True, 1)
-    run = await replied(user, run, decision="approve")  # A lost connection is not retried either.
-    assert (run.status, len(calls)) == ("failed", 2)
+    run = await replied(user, run, decision="reject")
+    assert "may have taken effect" in run.answer
+
+    run = await replied(user, await user.ask("Send the order"), decision="approve")
+    assert (run.status, len(calls)) == ("failed", 2)  # A lost connection is not tried again.
 
     # This time the call ends, and the run fails afterwards. Its output was kept.
     model.intercept = lambda call: "junk" if call.name.startswith("Reading") else None

@@ -33,8 +33,8 @@ def compose(plan: Plan, stopped: str | None = None, outages: Sequence[str] = ())
         titled = len(answers) > 1 or answers[0].tool == "gather"
         groups = [(step.label if titled else None, _claims(step)) for step in answers]
     sections, citations = _numbered(groups)
-    denied = any(step.problem == DENIED for step in plan.top_steps)
-    lacking = "The task was not done." if denied else "The sources do not say."
+    denied = any(map(_was_denied, plan.top_steps))
+    lacking = "A call was denied, so there is no result." if denied else "The sources do not say."
     lead = stopped or (None if is_answered(plan) else lacking)
     answer = Answer(
         short_answer=short_answer,
@@ -45,6 +45,10 @@ def compose(plan: Plan, stopped: str | None = None, outages: Sequence[str] = ())
     )
     answer.answer = _as_text(answer)
     return answer
+
+
+def _was_denied(step: Step) -> bool:
+    return (step.problem or "").startswith(DENIED)
 
 
 def _claims(step: Step) -> list[Claim]:
@@ -82,7 +86,7 @@ def _notes(plan: Plan, outages: Sequence[str]) -> list[str]:
         notes.append(f"Nothing was found on: {labels}.")
         notes += [angles[0].problem or ""] * (not is_answered(plan))
     notes += [
-        f"{'Not made' if step.problem == DENIED else 'Looked for'}: “{step.label}” {step.problem}"
+        f"{'Skipped' if _was_denied(step) else 'Looked for'}: “{step.label}” {step.problem}"
         for step in missed
         if step not in angles
     ]

@@ -51,8 +51,8 @@ async def _save(session: Session, answered: Run, name: str) -> str:
     try:
         written = {"name": name, "content": _content(answered, name.lower())}
         return (await change(session, STEP_ID, WRITE_FILE, {**written})).text
-    except DeniedError:
-        return f"You denied the call, so {name} was not written."
+    except DeniedError as error:
+        return f"You denied the call, so {name} was not written. {error}".strip()
     except ToolError as error:
         return f"{name} was not written: {WRITE_FILE} {error}."
 

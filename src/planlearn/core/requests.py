@@ -11,7 +11,7 @@ from planlearn.core.record import Record
 MAX_ANSWER_CHARS = 1000
 MAX_EDITED_STEPS = 50
 DENIED = "You denied this call."
-"""The problem of a step whose call was not approved."""
+"""How the problem of a step whose call was not approved begins."""
 
 
 class ScriptStep(BaseModel):

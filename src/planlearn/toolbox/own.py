@@ -18,7 +18,7 @@ class UnreachableError(Exception):
 
 
 class DeniedError(Exception):
-    """The call would change things, and no person approved it."""
+    """The call would change things, and no person approved it. Any message is a sentence."""
 
 
 @dataclass(frozen=True)

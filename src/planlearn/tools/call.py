@@ -79,8 +79,8 @@ class Call(Tool):
         call = context.change if changes and context.change else context.toolbox.call
         try:
             output = await call(self.tool, self.arguments)
-        except DeniedError:
-            return Miss(DENIED, outage=True)
+        except DeniedError as error:
+            return Miss(f"{DENIED} {error}".strip(), outage=True)
         except OutageError as error:
             await record(str(error))
             raise

@@ -17,6 +17,7 @@ CUT_OFF = (
     "approving makes it again."
 )
 MADE = "This run has made the same call already. Approving makes it again."
+MAY_STAND = "It had been begun before, and that may have taken effect."
 
 
 async def change(session: Session, step_id: str, tool: str, written: Args) -> Output:
@@ -41,7 +42,7 @@ async def change(session: Session, step_id: str, tool: str, written: Args) -> Ou
         )
         raise NeedsPerson(request)
     if last.reply.decision != "approve":
-        raise DeniedError
+        raise DeniedError(MAY_STAND if any(exchange.begun for exchange, _ in same) else "")
     if not last.begun:
         await _make(session, last, tool, written)
     if last.output is None:
