@@ -106,6 +106,7 @@ async def test_a_cookie_changes_nothing_unless_our_own_page_sent_it(team):
     assert (await browser.post(SESSION, headers=AS_ANN)).status_code == 422
 
 
+@pytest.mark.usefixtures("database")
 async def test_a_session_ends_at_sign_out_or_when_it_is_old(team, monkeypatch):
     ann = await team.member("ann")
     first, second = await team.browser(ann), await team.browser(ann)
@@ -124,6 +125,7 @@ async def test_a_session_ends_at_sign_out_or_when_it_is_old(team, monkeypatch):
     assert (await ann.get(ACCOUNT)).status_code == 200
 
 
+@pytest.mark.usefixtures("database")
 async def test_revoking_a_token_ends_its_cookies_and_streams_and_no_others(team, open_user, model):
     ann, spare = await team.member("ann"), await team.member("ann")
     browser = await team.browser(ann)
