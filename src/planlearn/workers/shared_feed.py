@@ -6,7 +6,7 @@ from contextlib import suppress
 import psycopg
 
 from planlearn.app import Workspace
-from planlearn.core.errors import DatabaseDownError
+from planlearn.core.errors import PlanlearnError
 from planlearn.core.events import Draft, Event, Listener
 from planlearn.store import news
 from planlearn.store.database import Store
@@ -46,13 +46,13 @@ class SharedFeed(Feed):
         while await self._drafted.wait():
             self._drafted.clear()
             drafts, self._unsent = self._unsent, {}
-            with suppress(DatabaseDownError):
+            with suppress(PlanlearnError):  # A draft is not worth another try.
                 await self._store.write_unlocked(news.send_drafts, drafts)
             await asyncio.sleep(DRAFT_SECONDS)
 
     async def _listen(self) -> None:
         while True:
-            with suppress(psycopg.OperationalError):
+            with suppress(psycopg.Error):
                 async with news.listening(self._conninfo) as heard:
                     self._wake(*self._followers)  # For what was said while nobody listened.
                     async for name, draft in heard:
