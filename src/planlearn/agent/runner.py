@@ -32,6 +32,8 @@ from planlearn.toolbox.toolbox import Toolbox
 from planlearn.tracing.tracer import Tracer
 
 CANCEL_POLL_SECONDS = 0.25
+CANCEL_POLL_SECONDS_SHARED = 1.0
+"""On PostgreSQL, where each look costs several round trips."""
 EMPTY_LIBRARY = (
     "There is nothing to read yet. Add documents with `planlearn add PATH` or `--source PATH`, "
     "or on the dashboard's Library page, and ask again. Or turn on the web, with `--web` or "
@@ -90,10 +92,11 @@ async def _while_owned(session: Session, report: Reporter) -> Run:
         with suppress(runs.OwnershipLostError):
             await _to_the_end(session, report)
 
+    seconds = CANCEL_POLL_SECONDS_SHARED if session.store.conninfo else CANCEL_POLL_SECONDS
     work = asyncio.create_task(work_unless_fenced_off())
     try:
         while not work.done() and await session.journal.is_owner():
-            await asyncio.wait([work], timeout=CANCEL_POLL_SECONDS)
+            await asyncio.wait([work], timeout=seconds)
     finally:
         work.cancel()
         await asyncio.wait([work])

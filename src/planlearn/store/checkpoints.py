@@ -12,6 +12,7 @@ from weakref import WeakSet
 import sqlalchemy as sa
 from langchain_core.runnables import RunnableConfig
 from langgraph.checkpoint.base import (
+    WRITES_IDX_MAP,
     BaseCheckpointSaver,
     ChannelVersions,
     Checkpoint,
@@ -63,7 +64,10 @@ class Checkpoints(BaseCheckpointSaver[str]):
         task_id: str,
         task_path: str = "",
     ) -> None:
-        await self._write(lambda saver: saver.put_writes(config, writes, task_id, task_path))
+        # One node runs at a time, so the checkpoint that follows at once has its writes,
+        # unless it failed or was interrupted.
+        if any(channel in WRITES_IDX_MAP for channel, _ in writes):
+            await self._write(lambda saver: saver.put_writes(config, writes, task_id, task_path))
 
     async def _write(self, put: Callable[[Saver], object]) -> None:
         def fenced(db: sa.Connection, owner: str) -> None:

@@ -19,6 +19,8 @@ INSIGHTS_A_READ = 1000
 class Feed:
     poll_seconds = 1.0
     """How often a follower whom nothing wakes reads the store all the same."""
+    gather_seconds = 0.0
+    """The least time between two reads, so that a burst of events is read together."""
 
     def __init__(self) -> None:
         self._followers: dict[str, set[asyncio.Event]] = defaultdict(set)
@@ -74,6 +76,7 @@ class Feed:
                     return
                 if (latest := self._drafts.get(name)) and latest != draft:
                     yield (draft := latest)
+                await asyncio.sleep(self.gather_seconds)
                 in_doubt = not await _woken(woken, self.poll_seconds)
 
     async def insights(self, user: Workspace, after: int) -> AsyncIterator[list[Insight]]:

@@ -17,6 +17,7 @@ DRAFT_SECONDS = 0.1
 
 class SharedFeed(Feed):
     poll_seconds = 15.0
+    gather_seconds = 0.2
 
     def __init__(self, store: Store, conninfo: str, *, has_followers: bool) -> None:
         super().__init__()
