@@ -4,6 +4,8 @@ import argparse
 import asyncio
 import time
 from collections.abc import Callable
+from functools import partial
+from itertools import count
 from pathlib import Path
 from statistics import median, quantiles
 from tempfile import TemporaryDirectory
@@ -16,14 +18,14 @@ from benchmarks.many_memories import ASKS_FOR_OLDEST, OLDEST, fill, question, st
 from planlearn import Memory
 from planlearn.app import App, Workspace
 from planlearn.core.settings import load_settings
-from planlearn.integrations.engine import close_apps
+from planlearn.integrations.engine import close_apps, engine
 from planlearn.memory.matrix import Matrix
 from planlearn.store import cues
 from tests.support.chat import briefing_in, replying
 from tests.support.scripted_model import ScriptedModel
 
 FEW, MANY = 10_000, 100_000
-ROUNDS, CALLS_A_ROUND, LEARNS_EVERY = 10, 40, 4
+ROUNDS, CALLS_A_ROUND, LEARNS_EVERY = 5, 40, 4
 COMPARED, NEAREST = 50, 5
 
 
@@ -60,19 +62,29 @@ def wrapping(home: Path) -> dict[str, list[float]]:
 
 
 def recalling(home: Path) -> dict[str, list[float]]:
-    def arm(memory: Memory) -> Callable[[int], object]:
-        started = time.perf_counter()
-        found = [one.text for one in memory.recall(ASKS_FOR_OLDEST)]
-        print(f"First recall: {time.perf_counter() - started:.2f} s. Oldest: {OLDEST in found}.")
-        return lambda number: memory.recall(question(number))
+    settings, fresh = load_settings(home=home), count(int(time.time()))
 
-    arms = {f"Recall of {size:,}": arm(Memory(str(size), home=home)) for size in (FEW, MANY)}
-    fresh = iter(range(2 * MANY, 3 * MANY))
+    def on_engine(size: int, work: Callable, number: int) -> object:
+        asked = engine().call(settings, str(size), lambda user: work(user, question(number)))
+        return engine().wait(asked)
 
     def learn() -> None:
         for size in (FEW, MANY):
             Memory(str(size), home=home).add(statement(next(fresh)))
 
+    arms = {
+        "Embedding the query": partial(
+            on_engine, FEW, lambda user, text: user.app.index.embed([text])
+        )
+    }
+    for size in (FEW, MANY):
+        memory, started = Memory(str(size), home=home), time.perf_counter()
+        found = [one.text for one in memory.recall(ASKS_FOR_OLDEST)]
+        print(f"First recall: {time.perf_counter() - started:.2f} s. Oldest: {OLDEST in found}.")
+        arms[f"Memory.recall, {size:,}"] = lambda n, memory=memory: memory.recall(question(n))
+        arms[f"recall_patterns, {size:,}"] = partial(
+            on_engine, size, lambda user, text: user.memory.bearing_on(text)
+        )
     return in_turns(arms, learn)
 
 

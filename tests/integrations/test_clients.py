@@ -229,7 +229,7 @@ def test_no_failure_of_memory_fails_a_call(told, memory, home, tmp_path, monkeyp
     (tmp_path / "file").touch()
     assert told("Hi", Memory(home=tmp_path / "file").register(OpenAI())) == ""
     assert "Cannot use" in caplog.text
-    monkeypatch.setattr(Finder, "near", None)
+    monkeypatch.setattr(Finder, "around", None)
     assert told("Bad \0 text, and much of it. " * 500) == ""
     assert recorded(memory)[-1]["answer"] == "Noted."
 

@@ -23,7 +23,7 @@ async def test_it_follows_another_process_and_reads_only_what_is_new(user, open_
     assert await near(user, "heating maintenance") == ["The furnace was repaired in May"]
     await other.memory.forget(boiler.id)
     assert await near(user, "heating maintenance") == []
-    assert len(read) == 3
+    assert len(read) == (0 if user.app.store.conninfo else 3)  # PostgreSQL does its own search.
 
 
 async def test_many_deleted_cues_cannot_crowd_out_a_live_one(user, monkeypatch):
@@ -45,7 +45,7 @@ async def test_the_standing_preferences_are_the_pinned_and_the_newest(user):
 
 
 def test_past_the_shortlist_the_nearest_is_found_wherever_it_is():
-    random, count = np.random.default_rng(0), 5 * matrix.SHORTLIST
+    random, count = np.random.default_rng(0), 20 * matrix.SHORTLIST
     vectors = random.normal(size=(count, 100)).astype(np.float32)
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
     rows = [cues.Embedded(n + 1, "fact", vector.tobytes()) for n, vector in enumerate(vectors)]

@@ -2,35 +2,30 @@
 
 import asyncio
 import logging
-import threading
 import time
-from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date
-from typing import TYPE_CHECKING, Concatenate, ParamSpec
+from functools import partial
+from typing import TYPE_CHECKING
 
-import sqlalchemy as sa
-
+from planlearn.app.recorder import Recorder, warn
 from planlearn.core.errors import NotFoundError, PlanlearnError
 from planlearn.core.memory import Memory, MemoryKind
 from planlearn.core.run import MAX_TASK_CHARS, Run
-from planlearn.core.wrapped import Call, Response
-from planlearn.memory import briefing, wrapped
+from planlearn.core.wrapped import Begun, Call, Response
+from planlearn.memory import briefing
 from planlearn.memory.remarks import told_in
+from planlearn.memory.wrapped import Entry
 from planlearn.store.wrapped import with_response
 
 if TYPE_CHECKING:
     from planlearn.app.app import App
 
-P = ParamSpec("P")
-
 SEARCHED = 10
 CATCH_UP_SECONDS = 2
 """So long a recall waits for what was just learned to be stored and embedded."""
 RECALL_SECONDS = 5
-MAX_BACKLOG = 10_000
 
 _KINDS: tuple[MemoryKind, ...] = ("fact", "preference", "lesson")
 _log = logging.getLogger(__name__)
@@ -45,26 +40,25 @@ class _CatchingUp:
 class WrappedCalls:
     def __init__(self, app: "App") -> None:
         self._app = app
-        # Python lets a pool's thread finish its queue before the process exits, when no event loop
-        # can be relied on. So each write is whole, and none waits for another to be queued.
-        self._writer = ThreadPoolExecutor(1, "planlearn-wrapped")
-        self._backlog = threading.Semaphore(MAX_BACKLOG)
+        self._recorder = Recorder(app.store)
         self._catching_up: dict[str, _CatchingUp] = {}
         self._deleting: dict[date, asyncio.Task[None]] = {}
 
     async def recall(self, owner: str, agent: str | None, text: str) -> list[Memory]:
         """What bears on a message, the most important first."""
         await self._app.index.load(self._app.report)
-        latest = self._catching_up.get(owner) or self._catch_up(owner)
-        await asyncio.wait([latest.task], timeout=latest.waited_for_until - time.monotonic())
-        finder = self._app.finder
-        alike = (
-            await finder.near(owner, text, _KINDS, briefing.LIKE_A_TASTE, SEARCHED) if text else []
+        around = partial(
+            self._app.finder.around, owner, text, _KINDS, briefing.LIKE_A_TASTE, SEARCHED
         )
-        return briefing.fitting(text, agent, await finder.anchored(owner, text), alike)
+        if not (latest := self._catching_up.get(owner)):
+            if not (found := await around()).is_behind:
+                return briefing.fitting(found, agent)
+            latest = self._catching_up.get(owner) or self._catch_up(owner)
+        await asyncio.wait([latest.task], timeout=latest.waited_for_until - time.monotonic())
+        return briefing.fitting(await around(), agent)
 
-    async def begin(self, owner: str, agent: str, call: Call, max_tokens: int) -> str:
-        """What to tell the model. The call is recorded and learned from, even if recall fails."""
+    async def begin(self, owner: str, agent: str, call: Call, max_tokens: int) -> Begun:
+        """The call is recorded and learned from, even if recall fails."""
         told = told_in(call.said) if call.is_new else []
         call = replace(
             call, said=call.said[:MAX_TASK_CHARS], said_before=call.said_before[:MAX_TASK_CHARS]
@@ -77,15 +71,17 @@ class WrappedCalls:
                 recalled = briefing.within(await self.recall(owner, agent, call.said), max_tokens)
         except Exception as error:
             warn("The call goes on without memory", error)
-        stored = self._write(owner, wrapped.begin, agent, call, [one.id for one in recalled], told)
+        entry = Entry(owner, agent, call, [memory.id for memory in recalled], told)
+        self._recorder.note(entry)
         if told:
-            self._catch_up(owner, stored)
+            self._catch_up(owner, after_flush=True)
         self._delete_overdue_runs(call.at.date())
-        return briefing.briefing(recalled)
 
-    def end(self, owner: str, call: Call, response: Response) -> None:
-        """May be called from any thread."""
-        self._write(owner, wrapped.end, call.run_id, response)
+        def end(response: Response) -> None:
+            entry.response = response
+            self._recorder.note(entry)
+
+        return Begun(briefing.briefing(recalled), end)
 
     async def run_of(self, owner: str, response_id: str) -> Run:
         await self.flush()
@@ -96,12 +92,12 @@ class WrappedCalls:
         )
 
     async def flush(self) -> None:
-        await asyncio.wrap_future(self._writer.submit(lambda: None))
+        await asyncio.shield(asyncio.wrap_future(self._recorder.flush()))
 
     def close(self) -> None:
         for task in (*self._deleting.values(), *(one.task for one in self._catching_up.values())):
             task.cancel()
-        self._writer.shutdown()
+        self._recorder.close()
 
     async def _said_to(self, owner: str, response_id: str) -> str:
         try:
@@ -119,10 +115,10 @@ class WrappedCalls:
         if today not in self._deleting:
             self._deleting = {today: asyncio.create_task(delete())}
 
-    def _catch_up(self, owner: str, after: Future[None] | None = None) -> _CatchingUp:
+    def _catch_up(self, owner: str, *, after_flush: bool = False) -> _CatchingUp:
         async def embed() -> None:
-            if after:
-                await asyncio.shield(asyncio.wrap_future(after))
+            if after_flush:
+                await self.flush()
             await self._app.finder.catch_up(owner, float("inf"))
 
         def finished(task: asyncio.Task[None]) -> None:
@@ -137,34 +133,3 @@ class WrappedCalls:
         latest.task.add_done_callback(finished)
         self._catching_up[owner] = latest
         return latest
-
-    def _write(
-        self,
-        owner: str,
-        change: Callable[Concatenate[sa.Connection, str, P], None],
-        *args: P.args,
-        **kwargs: P.kwargs,
-    ) -> Future[None] | None:
-        def write() -> None:
-            try:
-                with self._app.store.transaction(write=True, owner=owner) as db:
-                    change(db, owner, *args, **kwargs)
-            except Exception as error:
-                warn("A call was not recorded", error)
-            finally:
-                self._backlog.release()
-
-        if not self._backlog.acquire(blocking=False):
-            _log.warning("A call was not recorded: %d wait for the database.", MAX_BACKLOG)
-            return None
-        try:
-            return self._writer.submit(write)
-        except RuntimeError:  # The process is exiting, and its pools take no more.
-            write()
-            return None
-
-
-def warn(what: str, error: Exception) -> None:
-    """With a traceback only for what is a bug."""
-    is_expected = isinstance(error, PlanlearnError | TimeoutError)
-    _log.warning("%s: %s", what, str(error) or "it took too long.", exc_info=not is_expected)

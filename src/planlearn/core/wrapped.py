@@ -1,5 +1,6 @@
 """One call that someone else's agent makes to its own model."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime
 
@@ -28,3 +29,11 @@ class Response:
     input_tokens: int = 0
     output_tokens: int = 0
     at: datetime = field(default_factory=now, compare=False)
+
+
+@dataclass(frozen=True)
+class Begun:
+    briefing: str
+    """What to tell the model."""
+    end: Callable[[Response], None]
+    """Takes the response, from any thread. A stream may end more than once, with more each time."""

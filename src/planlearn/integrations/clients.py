@@ -7,14 +7,13 @@ from typing import Any
 
 from openai import AsyncOpenAI, AsyncStream, OpenAI, Stream
 
-from planlearn.app.wrapped import warn
-from planlearn.core.wrapped import Call, Response
+from planlearn.app.recorder import warn
+from planlearn.core.wrapped import Begun, Call, Response
 from planlearn.integrations import wire
 from planlearn.integrations.engine import engine
 
-End = Callable[[Response], None]
-Begin = Callable[[Call], Awaitable[tuple[str, End] | None]]
-"""Gives what to tell the model, and where to report its response. None: no memory for this one."""
+Begin = Callable[[Call], Awaitable[Begun | None]]
+"""It gives None for a call that is to have no memory."""
 
 _PATHS = ("/chat/completions", "/responses")
 
@@ -54,20 +53,20 @@ def _is_for_a_model(options: Any) -> bool:
 async def _with_memory(options: Any, begin: Begin) -> Any:
     if (begun := await begin(wire.call_in(options.json_data))) is None:
         return options
-    briefing, end = begun
 
     # The SDK hands its result to this, also when a caller parses a raw response later.
     def post_parser(result: Any) -> Any:
         with never_failing():
-            _Watch(end).over(result)
+            _Watch(begun.end).over(result)
         return options.post_parser(result) if options.post_parser else result
 
-    body = wire.briefed(options.json_data, briefing) if briefing else options.json_data
+    body = options.json_data
+    body = wire.briefed(body, begun.briefing) if begun.briefing else body
     return options.model_copy(update={"json_data": body, "post_parser": post_parser})
 
 
 class _Watch:
-    def __init__(self, end: End) -> None:
+    def __init__(self, end: Callable[[Response], None]) -> None:
         self._end = end
         self._transcript = wire.Transcript()
         self._reported = Response()

@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import partial
 from os import PathLike
 from typing import TYPE_CHECKING, Literal, TypeVar, get_args
 
@@ -16,14 +15,12 @@ from planlearn.core.memory import Told
 from planlearn.core.record import checked
 from planlearn.core.run import MAX_USER_CHARS, Feedback, check_task, check_user
 from planlearn.core.settings import load_settings
-from planlearn.core.wrapped import Call
+from planlearn.core.wrapped import Begun, Call
 from planlearn.integrations.engine import blocking, engine
 from planlearn.integrations.ids import HasId, id_of
 
 if TYPE_CHECKING:
     from openai import AsyncOpenAI, OpenAI
-
-    from planlearn.integrations.clients import End
 
 MemoryRecord = stored.Memory
 T = TypeVar("T")
@@ -136,11 +133,10 @@ class Memory:
     forget_all = blocking(forget_all_async)
     flush = blocking(flush_async)
 
-    async def _begin(self, call: Call) -> "tuple[str, End] | None":
-        async def begin(user: Workspace) -> "tuple[str, End]":
-            wrapped, agent = user.app.wrapped, self._agent or UNNAMED_AGENT
-            briefing = await wrapped.begin(user.owner, agent, call, self._max_tokens)
-            return briefing, partial(wrapped.end, user.owner, call)
+    async def _begin(self, call: Call) -> Begun | None:
+        async def begin(user: Workspace) -> Begun:
+            agent = self._agent or UNNAMED_AGENT
+            return await user.app.wrapped.begin(user.owner, agent, call, self._max_tokens)
 
         if self._user.get() is None:
             return None

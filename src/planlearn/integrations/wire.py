@@ -32,7 +32,7 @@ def call_in(body: Json) -> Call:
         said=said,
         is_new=is_new,
         said_before=before if is_new else said,
-        follows=body.get("previous_response_id"),
+        follows=text_of(body.get("previous_response_id")) or None,
         model=text_of(body.get("model")),
     )
 

@@ -4,9 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from planlearn.core.memory import Memory
 from planlearn.core.text import estimate_tokens, one_line, shorten
-from planlearn.memory.finder import Near
-from planlearn.memory.statements import Statement
-from planlearn.memory.wording import whole
+from planlearn.memory.finder import Around
 
 BY_LIKENESS = 5
 LIKE_A_FACT, LIKE_A_TASTE = 0.25, 0.14
@@ -15,29 +13,16 @@ SCOPE_CHARS = 100
 HEADING = "What this user has told you before. Follow it, unless they now say otherwise:"
 
 
-def fitting(
-    text: str, agent: str | None, anchored: Sequence[Memory], alike: Sequence[Near]
-) -> list[Memory]:
-    """The first matter most: standing preferences, what defines a word of `text`, and what is
-    like it. Patterns and the lessons of plans mean nothing to another agent."""
-    standing = [memory for memory in anchored if memory.kind == "preference"]
-    standing.sort(key=lambda memory: (memory.status == "pinned", memory.stated_at), reverse=True)
-    defining = [
-        memory
-        for memory in anchored
-        if memory.kind == "fact" and (definition := Statement(memory.text).definition)
-        if whole(definition[0]).search(text)
-    ]
-    alike = [one for one in alike if one.memory.kind == "preference" or one.likeness >= LIKE_A_FACT]
-    nearest = sorted(alike, key=lambda near: -near.likeness * near.memory.strength)
+def fitting(around: Around, agent: str | None) -> list[Memory]:
+    """The first matter most. The lessons of our own plans mean nothing to another agent."""
     told = [
-        memory
-        for memory in (*defining, *(near.memory for near in nearest))
-        if memory.is_live and memory.learned_from in ("user", "note") and memory.serves(agent)
+        near
+        for near in around.alike
+        if near.memory.learned_from in ("user", "note") and near.memory.serves(agent)
+        if near.memory.kind == "preference" or near.likeness >= LIKE_A_FACT
     ]
-    standing_ids = {memory.id for memory in standing}
-    others = {memory.id: memory for memory in told if memory.id not in standing_ids}
-    return [*standing, *list(others.values())[:BY_LIKENESS]]
+    told.sort(key=lambda near: -near.likeness * near.memory.strength)
+    return [*around.standing, *(near.memory for near in told[:BY_LIKENESS])]
 
 
 def within(memories: Iterable[Memory], tokens: int) -> list[Memory]:

@@ -5,6 +5,7 @@ import time
 from collections.abc import Awaitable, Callable, Collection, Sequence
 from dataclasses import dataclass
 from itertools import count
+from typing import TypeVar
 
 import sqlalchemy as sa
 
@@ -17,9 +18,11 @@ from planlearn.models.embedder import Vectors
 from planlearn.store import cues, memories
 from planlearn.store.database import Store
 
+T = TypeVar("T")
+
 BATCH = 64
 MAX_WORDS = 16
-CUES_A_MEMORY = 8
+CUES_A_MEMORY, CUES_A_PATTERN = 2, 8
 STANDING_PREFERENCES = 10
 TRIES_BEFORE_RELOAD = 4
 MAX_VECTORS, MAX_USERS = 300_000, 2000
@@ -32,6 +35,15 @@ Embed = Callable[[Sequence[str]], Awaitable[Vectors | None]]
 class Near:
     memory: Memory
     likeness: float
+
+
+@dataclass(frozen=True)
+class Around:
+    standing: list[Memory]
+    """The pinned first, and then the newest."""
+    alike: list[Near]
+    is_behind: bool
+    """Some memories have no vector yet."""
 
 
 class Finder:
@@ -65,32 +77,29 @@ class Finder:
         by_words_too: bool = False,
     ) -> list[Near]:
         """The nearest first, down to a likeness of `floor`."""
-        query = await self.embed([text.casefold()])
-        words = key_words(text.casefold())[:MAX_WORDS]
-        embedded_by = None if by_words_too or query is None else self._embedder
 
-        def find(db: sa.Connection, cosines: list[tuple[str, float]]) -> list[Near]:
-            scores = cues.sharing(db, owner, words, kinds, limit, embedded_by)
-            for memory_id, cosine in cosines:
-                scores[memory_id] = max(cosine, scores.get(memory_id, 0.0))
-            ranked = sorted(scores, key=lambda memory_id: -scores[memory_id])
-            best = [memory_id for memory_id in ranked if scores[memory_id] >= floor][:limit]
-            return [Near(one, scores[one.id]) for one in memories.with_ids(db, owner, best)]
+        def load(db: sa.Connection, scores: dict[str, float]) -> list[Near]:
+            return [Near(one, scores[one.id]) for one in memories.with_ids(db, owner, list(scores))]
 
-        if query is None:
-            return await self._store.read(find, [])
-        wanted = CUES_A_MEMORY * limit
-        if self._store.conninfo:
-            asked = (owner, self._embedder, query[0].tobytes(), kinds, wanted)
-            return await self._store.read(lambda db: find(db, cues.nearest(db, *asked)))
-        matrix = self._matrix(owner, query.shape[1])
+        return await self._search(owner, text, kinds, floor, limit, by_words_too, load)
 
-        def search() -> list[Near]:
-            # The lock comes first. An older view of the store would take a new cue for deleted.
-            with matrix.lock, self._store.transaction(write=False) as db:
-                return find(db, self._cosines(db, owner, matrix, query[0], kinds, floor, wanted))
+    async def around(
+        self, owner: str, text: str, kinds: Collection[cues.Shelved], floor: float, limit: int
+    ) -> Around:
+        """As `near`, and all else that a wrapped call needs, in one visit to the store."""
 
-        return await asyncio.to_thread(search)
+        def load(db: sa.Connection, scores: dict[str, float]) -> Around:
+            standing = cues.standing(db, owner, STANDING_PREFERENCES)
+            live = [
+                one for one in memories.with_ids(db, owner, [*standing, *scores]) if one.is_live
+            ]
+            return Around(
+                [one for one in live if one.id in standing],
+                [Near(one, scores[one.id]) for one in live if one.id not in standing],
+                bool(cues.next_pending(db, owner, self._embedder, 1)),
+            )
+
+        return await self._search(owner, text, kinds, floor, limit, False, load)
 
     async def anchored(self, owner: str, text: str) -> list[Memory]:
         """The live memories whose fixed words are in the text, and the standing preferences."""
@@ -101,6 +110,43 @@ class Finder:
             return [memory for memory in memories.with_ids(db, owner, ids) if memory.is_live]
 
         return await self._store.read(find)
+
+    async def _search(
+        self,
+        owner: str,
+        text: str,
+        kinds: Collection[cues.Shelved],
+        floor: float,
+        limit: int,
+        by_words_too: bool,
+        load: Callable[[sa.Connection, dict[str, float]], T],
+    ) -> T:
+        """`load` is given the likeness of each of the nearest, by id, the nearest first."""
+        query = await self.embed([text.casefold()]) if text else None
+        words = key_words(text.casefold())[:MAX_WORDS]
+        embedded_by = None if by_words_too or query is None else self._embedder
+
+        def find(db: sa.Connection, cosines: list[tuple[str, float]]) -> T:
+            scores = cues.sharing(db, owner, words, kinds, limit, embedded_by) if words else {}
+            for memory_id, cosine in cosines:
+                scores[memory_id] = max(cosine, scores.get(memory_id, 0.0))
+            ranked = sorted(scores, key=lambda memory_id: -scores[memory_id])[:limit]
+            return load(db, {one: scores[one] for one in ranked if scores[one] >= floor})
+
+        if query is None:
+            return await self._store.read(find, [])
+        wanted = limit * (CUES_A_PATTERN if {"pattern", "retired"} & {*kinds} else CUES_A_MEMORY)
+        if self._store.conninfo:
+            asked = (owner, self._embedder, query[0].tobytes(), kinds, wanted)
+            return await self._store.read(lambda db: find(db, cues.nearest(db, *asked)))
+        matrix = self._matrix(owner, query.shape[1])
+
+        def search() -> T:
+            # The lock comes first. An older view of the store would take a new cue for deleted.
+            with matrix.lock, self._store.transaction(write=False) as db:
+                return find(db, self._cosines(db, owner, matrix, query[0], kinds, floor, wanted))
+
+        return await asyncio.to_thread(search)
 
     def _cosines(
         self,

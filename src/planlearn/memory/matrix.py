@@ -13,7 +13,7 @@ from planlearn.store.cues import Embedded, Shelved
 
 T = TypeVar("T", bound=np.generic)
 
-SHORTLIST = 2000
+SHORTLIST = 500
 """So many vectors are compared in full. Past that, the signs of their numbers choose which."""
 GROWTH = 1.5
 

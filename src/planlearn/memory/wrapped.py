@@ -1,14 +1,14 @@
 """What another agent's call to its model leaves behind: a run with no plan, and what was told."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import sqlalchemy as sa
 
 from planlearn.core.budget import Usage
-from planlearn.core.errors import NotFoundError
 from planlearn.core.events import StatusChanged
 from planlearn.core.memory import Memory, Outing
-from planlearn.core.run import Answer, Run
+from planlearn.core.run import Run
 from planlearn.core.wrapped import Call, Response
 from planlearn.memory.identity import digest
 from planlearn.memory.record import keep
@@ -18,35 +18,51 @@ from planlearn.store import history, learning_settings, memories, outings, runs,
 RUNS_LOOKED_AT = 20
 
 
-def begin(
-    db: sa.Connection,
-    owner: str,
-    agent: str,
-    call: Call,
-    recalled: Sequence[str],
-    told: Sequence[Memory],
-) -> None:
-    """Before any reply, so that the user's words are kept even if none comes."""
-    run = Run(id=call.run_id, task=call.said, agent=agent, model=call.model, created_at=call.at)
-    run.memories_used = list(recalled)
+@dataclass
+class Entry:
+    owner: str
+    agent: str
+    call: Call
+    recalled: Sequence[str]
+    told: Sequence[Memory]
+    response: Response | None = None
+    is_stored: bool = False
+
+
+def record(db: sa.Connection, entry: Entry) -> None:
+    """With no response, so that the user's words are kept even if none comes; and then again."""
+    owner, response = entry.owner, entry.response
+    if not entry.is_stored:
+        run = _begun(db, entry)
+        if response:
+            _answer(run, response)
+        key = wrapped.free_key(db, owner, response.id) if response and response.id else None
+        runs.create(db, owner, run, key)
+    elif response and runs.epoch_of(db, entry.call.run_id) is not None:  # Or it was erased since.
+        run = runs.get(db, owner, entry.call.run_id)
+        changed = [StatusChanged(status="answered")] * (run.status != "answered")
+        _answer(run, response)
+        runs.save(db, owner, run, 0, changed)
+        if response.id:
+            wrapped.name(db, owner, run.id, response.id)
+
+
+def _begun(db: sa.Connection, entry: Entry) -> Run:
+    owner, call = entry.owner, entry.call
+    run = Run(id=call.run_id, task=call.said, agent=entry.agent, model=call.model)
+    run.created_at, run.memories_used = call.at, list(entry.recalled)
     run.set_status("unanswered")
-    if before := _run_before(db, owner, agent, call):
+    if before := _run_before(db, owner, entry.agent, call):
         run.conversation_id = before.conversation_id
-    if (recalled or told) and not learning_settings.get(db, owner).paused:
-        memories.count_use_elsewhere(db, owner, recalled)
-        taught = (memory.model_copy(update={"source_run": run.id}) for memory in told)
+    if (entry.recalled or entry.told) and not learning_settings.get(db, owner).paused:
+        memories.count_use_elsewhere(db, owner, entry.recalled)
+        taught = (memory.model_copy(update={"source_run": run.id}) for memory in entry.told)
         run.memories_learned = [keep(db, owner, memory)[0].id for memory in taught]
-    runs.create(db, owner, run)
+    return run
 
 
-def end(db: sa.Connection, owner: str, run_id: str, response: Response) -> None:
-    """A stream may end more than once, with more each time."""
-    try:
-        run = runs.get(db, owner, run_id)
-    except NotFoundError:  # It was erased while the model wrote.
-        return
-    is_first = run.status != "answered"
-    run.set_answer(Answer(answer=response.text, lead=response.text))
+def _answer(run: Run, response: Response) -> None:
+    run.answer = run.lead = response.text
     run.set_status("answered")
     run.usage = Usage(
         model_calls=1,
@@ -55,9 +71,6 @@ def end(db: sa.Connection, owner: str, run_id: str, response: Response) -> None:
         cost_usd=None,
         seconds=round((response.at - run.created_at).total_seconds(), 3),
     )
-    runs.save(db, owner, run, 0, [StatusChanged(status=run.status)] * is_first)
-    if response.id:
-        wrapped.name(db, owner, run.id, response.id)
 
 
 def add_outings(db: sa.Connection, owner: str, run: Run) -> None:

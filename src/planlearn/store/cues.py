@@ -14,6 +14,28 @@ ANCHOR_CHARS = 300
 """PostgreSQL cannot index a long value, and a task that has an anchor has its start too."""
 ROWS_A_READ = 5000
 
+# Built once, since every recall runs them, and building one takes longer than running it.
+_MINE, _EMBEDDER = cues.c.owner == sa.bindparam("owner"), sa.bindparam("embedder", type_=sa.Text)
+_PENDING = (_MINE & (cues.c.embedder < _EMBEDDER)) | (_MINE & (cues.c.embedder > _EMBEDDER))
+"""As two ranges, which the index can serve, where "not equal" would read every row."""
+_COUNT_PENDING = sa.select(sa.func.count()).where(_PENDING)
+_NEXT_PENDING = sa.select(cues.c.id, cues.c.text).where(_PENDING).limit(sa.bindparam("limit"))
+_STANDING = (
+    sa.select(cues.c.memory_id)
+    .where(_MINE, cues.c.priority.is_not(None), cues.c.kind != "retired")
+    .order_by(cues.c.priority.desc())
+    .limit(sa.bindparam("limit"))
+)
+_EMBEDDED_AFTER = (
+    sa.select(cues.c.id, cues.c.kind, cues.c.vector)
+    .where(_MINE, cues.c.embedder == _EMBEDDER, cues.c.id > sa.bindparam("last_id"))
+    .order_by(cues.c.id)
+    .limit(ROWS_A_READ)
+)
+_MEMORIES_OF = sa.select(cues.c.id, cues.c.memory_id).where(
+    cues.c.id.in_(sa.bindparam("ids", expanding=True))
+)
+
 
 class Cue(NamedTuple):
     text: str
@@ -56,9 +78,7 @@ def anchored_in(db: sa.Connection, owner: str, text: str) -> list[str]:
 
 def standing(db: sa.Connection, owner: str, limit: int) -> list[str]:
     """The ids of the memories that have the highest priorities."""
-    live = cues.c.priority.is_not(None) & (cues.c.kind != "retired")
-    query = sa.select(cues.c.memory_id).where(cues.c.owner == owner, live)
-    return list(db.scalars(query.order_by(cues.c.priority.desc()).limit(limit)))
+    return list(db.scalars(_STANDING, {"owner": owner, "limit": limit}))
 
 
 def sharing(
@@ -70,23 +90,23 @@ def sharing(
     unless_embedded_by: str | None = None,
 ) -> dict[str, float]:
     """The share of `words` in each of the memories that have most of them."""
+    if unless_embedded_by and not next_pending(db, owner, unless_embedded_by, 1):
+        return {}
     found = sum(
         (sa.case((contains(db, cues.c.text, word), 1), else_=0) for word in words), sa.literal(0)
     )
     query = sa.select(cues.c.memory_id, found).where(cues.c.kind.in_(kinds), found > 0)
-    mine = _pending(owner, unless_embedded_by) if unless_embedded_by else cues.c.owner == owner
-    rows = db.execute(query.where(mine).order_by(found.desc()).limit(limit)).all()
+    query = query.where(_PENDING if unless_embedded_by else _MINE).order_by(found.desc())
+    rows = db.execute(query.limit(limit), {"owner": owner, "embedder": unless_embedded_by}).all()
     return {memory_id: count / len(words) for memory_id, count in reversed(rows)}
 
 
 def count_pending(db: sa.Connection, owner: str, embedder: str) -> int:
-    return db.scalar(sa.select(sa.func.count()).where(_pending(owner, embedder))) or 0
+    return db.scalar(_COUNT_PENDING, {"owner": owner, "embedder": embedder}) or 0
 
 
 def next_pending(db: sa.Connection, owner: str, embedder: str, limit: int) -> dict[int, str]:
-    rows = db.execute(
-        sa.select(cues.c.id, cues.c.text).where(_pending(owner, embedder)).limit(limit)
-    )
+    rows = db.execute(_NEXT_PENDING, {"owner": owner, "embedder": embedder, "limit": limit})
     return {row.id: row.text for row in rows}
 
 
@@ -120,20 +140,13 @@ def embedded_after(
     db: sa.Connection, owner: str, embedder: str, last_id: int
 ) -> Iterator[list[Embedded]]:
     """In the order of their ids, a part at a time."""
-    query = sa.select(cues.c.id, cues.c.kind, cues.c.vector).order_by(cues.c.id).limit(ROWS_A_READ)
-    query = query.filter_by(owner=owner, embedder=embedder)
-    while rows := [Embedded(*row) for row in db.execute(query.where(cues.c.id > last_id))]:
+    asked = {"owner": owner, "embedder": embedder, "last_id": last_id}
+    while rows := [Embedded(*row) for row in db.execute(_EMBEDDED_AFTER, asked)]:
         yield rows
-        last_id = rows[-1].id
+        asked["last_id"] = rows[-1].id
 
 
 def memories_of(db: sa.Connection, ids: Sequence[int]) -> dict[int, str]:
     """The memory of each of these cues that still exists."""
-    rows = db.execute(sa.select(cues.c.id, cues.c.memory_id).where(cues.c.id.in_(ids)))
+    rows = db.execute(_MEMORIES_OF, {"ids": ids}).all() if ids else []
     return {row.id: row.memory_id for row in rows}
-
-
-def _pending(owner: str, embedder: str) -> sa.ColumnElement[bool]:
-    """As two ranges, which the index can serve, where "not equal" would read every row."""
-    mine = cues.c.owner == owner
-    return (mine & (cues.c.embedder < embedder)) | (mine & (cues.c.embedder > embedder))

@@ -10,6 +10,14 @@ from planlearn.core.memory import Memory, MemoryKind, Revision
 from planlearn.core.run import now
 from planlearn.store.schema import memories, revisions
 
+# Built once, since every wrapped call runs them, and building one takes longer than running it.
+_WITH_IDS = sa.select(memories).where(memories.c.id.in_(sa.bindparam("ids", expanding=True)))
+_COUNT_USE = (
+    memories.update()
+    .where(memories.c.id == sa.bindparam("used"), memories.c.owner == sa.bindparam("by"))
+    .values(uses=memories.c.uses + 1, uses_elsewhere=memories.c.uses_elsewhere + 1)
+)
+
 
 def add(db: sa.Connection, owner: str, memory: Memory, identity: str) -> None:
     db.execute(memories.insert(), _row(memory) | {"owner": owner, "identity": identity})
@@ -22,10 +30,8 @@ def update(db: sa.Connection, owner: str, memory: Memory, identity: str) -> None
 
 def count_use_elsewhere(db: sa.Connection, owner: str, ids: Sequence[str]) -> None:
     """With no outing, since a standing preference would get one for every call that is made."""
-    more = {name: memories.c[name] + 1 for name in ("uses", "uses_elsewhere")}
-    for memory_id in ids:
-        used = memories.update().filter_by(id=memory_id, owner=owner)
-        db.execute(used.values(**more, last_used_at=now()))
+    if ids:
+        db.execute(_COUNT_USE, [{"used": one, "by": owner, "last_used_at": now()} for one in ids])
 
 
 def delete(db: sa.Connection, owner: str, memory_id: str) -> None:
@@ -54,8 +60,8 @@ def with_identity(db: sa.Connection, owner: str, kind: str, identity: str) -> Me
 
 def with_ids(db: sa.Connection, owner: str, ids: list[str]) -> list[Memory]:
     """Those that still exist, in the order of `ids`."""
-    rows = db.execute(sa.select(memories).where(memories.c.id.in_(ids))).mappings()
-    found = {row["id"]: Memory.model_validate(row) for row in rows if row["owner"] == owner}
+    rows = db.execute(_WITH_IDS, {"ids": ids}).all() if ids else []
+    found = {row.id: Memory.model_validate(row._asdict()) for row in rows if row.owner == owner}
     return [found[memory_id] for memory_id in dict.fromkeys(ids) if memory_id in found]
 
 

@@ -9,11 +9,22 @@ from planlearn.store.schema import runs
 MAX_ID_CHARS = 200
 
 
+_FREE = (
+    runs.update()
+    .where(runs.c.owner == sa.bindparam("of"), runs.c.idempotency_key == sa.bindparam("key"))
+    .values(idempotency_key=None)
+)
+
+
+def free_key(db: sa.Connection, owner: str, response_id: str) -> str:
+    """The idempotency key for its run. Some servers use an id again, for a later reply."""
+    db.execute(_FREE, {"of": owner, "key": (key := _key(response_id))})
+    return key
+
+
 def name(db: sa.Connection, owner: str, run_id: str, response_id: str) -> None:
-    """Some servers use an id again, and it then means the latest reply."""
-    mine, key = runs.update().filter_by(owner=owner), _key(response_id)
-    db.execute(mine.filter_by(idempotency_key=key).values(idempotency_key=None))
-    db.execute(mine.filter_by(id=run_id).values(idempotency_key=key))
+    key = free_key(db, owner, response_id)
+    db.execute(runs.update().filter_by(owner=owner, id=run_id).values(idempotency_key=key))
 
 
 def with_response(db: sa.Connection, owner: str, response_id: str) -> Run | None:
