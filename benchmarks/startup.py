@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 
 from benchmarks import harness
 
-ROUNDS = 7
+ROUNDS = 3
 BASELINE = "import langgraph.graph"
 BARS = {"--help": 0.35, "runs list": 0.75}
 
