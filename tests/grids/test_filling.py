@@ -119,11 +119,11 @@ async def test_the_rows_of_a_folder_read_only_their_own_files(user, folder, fill
 async def test_one_budget_holds_for_runs_side_by_side_and_a_larger_one_goes_on(
     user, model, define, fill
 ):
-    stopped = await fill(await define(FEE, NOTICE), max_tokens=1500)
-    spent = sum(run.usage.tokens for run in await user.runs(50))
+    before = await fill(await define(FEE, NOTICE, names=["Arko"]))
+    stopped = await fill(await define(FEE, NOTICE), max_tokens=650)
+    spent = sum(run.usage.tokens for run in await user.runs(50)) - before.spent.tokens
     assert (stopped.status, stopped.message) == ("stopped", "The budget ran out.")
-    assert 0 < stopped.left < 8
-    assert spent <= 1500
+    assert 0 < spent <= 650
     assert (await fill(await define(FEE, NOTICE))).counts == {"answered": 7, "unanswered": 1}
     asked = [call.prompt for call in model.calls]
     assert len(asked) == len(set(asked))
@@ -201,3 +201,9 @@ async def test_erasing_takes_the_grids_too(user, home, grids, define):
     assert await grids.newest() == []
     stored = b"".join(path.read_bytes() for path in home.glob("planlearn.db*"))
     assert not re.search(b"zqxjk|vwxzq", stored)
+
+
+async def test_a_row_with_no_name_is_never_asked_about(model, grids, define, fill):
+    grid = await define(FEE, names=[""])
+    await grids.redo_column(grid.id, 0)
+    assert (shown(await fill(grid)), model.calls) == (["Not stated"], [])

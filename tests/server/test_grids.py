@@ -1,5 +1,7 @@
 import asyncio
 
+import pytest
+
 from planlearn.core.grid import GridBudget
 from planlearn.grids.grids import Grids
 from planlearn.store import grids
@@ -21,6 +23,7 @@ async def ended(client, path):
     return grid
 
 
+@pytest.mark.usefixtures("database")
 async def test_a_grid_is_made_filled_corrected_and_exported_by_its_owner_alone(client, model):
     sent = {"file": ("rows.csv", b"supplier\nHalden Freight\nQuillon Print\n")}
     assert (await client.post("/api/v1/grids/rows", files=sent)).json() == ROWS | {"notes": []}

@@ -9,7 +9,7 @@ import typer
 from planlearn.cli import options
 from planlearn.cli.ask import announce_models
 from planlearn.cli.command import check_output, read_input, run_command, workspace, write_output
-from planlearn.core.errors import PlanlearnError, UsageError
+from planlearn.core.errors import ModelError, UsageError
 
 if TYPE_CHECKING:
     from planlearn.cli.terminal import Terminal
@@ -86,8 +86,8 @@ def grid(
             try:
                 show = show_first_rows(terminal, grids, before)
                 await grids.fill(before.id, budget, preview=preview, on_first_rows=show)
-            except PlanlearnError as error:
-                raise type(error)(f"{error} {GO_ON}") from None
+            except ModelError as error:
+                raise ModelError(f"{error} {GO_ON}") from None
             filled = await grids.contents(before.id)
         status = conclude(terminal, before, filled)
         if output:

@@ -64,7 +64,9 @@ class Grids:
 
     async def contents(self, grid_id: str, since: int = 0) -> GridContents:
         found = await self._store.read(grids.contents, self.user.owner, grid_id, since)
-        await self._as_it_is(found)
+        if (await self._as_it_is(found)).status != "filling":
+            for cell in (cell for cell in found.cells if cell.status == "running"):
+                cell.status = "pending"
         return found
 
     async def fill(

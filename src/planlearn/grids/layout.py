@@ -72,6 +72,8 @@ def _arranged(
             cell.previous = None
         if cell.confirmed:
             cell.outdated = is_stale
+        elif blank.status == "unanswered":
+            cell.status, cell.note = blank.status, blank.note
         elif cell.status == "cancelled" or (is_stale and cell.status not in DUE):
             cell.make_due()
         elif cell.status in ("failed", "running"):  # Its run goes on where it was.

@@ -37,6 +37,8 @@ def get(db: sa.Connection, owner: str, grid_id: str) -> Grid:
     grid = state(db, owner, grid_id)
     counts = sa.select(cells.c.status, sa.func.count()).where(cells.c.grid_id == grid_id, _ON_SHOW)
     grid.counts = dict(db.execute(counts.group_by(cells.c.status)).all())
+    if grid.status != "filling" and not grid.left:  # A person may have answered the last cell.
+        grid.status, grid.message = "done", None
     return grid
 
 
@@ -180,7 +182,7 @@ def redo_column(db: sa.Connection, owner: str, grid_id: str, column: int) -> Non
     grid = state(db, owner, grid_id)
     if column >= len(grid.questions):
         raise UsageError(f"The grid has no column {column}. They count from 0.")
-    again = [cell for cell in column_of(db, grid_id, column) if not cell.confirmed]
+    again = [cell for cell in column_of(db, grid_id, column) if cell.run_id and not cell.confirmed]
     for cell in again:
         cell.make_due()
     _put(db, owner, grid, again)
