@@ -34,7 +34,7 @@ def demo(model: options.Model = None, as_json: options.Json = False) -> None:
 
         runs = []
         with TemporaryDirectory(prefix="planlearn-demo-", ignore_cleanup_errors=True) as scratch:
-            apart = {
+            apart: dict[str, object] = {
                 "database_url": None,
                 "home": Path(scratch),
                 "web": False,
