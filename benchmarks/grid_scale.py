@@ -121,7 +121,7 @@ async def report_scrolling(url: str, grid_id: str, last_name: str) -> None:
         await expect(region.get_by_role("rowheader").last).to_have_text(last_name)
         drawn = await region.locator("tr").count()
         await browser.close()
-    times = [median(frames), quantiles(frames, n=20)[-1], max(frames)]
+    times = [median(frames), quantiles(frames, n=20, method="inclusive")[-1], max(frames)]
     harness.print_table(
         ["Seconds to show", "Rows in the page", "Frames", "p50 ms", "p95 ms", "Slowest ms"],
         [[f"{shown:.1f}", drawn, len(frames), *(f"{ms:.0f}" for ms in times)]],

@@ -1,13 +1,13 @@
 from playwright.async_api import expect
 
-from tests.browser.actions import button, visit
+from tests.browser.actions import button, holding, visit
 from tests.browser.test_access import OVERHANG, VIOLATIONS
 
 KNOWN = ["Northwind", "Halden Freight", "Brightwater Cloud"]
 ROWS = "\n".join(["supplier", *KNOWN, *(f"Other{number}" for number in range(300))])
 
 
-async def test_a_grid_is_built_tried_sorted_corrected_and_redone(page, enter, axe):
+async def test_a_grid_is_built_tried_sorted_corrected_and_redone(page, enter, axe, model):
     await page.add_init_script(axe)
     await enter()
     await visit(page, "Grids")
@@ -43,8 +43,10 @@ async def test_a_grid_is_built_tried_sorted_corrected_and_redone(page, enter, ax
     await sheet.get_by_label("The right answer").fill("<b>61 days</b>")
     await button(sheet, "Save").click()
     await expect(sheet).to_contain_text("Redo the 302 other cells")
-    await button(sheet, "Redo the column").click()
-    await button(page, "Stop").click()
+    with holding(model):
+        await button(sheet, "Redo the column").click()
+        await button(page, "Stop").click()
+        await expect(button(page, "Fill 302 cells")).to_be_visible()
     await page.get_by_label("Show").select_option("Confirmed")
     await expect(cells.get_by_role("cell")).to_have_text(["<b>61 days</b>"])
     async with page.expect_download() as download:
