@@ -46,14 +46,14 @@ services:
       replicas: 2
 
   database:
-    image: pgvector/pgvector:pg17
+    image: pgvector/pgvector:pg18
     restart: unless-stopped
     shm_size: 256mb
     environment:
       POSTGRES_USER: planlearn
       POSTGRES_PASSWORD: *password
     volumes:
-      - data:/var/lib/postgresql/data
+      - data:/var/lib/postgresql
     healthcheck:
       # Over TCP, which the server that first sets the database up does not listen on.
       test: [CMD, pg_isready, --host=127.0.0.1, --username=planlearn]
