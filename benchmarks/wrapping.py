@@ -42,21 +42,27 @@ def in_turns(arms: dict[str, Callable[[int], object]], settle: Callable[[], None
     return samples
 
 
-def wrapping(home: Path) -> dict[str, list[float]]:
+def wrapping(home: Path, model_ms: int) -> dict[str, list[float]]:
     model, memory = ScriptedModel(), Memory(str(FEW), home=home)
-    model.replies[""] = replying()
+    model.replies[""], before = replying(), len(memory.all())
+    model.intercept = lambda _call: time.sleep(model_ms / 1000)
     plain = OpenAI(base_url=model.url, api_key="none")
     wrapped = memory.register(plain.copy())
 
     def call(client: OpenAI, number: int) -> None:
         learns = number % LEARNS_EVERY == 0
-        text = f"Remember that {statement(3 * (MANY + number))}" if learns else question(number)
+        text = (
+            f"Remember that {statement(3 * (MANY + before * CALLS_A_ROUND + number))}"
+            if learns
+            else question(number)
+        )
         client.chat.completions.create(model="any", messages=[{"role": "user", "content": text}])
 
-    arms = {"Plain call": lambda n: call(plain, n), "Wrapped call": lambda n: call(wrapped, n)}
+    clients = {"Plain": plain, "Wrapped": wrapped}
+    arms = {f"{name}, {model_ms} ms model": partial(call, one) for name, one in clients.items()}
     samples = in_turns(arms, memory.flush)
     briefed = sum("\\n- " in briefing_in(call) for call in model.calls)
-    print(f"Calls that were briefed: {briefed}. Memories learned: {len(memory.all()) - FEW}.")
+    print(f"Calls that were briefed: {briefed}. Memories learned: {len(memory.all()) - before}.")
     model.close()
     return samples
 
@@ -116,7 +122,7 @@ def main() -> None:
     argparse.ArgumentParser(description=__doc__).parse_args()
     with TemporaryDirectory() as folder:
         asyncio.run(prepare(home := Path(folder)))
-        samples = wrapping(home) | recalling(home)
+        samples = wrapping(home, 0) | wrapping(home, 100) | recalling(home)
         close_apps()
     rows = [
         [name, len(ms), f"{median(ms):.1f}", f"{quantiles(ms, n=20)[-1]:.1f}"]

@@ -26,8 +26,9 @@ class Recorder:
         # can be relied on.
         self._writer = ThreadPoolExecutor(1, "planlearn-recorder")
         self._waiting: dict[str, Entry] = {}
-        self._lock = threading.Lock()
-        self._hurry = threading.Event()
+        self._flushes = 0
+        """Those that are waiting. While there is one, nothing lingers."""
+        self._lock = threading.Condition()
 
     def note(self, entry: Entry) -> None:
         """Again whenever it has changed."""
@@ -45,19 +46,26 @@ class Recorder:
 
     def flush(self) -> Future[None]:
         """Done when all that was noted is stored."""
-        self._hurry.set()
-        return self._writer.submit(self._write)
+        self._count_flushes(1)
+        done = self._writer.submit(self._write)
+        done.add_done_callback(lambda _: self._count_flushes(-1))
+        return done
 
     def close(self) -> None:
-        self._hurry.set()
+        self._count_flushes(1)
         self._writer.shutdown()
 
+    def _count_flushes(self, more: int) -> None:
+        with self._lock:
+            self._flushes += more
+            self._lock.notify()
+
     def _linger_and_write(self) -> None:
-        self._hurry.wait(LINGER_SECONDS)
+        with self._lock:
+            self._lock.wait_for(lambda: self._flushes, LINGER_SECONDS)
         self._write()
 
     def _write(self) -> None:
-        self._hurry.clear()
         with self._lock:
             entries, self._waiting = self._waiting, {}
         by_owner: dict[str, list[Entry]] = {}
