@@ -17,7 +17,8 @@ from tests.support.plans import REST, fee, gather, written
 SHAPES = {
     "agent.planning.planner": ["WrittenPlan"],
     "agent.planning.outline": ["Outline", "Angles"],
-    "agent.evaluate": ["Critique"],
+    "agent.search.critic": ["Critique", "Ruling"],
+    "agent.planning.variants": ["Reworded"],
     "agent.retry": ["Rethought"],
     "agent.conversation": ["Rewritten"],
     "tools.lookup": ["Reading", "Readings"],
