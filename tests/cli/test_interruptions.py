@@ -18,6 +18,8 @@ def second_step(call):
 @pytest.fixture
 def halfway(model):
     """A run in a process of its own, with one step done and the next one held."""
+    # A shell's background job ignores SIGINT, and a child would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     arrived, release = model.hold(second_step)
     process = processes.start(
         "ask", OFFICE.format("Northwind"), "--source", EXAMPLE_LIBRARY, "--json"
