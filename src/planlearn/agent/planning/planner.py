@@ -69,7 +69,8 @@ async def write_plan(
     """
     profile, reason = model.model.profile, last.branch.shortfall
     failed = any(step.status == "failed" for step in last.top_steps)
-    with_tools = bool(toolbox.tools) and (not last.steps or (failed and not last.branch.informed))
+    is_first_repair = failed and last.branch.parent is None and not last.branch.informed
+    with_tools = bool(toolbox.tools) and (not last.steps or is_first_repair)
     tables = guidance.schemas.lines
     # A library with no tables is spared the tokens that describe the tool for them.
     calls: dict[str, type[BaseModel]] = {
