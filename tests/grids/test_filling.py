@@ -207,3 +207,19 @@ async def test_a_row_with_no_name_is_never_asked_about(model, grids, define, fil
     grid = await define(FEE, names=[""])
     await grids.redo_column(grid.id, 0)
     assert (shown(await fill(grid)), model.calls) == (["Not stated"], [])
+
+
+async def test_a_row_keeps_its_own_files_when_the_folder_changes_before_filling(user, docs, fill):
+    definition = Definition(
+        name="review",
+        questions=read_questions(["What is the annual fee for {name}?"]),
+        columns=FOLDER_COLUMNS,
+        rows=[],
+        folder=str(docs),
+        on_disk=True,
+        reads=[],
+    )
+    grid = await define_from_files(user, definition, [], "review")
+    (docs / "Arko.md").unlink()
+    await user.add([])
+    assert shown(await fill(grid)) == ["Not stated", "€58,200", "€19,750", "€126,500"]

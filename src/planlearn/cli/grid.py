@@ -81,6 +81,8 @@ def grid(
             laid_out = await define_from_files(mine, definition, paths, name or str(place))
             for column in range(len(laid_out.questions) * fresh):
                 await grids.redo_column(laid_out.id, column)
+            if fresh:
+                terminal.say("If this stops, leave out --fresh to go on where it was.")
             before = await grids.get(laid_out.id)
             terminal.if_interrupted = GO_ON
             try:

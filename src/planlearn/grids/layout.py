@@ -49,6 +49,7 @@ async def lay_out(shelves: Shelves, grid_id: str, definition: Definition) -> Non
         definition = definition.model_copy(update={"rows": list(map(row_for, shelves.entries))})
         if not definition.rows:
             raise UsageError("There are no documents in that folder.")
+        shelves = await Shelves.of(user, definition)
     wanted = blank_cells(definition)
     known = {cell.key: cell for cell in await user.app.store.read(grids.all_cells, grid_id)}
     bases = {

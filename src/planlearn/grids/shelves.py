@@ -29,6 +29,8 @@ class Shelves:
     _is_whole_library: bool
     _digests: dict[str, str]
     _own: list[list[str]]
+    """By row as it was laid out, since the folder may have changed."""
+    _web: bool
     _mentions: dict[str, frozenset[str] | None] = field(default_factory=dict)
 
     @classmethod
@@ -41,7 +43,8 @@ class Shelves:
         shared = frozenset(source.id for source in usable if _is_read(source, definition.reads))
         digests = {one.id: files[one.id].digest if one.id in files else "" for one in everything}
         is_whole = len(shared) == len(everything)
-        return cls(user, entries, shared, is_whole, digests, list(entries.values()))
+        own = [entries.get(entry, []) for *_, entry in definition.rows] if entries else []
+        return cls(user, entries, shared, is_whole, digests, own, definition.web)
 
     def readable_by(self, row: int) -> list[str] | None:
         """None: the whole library."""
@@ -54,7 +57,8 @@ class Shelves:
         if subjects and None not in naming:
             shared &= frozenset().union(*filter(None, naming))
         bearing = sorted(shared.union(self._own_of(cell.row)))
-        return digest(cell.task, [self._digests[source_id] for source_id in bearing])
+        versions = [self._digests[source_id] for source_id in bearing]
+        return digest(cell.task, versions + ["web"] * self._web)
 
     def _own_of(self, row: int) -> list[str]:
         return self._own[row] if self._own else []

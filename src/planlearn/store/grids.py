@@ -200,7 +200,7 @@ def note_verdict(db: sa.Connection, owner: str, run: Run) -> None:
             cell.take(run)
         if is_good or right:
             cell.confirm(cell.text if is_good else right)
-        else:
+        elif not cell.confirmed or cell.text == run.short_answer:  # Else it was corrected.
             cell.make_due()
 
     change_cell(db, owner, found.grid_id, found.key, judge)
