@@ -62,6 +62,7 @@ async def test_a_home_goes_to_postgresql_and_through_backups_unchanged(
     assert {path.name for path in tmp_path.iterdir()} == {"home", "second", "laptop.db", "team.db"}
     assert stat.S_IMODE((tmp_path / "team.db").stat().st_mode) == 0o600
 
+    assert all_rows(open_user().app.store) == before
     for restored in (open_user(), open_user(database_url=second_url)):
         assert but_for_machines(restored.app.store) == before
         assert checkpointed(restored.app.store) == {waiting.id}
@@ -70,6 +71,40 @@ async def test_a_home_goes_to_postgresql_and_through_backups_unchanged(
         stages = [getattr(event.data, "stage", "") for event in await restored.events(waiting.id)]
         assert stages.count("recall") == 1
         assert (await restored.add([folder({"new.txt": "Ids go on from the last."})])).added == 1
+
+
+async def test_restored_folders_are_refreshed_by_their_machine_or_by_the_only_one(
+    open_user, postgres, postgres_url, folder, tmp_path, monkeypatch
+):
+    second_url, elsewhere = postgres.database(), tmp_path / "elsewhere"
+    await open_user(database_url=postgres_url).add([folder({"a.txt": "Pines."})])
+    monkeypatch.setenv("PLANLEARN_DATABASE_URL", postgres_url)
+    await command("backup", "team.db")
+    monkeypatch.setenv("PLANLEARN_HOME", str(elsewhere))
+    for url in (second_url, ""):
+        monkeypatch.setenv("PLANLEARN_DATABASE_URL", url)
+        assert (await command("restore", "team.db")).exit_code == 0
+
+    folder({"b.txt": "Firs."})
+    assert (await open_user(database_url=second_url).add([])).added == 0
+    assert (await open_user(database_url=second_url, home=tmp_path / "home").add([])).added == 1
+    assert (await open_user().add([])).added == 1
+
+
+async def test_backup_and_restore_use_the_database_that_a_server_would(
+    user, open_user, postgres, postgres_url, monkeypatch
+):
+    await user.submit(Run(task="left behind in the home"))
+    await open_user(database_url=postgres_url).submit(Run(task="on the server"))
+    monkeypatch.setenv("DATABASE_URL", postgres_url)
+    assert "from DATABASE_URL" in (await command("backup", "team.db")).stderr
+
+    monkeypatch.setenv("DATABASE_URL", empty := postgres.empty_database())
+    refused = await command("backup", "nothing.db")
+    assert refused.exit_code == 2 and "no planlearn data" in refused.stderr
+    assert postgres.sql("SELECT 1 FROM pg_namespace WHERE nspname = 'planlearn'", empty) == []
+    assert (await command("restore", "team.db")).exit_code == 0
+    assert [run.task for run in await open_user(database_url=empty).runs(9)] == ["on the server"]
 
 
 async def test_what_cannot_be_moved_whole_is_not_moved(user, postgres_url, open_user, monkeypatch):

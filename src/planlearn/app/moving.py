@@ -48,7 +48,7 @@ def back_up(settings: Settings, file: Path, report: Reporter) -> Copied:
     with closing(_existing(settings.home, settings.database_url)) as source:
         with _scratch(file.parent) as scratch:
             with closing(Store(scratch)) as target:
-                rows = copy(source, target, report)
+                rows = copy(source, target, report, as_backup=True)
             with closing(Sqlite(scratch / FILE_NAME)) as written:
                 written.seal()
             written.path.rename(file)
@@ -73,7 +73,17 @@ def restore(settings: Settings, file: Path, report: Reporter) -> Copied:
 
 
 def _existing(home: Path, url: SecretStr | None) -> Store:
-    if not url and not (home / FILE_NAME).exists():
+    """Opening a store would make one, and a mistake would then give a backup of nothing."""
+    if url:
+        from planlearn.store.backends.postgresql import Postgresql  # psycopg is slow to import.
+
+        with closing(Postgresql(url.get_secret_value())) as server:
+            if server.revision() is None:
+                raise UsageError(
+                    f"There is no planlearn data in {server.name}. To back up the home's SQLite "
+                    "file, unset DATABASE_URL and PLANLEARN_DATABASE_URL."
+                )
+    elif not (home / FILE_NAME).exists():
         raise UsageError(f"There is no data in {home}. Is PLANLEARN_HOME set as you meant?")
     return Store(home, url)
 

@@ -13,6 +13,7 @@ from planlearn.core.errors import UsageError
 if TYPE_CHECKING:
     from planlearn.app.moving import Copied
     from planlearn.cli.terminal import Terminal
+    from planlearn.core.settings import Settings
 
 File = Annotated[Path, typer.Argument(metavar="FILE", readable=False)]
 
@@ -44,9 +45,9 @@ def backup(file: File, as_json: options.Json = False) -> None:
 
     async def work(terminal: "Terminal") -> None:
         from planlearn.app import moving
-        from planlearn.core.settings import load_settings
 
-        copied = await asyncio.to_thread(moving.back_up, load_settings(), file, terminal.report)
+        settings = _as_a_server_has_them(terminal)
+        copied = await asyncio.to_thread(moving.back_up, settings, file, terminal.report)
         terminal.result(copied, [_told(copied)])
 
     run_command(work, as_json=as_json)
@@ -57,12 +58,22 @@ def restore(file: File, as_json: options.Json = False) -> None:
 
     async def work(terminal: "Terminal") -> None:
         from planlearn.app import moving
-        from planlearn.core.settings import load_settings
 
-        copied = await asyncio.to_thread(moving.restore, load_settings(), file, terminal.report)
+        settings = _as_a_server_has_them(terminal)
+        copied = await asyncio.to_thread(moving.restore, settings, file, terminal.report)
         terminal.result(copied, [_told(copied)])
 
     run_command(work, as_json=as_json)
+
+
+def _as_a_server_has_them(terminal: "Terminal") -> "Settings":
+    """A backup is of the data that `serve` would use, and not of a file that it has left behind."""
+    from planlearn.core.settings import load_settings, with_platform_database
+
+    settings, said = with_platform_database(load_settings())
+    if said:
+        terminal.say(said)
+    return settings
 
 
 def _told(copied: "Copied") -> str:

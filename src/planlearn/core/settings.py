@@ -125,8 +125,8 @@ class _Platform(BaseSettings):
 
 
 def with_platform_database(settings: Settings) -> tuple[Settings, str | None]:
-    """For `serve` and `worker`: the settings with `DATABASE_URL`, and a line that says so. Other
-    commands ignore it, since on a laptop it is most often some other program's."""
+    """For a server's commands: the settings with `DATABASE_URL`, and a line that says so. The
+    others ignore it, since on a laptop it is most often some other program's."""
     if settings.database_url or not (url := _Platform().database_url):
         return settings, None
     if not is_postgresql_url(url):

@@ -15,7 +15,9 @@ ROWS_A_BATCH = 500
 BYTES_A_BATCH = 2**24
 
 
-def copy(source: Store, target: Store, report: Reporter) -> dict[str, int]:
+def copy(
+    source: Store, target: Store, report: Reporter, *, as_backup: bool = False
+) -> dict[str, int]:
     """Blocks. Gives the number of rows in each table."""
     tables = schema.metadata.sorted_tables
     with source.transaction(write=False) as old:
@@ -41,11 +43,18 @@ def copy(source: Store, target: Store, report: Reporter) -> dict[str, int]:
                     )
             for source_id in new.scalars(sa.select(schema.sources.c.id)).all():
                 keywords.add(new, source_id)
-            # A SQLite file has no name for its machine, as it has only the one.
-            new.execute(schema.roots.update().filter_by(machine="").values(machine=target.machine))
+            if not as_backup:  # It may go back to the machines that it came from.
+                _take_over_folders(new, target.machine)
             for run_id in resumable:
                 checkpoints.copy(old, new, run_id)
     return counts
+
+
+def _take_over_folders(db: sa.Connection, machine: str) -> None:
+    """A SQLite file has one machine, with no name. So the folders that come out of one are this
+    machine's, and so are all that go into one."""
+    roots = schema.roots.update().values(machine=machine)
+    db.execute(roots.filter_by(machine="") if machine else roots)
 
 
 def _with_checkpoints(db: sa.Connection) -> list[str]:
