@@ -13,6 +13,7 @@ from planlearn.core.errors import ConflictError, DatabaseDownError
 from planlearn.core.run import Run
 from planlearn.store import jobs, runs
 from planlearn.workers import shared_queue
+from planlearn.workers.jobs import Job
 from planlearn.workers.scheduler import Scheduler
 from planlearn.workers.shared_feed import SharedFeed
 from tests.support.cluster import ended, until
@@ -110,6 +111,24 @@ async def test_users_take_turns(start_worker, user):
     await start_worker(concurrency=1)
     ends = [((await ended(asker, run.id)).finished_at, asker.owner) for asker, run in submitted]
     assert " ".join(name for _, name in sorted(ends)) == "ann ann bob cy ann bob ann ann"
+
+
+async def test_one_users_grids_leave_a_place_for_anothers(start_worker, user, monkeypatch):
+    begun, scheduler = asyncio.Queue(), Scheduler(user.app)
+    may_end = {name: asyncio.Event() for name in ("ann", "bob")}
+
+    async def fill(_executor, filler, grid_id):
+        begun.put_nowait(grid_id)
+        await may_end[filler.owner].wait()
+
+    monkeypatch.setitem(shared_queue.JOBS, "grid", Job(fill))
+    for grid_id in ("ann-1", "ann-2", "ann-3", "bob-1"):
+        await scheduler.start("grid", user.app.user(grid_id[:3]), grid_id)
+    await start_worker(worker_timeout=3)
+    assert {await begun.get(), await begun.get()} == {"ann-1", "bob-1"}
+    for event in may_end.values():
+        event.set()
+    assert [await begun.get(), await begun.get()] == ["ann-2", "ann-3"]
 
 
 async def test_a_commit_that_is_lost_with_the_database_is_made_again_and_nothing_else(

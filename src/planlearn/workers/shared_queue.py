@@ -177,7 +177,12 @@ class SharedQueue:
 
 def _ticket(order: Order, deaths: int) -> Ticket:
     lane = JOBS[order.kind].lane
-    lock = f"suspects/{lane}" if deaths >= SUSPECT_AFTER_DEATHS else order.name
+    if deaths >= SUSPECT_AFTER_DEATHS:
+        lock = f"suspects/{lane}"
+    elif lane == "batches":  # One can keep its place for hours, so a user gets only one place.
+        lock = f"batches/{order.owner}"
+    else:
+        lock = order.name
     return Ticket(order.name, lane, lock, order.kind, order.subject, deaths)
 
 
