@@ -131,6 +131,24 @@ async def test_another_machine_reads_a_folder_but_never_refreshes_it(
     assert await there.search("overdue invoice", 5) == []
 
 
+async def test_a_folder_inside_another_machines_is_refreshed_only_by_its_own(
+    on_postgres, open_user, folder, tmp_path
+):
+    here, there = open_user(), open_user(home=tmp_path / "elsewhere")
+    root = folder({"inner/theirs.txt": "Only there.", "inner/both.txt": "As it is there."})
+    await there.add([root / "inner"])
+    shutil.rmtree(root)
+    folder({"ours.txt": "Only here."})
+    assert (await here.add([root])).removed == 0
+
+    folder({"inner/both.txt": "As it is here, where it is longer."})
+    refreshed = await here.add([])
+    assert (refreshed.added, refreshed.removed) == (0, 0)
+    assert [skipped.source for skipped in refreshed.skipped] == ["inner"]
+    taken_over = await here.add([root / "inner"])
+    assert (taken_over.added, taken_over.removed) == (1, 1)
+
+
 async def test_a_paused_writer_stops_only_its_owner_and_not_for_long(
     on_postgres, open_user, monkeypatch
 ):

@@ -19,6 +19,8 @@ from planlearn.store import sources
 from planlearn.store.database import Store
 from planlearn.store.sources import NewDocument, SourceFile
 
+OF_ANOTHER_MACHINE = "another machine added this path; add it here by name to take it over"
+
 _Known = dict[str, tuple[str, SourceFile]]
 """The source id and last seen state of each stored file, by path."""
 
@@ -112,15 +114,23 @@ class Sync:
             files = sources.files_below(db, self.owner, str(root))
         return {file.path: (source_id, file) for source_id, file in files.items() if file.path}
 
+    def _foreign(self, root: Path) -> list[Path]:
+        """What other machines added below `root`. It is theirs to refresh."""
+        with self.store.transaction(write=False) as db:
+            ours = sources.root_devices(db, self.owner, self.store.machine)
+            theirs = [Path(path) for path in sources.root_paths(db, self.owner) if path not in ours]
+        return [path for path in theirs if path.is_relative_to(root)]
+
     def _sync(self, root: Path, *, asked: bool) -> None:
-        found, known = scan(root), self._known(root)
+        found, known, foreign = scan(root), self._known(root), self._foreign(root)
+        found.passed_over |= {path: OF_ANOTHER_MACHINE for path in foreign if path.exists()}
         self.result.hidden += found.hidden
         self.result.ignored += found.ignored
         for path, reason in found.passed_over.items():
             self.result.skipped.append(Skipped(source=storable(_name(path, root)), reason=reason))
         due = []
         for path in found.files:
-            if (file := _look_at(path, root)) is None:
+            if any(map(path.is_relative_to, foreign)) or (file := _look_at(path, root)) is None:
                 continue
             source_id, old = known.pop(str(path), ("", None))
             # A file that was skipped gets another try when it is named, as faults pass.
@@ -141,7 +151,7 @@ class Sync:
                 source_id, old, file if asked or not old else replace(file, name=old.name)
             )
             self.report(Progress("Reading files", done, len(due)))
-        self._forget(root, known, list(found.passed_over))
+        self._forget(root, known, [*found.passed_over, *foreign])
 
     def _read_again(self, source_id: str, old: SourceFile | None, file: SourceFile) -> None:
         documents: list[NewDocument] = []
