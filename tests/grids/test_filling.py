@@ -186,6 +186,17 @@ async def test_a_correction_teaches_the_column_and_is_never_overwritten(
     assert (await grids.release(first.id, 0, 0)).status == "pending"
 
 
+async def test_a_renamed_column_keeps_its_cells_and_its_heading_is_free_again(grids, define, fill):
+    grid = await fill(await define(FEE, names=["Arko", "Bolt"]))
+    await grids.confirm(grid.id, 1, 0, "€1")
+    renamed = FEE.replace("Fee |", "Cost |")
+    for _ in range(2):
+        await define(f"Fee | {NOTICE}", renamed, names=["Arko", "Bolt"])
+        cells = (await grids.contents(grid.id)).cells
+        assert [cell.text for cell in cells] == [None, "€84,000", None, "€1"]
+        assert cells[3].confirmed and not cells[3].outdated
+
+
 async def test_a_strong_model_is_told_of_a_correction(open_user, model, define):
     grid, grids = await define(FEE, names=["Arko", "Bolt"]), Grids(open_user(profile="large"))
     await grids.confirm(grid.id, 0, 0, "€84,000", "Leave tax out.")

@@ -21,6 +21,8 @@ MAX_QUESTIONS = 100
 FIRST_ROWS = 3
 """They go one at a time, so that the rest find the plans made and need not each make them."""
 NOT_STATED = "Not stated"
+CELL_RUN = "grid/"
+"""How the key of a cell's run begins."""
 
 _IN_PLACE_OF_A_VALUE: dict[CellStatus, str] = {
     "pending": "Not asked yet",
@@ -72,6 +74,8 @@ class Definition(Record):
     left_out: list[str] = []
     """The paths of the grid's own files, which are no evidence."""
     web: bool = False
+    known_as: dict[str, str] = {}
+    """For each heading that it has had, the name that the column's cells are kept under."""
 
 
 class Quote(Record):

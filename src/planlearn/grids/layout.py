@@ -1,9 +1,10 @@
 """Gives each row and question its cell, and finds the cells that must be done again."""
 
 from collections import Counter
+from contextlib import suppress
 from functools import partial
 
-from planlearn.core.errors import UsageError
+from planlearn.core.errors import NotFoundError, UsageError
 from planlearn.core.grid import DUE, MAX_CELLS, Definition, Grid, StoredCell
 from planlearn.core.run import MAX_TASK_CHARS
 from planlearn.core.text import shorten
@@ -34,7 +35,7 @@ def blank_cells(definition: Definition) -> list[StoredCell]:
                     f"Row {row + 1} makes a task of over {MAX_TASK_CHARS:,} characters."
                 )
             told_by = [values[n] for n in named[column]] if definition.folder is None else values
-            identity = digest(question.heading, told_by)
+            identity = digest(definition.known_as.get(question.heading, question.heading), told_by)
             seen[identity] += 1
             cell = StoredCell(key=f"{identity}-{seen[identity]}", row=row, column=column, task=task)
             if blank := [columns[n] for n in named[column] if not values[n]]:
@@ -50,6 +51,9 @@ async def lay_out(shelves: Shelves, grid_id: str, definition: Definition) -> Non
         if not definition.rows:
             raise UsageError("There are no documents in that folder.")
         shelves = await Shelves.of(user, definition)
+    with suppress(NotFoundError):
+        before = await user.app.store.read(grids.definition_of, user.owner, grid_id)
+        definition = definition.model_copy(update={"known_as": _known_as(before, definition)})
     wanted = blank_cells(definition)
     known = {cell.key: cell for cell in await user.app.store.read(grids.all_cells, grid_id)}
     bases = {
@@ -59,6 +63,22 @@ async def lay_out(shelves: Shelves, grid_id: str, definition: Definition) -> Non
     }
     arrange = partial(_arranged, wanted, bases)
     await user.app.store.write(grids.lay_out, user.owner, grid_id, definition, arrange)
+
+
+def _known_as(before: Definition, now: Definition) -> dict[str, str]:
+    """A column keeps its cells for as long as either its question or its heading stays."""
+    names = {one.heading: one.heading for one in before.questions} | before.known_as
+    kept = {one.heading: names[one.heading] for one in now.questions if one in before.questions}
+    gone = {one.text: one.heading for one in before.questions if one.heading not in kept}
+    for question in now.questions:
+        if question.heading not in kept and question.text in gone:
+            kept[question.heading] = names[gone.pop(question.text)]
+    for heading in [one.heading for one in now.questions if one.heading not in kept]:
+        name = names.get(heading, heading)
+        while name in kept.values():  # It went with a column that was renamed.
+            name += "'"
+        kept[heading] = name
+    return names | kept
 
 
 def _arranged(
