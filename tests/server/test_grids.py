@@ -32,6 +32,9 @@ async def test_a_grid_is_made_filled_corrected_and_exported_by_its_owner_alone(c
     assert (await client.post(f"{path}/fill", json={})).status_code == 202
     grid = await ended(client, path)
     assert [(cell["value"], cell["unit"]) for cell in grid["cells"]] == [(60, "day"), (30, "day")]
+    await client.ask("hi")
+    assert len(await client.json("/api/v1/runs")) == 3
+    assert [run["task"] for run in await client.json("/api/v1/runs?cells=false")] == ["hi"]
 
     await client.put(f"{path}/cells/1/0", json={"text": "=2 weeks"})
     news = await client.json(path, params={"since": grid["revision"]})

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from planlearn.core.budget import Usage
 from planlearn.core.errors import NotFoundError, OutOfBudgetError
-from planlearn.core.grid import DUE, FIRST_ROWS, Definition, Estimate, Grid, StoredCell
+from planlearn.core.grid import CELL_RUN, DUE, FIRST_ROWS, Definition, Estimate, Grid, StoredCell
 from planlearn.core.progress import Progress
 from planlearn.core.run import Correction, RunOptions, now
 from planlearn.evals.batch import Batch
@@ -109,7 +109,8 @@ class Filling:
             corrections=self._corrections[due.column],
         )
         # A run that began before its task or its sources changed is not taken up again.
-        key = f"grid/{self.grid.id}/{due.key}/{due.round}/{await self.shelves.basis(due, None)}"
+        sources = await self.shelves.basis(due, None)
+        key = f"{CELL_RUN}{self.grid.id}/{due.key}/{due.round}/{sources}"
         run = await self.batch.run(key, due.task, options)
         subjects = subjects_of(run)
         basis = await self.shelves.basis(due, subjects)

@@ -8,16 +8,25 @@ from typing import Any
 import sqlalchemy as sa
 
 from planlearn.core.curve import RunOutcome
+from planlearn.core.grid import CELL_RUN
 from planlearn.core.run import Run, Totals
 from planlearn.store.dialect import json_number, json_text
 from planlearn.store.schema import runs
 
 
 def recent(
-    db: sa.Connection, owner: str, limit: int, offset: int = 0, containing: str = ""
+    db: sa.Connection,
+    owner: str,
+    limit: int,
+    offset: int = 0,
+    containing: str = "",
+    *,
+    cells: bool = True,
 ) -> list[Run]:
     """Newest first; only those whose task or answer has each word of `containing`."""
     newest = sa.select(runs.c.body).filter_by(owner=owner).order_by(runs.c.created_at.desc())
+    if not cells:
+        newest = newest.where(~sa.func.coalesce(runs.c.idempotency_key, "").startswith(CELL_RUN))
     if not (words := containing.casefold().split()):
         return _runs(db, newest.limit(limit).offset(offset))
     # Neither database folds case as Python does.

@@ -86,9 +86,10 @@ async def list_runs(
     q: Annotated[Text, Query(max_length=200, description="Words in the task or answer.")] = "",
     limit: Limit = 50,
     offset: Annotated[int, Query(ge=0, le=MAX_NUMBER)] = 0,
+    cells: Annotated[bool, Query(description="Include those that filled a grid's cells.")] = True,
 ) -> list[Run]:
     """Newest first."""
-    return await user.runs(limit, offset, q)
+    return await user.runs(limit, offset, q, cells=cells)
 
 
 @router.get("/runs/{run_id}")
