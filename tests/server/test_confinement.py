@@ -17,6 +17,7 @@ from fastapi.routing import iter_route_contexts
 from planlearn.server import caller, serve
 from planlearn.server.api import create_api
 from planlearn.server.caller import Caller, Runs
+from planlearn.store.locks import is_held
 from planlearn.store.schema import metadata
 from tests.server.team import SESSION, serving
 from tests.support.processes import wait_for
@@ -231,7 +232,7 @@ async def _settled(user):
     """Nothing is still being written for the user."""
     await user.embed()
     for run in await user.runs(100):
-        await asyncio.to_thread(wait_for, lambda id_=run.id: not user.is_executing(id_))
+        await asyncio.to_thread(wait_for, lambda id_=run.id: not is_held(user.app.store, id_))
 
 
 async def _reaches(ann, route, ids):

@@ -198,11 +198,12 @@ async def test_only_a_runs_current_writer_leaves_a_checkpoint(user):
 
 async def test_a_run_is_executed_in_one_place(open_user):
     here, there = open_user().app.store, open_user().app.store
-    with locks.executing(here, "run"):
+    async with locks.executing(here, "run"):
         for store in (here, there):
             assert locks.is_held(store, "run") and not locks.is_held(store, "another")
-            with pytest.raises(ConflictError), locks.executing(store, "run"):
-                pass
+            with pytest.raises(ConflictError):
+                async with locks.executing(store, "run"):
+                    pass
     assert not locks.is_held(there, "run")
 
 

@@ -111,7 +111,7 @@ async def test_what_cannot_be_moved_whole_is_not_moved(user, postgres_url, open_
     await user.memory.add("My cat is Quux")
     await user.library.upload([("a.txt", b"Pines.")], silent)
     waiting = await user.app.user("ann").admit(Run(task="x"))
-    with locks.executing(user.app.store, waiting.id):
+    async with locks.executing(user.app.store, waiting.id):
         assert "is running" in (await command("migrate", "--to", postgres_url)).stderr
 
     def fail(*_):

@@ -3,8 +3,9 @@
 import asyncio
 import random
 import shutil
+import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing
+from contextlib import AsyncExitStack, closing
 
 import pytest
 from alembic.autogenerate import compare_metadata
@@ -17,7 +18,7 @@ from planlearn.core.progress import silent
 from planlearn.core.run import Run
 from planlearn.core.settings import load_settings, with_platform_database
 from planlearn.store import checkpoints, cues, locks, runs, sources
-from planlearn.store.backends import postgresql
+from planlearn.store.backends import advisory, postgresql
 from planlearn.store.database import Store
 from planlearn.store.schema import metadata
 from tests.support.postgres import PASSWORD
@@ -165,19 +166,44 @@ async def test_a_paused_writer_stops_only_its_owner_and_not_for_long(
 async def test_a_restart_is_an_outage_and_locks_come_back(on_postgres, postgres, open_user):
     user, there = open_user(), open_user().app.store
     await user.submit(run := Run(task="x"))
-    with ExitStack() as held:
-        held.enter_context(locks.executing(user.app.store, run.id, shared=True))
+    async with AsyncExitStack() as held:
+        await held.enter_async_context(locks.executing(user.app.store, run.id, shared=True))
         await asyncio.to_thread(postgres.stop)
         try:
             with pytest.raises(DatabaseDownError, match="Check that it is running"):
                 await user.run(run.id)
         finally:
             await asyncio.to_thread(postgres.start)
-        assert await user.run(run.id) == run and user.is_executing(run.id)
-        with pytest.raises(ConflictError), locks.executing(there, run.id):
+        assert await user.run(run.id) == run and await user.is_executing(run.id)
+        with pytest.raises(ConflictError):
+            await held.enter_async_context(locks.executing(there, run.id))
+        await held.enter_async_context(locks.executing(there, run.id, shared=True))
+    assert not await user.is_executing(run.id)
+
+
+async def test_a_lock_that_is_slow_to_come_stops_nothing_else_and_can_be_given_up(
+    on_postgres, user, monkeypatch
+):
+    answer, asked, may_answer = advisory._answer, threading.Event(), threading.Event()
+
+    def slowly(*question):
+        assert threading.current_thread() is not threading.main_thread()
+        asked.set()
+        may_answer.wait()
+        return answer(*question)
+
+    async def execute():
+        async with locks.executing(user.app.store, "run"):
             pass
-        held.enter_context(locks.executing(there, run.id, shared=True))
-    assert not user.is_executing(run.id)
+
+    monkeypatch.setattr(advisory, "_answer", slowly)
+    waiting = asyncio.create_task(execute())
+    assert await asyncio.to_thread(asked.wait, 60)
+    waiting.cancel()
+    await asyncio.wait([waiting])
+    may_answer.set()
+    assert not await user.is_executing("run")
+    await execute()
 
 
 async def test_text_that_is_too_long_to_index_is_cut_or_refused(on_postgres, user):

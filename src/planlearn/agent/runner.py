@@ -64,7 +64,7 @@ async def execute_run(
     If this is cancelled, the run is left queued, to be resumed. If the database is lost, it is
     left as it was last stored.
     """
-    with locks.executing(store, run_id, shared=permit is not None):
+    async with locks.executing(store, run_id, shared=permit is not None):
         run, epoch = await store.write(
             runs.claim, owner, run_id, even_if_ended=bool(resume_with), permit=permit
         )

@@ -181,14 +181,14 @@ class Workspace:
     async def free_runs_used(self) -> int:
         return await self.app.store.read(admissions.free_runs_used, self.owner)
 
-    def is_executing(self, run_id: str) -> bool:
-        return locks.is_held(self.app.store, run_id)
+    async def is_executing(self, run_id: str) -> bool:
+        return await asyncio.to_thread(locks.is_held, self.app.store, run_id)
 
     async def wait_for_key(self, run_id: str) -> None:
         """For a run whose caller's key went with the process that held it."""
         from planlearn.agent.person.reply import wait_for_key
 
-        with locks.executing(self.app.store, run_id):
+        async with locks.executing(self.app.store, run_id):
             await self.app.store.write(wait_for_key, self.owner, run_id)
 
     async def reply(self, run_id: str, reply: Reply, *, served: bool = False) -> Run:
@@ -272,10 +272,14 @@ class Workspace:
     async def find_run(self, prefix: str) -> Run:
         return await self.app.store.read(runs.find, self.owner, prefix)
 
-    async def runs(self, limit: int, offset: int = 0, containing: str = "") -> list[Run]:
-        """Newest first."""
+    async def runs(
+        self, limit: int, offset: int = 0, containing: str = "", *, cells: bool = True
+    ) -> list[Run]:
+        """Newest first. `cells` includes those that filled a grid."""
         await self.delete_overdue_runs()
-        return await self.app.store.read(history.recent, self.owner, limit, offset, containing)
+        return await self.app.store.read(
+            history.recent, self.owner, limit, offset, containing, cells=cells
+        )
 
     async def events(self, run_id: str, after: int = 0) -> list[Event]:
         return await self.app.store.read(runs.events_after, self.owner, run_id, after)
@@ -288,7 +292,7 @@ class Workspace:
         return await self.app.store.write(give_feedback, self.owner, run_id, feedback)
 
     async def delete_run(self, run_id: str) -> None:
-        if (await self.run(run_id)).status == "running" and self.is_executing(run_id):
+        if (await self.run(run_id)).status == "running" and await self.is_executing(run_id):
             raise ConflictError(f"Run {run_id} is running. Cancel it first.")
         await self._delete_runs([run_id])
 

@@ -1,7 +1,8 @@
 """All that one user can do with grids."""
 
 import asyncio
-from contextlib import ExitStack, suppress
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass
 
 from planlearn.app import Workspace
@@ -78,7 +79,7 @@ class Grids:
         on_first_rows: OnFirstRows | None = None,
     ) -> Grid:
         """Fill the cells that are due, in this process."""
-        with self.claim(grid_id):
+        async with self.claim(grid_id):
             if (await self.get(grid_id)).left:  # Loading is not the grid's time.
                 for model in (await self.user.app.models()).distinct:
                     await model.load(self.user.app.report)
@@ -86,14 +87,16 @@ class Grids:
             await self.carry_on(await self.get(grid_id), Batch(self.user), on_first_rows)
         return await self.get(grid_id)
 
-    def claim(self, grid_id: str, *, shared: bool = False) -> ExitStack:
+    @asynccontextmanager
+    async def claim(self, grid_id: str, *, shared: bool = False) -> AsyncIterator[AsyncExitStack]:
         """Held by whoever fills it. That keeps others out, and shows them whether it is alive."""
-        held = ExitStack()
-        try:
-            held.enter_context(locks.executing(self._store, _lock_name(grid_id), shared=shared))
-        except ConflictError:
-            raise grids.BusyError from None
-        return held
+        async with AsyncExitStack() as held:
+            lock = locks.executing(self._store, _lock_name(grid_id), shared=shared)
+            try:
+                await held.enter_async_context(lock)
+            except ConflictError:
+                raise grids.BusyError from None
+            yield held
 
     async def admit(
         self,

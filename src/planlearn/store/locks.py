@@ -4,8 +4,8 @@ A lock is freed when its process dies, even by `kill -9`, so a dead run can be r
 a live one is not started twice. The run's epoch, not its lock, keeps a second writer out.
 """
 
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
@@ -18,29 +18,31 @@ if TYPE_CHECKING:
 
 
 class Locks(Protocol):
-    def take(self, name: str, shared: bool) -> bool: ...
+    async def take(self, name: str, shared: bool) -> bool: ...
 
-    def free(self, name: str) -> None: ...
+    async def free(self, name: str) -> None: ...
 
-    def is_held(self, name: str) -> bool: ...
+    def is_held(self, name: str) -> bool:
+        """Blocks."""
 
     def close(self) -> None: ...
 
 
-@contextmanager
-def executing(store: "Store", run_id: str, *, shared: bool = False) -> Iterator[None]:
+@asynccontextmanager
+async def executing(store: "Store", run_id: str, *, shared: bool = False) -> AsyncIterator[None]:
     """A queue's workers share the lock, so that a paused one does not keep out its successor."""
-    if not store.locks.take(run_id, shared):
+    if not await store.locks.take(run_id, shared):
         raise ConflictError(
             f"Run {run_id} is already running elsewhere. `planlearn runs cancel {run_id}` stops it."
         )
     try:
         yield
     finally:
-        store.locks.free(run_id)
+        await store.locks.free(run_id)
 
 
 def is_held(store: "Store", run_id: str) -> bool:
+    """Blocks."""
     return store.locks.is_held(run_id)
 
 
@@ -51,7 +53,7 @@ class FileLocks:
         self._folder = folder
         self._held: dict[str, FileLock] = {}
 
-    def take(self, name: str, shared: bool) -> bool:
+    async def take(self, name: str, shared: bool) -> bool:
         lock = self._lock(name)
         try:
             lock.acquire()
@@ -60,10 +62,10 @@ class FileLocks:
         self._held[name] = lock
         return True
 
-    def free(self, name: str) -> None:
+    async def free(self, name: str) -> None:
         lock = self._held.pop(name)
         with suppress(OSError):  # Windows cannot delete an open file; its lock does so on release.
-            Path(lock.lock_file).unlink()
+            Path(lock.lock_file).unlink()  # noqa: ASYNC240
         lock.release()
 
     def is_held(self, name: str) -> bool:

@@ -120,7 +120,7 @@ async def _is_going(user: Workspace, run_id: str) -> bool:
     """A run that was interrupted in a terminal is not: no server takes it up."""
     run = await user.run(run_id)
     return run.status in ("queued", "running") and (
-        run.options.served or await asyncio.to_thread(user.is_executing, run_id)
+        run.options.served or await user.is_executing(run_id)
     )
 
 

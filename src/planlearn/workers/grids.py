@@ -29,7 +29,7 @@ async def fill(executor: Executor, user: Workspace, grid_id: str) -> None:
     batch.permit = executor.permit
     batch.width = AT_ONCE_ON_OWN_KEY if executor.key else None
     # Whoever has a caller's key has claimed the grid already.
-    with nullcontext() if executor.key else Grids(user).claim(grid_id, shared=True):
+    async with nullcontext() if executor.key else Grids(user).claim(grid_id, shared=True):
         await Grids(user).carry_on(grid, batch)
 
 

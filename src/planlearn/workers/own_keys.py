@@ -6,7 +6,7 @@ holding its lock has lost the key, and must wait for it again.
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from contextlib import ExitStack, suppress
+from contextlib import AsyncExitStack, suppress
 from dataclasses import replace
 
 from pydantic import SecretStr
@@ -27,16 +27,18 @@ class OwnKeys:
         self._queue = queue
         self._store = executor.app.store
         self._tasks: dict[str, asyncio.Task[None]] = {}
+        self._holds: dict[str, asyncio.Task[None]] = {}
+        """Apart from the tasks, since one that is cancelled before it begins runs no `finally`."""
 
     async def start(
         self, user: Workspace, run_id: str, key: SecretStr, store: Callable[[], Awaitable[Run]]
     ) -> Run:
         """Execute the run here, if `store` leaves it queued. The key goes when that ends."""
-        if (before := self._tasks.get(run_id)) and (await user.run(run_id)).status == "waiting":
+        if (before := self._holds.get(run_id)) and (await user.run(run_id)).status == "waiting":
             await asyncio.wait([before])  # It paused the run, and is still winding down.
-        with ExitStack() as stack:
+        async with AsyncExitStack() as stack:
             try:
-                stack.enter_context(locks.executing(self._store, _lock(run_id)))
+                await stack.enter_async_context(locks.executing(self._store, _lock(run_id)))
             except ConflictError:
                 raise ConflictError(f"Run {run_id} is not waiting for anything.") from None
             run = await store()
@@ -44,15 +46,10 @@ class OwnKeys:
                 self.carry(Order("run", user.owner, run_id), key, stack.pop_all())
         return run
 
-    def carry(self, order: Order, key: SecretStr, held: ExitStack) -> None:
+    def carry(self, order: Order, key: SecretStr, held: AsyncExitStack) -> None:
         """Carry the order out here. `held` has its lock, and is closed when that ends."""
-
-        def forget(_task: object) -> None:
-            del self._tasks[order.subject]
-            held.close()
-
         self._tasks[order.subject] = asyncio.create_task(self._execute(order, key))
-        self._tasks[order.subject].add_done_callback(forget)
+        self._holds[order.subject] = asyncio.create_task(self._hold(order.subject, held))
 
     def drop(self, run_id: str) -> None:
         if task := self._tasks.get(run_id):
@@ -69,6 +66,14 @@ class OwnKeys:
 
     async def close(self) -> None:
         await cancel_all(self._tasks.values())
+        await asyncio.gather(*self._holds.values())
+
+    async def _hold(self, subject: str, held: AsyncExitStack) -> None:
+        try:
+            async with held:
+                await asyncio.wait([self._tasks[subject]])
+        finally:
+            del self._tasks[subject], self._holds[subject]
 
     async def _execute(self, order: Order, key: SecretStr) -> None:
         executor = replace(self._executor, key=key)

@@ -7,7 +7,7 @@ the two, in a crash or through another door, is found and taken up within second
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
-from contextlib import ExitStack, suppress
+from contextlib import AsyncExitStack, suppress
 from functools import partial
 
 from pydantic import SecretStr
@@ -75,7 +75,7 @@ class Scheduler:
         await self._queue.put(Order(kind, user.owner, subject))
 
     def start_with_key(
-        self, kind: str, user: Workspace, subject: str, key: SecretStr, held: ExitStack
+        self, kind: str, user: Workspace, subject: str, key: SecretStr, held: AsyncExitStack
     ) -> None:
         """The same, in this process, which alone has the key. `held` is closed when it ends."""
         self._own_keys.carry(Order(kind, user.owner, subject), key, held)

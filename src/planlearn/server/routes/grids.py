@@ -153,7 +153,7 @@ async def fill_grid(grid_id: GridId, body: Fill, user: Caller, scheduler: Runs) 
         await admit(own_key=False)
         await scheduler.start("grid", user, grid_id)
     else:
-        with grids.claim(grid_id) as held:
+        async with grids.claim(grid_id) as held:
             await admit(own_key=True)
             scheduler.start_with_key("grid", user, grid_id, key, held.pop_all())
     return await grids.get(grid_id)

@@ -1,6 +1,7 @@
 """Locks that every machine sees. One connection holds all those of a process."""
 
-import threading
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any
 
@@ -18,26 +19,38 @@ class AdvisoryLocks:
         self._connection: psycopg.Connection[Any] | None = None
         self._held: dict[str, bool] = {}
         """Whether each is shared. PostgreSQL would let this session take one twice."""
-        self._using = threading.Lock()
+        # It alone uses the connection, in the order asked, so a silent server stops no event loop.
+        self._thread = ThreadPoolExecutor(1, "planlearn-locks")
 
-    def take(self, name: str, shared: bool) -> bool:
-        with self._using:
-            if name in self._held or not self._ask(_call("try_advisory_lock", shared), name):
-                return False
-            self._held[name] = shared
-            return True
+    async def take(self, name: str, shared: bool) -> bool:
+        taking = self._thread.submit(self._take, name, shared)
+        try:
+            return await asyncio.wrap_future(taking)
+        except asyncio.CancelledError:
+            self._thread.submit(lambda: self._free(name) if taking.result() else None)
+            raise
 
-    def free(self, name: str) -> None:
-        with self._using, suppress(DatabaseDownError):  # The lock went with the connection.
-            self._ask(_call("advisory_unlock", self._held.pop(name)), name)
+    async def free(self, name: str) -> None:
+        await asyncio.shield(asyncio.wrap_future(self._thread.submit(self._free, name)))
 
     def is_held(self, name: str) -> bool:
-        with self._using:
-            return self._ask(f"SELECT EXISTS (SELECT FROM {LOCKS})", name) or name in self._held
+        asking = self._thread.submit(self._ask, f"SELECT EXISTS (SELECT FROM {LOCKS})", name)
+        return asking.result() or name in self._held
 
     def close(self) -> None:
+        self._thread.shutdown()
         if self._connection:
             self._connection.close()
+
+    def _take(self, name: str, shared: bool) -> bool:
+        if name in self._held or not self._ask(_call("try_advisory_lock", shared), name):
+            return False
+        self._held[name] = shared
+        return True
+
+    def _free(self, name: str) -> None:
+        with suppress(DatabaseDownError):  # The lock went with the connection.
+            self._ask(_call("advisory_unlock", self._held.pop(name)), name)
 
     def _ask(self, query: str, name: str) -> bool:
         with self._server.explaining():
