@@ -107,7 +107,7 @@ async def agreement(user: Workspace) -> float:
     found = 0
     for query in vectors:
         exact = {rows[row].id for row in np.argsort(-(every @ query))[:NEAREST]}
-        found += len(exact & matrix.nearest(query, ["fact", "preference"], 0, NEAREST).keys())
+        found += len(exact & matrix.nearest(query, {"fact": 0, "preference": 0}, NEAREST).keys())
     return found / (COMPARED * NEAREST)
 
 

@@ -63,6 +63,13 @@ def test_one_scale_says_how_far_an_instruction_reaches():
         "Be brief.": Force.SURE,
         "Always use euros.": Force.STANDING,
         "In the future, use euros.": Force.STANDING,
+        "Always warn me when a contract renews and what it costs.": Force.STANDING,
+        "Always tell me the source.": Force.STANDING,
+        "When I ask for a fee, always show me the currency.": Force.STANDING,
+        "From now on, explain each term.": Force.STANDING,
+        "Always use euros and what is the fee": Force.NONE,
+        "Always wondered why the sky is blue": Force.NONE,
+        "Never mind the fee.": Force.NONE,
     }
     assert {said: force_of(said) for said in forces} == forces
 

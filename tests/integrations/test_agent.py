@@ -89,6 +89,15 @@ async def test_a_call_that_changes_things_waits_and_runs_on_the_callers_loop(mod
     assert "nothing to read" in (await Agent().ask_async("Send the report to Ines")).answer
 
 
+def test_a_plan_can_be_edited_before_it_runs(agent):
+    run = agent.ask("Who is the account owner for Northwind?", review=True)
+    with pytest.raises(PlanlearnError, match="plan is wrong"):
+        agent.reply(run, plan={"steps": []})
+    plan = run.waiting_for.plan
+    plan.steps[0].args = {"about": "Halden", "question": "What is the annual fee for Halden?"}
+    assert "€126,500" in agent.reply(run, plan=plan).answer
+
+
 def test_wrong_arguments_are_named():
     for wrong, reason in [
         (lambda: Agent(""), "user name"),

@@ -11,7 +11,9 @@ from openai.types.chat import ChatCompletion
 from pydantic import BaseModel
 
 from planlearn import Memory, PlanlearnError
+from planlearn.app import recorder
 from planlearn.core.text import estimate_tokens
+from planlearn.memory import wrapped
 from planlearn.memory.finder import Finder
 from planlearn.memory.remarks import told_in
 from tests.support.chat import briefing_in, replying
@@ -151,6 +153,43 @@ async def test_tool_calls_are_one_conversation_on_both_apis_sync_and_async(
     assert {(run["agent"], run["usage"]["input_tokens"]) for run in runs} == {("support", 30)}
 
 
+@pytest.mark.parametrize("conversation", ["conv-1", {"id": "conv-1"}])
+def test_a_conversation_that_the_server_keeps_has_memory_after_a_tool_call(
+    client, memory, model, conversation
+):
+    memory.add(PEANUTS)
+    output = [{"type": "function_call_output", "call_id": "call-1", "output": "apples"}]
+    client.responses.create(model="x", input="Which snack should I eat?", conversation=conversation)
+    client.responses.create(model="x", input="How do I rebase a branch?", conversation="conv-2")
+    client.responses.create(model="x", input=output, conversation=conversation)
+    assert [PEANUTS in briefing_in(call) for call in model.calls] == [True, False, True]
+    first, other, last = (run["conversation_id"] for run in recorded(memory))
+    assert first == last != other
+
+
+def test_a_rule_that_sounds_like_a_question_is_learned(told):
+    told(rule := "Always warn me when a contract renews.")
+    assert rule in told("How do I rebase a git branch?")
+
+
+def test_a_lesson_reaches_only_the_agent_that_learned_it(memory):
+    cli("memory", "add", "Look for refunds in the contract.", "--kind", "lesson", "--user", "ann")
+    unnamed = Memory("ann")
+    lesson = unnamed.add("Ask for the order number before a refund.", kind="lesson")
+    assert memory.recall("How do I get a refund?") == []
+    assert [one.id for one in unnamed.recall("How do I get a refund?")] == [lesson.id]
+
+
+def test_what_is_not_for_this_call_cannot_crowd_out_what_is(database, memory):
+    rule, fact = memory.add(FRENCH), memory.add("Returns are accepted for a month.")
+    sales = Memory("ann", agent="sales")
+    for number in range(21):
+        sales.add(f"How to get a refund, part {number}", kind="lesson")
+    for number in range(10):
+        memory.add(f"Always give refund {number}", days=1e-9)
+    assert [one.id for one in memory.recall("How do I get a refund?")] == [rule.id, fact.id]
+
+
 def test_the_briefing_keeps_to_its_budget_and_cuts_no_memory(model):
     memory = Memory("ann", max_tokens=60)
     texts = [f"Always mention the {thing} policy." for thing in ("tax", "refund", "pet", "leave")]
@@ -232,6 +271,32 @@ def test_no_failure_of_memory_fails_a_call(told, memory, home, tmp_path, monkeyp
     monkeypatch.setattr(Finder, "around", None)
     assert told("Bad \0 text, and much of it. " * 500) == ""
     assert recorded(memory)[-1]["answer"] == "Noted."
+
+
+def test_calls_that_the_database_refuses_are_kept_and_flush_says_so(told, memory, monkeypatch):
+    def full(*_):
+        raise PlanlearnError("The disk is full.")
+
+    with monkeypatch.context() as outage:
+        outage.setattr(wrapped, "record", full)
+        told(PEANUTS)
+        with pytest.raises(PlanlearnError, match=r"1 call could not be stored yet.*disk is full"):
+            memory.flush()
+    assert [run["answer"] for run in recorded(memory)] == ["Noted."]
+    assert [one.text for one in memory.all()] == [PEANUTS]
+
+
+def test_a_call_that_cannot_be_stored_takes_no_other_with_it(told, memory, monkeypatch):
+    record = wrapped.record
+    monkeypatch.setattr(recorder, "LINGER_SECONDS", 60)
+    monkeypatch.setattr(
+        wrapped, "record", lambda db, entry: 1 / 0 if entry.call.said == "B" else record(db, entry)
+    )
+    for text in "ABC":
+        told(text)
+    with pytest.raises(PlanlearnError, match="1 call could not be recorded"):
+        memory.flush()
+    assert [run["task"] for run in recorded(memory)] == ["A", "C"]
 
 
 def test_the_models_own_error_comes_through_and_the_words_are_kept(told, memory, model):

@@ -54,5 +54,5 @@ def test_past_the_shortlist_the_nearest_is_found_wherever_it_is():
         held.add(rows[start : start + 999])
     for row in (0, 998, 999, count - 1):
         query = vectors[row] + vectors[5000] * np.float32(0.5)
-        assert list(held.nearest(query, ["fact"], 0, 1)) == [row + 1]
-        assert held.nearest(query, ["lesson"], 0, 1) == {}
+        assert list(held.nearest(query, {"fact": 0}, 1)) == [row + 1]
+        assert held.nearest(query, {"lesson": 0}, 1) == {}

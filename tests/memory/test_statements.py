@@ -114,6 +114,29 @@ async def test_texts_that_differ_are_all_kept_and_the_same_text_is_one(user):
     assert (await user.memory.search("咖啡", 1))[0].text == "我喜欢咖啡"
 
 
+@pytest.mark.parametrize(
+    ("first", "second", "replaces"),
+    [
+        ("My son is diabetic", "My son is hungry", False),
+        ("My wife is Anna", "My wife is French", False),
+        ("Our server is slow", "Our server is encrypted", False),
+        ("My son is 7", "My son is 8", True),
+        ("My favourite tea is green", "My favourite tea is black", True),
+        ("Our currency is euros", "Our currency is pounds", True),
+    ],
+)
+def test_a_value_takes_the_place_of_another_and_a_description_does_not(first, second, replaces):
+    assert (Statement(first).key == Statement(second).key) is replaces
+
+
+async def test_twins_that_other_rules_told_apart_can_still_be_changed(user, monkeypatch):
+    with monkeypatch.context() as earlier:
+        earlier.setattr(Statement, "key", "another")
+        old = await user.memory.add("My son is diabetic")
+    await user.memory.add("My son is diabetic")
+    assert (await user.memory.change(old.id, pinned=True)).status == "pinned"
+
+
 async def test_user_names_that_look_alike_are_separate(user):
     names = ["1", "12345", "alice", "Alice", "名前"]
     for name in names:

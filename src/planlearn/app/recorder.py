@@ -4,7 +4,7 @@ import logging
 import threading
 from concurrent.futures import Future, ThreadPoolExecutor
 
-from planlearn.core.errors import PlanlearnError
+from planlearn.core.errors import DatabaseDownError, PlanlearnError
 from planlearn.core.text import counted
 from planlearn.memory import wrapped
 from planlearn.memory.wrapped import Entry
@@ -18,7 +18,7 @@ _log = logging.getLogger(__name__)
 
 
 class Recorder:
-    """May be called from any thread."""
+    """May be called from any thread. What the database could not take waits for the next write."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -26,34 +26,45 @@ class Recorder:
         # can be relied on.
         self._writer = ThreadPoolExecutor(1, "planlearn-recorder")
         self._waiting: dict[str, Entry] = {}
+        self._is_due = False
+        """A write is on its way."""
         self._flushes = 0
         """Those that are waiting. While there is one, nothing lingers."""
+        self._lost = 0
         self._lock = threading.Condition()
 
     def note(self, entry: Entry) -> None:
         """Again whenever it has changed."""
         with self._lock:
-            if len(self._waiting) >= MAX_BACKLOG:
+            if len(self._waiting) < MAX_BACKLOG or entry.call.run_id in self._waiting:
+                self._waiting[entry.call.run_id] = entry
+            else:
+                self._lost += 1
                 _log.warning("A call was not recorded: %d wait for the database.", MAX_BACKLOG)
-                return
-            is_first = not self._waiting
-            self._waiting[entry.call.run_id] = entry
-        if is_first:
+            was_due, self._is_due = self._is_due, True
+        if not was_due:
             try:
                 self._writer.submit(self._linger_and_write)
             except RuntimeError:  # The process is exiting, and its pools take no more.
-                self._write()
+                self._write_or_warn()
 
     def flush(self) -> Future[None]:
-        """Done when all that was noted is stored."""
+        """Done when nothing that was noted waits any more. It fails if the database does."""
         self._count_flushes(1)
         done = self._writer.submit(self._write)
         done.add_done_callback(lambda _: self._count_flushes(-1))
         return done
 
+    def take_lost(self) -> int:
+        """How many calls were given up since this was last asked."""
+        with self._lock:
+            lost, self._lost = self._lost, 0
+        return lost
+
     def close(self) -> None:
         self._count_flushes(1)
         self._writer.shutdown()
+        self._write_or_warn()
 
     def _count_flushes(self, more: int) -> None:
         with self._lock:
@@ -63,24 +74,50 @@ class Recorder:
     def _linger_and_write(self) -> None:
         with self._lock:
             self._lock.wait_for(lambda: self._flushes, LINGER_SECONDS)
-        self._write()
+        self._write_or_warn()
+
+    def _write_or_warn(self) -> None:
+        try:
+            self._write()
+        except PlanlearnError as error:
+            _log.warning("%s", error)
 
     def _write(self) -> None:
         with self._lock:
-            entries, self._waiting = self._waiting, {}
+            entries, self._waiting, self._is_due = self._waiting, {}, False
         by_owner: dict[str, list[Entry]] = {}
         for entry in entries.values():
             by_owner.setdefault(entry.owner, []).append(entry)
-        for owner, theirs in by_owner.items():
-            try:
-                with self._store.transaction(write=True, owner=owner) as db:
-                    for entry in theirs:
-                        wrapped.record(db, entry)
-            except Exception as error:
-                warn(f"{counted(len(theirs), 'call')} could not be recorded", error)
-            else:
+        try:
+            for theirs in by_owner.values():
+                self._commit(theirs)
                 for entry in theirs:
-                    entry.is_stored = True
+                    del entries[entry.call.run_id]
+        except PlanlearnError as error:
+            with self._lock:
+                self._waiting = entries | self._waiting
+            left = counted(len(entries), "call")
+            raise PlanlearnError(f"{left} could not be stored yet. {error}") from error
+
+    def _commit(self, entries: list[Entry]) -> None:
+        """One owner's. Raises only if the database fails, and gives up a call that is at fault."""
+        try:
+            with self._store.transaction(write=True, owner=entries[0].owner) as db:
+                for entry in entries:
+                    wrapped.record(db, entry)
+        except Exception as error:
+            if type(error) in (PlanlearnError, DatabaseDownError):
+                raise
+            if len(entries) > 1:
+                for entry in entries:
+                    self._commit([entry])
+            else:
+                with self._lock:
+                    self._lost += 1
+                warn("A call could not be recorded", error)
+        else:
+            for entry in entries:
+                entry.is_stored = True
 
 
 def warn(what: str, error: Exception) -> None:

@@ -11,13 +11,14 @@ from typing import TYPE_CHECKING
 
 from planlearn.app.recorder import Recorder, warn
 from planlearn.core.errors import NotFoundError, PlanlearnError
-from planlearn.core.memory import Memory, MemoryKind
+from planlearn.core.memory import Memory
 from planlearn.core.run import MAX_TASK_CHARS, Run
+from planlearn.core.text import counted
 from planlearn.core.wrapped import Begun, Call, Response
 from planlearn.memory import briefing
 from planlearn.memory.remarks import told_in
-from planlearn.memory.wrapped import Entry
-from planlearn.store.wrapped import with_response
+from planlearn.memory.wrapped import Entry, conversation_id
+from planlearn.store.wrapped import last_task, with_response
 
 if TYPE_CHECKING:
     from planlearn.app.app import App
@@ -27,7 +28,6 @@ CATCH_UP_SECONDS = 2
 """So long a recall waits for what was just learned to be stored and embedded."""
 RECALL_SECONDS = 5
 
-_KINDS: tuple[MemoryKind, ...] = ("fact", "preference", "lesson")
 _log = logging.getLogger(__name__)
 
 
@@ -47,15 +47,14 @@ class WrappedCalls:
     async def recall(self, owner: str, agent: str | None, text: str) -> list[Memory]:
         """What bears on a message, the most important first."""
         await self._app.index.load(self._app.report)
-        around = partial(
-            self._app.finder.around, owner, text, _KINDS, briefing.LIKE_A_TASTE, SEARCHED
-        )
+        fits = partial(briefing.is_for, agent)
+        around = partial(self._app.finder.around, owner, text, briefing.FLOORS, fits, SEARCHED)
         if not (latest := self._catching_up.get(owner)):
             if not (found := await around()).is_behind:
-                return briefing.fitting(found, agent)
+                return briefing.fitting(found)
             latest = self._catching_up.get(owner) or self._catch_up(owner)
         await asyncio.wait([latest.task], timeout=latest.waited_for_until - time.monotonic())
-        return briefing.fitting(await around(), agent)
+        return briefing.fitting(await around())
 
     async def begin(self, owner: str, agent: str, call: Call, max_tokens: int) -> Begun:
         """The call is recorded and learned from, even if recall fails."""
@@ -66,8 +65,7 @@ class WrappedCalls:
         recalled: list[Memory] = []
         try:
             async with asyncio.timeout(RECALL_SECONDS):
-                if call.follows and not call.said:
-                    call = replace(call, said=await self._said_to(owner, call.follows))
+                call = replace(call, said=call.said or await self._said_earlier(owner, call))
                 recalled = briefing.within(await self.recall(owner, agent, call.said), max_tokens)
         except Exception as error:
             warn("The call goes on without memory", error)
@@ -94,16 +92,27 @@ class WrappedCalls:
     async def flush(self) -> None:
         await asyncio.shield(asyncio.wrap_future(self._recorder.flush()))
 
+    async def confirm(self) -> None:
+        """As `flush`, and it raises too if a call since the last time will never be stored."""
+        await self.flush()
+        if lost := self._recorder.take_lost():
+            raise PlanlearnError(f"{counted(lost, 'call')} could not be recorded. See the log.")
+
     def close(self) -> None:
         for task in (*self._deleting.values(), *(one.task for one in self._catching_up.values())):
             task.cancel()
         self._recorder.close()
 
-    async def _said_to(self, owner: str, response_id: str) -> str:
-        try:
-            return (await self.run_of(owner, response_id)).task
-        except NotFoundError:
-            return ""
+    async def _said_earlier(self, owner: str, call: Call) -> str:
+        """A call that only brings a tool's result is still about the user's last message."""
+        if call.conversation:
+            await self.flush()
+            ours = conversation_id(owner, call.conversation)
+            return await self._app.store.read(last_task, owner, ours)
+        with suppress(NotFoundError):
+            if call.follows:
+                return (await self.run_of(owner, call.follows)).task
+        return ""
 
     def _delete_overdue_runs(self, today: date) -> None:
         """Once a day, since a process that only wraps clients has no other occasion to."""

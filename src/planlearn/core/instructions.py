@@ -26,6 +26,18 @@ _ASKS = re.compile(
     r"|(?<!, )\b(?:who|what|when(?! you)|where|which|how|why) (?!you\b)",
     re.IGNORECASE,
 )
+_RULE = re.compile(
+    rf"(?:(?:when(?:ever)?|if|for|in) [^,]+, )?{_POLITE}(?:you should )?"
+    rf"(?:always|never|{_FROM_NOW}),? "
+    r"(?!(?:\w+[^e]ed|been|seen|heard|thought|known|knew|had|understood|mind"
+    r"|who|what|where|which|how|why)\b)",
+    re.IGNORECASE,
+)
+"""It opens an order, and no story: "Always warn me", but not "Always wondered"."""
+_NEXT_CLAUSE = re.compile(
+    r"(?:\b(?:and|but|so|then)|[;:]) (?!wh|how\b)|\b(?:and|but|so) (?=\w+ (?:is|are|does|do)\b)",
+    re.IGNORECASE,
+)
 _OF_TIME = re.compile(
     rf"\b(?:{_FROM_NOW}|in future|in the future(?=,)|always|ab jetzt|immer|toujours)\b", re.I
 )
@@ -50,7 +62,7 @@ _ABOUT_THE_USER = re.compile(r"(?:i am|i['’]m|i work|i want|we are|we use|my|o
 
 
 def force_of(sentence: str) -> Force:
-    if _ASKS.search(sentence):
+    if _asks(sentence):
         return Force.NONE
     if sentence.endswith("?"):
         orders = _OF_TIME.search(sentence) and re.match(r"(?:can|could|would) you", sentence, re.I)
@@ -72,5 +84,11 @@ def withdraws(sentence: str) -> bool:
 
 def is_remark(sentence: str) -> bool:
     """Whether it tells of the user, and asks for nothing."""
-    asks = _ASKS.search(sentence) or "?" in sentence
-    return bool(_ABOUT_THE_USER.match(sentence)) and not asks
+    return bool(_ABOUT_THE_USER.match(sentence)) and not (_asks(sentence) or "?" in sentence)
+
+
+def _asks(sentence: str) -> bool:
+    """The "tell me when" of a rule asks for nothing now, though a clause after it may."""
+    if _RULE.match(sentence):
+        return any(map(_ASKS.match, _NEXT_CLAUSE.split(sentence)[1:]))
+    return bool(_ASKS.search(sentence))

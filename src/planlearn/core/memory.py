@@ -116,8 +116,8 @@ class Memory(Record):
         return self.status != "retired" and not self.has_expired
 
     def serves(self, agent: str | None) -> bool:
-        """None is our own agent."""
-        return self.agent in (None, agent)
+        """None is our own agent. A lesson is one agent's, and all else is the user's."""
+        return self.agent == agent or (self.agent is None and self.kind != "lesson")
 
 
 class Revision(Record):

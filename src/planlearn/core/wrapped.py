@@ -17,6 +17,8 @@ class Call:
     """The user's message in the call before this one."""
     follows: str | None = None
     """The id of the reply that it goes on from, where the server keeps the conversation."""
+    conversation: str | None = None
+    """Or the server's id for that conversation."""
     model: str = ""
     run_id: str = field(default_factory=new_id)
     at: datetime = field(default_factory=now)

@@ -1,7 +1,7 @@
 """`planlearn.Agent`."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Awaitable, Callable, Sequence
+from collections.abc import AsyncGenerator, Awaitable, Callable, Mapping, Sequence
 from contextvars import ContextVar
 from copy import copy
 from dataclasses import replace
@@ -17,7 +17,7 @@ from planlearn.core.errors import ConflictError, UsageError
 from planlearn.core.events import Draft, Event, Listener
 from planlearn.core.progress import silent
 from planlearn.core.record import checked
-from planlearn.core.requests import Reply
+from planlearn.core.requests import Reply, Script
 from planlearn.core.run import Feedback, Run, RunOptions, Strategy, check_task, check_user
 from planlearn.core.settings import load_settings
 from planlearn.core.source import Added
@@ -97,15 +97,25 @@ class Agent:
             asking.cancel()
 
     async def reply_async(
-        self, run: Run, *, approve: bool | None = None, answer: str | None = None
+        self,
+        run: Run,
+        *,
+        approve: bool | None = None,
+        answer: str | None = None,
+        plan: Script | Mapping[str, Any] | None = None,
     ) -> Run:
-        """Approve or reject what a run is `waiting_for`, or answer its question, and go on."""
+        """Approve or reject what a run is `waiting_for`, answer its question, or give a `plan` to
+        run in place of the one that it shows; and go on."""
         if run.waiting_for is None:
             raise ConflictError(f"Run {run.id} is {run.status}, and not waiting for anything.")
         if not isinstance(approve, bool | None):  # Or "no" would be a yes.
             raise UsageError(f"approve is True or False, not {approve!r}.")
         decision = None if approve is None else "approve" if approve else "reject"
-        reply = checked(Reply, to=run.waiting_for.number, decision=decision, answer=answer)
+        # A plan that was edited in place has not been checked since.
+        edited = plan.model_dump(warnings=False) if isinstance(plan, Script) else plan
+        reply = checked(
+            Reply, to=run.waiting_for.number, decision=decision, answer=answer, plan=edited
+        )
 
         async def go_on(user: Workspace) -> Run:
             replied = await user.reply(run.id, reply)

@@ -50,7 +50,7 @@ class Memory:
         if agent is not None and not (0 < len(agent) <= MAX_USER_CHARS and agent.isprintable()):
             raise UsageError(f"An agent's name is 1 to {MAX_USER_CHARS} printable characters.")
         self._user = ContextVar("user", default=None if user is None else check_user(user))
-        self._agent = agent
+        self._agent = agent or UNNAMED_AGENT
         self._max_tokens = max_tokens
         self._settings = load_settings(home=home)
 
@@ -86,7 +86,7 @@ class Memory:
 
     async def recall_async(self, text: str) -> list[MemoryRecord]:
         """What bears on a message, the most important first. Often nothing."""
-        text, agent = check_task(text), self._agent or UNNAMED_AGENT
+        text, agent = check_task(text), self._agent
         return await self._call(lambda user: user.app.wrapped.recall(user.owner, agent, text))
 
     async def add_async(
@@ -122,8 +122,9 @@ class Memory:
         await self._settled(lambda user: user.erase())
 
     async def flush_async(self) -> None:
-        """Wait until the calls so far are stored. A process that exits normally does so itself."""
-        await engine().call(self._settings, "default", lambda user: user.app.wrapped.flush())
+        """Wait until the calls so far are stored, and raise if one is not. A process that exits
+        normally waits by itself."""
+        await engine().call(self._settings, "default", lambda user: user.app.wrapped.confirm())
 
     recall = blocking(recall_async)
     add = blocking(add_async)
@@ -135,8 +136,7 @@ class Memory:
 
     async def _begin(self, call: Call) -> Begun | None:
         async def begin(user: Workspace) -> Begun:
-            agent = self._agent or UNNAMED_AGENT
-            return await user.app.wrapped.begin(user.owner, agent, call, self._max_tokens)
+            return await user.app.wrapped.begin(user.owner, self._agent, call, self._max_tokens)
 
         if self._user.get() is None:
             return None
@@ -144,8 +144,11 @@ class Memory:
             return await self._call(begin)
 
     async def _settled(self, work: Callable[[Workspace], Awaitable[T]]) -> T:
-        await self.flush_async()
-        return await self._call(work)
+        async def after_flush(user: Workspace) -> T:
+            await user.app.wrapped.flush()
+            return await work(user)
+
+        return await self._call(after_flush)
 
     async def _call(self, work: Callable[[Workspace], Awaitable[T]]) -> T:
         if (user := self._user.get()) is None:

@@ -28,11 +28,13 @@ def call_in(body: Json) -> Call:
     spoken = [turn.get("content") for turn in turns if turn.get("role") == "user"]
     before, said = map(text_of, [None, None, *spoken][-2:])
     is_new = bool(turns) and turns[-1].get("role") == "user"
+    kept = body.get("conversation")
     return Call(
         said=said,
         is_new=is_new,
         said_before=before if is_new else said,
         follows=text_of(body.get("previous_response_id")) or None,
+        conversation=text_of(kept.get("id") if isinstance(kept, Mapping) else kept) or None,
         model=text_of(body.get("model")),
     )
 

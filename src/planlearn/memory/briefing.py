@@ -5,23 +5,23 @@ from collections.abc import Iterable, Sequence
 from planlearn.core.memory import Memory
 from planlearn.core.text import estimate_tokens, one_line, shorten
 from planlearn.memory.finder import Around
+from planlearn.store.cues import Floors
 
 BY_LIKENESS = 5
-LIKE_A_FACT, LIKE_A_TASTE = 0.25, 0.14
+FLOORS: Floors = {"fact": 0.25, "lesson": 0.25, "preference": 0.14}
 """The least cosines. A preference is seldom close to what it bears on: an allergy, and dinner."""
 SCOPE_CHARS = 100
 HEADING = "What this user has told you before. Follow it, unless they now say otherwise:"
 
 
-def fitting(around: Around, agent: str | None) -> list[Memory]:
-    """The first matter most. The lessons of our own plans mean nothing to another agent."""
-    told = [
-        near
-        for near in around.alike
-        if near.memory.learned_from in ("user", "note") and near.memory.serves(agent)
-        if near.memory.kind == "preference" or near.likeness >= LIKE_A_FACT
-    ]
-    told.sort(key=lambda near: -near.likeness * near.memory.strength)
+def is_for(agent: str | None, memory: Memory) -> bool:
+    """The lessons of our own plans mean nothing to another agent."""
+    return memory.is_live and memory.learned_from in ("user", "note") and memory.serves(agent)
+
+
+def fitting(around: Around) -> list[Memory]:
+    """The first matter most."""
+    told = sorted(around.alike, key=lambda near: -near.likeness * near.memory.strength)
     return [*around.standing, *(near.memory for near in told[:BY_LIKENESS])]
 
 

@@ -2,9 +2,11 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable, Collection, Sequence
+from collections.abc import Awaitable, Callable, Collection, Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
-from itertools import count
+from functools import partial
+from itertools import count, islice
 from typing import TypeVar
 
 import sqlalchemy as sa
@@ -25,10 +27,14 @@ MAX_WORDS = 16
 CUES_A_MEMORY, CUES_A_PATTERN = 2, 8
 STANDING_PREFERENCES = 10
 TRIES_BEFORE_RELOAD = 4
+DEPTHS = (2, 10, 100)
+"""How many times its limit a search looks at, for as long as too few of those fit."""
 MAX_VECTORS, MAX_USERS = 300_000, 2000
 """What stays in this process between searches."""
 
 Embed = Callable[[Sequence[str]], Awaitable[Vectors | None]]
+Rank = Callable[[int], dict[str, float]]
+"""The likeness of so many of the nearest memories, by id, the nearest first."""
 
 
 @dataclass(frozen=True)
@@ -78,28 +84,38 @@ class Finder:
     ) -> list[Near]:
         """The nearest first, down to a likeness of `floor`."""
 
-        def load(db: sa.Connection, scores: dict[str, float]) -> list[Near]:
+        def load(db: sa.Connection, rank: Rank) -> list[Near]:
+            scores = rank(limit)
             return [Near(one, scores[one.id]) for one in memories.with_ids(db, owner, list(scores))]
 
-        return await self._search(owner, text, kinds, floor, limit, by_words_too, load)
+        return await self._search(owner, text, dict.fromkeys(kinds, floor), by_words_too, load)
 
     async def around(
-        self, owner: str, text: str, kinds: Collection[cues.Shelved], floor: float, limit: int
+        self, owner: str, text: str, floors: cues.Floors, fits: Callable[[Memory], bool], limit: int
     ) -> Around:
-        """As `near`, and all else that a wrapped call needs, in one visit to the store."""
+        """The nearest that fit, and all else that a wrapped call needs, in one visit."""
 
-        def load(db: sa.Connection, scores: dict[str, float]) -> Around:
+        def alike(db: sa.Connection, rank: Rank, seen: set[str]) -> Iterator[Near]:
+            for depth in DEPTHS:
+                scores = rank(depth * limit)
+                ids = [one for one in scores if one not in seen]
+                seen.update(ids)
+                for start in range(0, len(ids), limit):
+                    for one in memories.with_ids(db, owner, ids[start : start + limit]):
+                        if fits(one) and scores[one.id] >= floors[one.kind]:
+                            yield Near(one, scores[one.id])
+                if len(scores) < depth * limit:
+                    return
+
+        def load(db: sa.Connection, rank: Rank) -> Around:
             standing = cues.standing(db, owner, STANDING_PREFERENCES)
-            live = [
-                one for one in memories.with_ids(db, owner, [*standing, *scores]) if one.is_live
-            ]
             return Around(
-                [one for one in live if one.id in standing],
-                [Near(one, scores[one.id]) for one in live if one.id not in standing],
+                memories.with_ids(db, owner, standing),
+                list(islice(alike(db, rank, set(standing)), limit)),
                 bool(cues.next_pending(db, owner, self._embedder, 1)),
             )
 
-        return await self._search(owner, text, kinds, floor, limit, False, load)
+        return await self._search(owner, text, floors, False, load)
 
     async def anchored(self, owner: str, text: str) -> list[Memory]:
         """The live memories whose fixed words are in the text, and the standing preferences."""
@@ -115,36 +131,38 @@ class Finder:
         self,
         owner: str,
         text: str,
-        kinds: Collection[cues.Shelved],
-        floor: float,
-        limit: int,
+        floors: cues.Floors,
         by_words_too: bool,
-        load: Callable[[sa.Connection, dict[str, float]], T],
+        load: Callable[[sa.Connection, Rank], T],
     ) -> T:
-        """`load` is given the likeness of each of the nearest, by id, the nearest first."""
         query = await self.embed([text.casefold()]) if text else None
         words = key_words(text.casefold())[:MAX_WORDS]
         embedded_by = None if by_words_too or query is None else self._embedder
+        each = CUES_A_PATTERN if {"pattern", "retired"} & {*floors} else CUES_A_MEMORY
+        matrix = None if query is None or self._store.conninfo else self._matrix(owner, query.size)
 
-        def find(db: sa.Connection, cosines: list[tuple[str, float]]) -> T:
-            scores = cues.sharing(db, owner, words, kinds, limit, embedded_by) if words else {}
-            for memory_id, cosine in cosines:
+        def cosines(db: sa.Connection, limit: int) -> list[tuple[str, float]]:
+            if query is None:
+                return []
+            if matrix is None:
+                return cues.nearest(db, owner, self._embedder, query[0].tobytes(), floors, limit)
+            return self._cosines(db, owner, matrix, query[0], floors, limit)
+
+        def rank(db: sa.Connection, limit: int) -> dict[str, float]:
+            scores = cues.sharing(db, owner, words, [*floors], limit, embedded_by) if words else {}
+            for memory_id, cosine in cosines(db, each * limit):
                 scores[memory_id] = max(cosine, scores.get(memory_id, 0.0))
             ranked = sorted(scores, key=lambda memory_id: -scores[memory_id])[:limit]
-            return load(db, {one: scores[one] for one in ranked if scores[one] >= floor})
-
-        if query is None:
-            return await self._store.read(find, [])
-        wanted = limit * (CUES_A_PATTERN if {"pattern", "retired"} & {*kinds} else CUES_A_MEMORY)
-        if self._store.conninfo:
-            asked = (owner, self._embedder, query[0].tobytes(), kinds, wanted)
-            return await self._store.read(lambda db: find(db, cues.nearest(db, *asked)))
-        matrix = self._matrix(owner, query.shape[1])
+            return {one: scores[one] for one in ranked if scores[one] >= min(floors.values())}
 
         def search() -> T:
+            lock = matrix.lock if matrix else nullcontext()
             # The lock comes first. An older view of the store would take a new cue for deleted.
-            with matrix.lock, self._store.transaction(write=False) as db:
-                return find(db, self._cosines(db, owner, matrix, query[0], kinds, floor, wanted))
+            with (
+                matrix.lock if matrix else nullcontext(),
+                self._store.transaction(write=False) as db,
+            ):
+                return load(db, partial(rank, db))
 
         return await asyncio.to_thread(search)
 
@@ -154,15 +172,14 @@ class Finder:
         owner: str,
         matrix: Matrix,
         query: Vectors,
-        kinds: Collection[cues.Shelved],
-        floor: float,
+        floors: cues.Floors,
         limit: int,
     ) -> list[tuple[str, float]]:
         """The matrix learns that a cue was deleted only when a search meets it."""
         for tries in count(1):
             for rows in cues.embedded_after(db, owner, self._embedder, matrix.last_id):
                 matrix.add(rows)
-            cosines = matrix.nearest(query, kinds, floor, limit)
+            cosines = matrix.nearest(query, floors, limit)
             memory_ids = cues.memories_of(db, list(cosines))
             if not (gone := cosines.keys() - memory_ids.keys()):
                 break

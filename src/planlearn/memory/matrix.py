@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from planlearn.core.memory import MemoryKind
 from planlearn.models.embedder import Vectors
-from planlearn.store.cues import Embedded, Shelved
+from planlearn.store.cues import Embedded, Floors, Shelved
 
 T = TypeVar("T", bound=np.generic)
 
@@ -56,12 +56,10 @@ class Matrix:
         self.size = 0
         self._make_room(0)
 
-    def nearest(
-        self, query: Vectors, kinds: Collection[Shelved], floor: float, limit: int
-    ) -> dict[int, float]:
+    def nearest(self, query: Vectors, floors: Floors, limit: int) -> dict[int, float]:
         """The cosine of each of the nearest cues, by id."""
-        wanted = np.array([*(shelf in kinds for shelf in _SHELVES), False])
-        rows = np.flatnonzero(wanted.take(self._shelves[: self.size]))
+        least = np.array([*(floors.get(shelf, np.inf) for shelf in _SHELVES), np.inf], np.float32)
+        rows = np.flatnonzero(np.isfinite(least).take(self._shelves[: self.size]))
         if len(rows) > (enough := max(SHORTLIST, limit)):
             apart = np.zeros(self.size, np.uint16)
             for column, word in zip(self._signs.T, _signs(query[None])[0], strict=True):
@@ -69,7 +67,7 @@ class Matrix:
             rows = rows[np.argpartition(apart[rows], enough)[:enough]]
         # Not `@`, for which BLAS would wake its threads.
         cosines = np.einsum("ij,j->i", self._vectors[rows], query)
-        near = np.flatnonzero(cosines >= floor)
+        near = np.flatnonzero(cosines >= least[self._shelves[rows]])
         best = near[np.argsort(-cosines[near])[:limit]]
         return dict(zip(self._ids[rows[best]].tolist(), cosines[best].tolist(), strict=True))
 

@@ -52,7 +52,10 @@ def revise(
     pinned = memory.status == "pinned" if pinned is None else pinned
     changed = memory.model_copy(update=fields)
     after = standing(changed, outings.of_memory(db, memory.id), pinned=pinned)
-    memories.update(db, owner, after, identity(after))
+    # An earlier version may have told memories apart by other rules, and today's could make this
+    # one the twin of another.
+    is_another = identity(after) != identity(memory)
+    memories.update(db, owner, after, identity(after) if is_another else None)
     cues.put(db, owner, after, cues_of(after))
     for revision in _revisions(memory, after, change):
         memories.add_revision(db, owner, memory.id, revision.model_copy(update={"run_id": run_id}))

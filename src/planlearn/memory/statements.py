@@ -45,6 +45,18 @@ _ONE_VALUE = [
         r"(?P<subject>[^,]{1,40}?) (?:means|stands for|is short for) (?P<value>.+)",
     )
 ]
+_A_SETTING = re.compile(
+    r"\b(?:favou?rite|preferred|default|usual|primary) "
+    r"|\b(?:(?:user|nick|sur)?name|language|currency|colou?r|size|format|unit|status|role|title"
+    r"|pronoun|time ?zone|shell|editor)(?:$| of | for )",
+    re.IGNORECASE,
+)
+"""Has one value, so any word that follows is that value, and does not describe it."""
+_KIN = re.compile(
+    r"(?:\b(?:grand|step)?(?:son|daughter|child|mother|father)|\b(?:kid|baby|wife|husband|m[ou]m"
+    r"|dad|brother|sister|friend|dog|cat))$",
+    re.IGNORECASE,
+)
 _WISH = re.compile(
     r"\b(?:(?P<drop>skip|omit|leave out|exclude)|(?P<complaint>miss(?:ed|es|ing)|lack(?:s|ed)"
     r"|forg[oe]t|left out|nothing (?:on|about))|(?:cover|mention|address|discuss)(?:ing)?"
@@ -115,8 +127,11 @@ class Statement:
         """Equal for statements of which only the newest can hold."""
         if found := self._one_value():
             how = (found.groupdict().get("how") or "").lower().replace("for", "at")
-            # "Our office is in Ayr" and "Our office is closed on Fridays" can both hold.
-            if sort := "name" if how in ("at", "to") else _sort_of(found["value"]):
+            if (
+                sort := "name"
+                if how in ("at", "to")
+                else _sort_of(*found.group("subject", "value"))
+            ):
                 return f"{found['subject']} {how} {sort}".casefold()
         if self.kind == "preference" and len(self.wishes) == 1:
             return f"covering {next(iter(self.wishes))} {self.scope}".casefold()
@@ -155,13 +170,17 @@ def is_all_their_own(message: str) -> bool:
     return len(sentences(message)) <= MAX_SENTENCES and not re.search(r':\s|["“]', message)
 
 
-def _sort_of(value: str) -> str:
+def _sort_of(subject: str, value: str) -> str:
+    """Two values of one sort rule each other out. A description has none: an office can be in Ayr
+    and closed on Fridays, and a son diabetic and hungry. To keep both is the safer mistake."""
     lead, _, rest = value.partition(" ")
     if lead in ("in", "at", "on") and rest[:1].isupper():
         return f"{lead} a name"
+    if _KIN.search(subject):
+        return "number" if re.fullmatch(r"\d+(?: years old)?", value) else ""
     if not value[:1].islower():
         return "name" if value[:1].isalpha() else "number"
-    return "" if rest else "word"
+    return "word" if not rest and _A_SETTING.search(subject) else ""
 
 
 def _asked_to_remember(sentence: str) -> str | None:

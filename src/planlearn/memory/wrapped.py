@@ -32,13 +32,14 @@ class Entry:
 def record(db: sa.Connection, entry: Entry) -> None:
     """With no response, so that the user's words are kept even if none comes; and then again."""
     owner, response = entry.owner, entry.response
-    if not entry.is_stored:
+    exists = runs.epoch_of(db, entry.call.run_id) is not None  # A commit can seem to have failed.
+    if not (entry.is_stored or exists):
         run = _begun(db, entry)
         if response:
             _answer(run, response)
         key = wrapped.free_key(db, owner, response.id) if response and response.id else None
         runs.create(db, owner, run, key)
-    elif response and runs.epoch_of(db, entry.call.run_id) is not None:  # Or it was erased since.
+    elif response and exists:  # Or it was erased since.
         run = runs.get(db, owner, entry.call.run_id)
         changed = [StatusChanged(status="answered")] * (run.status != "answered")
         _answer(run, response)
@@ -47,12 +48,19 @@ def record(db: sa.Connection, entry: Entry) -> None:
             wrapped.name(db, owner, run.id, response.id)
 
 
+def conversation_id(owner: str, theirs: str) -> str:
+    """Ours, for a conversation that the model's server keeps."""
+    return digest("conversation", owner, theirs)[:16]
+
+
 def _begun(db: sa.Connection, entry: Entry) -> Run:
     owner, call = entry.owner, entry.call
     run = Run(id=call.run_id, task=call.said, agent=entry.agent, model=call.model)
     run.created_at, run.memories_used = call.at, list(entry.recalled)
     run.set_status("unanswered")
-    if before := _run_before(db, owner, entry.agent, call):
+    if call.conversation:
+        run.conversation_id = conversation_id(owner, call.conversation)
+    elif before := _run_before(db, owner, entry.agent, call):
         run.conversation_id = before.conversation_id
     if (entry.recalled or entry.told) and not learning_settings.get(db, owner).paused:
         memories.count_use_elsewhere(db, owner, entry.recalled)

@@ -1,13 +1,14 @@
 """The cues by which a task finds a memory: a text to compare it with, and words to look for."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 import sqlalchemy as sa
 
 from planlearn.core.memory import Memory, MemoryKind
+from planlearn.core.run import now
 from planlearn.store.dialect import contains, inner_product
-from planlearn.store.schema import cues
+from planlearn.store.schema import cues, memories
 
 UNEMBEDDED = ""
 ANCHOR_CHARS = 300
@@ -20,9 +21,12 @@ _PENDING = (_MINE & (cues.c.embedder < _EMBEDDER)) | (_MINE & (cues.c.embedder >
 """As two ranges, which the index can serve, where "not equal" would read every row."""
 _COUNT_PENDING = sa.select(sa.func.count()).where(_PENDING)
 _NEXT_PENDING = sa.select(cues.c.id, cues.c.text).where(_PENDING).limit(sa.bindparam("limit"))
+_HAS_EXPIRED = sa.exists().where(
+    memories.c.id == cues.c.memory_id, memories.c.expires_at <= sa.bindparam("now")
+)
 _STANDING = (
     sa.select(cues.c.memory_id)
-    .where(_MINE, cues.c.priority.is_not(None), cues.c.kind != "retired")
+    .where(_MINE, cues.c.priority.is_not(None), cues.c.kind != "retired", ~_HAS_EXPIRED)
     .order_by(cues.c.priority.desc())
     .limit(sa.bindparam("limit"))
 )
@@ -47,6 +51,8 @@ class Cue(NamedTuple):
 
 Shelved = MemoryKind | Literal["retired"]
 """Retired memories are filed apart, so that they cannot crowd live ones out of a search."""
+Floors = Mapping[Shelved, float]
+"""The shelves to search, and the least likeness that counts on each."""
 
 
 class Embedded(NamedTuple):
@@ -77,8 +83,8 @@ def anchored_in(db: sa.Connection, owner: str, text: str) -> list[str]:
 
 
 def standing(db: sa.Connection, owner: str, limit: int) -> list[str]:
-    """The ids of the memories that have the highest priorities."""
-    return list(db.scalars(_STANDING, {"owner": owner, "limit": limit}))
+    """The ids of the live memories that have the highest priorities."""
+    return list(db.scalars(_STANDING, {"owner": owner, "now": now(), "limit": limit}))
 
 
 def sharing(
@@ -126,13 +132,14 @@ def nearest(
     owner: str,
     embedder: str,
     vector: bytes,
-    kinds: Collection[Shelved],
+    floors: Floors,
     limit: int,
 ) -> list[tuple[str, float]]:
     """The memory and the cosine of each. PostgreSQL only, where no process keeps vectors."""
     cosine = inner_product(db, cues.c.vector, vector).label("cosine")
     query = sa.select(cues.c.memory_id, cosine).filter_by(owner=owner, embedder=embedder)
-    rows = db.execute(query.where(cues.c.kind.in_(kinds)).order_by(cosine.desc()).limit(limit))
+    is_near = cues.c.kind.in_(list(floors)) & (cosine >= sa.case(dict(floors), value=cues.c.kind))
+    rows = db.execute(query.where(is_near).order_by(cosine.desc()).limit(limit))
     return [(row.memory_id, row.cosine) for row in rows]
 
 

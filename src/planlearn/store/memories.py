@@ -23,9 +23,11 @@ def add(db: sa.Connection, owner: str, memory: Memory, identity: str) -> None:
     db.execute(memories.insert(), _row(memory) | {"owner": owner, "identity": identity})
 
 
-def update(db: sa.Connection, owner: str, memory: Memory, identity: str) -> None:
+def update(db: sa.Connection, owner: str, memory: Memory, identity: str | None) -> None:
+    """With no `identity`, it keeps the one that it has."""
     mine = (memories.c.owner == owner) & (memories.c.id == memory.id)
-    db.execute(memories.update().where(mine).values(_row(memory) | {"identity": identity}))
+    row = _row(memory) | ({"identity": identity} if identity else {})
+    db.execute(memories.update().where(mine).values(row))
 
 
 def count_use_elsewhere(db: sa.Connection, owner: str, ids: Sequence[str]) -> None:

@@ -31,6 +31,11 @@ def with_response(db: sa.Connection, owner: str, response_id: str) -> Run | None
     return with_key(db, owner, _key(response_id))
 
 
+def last_task(db: sa.Connection, owner: str, conversation_id: str) -> str:
+    tasks = sa.select(runs.c.task).filter_by(owner=owner, conversation_id=conversation_id)
+    return db.scalar(tasks.order_by(runs.c.created_at.desc()).limit(1)) or ""
+
+
 def _key(response_id: str) -> str:
     """With a line break, which the Idempotency-Key of a request cannot have."""
     return f"response\n{response_id[-MAX_ID_CHARS:]}"
