@@ -103,6 +103,10 @@ DEFAULTS = {
 }
 
 
+class _Server(ThreadingHTTPServer):
+    request_queue_size = 64  # Past the default of five, a connection is tried again a second later.
+
+
 class ScriptedModel:
     """A reply is a dict (sent as JSON), a string, a `Raw`, or a function of the `Call` that gives
     one. In a list, each is used in turn and the last stays."""
@@ -113,7 +117,7 @@ class ScriptedModel:
         """Sees every call first. It may block, and what it returns, if anything, is the reply."""
         self.seconds_a_chunk = 0.0
         self.calls = []
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), _handler(self))
+        self._server = _Server(("127.0.0.1", 0), _handler(self))
         self._server.handle_error = lambda *_: None  # Clients are killed in mid-request on purpose.
         self.url = f"http://127.0.0.1:{self._server.server_port}/v1"
         threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()

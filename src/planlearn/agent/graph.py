@@ -5,7 +5,8 @@
                 +----- replan ------+
 
 A run's state is in the store, not in the graph. Each stage skips what is already committed there,
-so entering one again after a crash repeats nothing.
+so entering one again repeats nothing. The graph is therefore checkpointed only when it stops, and
+after a crash it is simply gone through from the top.
 
 A stage that needs a person goes to `wait`, which interrupts the graph. After the reply, which is in
 the store too, that stage is entered again.
@@ -66,9 +67,10 @@ async def run_graph(session: Session) -> Request | None:
     from its person, if it stopped for that."""
     config: RunnableConfig = {"configurable": {"thread_id": session.run.id}}
     checkpoints = Checkpoints(session.store, session.owner, session.run.id, session.journal.epoch)
-    start = None if await checkpoints.aget_tuple(config) else State(back_to="")
+    start = None if await checkpoints.take(config) else State(back_to="")
+    graph = _GRAPH.copy({"checkpointer": checkpoints})
     with tracing_context(enabled=False):  # LangSmith would turn itself on from the environment.
-        await _GRAPH.compile(checkpoints).ainvoke(start, config, context=session, durability="sync")
+        await graph.ainvoke(start, config, context=session, durability="exit")
     return next(iter(session.requests), None)
 
 
@@ -76,7 +78,7 @@ def _node(name: str, work: Work, stage: Stage | None, then: str, or_else: str) -
     async def node(state: State, runtime: Runtime[Session]) -> Command[str]:
         session = runtime.context
         if stage:
-            await session.journal.enter(stage)
+            session.journal.enter(stage)
         try:
             passed = await (traced_stage(stage, work(session)) if stage else work(session))
             return Command(goto=or_else if passed is False else then)
@@ -108,4 +110,4 @@ async def _deliver_and_learn(session: Session) -> None:
     await learn(session)
 
 
-_GRAPH = build()
+_GRAPH = build().compile()

@@ -4,10 +4,11 @@ import asyncio
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import sqlalchemy as sa
 
-from planlearn.core.errors import DatabaseDownError
+from planlearn.core.errors import DatabaseDownError, PlanlearnError
 from planlearn.core.events import (
     Asked,
     Draft,
@@ -17,6 +18,7 @@ from planlearn.core.events import (
     StageEntered,
     StatusChanged,
 )
+from planlearn.core.record import snapshot
 from planlearn.core.requests import Request
 from planlearn.core.run import Run, Stage, Status
 from planlearn.store import runs
@@ -24,6 +26,9 @@ from planlearn.store.database import Store
 
 Change = Callable[[sa.Connection, str, Run], Sequence[Payload] | None]
 """More to write in the same transaction, given the owner and the run. It may return events."""
+
+NOTE_SECONDS = 0.05
+"""How long a note waits for a commit to go with."""
 
 
 class Journal:
@@ -35,6 +40,8 @@ class Journal:
         self._listener = listener
         self._clock: float | None = None
         self._outage: DatabaseDownError | None = None
+        self._notes: list[Payload] = []
+        self._reminders: set[asyncio.Task[None]] = set()
         # One thread, so that commits land in order even when whoever awaited one was cancelled.
         self._writer = ThreadPoolExecutor(1, "planlearn-journal")
 
@@ -44,8 +51,8 @@ class Journal:
     async def commit(self, *payloads: Payload, change: Change | None = None) -> None:
         if self._clock is not None:
             self.run.usage.seconds = round(time.monotonic() - self._clock, 3)
-        run = self.run.model_copy(deep=True)
-        payloads = tuple(payload.model_copy(deep=True) for payload in payloads)
+        run, payloads = snapshot(self.run), tuple(map(snapshot, payloads))
+        notes, self._notes = self._notes, []
 
         def write() -> list[Event]:
             if self._outage:  # The run in memory is ahead of its events, and must be read again.
@@ -53,7 +60,8 @@ class Journal:
             try:
                 with self._store.transaction(write=True, owner=self._owner) as db:
                     changed = (change and change(db, self._owner, run)) or []
-                    return runs.save(db, self._owner, run, self.epoch, [*changed, *payloads])
+                    happened = [*notes, *changed, *payloads]
+                    return runs.save(db, self._owner, run, self.epoch, happened)
             except DatabaseDownError as error:
                 self._outage = error
                 raise
@@ -64,9 +72,16 @@ class Journal:
         for event in await asyncio.shield(written):
             self._listener(event)
 
-    async def enter(self, stage: Stage) -> None:
+    def note(self, payload: Payload) -> None:
+        """For an event that need not be stored before the run goes on. It goes with the next
+        commit, or by itself if none comes soon."""
+        if not self._notes:
+            self._reminders.add(asyncio.create_task(self._commit_soon(self._notes)))
+        self._notes.append(snapshot(payload))
+
+    def enter(self, stage: Stage) -> None:
         self.run.stage = stage
-        await self.commit(StageEntered(stage=stage))
+        self.note(StageEntered(stage=stage))
 
     async def set_status(self, status: Status, change: Change | None = None) -> None:
         self.run.set_status(status)
@@ -87,4 +102,12 @@ class Journal:
             return True
 
     def close(self) -> None:
+        for reminder in self._reminders:
+            reminder.cancel()
         self._writer.shutdown()
+
+    async def _commit_soon(self, notes: list[Payload]) -> None:
+        await asyncio.sleep(NOTE_SECONDS)
+        if notes is self._notes:
+            with suppress(PlanlearnError):  # The run's own next commit meets the same fault.
+                await self.commit()

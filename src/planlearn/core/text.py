@@ -29,13 +29,16 @@ _ROMANCE = word_set(
     "con dans de del des di du el en es est et il la las le les los por pour que qui un una une"
 )
 _WORD = re.compile(r"[^\W_]+")
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _TOKEN = re.compile(r"[A-Za-z]{1,4}|\n|\S")
 
 
 def fold(text: str) -> str:
     """Lower case without accents, so that spellings of one word compare equal."""
     letters = unicodedata.normalize("NFKD", text.casefold())
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+    return _NOT_ASCII.sub(
+        lambda found: "" if unicodedata.combining(found[0]) else found[0], letters
+    )
 
 
 def words(text: str) -> list[str]:

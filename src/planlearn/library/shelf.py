@@ -12,7 +12,7 @@ from planlearn.library.readers.reading import storable
 from planlearn.library.split import split
 from planlearn.library.tables.tables import Tables
 from planlearn.models.embedder import Vectors
-from planlearn.store import cached, passages, sources
+from planlearn.store import cached, passages, sections
 from planlearn.store.database import Store
 
 
@@ -73,31 +73,4 @@ class Shelf:
     async def widen(self, hits: Sequence[Passage], chars: int) -> list[Passage]:
         """Each passage with up to `chars` of its section. Those inside an earlier one are
         dropped."""
-        wide: list[Passage] = []
-        for passage in hits:
-            if not any(_holds(earlier, passage) for earlier in wide):
-                wide.append(await self._widened(passage, chars) if chars else passage)
-        return wide
-
-    async def _widened(self, passage: Passage, chars: int) -> Passage:
-        if passage.section.end - passage.section.start <= len(passage.text):
-            return passage
-        text = await self.store.read(sources.text_of, self.scope.owner, passage.version)
-        end_of_passage = passage.start + len(passage.text)
-        starts = [
-            neighbour.start
-            for neighbour in await self.document(passage.document_id)
-            if neighbour.section == passage.section
-        ]
-        if text is None or passage.start not in starts:  # The file was replaced meanwhile.
-            return passage
-        earliest = min(passage.start - chars // 2, passage.section.end - chars)
-        start = min(start for start in starts if start >= earliest)
-        ends = [end for end in [*starts, passage.section.end] if end <= start + chars]
-        span = Span(start, max([*ends, end_of_passage]))
-        return replace(passage, line=1, start=0, text=text).narrowed(span)
-
-
-def _holds(outer: Passage, inner: Passage) -> bool:
-    inside = outer.start <= inner.start < outer.start + len(outer.text)
-    return outer.document_id == inner.document_id and inside
+        return await self.store.read(sections.widened, self.scope.owner, hits, chars)

@@ -204,7 +204,8 @@ class Sync:
 
 
 def _name(path: Path, root: Path) -> str:
-    return path.name if path == root else path.relative_to(root).as_posix()
+    """Each run looks at every file, and `relative_to` would be most of that."""
+    return "/".join(path.parts[len(root.parts) :]) or path.name
 
 
 def _look_at(path: Path, root: Path) -> SourceFile | None:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from functools import lru_cache
 from typing import Any
 
 import json_repair
@@ -11,8 +12,10 @@ from pydantic_core import from_json
 _UNSUPPORTED = ("title", "default", "minLength", "maxLength")
 
 
+@lru_cache(maxsize=64)
 def strict_schema(shape: type[BaseModel]) -> dict[str, Any]:
-    """The schema under OpenAI's strict rules: closed objects with every field required."""
+    """The schema under OpenAI's strict rules: closed objects with every field required.
+    Callers share it, and must not change it."""
     schema: dict[str, Any] = _strict(shape.model_json_schema())
     return schema
 

@@ -42,10 +42,20 @@ class Checkpoints(BaseCheckpointSaver[str]):
         self._owner = owner
         self._run_id = run_id
         self._epoch = epoch
+        self._taken: CheckpointTuple | None = None
+
+    async def take(self, config: RunnableConfig) -> CheckpointTuple | None:
+        """Where the run last stopped, for the graph to go on from. It leaves the store, or a crash
+        further on would send the run back there, past a review that a later plan still needs."""
+        if self._store not in _SET_UP:
+            await asyncio.to_thread(set_up, self._store)
+        self._taken = await self._store.read(lambda db: _saver(db).get_tuple(config))
+        if self._taken:
+            await self._write(lambda db: runs.drop_checkpoints(db, self._run_id))
+        return self._taken
 
     async def aget_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
-        await asyncio.to_thread(set_up, self._store)
-        return await self._store.read(lambda db: _saver(db).get_tuple(config))
+        return self._taken
 
     async def aput(
         self,
@@ -54,7 +64,7 @@ class Checkpoints(BaseCheckpointSaver[str]):
         metadata: CheckpointMetadata,
         new_versions: ChannelVersions,
     ) -> RunnableConfig:
-        await self._write(lambda saver: saver.put(config, checkpoint, metadata, new_versions))
+        await self._write(lambda db: _saver(db).put(config, checkpoint, metadata, new_versions))
         return {"configurable": config["configurable"] | {"checkpoint_id": checkpoint["id"]}}
 
     async def aput_writes(
@@ -64,15 +74,14 @@ class Checkpoints(BaseCheckpointSaver[str]):
         task_id: str,
         task_path: str = "",
     ) -> None:
-        # One node runs at a time, so the checkpoint that follows at once has its writes,
-        # unless it failed or was interrupted.
+        # Only that a node failed or was interrupted. One that ended can just be entered again.
         if any(channel in WRITES_IDX_MAP for channel, _ in writes):
-            await self._write(lambda saver: saver.put_writes(config, writes, task_id, task_path))
+            await self._write(lambda db: _saver(db).put_writes(config, writes, task_id, task_path))
 
-    async def _write(self, put: Callable[[Saver], object]) -> None:
+    async def _write(self, change: Callable[[sa.Connection], object]) -> None:
         def fenced(db: sa.Connection, owner: str) -> None:
             if runs.is_unfinished_at(db, self._run_id, self._epoch):
-                put(_saver(db))
+                change(db)
 
         await self._store.write(fenced, self._owner)
 

@@ -15,6 +15,15 @@ _CHECKPOINT_TABLES = {
     "postgresql": ("checkpoints", "checkpoint_blobs", "checkpoint_writes"),
 }
 
+# Built once, since every run needs them, and building one takes longer than running it.
+_THE_RUN = runs.c.id == sa.bindparam("run_id")
+_BODY = sa.select(runs.c.body).where(_THE_RUN, runs.c.owner == sa.bindparam("owner"))
+_STANDING = sa.select(runs.c.epoch, runs.c.status).where(_THE_RUN)
+_SAVE = runs.update().where(_THE_RUN, runs.c.epoch == sa.bindparam("held"))
+_RAISE_EPOCH = runs.update().where(_THE_RUN).values(epoch=runs.c.epoch + 1)
+_LAST_SEQ = sa.select(sa.func.max(events.c.seq)).where(events.c.run_id == sa.bindparam("run_id"))
+_ADD_RUN, _ADD_EVENTS = runs.insert(), events.insert()
+
 Permit = Callable[[sa.Connection], None]
 """Raises ConflictError once the queue has given its holder's job to another process."""
 
@@ -24,24 +33,14 @@ class OwnershipLostError(ConflictError):
 
 
 def create(db: sa.Connection, owner: str, run: Run, idempotency_key: str | None = None) -> None:
-    db.execute(
-        runs.insert().values(
-            id=run.id,
-            owner=owner,
-            task=run.task,
-            status=run.status,
-            conversation_id=run.conversation_id,
-            idempotency_key=idempotency_key,
-            epoch=0,
-            body=run.model_dump_json(),
-            created_at=run.created_at,
-        )
-    )
+    row = run.model_dump(include={"id", "task", "status", "conversation_id", "created_at"})
+    row |= {"owner": owner, "idempotency_key": idempotency_key, "epoch": 0}
+    db.execute(_ADD_RUN, row | {"body": run.model_dump_json()})
     _append(db, owner, run.id, [StatusChanged(status=run.status)])
 
 
 def get(db: sa.Connection, owner: str, run_id: str) -> Run:
-    body = db.scalar(sa.select(runs.c.body).where(runs.c.owner == owner, runs.c.id == run_id))
+    body = db.scalar(_BODY, {"owner": owner, "run_id": run_id})
     if body is None:
         raise NotFoundError(f"There is no run '{run_id}'.")
     return Run.model_validate_json(body)
@@ -82,20 +81,21 @@ def claim(
 
 
 def epoch_of(db: sa.Connection, run_id: str) -> int | None:
-    epoch: int | None = db.scalar(sa.select(runs.c.epoch).where(runs.c.id == run_id))
+    epoch: int | None = db.scalar(_STANDING, {"run_id": run_id})
     return epoch
 
 
 def is_unfinished_at(db: sa.Connection, run_id: str, epoch: int) -> bool:
-    return db.scalar(sa.select(runs.c.status).filter_by(id=run_id, epoch=epoch)) in UNFINISHED
+    stored = db.execute(_STANDING, {"run_id": run_id}).first()
+    return stored is not None and stored.epoch == epoch and stored.status in UNFINISHED
 
 
 def save(
     db: sa.Connection, owner: str, run: Run, epoch: int, payloads: Sequence[Payload]
 ) -> list[Event]:
     """Store the run's state with the events that led to it, and keep the texts that they cite."""
-    update = runs.update().where(runs.c.id == run.id, runs.c.epoch == epoch)
-    if not db.execute(update.values(status=run.status, body=run.model_dump_json())).rowcount:
+    state = {"status": run.status, "body": run.model_dump_json()}
+    if not db.execute(_SAVE, {"run_id": run.id, "held": epoch, **state}).rowcount:
         raise OwnershipLostError(f"Run {run.id} was cancelled or taken over.")
     versions = {
         evidence.version
@@ -143,8 +143,8 @@ def events_after(db: sa.Connection, owner: str, run_id: str, seq: int) -> list[E
 
 
 def drop_checkpoints(db: sa.Connection, run_id: str) -> None:
-    for table in (sa.table(name, sa.column("thread_id")) for name in checkpoint_tables(db)):
-        db.execute(table.delete().where(table.c.thread_id == run_id))
+    for table in checkpoint_tables(db):
+        db.execute(sa.text(f"DELETE FROM {table} WHERE thread_id = :id"), {"id": run_id})
 
 
 def checkpoint_tables(db: sa.Connection) -> tuple[str, ...]:
@@ -168,18 +168,16 @@ def _take_over(
 
 
 def _next_epoch(db: sa.Connection, run_id: str) -> int:
-    db.execute(runs.update().where(runs.c.id == run_id).values(epoch=runs.c.epoch + 1))
-    return int(db.execute(sa.select(runs.c.epoch).where(runs.c.id == run_id)).scalar_one())
+    db.execute(_RAISE_EPOCH, {"run_id": run_id})
+    return int(db.execute(_STANDING, {"run_id": run_id}).scalar_one())
 
 
 def _append(db: sa.Connection, owner: str, run_id: str, payloads: Sequence[Payload]) -> list[Event]:
-    last = db.scalar(sa.select(sa.func.max(events.c.seq)).where(events.c.run_id == run_id)) or 0
+    if not payloads:
+        return []
+    last = db.scalar(_LAST_SEQ, {"run_id": run_id}) or 0
     added = [Event(seq=seq, at=now(), data=data) for seq, data in enumerate(payloads, last + 1)]
-    for event in added:
-        data = event.data.model_dump(mode="json")
-        db.execute(
-            events.insert().values(
-                run_id=run_id, owner=owner, seq=event.seq, at=event.at, data=data
-            )
-        )
+    whose = {"run_id": run_id, "owner": owner}
+    rows = [{**whose, **dict(one), "data": one.data.model_dump(mode="json")} for one in added]
+    db.execute(_ADD_EVENTS, rows)
     return added

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from datetime import date
+from typing import Any
 
 import sqlalchemy as sa
 
@@ -64,6 +65,23 @@ class SourceFile:
     reason: str | None = None
 
 
+# Built once, since every run needs them, and building one takes longer than running it.
+_FILES = sa.select(sources.c.id, *sources.c[tuple(SourceFile.__dataclass_fields__)]).where(
+    sources.c.owner == sa.bindparam("owner"), sources.c.state != "cached"
+)
+_FILES_BETWEEN = _FILES.where(sources.c.path.between(sa.bindparam("low"), sa.bindparam("high")))
+_ROOTS = (
+    sa.select(roots.c.path, roots.c.device)
+    .filter_by(owner=sa.bindparam("owner"), machine=sa.bindparam("machine"))
+    .order_by(roots.c.path)
+)
+_TEXT = (
+    sa.select(texts.c.text)
+    .where(texts.c.owner.in_(sa.bindparam("owners")), texts.c.version == sa.bindparam("version"))
+    .limit(1)
+)
+
+
 def add_root(db: sa.Connection, owner: str, path: str, machine: str, device: str) -> None:
     upsert(db, roots, {"owner": owner, "path": path, "machine": machine, "device": device})
 
@@ -78,33 +96,29 @@ def root_paths(db: sa.Connection, owner: str) -> list[str]:
 
 def root_devices(db: sa.Connection, owner: str, machine: str) -> dict[str, str]:
     """Of the roots that this machine added. On another, the same path is another folder."""
-    query = sa.select(roots.c.path, roots.c.device).filter_by(owner=owner, machine=machine)
-    return {row.path: row.device for row in db.execute(query.order_by(roots.c.path))}
+    rows = db.execute(_ROOTS, {"owner": owner, "machine": machine})
+    return {row.path: row.device for row in rows}
 
 
 def files(db: sa.Connection, owner: str) -> dict[str, SourceFile]:
     """Every file that was ever looked at and is still there, by source id."""
-    return _files(db, sources.c.owner == owner)
+    return _files(db, _FILES, owner=owner)
 
 
 def files_below(db: sa.Connection, owner: str, root: str) -> dict[str, SourceFile]:
     """Those that are this file or are in this folder."""
-    folder = root.rstrip(os.sep)
-    inside = sources.c.path.between(folder + os.sep, folder + os.sep + chr(sys.maxunicode))
-    mine = sources.c.owner == owner
-    return _files(db, mine & (sources.c.path == root)) | _files(db, mine & inside)
+    folder = root.rstrip(os.sep) + os.sep
+    inside = _files(db, _FILES_BETWEEN, owner=owner, low=folder, high=folder + chr(sys.maxunicode))
+    return _files(db, _FILES_BETWEEN, owner=owner, low=root, high=root) | inside
 
 
 def upload_named(db: sa.Connection, owner: str, name: str) -> SourceFile | None:
-    named = (sources.c.owner == owner) & (sources.c.name == name) & sources.c.path.is_(None)
-    return next(iter(_files(db, named).values()), None)
+    named = _FILES.where(sources.c.name == name, sources.c.path.is_(None))
+    return next(iter(_files(db, named, owner=owner).values()), None)
 
 
-def _files(db: sa.Connection, condition: sa.ColumnElement[bool]) -> dict[str, SourceFile]:
-    columns = [sources.c[name] for name in SourceFile.__dataclass_fields__]
-    read = condition & (sources.c.state != "cached")
-    rows = db.execute(sa.select(sources.c.id, *columns).where(read))
-    return {row.id: SourceFile(*row[1:]) for row in rows}
+def _files(db: sa.Connection, query: sa.Select[Any], **values: str) -> dict[str, SourceFile]:
+    return {row[0]: SourceFile(*row[1:]) for row in db.execute(query, values).all()}
 
 
 def listing(db: sa.Connection, owner: str) -> list[Source]:
@@ -178,8 +192,7 @@ def drop_unheld_texts(db: sa.Connection, owner: str) -> None:
 
 
 def text_of(db: sa.Connection, owner: str, version: str) -> str | None:
-    readable = texts.c.owner.in_(Scope(owner).owners) & (texts.c.version == version)
-    text: str | None = db.scalar(sa.select(texts.c.text).where(readable).limit(1))
+    text: str | None = db.scalar(_TEXT, {"owners": Scope(owner).owners, "version": version})
     return text
 
 
