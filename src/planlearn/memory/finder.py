@@ -158,10 +158,7 @@ class Finder:
         def search() -> T:
             lock = matrix.lock if matrix else nullcontext()
             # The lock comes first. An older view of the store would take a new cue for deleted.
-            with (
-                matrix.lock if matrix else nullcontext(),
-                self._store.transaction(write=False) as db,
-            ):
+            with lock, self._store.transaction(write=False) as db:
                 return load(db, partial(rank, db))
 
         return await asyncio.to_thread(search)
