@@ -5,12 +5,13 @@ import pytest
 
 from planlearn import tool
 from planlearn.app import App
+from planlearn.core.budget import Budget
 from planlearn.core.errors import ConflictError, UsageError
 from planlearn.core.requests import Reply
 from planlearn.core.run import Run, RunOptions
 from planlearn.core.settings import load_settings
 from planlearn.core.waiting import read_script
-from tests.support.plans import fee, written
+from tests.support.plans import fee, lookup, written
 
 FEE = "What is the annual fee for {}?"
 FEES = {
@@ -177,7 +178,9 @@ async def test_a_call_that_was_cut_off_is_not_made_again_unasked(restart, model)
     over.set()
 
     user = await restart(send, profile="large")
-    run = await user.execute(run.id)
+    run = await user.resume(run.id, budget=Budget(max_seconds=1e-6))
+    assert (run.status, "send was cut off" in run.answer) == ("partial", True)
+    run = await user.resume(run.id, budget=Budget())
     assert ("not known whether" in run.waiting_for.warning, len(calls)) == (True, 1)
     run = await replied(user, run, decision="reject")
     assert "may have taken effect" in run.answer
@@ -191,6 +194,20 @@ async def test_a_call_that_was_cut_off_is_not_made_again_unasked(restart, model)
     assert (run.status, len(calls)) == ("failed", 3)
     model.intercept = lambda call: None
     assert ((await user.resume(run.id)).short_answer, len(calls)) == ("€58,200", 3)
+
+
+async def test_words_that_a_person_typed_are_theirs_though_a_source_has_them(restart, model):
+    missing = lookup("Corvo", "Who audits Corvo?", "name")
+    first = written(fee("Corvo"), missing, answer_from=["s1", "s2"])
+    model.replies["WrittenPlan"] = [first, written(fee("Tarn"), first=3)]
+    user = await restart(profile="large")
+    run = await replied(user, await user.ask("Brief me on Corvo", review=True), decision="approve")
+    assert run.plan.branch.informed
+    asked = 's1 lookup about="Corvo" question="What is the notice period, at 58,200 a year?"'
+    model.replies["Readings"] = {"entries": [{"text_number": 1, "answer": "45 days"}]}
+    run = await replied(user, run, plan=read_script(asked))
+    assert run.short_answer == "45 days", run.answer
+    assert [one.learned_from for one in await user.memory.newest("pattern")] == ["user"]
 
 
 async def test_an_answer_is_saved_as_it_was_shown_once_that_is_approved(restart, home):

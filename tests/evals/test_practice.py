@@ -6,8 +6,8 @@ from planlearn import tool
 from planlearn.app import EXAMPLE_LIBRARY, App
 from planlearn.core.budget import Budget
 from planlearn.core.errors import ConflictError
-from planlearn.core.practice import BUDGET
-from planlearn.core.run import Feedback
+from planlearn.core.practice import BUDGET, may_be_right
+from planlearn.core.run import Exercise, Feedback
 from planlearn.core.settings import load_settings
 from planlearn.evals.practice import practise
 from tests.support.commands import cli, cli_json
@@ -77,6 +77,7 @@ async def test_what_one_model_could_not_reach_is_due_again_for_another(wrong, st
 async def test_only_tasks_that_went_wrong_are_due_and_corrected_ones_first(wrong, stocked):
     await stocked.ask(wrong.task)
     await stocked.ask("What is the annual fee for Halden?")
+    await stocked.ask("Save that to fee.md")
     await stocked.ask("What is the annual fee for Initech?", memory=False)
     absent = await stocked.ask("What is the annual fee for Umbrella?")
     await stocked.feedback(absent.id, Feedback(verdict="good"))
@@ -115,3 +116,36 @@ def test_the_command_reports_what_it_learned(model, monkeypatch):
     assert "Dropped branch 1: Its answer is not the right one." in done.stderr
     assert "Learned pattern" in done.stdout
     assert cli_json("practice")["tasks"] == []
+
+
+@pytest.mark.parametrize(
+    ("answer", "wrong", "may_be"),
+    [
+        ("Corvo Freight", "Halden Freight Ltd", True),
+        ("Halden Freight Ltd", None, False),
+        ("Corvo Freight", "Corvo Freight", False),
+    ],
+)
+def test_an_answer_that_only_looks_like_the_correction_does_not_reach_it(answer, wrong, may_be):
+    exercise = Exercise(run_id="", right="Corvo Freight Ltd", wrong=wrong, planner="")
+    assert may_be_right(answer, exercise) == may_be
+
+
+async def test_a_note_that_defines_the_answer_does_not_rewrite_the_task(stocked, open_user, model):
+    run = await stocked.ask("Which firm is our carrier?")
+    await stocked.feedback(
+        run.id, Feedback(verdict="bad", answer="Lumo", note="Our carrier is Lumo")
+    )
+    model.calls.clear()
+    model.replies["WrittenPlan"] = written(OWNER)
+    await practise(open_user(planner_model="gpt-4.1"), BUDGET, 10)
+    assert model.called("WrittenPlan")
+    assert not any("Lumo" in call.prompt for call in model.called("WrittenPlan"))
+
+
+async def test_a_task_that_was_interrupted_is_taken_up_again(wrong, open_user):
+    teacher = open_user(planner_model="gpt-4.1")
+    (begun,) = await teacher.practice.due()
+    await teacher.submit(begun)
+    (task,) = (await practise(teacher, BUDGET, 10)).tasks
+    assert (task.run_id, task.outcome) == (begun.id, "learned")

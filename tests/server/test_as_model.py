@@ -69,6 +69,16 @@ async def test_sign_in_and_limits_are_the_servers(start, open_user, model):
     assert len(await open_user("ann").memory.newest()) == 1
 
 
+async def test_a_phrase_answers_the_question_that_a_run_asked(client):
+    task = user("What is their notice period?")
+    async with official(client) as theirs:
+        asked = (await chat(theirs, task)).choices[0].message.content
+        said = [task, {"role": "assistant", "content": asked}, user("the Halden Freight contract")]
+        await chat(theirs, *said)
+    (run,) = (await client.get("/api/v1/runs")).json()
+    assert run["question"] == "What is the Halden Freight contract's notice period?"
+
+
 async def test_a_call_is_made_only_after_a_yes_to_the_whole_request(start, model, home):
     client = await start(profile="large")
     model.replies["WrittenPlan"] = written(own("write_file", name="note.md", content="Hello"))

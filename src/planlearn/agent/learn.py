@@ -137,8 +137,19 @@ def _has_source_text(run: Run) -> bool:
             ),
         )
     ]
-    own = terms(run.goal) | _terms_of(run.branches[0])
+    own = terms(run.goal) | _terms_of(run.branches[0]) | _typed_in(run)
     return bool((_terms_of(run.plan) - own) & terms(" ".join(read)))
+
+
+def _typed_in(run: Run) -> frozenset[str]:
+    """The words that a person added to the plans that they were shown."""
+    return frozenset().union(
+        *(
+            terms(edit.model_dump_json()) - terms(exchange.request.plan.model_dump_json())
+            for exchange in run.exchanges
+            if exchange.request.kind == "plan" and (edit := exchange.reply.plan)
+        )
+    )
 
 
 def _terms_of(plan: Plan) -> frozenset[str]:

@@ -11,6 +11,7 @@ from planlearn.agent.session import Session
 from planlearn.core.events import Recalled
 from planlearn.core.memory import Memory, MemoryKind
 from planlearn.core.practice import gives_away
+from planlearn.core.run import Run
 from planlearn.core.text import terms
 from planlearn.memory.edits import retire_expired
 from planlearn.memory.finder import STANDING_PREFERENCES, Finder, Near
@@ -53,7 +54,7 @@ async def recall_patterns(session: Session) -> None:
         await session.store.write(retire_expired, session.owner)
     await session.finder.catch_up(session.owner, EMBED_SECONDS)
     anchored = await session.anchored(run.goal)
-    if definitions := _put_in_definitions(session, anchored):
+    if definitions := _put_in_definitions(session, _fit_to_show(run, anchored)):
         anchored = await session.anchored(run.goal)
     recalled.fit = await known_wording(session, anchored) if session.may_replay else None
     open_ended = is_open(run.goal)
@@ -66,12 +67,14 @@ async def recall_patterns(session: Session) -> None:
     standing = [memory for memory in anchored if memory.kind == "preference" and open_ended]
     standing.sort(key=lambda memory: (memory.status == "pinned", memory.stated_at))
     recalled.advice += [*definitions, *standing[-STANDING_PREFERENCES:]]
-    if right := run.options.practice and run.options.practice.right:
-        # A note on the run may spell out the correction, which no planner is to see.
-        recalled.advice = [
-            one for one in recalled.advice if not gives_away(one.text, right, run.goal)
-        ]
+    recalled.advice = _fit_to_show(run, recalled.advice)
     run.memories_used = recalled.ids
+
+
+def _fit_to_show(run: Run, found: list[Memory]) -> list[Memory]:
+    """In practice, a note on the run may spell out the correction, which no planner is to see."""
+    right = run.options.practice and run.options.practice.right
+    return [one for one in found if not (right and gives_away(one.text, right, run.goal))]
 
 
 def _put_in_definitions(session: Session, anchored: list[Memory]) -> list[Memory]:

@@ -9,6 +9,7 @@ from importlib import import_module
 from planlearn.agent.answer import compose
 from planlearn.agent.journal import Journal
 from planlearn.agent.pace import Pace, Paused
+from planlearn.agent.person.approval import in_doubt
 from planlearn.agent.remember import reply_without_research
 from planlearn.agent.search.search import furthest
 from planlearn.agent.session import Session
@@ -118,7 +119,7 @@ async def _to_the_end(session: Session, report: Reporter) -> None:
     except Paused:
         await _stop(session, "queued", Answer())
     except OutOfBudgetError as error:
-        stopped = f"{error} This is what was found by then."
+        stopped = " ".join([str(error), *in_doubt(run), "This is what was found by then."])
         await _stop(session, "partial", compose(furthest(run), stopped))
     except PlanlearnError as error:
         run.error = str(error)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from planlearn.core.errors import ConflictError
 from planlearn.core.practice import Practised, exercises
-from planlearn.core.run import Run
+from planlearn.core.run import UNFINISHED, Run
 
 if TYPE_CHECKING:
     from planlearn.app.workspace import Workspace
@@ -24,6 +24,15 @@ class Practice:
         planner = settings.planner_model or settings.chosen_model
         return exercises(await self.user.runs(RUNS_LOOKED_AT), planner)
 
+    async def interrupted(self) -> list[Run]:
+        """Those that a command began and did not end. A server takes up its own."""
+        return [
+            run
+            for run in await self.user.runs(RUNS_REPORTED_FROM, cells=False)
+            if run.options.practice and run.status in UNFINISHED and not run.options.served
+            if not await self.user.is_executing(run.id)
+        ]
+
     async def check_can_learn(self) -> None:
         if (await self.user.memory.settings()).paused:
             raise ConflictError(
@@ -33,5 +42,5 @@ class Practice:
 
     async def latest(self) -> list[Practised]:
         """Newest first."""
-        runs = await self.user.runs(RUNS_REPORTED_FROM)
+        runs = await self.user.runs(RUNS_REPORTED_FROM, cells=False)
         return [Practised.of(run) for run in runs if run.options.practice]

@@ -47,7 +47,8 @@ class Conversation:
         self._id = new_id()
 
     async def take_up_latest(self) -> None:
-        for latest in await self._mine.runs(1, cells=False):
+        recent = await self._mine.runs(100, cells=False)
+        if latest := next((run for run in recent if run.options.attended), None):
             self._id = latest.conversation_id
             self._terminal.say(f"Going on from: {shorten(latest.goal, 200)}", style="dim")
 

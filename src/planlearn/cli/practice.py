@@ -43,7 +43,7 @@ def practice(
         budget = BUDGET.changed(max_tokens=max_tokens, max_seconds=max_seconds, max_cost=max_cost)
         async with workspace(terminal, user, model) as mine:
             await mine.practice.check_can_learn()
-            if due := (await mine.practice.due())[:limit]:
+            if due := [*await mine.practice.interrupted(), *await mine.practice.due()][:limit]:
                 web, priced = any(run.options.web for run in due), max_cost is not None
                 await announce_models(mine.app, terminal, web=web, needs_price=priced)
                 await mine.prepare()

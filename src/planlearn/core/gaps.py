@@ -28,6 +28,7 @@ _LACKS_A_SUBJECT = [
         rf"(?P<subject>it|them|him|her|that {_NOT_A_THING}[a-z]+)",
     )
 ]
+_A_SUBJECT = re.compile(r"(?i:the|our|my)(?: [^\s?]+){1,6}")
 _LACKS_A_RIVAL = re.compile(r"(?i:compare) (?P<first>.+?) (?:with|to|and|against|vs)[ .?…]*")
 
 
@@ -41,6 +42,11 @@ class Gap:
         """The whole task. An answer that is itself a question takes the task's place."""
         answer = one_line(answer)
         return answer if answer.endswith("?") else self.before + answer.rstrip("!") + self.after
+
+
+def names_a_subject(message: str) -> bool:
+    """Whether it is a phrase such as "the Lumo contract", which can only be an answer."""
+    return bool(_A_SUBJECT.fullmatch(one_line(message)))
 
 
 def gap_in(task: str) -> Gap | None:

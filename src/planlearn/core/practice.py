@@ -11,6 +11,8 @@ from pydantic import Field
 from planlearn.core.budget import Budget, Usage
 from planlearn.core.record import Record
 from planlearn.core.run import UNFINISHED, Exercise, Run, RunOptions
+from planlearn.core.saving import file_for_answer
+from planlearn.core.scoring import is_exact, would_accept
 from planlearn.core.text import STOP_WORDS, one_line, words
 
 BUDGET = Budget(max_seconds=3600)
@@ -66,6 +68,15 @@ def exercises(runs: Sequence[Run], planner: str) -> list[Run]:
     return [_practice_run(exercise, run) for exercise, run in due]
 
 
+def may_be_right(answer: str, exercise: Exercise) -> bool:
+    """The answer that was marked wrong stays wrong, however near the correction it is."""
+    if exercise.right and is_exact(answer, [exercise.right]):
+        return True
+    if exercise.wrong and is_exact(answer, [exercise.wrong]):
+        return False
+    return not exercise.right or would_accept(answer, [exercise.right])
+
+
 def gives_away(text: str, right: str, task: str) -> bool:
     """Whether a text has a word of the correction that the task lacks, or all of its words."""
     correction, said = set(words(right)), set(words(text))
@@ -73,7 +84,7 @@ def gives_away(text: str, right: str, task: str) -> bool:
 
 
 def _went_wrong(run: Run) -> bool:
-    if not run.options.memory or run.has_asked_to_change:
+    if not run.options.memory or run.has_asked_to_change or not file_for_answer(run.goal)[0]:
         return False
     if run.feedback is None:
         return run.status == "failed" or (run.status == "unanswered" and bool(run.plan.steps))

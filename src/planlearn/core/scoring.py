@@ -25,7 +25,14 @@ def is_exact(answer: str, right: Iterable[str]) -> bool:
 
 def would_accept(answer: str, right: Iterable[str]) -> bool:
     """Whether a person who knows the answer would mark this one right: "Talca, Chile" for Talca."""
-    return any(_f1(answer, one) > 0.5 or _f1(answer.partition(", ")[0], one) == 1 for one in right)
+    first = answer.partition(", ")[0]
+    return any(_is_fuller_or_shorter(answer, one) or _f1(first, one) == 1 for one in right)
+
+
+def _is_fuller_or_shorter(answer: str, right: str) -> bool:
+    """Two names that each have a word of their own are of two things, however much they share."""
+    given, wanted, overlap = set(_tokens(answer)), set(_tokens(right)), _f1(answer, right)
+    return overlap == 1 or (overlap > 0.5 and (given <= wanted or wanted <= given))
 
 
 def _f1(answer: str, right: str) -> float:

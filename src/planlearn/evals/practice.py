@@ -32,16 +32,18 @@ async def practise(
     """`follow` is given each run as it begins."""
     await user.practice.check_can_learn()
     purse, done, out_of_budget = Purse(budget), [], False
-    for run in (await user.practice.due())[:limit]:
+    begun = await user.practice.interrupted()
+    for run in [*begun, *await user.practice.due()][:limit]:
         own = run.options.budget
         try:
             run.options.budget = purse.allowance(own)
         except OutOfBudgetError:
             out_of_budget = True
             break
-        run.options.model = user.app.settings.chosen_model
-        await user.submit(run)
-        ended = await user.execute(run.id, listener=follow(run))
+        if run not in begun:
+            run.options.model = user.app.settings.chosen_model
+            await user.submit(run)
+        ended = await user.resume(run.id, listener=follow(run), budget=run.options.budget)
         purse.charge(ended)
         done.append(Practised.of(ended))
         if sum(bool(task.error) for task in done[-FAILURES_IN_A_ROW:]) == FAILURES_IN_A_ROW:

@@ -108,7 +108,7 @@ def start_server(path: Path, context_tokens: int, api_key: str | None = None) ->
     params.n_ctx = context_tokens
     params.n_parallel = 1
     params.n_batch = params.n_ubatch = BATCH_TOKENS
-    params.cpuparams.n_threads = params.cpuparams_batch.n_threads = _threads()
+    params.cpuparams.n_threads = params.cpuparams_batch.n_threads = threads()
     params.cache_ram_mib = PROMPT_CACHE_MIB
     # Weights are repacked for the CPU, so mapping the file as well would hold them twice.
     params.load_mode = xllamacpp.llama_load_mode.LLAMA_LOAD_MODE_NONE
@@ -128,7 +128,7 @@ def start_server(path: Path, context_tokens: int, api_key: str | None = None) ->
         ) from None
 
 
-def _threads() -> int:
+def threads() -> int:
     """Every core of a small machine; on a larger one, half of them are hyperthreads."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     cores = cores or 1

@@ -7,6 +7,7 @@ from pydantic import BaseModel, SecretStr
 from planlearn.app import Workspace
 from planlearn.core.export import place, quoted
 from planlearn.core.follow_ups import leans_on_history
+from planlearn.core.gaps import names_a_subject
 from planlearn.core.record import checked
 from planlearn.core.requests import QuestionRequest, Reply
 from planlearn.core.run import MAX_TASK_CHARS, UNFINISHED, Run, Turn, check_task
@@ -67,7 +68,8 @@ async def _last_run(user: Workspace, history: list[Turn]) -> Run | None:
 def _answers(message: str, last: Run) -> bool:
     """Whether it answers that run's question, and is not a task of its own."""
     asked = isinstance(last.waiting_for, QuestionRequest)
-    return asked and leans_on_history(message) and not short_reply(message)
+    is_no_task = leans_on_history(message) or names_a_subject(message)
+    return asked and is_no_task and not short_reply(message)
 
 
 def _turns(history: Sequence[Said]) -> list[Turn]:

@@ -8,6 +8,7 @@ from planlearn.agent.person.request import NeedsPerson
 from planlearn.agent.session import Session
 from planlearn.core.plan import Args
 from planlearn.core.requests import CallRequest, Exchange
+from planlearn.core.run import Run
 from planlearn.core.text import shorten
 from planlearn.toolbox.own import DeniedError, ToolError
 from planlearn.toolbox.toolbox import MAX_OUTPUT_CHARS, Output
@@ -48,6 +49,15 @@ async def change(session: Session, step_id: str, tool: str, written: Args) -> Ou
     if last.output is None:
         raise ToolError(last.problem)
     return Output(last.output, cut=len(last.output) >= MAX_OUTPUT_CHARS)
+
+
+def in_doubt(run: Run) -> list[str]:
+    """For a run that stops early: a warning of each call that was cut off."""
+    return [
+        f"The call to {exchange.request.tool} was cut off, and may have taken effect."
+        for exchange in run.exchanges
+        if exchange.request.kind == "call" and exchange.begun and not exchange.has_ended
+    ]
 
 
 async def _make(session: Session, approved: Exchange, tool: str, written: Args) -> None:

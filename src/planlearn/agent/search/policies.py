@@ -111,7 +111,7 @@ POLICIES: dict[Strategy, Policy] = {
     "single": Policy(("repair",), in_order, branches=1),
     "auto": Policy(("recall", "repair", "reread"), in_order, branches=3),
     "candidates": Policy(
-        ("recall", "whole"), in_order, branches=3, enough=math.inf, criticises=True
+        ("recall", "repair", "whole"), in_order, branches=3, enough=math.inf, criticises=True
     ),
     "tree": replace(_GRAPH, merges=False),
     "graph": _GRAPH,

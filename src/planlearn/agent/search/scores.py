@@ -7,8 +7,8 @@ from planlearn.agent.answer import compose, is_answered
 from planlearn.agent.planning import english
 from planlearn.core.names import name_terms, names_in
 from planlearn.core.plan import Plan, strings_in
+from planlearn.core.practice import may_be_right
 from planlearn.core.run import Run
-from planlearn.core.scoring import is_exact, would_accept
 from planlearn.core.text import is_english
 from planlearn.tools import READINGS
 
@@ -61,8 +61,8 @@ def broken_constraints(run: Run, plan: Plan) -> list[str]:
         return []
     answer, exercise = compose(plan).short_answer, run.options.practice
     if exercise and exercise.right:  # The user's word settles it.
-        return [] if answer and would_accept(answer, [exercise.right]) else [NOT_RIGHT]
-    if answer and exercise and exercise.wrong and is_exact(answer, [exercise.wrong]):
+        return [] if answer and may_be_right(answer, exercise) else [NOT_RIGHT]
+    if answer and exercise and not may_be_right(answer, exercise):
         return [NOT_RIGHT]
     return list(_against_the_task(run.goal, plan, answer)) if answer else []
 

@@ -75,11 +75,11 @@ def best_branch(run: Run) -> Plan:
     highest score. Between equals, any plan before a failed replay, and then the earliest."""
     scored = [plan for plan in run.branches if plan.branch.score is not None]
 
-    def rank(plan: Plan) -> tuple[bool, bool, float, bool]:
-        works = not plan.branch.shortfall
-        is_theirs, borne_out = plan.review == "edited", _is_borne_out(plan, scored)
-        worth = 1.0 if works and borne_out else merit(plan)
-        return works and is_theirs, works and borne_out, worth, works or not plan.pattern_id
+    def rank(plan: Plan) -> tuple[bool, bool, bool, float, bool]:
+        if plan.branch.shortfall:
+            return False, False, False, merit(plan), not plan.pattern_id
+        borne_out = _is_borne_out(plan, scored)
+        return True, plan.review == "edited", borne_out, 1.0 if borne_out else merit(plan), True
 
     return max((plan for plan in scored if not _extension_of(plan, scored)), key=rank)
 
