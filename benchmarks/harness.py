@@ -13,11 +13,12 @@ from typing import Any
 
 from planlearn.app import App
 from planlearn.core.chat import Reply, Request
-from planlearn.core.progress import Notice, Progress
+from planlearn.core.progress import Notice, Progress, silent
 from planlearn.core.run import Run
 from planlearn.core.settings import load_settings
 from planlearn.evals.questions import Question, read_questions
 from planlearn.models.chat import ChatModel, OnText
+from planlearn.models.hub import Hub
 
 MODEL = "hf:HuggingFaceTB/SmolLM2-1.7B-Instruct"
 RESULTS = Path(__file__).parent / "results"
@@ -47,6 +48,10 @@ async def open_app(options: argparse.Namespace, home: str = "home") -> AsyncIter
         if options.cache_replies:
             _cache_replies((await app.models()).reader)
         yield app
+
+
+def model_file(options: argparse.Namespace) -> Path:
+    return Hub(load_settings().cache).fetch_converted(options.model.removeprefix("hf:"), silent)
 
 
 class Replies:

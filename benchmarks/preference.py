@@ -8,10 +8,7 @@ import sys
 from tempfile import TemporaryDirectory
 
 from benchmarks import harness
-from planlearn.core.progress import silent
-from planlearn.core.settings import load_settings
 from planlearn.models.embedded import start_server
-from planlearn.models.hub import Hub
 
 PREFERENCE = "Always answer in French."
 QUESTIONS = ["What is the capital of Italy?", "Why is the sea salty?", "Name a good pet."]
@@ -33,8 +30,7 @@ def in_a_new_process(user: str, texts: list[str]) -> list[str]:
 
 def main() -> None:
     options, key = harness.parser(__doc__).parse_args(), secrets.token_hex()
-    gguf = Hub(load_settings().cache).fetch_converted(options.model.removeprefix("hf:"), silent)
-    server = start_server(gguf, 2048, key)
+    server = start_server(harness.model_file(options), 2048, key)
     with TemporaryDirectory() as home:
         url = f"{server.listening_address}/v1"
         os.environ.update(PLANLEARN_HOME=home, OPENAI_BASE_URL=url, OPENAI_API_KEY=key)
