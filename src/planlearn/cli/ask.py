@@ -66,7 +66,6 @@ def ask(
                     question=understood,
                     options=wanted.model_copy(update={"web": web}),
                 )
-                run.options.model = settings.chosen_model
                 run.options.source_ids = await mine.prepare(paths)
                 await mine.submit(run)
                 terminal.if_interrupted = resume_hint(run, user)

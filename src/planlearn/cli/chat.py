@@ -39,7 +39,6 @@ def chat(
                 memory=not no_memory,
                 web=settings.web if web is None else web,
                 strategy=strategy,
-                model=settings.chosen_model,
                 attended=True,
                 review=review,
             )

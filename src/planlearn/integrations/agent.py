@@ -169,8 +169,7 @@ def _asking(task: str, given: Options, listener: Listener) -> Callable[[Workspac
     chosen = {name: value for name, value in given.items() if value is not None}
 
     async def ask(user: Workspace) -> Run:
-        settings = user.app.settings
-        usual = {"web": settings.web, "model": settings.chosen_model, "attended": True}
+        usual = {"web": user.app.settings.web, "attended": True}
         run = Run(task=check_task(task), options=checked(RunOptions, **usual | chosen))
         run.conversation_id = (given.get("after") or run).conversation_id
         run.options.source_ids = await user.prepare(paths)

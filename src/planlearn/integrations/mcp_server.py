@@ -100,9 +100,8 @@ def _add_run_tools(server: MCPServer[None], user: Workspace) -> None:
             return RunView.of(await user.execute(run_id, listener=listener, only=only))
 
     async def submit(task: str, sources: Sources, after: str | None) -> Run:
-        run, settings = Run(task=check_task(task)), user.app.settings
-        run.options.web, run.options.model = settings.web, settings.chosen_model
-        run.options.attended = True
+        run = Run(task=check_task(task))
+        run.options.web, run.options.attended = user.app.settings.web, True
         if after:
             run.conversation_id = (await user.run(id_of(after))).conversation_id
         await user.prepare()

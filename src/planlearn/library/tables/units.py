@@ -32,7 +32,7 @@ class Units:
     """A unit that differs by row is written as "@" and the column that has it."""
 
     def __init__(self, statement: Statement, columns: Sequence[Column]) -> None:
-        self._statement, self._root = statement, statement.root
+        self._root = statement.root
         self._stated = {c.name: f"@{c.unit_column}" if c.unit_column else c.unit for c in columns}
         self._aliases = {
             node["alias"].lower(): node
