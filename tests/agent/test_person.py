@@ -223,3 +223,18 @@ async def test_an_answer_is_saved_as_it_was_shown_once_that_is_approved(restart,
     replay = await replied(user, replay, decision="reject")
     assert (replay.plan.origin, replay.short_answer) == ("replayed", "€19,750")
     assert ("denied" in replay.answer, file.read_text(encoding="utf-8")) == (True, shown)
+
+
+async def test_a_stage_is_on_record_while_it_waits_for_the_model(restart, model):
+    user, planning = await restart(), asyncio.Event()
+    _, release = model.hold(lambda call: True)
+
+    def listen(event):
+        if getattr(event.data, "stage", None) == "plan":
+            planning.set()
+
+    asking = asyncio.create_task(user.ask(FEE.format("Corvo"), listener=listen))
+    await asyncio.wait_for(planning.wait(), 30)
+    assert [(run.stage, run.plan.steps) for run in await user.runs(1)] == [("plan", [])]
+    release.set()
+    assert (await asking).short_answer == "€58,200"

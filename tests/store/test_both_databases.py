@@ -5,7 +5,6 @@ import secrets
 from datetime import timedelta
 
 import pytest
-from langgraph.checkpoint.base import empty_checkpoint
 
 from planlearn.app import EXAMPLE_LIBRARY
 from planlearn.core.errors import (
@@ -16,11 +15,11 @@ from planlearn.core.errors import (
 )
 from planlearn.core.events import StageEntered
 from planlearn.core.progress import silent
+from planlearn.core.requests import Reply
 from planlearn.core.run import Feedback, Run, RunOptions, now
 from planlearn.core.source import Scope
 from planlearn.library.shelf import Shelf
 from planlearn.store import admissions, cached, locks, runs
-from planlearn.store.checkpoints import Checkpoints
 from tests.support.plans import OFFICE
 from tests.support.rows import all_rows, checkpointed
 from tests.support.sheets import PAYMENTS
@@ -178,22 +177,19 @@ async def test_epochs_events_and_memories_hold_when_two_processes_race(open_user
     assert len({memory.id for memory in kept}) == 1
 
 
-async def test_only_a_runs_current_writer_leaves_a_checkpoint(user):
-    store = user.app.store
-    await user.submit(run := Run(task="x"))
-    config = {"configurable": {"thread_id": run.id, "checkpoint_ns": ""}}
-    old, new = [
-        Checkpoints(
-            store, user.owner, run.id, (await store.write(runs.claim, user.owner, run.id))[1]
-        )
-        for _ in range(2)
-    ]
-    assert await new.aget_tuple(config) is None
-    await new.aput(config, kept := empty_checkpoint(), {}, {})
-    await old.aput(config, empty_checkpoint(), {}, {})
-    assert (await new.aget_tuple(config)).checkpoint["id"] == kept["id"]
-    await user.cancel(run.id)
-    assert not checkpointed(store)
+async def test_a_checkpoint_lasts_only_from_a_stop_until_the_run_goes_on(stocked, model):
+    store, task = stocked.app.store, "What is the annual fee for Quillon?"
+    run = await stocked.ask(task, review=True)
+    assert checkpointed(store) == {run.id}
+    await stocked.reply(run.id, Reply(to=1, decision="approve"))
+    arrived, release = model.hold(lambda call: True)
+    going = asyncio.create_task(stocked.execute(run.id))
+    assert await asyncio.to_thread(arrived.wait, 60)
+    assert not checkpointed(store)  # So a crash now cannot send it back.
+    await stocked.cancel(run.id)
+    assert (await going).status == "cancelled"
+    release.set()
+    assert not checkpointed(store)  # Its graph stopped, but it had no right to write.
 
 
 async def test_a_run_is_executed_in_one_place(open_user):

@@ -21,6 +21,7 @@ from langgraph.runtime import Runtime
 from langgraph.types import Command, interrupt
 from langsmith import tracing_context
 
+from planlearn.agent.checkpoints import Checkpoints
 from planlearn.agent.deliver import deliver, take_up_last_answer
 from planlearn.agent.evaluate import evaluate
 from planlearn.agent.execute import execute
@@ -32,7 +33,6 @@ from planlearn.agent.recall import recall
 from planlearn.agent.session import Session
 from planlearn.core.requests import Request
 from planlearn.core.run import Stage
-from planlearn.store.checkpoints import Checkpoints
 from planlearn.tracing.spans import traced_stage
 
 Work = Callable[[Session], Awaitable[bool | None]]
@@ -66,7 +66,7 @@ async def run_graph(session: Session) -> Request | None:
     """Go on from the run's checkpoint, or from the start if it has none. Gives what the run needs
     from its person, if it stopped for that."""
     config: RunnableConfig = {"configurable": {"thread_id": session.run.id}}
-    checkpoints = Checkpoints(session.store, session.owner, session.run.id, session.journal.epoch)
+    checkpoints = Checkpoints(session)
     start = None if await checkpoints.take(config) else State(back_to="")
     graph = _GRAPH.copy({"checkpointer": checkpoints})
     with tracing_context(enabled=False):  # LangSmith would turn itself on from the environment.

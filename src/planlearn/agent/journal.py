@@ -36,7 +36,7 @@ class Journal:
         self.run = run
         self._store = store
         self._owner = owner
-        self.epoch = epoch
+        self._epoch = epoch
         self._listener = listener
         self._clock: float | None = None
         self._outage: DatabaseDownError | None = None
@@ -61,7 +61,7 @@ class Journal:
                 with self._store.transaction(write=True, owner=self._owner) as db:
                     changed = (change and change(db, self._owner, run)) or []
                     happened = [*notes, *changed, *payloads]
-                    return runs.save(db, self._owner, run, self.epoch, happened)
+                    return runs.save(db, self._owner, run, self._epoch, happened)
             except DatabaseDownError as error:
                 self._outage = error
                 raise
@@ -72,12 +72,12 @@ class Journal:
         for event in await asyncio.shield(written):
             self._listener(event)
 
-    def note(self, payload: Payload) -> None:
-        """For an event that need not be stored before the run goes on. It goes with the next
-        commit, or by itself if none comes soon."""
+    def note(self, *payloads: Payload) -> None:
+        """For what a crash may lose, since it can be done again. It goes with the next commit, or
+        by itself if none comes soon."""
         if not self._notes:
             self._reminders.add(asyncio.create_task(self._commit_soon(self._notes)))
-        self._notes.append(snapshot(payload))
+        self._notes += map(snapshot, payloads)
 
     def enter(self, stage: Stage) -> None:
         self.run.stage = stage
@@ -97,7 +97,7 @@ class Journal:
 
     async def is_owner(self) -> bool:
         try:
-            return await self._store.read(runs.epoch_of, self.run.id) == self.epoch
+            return await self._store.read(runs.epoch_of, self.run.id) == self._epoch
         except DatabaseDownError:  # It may be back by the time that the model has replied.
             return True
 

@@ -20,7 +20,7 @@ async def plan(session: Session) -> bool:
         run.earlier_plans.append(run.plan)
     new.branches_tried = len(run.earlier_plans) + 1
     run.plan, run.replan_reason = new, None
-    await session.journal.commit(Planned(plan=new))
+    session.journal.note(Planned(plan=new))
     return True
 
 

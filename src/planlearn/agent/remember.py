@@ -25,11 +25,11 @@ async def reply_without_research(session: Session) -> str | None:
     """Store what the message states. If it asks for nothing else, give the reply to it."""
     run = session.run
     statements, rest = statements_in(run.task)
-    paused = (await session.store.read(learning_settings.get, session.owner)).paused
-    if statements and (paused or not run.options.memory):
-        why = "learning is paused" if paused else "this run has no memory"
-        return None if rest else f"Noted for this conversation only, because {why}."
     if statements:
+        paused = (await session.store.read(learning_settings.get, session.owner)).paused
+        if paused or not run.options.memory:
+            why = "learning is paused" if paused else "this run has no memory"
+            return None if rest else f"Noted for this conversation only, because {why}."
         replies = await _store(session, [stated(statement.text) for statement in statements])
         if not rest or short_reply(rest):
             return " ".join(replies)

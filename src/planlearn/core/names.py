@@ -2,6 +2,7 @@
 
 import re
 from enum import IntEnum
+from functools import lru_cache
 
 from planlearn.core.source import Passage
 from planlearn.core.text import STOP_WORDS, stem, word_set, words
@@ -30,6 +31,7 @@ def without_qualifier(name: str) -> str:
     return _QUALIFIER.sub("", name).strip() or name
 
 
+@lru_cache(maxsize=2048)  # A lookup meets the same few titles and headings in all its passages.
 def name_terms(text: str) -> frozenset[str]:
     """Unlike `terms`, this keeps single letters and numbers: "Plant A" is not "Plant B"."""
     found = [word for word in words(re.sub(r"['’][sS]\b", "", text)) if word not in _LEGAL_FORMS]

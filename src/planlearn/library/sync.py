@@ -116,6 +116,8 @@ class Sync:
 
     def _foreign(self, root: Path) -> list[Path]:
         """What other machines added below `root`. It is theirs to refresh."""
+        if not self.store.machine:
+            return []
         with self.store.transaction(write=False) as db:
             ours = sources.root_devices(db, self.owner, self.store.machine)
             theirs = [Path(path) for path in sources.root_paths(db, self.owner) if path not in ours]

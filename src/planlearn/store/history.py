@@ -13,6 +13,12 @@ from planlearn.core.run import Run, Totals
 from planlearn.store.dialect import json_number, json_text
 from planlearn.store.schema import runs
 
+_CONVERSATION = (
+    sa.select(runs.c.body)
+    .filter_by(owner=sa.bindparam("owner"), conversation_id=sa.bindparam("id"))
+    .order_by(runs.c.created_at)
+)
+
 
 def recent(
     db: sa.Connection,
@@ -38,10 +44,8 @@ def recent(
 
 
 def conversation(db: sa.Connection, owner: str, conversation_id: str) -> list[Run]:
-    query = sa.select(runs.c.body).where(
-        runs.c.owner == owner, runs.c.conversation_id == conversation_id
-    )
-    return _runs(db, query.order_by(runs.c.created_at))
+    bodies = db.scalars(_CONVERSATION, {"owner": owner, "id": conversation_id})
+    return [Run.model_validate_json(body) for body in bodies]
 
 
 def conversations(db: sa.Connection, owner: str, limit: int) -> list[tuple[str, datetime]]:

@@ -18,7 +18,7 @@ _CHECKPOINT_TABLES = {
 # Built once, since every run needs them, and building one takes longer than running it.
 _THE_RUN = runs.c.id == sa.bindparam("run_id")
 _BODY = sa.select(runs.c.body).where(_THE_RUN, runs.c.owner == sa.bindparam("owner"))
-_STANDING = sa.select(runs.c.epoch, runs.c.status).where(_THE_RUN)
+_EPOCH = sa.select(runs.c.epoch).where(_THE_RUN)
 _SAVE = runs.update().where(_THE_RUN, runs.c.epoch == sa.bindparam("held"))
 _RAISE_EPOCH = runs.update().where(_THE_RUN).values(epoch=runs.c.epoch + 1)
 _LAST_SEQ = sa.select(sa.func.max(events.c.seq)).where(events.c.run_id == sa.bindparam("run_id"))
@@ -81,13 +81,8 @@ def claim(
 
 
 def epoch_of(db: sa.Connection, run_id: str) -> int | None:
-    epoch: int | None = db.scalar(_STANDING, {"run_id": run_id})
+    epoch: int | None = db.scalar(_EPOCH, {"run_id": run_id})
     return epoch
-
-
-def is_unfinished_at(db: sa.Connection, run_id: str, epoch: int) -> bool:
-    stored = db.execute(_STANDING, {"run_id": run_id}).first()
-    return stored is not None and stored.epoch == epoch and stored.status in UNFINISHED
 
 
 def save(
@@ -169,7 +164,7 @@ def _take_over(
 
 def _next_epoch(db: sa.Connection, run_id: str) -> int:
     db.execute(_RAISE_EPOCH, {"run_id": run_id})
-    return int(db.execute(_STANDING, {"run_id": run_id}).scalar_one())
+    return int(db.execute(_EPOCH, {"run_id": run_id}).scalar_one())
 
 
 def _append(db: sa.Connection, owner: str, run_id: str, payloads: Sequence[Payload]) -> list[Event]:

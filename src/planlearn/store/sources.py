@@ -118,7 +118,8 @@ def upload_named(db: sa.Connection, owner: str, name: str) -> SourceFile | None:
 
 
 def _files(db: sa.Connection, query: sa.Select[Any], **values: str) -> dict[str, SourceFile]:
-    return {row[0]: SourceFile(*row[1:]) for row in db.execute(query, values).all()}
+    rows: Sequence[Sequence[Any]] = db.execute(query, values).all()
+    return {row[0]: SourceFile(*row[1:]) for row in rows}
 
 
 def listing(db: sa.Connection, owner: str) -> list[Source]:

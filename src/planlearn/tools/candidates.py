@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 
 from planlearn.core.names import (
     Closeness,
@@ -36,7 +37,7 @@ class Question:
     wording: str = ""
     """What a model is asked, where that is less than code checks."""
 
-    @property
+    @cached_property
     def topic(self) -> frozenset[str]:
         """What is asked, apart from who it is asked about."""
         return terms(self.text) - terms(self.about)
@@ -68,9 +69,9 @@ async def find_candidates(shelf: Shelf, question: Question, query: str) -> list[
     if question.about:
         named = await shelf.search(query, HITS, naming=without_qualifier(question.about))
         hits = list({hit.passage.id: hit for hit in [*named, *hits]}.values())
-    ranked = sorted(
-        ((_closeness(question, hit), hit) for hit in hits), key=lambda pair: _rank(question, *pair)
-    )
+    judged = [(_closeness(question, hit), hit) for hit in hits]
+    related = [(close, hit) for close, hit in judged if close]
+    ranked = sorted(related or judged, key=lambda pair: _rank(question, *pair))
     about_it = [Candidate(hit.passage, close) for close, hit in ranked if close]
     if not about_it:
         nearest = titles(hit.passage for _, hit in ranked)

@@ -103,7 +103,7 @@ async def settle(session: Session, *said: Payload) -> bool:
             said = (*said, Settled(branches=[plan.branch for plan in branches]))
     run.replan_reason, run.score = None, run.plan.branch.score
     run.set_answer(Answer() if is_held(run.plan) else _answer(run))
-    await session.journal.commit(*said)
+    session.journal.note(*said)
     return not is_held(run.plan)
 
 
