@@ -52,3 +52,8 @@ async def test_a_grid_is_built_tried_sorted_corrected_and_redone(page, enter, ax
     async with page.expect_download() as download:
         await button(page, "Download as XLSX").click()
     assert (await download.value).suggested_filename == "review.xlsx"
+
+    await visit(page, "History")
+    await expect(page.get_by_text("No runs yet")).to_be_visible()
+    await button(page, "With grid cells").click()
+    await expect(page.get_by_role("list", name="Runs")).to_contain_text("for Halden Freight?")

@@ -2,7 +2,7 @@ import asyncio
 
 from playwright.async_api import expect
 
-from tests.browser.actions import USER, alert, answer, ask, button, upload, visit
+from tests.browser.actions import USER, alert, answer, ask, button, start, upload, visit
 from tests.server.team import serving
 
 
@@ -11,7 +11,7 @@ async def present(page, token):
     await button(page, "Continue").click()
 
 
-async def test_a_token_signs_in_until_sign_out_or_until_it_is_revoked(page, open_user):
+async def test_a_token_signs_in_until_sign_out_or_until_it_is_revoked(page, open_user, home):
     app = open_user(team=True).app
     made = await app.tokens.create(USER)
     await app.shared.library.upload(
@@ -27,6 +27,15 @@ async def test_a_token_signs_in_until_sign_out_or_until_it_is_revoked(page, open
         await expect(page.get_by_text("Text stays on your team’s server")).to_be_visible()
         run = await ask(page, "What is the notice period for Corvo?")
         await expect(answer(run)).to_contain_text("45 days")
+        run = await start(page, "Save that to notice.md")
+        await button(run, "Approve").click()
+        async with page.expect_download() as download:
+            await button(run, "Download notice.md").click()
+        [written] = (home / "output").rglob("notice.md")
+        assert (await (await download.value).path()).read_bytes() == written.read_bytes()
+        await page.get_by_role("switch", name="Web").click()
+        await expect(page.get_by_text("Search queries leave your team’s server")).to_be_visible()
+
         await visit(page, "Library")
         await upload(page, [("mine.md", b"A note of my own.")])
         await expect(page.get_by_role("button", name="Remove mine.md")).to_be_visible()

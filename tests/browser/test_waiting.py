@@ -59,4 +59,5 @@ async def test_a_question_an_edit_and_a_denial_each_survive_a_restart(page, ente
     await expect(answer(run)).to_contain_text("Tomas Brandt")
     await expect(answer(run)).to_contain_text("fee.md was not written")
     await expect(run).to_contain_text("With the plan that you wrote")
+    await expect(button(run, "Download fee.md")).to_have_count(0)
     assert not (home / "output").exists()

@@ -4,8 +4,8 @@ import { headings, isNumeric, written } from "./result";
 
 const MAX_BARS = 24;
 const ROW = 26;
-/** The labels and the figures have the rest of the width, in percent. */
-const BARS = { start: 30, width: 48 };
+/** In percent of the width. The labels come before the bars, and the figures after them. */
+const BARS = { latestStart: 30, end: 78, letter: 2.5 };
 
 /** Bars, where the result is one figure for each of a few labels. Else nothing. */
 export function ResultChart({ result }: { result: QueryResult }) {
@@ -16,7 +16,9 @@ export function ResultChart({ result }: { result: QueryResult }) {
   const values = rows.map((row) => Number(row[1]));
   const low = Math.min(0, ...values);
   const range = Math.max(0, ...values) - low || 1;
-  const x = (value: number) => BARS.start + (BARS.width * (value - low)) / range;
+  const letters = Math.max(...rows.map((row) => written(row[0]).length));
+  const start = Math.min(BARS.letter * (letters + 2), BARS.latestStart);
+  const x = (value: number) => start + ((BARS.end - start) * (value - low)) / range;
   const [label, figure] = headings(result);
   return (
     <svg
@@ -27,7 +29,7 @@ export function ResultChart({ result }: { result: QueryResult }) {
     >
       {values.map((value, index) => (
         <g key={index} transform={`translate(0 ${ROW * index})`}>
-          <svg width={`${BARS.start - 2}%`} height={ROW}>
+          <svg width={`${start - 2}%`} height={ROW}>
             <text y={ROW / 2} dominantBaseline="central">
               {written(rows[index]?.[0])}
             </text>

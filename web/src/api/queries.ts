@@ -95,7 +95,7 @@ export const useLibrary = () =>
 
 const whileGoing = (runs?: Run[]) => (runs?.some(isGoing) ? LIST_POLL_MS : 0);
 
-export const useRuns = (query: { q?: string; limit: number; offset?: number }) =>
+export const useRuns = (query: { q?: string; cells: boolean; limit: number; offset?: number }) =>
   useQuery(["runs", query], (api) => api.GET("/api/v1/runs", { params: { query } }), {
     keepPreviousData: true,
     refreshInterval: whileGoing,

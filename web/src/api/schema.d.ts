@@ -2951,6 +2951,8 @@ export interface operations {
                 q?: string;
                 limit?: number;
                 offset?: number;
+                /** @description Include those that filled a grid's cells. */
+                cells?: boolean;
             };
             header?: {
                 /** @description A name, percent-encoded. In team mode, the token decides. */

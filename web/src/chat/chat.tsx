@@ -14,11 +14,10 @@ import { isGoing } from "@/run/status";
 
 import { Composer } from "./composer";
 import { QuotaDialog } from "./quota-dialog";
-import { useReview } from "./review-switch";
 import { usePickedSources } from "./source-picker";
 import { useStrategy } from "./strategy-picker";
+import { useReview, useWeb } from "./switches";
 import { useAsk } from "./use-ask";
-import { useWeb } from "./web-switch";
 import { Welcome } from "./welcome";
 
 export function Chat() {
@@ -42,6 +41,8 @@ export function Chat() {
   const send = (task: string) => busy || ask({ task, sources, web, review, strategy });
   const retry = (run: Run, web = run.options.web) =>
     ask({ task: run.question ?? run.task, sources: run.options.source_ids, web, review, strategy });
+  const isWaiting = conversation.data?.at(-1)?.status === "waiting";
+  const next = isWaiting ? "Reply above, or ask something else" : "Ask a follow-up";
   const outOfRuns = refused?.error.status === 402;
 
   return (
@@ -70,7 +71,7 @@ export function Chat() {
         {refused && !outOfRuns && <Refusal error={refused.error} />}
         <Composer
           ref={input}
-          placeholder={conversationId ? "Ask a follow-up" : "Ask a question, or name a topic"}
+          placeholder={conversationId ? next : "Ask a question, or name a topic"}
           typed={typed}
           onType={setTyped}
           sources={sources}

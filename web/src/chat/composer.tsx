@@ -8,12 +8,11 @@ import { Button } from "@/components/ui/button";
 import { counted, number } from "@/lib/format";
 import { useStop } from "@/run/use-stop";
 import { useSession } from "@/session/session";
-import { useDestination } from "@/settings/destination";
+import { useDestination, useHere } from "@/settings/destination";
 
-import { ReviewSwitch } from "./review-switch";
 import { SourcePicker } from "./source-picker";
 import { StrategyPicker } from "./strategy-picker";
-import { useWeb, WebSwitch } from "./web-switch";
+import { Switches, useWeb } from "./switches";
 
 interface Props {
   ref: Ref<HTMLTextAreaElement>;
@@ -61,8 +60,7 @@ export function Composer({
       />
       <div className="flex flex-wrap items-center gap-x-2 p-2 pt-1 max-sm:gap-x-0">
         <SourcePicker picked={sources} onPick={onPickSources} />
-        <WebSwitch />
-        <ReviewSwitch />
+        <Switches />
         <StrategyPicker />
         <div className="flex flex-1 basis-60 items-center gap-2">
           <p className="min-w-0 flex-1 text-right text-xs text-muted-foreground">
@@ -94,6 +92,7 @@ function Standing() {
   const { ownKey } = useSession();
   const { data: account } = useAccount();
   const [web] = useWeb();
+  const here = useHere();
   const destination = useDestination();
   const model = ownKey ? account?.own_key_model : account?.model;
   if (!account || !model) return null;
@@ -101,7 +100,7 @@ function Standing() {
   const modelsAlone = !web && !account.own_tools;
   const where = [
     (modelsAlone || hosts.some(({ host }) => host)) && `Text ${destination(...hosts)}`,
-    web && "Search queries leave this machine",
+    web && `Search queries leave ${here}`,
     account.own_tools && "Your tools get text",
   ];
   const left =

@@ -27,11 +27,7 @@ export function SourcePicker({ picked, onPick }: Props) {
   return (
     <Popover>
       <PopoverTrigger asChild>
-        <Button
-          variant="ghost"
-          size="sm"
-          className={picked.length ? "bg-primary-soft text-primary" : ""}
-        >
+        <Button variant={picked.length ? "chosen" : "ghost"} size="sm">
           <Files /> {picked.length ? counted(picked.length, "source") : "All sources"}{" "}
           <ChevronDown className="size-3" />
         </Button>

@@ -30,10 +30,9 @@ export function StrategyPicker() {
     <Popover>
       <PopoverTrigger asChild>
         <Button
-          variant="ghost"
+          variant={strategy === "auto" ? "ghost" : "chosen"}
           size="sm"
           aria-label={`Strategy: ${label}`}
-          className={strategy === "auto" ? "" : "bg-primary-soft text-primary"}
         >
           <GitFork /> <span className="max-sm:hidden">{label}</span>
           <ChevronDown className="size-3 max-sm:hidden" />

@@ -9,7 +9,7 @@ import { Card } from "@/components/ui/card";
 import { counted } from "@/lib/format";
 import { AddExample, hasExample } from "@/library/example";
 
-import { useWeb } from "./web-switch";
+import { useWeb } from "./switches";
 
 export function Welcome({ onTry }: { onTry: (task: string) => void }) {
   const { data: sources = [] } = useSources();

@@ -40,7 +40,9 @@ export function EditQuestions({ grid }: { grid: Grid }) {
       </DialogTrigger>
       <DialogContent className="max-w-xl">
         <DialogTitle>Change the questions</DialogTitle>
-        <DialogDescription>Those that stay the same keep their answers.</DialogDescription>
+        <DialogDescription>
+          Those that stay the same keep their answers, even under a new heading.
+        </DialogDescription>
         <DialogForm verb="Save" onSubmit={save}>
           <QuestionsField columns={grid.columns} initial={lines.join("\n")} />
         </DialogForm>

@@ -8,25 +8,39 @@ import { Empty } from "@/components/empty";
 import { Loaded } from "@/components/loaded";
 import { PAGE, pageOf, Pager } from "@/components/pager";
 import { SearchBox } from "@/components/search-box";
+import { Segments } from "@/components/segments";
 import { Card } from "@/components/ui/card";
 import { View } from "@/components/view";
 
 import { RunRow } from "./run-row";
 
+const FILTERS = [
+  { value: false, label: "Tasks" },
+  { value: true, label: "With grid cells" },
+];
+
 export function History() {
-  const [{ q, page }, show] = useState({ q: "", page: 0 });
-  const query = useRuns({ q, ...pageOf(page) });
+  const [{ q, cells, page }, show] = useState({ q: "", cells: false, page: 0 });
+  const query = useRuns({ q, cells, ...pageOf(page) });
 
   return (
     <View
       title="History"
-      about="Every run, newest first. The score is how a run fared in its own checks."
+      about="Your runs, newest first. The score is how a run fared in its own checks."
     >
-      <SearchBox
-        label="Search tasks and answers"
-        value={q}
-        onChange={(q) => show({ q, page: 0 })}
-      />
+      <div className="grid gap-3 sm:grid-cols-[auto_1fr]">
+        <Segments
+          label="Show"
+          options={FILTERS}
+          value={cells}
+          onChange={(cells) => show({ q, cells, page: 0 })}
+        />
+        <SearchBox
+          label="Search tasks and answers"
+          value={q}
+          onChange={(q) => show({ q, cells, page: 0 })}
+        />
+      </div>
       <Loaded query={query}>
         {(runs) => {
           if (runs.length === 0 && page > 0)
@@ -54,7 +68,7 @@ export function History() {
           );
         }}
       </Loaded>
-      <Pager page={page} rows={query.data} onTurn={(page) => show({ q, page })} />
+      <Pager page={page} rows={query.data} onTurn={(page) => show({ q, cells, page })} />
     </View>
   );
 }

@@ -34,11 +34,15 @@ export function DropZone({ library }: { library: LibraryState }) {
         <input {...getInputProps({ "aria-label": "Files to upload" })} hidden />
         <CloudUpload className="size-7 text-primary" />
         <p className="font-serif text-xl">Drop files or folders here</p>
-        <p className="max-w-lg text-xs leading-relaxed text-muted-foreground">
-          {library.suffixes.join(" ")}
-          <br />
-          Up to {bytes(library.max_upload_bytes)} each
-        </p>
+        <div className="max-w-lg text-xs leading-relaxed text-muted-foreground">
+          <p>
+            Documents, spreadsheets, mail and code, up to {bytes(library.max_upload_bytes)} each
+          </p>
+          <details>
+            <summary className="cursor-pointer py-1">All file types</summary>
+            {library.suffixes.join(" ")}
+          </details>
+        </div>
         <Button variant="outline" className="mt-1" disabled={sent !== null} onClick={open}>
           Choose files
         </Button>

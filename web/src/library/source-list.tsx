@@ -68,7 +68,11 @@ function SourceRow({ source }: { source: Source }) {
         )}
       </div>
       {source.shared ? (
-        <Badge className="mr-2">Team library, read-only</Badge>
+        <Badge className="mr-2">
+          <span>
+            Team library<span className="max-sm:sr-only">, read-only</span>
+          </span>
+        </Badge>
       ) : (
         <ConfirmRemoval
           verb="Remove"

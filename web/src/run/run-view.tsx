@@ -7,6 +7,7 @@ import type { Run } from "@/api/types";
 import { Card } from "@/components/ui/card";
 import { cn } from "@/lib/cn";
 import { PlanView } from "@/plan/plan-view";
+import { useHere } from "@/settings/destination";
 
 import { Pipeline } from "./pipeline";
 import { RunFooter } from "./run-footer";
@@ -17,6 +18,7 @@ import { useFollowing } from "./use-following";
 import { useLiveRun } from "./use-live-run";
 import { Waiting } from "./waiting/waiting";
 import { WebOffer } from "./web-offer";
+import { WrittenFiles } from "./written-files";
 
 const LONG_TASK_CHARS = 160;
 
@@ -29,6 +31,7 @@ interface Props {
 }
 
 export function RunView({ run, inFocus, onRetry, onLookOnWeb }: Props) {
+  const here = useHere();
   const draft = useLiveRun(run);
   const { article, result } = useFollowing(inFocus, isGoing(run) && !draft);
   // “Remember that…” and small talk end before the first stage.
@@ -53,7 +56,7 @@ export function RunView({ run, inFocus, onRetry, onLookOnWeb }: Props) {
         >
           {run.task}
         </h2>
-        {run.options.web && <Context>The web is on: search queries leave this machine.</Context>}
+        {run.options.web && <Context>The web is on: search queries leave {here}.</Context>}
         {run.question && !run.task.startsWith(run.question) && (
           <Context>Understood as: {run.question}</Context>
         )}
@@ -79,6 +82,7 @@ export function RunView({ run, inFocus, onRetry, onLookOnWeb }: Props) {
       {isFinished(run) && (
         <>
           <Answer run={run} />
+          <WrittenFiles run={run} />
           {run.status === "unanswered" && !run.options.web && !askedToChange && onLookOnWeb && (
             <WebOffer onAccept={onLookOnWeb} />
           )}

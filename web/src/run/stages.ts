@@ -35,7 +35,7 @@ export const STAGES: StageInfo[] = [
   {
     stage: "plan",
     label: "Plan",
-    about: "Replays that plan, or makes a new one.",
+    about: "Replays a plan that worked, or makes a new one.",
     icon: Route,
     outcome: (run) =>
       replayed(run)

@@ -33,7 +33,7 @@ const RECENT_RUNS = 20;
 
 export function Sidebar({ onNavigate }: { onNavigate?: () => void }) {
   const { user, signOut } = useSession();
-  const { data: runs = [] } = useRuns({ limit: RECENT_RUNS });
+  const { data: runs = [] } = useRuns({ limit: RECENT_RUNS, cells: false });
   // Runs come newest first: the newest places a conversation, and the oldest names it.
   const conversations = [...new Map(runs.map((run) => [run.conversation_id, run.task]))];
 

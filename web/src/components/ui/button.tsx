@@ -13,6 +13,7 @@ const buttonVariants = cva(
         destructive: "bg-destructive text-card hover:bg-destructive/90",
         outline: "border border-input/70 bg-card text-foreground hover:bg-muted",
         ghost: "text-muted-foreground hover:bg-muted hover:text-foreground",
+        chosen: "bg-primary-soft text-primary",
       },
       size: { default: "h-9 px-3.5", sm: "h-8 gap-1.5 px-2.5 text-[0.8125rem]", icon: "size-9" },
     },
