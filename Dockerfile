@@ -14,9 +14,9 @@ FROM python:3.11-slim
 # The embedded model's library needs OpenMP.
 RUN apt-get update && apt-get install -y --no-install-recommends libgomp1 \
     && rm -rf /var/lib/apt/lists/*
-RUN useradd --uid 10001 --create-home planlearn && install -d -o planlearn /cache
+RUN useradd --uid 10001 --create-home planlearn && install -d -o planlearn /cache /data /output
 COPY --from=build /opt/planlearn /opt/planlearn
-ENV PATH=/opt/planlearn/bin:$PATH PLANLEARN_CACHE=/cache
+ENV PATH=/opt/planlearn/bin:$PATH PLANLEARN_CACHE=/cache PLANLEARN_HOME=/data PLANLEARN_OUTPUT=/output
 USER 10001
 WORKDIR /home/planlearn
 EXPOSE 8000

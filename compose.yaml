@@ -24,10 +24,16 @@ x-planlearn: &planlearn
     OTEL_EXPORTER_OTLP_ENDPOINT:
   volumes:
     - models:/cache
+    - output:/output
 
 services:
   server:
     <<: *planlearn
+    volumes:
+      - models:/cache
+      - output:/output
+      # It says whose the added folders are. Workers cannot see those, so they do not share it.
+      - home:/data
     ports:
       - 127.0.0.1:8000:8000
     healthcheck:
@@ -62,4 +68,6 @@ services:
 
 volumes:
   data:
+  home:
   models:
+  output:
