@@ -55,6 +55,8 @@ def model_file(options: argparse.Namespace) -> Path:
 
 
 class Replies:
+    are_reused = True
+    """If not, they are only recorded, and a run's time is its own."""
     seconds_saved = 0.0
     """What the cached replies that this process has used took when they were made."""
 
@@ -66,7 +68,7 @@ def _cache_replies(model: ChatModel) -> None:
     async def cached(request: Request, on_text: OnText | None) -> Reply:
         key = hashlib.sha256(json.dumps([model.name, asdict(request)]).encode()).hexdigest()
         replies.catch_up()
-        if key not in replies:
+        if key not in replies or not Replies.are_reused:
             started = time.monotonic()
             reply = asdict(await complete(request, on_text))
             replies.add(key, {"reply": reply, "seconds": time.monotonic() - started})

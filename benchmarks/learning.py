@@ -64,14 +64,19 @@ def open_ended(results: Sequence[Result]) -> list[Result]:
     return [result for result in results if result.right[0] not in ("yes", "no")]
 
 
-async def main() -> None:
-    arguments = harness.parser(__doc__)
+def parser(description: str | None) -> argparse.ArgumentParser:
+    arguments = harness.parser(description)
     arguments.add_argument("--data", type=Path, required=True, help="has corpus.jsonl, learn.jsonl")
-    arguments.add_argument("--control", type=Path, help="the same, of questions that do not recur")
     arguments.add_argument("--split", default="test")
     arguments.add_argument("--learn", type=int, default=200, help="how many tasks to learn from")
-    arguments.add_argument("--stage", action="append", choices=STAGES, help="default: all")
     arguments.add_argument("--name", default="learning", help="another name starts afresh")
+    return arguments
+
+
+async def main() -> None:
+    arguments = parser(__doc__)
+    arguments.add_argument("--control", type=Path, help="the same, of questions that do not recur")
+    arguments.add_argument("--stage", action="append", choices=STAGES, help="default: all")
     options = arguments.parse_args()
     stages = options.stage or STAGES
     questions, table = harness.questions_in(options.data / f"{options.split}.jsonl"), []

@@ -1,0 +1,66 @@
+"""Runs in the peer's environment: smolagents' ReAct agent, for each question on standard input.
+
+It writes {"search": QUERY} and reads the passages, as often as it likes, and then its answer.
+"""
+
+import json
+import sys
+
+from smolagents import LogLevel, OpenAIModel, ToolCallingAgent, tool
+
+MAX_STEPS = 6
+INSTRUCTIONS = (
+    "Find every fact with `search`, one fact at a time, before you answer. Give the final answer "
+    'in as few words as possible: a name, a place, a date, or "yes" or "no".'
+)
+url, key = sys.argv[1:]
+pipe, sys.stdout = sys.stdout, sys.stderr
+
+
+@tool
+def search(query: str) -> str:
+    """Searches the library, and gives the best passages.
+
+    Args:
+        query: What to look for.
+    """
+    print(json.dumps({"search": query}), file=pipe, flush=True)
+    return json.loads(sys.stdin.readline())
+
+
+def record(**properties):
+    required = list(properties)
+    closed = {"type": "object", "required": required, "additionalProperties": False}
+    return closed | {"properties": properties}
+
+
+def action(name, argument):
+    return record(name={"const": name}, arguments=record(**{argument: {"type": "string"}}))
+
+
+class Constrained(OpenAIModel):
+    """The model's chat template has no tool calls, so a grammar holds it to the JSON action that
+    the agent's prompt describes. At the step limit the agent asks for bare text."""
+
+    def generate(self, messages, stop_sequences=None, tools_to_call_from=None):
+        allowed = [action("search", "query")] * bool(tools_to_call_from)
+        schema = {
+            "name": "action",
+            "schema": {"anyOf": [*allowed, action("final_answer", "answer")]},
+        }
+        said = super().generate(
+            messages, response_format={"type": "json_schema", "json_schema": schema}
+        )
+        if not tools_to_call_from:
+            said.content = json.loads(said.content)["arguments"]["answer"]
+        return said
+
+
+model = Constrained("embedded", api_base=url, api_key=key, temperature=0, max_tokens=120)
+agent = ToolCallingAgent(
+    [search], model, instructions=INSTRUCTIONS, max_steps=MAX_STEPS, verbosity_level=LogLevel.OFF
+)
+while line := sys.stdin.readline():
+    result = agent.run(json.loads(line), return_full_result=True)
+    tokens = agent.monitor.get_total_token_counts().total_tokens
+    print(json.dumps({"answer": str(result.output), "tokens": tokens}), file=pipe, flush=True)
