@@ -117,7 +117,7 @@ async def test_a_scan_says_how_to_get_ocr_and_is_read_once_that_is_there(user, f
     at_start("import sys; sys.modules['rapidocr'] = None")
     (skip,) = (await user.add([root])).skipped
     assert skip.reason.startswith("page 2 is a scan")
-    assert "planlearn[ocr]" in skip.reason
+    assert ".[ocr]" in skip.reason
     at_start("")
     hit = (await user.search("levy", 1))[0].passage
     assert (hit.locator, hit.text) == (

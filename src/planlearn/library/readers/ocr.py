@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from planlearn.library.readers.layout import arrange
 from planlearn.library.readers.lines import Word
 
-HOW_TO_GET = "`pip install 'planlearn[ocr]'` adds OCR"
+HOW_TO_GET = "`pip install '.[ocr]'`, in a clone of planlearn, adds OCR"
 LONG_SIDE_PIXELS = 2000
 """RapidOCR shrinks anything larger. For A4 it is 170 dpi."""
 MAX_DPI = 300
