@@ -41,7 +41,7 @@ async def recall(session: Session) -> None:
     started = time.perf_counter()
     await recall_patterns(session)
     milliseconds = round(1000 * (time.perf_counter() - started), 1)
-    await session.journal.commit(Recalled(memory_ids=run.memories_used, milliseconds=milliseconds))
+    session.journal.note(Recalled(memory_ids=run.memories_used, milliseconds=milliseconds))
 
 
 async def recall_patterns(session: Session) -> None:

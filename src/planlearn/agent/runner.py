@@ -96,6 +96,7 @@ async def _while_owned(session: Session, report: Reporter) -> Run:
     seconds = CANCEL_POLL_SECONDS_SHARED if session.store.conninfo else CANCEL_POLL_SECONDS
     work = asyncio.create_task(work_unless_fenced_off())
     try:
+        await asyncio.wait([work], timeout=seconds)
         while not work.done() and await session.journal.is_owner():
             await asyncio.wait([work], timeout=seconds)
     finally:

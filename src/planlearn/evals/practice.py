@@ -41,7 +41,6 @@ async def practise(
             out_of_budget = True
             break
         if run not in begun:
-            run.options.model = user.app.settings.chosen_model
             await user.submit(run)
         ended = await user.resume(run.id, listener=follow(run), budget=run.options.budget)
         purse.charge(ended)

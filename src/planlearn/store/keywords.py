@@ -6,6 +6,7 @@ Each is a table named `passage_index`, whose `rowid` is a passage's id.
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Any
 
 import sqlalchemy as sa
@@ -59,22 +60,28 @@ def best(
     """BM25 scores of the best passages that have one of `any_of` and each of `all_of`."""
     if not any_of:
         return {}
-    query = (_scored_here if is_postgresql(db) else _scored_by_fts5)(within, any_of, all_of)
-    rows = db.execute(query.order_by(sa.desc("score"), "id").limit(limit))
+    if is_postgresql(db):
+        rows = db.execute(_top(_scored_here(within, any_of, all_of), limit))
+    else:
+        words = " AND ".join([f"({' OR '.join(map(_quoted, any_of))})", *map(_quoted, all_of)])
+        rows = db.execute(_best_by_fts5(within, limit), {"words": words})
     return {passage_id: float(score) for passage_id, score in rows}
 
 
-def _scored_by_fts5(
-    within: Condition, any_of: Sequence[str], all_of: Sequence[str]
-) -> sa.Select[Any, Any]:
-    query = " AND ".join([f"({' OR '.join(map(_quoted, any_of))})", *map(_quoted, all_of)])
+def _top(scored: sa.Select[Any, Any], limit: int) -> sa.Select[Any, Any]:
+    return scored.order_by(sa.desc("score"), "id").limit(limit)
+
+
+@lru_cache(64)  # `passages.within` gives the same object for the same scope.
+def _best_by_fts5(within: Condition, limit: int) -> sa.Select[Any, Any]:
     score = -sa.func.bm25(_fts(), LABEL_WEIGHT, 1.0)
     # Adding zero hides the rowid from the query planner, which would otherwise match once a row.
-    return (
+    scored = (
         sa.select(passages.c.id, score.label("score"))
         .join_from(_index, passages, passages.c.id == _index.c.rowid + 0)
-        .where(_fts().match(query), within)
+        .where(_fts().match(sa.bindparam("words")), within)
     )
+    return _top(scored, limit)
 
 
 def _scored_here(

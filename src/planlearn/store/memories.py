@@ -10,13 +10,18 @@ from planlearn.core.memory import Memory, MemoryKind, Revision
 from planlearn.core.run import now
 from planlearn.store.schema import memories, revisions
 
-# Built once, since every wrapped call runs them, and building one takes longer than running it.
+# Built once, since they are run all the time, and building one takes longer than running it.
 _WITH_IDS = sa.select(memories).where(memories.c.id.in_(sa.bindparam("ids", expanding=True)))
-_COUNT_USE = (
-    memories.update()
-    .where(memories.c.id == sa.bindparam("used"), memories.c.owner == sa.bindparam("by"))
-    .values(uses=memories.c.uses + 1, uses_elsewhere=memories.c.uses_elsewhere + 1)
+_NEWEST = (
+    sa.select(memories).filter_by(owner=sa.bindparam("by")).order_by(memories.c.created_at.desc())
 )
+_TAUGHT_BY = _NEWEST.filter_by(source_run=sa.bindparam("run_id"))
+_WITH_IDENTITY = _NEWEST.filter_by(kind=sa.bindparam("kind"), identity=sa.bindparam("identity"))
+_EXPIRED = _NEWEST.where(
+    memories.c.expires_at <= sa.bindparam("now"), memories.c.status != "retired"
+)
+_UPDATE = memories.update().filter_by(id=sa.bindparam("used"), owner=sa.bindparam("by"))
+_COUNT_USE = _UPDATE.values(uses=memories.c.uses + 1, uses_elsewhere=memories.c.uses_elsewhere + 1)
 
 
 def add(db: sa.Connection, owner: str, memory: Memory, identity: str) -> None:
@@ -25,9 +30,8 @@ def add(db: sa.Connection, owner: str, memory: Memory, identity: str) -> None:
 
 def update(db: sa.Connection, owner: str, memory: Memory, identity: str | None) -> None:
     """With no `identity`, it keeps the one that it has."""
-    mine = (memories.c.owner == owner) & (memories.c.id == memory.id)
     row = _row(memory) | ({"identity": identity} if identity else {})
-    db.execute(memories.update().where(mine).values(row))
+    db.execute(_UPDATE, row | {"used": memory.id, "by": owner})
 
 
 def count_use_elsewhere(db: sa.Connection, owner: str, ids: Sequence[str]) -> None:
@@ -43,7 +47,7 @@ def delete(db: sa.Connection, owner: str, memory_id: str) -> None:
 def get(db: sa.Connection, owner: str, memory_id: str) -> Memory:
     """The memory with this id, or with the only id that begins so."""
     begins = memories.c.id.between(memory_id, f"{memory_id}\U0010ffff")
-    found = _select(db, owner, begins, limit=2) if memory_id else []
+    found = _select(db, owner, _NEWEST.where(begins).limit(2)) if memory_id else []
     if not found:
         raise NotFoundError(f"There is no memory '{memory_id}'.")
     if len(found) > 1:
@@ -56,7 +60,7 @@ def is_taken(db: sa.Connection, memory_id: str) -> bool:
 
 
 def with_identity(db: sa.Connection, owner: str, kind: str, identity: str) -> Memory | None:
-    found = _select(db, owner, (memories.c.kind == kind) & (memories.c.identity == identity))
+    found = _select(db, owner, _WITH_IDENTITY, kind=kind, identity=identity)
     return found[0] if found else None
 
 
@@ -75,15 +79,16 @@ def of_owner(
     offset: int = 0,
 ) -> list[Memory]:
     """Newest first."""
-    return _select(db, owner, memories.c.kind == kind if kind else sa.true(), limit, offset)
+    query = _NEWEST.filter_by(kind=kind) if kind else _NEWEST
+    return _select(db, owner, query.limit(limit).offset(offset))
 
 
 def taught_by(db: sa.Connection, owner: str, run_id: str) -> list[Memory]:
-    return _select(db, owner, memories.c.source_run == run_id)
+    return _select(db, owner, _TAUGHT_BY, run_id=run_id)
 
 
 def newly_expired(db: sa.Connection, owner: str) -> list[Memory]:
-    return _select(db, owner, (memories.c.expires_at <= now()) & (memories.c.status != "retired"))
+    return _select(db, owner, _EXPIRED, now=now())
 
 
 def add_revision(db: sa.Connection, owner: str, memory_id: str, revision: Revision) -> None:
@@ -100,13 +105,6 @@ def _row(memory: Memory) -> dict[str, Any]:
     return memory.model_dump(exclude={"strength"})
 
 
-def _select(
-    db: sa.Connection,
-    owner: str,
-    condition: sa.ColumnElement[bool],
-    limit: int | None = None,
-    offset: int = 0,
-) -> list[Memory]:
-    query = sa.select(memories).where(memories.c.owner == owner, condition)
-    rows = db.execute(query.order_by(memories.c.created_at.desc()).limit(limit).offset(offset))
+def _select(db: sa.Connection, owner: str, query: sa.Select[Any], **values: object) -> list[Memory]:
+    rows = db.execute(query, {"by": owner, **values})
     return [Memory.model_validate(row) for row in rows.mappings()]

@@ -29,6 +29,9 @@ class _Matrix:
 class Nearest:
     def __init__(self, embedder: str, floor: float) -> None:
         self._embedded = vectors.c.embedder == embedder
+        ids, mine = vectors.c.passage_id, vectors.c.owner == sa.bindparam("owner")
+        self._mark = sa.select(sa.func.count(), sa.func.sum(ids)).where(mine, self._embedded)
+        self._all = sa.select(ids, vectors.c.vector).where(mine, self._embedded).order_by(ids)
         self._floor = floor
         self._matrices: dict[str, _Matrix] = {}
         self._loading = threading.Lock()
@@ -71,11 +74,10 @@ class Nearest:
 
     def _matrix(self, db: sa.Connection, owner: str) -> _Matrix:
         """Kept until the owner's vectors change. No id is used twice, so their sum shows that."""
-        mine, ids = (vectors.c.owner == owner) & self._embedded, vectors.c.passage_id
-        count, total = db.execute(sa.select(sa.func.count(), sa.func.sum(ids)).where(mine)).one()
+        count, total = db.execute(self._mark, {"owner": owner}).one()
         with self._loading:
             if owner not in self._matrices or self._matrices[owner].mark != (count, total):
-                rows = db.execute(sa.select(ids, vectors.c.vector).where(mine).order_by(ids)).all()
+                rows = db.execute(self._all, {"owner": owner}).all()
                 self._matrices[owner] = _Matrix(
                     (count, total),
                     np.array([row.passage_id for row in rows], np.int64),

@@ -1,6 +1,7 @@
 """Finding passages: by keyword, by document, and their vectors."""
 
 from collections.abc import Iterable, Sequence, Set
+from functools import lru_cache
 from itertools import chain
 from typing import Any
 
@@ -11,6 +12,16 @@ from planlearn.core.source import Passage, Scope
 from planlearn.store import keywords
 from planlearn.store.dialect import is_among, upsert_all
 from planlearn.store.schema import documents, passages, sources, vectors
+
+SCOPES_KEPT = 64
+"""A search's statements are kept for so many, since building one takes longer than running it."""
+
+_PASSAGES = (
+    sa.select(passages, sources.c.name, documents.c.title, documents.c.dated, documents.c.version)
+    .join_from(passages, documents)
+    .join(sources, sources.c.id == passages.c.source_id)
+    .order_by(passages.c.id)
+)
 
 
 def matching(
@@ -26,7 +37,8 @@ def count(db: sa.Connection, scope: Scope, all_of: Sequence[str]) -> int:
 
 
 def with_ids(db: sa.Connection, scope: Scope, ids: Iterable[int]) -> list[Passage]:
-    return _select(db, within(db, scope) & passages.c.id.in_(list(ids)))
+    rows = db.execute(_with_ids(db.dialect.name, scope), {"ids": list(ids)})
+    return [_passage(row) for row in rows.all()]
 
 
 def of_document(db: sa.Connection, owner: str, document_id: int) -> list[Passage]:
@@ -93,16 +105,27 @@ def put_vectors(db: sa.Connection, embedder: str, by_id: dict[int, bytes]) -> No
 
 
 def within(db: sa.Connection, scope: Scope) -> sa.ColumnElement[bool]:
+    return _within(db.dialect.name, scope)
+
+
+@lru_cache(SCOPES_KEPT)
+def _with_ids(dialect: str, scope: Scope) -> sa.Select[Any]:
+    return _PASSAGES.where(_within(dialect, scope), passages.c.id.in_(sa.bindparam("ids")))
+
+
+@lru_cache(SCOPES_KEPT)
+def _within(dialect: str, scope: Scope) -> sa.ColumnElement[bool]:
     condition: sa.ColumnElement[bool] = passages.c.owner.in_(scope.owners)
     if scope.source_ids is None:
         condition &= passages.c.id.not_in(_cached(scope))
     else:
-        condition &= is_among(db, passages.c.source_id, scope.source_ids | scope.cached)
+        condition &= is_among(dialect, passages.c.source_id, scope.source_ids | scope.cached)
     if scope.document_id is not None:
         condition &= passages.c.document_id == scope.document_id
     return condition
 
 
+@lru_cache(SCOPES_KEPT)
 def _cached(scope: Scope) -> sa.Select[Any]:
     """The ids of the owner's cached passages that are out of this scope. Passages are told apart by
     id, since every index holds it, and asking for their source would read each row."""
@@ -120,17 +143,7 @@ def _unembedded(embedder: str) -> sa.ColumnElement[bool]:
 def _select(
     db: sa.Connection, condition: sa.ColumnElement[bool], limit: int | None = None
 ) -> list[Passage]:
-    rows = db.execute(
-        sa.select(
-            passages, sources.c.name, documents.c.title, documents.c.dated, documents.c.version
-        )
-        .join_from(passages, documents)
-        .join(sources, sources.c.id == passages.c.source_id)
-        .where(condition)
-        .order_by(passages.c.id)
-        .limit(limit)
-    )
-    return [_passage(row) for row in rows]
+    return [_passage(row) for row in db.execute(_PASSAGES.where(condition).limit(limit))]
 
 
 def _passage(row: sa.Row[Any]) -> Passage:
