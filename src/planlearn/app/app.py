@@ -83,7 +83,7 @@ class App:
     def finder(self) -> "Finder":
         from planlearn.memory.finder import Finder
 
-        return Finder(self.store, self.settings.embedder, self.index.embed)
+        return Finder(self.store, self.settings.embedder, self.index.embed_here)
 
     @cached_property
     def wrapped(self) -> "WrappedCalls":

@@ -23,7 +23,8 @@ from planlearn.store.wrapped import last_task, with_response
 if TYPE_CHECKING:
     from planlearn.app.app import App
 
-SEARCHED = 10
+HEAD_START_SECONDS = 0.02
+"""Learning lets the call's request leave first, since the two share the interpreter."""
 CATCH_UP_SECONDS = 2
 """So long a recall waits for what was just learned to be stored and embedded."""
 RECALL_SECONDS = 5
@@ -35,6 +36,7 @@ _log = logging.getLogger(__name__)
 class _CatchingUp:
     task: asyncio.Task[None]
     waited_for_until: float
+    is_awaited: asyncio.Event
 
 
 class WrappedCalls:
@@ -48,11 +50,14 @@ class WrappedCalls:
         """What bears on a message, the most important first."""
         await self._app.index.load(self._app.report)
         fits = partial(briefing.is_for, agent)
-        around = partial(self._app.finder.around, owner, text, briefing.FLOORS, fits, SEARCHED)
+        around = partial(
+            self._app.finder.around, owner, text, briefing.FLOORS, fits, briefing.BY_LIKENESS
+        )
         if not (latest := self._catching_up.get(owner)):
             if not (found := await around()).is_behind:
                 return briefing.fitting(found)
             latest = self._catching_up.get(owner) or self._catch_up(owner)
+        latest.is_awaited.set()
         await asyncio.wait([latest.task], timeout=latest.waited_for_until - time.monotonic())
         return briefing.fitting(await around())
 
@@ -125,8 +130,12 @@ class WrappedCalls:
             self._deleting = {today: asyncio.create_task(delete())}
 
     def _catch_up(self, owner: str, *, after_flush: bool = False) -> _CatchingUp:
+        is_awaited = asyncio.Event()
+
         async def embed() -> None:
             if after_flush:
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(is_awaited.wait(), HEAD_START_SECONDS)
                 await self.flush()
             await self._app.finder.catch_up(owner, float("inf"))
 
@@ -138,7 +147,8 @@ class WrappedCalls:
 
         if earlier := self._catching_up.get(owner):
             earlier.task.cancel()
-        latest = _CatchingUp(asyncio.create_task(embed()), time.monotonic() + CATCH_UP_SECONDS)
+        until = time.monotonic() + CATCH_UP_SECONDS
+        latest = _CatchingUp(asyncio.create_task(embed()), until, is_awaited)
         latest.task.add_done_callback(finished)
         self._catching_up[owner] = latest
         return latest

@@ -52,7 +52,11 @@ class Index:
             report(Notice(f"{error} Until then, search is by keyword only."))
 
     async def embed(self, texts: Sequence[str]) -> Vectors | None:
-        return await asyncio.to_thread(self._embedder.embed, texts) if self._ready else None
+        return await asyncio.to_thread(self.embed_here, texts)
+
+    def embed_here(self, texts: Sequence[str]) -> Vectors | None:
+        """Blocks."""
+        return self._embedder.embed(texts) if self._ready else None
 
     async def embed_pending(
         self, scope: Scope, report: Reporter, seconds: float | None = None

@@ -1,12 +1,13 @@
 """Finds memories by meaning. Those that have no vector yet are found by their words."""
 
 import asyncio
+import threading
 import time
-from collections.abc import Awaitable, Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import partial
-from itertools import count, islice
+from itertools import count
 from typing import TypeVar
 
 import sqlalchemy as sa
@@ -27,12 +28,13 @@ MAX_WORDS = 16
 CUES_A_MEMORY, CUES_A_PATTERN = 2, 8
 STANDING_PREFERENCES = 10
 TRIES_BEFORE_RELOAD = 4
-DEPTHS = (2, 10, 100)
-"""How many times its limit a search looks at, for as long as too few of those fit."""
+DEPTHS = (2, 8, 32, 256)
+"""A search looks at so many times the memories that it wants, until enough of those fit."""
 MAX_VECTORS, MAX_USERS = 300_000, 2000
 """What stays in this process between searches."""
 
-Embed = Callable[[Sequence[str]], Awaitable[Vectors | None]]
+Embed = Callable[[Sequence[str]], Vectors | None]
+"""It blocks."""
 Rank = Callable[[int], dict[str, float]]
 """The likeness of so many of the nearest memories, by id, the nearest first."""
 
@@ -54,10 +56,14 @@ class Around:
 
 class Finder:
     def __init__(self, store: Store, embedder: str, embed: Embed) -> None:
-        self.embed = embed
+        self._embed = embed
         self._store = store
         self._embedder = embedder
         self._matrices: dict[str, Matrix] = {}
+        self._choosing = threading.Lock()
+
+    async def embed(self, texts: Sequence[str]) -> Vectors | None:
+        return await asyncio.to_thread(self._embed, texts)
 
     async def catch_up(self, owner: str, seconds: float, report: Reporter = silent) -> None:
         """Embed what is new, or was embedded by another model, a batch to a commit."""
@@ -83,39 +89,41 @@ class Finder:
         by_words_too: bool = False,
     ) -> list[Near]:
         """The nearest first, down to a likeness of `floor`."""
+        floors = dict.fromkeys(kinds, floor)
 
-        def load(db: sa.Connection, rank: Rank) -> list[Near]:
+        def load(db: sa.Connection, rank: Rank, _is_behind: bool) -> list[Near]:
             scores = rank(limit)
             return [Near(one, scores[one.id]) for one in memories.with_ids(db, owner, list(scores))]
 
-        return await self._search(owner, text, dict.fromkeys(kinds, floor), by_words_too, load)
+        return await asyncio.to_thread(self._search, owner, text, floors, by_words_too, load)
 
     async def around(
-        self, owner: str, text: str, floors: cues.Floors, fits: Callable[[Memory], bool], limit: int
+        self,
+        owner: str,
+        text: str,
+        floors: cues.Floors,
+        fits: Callable[[Memory], bool],
+        enough: int,
     ) -> Around:
-        """The nearest that fit, and all else that a wrapped call needs, in one visit."""
+        """The nearest that fit, and all else that a wrapped call needs, in one visit. If there
+        are `enough`, there are no fewer."""
 
-        def alike(db: sa.Connection, rank: Rank, seen: set[str]) -> Iterator[Near]:
-            for depth in DEPTHS:
-                scores = rank(depth * limit)
-                ids = [one for one in scores if one not in seen]
-                seen.update(ids)
-                for start in range(0, len(ids), limit):
-                    for one in memories.with_ids(db, owner, ids[start : start + limit]):
-                        if fits(one) and scores[one.id] >= floors[one.kind]:
-                            yield Near(one, scores[one.id])
-                if len(scores) < depth * limit:
-                    return
-
-        def load(db: sa.Connection, rank: Rank) -> Around:
+        def load(db: sa.Connection, rank: Rank, is_behind: bool) -> Around:
             standing = cues.standing(db, owner, STANDING_PREFERENCES)
-            return Around(
-                memories.with_ids(db, owner, standing),
-                list(islice(alike(db, rank, set(standing)), limit)),
-                bool(cues.next_pending(db, owner, self._embedder, 1)),
-            )
+            for depth in DEPTHS:
+                scores = rank(depth * enough)
+                found = memories.with_ids(db, owner, [*standing, *scores])
+                others = (Near(one, scores[one.id]) for one in found if one.id not in standing)
+                alike = [
+                    near
+                    for near in others
+                    if near.likeness >= floors[near.memory.kind] and fits(near.memory)
+                ]
+                if len(alike) >= enough or len(scores) < depth * enough:
+                    break
+            return Around([one for one in found if one.id in standing], alike, is_behind)
 
-        return await self._search(owner, text, floors, False, load)
+        return await asyncio.to_thread(self._search, owner, text, floors, False, load)
 
     async def anchored(self, owner: str, text: str) -> list[Memory]:
         """The live memories whose fixed words are in the text, and the standing preferences."""
@@ -127,16 +135,16 @@ class Finder:
 
         return await self._store.read(find)
 
-    async def _search(
+    def _search(
         self,
         owner: str,
         text: str,
         floors: cues.Floors,
         by_words_too: bool,
-        load: Callable[[sa.Connection, Rank], T],
+        load: Callable[[sa.Connection, Rank, bool], T],
     ) -> T:
-        query = await self.embed([text.casefold()]) if text else None
-        words = key_words(text.casefold())[:MAX_WORDS]
+        """`load` is told too whether some memories have no vector yet."""
+        query = self._embed([text.casefold()]) if text else None
         embedded_by = None if by_words_too or query is None else self._embedder
         each = CUES_A_PATTERN if {"pattern", "retired"} & {*floors} else CUES_A_MEMORY
         matrix = None if query is None or self._store.conninfo else self._matrix(owner, query.size)
@@ -148,20 +156,18 @@ class Finder:
                 return cues.nearest(db, owner, self._embedder, query[0].tobytes(), floors, limit)
             return self._cosines(db, owner, matrix, query[0], floors, limit)
 
-        def rank(db: sa.Connection, limit: int) -> dict[str, float]:
+        def rank(db: sa.Connection, is_behind: bool, limit: int) -> dict[str, float]:
+            words = key_words(text.casefold())[:MAX_WORDS] if is_behind or not embedded_by else []
             scores = cues.sharing(db, owner, words, [*floors], limit, embedded_by) if words else {}
             for memory_id, cosine in cosines(db, each * limit):
                 scores[memory_id] = max(cosine, scores.get(memory_id, 0.0))
             ranked = sorted(scores, key=lambda memory_id: -scores[memory_id])[:limit]
             return {one: scores[one] for one in ranked if scores[one] >= min(floors.values())}
 
-        def search() -> T:
-            lock = matrix.lock if matrix else nullcontext()
-            # The lock comes first. An older view of the store would take a new cue for deleted.
-            with lock, self._store.transaction(write=False) as db:
-                return load(db, partial(rank, db))
-
-        return await asyncio.to_thread(search)
+        # The lock comes first. An older view of the store would take a new cue for deleted.
+        with matrix.lock if matrix else nullcontext(), self._store.transaction(write=False) as db:
+            is_behind = bool(cues.next_pending(db, owner, self._embedder, 1))
+            return load(db, partial(rank, db, is_behind), is_behind)
 
     def _cosines(
         self,
@@ -187,11 +193,12 @@ class Finder:
 
     def _matrix(self, owner: str, dimensions: int) -> Matrix:
         """Those of the users who were away longest make room for it."""
-        matrix = self._matrices.pop(owner, None)
-        if matrix is None:
-            matrix = Matrix(dimensions)
-            held = sum(other.size for other in self._matrices.values())
-            while held > MAX_VECTORS or len(self._matrices) >= MAX_USERS:
-                held -= self._matrices.pop(next(iter(self._matrices))).size
-        self._matrices[owner] = matrix
-        return matrix
+        with self._choosing:
+            matrix = self._matrices.pop(owner, None)
+            if matrix is None:
+                matrix = Matrix(dimensions)
+                held = sum(other.size for other in self._matrices.values())
+                while held > MAX_VECTORS or len(self._matrices) >= MAX_USERS:
+                    held -= self._matrices.pop(next(iter(self._matrices))).size
+            self._matrices[owner] = matrix
+            return matrix

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from planlearn.core.memory import MemoryKind
 from planlearn.models.embedder import Vectors
 from planlearn.store.cues import Embedded, Floors, Shelved
+from planlearn.store.signs import shortlist, signs_of
 
 T = TypeVar("T", bound=np.generic)
 
@@ -30,7 +31,7 @@ class Matrix:
         self._ids = np.empty(0, np.int64)
         self._shelves = np.empty(0, np.uint8)
         self._vectors: Vectors = np.empty((0, dimensions), np.float32)
-        self._signs = _signs(self._vectors)
+        self._signs = signs_of(self._vectors)
 
     @property
     def last_id(self) -> int:
@@ -43,7 +44,7 @@ class Matrix:
             self._make_room(int(GROWTH * new.stop))
         vectors = np.frombuffer(b"".join(row.vector for row in rows), np.float32)
         self._vectors[new] = vectors.reshape(len(rows), -1)
-        self._signs[new] = _signs(self._vectors[new])
+        self._signs[new] = signs_of(self._vectors[new])
         self._shelves[new] = [_SHELVES.index(row.kind) for row in rows]
         self._ids[new] = [row.id for row in rows]
         self.size = new.stop
@@ -60,11 +61,7 @@ class Matrix:
         """The cosine of each of the nearest cues, by id."""
         least = np.array([*(floors.get(shelf, np.inf) for shelf in _SHELVES), np.inf], np.float32)
         rows = np.flatnonzero(np.isfinite(least).take(self._shelves[: self.size]))
-        if len(rows) > (enough := max(SHORTLIST, limit)):
-            apart = np.zeros(self.size, np.uint16)
-            for column, word in zip(self._signs.T, _signs(query[None])[0], strict=True):
-                apart += np.bitwise_count(column[: self.size] ^ word)
-            rows = rows[np.argpartition(apart[rows], enough)[:enough]]
+        rows = shortlist(self._signs[: self.size], query, rows, max(SHORTLIST, limit))
         # Not `@`, for which BLAS would wake its threads.
         cosines = np.einsum("ij,j->i", self._vectors[rows], query)
         near = np.flatnonzero(cosines >= least[self._shelves[rows]])
@@ -82,9 +79,3 @@ def _with_room(array: NDArray[T], rows: int) -> NDArray[T]:
     larger = np.empty((rows, *array.shape[1:]), array.dtype)
     larger[: len(array)] = array
     return larger
-
-
-def _signs(vectors: Vectors) -> NDArray[np.uint64]:
-    """A bit for each number. The more of them two vectors share, the smaller their angle."""
-    bits = np.packbits(vectors > 0, axis=1)
-    return np.pad(bits, ((0, 0), (0, -bits.shape[1] % 8))).view(np.uint64)

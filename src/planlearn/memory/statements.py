@@ -127,12 +127,9 @@ class Statement:
         """Equal for statements of which only the newest can hold."""
         if found := self._one_value():
             how = (found.groupdict().get("how") or "").lower().replace("for", "at")
-            if (
-                sort := "name"
-                if how in ("at", "to")
-                else _sort_of(*found.group("subject", "value"))
-            ):
-                return f"{found['subject']} {how} {sort}".casefold()
+            subject, value = found["subject"], found["value"]
+            if sort := "name" if how in ("at", "to") else _sort_of(subject, value):
+                return f"{subject} {how} {sort}".casefold()
         if self.kind == "preference" and len(self.wishes) == 1:
             return f"covering {next(iter(self.wishes))} {self.scope}".casefold()
         return re.sub(rf"\bin (?:{LANGUAGES})$", "in a language", self._bare().casefold())

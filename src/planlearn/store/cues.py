@@ -1,13 +1,15 @@
 """The cues by which a task finds a memory: a text to compare it with, and words to look for."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from typing import Literal, NamedTuple
+from functools import cache
+from typing import Any, Literal, NamedTuple
 
 import sqlalchemy as sa
 
 from planlearn.core.memory import Memory, MemoryKind
 from planlearn.core.run import now
 from planlearn.store.dialect import contains, inner_product
+from planlearn.store.direct import Direct
 from planlearn.store.schema import cues, memories
 
 UNEMBEDDED = ""
@@ -20,25 +22,29 @@ _MINE, _EMBEDDER = cues.c.owner == sa.bindparam("owner"), sa.bindparam("embedder
 _PENDING = (_MINE & (cues.c.embedder < _EMBEDDER)) | (_MINE & (cues.c.embedder > _EMBEDDER))
 """As two ranges, which the index can serve, where "not equal" would read every row."""
 _COUNT_PENDING = sa.select(sa.func.count()).where(_PENDING)
-_NEXT_PENDING = sa.select(cues.c.id, cues.c.text).where(_PENDING).limit(sa.bindparam("limit"))
+_NEXT_PENDING = Direct(
+    lambda _: sa.select(cues.c.id, cues.c.text).where(_PENDING).limit(sa.bindparam("limit"))
+)
 _HAS_EXPIRED = sa.exists().where(
     memories.c.id == cues.c.memory_id, memories.c.expires_at <= sa.bindparam("now")
 )
-_STANDING = (
-    sa.select(cues.c.memory_id)
-    .where(_MINE, cues.c.priority.is_not(None), cues.c.kind != "retired", ~_HAS_EXPIRED)
-    .order_by(cues.c.priority.desc())
-    .limit(sa.bindparam("limit"))
+_STANDING = Direct(
+    lambda _: (
+        sa.select(cues.c.memory_id)
+        .where(_MINE, cues.c.priority.is_not(None), cues.c.kind != "retired", ~_HAS_EXPIRED)
+        .order_by(cues.c.priority.desc())
+        .limit(sa.bindparam("limit"))
+    )
 )
-_EMBEDDED_AFTER = (
-    sa.select(cues.c.id, cues.c.kind, cues.c.vector)
-    .where(_MINE, cues.c.embedder == _EMBEDDER, cues.c.id > sa.bindparam("last_id"))
-    .order_by(cues.c.id)
-    .limit(ROWS_A_READ)
+_EMBEDDED_AFTER = Direct(
+    lambda _: (
+        sa.select(cues.c.id, cues.c.kind, cues.c.vector)
+        .where(_MINE, cues.c.embedder == _EMBEDDER, cues.c.id > sa.bindparam("last_id"))
+        .order_by(cues.c.id)
+        .limit(ROWS_A_READ)
+    )
 )
-_MEMORIES_OF = sa.select(cues.c.id, cues.c.memory_id).where(
-    cues.c.id.in_(sa.bindparam("ids", expanding=True))
-)
+_MEMORIES_OF = Direct(lambda ids: sa.select(cues.c.id, cues.c.memory_id).where(cues.c.id.in_(ids)))
 
 
 class Cue(NamedTuple):
@@ -78,13 +84,33 @@ def put(db: sa.Connection, owner: str, memory: Memory, wanted: Collection[Cue]) 
 
 def anchored_in(db: sa.Connection, owner: str, text: str) -> list[str]:
     """The ids of the memories that have an anchor which occurs in `text`."""
-    occurs = cues.c.anchor.is_not(None) & (contains(db, text, cues.c.anchor))
-    return list(db.scalars(sa.select(cues.c.memory_id).where(cues.c.owner == owner, occurs)))
+    return list(db.scalars(_anchored(), {"owner": owner, "text": text, "chars": len(text)}))
+
+
+@cache
+def _anchored() -> sa.Select[Any]:
+    """From each place in the text, a stretch grows for as long as some anchor begins with it. The
+    index answers that, so the work grows with the text and not with the memories."""
+    text, chars = sa.bindparam("text", type_=sa.Text), sa.bindparam("chars", type_=sa.Integer)
+    one = sa.literal_column("1", sa.Integer)
+    starts = sa.select(one.label("start")).cte("starts", recursive=True)
+    starts = starts.union_all(sa.select(starts.c.start + one).where(starts.c.start < chars))
+    grown = sa.select(starts.c.start, (one - one).label("size")).cte("grown", recursive=True)
+    longer = sa.func.substr(text, grown.c.start, grown.c.size + one, type_=sa.Text)
+    begins_one = sa.exists().where(_MINE, cues.c.anchor.between(longer, longer + "\U0010ffff"))
+    grown = grown.union_all(
+        sa.select(grown.c.start, grown.c.size + one).where(
+            grown.c.start + grown.c.size <= chars, begins_one
+        )
+    )
+    stretches = sa.select(sa.func.substr(text, grown.c.start, grown.c.size))
+    found = sa.select(cues.c.memory_id).where(_MINE, cues.c.anchor.in_(stretches))
+    return found.order_by(cues.c.anchor, cues.c.memory_id)
 
 
 def standing(db: sa.Connection, owner: str, limit: int) -> list[str]:
     """The ids of the live memories that have the highest priorities."""
-    return list(db.scalars(_STANDING, {"owner": owner, "now": now(), "limit": limit}))
+    return [memory_id for (memory_id,) in _STANDING.rows(db, owner=owner, now=now(), limit=limit)]
 
 
 def sharing(
@@ -96,8 +122,6 @@ def sharing(
     unless_embedded_by: str | None = None,
 ) -> dict[str, float]:
     """The share of `words` in each of the memories that have most of them."""
-    if unless_embedded_by and not next_pending(db, owner, unless_embedded_by, 1):
-        return {}
     found = sum(
         (sa.case((contains(db, cues.c.text, word), 1), else_=0) for word in words), sa.literal(0)
     )
@@ -112,8 +136,7 @@ def count_pending(db: sa.Connection, owner: str, embedder: str) -> int:
 
 
 def next_pending(db: sa.Connection, owner: str, embedder: str, limit: int) -> dict[int, str]:
-    rows = db.execute(_NEXT_PENDING, {"owner": owner, "embedder": embedder, "limit": limit})
-    return {row.id: row.text for row in rows}
+    return dict(_NEXT_PENDING.rows(db, owner=owner, embedder=embedder, limit=limit))
 
 
 def put_vectors(db: sa.Connection, owner: str, embedder: str, by_id: dict[int, bytes]) -> None:
@@ -148,12 +171,11 @@ def embedded_after(
 ) -> Iterator[list[Embedded]]:
     """In the order of their ids, a part at a time."""
     asked = {"owner": owner, "embedder": embedder, "last_id": last_id}
-    while rows := [Embedded(*row) for row in db.execute(_EMBEDDED_AFTER, asked)]:
+    while rows := [Embedded(*row) for row in _EMBEDDED_AFTER.rows(db, **asked)]:
         yield rows
         asked["last_id"] = rows[-1].id
 
 
 def memories_of(db: sa.Connection, ids: Sequence[int]) -> dict[int, str]:
     """The memory of each of these cues that still exists."""
-    rows = db.execute(_MEMORIES_OF, {"ids": ids}).all() if ids else []
-    return {row.id: row.memory_id for row in rows}
+    return dict(_MEMORIES_OF.rows(db, ids=ids)) if ids else {}

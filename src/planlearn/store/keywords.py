@@ -12,6 +12,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from planlearn.core.text import fold, stem
+from planlearn.store import rare_words
 from planlearn.store.dialect import is_postgresql
 from planlearn.store.schema import passages
 
@@ -62,10 +63,29 @@ def best(
         return {}
     if is_postgresql(db):
         rows = db.execute(_top(_scored_here(within, any_of, all_of), limit))
+    elif not all_of and (found := _best_of_many(db, within, any_of, limit)):
+        return found
     else:
         words = " AND ".join([f"({' OR '.join(map(_quoted, any_of))})", *map(_quoted, all_of)])
         rows = db.execute(_best_by_fts5(within, limit), {"words": words})
     return {passage_id: float(score) for passage_id, score in rows}
+
+
+def _best_of_many(
+    db: sa.Connection, within: Condition, any_of: Sequence[str], limit: int
+) -> dict[int, float]:
+    """Empty unless the index is large, and enough of its best passages are ones to be searched."""
+    scores = rare_words.best(db, list(map(_quoted, any_of)), LABEL_WEIGHT, 2 * limit)
+    ranked = sorted(scores, key=lambda passage_id: (-scores[passage_id], passage_id))[: 2 * limit]
+    seen = set(db.scalars(_among(within), {"ids": ranked}) if ranked else ())
+    kept = [passage_id for passage_id in ranked if passage_id in seen][:limit]
+    is_enough = len(kept) == min(limit, len(ranked))
+    return {passage_id: scores[passage_id] for passage_id in kept} if is_enough else {}
+
+
+@lru_cache(64)
+def _among(within: Condition) -> sa.Select[Any]:
+    return sa.select(passages.c.id).where(within, passages.c.id.in_(sa.bindparam("ids")))
 
 
 def _top(scored: sa.Select[Any, Any], limit: int) -> sa.Select[Any, Any]:

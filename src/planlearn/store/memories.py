@@ -8,10 +8,11 @@ import sqlalchemy as sa
 from planlearn.core.errors import NotFoundError, UsageError
 from planlearn.core.memory import Memory, MemoryKind, Revision
 from planlearn.core.run import now
+from planlearn.store.direct import Direct
 from planlearn.store.schema import memories, revisions
 
 # Built once, since they are run all the time, and building one takes longer than running it.
-_WITH_IDS = sa.select(memories).where(memories.c.id.in_(sa.bindparam("ids", expanding=True)))
+_WITH_IDS = Direct(lambda ids: sa.select(memories).where(memories.c.id.in_(ids)))
 _NEWEST = (
     sa.select(memories).filter_by(owner=sa.bindparam("by")).order_by(memories.c.created_at.desc())
 )
@@ -66,8 +67,8 @@ def with_identity(db: sa.Connection, owner: str, kind: str, identity: str) -> Me
 
 def with_ids(db: sa.Connection, owner: str, ids: list[str]) -> list[Memory]:
     """Those that still exist, in the order of `ids`."""
-    rows = db.execute(_WITH_IDS, {"ids": ids}).all() if ids else []
-    found = {row.id: Memory.model_validate(row._asdict()) for row in rows if row.owner == owner}
+    rows = _WITH_IDS.mappings(db, ids=ids) if ids else []
+    found = {row["id"]: Memory.model_validate(row) for row in rows if row["owner"] == owner}
     return [found[memory_id] for memory_id in dict.fromkeys(ids) if memory_id in found]
 
 

@@ -6,7 +6,7 @@ import sqlalchemy as sa
 
 from planlearn.store.dialect import Vector
 
-REVISION = "0006"
+REVISION = "0007"
 
 
 class UtcDateTime(sa.TypeDecorator[datetime]):
