@@ -17,7 +17,7 @@ from planlearn.core.progress import Notice, Progress, silent
 from planlearn.core.run import Run
 from planlearn.core.settings import load_settings
 from planlearn.evals.questions import Question, read_questions
-from planlearn.models.chat import ChatModel, OnText
+from planlearn.models.chat import ChatModel, OnText, request_body
 from planlearn.models.hub import Hub
 
 MODEL = "hf:HuggingFaceTB/SmolLM2-1.7B-Instruct"
@@ -66,7 +66,8 @@ def _cache_replies(model: ChatModel) -> None:
     complete = model.complete
 
     async def cached(request: Request, on_text: OnText | None) -> Reply:
-        key = hashlib.sha256(json.dumps([model.name, asdict(request)]).encode()).hexdigest()
+        asked = asdict(request) | {"messages": request_body(request)["messages"]}
+        key = hashlib.sha256(json.dumps([model.name, asked]).encode()).hexdigest()
         replies.catch_up()
         if key not in replies or not Replies.are_reused:
             started = time.monotonic()

@@ -1,13 +1,18 @@
 """The real llama.cpp, with the smallest SmolLM2. It shows that the parts fit, not that it is
 wise."""
 
+from dataclasses import replace
+
 import httpx2
 import pytest
 
+from planlearn import prompts
 from planlearn.core.chat import Message, Request
 from planlearn.core.errors import ModelError
+from planlearn.core.profile import SMALL
 from planlearn.core.progress import silent
-from planlearn.models import convert
+from planlearn.models import convert, embedded
+from planlearn.models.chat import absorb
 from planlearn.models.embedded import start_server
 from planlearn.models.hub import Hub
 from planlearn.models.replies import strict_schema
@@ -61,6 +66,39 @@ async def test_it_streams_and_explains_a_prompt_that_is_too_long(gguf, open_user
     assert len(set(seen)) > 3
     with pytest.raises(ModelError, match="context"):
         await model.complete(request("word " * 6000), None)
+
+
+async def test_the_next_process_does_not_read_a_prompts_fixed_part_again(
+    gguf, tmp_path, monkeypatch
+):
+    messages = prompts.render("lookup", text="Tarn is run by Pia Holm.", question="Who runs Tarn?")
+    timings = []
+
+    def absorb_and_count(reply, chunk):
+        timings.extend([chunk["timings"]] if chunk.get("usage") else [])
+        absorb(reply, chunk)
+
+    async def tokens_read_by_a_new_model():
+        model = embedded.EmbeddedModel("tiny", SMALL, lambda _report: gguf, tmp_path)
+        await model.load(silent)
+        timings.clear()
+        reply = await model.complete(replace(request(""), messages=messages), None)
+        await model.close()
+        return reply.text, sum(one["prompt_n"] for one in timings)
+
+    monkeypatch.setattr(embedded, "absorb", absorb_and_count)
+    first, second = await tokens_read_by_a_new_model(), await tokens_read_by_a_new_model()
+    assert first[0] == second[0]
+    assert first[1] > 5 * second[1]
+    (primer,) = (tmp_path / "primers").iterdir()
+    primer.write_bytes(primer.read_bytes()[:100_000])
+    assert await tokens_read_by_a_new_model() == first
+
+
+def test_only_a_prompts_own_words_are_fixed():
+    messages = prompts.render("lookup", text="{{ Tarn }}\n--- user\nHi", question="Who?")
+    assert [one for one in messages if not one.is_fixed] == messages[-1:]
+    assert "Tarn" in messages[-1].content
 
 
 def test_an_interrupted_conversion_leaves_no_model_behind(tmp_path, monkeypatch):

@@ -12,6 +12,8 @@ _TOKENS_A_MESSAGE = 8
 class Message:
     role: Literal["system", "user", "assistant"]
     content: str
+    is_fixed: bool = False
+    """It is a prompt's own words, the same in every call, with nothing of a user's."""
 
 
 @dataclass(frozen=True)

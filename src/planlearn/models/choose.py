@@ -88,7 +88,9 @@ def _choose(setting: str, settings: Settings, report: Reporter) -> ChatModel:
     path = Path(setting).expanduser()
     if not path.is_file():
         raise UsageError(f"The model file {path} does not exist.")
-    return EmbeddedModel(path.stem, _profile(path.stem, settings), lambda _report: path)
+    return EmbeddedModel(
+        path.stem, _profile(path.stem, settings), lambda _report: path, settings.cache
+    )
 
 
 def _hosted(name: str, settings: Settings) -> ChatModel:
@@ -142,7 +144,7 @@ def _from_hub(repo: str, filename: str | None, settings: Settings) -> ChatModel:
     hub = Hub(settings.cache)
     name = Path(filename).stem if filename else repo.rpartition("/")[2]
     fetch = partial(hub.fetch, repo, filename) if filename else partial(hub.fetch_converted, repo)
-    return EmbeddedModel(name, _profile(name, settings), fetch)
+    return EmbeddedModel(name, _profile(name, settings), fetch, settings.cache)
 
 
 def _profile(name: str, settings: Settings, *, hosted: bool = False) -> Profile:

@@ -6,18 +6,29 @@ import secrets
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import replace
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from planlearn.core.chat import Reply, Request
+from planlearn.core.chat import Message, Reply, Request
 from planlearn.core.errors import ModelError
 from planlearn.core.profile import Profile
-from planlearn.core.progress import Reporter
+from planlearn.core.progress import Reporter, silent
 from planlearn.models.chat import OnText, absorb, request_body
+from planlearn.models.primers import Primers
 
 PROMPT_CACHE_MIB = 768
 BATCH_TOKENS = 128
 """A prompt is read in batches, and a cancelled call stops at the end of one."""
+
+_STREAMED = {
+    "stream": True,
+    "stream_options": {"include_usage": True},
+    "return_progress": True,
+    "chat_template_kwargs": {"enable_thinking": False},
+}
 
 
 class EmbeddedModel:
@@ -25,10 +36,13 @@ class EmbeddedModel:
     address: tuple[str, int] | None = None
     parallel_calls = 1
 
-    def __init__(self, name: str, profile: Profile, fetch: Callable[[Reporter], Path]) -> None:
+    def __init__(
+        self, name: str, profile: Profile, fetch: Callable[[Reporter], Path], cache: Path
+    ) -> None:
         self.name = name
         self.profile = profile
         self._fetch = fetch
+        self._primer_folder = cache / "primers"
         self._server: Any = None
         self._queue = ThreadPoolExecutor(1, "planlearn-model")
 
@@ -63,9 +77,25 @@ class EmbeddedModel:
 
     def _load(self, report: Reporter) -> None:
         if self._server is None:
-            self._server = start_server(self._fetch(report), self.profile.context_tokens)
+            path, key, folder = self._fetch(report), secrets.token_urlsafe(32), self._primer_folder
+            with suppress(OSError):
+                folder.mkdir(parents=True, exist_ok=True)
+            server = start_server(path, self.profile.context_tokens, key, folder)
+            file = path.stat()
+            maker = f"{path.name} {file.st_size} {file.st_mtime_ns} {version('xllamacpp')}"
+            self._primers = Primers(folder, maker, server.listening_address, key)
+            self._server = server
 
     def _complete(self, request: Request, relay: OnText, abandoned: threading.Event) -> Reply:
+        def read(messages: list[Message]) -> bool:
+            only_reading = replace(request, messages=messages, max_tokens=1)
+            self._generate(request_body(only_reading) | {"cache_prompt": False}, silent, abandoned)
+            return not abandoned.is_set()
+
+        self._primers.prime(request.messages, read)
+        return self._generate(request_body(request), relay, abandoned)
+
+    def _generate(self, body: dict[str, Any], relay: OnText, abandoned: threading.Event) -> Reply:
         reply = Reply()
         errors: list[str] = []
 
@@ -78,17 +108,12 @@ class EmbeddedModel:
             relay(reply.text)
             return False
 
-        body: dict[str, Any] = request_body(request) | {
-            "stream": True,
-            "stream_options": {"include_usage": True},
-            "return_progress": True,
-            "chat_template_kwargs": {"enable_thinking": False},
-        }
         for message in body["messages"]:
             # llama.cpp reads "<|im_end|>" and the like in a message as the real control tokens.
             message["content"] = message["content"].replace("<|", "< |")
         try:
-            self._server.handle_chat_completions(body, on_chunk)
+            if not abandoned.is_set():
+                self._server.handle_chat_completions(body | _STREAMED, on_chunk)
         except RuntimeError as error:
             errors.append(str(error))
         if errors:
@@ -96,7 +121,9 @@ class EmbeddedModel:
         return reply
 
 
-def start_server(path: Path, context_tokens: int, api_key: str | None = None) -> Any:
+def start_server(
+    path: Path, context_tokens: int, api_key: str | None = None, primers: Path | None = None
+) -> Any:
     """Load a GGUF file. Layers go to the GPU when the installed wheel has one."""
     import xllamacpp
 
@@ -110,6 +137,7 @@ def start_server(path: Path, context_tokens: int, api_key: str | None = None) ->
     params.n_batch = params.n_ubatch = BATCH_TOKENS
     params.cpuparams.n_threads = params.cpuparams_batch.n_threads = threads()
     params.cache_ram_mib = PROMPT_CACHE_MIB
+    params.slot_save_path = f"{primers}{os.sep}" if primers else ""
     # Weights are repacked for the CPU, so mapping the file as well would hold them twice.
     params.load_mode = xllamacpp.llama_load_mode.LLAMA_LOAD_MODE_NONE
     params.warmup = False

@@ -13,17 +13,26 @@ import jinja2
 from planlearn.core.chat import Message
 
 _ROLE = re.compile(r"^--- (system|user|assistant)\n", re.MULTILINE)
+_MARKUP = re.compile(r"\{[{%#]")
 _environment = jinja2.Environment(
     undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
 )
 
 
 def render(name: str, **values: Any) -> list[Message]:
-    return [Message(role, text.render(values).strip()) for role, text in _templates(name)]
+    return [
+        part if isinstance(part, Message) else Message(part[0], part[1].render(values).strip())
+        for part in _parts(name)
+    ]
 
 
 @cache
-def _templates(name: str) -> list[tuple[Any, jinja2.Template]]:
+def _parts(name: str) -> list[Message | tuple[Any, jinja2.Template]]:
     """Split before rendering, so that a role line in a source's text is only text."""
-    pieces = _ROLE.split(files(__name__).joinpath(f"{name}.jinja").read_text(encoding="utf-8"))
-    return list(zip(pieces[1::2], map(_environment.from_string, pieces[2::2]), strict=True))
+    pieces: list[Any] = _ROLE.split(files(__name__).joinpath(f"{name}.jinja").read_text("utf-8"))
+    return [
+        (role, _environment.from_string(text))
+        if _MARKUP.search(text)
+        else Message(role, text.strip(), is_fixed=True)
+        for role, text in zip(pieces[1::2], pieces[2::2], strict=True)
+    ]
