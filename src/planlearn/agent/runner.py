@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import Sequence
 from contextlib import closing, suppress
+from dataclasses import dataclass
 from importlib import import_module
 
 from planlearn.agent.answer import compose
@@ -14,7 +15,7 @@ from planlearn.agent.remember import reply_without_research
 from planlearn.agent.search.search import furthest
 from planlearn.agent.session import Session
 from planlearn.core.budget import Budget
-from planlearn.core.errors import DatabaseDownError, OutOfBudgetError, PlanlearnError
+from planlearn.core.errors import DatabaseDownError, OutOfBudgetError, PlanlearnError, as_a_bug
 from planlearn.core.events import Listener
 from planlearn.core.plan import Step
 from planlearn.core.progress import Reporter
@@ -44,18 +45,25 @@ EMPTY_LIBRARY = (
 _log = logging.getLogger(__name__)
 
 
+@dataclass(frozen=True)
+class Kit:
+    """What the facade hands a run to work with."""
+
+    store: Store
+    index: Index
+    finder: Finder
+    models: Models
+    toolbox: Toolbox
+    web: Visit | None
+    report: Reporter
+    tracer: Tracer
+
+
 async def execute_run(
-    store: Store,
-    index: Index,
-    finder: Finder,
+    kit: Kit,
     owner: str,
     run_id: str,
-    models: Models,
-    toolbox: Toolbox,
-    web: Visit | None,
     listener: Listener,
-    report: Reporter,
-    tracer: Tracer,
     resume_with: Budget | None = None,
     permit: runs.Permit | None = None,
     only: Sequence[Step] | None = None,
@@ -65,6 +73,7 @@ async def execute_run(
     If this is cancelled, the run is left queued, to be resumed. If the database is lost, it is
     left as it was last stored.
     """
+    store, models = kit.store, kit.models
     async with locks.executing(store, run_id, shared=permit is not None):
         run, epoch = await store.write(
             runs.claim, owner, run_id, even_if_ended=bool(resume_with), permit=permit
@@ -74,16 +83,16 @@ async def execute_run(
         run.error, run.model = None, models.reader.name
         run.options.budget = resume_with or run.options.budget
         run.withdraw_unfinished()
-        shelf = Shelf(store, index, Scope.of(real_owner(owner), run.options.source_ids))
-        toolbox = toolbox.for_run(owner, run)
+        shelf = Shelf(store, kit.index, Scope.of(real_owner(owner), run.options.source_ids))
+        toolbox, meter, pace = kit.toolbox.for_run(owner, run), Meter(run), Pace(only)
         with closing(Journal(store, owner, run, epoch, listener)) as journal:
             session = Session(
-                store, owner, journal, shelf, finder, models, Meter(run), toolbox, web, Pace(only)
+                store, owner, journal, shelf, kit.finder, models, meter, toolbox, kit.web, pace
             )
             if run.plan.steps:
                 used = await store.read(memories.with_ids, owner, run.memories_used)
                 session.recalled.advice = [one for one in used if not (one.pattern or one.shortcut)]
-            return await tracer.run(owner, run, _while_owned(session, report))
+            return await kit.tracer.run(owner, run, _while_owned(session, kit.report))
 
 
 async def _while_owned(session: Session, report: Reporter) -> Run:
@@ -127,9 +136,7 @@ async def _to_the_end(session: Session, report: Reporter) -> None:
         await _stop(session, "failed", Answer())
     except Exception as error:
         _log.exception("Run %s failed", run.id)
-        run.error = (
-            f"planlearn failed with {type(error).__name__}. This is a bug; please report it."
-        )
+        run.error = as_a_bug(error)
         await _stop(session, "failed", Answer())
 
 

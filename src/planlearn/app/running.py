@@ -147,7 +147,7 @@ class Running:
         permit: Permit | None = None,
         only: Sequence[Step] | None = None,
     ) -> Run:
-        from planlearn.agent.runner import execute_run
+        from planlearn.agent.runner import Kit, execute_run
 
         app, options = self.app, (await self.run(run_id)).options
         if models is None and options.own_key:
@@ -156,22 +156,9 @@ class Running:
         models = models or await app.models()
         await app.drop_expired()
         web = app.web.visit(real_owner(self.owner)) if options.web else None
-        return await execute_run(
-            app.store,
-            app.index,
-            app.finder,
-            self.owner,
-            run_id,
-            models,
-            await app.toolbox.with_functions(self.functions),
-            web,
-            listener,
-            app.report,
-            app.tracer,
-            resume_with,
-            permit,
-            only,
-        )
+        toolbox = await app.toolbox.with_functions(self.functions)
+        kit = Kit(app.store, app.index, app.finder, models, toolbox, web, app.report, app.tracer)
+        return await execute_run(kit, self.owner, run_id, listener, resume_with, permit, only)
 
     async def _delete_runs(self, run_ids: list[str]) -> None:
         await self.app.store.write(delete_runs, self.owner, run_ids)

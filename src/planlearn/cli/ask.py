@@ -1,19 +1,16 @@
 """`planlearn ask`."""
 
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from planlearn.cli import options
+from planlearn.cli.announce import announce_models, resume_hint
 from planlearn.cli.command import check_output, run_command, workspace
-from planlearn.core.errors import UsageError
 
 if TYPE_CHECKING:
-    from planlearn.app import App
     from planlearn.cli.terminal import Terminal
-    from planlearn.core.progress import Notice, Progress
     from planlearn.core.run import Run
 
 
@@ -86,52 +83,6 @@ def ask(
         return status
 
     run_command(work, as_json=as_json)
-
-
-async def announce_models(
-    app: "App", terminal: "Terminal", *, web: bool = False, needs_price: bool = False
-) -> None:
-    """The first line of a run says who will read the text."""
-    from planlearn.models import chat
-
-    leaving = _also_leaving(app, web=web)
-    describe = partial(chat.describe, alone=not leaving)
-
-    notices: list[Progress | Notice] = []
-    models = await app.models(notices.append)
-    line = f"Model: {describe(models.reader)}"
-    if models.planner is not models.reader:
-        # Only one statement about privacy may stand if any text leaves.
-        reader = (
-            describe(models.reader)
-            if models.reader.host or not models.planner.host
-            else models.reader.name
-        )
-        line = f"Model: {reader}, with plans by {describe(models.planner)}"
-    terminal.say(". ".join([line, *leaving]), style="dim")
-    for notice in notices:
-        terminal.report(notice)
-    for model in models.distinct:
-        if needs_price and model.cost(1, 1) is None:
-            raise UsageError(
-                f"The price of {model.name} is not known, so --max-cost cannot be kept. Use "
-                "--max-tokens."
-            )
-
-
-def _also_leaving(app: "App", *, web: bool) -> list[str]:
-    said = []
-    if web:
-        searched = ", ".join(app.web.searcher.names)
-        said.append(f"The web is on: search queries leave this machine, for {searched}")
-    if names := app.toolbox.names:
-        said.append(f"Your tools get text too: {', '.join(names)}")
-    return said
-
-
-def resume_hint(run: "Run", user: str) -> str:
-    as_user = "" if user == "default" else ", with the same --user"
-    return f"Finished steps are kept. To go on: `planlearn runs resume {run.id}`{as_user}."
 
 
 def _save(run: "Run", path: Path, terminal: "Terminal") -> int:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from planlearn.cli import options
-from planlearn.cli.ask import announce_models
+from planlearn.cli.announce import announce_models
 from planlearn.cli.command import run_command, workspace
 
 if TYPE_CHECKING:

@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 
 from planlearn.app import Workspace
-from planlearn.cli.ask import announce_models
+from planlearn.cli.announce import announce_models
 from planlearn.cli.keyboard import CtrlCError, Keyboard
 from planlearn.cli.person import see_through
 from planlearn.cli.run_view import conclude, verdict_lines

@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 from planlearn.cli import options
-from planlearn.cli.ask import announce_models
+from planlearn.cli.announce import announce_models
 from planlearn.cli.command import run_command
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from planlearn.cli import options
-from planlearn.cli.ask import announce_models
+from planlearn.cli.announce import announce_models
 from planlearn.cli.command import check_output, read_input, run_command, workspace, write_output
 from planlearn.core.errors import UsageError
 

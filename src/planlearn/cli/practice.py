@@ -31,7 +31,7 @@ def practice(
     """Search for better plans for the tasks that failed or were marked wrong."""
 
     async def work(terminal: "Terminal") -> int:
-        from planlearn.cli.ask import announce_models
+        from planlearn.cli.announce import announce_models
         from planlearn.cli.run_view import LiveView
         from planlearn.core.practice import BUDGET
         from planlearn.evals.practice import practise

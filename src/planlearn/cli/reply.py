@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from planlearn.cli import options
-from planlearn.cli.ask import announce_models, resume_hint
+from planlearn.cli.announce import announce_models, resume_hint
 from planlearn.cli.command import read_input, run_command, workspace
 from planlearn.core.errors import ConflictError, UsageError
 

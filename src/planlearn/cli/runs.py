@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from planlearn.cli import options
-from planlearn.cli.ask import announce_models, resume_hint
+from planlearn.cli.announce import announce_models, resume_hint
 from planlearn.cli.command import run_command, workspace
 from planlearn.cli.options import RunId
 from planlearn.cli.reply import reply

@@ -55,3 +55,8 @@ class QuotaError(PlanlearnError):
 
 class Interruption(Exception):  # noqa: N818
     """No error: the work stops here on purpose, and goes on later."""
+
+
+def as_a_bug(error: Exception) -> str:
+    """For an error that is none of the above. Its own words may quote a key or a source."""
+    return f"planlearn failed with {type(error).__name__}. This is a bug; please report it."

@@ -12,7 +12,13 @@ from dataclasses import dataclass
 from typing import Literal
 
 from planlearn.app import App, Workspace
-from planlearn.core.errors import ConflictError, DatabaseDownError, NotFoundError, PlanlearnError
+from planlearn.core.errors import (
+    ConflictError,
+    DatabaseDownError,
+    NotFoundError,
+    PlanlearnError,
+    as_a_bug,
+)
 from planlearn.workers import grids
 from planlearn.workers.executor import Executor
 
@@ -95,8 +101,7 @@ async def carry_out(order: Order, executor: Executor) -> Order | None:
             await give_up(executor.app, order, str(error))
         except Exception as error:
             _log.exception("Job %s failed", order)
-            bug = f"planlearn failed with {type(error).__name__}. This is a bug; please report it."
-            await give_up(executor.app, order, bug)
+            await give_up(executor.app, order, as_a_bug(error))
         return None
 
 

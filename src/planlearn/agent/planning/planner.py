@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from types import GenericAlias
 from typing import Any
 
@@ -105,13 +105,14 @@ async def write_plan(
         [line(step) for step in last.top_steps], model.room(prompt(steps=[]), max_tokens)
     )
     build = partial(_build, last=last, max_steps=profile.plan_steps, schemas=guidance.schemas)
-    said = await model.ask(prompt(steps=history), _shape_with(calls), max_tokens, check=build)
+    said = await model.ask(prompt(steps=history), _shape_with(**calls), max_tokens, check=build)
     if plan := build(said.value):
         plan.branch.informed = bool(last.steps) and not with_tools
     return plan
 
 
-def _shape_with(calls: dict[str, type[BaseModel]]) -> type[WrittenPlan]:
+@lru_cache(maxsize=16)  # Making it, and then its schema, takes 50 ms.
+def _shape_with(**calls: type[BaseModel]) -> type[WrittenPlan]:
     step = create_model("WrittenStep", __base__=WrittenStep, call=(call_type(calls), ...))
     steps: Any = GenericAlias(list, step)
     return create_model("WrittenPlan", __base__=WrittenPlan, steps=(steps, ...))
