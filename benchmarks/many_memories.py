@@ -50,7 +50,12 @@ async def fill(user: Workspace, count: int) -> None:
     await user.app.index.load(user.app.report)
     texts = [OLDEST, *map(statement, range(1, count))]
     real = await user.app.index.embed([text.casefold() for text in texts[:EMBEDDED]])
-    vectors, began = _with_blends(real), now() - timedelta(seconds=count)
+    await store(user, texts, _with_blends(real))
+
+
+async def store(user: Workspace, texts: list[str], vectors: Iterator[np.ndarray]) -> None:
+    """Oldest first."""
+    began = now() - timedelta(seconds=len(texts))
 
     def insert(db: sa.Connection, owner: str, start: int) -> None:
         memories, cues = [], []
@@ -66,7 +71,7 @@ async def fill(user: Workspace, count: int) -> None:
         db.execute(schema.memories.insert(), memories)
         db.execute(schema.cues.insert(), cues)
 
-    for start in range(0, count, ROWS_A_COMMIT):
+    for start in range(0, len(texts), ROWS_A_COMMIT):
         await user.app.store.write(insert, user.owner, start)
 
 

@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import shutil
 import time
 from collections.abc import Callable
 from functools import partial
@@ -27,6 +28,7 @@ from tests.support.scripted_model import ScriptedModel
 FEW, MANY = 10_000, 100_000
 ROUNDS, CALLS_A_ROUND, LEARNS_EVERY = 5, 40, 4
 COMPARED, NEAREST = 50, 5
+BUILT = harness.RESULTS / "many-memories"
 
 
 def in_turns(arms: dict[str, Callable[[int], object]], settle: Callable[[], None]) -> dict:
@@ -112,16 +114,26 @@ async def agreement(user: Workspace) -> float:
 
 
 async def prepare(home: Path) -> None:
+    shutil.rmtree(home, ignore_errors=True)
     async with App(load_settings(home=home)) as app:
         for size in (FEW, MANY):
             await fill(app.user(str(size)), size)
+    (home / "built").touch()
+
+
+async def compare_with_a_scan(home: Path) -> None:
+    async with App(load_settings(home=home)) as app:
+        await app.index.load(app.report)
         print(f"Nearest {NEAREST} as by a full scan: {await agreement(app.user(str(MANY))):.1%}.")
 
 
 def main() -> None:
     argparse.ArgumentParser(description=__doc__).parse_args()
+    if not (BUILT / "built").exists():
+        asyncio.run(prepare(BUILT))
     with TemporaryDirectory() as folder:
-        asyncio.run(prepare(home := Path(folder)))
+        home = shutil.copytree(BUILT, Path(folder) / "home")  # The calls add to it.
+        asyncio.run(compare_with_a_scan(home))
         samples = wrapping(home, 0) | wrapping(home, 100) | recalling(home)
         close_apps()
     rows = [

@@ -46,6 +46,17 @@ async def test_rare_words_choose_the_passages_and_all_words_score_them(user, mak
     assert await found(user, "overdue invoice") == ["bill.md"]
 
 
+async def test_a_word_that_fills_only_the_oldest_files_is_not_taken_for_common(
+    user, make_large, monkeypatch
+):
+    await upload(user, {f"old{number}.md": "Egrets report." for number in range(3)})
+    await upload(user, FILES)
+    make_large()
+    monkeypatch.setattr(rare_words, "SAMPLE", 2)
+    scores = await user.app.store.read(rare_words.best, ['"otters"', '"egrets"'], 3, 2)
+    assert set(scores) == {1, 2}
+
+
 async def test_a_large_neighbour_neither_shows_nor_crowds_out(user, make_large):
     make_large()
     await upload(user.app.user("bob"), FILES)

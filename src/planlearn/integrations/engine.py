@@ -56,6 +56,8 @@ class Engine:
             return await work(app.user(user))
 
         # With the caller's context, our graph would take itself for a part of their LangGraph.
+        if threading.current_thread() is self._thread:
+            return await self.loop.create_task(with_workspace(), context=Context())
         future = Context().run(asyncio.run_coroutine_threadsafe, with_workspace(), self.loop)
         return await asyncio.wrap_future(future)
 

@@ -24,7 +24,7 @@ Floats = NDArray[np.float32]
 Ids = NDArray[np.int64]
 InScope = Callable[[Ids], NDArray[np.bool_]]
 
-LARGE, SHORTLIST = 20_000, 1000
+LARGE, SHORTLIST = 20_000, 500
 """Of more vectors than the first, their signs choose the second that are compared in full."""
 
 

@@ -10,10 +10,14 @@ LARGE = 20_000
 """Up to so many passages, all are scored."""
 SCORED = 1000
 """Past that, about so many."""
+COUNTED = 30_000
+"""To weigh a word, FTS5 counts the passages that have it. The commonest words are left out, so
+that it counts about so many in all."""
+SAMPLE = 250
 
-_SIZE = "SELECT (SELECT count(*) FROM passages), (SELECT max(id) FROM passages)"
+_LAST_ID_IF_LARGE = "SELECT (SELECT max(id) FROM passages) FROM passages LIMIT 1 OFFSET ?"
 _FIRST = """SELECT count(*), max(rowid)
-    FROM (SELECT rowid FROM passage_index WHERE passage_index MATCH ? LIMIT ?)"""
+    FROM (SELECT rowid FROM passage_index WHERE passage_index MATCH ? AND rowid > ? LIMIT ?)"""
 _BEST = """SELECT rowid, -bm25(passage_index, ?, 1.0) AS score
     FROM passage_index WHERE passage_index MATCH ? ORDER BY score DESC, rowid LIMIT ?"""
 
@@ -22,12 +26,12 @@ def best(
     db: sa.Connection, phrases: list[str], label_weight: float, limit: int
 ) -> dict[int, float]:
     """The scores of the best, whoever owns them. Empty for an index that is not large."""
-    size, last_id = db.exec_driver_sql(_SIZE).one()
-    if size <= LARGE:
+    if (last_id := db.exec_driver_sql(_LAST_ID_IF_LARGE, (LARGE,)).scalar()) is None:
         return {}
-    rare = _rarest({phrase: _spread(db, phrase, last_id) for phrase in phrases}, limit)
+    spread = {phrase: _spread(db, phrase, last_id) for phrase in phrases}
+    rare = _rarest(spread, limit, SCORED)
     queries = [f"({' OR '.join(rare)})"]
-    if common := [phrase for phrase in phrases if phrase not in rare]:
+    if common := _rarest(spread, limit, COUNTED)[len(rare) :]:
         # FTS5 has no optional words. The first query is for passages that have none of these.
         queries.append(f"{queries[0]} AND ({' OR '.join(common)})")
     scores: dict[int, float] = {}
@@ -37,15 +41,22 @@ def best(
 
 
 def _spread(db: sa.Connection, phrase: str, last_id: int) -> float:
-    """How many passages have it. Of many, that is judged by how soon the first ones come."""
-    count, reached = db.exec_driver_sql(_FIRST, (phrase, SCORED)).one()
-    return float(count if count < SCORED else count * last_id / reached)
+    """How many passages have it. Of many, that is judged by how close together they come, in two
+    places, since a word may fill one folder and be in no other."""
+    count, reached = db.exec_driver_sql(_FIRST, (phrase, 0, SAMPLE)).one()
+    if count < SAMPLE or reached == last_id:
+        return float(count)
+    middle = (reached + last_id) // 2
+    more, further = db.exec_driver_sql(_FIRST, (phrase, middle, SAMPLE)).one()
+    density = min(count / reached, more / ((last_id if more < SAMPLE else further) - middle))
+    return float(count + density * (last_id - reached))
 
 
-def _rarest(spread: dict[str, float], at_least: int) -> list[str]:
+def _rarest(spread: dict[str, float], at_least: int, at_most: int) -> list[str]:
+    """The rarest first, until together they are in so many passages."""
     chosen, having = [], 0.0
     for phrase in sorted(spread, key=spread.__getitem__):
-        if having >= at_least and having + spread[phrase] > SCORED:
+        if having >= at_least and having + spread[phrase] > at_most:
             break
         chosen.append(phrase)
         having += spread[phrase]

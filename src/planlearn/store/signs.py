@@ -23,4 +23,7 @@ def shortlist(signs: Signs, query: NDArray[np.float32], rows: Rows, size: int) -
     apart = np.zeros(len(signs), np.uint16)
     for column, word in zip(signs.T, signs_of(query[None])[0], strict=True):
         apart += np.bitwise_count(column ^ word)
-    return rows[np.argpartition(apart[rows], size)[:size]]
+    apart = apart[rows]
+    # Several times quicker than `argpartition`, which has no vector code for such small numbers.
+    near = np.flatnonzero(apart <= np.partition(apart, size)[size])
+    return rows[near[np.argsort(apart[near], kind="stable")[:size]]]

@@ -11,6 +11,8 @@ from filelock import FileLock
 from planlearn.core.errors import PlanlearnError
 
 BUSY_SECONDS = 60
+# The cache is in KiB, and holds what a search of a large library reads.
+PRAGMAS = ("foreign_keys = ON", "synchronous = NORMAL", "secure_delete = ON", "cache_size = -16000")
 
 
 class Sqlite:
@@ -25,7 +27,7 @@ class Sqlite:
 
     def connect(self) -> sqlite3.Connection:
         db = sqlite3.connect(self.path, BUSY_SECONDS, isolation_level=None, check_same_thread=False)
-        for pragma in ("foreign_keys = ON", "synchronous = NORMAL", "secure_delete = ON"):
+        for pragma in PRAGMAS:
             db.execute(f"PRAGMA {pragma}")
         return db
 
