@@ -1,0 +1,57 @@
+"""The tables as they are today. Every change here needs a migration."""
+
+from planlearn.store.schema.access import admissions, quotas, sessions, tokens
+from planlearn.store.schema.columns import metadata
+from planlearn.store.schema.filling import cells, grid_definitions, grids
+from planlearn.store.schema.learning import (
+    cues,
+    insights,
+    learning_settings,
+    memories,
+    outings,
+    revisions,
+    sightings,
+)
+from planlearn.store.schema.library import (
+    documents,
+    originals,
+    passages,
+    roots,
+    sheets,
+    sources,
+    texts,
+    vectors,
+)
+from planlearn.store.schema.running import cited_texts, events, runs
+
+REVISION = "0007"
+
+__all__ = [
+    "REVISION",
+    "admissions",
+    "cells",
+    "cited_texts",
+    "cues",
+    "documents",
+    "events",
+    "grid_definitions",
+    "grids",
+    "insights",
+    "learning_settings",
+    "memories",
+    "metadata",
+    "originals",
+    "outings",
+    "passages",
+    "quotas",
+    "revisions",
+    "roots",
+    "runs",
+    "sessions",
+    "sheets",
+    "sightings",
+    "sources",
+    "texts",
+    "tokens",
+    "vectors",
+]
