@@ -40,6 +40,11 @@ async def test_an_ambiguous_cell_is_settled_by_others_or_reported(load, content,
     assert (rows[0][0], "ambiguous" in said(table)) == (first, is_doubted)
 
 
+async def test_full_width_letters_and_digits_are_the_plain_ones(load):
+    _, rows = await load("office,amount\nOslo,1\nＯｓｌｏ,２．５\n")
+    assert rows == [["Oslo", 1], ["Oslo", 2.5]]
+
+
 async def test_the_whole_column_is_checked_and_long_text_is_capped(load, user):
     lines = [f"{n},{n},01/02/2025,{n}" for n in range(1, 2600)] + ["007,2.5,01/31/2025,about 9"]
     table, rows = await load("\n".join(["code,size,day,count", *lines]))

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
+from string import ascii_letters, digits
 from typing import NamedTuple
 
 from planlearn.library.readers.reading import UnreadableError
@@ -16,9 +17,8 @@ SAMPLE_ROWS = 200
 MAX_CELL_CHARS = 1_000_000
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n|\Z)")
-_PLAIN = str.maketrans(
-    "\u00a0\u202f\u2009−０１２３４５６７８９．％", "   -0123456789.%", "\u200b\ufeff"
-)
+_FULL_WIDTH = {ord(sign) + 0xFEE0: ord(sign) for sign in ascii_letters + digits + ".%"}
+_PLAIN = str.maketrans("\u00a0\u202f\u2009−", "   -", "\u200b\ufeff") | _FULL_WIDTH
 _UNPLAIN = re.compile(f"[{''.join(map(chr, _PLAIN))}]")
 
 
