@@ -1,7 +1,7 @@
 """Finding passages: by keyword, by document, and their vectors."""
 
 from collections.abc import Iterable, Sequence, Set
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import chain
 from typing import Any
 
@@ -17,7 +17,13 @@ SCOPES_KEPT = 64
 """A search's statements are kept for so many, since building one takes longer than running it."""
 
 _PASSAGES = (
-    sa.select(passages, sources.c.name, documents.c.title, documents.c.dated, documents.c.version)
+    sa.select(  # In the order of Passage's fields.
+        *passages.c["id", "document_id", "source_id"],
+        sources.c.name,
+        *documents.c["title", "dated", "version"],
+        *passages.c["heading", "locator", "line", "start"],
+        *passages.c["section_start", "section_end", "text", "header"],
+    )
     .join_from(passages, documents)
     .join(sources, sources.c.id == passages.c.source_id)
     .order_by(passages.c.id)
@@ -136,6 +142,7 @@ def _cached(scope: Scope) -> sa.Select[Any]:
     return sa.select(passage.c.id).where(passage.c.source_id.in_(hidden))
 
 
+@cache
 def _unembedded(embedder: str) -> sa.ColumnElement[bool]:
     return ~sa.exists().where(vectors.c.passage_id == passages.c.id, vectors.c.embedder == embedder)
 
@@ -146,20 +153,7 @@ def _select(
     return [_passage(row) for row in db.execute(_PASSAGES.where(condition).limit(limit))]
 
 
-def _passage(row: sa.Row[Any]) -> Passage:
-    return Passage(
-        id=row.id,
-        document_id=row.document_id,
-        source_id=row.source_id,
-        source=row.name,
-        title=row.title,
-        dated=row.dated,
-        version=row.version,
-        heading=row.heading,
-        locator=row.locator,
-        line=row.line,
-        start=row.start,
-        section=Span(row.section_start, row.section_end),
-        text=row.text,
-        header=row.header,
-    )
+def _passage(row: Sequence[Any]) -> Passage:
+    """By position, since reading a row by name takes longer than the query did."""
+    fields: list[Any] = [*row[:-4], Span(*row[-4:-2]), *row[-2:]]
+    return Passage(*fields)
