@@ -11,6 +11,8 @@ from filelock import FileLock
 from planlearn.core.errors import PlanlearnError
 
 BUSY_SECONDS = 60
+CONNECTIONS_KEPT = 12
+"""Enough for a run's parallel steps. A new one must read the whole schema first."""
 # The cache is in KiB, and holds what a search of a large library reads.
 PRAGMAS = ("foreign_keys = ON", "synchronous = NORMAL", "secure_delete = ON", "cache_size = -16000")
 
@@ -22,7 +24,12 @@ class Sqlite:
         self.path = path
         self.name = str(path)
         self._engine = sa.create_engine(
-            "sqlite://", creator=self.connect, poolclass=sa.QueuePool, max_overflow=-1
+            "sqlite://",
+            creator=self.connect,
+            poolclass=sa.QueuePool,
+            pool_size=CONNECTIONS_KEPT,
+            max_overflow=-1,
+            pool_use_lifo=True,
         )
 
     def connect(self) -> sqlite3.Connection:
