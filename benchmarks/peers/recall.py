@@ -119,6 +119,7 @@ def main() -> None:
         arms = {"planlearn": partial(timed, lambda text: [m.text for m in memory.recall(text)])}
         for label, (name, variant) in PEERS.items():
             arms[label] = stack.enter_context(peer(name, variant, model))
+            arms[label]("Ready?")  # It fills its store first, which the next may share.
         arms["Embedding the query, alone"] = partial(timed, embed_only)
         samples = in_turns(arms, [*PLANTED.values()])
     ours, rows = median(one["ms"] for one in samples["planlearn"]), []
