@@ -8,7 +8,7 @@ from planlearn.memory.finder import Around
 from planlearn.store.cues import Floors
 
 BY_LIKENESS = 5
-FLOORS: Floors = {"fact": 0.25, "lesson": 0.25, "preference": 0.14}
+FLOORS: Floors = {"fact": 0.22, "lesson": 0.22, "preference": 0.14}
 """The least cosines. A preference is seldom close to what it bears on: an allergy, and dinner."""
 SCOPE_CHARS = 100
 HEADING = "What this user has told you before. Follow it, unless they now say otherwise:"
