@@ -13,14 +13,14 @@ import time
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
-from statistics import mean, median, quantiles
+from statistics import mean
 from typing import NamedTuple
 from unittest.mock import patch
 
 import numpy as np
 import sqlalchemy as sa
 
-from benchmarks import harness
+from benchmarks import harness, timing
 from benchmarks.recall import K, stock
 from planlearn.app import App, Workspace
 from planlearn.core.settings import load_settings
@@ -80,16 +80,13 @@ async def build(corpus: Path) -> None:
     (HOME / "built").touch()
 
 
-async def timed(user: Workspace, questions: list[str]) -> tuple[list[object], list[set[int]]]:
-    ms, cpu_ms, found = [], [], []
+async def timed(user: Workspace, questions: list[str]) -> tuple[list[str], list[set[int]]]:
+    timings, found = [], []
     for question in questions:
-        wall, cpu = time.perf_counter(), time.process_time()
-        hits = await user.search(question, K)
-        ms.append(1000 * (time.perf_counter() - wall))
-        cpu_ms.append(1000 * (time.process_time() - cpu))
+        stop, hits = timing.stopwatch(), await user.search(question, K)
+        timings.append(stop())
         found.append({hit.passage.id for hit in hits})
-    figures = (median(ms), median(cpu_ms), quantiles(ms, n=20)[-1])
-    return [f"{figure:.1f}" for figure in figures], found
+    return timing.figures(timings), found
 
 
 async def measure(questions: list[str]) -> None:
@@ -102,7 +99,7 @@ async def measure(questions: list[str]) -> None:
             slow_figures, exact = await timed(user, questions)
     same = mean(len(one & other) / K for one, other in zip(found, exact, strict=True))
     harness.print_table(
-        [f"{COUNT:,} passages", "p50 ms", "Of CPU", "p95 ms", f"Same first {K}"],
+        [f"{COUNT:,} passages", *timing.HEADINGS, f"Same first {K}"],
         [["`search`", *figures, f"{same:.1%}"], ["Scoring every passage", *slow_figures, ""]],
     )
 

@@ -8,7 +8,6 @@ from collections.abc import Callable
 from functools import partial
 from itertools import count
 from pathlib import Path
-from statistics import median, quantiles
 from tempfile import TemporaryDirectory
 
 import numpy as np
@@ -16,6 +15,7 @@ from openai import OpenAI
 
 from benchmarks import harness
 from benchmarks.many_memories import ASKS_FOR_OLDEST, OLDEST, fill, question, statement
+from benchmarks.timing import HEADINGS, Timing, figures, timed
 from planlearn import Memory
 from planlearn.app import App, Workspace
 from planlearn.core.settings import load_settings
@@ -32,19 +32,17 @@ BUILT = harness.RESULTS / "many-memories"
 
 
 def in_turns(arms: dict[str, Callable[[int], object]], settle: Callable[[], None]) -> dict:
-    """Milliseconds by arm. What one arm left to do in the background is over before the next."""
-    samples: dict[str, list[float]] = {name: [] for name in arms}
+    """By arm. What one arm left to do in the background is over before the next."""
+    samples: dict[str, list[Timing]] = {name: [] for name in arms}
     for first in range(0, ROUNDS * CALLS_A_ROUND, CALLS_A_ROUND):
         for name, action in arms.items():
             for number in range(first, first + CALLS_A_ROUND):
-                started = time.perf_counter()
-                action(number)
-                samples[name].append(1000 * (time.perf_counter() - started))
+                samples[name].append(timed(partial(action, number))[0])
             settle()
     return samples
 
 
-def wrapping(home: Path, model_ms: int) -> dict[str, list[float]]:
+def wrapping(home: Path, model_ms: int) -> dict[str, list[Timing]]:
     model, memory = ScriptedModel(), Memory(str(FEW), home=home)
     model.replies[""], before = replying(), len(memory.all())
     model.intercept = lambda _call: time.sleep(model_ms / 1000)
@@ -69,7 +67,7 @@ def wrapping(home: Path, model_ms: int) -> dict[str, list[float]]:
     return samples
 
 
-def recalling(home: Path) -> dict[str, list[float]]:
+def recalling(home: Path) -> dict[str, list[Timing]]:
     settings, fresh = load_settings(home=home), count(int(time.time()))
 
     def on_engine(size: int, work: Callable, number: int) -> object:
@@ -136,11 +134,7 @@ def main() -> None:
         asyncio.run(compare_with_a_scan(home))
         samples = wrapping(home, 0) | wrapping(home, 100) | recalling(home)
         close_apps()
-    rows = [
-        [name, len(ms), f"{median(ms):.1f}", f"{quantiles(ms, n=20)[-1]:.1f}"]
-        for name, ms in samples.items()
-    ]
-    harness.print_table(["", "Samples", "p50 ms", "p95 ms"], rows)
+    harness.print_table(["", *HEADINGS], [[name, *figures(ms)] for name, ms in samples.items()])
 
 
 if __name__ == "__main__":

@@ -105,8 +105,8 @@ class Finder:
         fits: Callable[[Memory], bool],
         enough: int,
     ) -> Around:
-        """The nearest that fit, and all else that a wrapped call needs, in one visit. If there
-        are `enough`, there are no fewer."""
+        """The nearest that fit, and all else that a wrapped call needs, in one visit. It looks
+        further down while it has fewer than `enough`."""
 
         def load(db: sa.Connection, rank: Rank, is_behind: bool) -> Around:
             standing = cues.standing(db, owner, STANDING_PREFERENCES)
