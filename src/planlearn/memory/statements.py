@@ -54,7 +54,7 @@ _A_SETTING = re.compile(
 """Has one value, so any word that follows is that value, and does not describe it."""
 _KIN = re.compile(
     r"(?:\b(?:grand|step)?(?:son|daughter|child|mother|father)|\b(?:kid|baby|wife|husband|m[ou]m"
-    r"|dad|brother|sister|friend|dog|cat))$",
+    r"|dad|brother|sister|friend))$",
     re.IGNORECASE,
 )
 _WISH = re.compile(
