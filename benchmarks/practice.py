@@ -1,10 +1,9 @@
 """What practice is worth on other questions.
 
-It learns from DATA/learn.jsonl with the right answers as feedback, and asks DATA/SPLIT.jsonl with a
-paused copy of that memory. Then it practises the failures, and asks again.
+It learns from DATA/learn.jsonl with the right answers as feedback, and practises the failures.
+Then it asks DATA/SPLIT.jsonl with paused copies of the memory from before the practice and after.
 """
 
-import argparse
 import asyncio
 from collections import Counter
 from pathlib import Path
@@ -15,23 +14,21 @@ from planlearn.app import Workspace
 from planlearn.core.budget import Budget, Usage
 from planlearn.core.practice import Practised
 from planlearn.core.run import RunOptions
-from planlearn.evals.comparison import Result, compare
+from planlearn.evals.comparison import compare
 from planlearn.evals.evaluation import answer_all, teach
 from planlearn.evals.practice import practise
 
 NO_HURRY = Budget(max_seconds=86_400, max_tokens=5_000_000)
 
 
-async def asked_with(
-    user: Workspace, learner: Workspace, arm: str, options: argparse.Namespace
-) -> list[Result]:
-    """An arm that has begun keeps the memory that it began with."""
-    copy = await user.sandbox(f"{options.name} {arm}")
+async def as_it_is(user: Workspace, learner: Workspace, name: str) -> Workspace:
+    """A paused copy of the learner's memory. One that was made before is kept as it was."""
+    copy = await user.sandbox(name)
     if not await copy.runs(1):
         await copy.memory.import_((await learner.memory.export()).encode())
         await copy.memory.change_settings(paused=True)
-    questions = harness.questions_in(options.data / f"{options.split}.jsonl")[: options.limit]
-    return await answer_all(copy, arm, questions, RunOptions())
+        await copy.ask("Hello")  # A sandbox with no run counts as unused.
+    return copy
 
 
 async def main() -> None:
@@ -43,13 +40,16 @@ async def main() -> None:
     arguments.add_argument("--name", default="practice", help="another name starts afresh")
     options = arguments.parse_args()
     to_learn = harness.questions_in(options.data / "learn.jsonl")[: options.learn]
+    questions = harness.questions_in(options.data / f"{options.split}.jsonl")[: options.limit]
     async with harness.open_app(options) as app:
         user = await reader_of(app, options.data)
         learner = await user.sandbox(options.name)
         await teach(learner, to_learn, RunOptions(), feedback=True)
-        before = await asked_with(user, learner, "before", options)
+        unpractised = await as_it_is(user, learner, f"{options.name} before")
         await practise(learner, NO_HURRY, len(to_learn))
-        after = await asked_with(user, learner, "after", options)
+        improved = await as_it_is(user, learner, f"{options.name} after")
+        before = await answer_all(unpractised, "Before", questions, RunOptions())
+        after = await answer_all(improved, "After", questions, RunOptions())
         runs = await learner.runs(10 * len(to_learn))
     practised = [Practised.of(run) for run in runs if run.options.practice]
     found, cost = compare(after, before), sum((one.usage for one in practised), Usage())
