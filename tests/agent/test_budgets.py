@@ -3,6 +3,8 @@ import json
 import pytest
 
 from planlearn.core.budget import Budget
+from planlearn.core.events import StageEntered
+from planlearn.core.run import Run
 from tests.support.plans import OFFICE, fee, written
 from tests.support.scripted_model import DEFAULTS, completion
 
@@ -57,3 +59,11 @@ async def test_the_time_budget_ends_a_call_that_hangs(stocked, model):
     release.set()
     assert run.status == "partial"
     assert "0.5 seconds" in run.answer
+
+
+async def test_a_run_that_died_while_planning_does_not_recall_twice(stocked):
+    await stocked.submit(died := Run(task=TASK, stage="plan"))
+    assert (await stocked.execute(died.id)).short_answer == "Lisbon"
+    happened = [event.data for event in await stocked.events(died.id)]
+    stages = [one.stage for one in happened if isinstance(one, StageEntered)]
+    assert stages == ["plan", "execute", "evaluate", "learn"]

@@ -143,6 +143,13 @@ async def test_a_note_that_defines_the_answer_does_not_rewrite_the_task(stocked,
     assert not any("Lumo" in call.prompt for call in model.called("WrittenPlan"))
 
 
+async def test_practice_towards_a_correction_that_was_withdrawn_is_cancelled(wrong, stocked):
+    (begun,) = await stocked.practice.due()
+    await stocked.submit(begun)
+    await stocked.feedback(wrong.id, Feedback(verdict="good"))
+    assert (await stocked.run(begun.id)).status == "cancelled"
+
+
 async def test_a_task_that_was_interrupted_is_taken_up_again(wrong, open_user):
     teacher = open_user(planner_model="gpt-4.1")
     (begun,) = await teacher.practice.due()

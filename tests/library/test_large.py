@@ -35,7 +35,10 @@ def make_large(monkeypatch):
     return make
 
 
-async def test_rare_words_choose_the_passages_and_all_words_score_them(user, make_large):
+async def test_rare_words_choose_the_passages_and_all_words_score_them(
+    user, make_large, monkeypatch
+):
+    monkeypatch.setattr(rare_words, "COUNTED", 4)
     await upload(user, FILES)
     asked = (passages.matching, Scope(user.owner), ["report", "herons"], [], 1)
     exact = await user.app.store.read(*asked)

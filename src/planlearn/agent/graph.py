@@ -6,14 +6,14 @@
 
 A run's state is in the store, not in the graph. Each stage skips what is already committed there,
 so entering one again repeats nothing. The graph is therefore checkpointed only when it stops, and
-after a crash it is simply gone through from the top.
+after a crash it is entered at the stage that the run last committed.
 
 A stage that needs a person goes to `wait`, which interrupts the graph. After the reply, which is in
 the store too, that stage is entered again.
 """
 
 from collections.abc import Awaitable, Callable
-from typing import Any, TypedDict
+from typing import Any, TypedDict, get_args
 
 from langchain_core.runnables import RunnableConfig
 from langgraph.graph import END, START, StateGraph
@@ -40,7 +40,7 @@ Work = Callable[[Session], Awaitable[bool | None]]
 
 class State(TypedDict):
     back_to: str
-    """The node that last needed a person."""
+    """The node to go on from: the run's stage, or the node that last needed a person."""
 
 
 def build() -> StateGraph[State, Session]:
@@ -51,7 +51,7 @@ def build() -> StateGraph[State, Session]:
         node = _node(name, work, stage, then, or_else or then)
         graph.add_node(name, node, destinations=(then, or_else or then, "wait"))
 
-    graph.add_edge(START, "recall")
+    graph.add_conditional_edges(START, _entrance, list(get_args(Stage)))
     add("recall", _recall_unless_answered, "recall", then="plan", or_else="learn")
     add("plan", plan, "plan", then="review", or_else="learn")
     add("review", review, None, then="execute")
@@ -63,15 +63,19 @@ def build() -> StateGraph[State, Session]:
 
 
 async def run_graph(session: Session) -> Request | None:
-    """Go on from the run's checkpoint, or from the start if it has none. Gives what the run needs
+    """Go on from the run's checkpoint, or from its stage if it has none. Gives what the run needs
     from its person, if it stopped for that."""
     config: RunnableConfig = {"configurable": {"thread_id": session.run.id}}
     checkpoints = Checkpoints(session)
-    start = None if await checkpoints.take(config) else State(back_to="")
+    start = None if await checkpoints.take(config) else State(back_to=session.run.stage or "recall")
     graph = _GRAPH.copy({"checkpointer": checkpoints})
     with tracing_context(enabled=False):  # LangSmith would turn itself on from the environment.
         await graph.ainvoke(start, config, context=session, durability="exit")
     return next(iter(session.requests), None)
+
+
+async def _entrance(state: State) -> str:
+    return state["back_to"]
 
 
 def _node(name: str, work: Work, stage: Stage | None, then: str, or_else: str) -> Any:

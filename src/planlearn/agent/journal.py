@@ -69,7 +69,12 @@ class Journal:
         written = asyncio.wrap_future(self._writer.submit(write))
         # Whoever waits may be cancelled. The write still happens, and its error is then nobody's.
         written.add_done_callback(lambda done: done.cancelled() or done.exception())
-        for event in await asyncio.shield(written):
+        try:
+            events = await asyncio.shield(written)
+        except PlanlearnError:
+            self._notes = [*notes, *self._notes]
+            raise
+        for event in events:
             self._listener(event)
 
     def note(self, *payloads: Payload) -> None:

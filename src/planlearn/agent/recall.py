@@ -80,7 +80,7 @@ def _fit_to_show(run: Run, found: list[Memory]) -> list[Memory]:
 def _put_in_definitions(session: Session, anchored: list[Memory]) -> list[Memory]:
     """After "Our carrier is Lumo", a task about our carrier is one about Lumo."""
     run, used = session.run, []
-    for memory in anchored:
+    for memory in sorted(anchored, key=lambda memory: memory.stated_at, reverse=True):
         subject, value = Statement(memory.text).definition or ("", "")
         if memory.kind != "fact" or not subject or value[0].islower() or _IS_A_VERB.match(subject):
             continue

@@ -3,7 +3,7 @@
 import sqlalchemy as sa
 
 from planlearn.core.memory import Memory
-from planlearn.core.run import Feedback, Run
+from planlearn.core.run import UNFINISHED, Feedback, Run
 from planlearn.core.scoring import would_accept
 from planlearn.memory import lessons, wrapped
 from planlearn.memory.record import keep, recount, take_back
@@ -50,7 +50,11 @@ def _reconsider_practice(db: sa.Connection, owner: str, run: Run, feedback: Feed
     right = feedback.answer or (run.short_answer if feedback.verdict == "good" else None)
     for run_id in erasure.runs_with(db, owner, run.id):
         other = runs.get(db, owner, run_id)
-        if other.options.practice and other.short_answer and not other.feedback:
+        if (exercise := other.options.practice) is None or other.feedback:
+            continue
+        if other.status in UNFINISHED and exercise.right != right:
+            runs.cancel(db, owner, run_id)
+        elif other.short_answer:
             holds = would_accept(other.short_answer, [right]) if right else None
             for memory in memories.with_ids(db, owner, outings.confirm(db, owner, run_id, holds)):
                 recount(db, owner, memory, other)

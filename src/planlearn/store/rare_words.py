@@ -13,6 +13,8 @@ SCORED = 1000
 COUNTED = 30_000
 """To weigh a word, FTS5 counts the passages that have it. The commonest words are left out, so
 that it counts about so many in all."""
+ALWAYS_COUNTED = 3
+"""Words. In a short query each one matters, however common."""
 SAMPLE = 250
 
 _LAST_ID_IF_LARGE = "SELECT (SELECT max(id) FROM passages) FROM passages LIMIT 1 OFFSET ?"
@@ -31,7 +33,8 @@ def best(
     spread = {phrase: _spread(db, phrase, last_id) for phrase in phrases}
     rare = _rarest(spread, limit, SCORED)
     queries = [f"({' OR '.join(rare)})"]
-    if common := _rarest(spread, limit, COUNTED)[len(rare) :]:
+    counted = max(len(_rarest(spread, limit, COUNTED)), ALWAYS_COUNTED)
+    if common := sorted(spread, key=spread.__getitem__)[len(rare) : counted]:
         # FTS5 has no optional words. The first query is for passages that have none of these.
         queries.append(f"{queries[0]} AND ({' OR '.join(common)})")
     scores: dict[int, float] = {}
