@@ -1,7 +1,5 @@
 """One search, and the six policies on it."""
 
-from math import log
-
 import pytest
 
 from planlearn import tool
@@ -13,7 +11,7 @@ from planlearn.core.requests import Reply
 from planlearn.core.run import Feedback
 from planlearn.core.settings import load_settings
 from tests.support.plans import OFFICE, fee, lookup, written
-from tests.support.scripted_model import Raw, completion, error, reading
+from tests.support.scripted_model import error, leaning, reading
 
 OWNER = lookup("Northwind", "Who is the account owner for Northwind?", "name")
 FEE = "What is the annual fee for {}?"
@@ -24,11 +22,7 @@ def office(of="{s1}"):
 
 
 def odds(yes):
-    """A small model's ruling, with the probability that it gave each word."""
-    options = [{"token": "yes", "logprob": log(yes)}, {"token": "no", "logprob": log(1 - yes)}]
-    body = completion('{"supported": "yes"}').body
-    body["choices"][0]["logprobs"] = {"content": [{"top_logprobs": options}]}
-    return Raw(200, body)
+    return leaning({"supported": "yes"}, yes=yes, no=1 - yes)
 
 
 def approval(run):

@@ -10,6 +10,7 @@ import threading
 import time
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from math import log
 
 FACTS = {
     "account owner": ("Ines Prado", "Tomas Brandt", "Amara Okafor", "Mei Lindqvist"),
@@ -186,3 +187,11 @@ def _handler(model):
             pass
 
     return Handler
+
+
+def leaning(reply, **chances):
+    """A small model's reply, with the probability that it gave each word."""
+    options = [{"token": word, "logprob": log(chance)} for word, chance in chances.items()]
+    body = completion(json.dumps(reply)).body
+    body["choices"][0]["logprobs"] = {"content": [{"top_logprobs": options}]}
+    return Raw(200, body)

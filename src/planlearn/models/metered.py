@@ -56,6 +56,11 @@ class Said(Generic[Shape]):
     value: Shape
     odds: dict[str, float]
 
+    def chance_of(self, word: str, against: str) -> float | None:
+        """How far the model leant to one word of two. None if its server does not tell."""
+        one, other = self.odds.get(word, 0.0), self.odds.get(against, 0.0)
+        return round(one / (one + other), 2) if one + other else None
+
 
 @dataclass
 class MeteredModel:

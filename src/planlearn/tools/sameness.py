@@ -13,6 +13,8 @@ from planlearn.tools.tool import Context
 
 NEAR = 0.55
 """The least cosine between two names for it to be worth asking whether they are the same."""
+SURE = 0.6
+"""A small model leans a little towards "same" for any two things of a kind, such as two cities."""
 
 
 class Sameness(BaseModel):
@@ -22,8 +24,10 @@ class Sameness(BaseModel):
 async def is_same(context: Context, first: str, second: str) -> bool:
     if (same := same_value(first, second)) is not None:
         return same
-    said = await context.model.ask(prompts.render("same", first=first, second=second), Sameness, 20)
-    return said.value.answer == "same"
+    messages = prompts.render("same", first=first, second=second)
+    said = await context.model.ask(messages, Sameness, 20, with_odds=not context.profile.reasons)
+    chance = said.chance_of("same", against="different")
+    return said.value.answer == "same" if chance is None else chance >= SURE
 
 
 async def in_the_words_of(context: Context, answer: str, passage: Passage) -> str | None:

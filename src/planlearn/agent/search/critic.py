@@ -51,8 +51,8 @@ async def _confidence_in(model: MeteredModel, question: str, outcome: Outcome) -
     messages = prompt(quotes=fitting(quotes, model.room(prompt(quotes=[]), RULING_TOKENS)))
     is_small = not model.model.profile.reasons
     said = await model.ask(messages, Ruling, RULING_TOKENS, with_odds=is_small)
-    yes, no = said.odds.get("yes", 0.0), said.odds.get("no", 0.0)
-    return round(yes / (yes + no), 2) if yes + no else float(said.value.supported == "yes")
+    chance = said.chance_of("yes", against="no")
+    return float(said.value.supported == "yes") if chance is None else chance
 
 
 async def gaps_in(session: Session, draft: str) -> list[str]:
