@@ -34,7 +34,8 @@ def main(arguments: list[str]) -> int:
     # Ctrl-C reaches the command itself, which stops cleanly and says how to go on.
     signal.signal(signal.SIGINT, lambda *_: None)
     if arguments[:1] == ["test"]:
-        return subprocess.call([*uv_run, "pytest", "-n", "2", *arguments[1:]], cwd=ROOT)
+        pytest = ["pytest", "-n", "2", "--dist", "worksteal"]
+        return subprocess.call([*uv_run, *pytest, *arguments[1:]], cwd=ROOT)
     return subprocess.call([*uv_run, "--no-dev", "planlearn", *arguments])
 
 
