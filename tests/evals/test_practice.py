@@ -156,3 +156,26 @@ async def test_a_task_that_was_interrupted_is_taken_up_again(wrong, open_user):
     await teacher.submit(begun)
     (task,) = (await practise(teacher, BUDGET, 10)).tasks
     assert (task.run_id, task.outcome) == (begun.id, "learned")
+
+
+async def test_a_step_that_practice_mended_is_mended_in_other_plans_too(strong, model):
+    def vague(name):
+        return lookup(name, f"Who looks after {name}?", "name")
+
+    reading = model.replies["Readings"]
+    model.replies["Readings"] = lambda call: (
+        {"entries": []} if "looks after" in call.prompt else reading(call)
+    )
+    model.replies["WrittenPlan"] = written(vague("Northwind"))
+    run = await strong.ask("Name our contact for Northwind", strategy="single")
+    await strong.feedback(run.id, Feedback(verdict="bad", answer="Ines Prado"))
+    model.replies["WrittenPlan"] = written(OWNER)
+    (pattern,) = (await practise(strong, BUDGET, 10)).learned
+
+    model.replies["WrittenPlan"] = written(vague("Halden"), OFFICE)
+    run = await strong.ask("Find the desk of whoever has Halden")
+    assert (run.short_answer, run.plan.branch.change) == ("Hamburg", "Do s1 as practised")
+
+    await strong.memory.forget(pattern.id)
+    model.replies["WrittenPlan"] = written(vague("Quillon"), OFFICE)
+    assert (await strong.ask("Where may I visit the Quillon people?")).status == "unanswered"

@@ -18,6 +18,7 @@ from planlearn.core.memory import Memory, Sighting, Teacher
 from planlearn.core.plan import Plan, strings_in
 from planlearn.core.run import Run, Status
 from planlearn.core.text import one_line, terms
+from planlearn.memory.detours import keep_detours
 from planlearn.memory.insights import note_failures, note_learned, note_reuse
 from planlearn.memory.lessons import from_recovery
 from planlearn.memory.patterns import make_pattern
@@ -57,6 +58,10 @@ def store_learning(
             helped = memory.pattern is None
             passed = True if helped and worked else None
             count_outing(db, owner, memory, run, recalled=True, answered=helped, passed=passed)
+    if run.options.practice:
+        won = [run.plan.pattern_id] if run.plan.pattern_id else [one.memory_id for one in learned]
+        for memory in memories.with_ids(db, owner, won[:1]):
+            keep_detours(db, owner, run, memory)
     note_sightings(db, owner, run, seen)
     note_failures(db, owner, run)
     taught = [memory.id for memory in reversed(memories.taught_by(db, owner, run.id))]

@@ -65,6 +65,9 @@ class Pattern(Record):
     success_criteria: list[str]
     outline: Args | None = None
     tool_versions: dict[str, int]
+    detours: dict[str, str] = Field(
+        default={}, description="By the digest of a lookup that went wrong, the step that did not."
+    )
 
     @property
     def angles(self) -> list[str]:

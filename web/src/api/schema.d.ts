@@ -2032,6 +2032,14 @@ export interface components {
             tool_versions: {
                 [key: string]: number;
             };
+            /**
+             * Detours
+             * @description By the digest of a lookup that went wrong, the step that did not.
+             * @default {}
+             */
+            detours: {
+                [key: string]: string;
+            };
         };
         /** PatternStep */
         PatternStep: {

@@ -50,6 +50,10 @@ async def reworded(model: MeteredModel, plan: Plan, lookups: Sequence[Step]) -> 
     return _with(plan, changed) if changed else None
 
 
+async def as_practised(plan: Plan, changed: Sequence[Step]) -> Plan:
+    return _with(plan, changed).model_copy(update={"origin": "adapted"})
+
+
 def _with(plan: Plan, changed: Sequence[Step]) -> Plan:
     by_id = {step.id: step for step in (*plan.top_steps, *changed)}
     steps = [Step(id=one.id, tool=one.tool, args=one.args, why=one.why) for one in by_id.values()]

@@ -13,10 +13,11 @@ from planlearn.agent.search.policies import Move, Policy
 from planlearn.agent.search.reuse import merged_into
 from planlearn.agent.session import Session
 from planlearn.core.plan import Plan, Step
+from planlearn.memory.detours import detoured
 from planlearn.memory.standing import chance
 from planlearn.memory.wording import split
 
-REPAIR, REREAD, STEP, WHOLE = 0.6, 0.5, 0.45, 0.2
+DETOUR, REPAIR, REREAD, STEP, WHOLE = 0.7, 0.6, 0.5, 0.45, 0.2
 """Priors, on the scale of a pattern's chance of a win. Untried, a pattern has 0.5."""
 SUSPECT = 0.35
 """How far a step must be doubted for another way to be tried."""
@@ -31,7 +32,7 @@ async def open_moves(session: Session, policy: Policy) -> list[Move]:
         moves += await _recalled(session)
     for plan in run.branches:
         if not (policy.merges and merged_into(plan, run.branches)):
-            moves += _onward(session, plan)
+            moves += [*_onward(session, plan), *await _detours(session, plan)]
     return [move for move in moves if move.kind in policy.moves and move.key not in run.moves_made]
 
 
@@ -51,6 +52,16 @@ async def _recalled(session: Session) -> list[Move]:
         async for fit in fitting_wordings(session, await session.anchored(session.run.goal))
         if fit.memory.id not in tried
     ]
+
+
+async def _detours(session: Session, plan: Plan) -> list[Move]:
+    failed = [step for step in plan.top_steps if step.status == "failed"]
+    if not (failed and session.run.options.memory):
+        return []
+    changed = await session.store.read(detoured, session.owner, failed)
+    make = partial(variants.as_practised, plan, changed)
+    move = Move("recall", plan, f"Do {_named(changed)} as practised", DETOUR, make)
+    return [move] if changed else []
 
 
 def _afresh(session: Session) -> Iterator[Move]:

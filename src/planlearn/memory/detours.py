@@ -1,0 +1,71 @@
+"""What practice changed in one step, kept so that any plan can try it when that step fails.
+
+A pattern serves only its own wordings, but the same lookup is in the plans of many.
+"""
+
+from contextlib import suppress
+
+import sqlalchemy as sa
+
+from planlearn.core.errors import NotFoundError
+from planlearn.core.memory import Memory, PatternStep
+from planlearn.core.plan import Step
+from planlearn.core.run import Run
+from planlearn.memory.identity import digest
+from planlearn.memory.record import revise
+from planlearn.store import memories, runs
+
+PATTERNS_SEARCHED = 500
+
+_SUBJECT = "\0"
+
+
+def keep_detours(db: sa.Connection, owner: str, run: Run, memory: Memory) -> None:
+    """For a practice run that reached the user's correction by this memory's pattern."""
+    exercise, pattern = run.options.practice, memory.pattern
+    if not (exercise and exercise.right and pattern):
+        return
+    with suppress(NotFoundError):  # The run that went wrong may have been deleted.
+        wrong = runs.get(db, owner, exercise.run_id).branches[0].top_steps
+        if [_about(step) for step in wrong] != [_about(step) for step in run.plan.top_steps]:
+            return  # It is another plan altogether, and no step stands for another.
+        found = {
+            _key(was): step.id
+            for was, step in zip(wrong, pattern.steps, strict=False)
+            if _question(was) and _question(step) and _key(was) != _key(step)
+        }
+        pattern = pattern.model_copy(update={"detours": pattern.detours | found})
+        revise(db, owner, memory, {"pattern": pattern})
+
+
+def detoured(db: sa.Connection, owner: str, failed: list[Step]) -> list[Step]:
+    """Those of the steps that practice found another way to do, done that way."""
+    known = {
+        key: step
+        for memory in reversed(memories.of_owner(db, owner, "pattern", PATTERNS_SEARCHED))
+        if memory.is_live and (pattern := memory.pattern)
+        for key, step_id in pattern.detours.items()
+        for step in pattern.steps
+        if step.id == step_id
+    }
+    return [
+        step.model_copy(update={"tool": way.tool, "args": step.args | {"question": question}})
+        for step in failed
+        if _question(step) and (way := known.get(_key(step)))
+        if (question := _question(way).replace(_SUBJECT, _about(step)))
+    ]
+
+
+def _about(step: Step | PatternStep) -> str:
+    return str(step.args.get("about", ""))
+
+
+def _question(step: Step | PatternStep) -> str:
+    """Without its subject. Empty unless that is all in it that varies from task to task."""
+    about, question = _about(step), str(step.args.get("question", ""))
+    general = question.replace(about, _SUBJECT) if about else ""
+    return general if _SUBJECT in general and "{" not in general else ""
+
+
+def _key(step: Step | PatternStep) -> str:
+    return digest(step.tool, _question(step).casefold())
