@@ -27,6 +27,7 @@ class Closeness(IntEnum):
     EXACT = 4
 
 
+@lru_cache(maxsize=2048)
 def without_qualifier(name: str) -> str:
     return _QUALIFIER.sub("", name).strip() or name
 
@@ -43,8 +44,9 @@ def name_terms(text: str) -> frozenset[str]:
 
 def closeness(name: str, passage: Passage) -> Closeness:
     wanted = name_terms(without_qualifier(name))
-    asked_years, titled_years = find_years(name), find_years(passage.title)
-    if not wanted or (asked_years and titled_years and not asked_years & titled_years):
+    asked_years = find_years(name)
+    titled_years = asked_years and find_years(passage.title)
+    if not wanted or (titled_years and not asked_years & titled_years):
         return Closeness.UNRELATED
     captions = [passage.title, *passage.heading.split(" > ")]
     if name_terms(name) in map(name_terms, captions):

@@ -130,6 +130,8 @@ class Passage:
 
     def _missing_header(self) -> str:
         """The lines of the header that the text does not begin with."""
+        if not self.header:
+            return ""
         top = self.text.partition("\n")[0]
         lines = self.header.splitlines()
         return "\n".join(line for line in lines if words(line) != words(top))

@@ -80,14 +80,23 @@ class RemoteModel:
         body = self._body(request, stream=on_text is not None)
         reply = Reply()
         try:
-            response = await self._client.chat.completions.create(model=self.name, **body)
-            if on_text and body.get("stream"):
+            # The SDK's typed method converts the request and the reply, which doubles a call's
+            # own time, and a reply is read as plain JSON here.
+            response: Any = await self._client.post(
+                "/chat/completions",
+                body={"model": self.name, **body},
+                options={"security": {"bearer_auth": True}},
+                cast_to=object,
+                stream="stream" in body,
+                stream_cls=openai.AsyncStream[object],
+            )
+            if on_text and "stream" in body:
                 async with response:
                     async for chunk in response:
-                        absorb(reply, chunk.model_dump(warnings=False))
+                        absorb(reply, chunk)
                         on_text(reply.text)
             else:
-                absorb(reply, response.model_dump(warnings=False))
+                absorb(reply, response)
         except openai.APIStatusError as error:
             raise self._explain(error, body) from None
         except openai.APIError as error:

@@ -2,7 +2,6 @@
 work on such a query is several times the database's."""
 
 import json
-import sqlite3
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any
@@ -31,11 +30,8 @@ class Direct:
             return db.execute(self._portable, values).all()
         sql, constants, converters = self._compiled
         values |= {name: convert(values[name]) for name, convert in converters.items()}
-        try:
-            (cursor := db.connection.cursor()).execute(sql, constants | values)
-            return cursor.fetchall()
-        except sqlite3.OperationalError as error:
-            raise sa.exc.OperationalError(sql, None, error) from error
+        (cursor := db.connection.cursor()).execute(sql, constants | values)
+        return cursor.fetchall()
 
     def mappings(self, db: sa.Connection, **values: object) -> list[dict[str, Any]]:
         found = [dict(zip(self._names, row, strict=True)) for row in self.rows(db, **values)]

@@ -43,10 +43,11 @@ class Sqlite:
         try:
             with self._engine.begin() as db:
                 # A reader that later writes can fail at once as busy, so writers lock up front.
-                db.exec_driver_sql("BEGIN IMMEDIATE" if write else "BEGIN")
+                db.connection.cursor().execute("BEGIN IMMEDIATE" if write else "BEGIN")
                 yield db
-        except sa.exc.OperationalError as error:
-            raise PlanlearnError(f"The database {self.path} failed: {error.orig}.") from error
+        except (sa.exc.OperationalError, sqlite3.OperationalError) as error:
+            cause = getattr(error, "orig", error)
+            raise PlanlearnError(f"The database {self.path} failed: {cause}.") from error
 
     def revision(self) -> str | None:
         if not self.path.exists():
