@@ -8,13 +8,15 @@ import sys
 
 from smolagents import LogLevel, OpenAIModel, ToolCallingAgent, tool
 
-MAX_STEPS = 6
+MAX_STEPS = 5
+"""No question needs more than four searches."""
 INSTRUCTIONS = (
     "Find every fact with `search`, one fact at a time, before you answer. Give the final answer "
     'in as few words as possible: a name, a place, a date, or "yes" or "no".'
 )
 url, key = sys.argv[1:]
 pipe, sys.stdout = sys.stdout, sys.stderr
+searched = set()
 
 
 @tool
@@ -24,6 +26,9 @@ def search(query: str) -> str:
     Args:
         query: What to look for.
     """
+    if query in searched:  # Or a small model reads the same passages until its steps run out.
+        return "You have already searched for that. Search for something else, or answer."
+    searched.add(query)
     print(json.dumps({"search": query}), file=pipe, flush=True)
     return json.loads(sys.stdin.readline())
 
@@ -61,6 +66,7 @@ agent = ToolCallingAgent(
     [search], model, instructions=INSTRUCTIONS, max_steps=MAX_STEPS, verbosity_level=LogLevel.OFF
 )
 while line := sys.stdin.readline():
+    searched.clear()
     result = agent.run(json.loads(line), return_full_result=True)
     tokens = agent.monitor.get_total_token_counts().total_tokens
     print(json.dumps({"answer": str(result.output), "tokens": tokens}), file=pipe, flush=True)

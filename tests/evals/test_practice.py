@@ -7,7 +7,7 @@ from planlearn.app import EXAMPLE_LIBRARY, App
 from planlearn.core.budget import Budget
 from planlearn.core.errors import ConflictError
 from planlearn.core.practice import BUDGET, may_be_right
-from planlearn.core.run import Exercise, Feedback
+from planlearn.core.run import Exercise, Feedback, Run
 from planlearn.core.settings import load_settings
 from planlearn.evals.practice import practise
 from tests.support.commands import cli, cli_json
@@ -154,6 +154,8 @@ async def test_a_task_that_was_interrupted_is_taken_up_again(wrong, open_user):
     teacher = open_user(planner_model="gpt-4.1")
     (begun,) = await teacher.practice.due()
     await teacher.submit(begun)
+    for number in range(60):
+        await teacher.submit(Run(task=f"A later task, number {number}"))
     (task,) = (await practise(teacher, BUDGET, 10)).tasks
     assert (task.run_id, task.outcome) == (begun.id, "learned")
 
@@ -175,6 +177,9 @@ async def test_a_step_that_practice_mended_is_mended_in_other_plans_too(strong, 
     model.replies["WrittenPlan"] = written(vague("Halden"), OFFICE)
     run = await strong.ask("Find the desk of whoever has Halden")
     assert (run.short_answer, run.plan.branch.change) == ("Hamburg", "Do s1 as practised")
+    assert pattern.id in run.memories_used
+    await strong.feedback(run.id, Feedback(verdict="bad"))
+    assert (await strong.memory.with_ids([pattern.id]))[0].losses == 1
 
     await strong.memory.forget(pattern.id)
     model.replies["WrittenPlan"] = written(vague("Quillon"), OFFICE)

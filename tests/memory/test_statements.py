@@ -237,6 +237,13 @@ async def test_a_fact_does_not_take_the_place_of_a_question(stocked):
         assert (await stocked.ask(task)).question is None
 
 
+@pytest.mark.parametrize("name", ["Halden", "Halden Freight"])
+async def test_a_definition_is_not_put_into_its_own_value(stocked, name):
+    await stocked.memory.add("Halden means Halden Freight")
+    run = await stocked.ask(f"What is the annual fee for {name}?")
+    assert run.goal == "What is the annual fee for Halden Freight?"
+
+
 async def test_a_note_that_was_also_said_outright_outlives_its_verdict(stocked):
     run = await stocked.ask("What is the annual fee for Halden?")
     await stocked.feedback(run.id, Feedback(verdict="bad", note="Always cover security"))

@@ -71,7 +71,7 @@ class Journal:
         written.add_done_callback(lambda done: done.cancelled() or done.exception())
         try:
             events = await asyncio.shield(written)
-        except PlanlearnError:
+        except Exception:
             self._notes = [*notes, *self._notes]
             raise
         for event in events:

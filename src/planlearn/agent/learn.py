@@ -3,21 +3,20 @@
 It is written in the transaction that ends the run, so it happens exactly once.
 """
 
-import re
 from functools import partial
 
 import sqlalchemy as sa
 
 from planlearn.agent.answer import gives_value, is_answered
 from planlearn.agent.planning.sections import fruitful
-from planlearn.agent.planning.tables.written import borrows_cells
 from planlearn.agent.search.search import succeeded
 from planlearn.agent.session import Session
+from planlearn.agent.source_text import has_source_text
 from planlearn.core.events import Learned
 from planlearn.core.memory import Memory, Sighting, Teacher
-from planlearn.core.plan import Plan, strings_in
+from planlearn.core.plan import Plan
 from planlearn.core.run import Run, Status
-from planlearn.core.text import one_line, terms
+from planlearn.core.text import one_line
 from planlearn.memory.detours import keep_detours
 from planlearn.memory.insights import note_failures, note_learned, note_reuse
 from planlearn.memory.lessons import from_recovery
@@ -48,14 +47,14 @@ def store_learning(
     if run.options.practice and not (worked and succeeded(run)):
         return []  # The task's own run has already counted against what it used.
     learned = []
-    if worked and run.plan.pattern_id is None and not _has_source_text(run):
+    if worked and run.plan.pattern_id is None and not has_source_text(run):
         learned += _keep_plan(db, owner, run)
     replays = {plan.pattern_id: plan for plan in run.branches}
     for memory in memories.with_ids(db, owner, run.memories_used):
         if replay := replays.get(memory.id):
             learned += _judge_replay(db, owner, run, memory, replay, worked=worked)
-        else:  # An example is only looked at. Advice has a part in the result.
-            helped = memory.pattern is None
+        else:  # An example is only looked at. Advice, or a borrowed step, has a part in it.
+            helped = memory.pattern is None or memory.id in run.plan.branch.borrows
             passed = True if helped and worked else None
             count_outing(db, owner, memory, run, recalled=True, answered=helped, passed=passed)
     if run.options.practice:
@@ -120,43 +119,3 @@ def _as_known(memory: Memory, wording: str) -> str:
     """As the pattern spells it, if it differs only in case or in its final mark."""
     known = [*memory.pattern.wordings, *memory.pattern.misfits] if memory.pattern else []
     return next((one for one in known if normal(one).lower() == normal(wording).lower()), wording)
-
-
-def _has_source_text(run: Run) -> bool:
-    """Only the user's words and the shape of a plan may become memory. A first plan is made
-    before anything is read, but for a few cells of each table; a planner that was shown what
-    was read may have picked up its words."""
-    if borrows_cells(run.plan, run.goal):
-        return True
-    if not run.plan.branch.informed:
-        return False
-    read = [
-        text
-        for plan in run.earlier_plans
-        for step in plan.top_steps
-        for text in (
-            *re.findall("“(.*?)”", step.problem or ""),
-            *(
-                f"{found.title} {found.quote}"
-                for found in (step.outcome.evidence if step.outcome else [])
-            ),
-        )
-    ]
-    own = terms(run.goal) | _terms_of(run.branches[0]) | _typed_in(run)
-    return bool((_terms_of(run.plan) - own) & terms(" ".join(read)))
-
-
-def _typed_in(run: Run) -> frozenset[str]:
-    """The words that a person added to the plans that they were shown."""
-    return frozenset().union(
-        *(
-            terms(edit.model_dump_json()) - terms(exchange.request.plan.model_dump_json())
-            for exchange in run.exchanges
-            if exchange.request.kind == "plan" and (edit := exchange.reply.plan)
-        )
-    )
-
-
-def _terms_of(plan: Plan) -> frozenset[str]:
-    texts = [text for step in plan.top_steps for text in (step.why, *strings_in(step.args))]
-    return terms(" ".join(texts))

@@ -1,9 +1,9 @@
 """Recall: what do the conversation and the user's memory add to this task? Often nothing."""
 
-import re
 import time
 
 from planlearn.agent.conversation import apply_conversation
+from planlearn.agent.definitions import put_in_definitions
 from planlearn.agent.fit import known_wording, paraphrased
 from planlearn.agent.person.question import clarify
 from planlearn.agent.planning.english import is_open
@@ -12,12 +12,10 @@ from planlearn.core.events import Recalled
 from planlearn.core.memory import Memory, MemoryKind
 from planlearn.core.practice import gives_away
 from planlearn.core.run import Run
-from planlearn.core.text import terms
 from planlearn.memory.edits import retire_expired
 from planlearn.memory.finder import STANDING_PREFERENCES, Finder, Near
 from planlearn.memory.standing import rank
-from planlearn.memory.statements import Statement
-from planlearn.memory.wording import gist, whole, wording_of
+from planlearn.memory.wording import gist, wording_of
 from planlearn.store import memories
 
 RECALLED = 3
@@ -27,7 +25,6 @@ LIKE_TASK, LIKE_TOPIC = 0.7, 0.45
 """The least cosines: between two questions without their names, and between two topics."""
 EMBED_SECONDS = 2
 
-_IS_A_VERB = re.compile(r"(?:i|we) ", re.IGNORECASE)
 _OF_TASKS: tuple[MemoryKind, ...] = ("pattern", "lesson")
 _OF_TOPICS: tuple[MemoryKind, ...] = ("fact", "preference", "lesson")
 
@@ -54,7 +51,7 @@ async def recall_patterns(session: Session) -> None:
         await session.store.write(retire_expired, session.owner)
     await session.finder.catch_up(session.owner, EMBED_SECONDS)
     anchored = await session.anchored(run.goal)
-    if definitions := _put_in_definitions(session, _fit_to_show(run, anchored)):
+    if definitions := put_in_definitions(run, _fit_to_show(run, anchored)):
         anchored = await session.anchored(run.goal)
     recalled.fit = await known_wording(session, anchored) if session.may_replay else None
     open_ended = is_open(run.goal)
@@ -75,22 +72,6 @@ def _fit_to_show(run: Run, found: list[Memory]) -> list[Memory]:
     """In practice, a note on the run may spell out the correction, which no planner is to see."""
     right = run.options.practice and run.options.practice.right
     return [one for one in found if not (right and gives_away(one.text, right, run.goal))]
-
-
-def _put_in_definitions(session: Session, anchored: list[Memory]) -> list[Memory]:
-    """After "Our carrier is Lumo", a task about our carrier is one about Lumo."""
-    run, used = session.run, []
-    for memory in sorted(anchored, key=lambda memory: memory.stated_at, reverse=True):
-        subject, value = Statement(memory.text).definition or ("", "")
-        if memory.kind != "fact" or not subject or value[0].islower() or _IS_A_VERB.match(subject):
-            continue
-        mention = re.compile(rf"\b{re.escape(subject)}\b") if subject.isupper() else whole(subject)
-        rest = mention.split(run.goal)
-        # A task that asks for the subject itself is for the sources to answer.
-        if len(rest) > 1 and terms(" ".join(rest)) - terms("much many long"):
-            run.question = value.join(rest)
-            used.append(memory)
-    return used
 
 
 async def tasks_alike(finder: Finder, owner: str, goal: str) -> list[Near]:

@@ -22,13 +22,13 @@ class Practice:
         """The runs that would practise them, not yet submitted."""
         settings = self.user.app.settings
         planner = settings.planner_model or settings.chosen_model
-        return exercises(await self.user.runs(RUNS_LOOKED_AT), planner)
+        return exercises(await self.user.runs(RUNS_LOOKED_AT, cells=False), planner)
 
     async def interrupted(self) -> list[Run]:
         """Those that a command began and did not end. A server takes up its own."""
         return [
             run
-            for run in await self.user.runs(RUNS_REPORTED_FROM, cells=False)
+            for run in await self.user.runs(RUNS_LOOKED_AT, cells=False)
             if run.options.practice and run.status in UNFINISHED and not run.options.served
             if not await self.user.is_executing(run.id)
         ]

@@ -10,9 +10,7 @@ from planlearn.app.example import example_files
 from planlearn.core.errors import UsageError
 from planlearn.core.outside import is_url
 from planlearn.core.progress import Notice
-from planlearn.core.run import (
-    MAX_TASK_CHARS,
-)
+from planlearn.core.run import MAX_TASK_CHARS
 from planlearn.core.source import Added, Hit, Scope
 from planlearn.core.text import counted
 from planlearn.store import passages

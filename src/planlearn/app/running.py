@@ -11,11 +11,7 @@ from planlearn.core.events import Event, Listener
 from planlearn.core.plan import Step
 from planlearn.core.progress import silent
 from planlearn.core.requests import Reply
-from planlearn.core.run import (
-    Feedback,
-    Run,
-    real_owner,
-)
+from planlearn.core.run import Feedback, Run, real_owner
 from planlearn.memory import erasure
 from planlearn.memory.feedback import give_feedback
 from planlearn.store import admissions, history, locks, runs
@@ -102,9 +98,11 @@ class Running:
     async def is_executing(self, run_id: str) -> bool:
         return await asyncio.to_thread(locks.is_held, self.app.store, run_id)
 
-    async def feedback(self, run_id: str, feedback: Feedback) -> Run:
-        """Giving it twice counts once, and changing it undoes the first."""
-        return await self.app.store.write(give_feedback, self.owner, run_id, feedback)
+    async def feedback(self, run_id: str, feedback: Feedback, *, misread: bool = False) -> Run:
+        """Giving it twice counts once, and changing it undoes the first. A run that `misread`
+        looked in the right place, so its plan is not to blame."""
+        store = self.app.store
+        return await store.write(give_feedback, self.owner, run_id, feedback, misread=misread)
 
     async def run(self, run_id: str) -> Run:
         return await self.app.store.read(runs.get, self.owner, run_id)

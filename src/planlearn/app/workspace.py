@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from planlearn.app.history import History
 from planlearn.app.insights import Insights
@@ -14,18 +13,9 @@ from planlearn.app.running import Running
 from planlearn.core.budget import Budget
 from planlearn.core.events import Listener
 from planlearn.core.progress import silent
-from planlearn.core.run import (
-    SANDBOX_MARK,
-    Run,
-    RunOptions,
-    Strategy,
-    check_task,
-)
+from planlearn.core.run import SANDBOX_MARK, Run, RunOptions, Strategy, check_task
 from planlearn.memory import erasure
 from planlearn.store import sandboxes
-
-if TYPE_CHECKING:
-    pass
 
 
 @dataclass(frozen=True)
@@ -58,13 +48,18 @@ class Workspace(Running, Reading):
         budget: Budget | None = None,
         listener: Listener = silent,
     ) -> Run:
-        """Bring the sources up to date, and run the task on them: on all, if none is named."""
-        run = Run(
-            task=check_task(task), options=RunOptions(memory=memory, budget=budget or Budget())
+        options = RunOptions(
+            memory=memory,
+            web=self.app.settings.web if web is None else web,
+            review=review,
+            strategy=strategy,
+            budget=budget or Budget(),
+            attended=True,
         )
-        run.options.strategy = strategy
-        run.options.attended, run.options.review = True, review
-        run.options.web = self.app.settings.web if web is None else web
+        return await self.carry_out(Run(task=check_task(task), options=options), sources, listener)
+
+    async def carry_out(self, run: Run, sources: Sequence[Path], listener: Listener) -> Run:
+        """Bring the sources up to date, and do a new run on them: on all, if none is named."""
         run.options.source_ids = await self.prepare(sources)
         await self.submit(run)
         return await self.execute(run.id, listener=listener)

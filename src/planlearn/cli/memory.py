@@ -160,7 +160,7 @@ def unpause(user: options.User = "default", as_json: options.Json = False) -> No
 @memory.command()
 def forget(
     memory_id: Annotated[str | None, typer.Argument(metavar="[ID]")] = None,
-    everything: Annotated[bool, typer.Option("--all", help="All memories and runs.")] = False,
+    everything: Annotated[bool, typer.Option("--all", help="Memories, runs and grids.")] = False,
     library: Annotated[
         bool, typer.Option("--library", help="With --all: the sources too.")
     ] = False,
@@ -176,7 +176,7 @@ def forget(
         if memory_id is not None:
             await mine.memory.forget(memory_id)
             return {"forgotten": 1}, ["Forgotten."]
-        what = "memories, runs and sources" if library else "memories and runs"
+        what = "memories, runs, grids and sources" if library else "memories, runs and grids"
         if not yes:
             raise UsageError(f"That erases all the {what} of '{user}'. Add --yes to go ahead.")
         count = len(await mine.memory.newest())

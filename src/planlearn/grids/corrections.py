@@ -13,7 +13,6 @@ from planlearn.core.source import Scope
 from planlearn.core.text import coverage, terms
 from planlearn.core.values import find_dates, find_numbers, same_value
 from planlearn.grids.shelves import Shelves
-from planlearn.memory.feedback import give_feedback
 from planlearn.memory.wording import whole
 from planlearn.store import grids
 
@@ -66,7 +65,7 @@ async def _give_verdict(
         verdict = Feedback(verdict="good" if was_right else "bad", answer=text, note=note)
         # Or one correction in the first rows would retire the plan that all the others need.
         misread = not was_right and [step.tool for step in run.plan.steps] == ["lookup"]
-        await user.app.store.write(give_feedback, user.owner, run.id, verdict, misread=misread)
+        await user.feedback(run.id, verdict, misread=misread)
     return was_right
 
 

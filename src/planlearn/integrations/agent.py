@@ -172,9 +172,7 @@ def _asking(task: str, given: Options, listener: Listener) -> Callable[[Workspac
         usual = {"web": user.app.settings.web, "attended": True}
         run = Run(task=check_task(task), options=checked(RunOptions, **usual | chosen))
         run.conversation_id = (given.get("after") or run).conversation_id
-        run.options.source_ids = await user.prepare(paths)
-        await user.submit(run)
-        return await user.execute(run.id, listener=listener)
+        return await user.carry_out(run, paths, listener)
 
     return ask
 

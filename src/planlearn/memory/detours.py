@@ -3,6 +3,7 @@
 A pattern serves only its own wordings, but the same lookup is in the plans of many.
 """
 
+from collections.abc import Mapping
 from contextlib import suppress
 
 import sqlalchemy as sa
@@ -12,11 +13,16 @@ from planlearn.core.memory import Memory, PatternStep
 from planlearn.core.plan import Step
 from planlearn.core.run import Run
 from planlearn.memory.identity import digest
+from planlearn.memory.patterns import can_replay
 from planlearn.memory.record import revise
 from planlearn.store import memories, runs
 
 PATTERNS_SEARCHED = 500
 
+Ways = dict[str, tuple[PatternStep, str]]
+"""By the key of a step that went wrong: the step that did not, and its pattern's id."""
+
+_READINGS = ("lookup", "sift")
 _SUBJECT = "\0"
 
 
@@ -34,26 +40,32 @@ def keep_detours(db: sa.Connection, owner: str, run: Run, memory: Memory) -> Non
             for was, step in zip(wrong, pattern.steps, strict=False)
             if _question(was) and _question(step) and _key(was) != _key(step)
         }
-        pattern = pattern.model_copy(update={"detours": pattern.detours | found})
-        revise(db, owner, memory, {"pattern": pattern})
+        if found:
+            pattern = pattern.model_copy(update={"detours": pattern.detours | found})
+            revise(db, owner, memory, {"pattern": pattern})
 
 
-def detoured(db: sa.Connection, owner: str, failed: list[Step]) -> list[Step]:
-    """Those of the steps that practice found another way to do, done that way."""
-    known = {
-        key: step
+def practised_ways(db: sa.Connection, owner: str, tool_versions: Mapping[str, int]) -> Ways:
+    return {
+        key: (step, memory.id)
         for memory in reversed(memories.of_owner(db, owner, "pattern", PATTERNS_SEARCHED))
-        if memory.is_live and (pattern := memory.pattern)
+        if memory.is_live and (pattern := memory.pattern) and can_replay(pattern, tool_versions)
         for key, step_id in pattern.detours.items()
         for step in pattern.steps
-        if step.id == step_id
+        if step.id == step_id and step.tool in _READINGS and _question(step)
     }
-    return [
-        step.model_copy(update={"tool": way.tool, "args": step.args | {"question": question}})
-        for step in failed
-        if _question(step) and (way := known.get(_key(step)))
-        if (question := _question(way).replace(_SUBJECT, _about(step)))
-    ]
+
+
+def detoured(failed: list[Step], ways: Ways) -> list[tuple[Step, str]]:
+    """Each step that practice found another way to do, done that way, with its pattern's id."""
+    found = []
+    for step in failed:
+        if _question(step) and _key(step) in ways:
+            way, memory_id = ways[_key(step)]
+            question = _question(way).replace(_SUBJECT, _about(step))
+            args = step.args | way.args | {"about": _about(step), "question": question}
+            found.append((step.model_copy(update={"tool": way.tool, "args": args}), memory_id))
+    return found
 
 
 def _about(step: Step | PatternStep) -> str:

@@ -125,7 +125,13 @@ def start_server(
     path: Path, context_tokens: int, api_key: str | None = None, primers: Path | None = None
 ) -> Any:
     """Load a GGUF file. Layers go to the GPU when the installed wheel has one."""
-    import xllamacpp
+    try:
+        import xllamacpp
+    except ImportError as error:
+        raise ModelError(
+            f"llama.cpp cannot run on this machine: {error}. On Linux it needs OpenMP, which is "
+            "the package libgomp1 or libgomp. Or name another model with --model."
+        ) from None
 
     with path.open("rb") as file:
         if file.read(4) != b"GGUF":

@@ -11,7 +11,7 @@ import secrets
 import zlib
 from collections.abc import Callable
 from contextlib import closing, suppress
-from http.client import HTTPConnection
+from http.client import HTTPConnection, HTTPException
 from itertools import takewhile
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -20,6 +20,7 @@ from planlearn.core.chat import Message
 
 KEPT = 16
 """Files, of all models together. Those that were used longest ago go."""
+TIMEOUT_SECONDS = 120
 
 
 class Primers:
@@ -74,7 +75,8 @@ class Primers:
     def _slot(self, action: str, filename: str) -> bool:
         """llama.cpp offers these only over HTTP."""
         body, headers = json.dumps({"filename": filename}), {"Authorization": f"Bearer {self._key}"}
-        with suppress(OSError), closing(HTTPConnection(self._address)) as connection:
+        connection = HTTPConnection(self._address, timeout=TIMEOUT_SECONDS)
+        with suppress(OSError, HTTPException), closing(connection):
             connection.request("POST", f"/slots/0?action={action}", body, headers)
             return connection.getresponse().status == 200
         return False

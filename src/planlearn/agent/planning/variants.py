@@ -6,7 +6,7 @@ from pydantic import BaseModel
 
 from planlearn import prompts
 from planlearn.agent.planning.validate import validated
-from planlearn.core.plan import Origin, Plan, Step
+from planlearn.core.plan import Branch, Origin, Plan, Step
 from planlearn.core.text import one_line, shorten, terms
 from planlearn.library.shelf import Shelf
 from planlearn.memory.wording import STAND_INS
@@ -50,8 +50,9 @@ async def reworded(model: MeteredModel, plan: Plan, lookups: Sequence[Step]) -> 
     return _with(plan, changed) if changed else None
 
 
-async def as_practised(plan: Plan, changed: Sequence[Step]) -> Plan:
-    return _with(plan, changed).model_copy(update={"origin": "adapted"})
+async def as_practised(plan: Plan, changed: Sequence[Step], patterns: list[str]) -> Plan:
+    borrowed = {"origin": "adapted", "branch": Branch(borrows=patterns)}
+    return _with(plan, changed).model_copy(update=borrowed)
 
 
 def _with(plan: Plan, changed: Sequence[Step]) -> Plan:

@@ -13,9 +13,10 @@ from planlearn.agent.search.policies import Move, Policy
 from planlearn.agent.search.reuse import merged_into
 from planlearn.agent.session import Session
 from planlearn.core.plan import Plan, Step
-from planlearn.memory.detours import detoured
+from planlearn.memory.detours import Ways, detoured, practised_ways
 from planlearn.memory.standing import chance
 from planlearn.memory.wording import split
+from planlearn.tools import TOOL_VERSIONS
 
 DETOUR, REPAIR, REREAD, STEP, WHOLE = 0.7, 0.6, 0.5, 0.45, 0.2
 """Priors, on the scale of a pattern's chance of a win. Untried, a pattern has 0.5."""
@@ -28,11 +29,14 @@ async def open_moves(session: Session, policy: Policy) -> list[Move]:
     """Those that the policy allows, and that have not been made."""
     run = session.run
     moves = [*_afresh(session)]
+    plans = [one for one in run.branches if not (policy.merges and merged_into(one, run.branches))]
+    ways: Ways = {}
     if "recall" in policy.moves and run.options.memory:
         moves += await _recalled(session)
-    for plan in run.branches:
-        if not (policy.merges and merged_into(plan, run.branches)):
-            moves += [*_onward(session, plan), *await _detours(session, plan)]
+        if any(map(_failed, plans)):
+            ways = await session.store.read(practised_ways, session.owner, TOOL_VERSIONS)
+    for plan in plans:
+        moves += [*_onward(session, plan), *_detours(plan, ways)]
     return [move for move in moves if move.kind in policy.moves and move.key not in run.moves_made]
 
 
@@ -54,14 +58,11 @@ async def _recalled(session: Session) -> list[Move]:
     ]
 
 
-async def _detours(session: Session, plan: Plan) -> list[Move]:
-    failed = [step for step in plan.top_steps if step.status == "failed"]
-    if not (failed and session.run.options.memory):
-        return []
-    changed = await session.store.read(detoured, session.owner, failed)
-    make = partial(variants.as_practised, plan, changed)
-    move = Move("recall", plan, f"Do {_named(changed)} as practised", DETOUR, make)
-    return [move] if changed else []
+def _detours(plan: Plan, ways: Ways) -> Iterator[Move]:
+    if found := detoured(_failed(plan), ways):
+        changed, patterns = [step for step, _ in found], [pattern for _, pattern in found]
+        make = partial(variants.as_practised, plan, changed, patterns)
+        yield Move("recall", plan, f"Do {_named(changed)} as practised", DETOUR, make)
 
 
 def _afresh(session: Session) -> Iterator[Move]:
@@ -97,7 +98,7 @@ def _is_its_own_outline(session: Session) -> bool:
 
 
 def _onward(session: Session, plan: Plan) -> Iterator[Move]:
-    failed = [step for step in plan.top_steps if step.status == "failed"]
+    failed = _failed(plan)
     if plan.branch.shortfall:
         repair = partial(propose.repaired, session, plan)
         yield Move("repair", plan, "Go on from what fell short", REPAIR, repair)
@@ -129,6 +130,10 @@ def _doubt(step: Step, plan: Plan, failed: list[Step]) -> float:
     wrong = [one.id for one in failed] or (plan.answer_from if plan.branch.shortfall else [])
     own = 0.0 if step.confidence is None else 1 - step.confidence
     return (1 + own) / 2 if step in plan.leading_to(wrong) else own
+
+
+def _failed(plan: Plan) -> list[Step]:
+    return [step for step in plan.top_steps if step.status == "failed"]
 
 
 def _named(steps: list[Step]) -> str:
