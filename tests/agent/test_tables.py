@@ -99,6 +99,23 @@ async def test_documents_keep_their_questions_at_the_same_cost(stocked, folder):
     assert (await stocked.ask("How much did we pay Northwind?")).short_answer == "5 EUR"
 
 
+async def test_beside_documents_a_table_gets_the_questions_of_its_rows(stocked, folder):
+    vans = (
+        "Van,Depot,Last service,Stops per day,Fault rate\n"
+        "Heron,Porto,2025-01-10,40,2\nReturn,Ghent,2025-02-11,25,1\nOtter,Porto,2025-06-12,30,3\n"
+    )
+    await stocked.add([folder({"vans.csv": vans})])
+    answers = {
+        "Which depot owns Otter?": "Porto",
+        "How many stops per day does Heron make?": "40",
+        "Which vans were last serviced before March 2025?": "Heron; Return",
+        "Which vans have not been serviced since March 2025?": "Heron; Return",
+    }
+    assert {task: (await stocked.ask(task)).short_answer for task in answers} == answers
+    advice = await stocked.ask("How should a van return faults?")
+    assert "sql" not in [step.tool for step in advice.plan.steps]
+
+
 async def test_a_strong_model_sees_schemas_and_its_literals_become_slots(strong, folder, model):
     model.replies["WrittenPlan"] = written(lookup("Halden", "What is the annual fee?", "number"))
     await strong.ask("What is Halden's annual fee?", memory=False)

@@ -13,7 +13,7 @@ from planlearn.agent.planning.tables.build import Build
 from planlearn.agent.planning.tables.links import Links
 from planlearn.agent.planning.tables.relevance import likeliest, named_share
 from planlearn.agent.planning.tables.sketch import Sketch, sketch
-from planlearn.agent.planning.tables.wording import PAYING, ROWS, Wording
+from planlearn.agent.planning.tables.wording import LINKING, PAYING, ROWS, Wording
 from planlearn.core.plan import Plan
 from planlearn.core.table import Column
 from planlearn.core.text import one_line
@@ -28,6 +28,7 @@ MAX_CHOICES = 6
 
 _TABULAR = PAYING | ROWS | {"total", "average"}
 _FOR_PROSE = re.compile(r"(?:summari[sz]e|research|explain|describe|write|why)\b", re.IGNORECASE)
+_FOR_ADVICE = re.compile(r"\b(?:should|must|ought)\b|^how (?:do|does|can|to)\b", re.IGNORECASE)
 
 
 async def table_plan(model: MeteredModel, shelf: Shelf, task: str) -> Plan | None:
@@ -44,10 +45,13 @@ async def table_plan(model: MeteredModel, shelf: Shelf, task: str) -> Plan | Non
 
 
 async def _best_sketch(shelf: Shelf, catalog: Catalog, task: str) -> Sketch | None:
-    """Beside documents, a table gets only the tasks in which it accounts for every word."""
+    """Beside documents, a table gets only the tasks in which it accounts for every word
+    but a linking verb."""
     if not catalog.wholes or _FOR_PROSE.match(task):
         return None
     has_documents = await shelf.has_other_sources(catalog.source_ids)
+    if has_documents and _FOR_ADVICE.search(task):
+        return None
     relations = {
         one.table.name: one
         for one in await likeliest(shelf, catalog, task, TABLES_SURVEYED)
@@ -67,7 +71,7 @@ async def _best_sketch(shelf: Shelf, catalog: Catalog, task: str) -> Sketch | No
         return best
     # A name that the table lacks may be in a document, but a total for it will not be.
     is_elsewhere = best.is_lacking and best.operation.kind not in ("sum", "avg")
-    return None if best.unexplained or is_elsewhere else best
+    return None if set(best.unexplained) - LINKING or is_elsewhere else best
 
 
 async def _pick(model: MeteredModel, task: str, columns: list[Column], role: str) -> Column | None:

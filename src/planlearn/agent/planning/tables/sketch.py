@@ -12,6 +12,7 @@ from planlearn.agent.planning.tables.operation import Operation
 from planlearn.agent.planning.tables.roles import Roles
 from planlearn.agent.planning.tables.wording import OWN_WORDS, PAYING
 from planlearn.core.table import SOURCE_FILE
+from planlearn.core.text import words
 
 _BEYOND = (
     r"same|than|between|not|\w+n['’]t|never|without|except|before|after|difference|consecutive\w*"
@@ -39,6 +40,7 @@ def sketch(links: Links) -> Sketch | None:
     top = wording.takes(r"(?:top|first) (\d+)")
     filters = _filters(links)
     roles = Roles(links, filters.found)
+    _take_headings(links, is_filtered=bool(filters.found))
     operation = Intent(links, filters.found, roles).read(top[1] if top else "")
     if operation is None:
         return None
@@ -46,6 +48,8 @@ def sketch(links: Links) -> Sketch | None:
         operation.measures = operation.measures or roles.amounts()
         if not operation.measures:
             return None
+    if operation.kind == "sum":
+        wording.takes("how long")
     for mention in roles.mentions:
         wording.take(mention.span)
     if wording.says(_BEYOND):
@@ -55,6 +59,16 @@ def sketch(links: Links) -> Sketch | None:
     ignored = [word.span.of(wording.task) for word in left if word != roles.noun]
     unexplained = [word.text for word in left]
     return Sketch(links, filters.found, operation, unexplained, ignored, filters.is_lacking)
+
+
+def _take_headings(links: Links, *, is_filtered: bool) -> None:
+    """The "last" of a column "Last paid" ranks nothing, and a "per day" in one groups nothing."""
+    for column in links.columns:
+        heading = " ".join(words(column.heading))
+        if rate := re.search(r"\bper [a-z]+", heading):
+            links.wording.takes(rate[0])
+        if is_filtered and (end := re.match(r"(first|last|latest) ([a-z]{1,4})", heading)):
+            links.wording.takes(rf"{end[1]}(?= {end[2]})")
 
 
 def _filters(links: Links) -> Filters:

@@ -24,8 +24,14 @@ FILLERS = STOP_WORDS | word_set(
     """many much number amount total totals sum average mean count altogether combined together
     overall list listed show give tell name names table chart sheet file spreadsheet only other not
     no different distinct unique difference between before after next previous above below same per
-    often common frequent over under since until during get got make made come came out up"""
+    often common frequent over under since until during get got make made come came out up
+    happen happened occur occurred still currently"""
 )
+LINKING = word_set(
+    """own owns owned use uses used handle handles handled run runs manage manages managed belong
+    belongs responsible"""
+)
+"""Verbs that may only say that two cells are in one row, as in "Which team owns Billing?"."""
 OWN_WORDS = FILLERS | HIGH | LOW | FIRST | LAST | ROWS
 """Those of asking, which alone are never the name of something in a cell."""
 PERIOD = re.compile(
