@@ -18,6 +18,7 @@ from benchmarks.peers.process import started
 from planlearn.app import Workspace
 from planlearn.core.budget import Budget
 from planlearn.core.scoring import f1
+from planlearn.core.text import words
 from planlearn.evals.questions import Question
 from planlearn.models.embedded import start_server
 
@@ -57,11 +58,17 @@ async def timed(
         print(f"{len(results)} of {len(questions)}", file=sys.stderr)
 
 
+def has_the_key(answer: str, keys: Sequence[str]) -> bool:
+    """Kinder than F1 to an answer that is a whole sentence."""
+    return any(set(words(key)) <= set(words(answer)) for key in keys)
+
+
 def summary(arm: str, questions: Sequence[Question], results: harness.Results) -> list[object]:
     rows = [results[one.task] for one in questions]
     return [
         f"{arm} ({len(rows)})",
         f"{mean(f1(results[one.task]['answer'], one.answers) for one in questions):.2f}",
+        sum(has_the_key(results[one.task]["answer"], one.answers) for one in questions),
         f"{mean(row['tokens'] for row in rows):,.0f}",
         f"{mean(row['seconds'] for row in rows):.1f}",
     ]
@@ -95,7 +102,8 @@ async def main() -> None:
     if {"learned", "memory-off"} <= results.keys():
         known = [one for one in questions if results["learned"][one.task]["replayed"]]
         table += [summary(f"{arm}, of a learned kind", known, results[arm]) for arm in ARMS[:2]]
-    harness.print_table(["Arm (questions)", "F1", "Tokens a task", "Seconds a task"], table)
+    headings = ["Arm (questions)", "F1", "Answers with the key", "Tokens a task", "Seconds a task"]
+    harness.print_table(headings, table)
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ import sys
 from smolagents import LogLevel, OpenAIModel, ToolCallingAgent, tool
 
 MAX_STEPS = 5
-"""No question needs more than four searches."""
+"""No question needs more than four searches and an answer."""
 INSTRUCTIONS = (
     "Find every fact with `search`, one fact at a time, before you answer. Give the final answer "
     'in as few words as possible: a name, a place, a date, or "yes" or "no".'
@@ -45,20 +45,16 @@ def action(name, argument):
 
 class Constrained(OpenAIModel):
     """The model's chat template has no tool calls, so a grammar holds it to the JSON action that
-    the agent's prompt describes. At the step limit the agent asks for bare text."""
+    the agent's prompt describes. Its last step can only answer, which spares it the long prompt
+    that the agent would otherwise send for that."""
 
-    def generate(self, messages, stop_sequences=None, tools_to_call_from=None):
-        allowed = [action("search", "query")] * bool(tools_to_call_from)
-        schema = {
-            "name": "action",
-            "schema": {"anyOf": [*allowed, action("final_answer", "answer")]},
-        }
-        said = super().generate(
-            messages, response_format={"type": "json_schema", "json_schema": schema}
+    def generate(self, messages, **_):
+        allowed = [action("search", "query")] * (agent.step_number < MAX_STEPS)
+        schema = {"anyOf": [*allowed, action("final_answer", "answer")]}
+        json_schema = {"name": "action", "schema": schema}
+        return super().generate(
+            messages, response_format={"type": "json_schema", "json_schema": json_schema}
         )
-        if not tools_to_call_from:
-            said.content = json.loads(said.content)["arguments"]["answer"]
-        return said
 
 
 model = Constrained("embedded", api_base=url, api_key=key, temperature=0, max_tokens=120)
