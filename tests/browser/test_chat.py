@@ -89,7 +89,8 @@ async def test_the_plan_is_a_graph_whose_steps_open(page, enter, model):
 
     model.replies["Outline"] = {"kind": "fact", "names": ["Northwind"], "via": "agent", "find": ""}
     run = await ask(page, "Which desk does the agent for Northwind use?")
-    await expect(answer(run)).to_contain_text("The sources do not say.")
+    await expect(answer(run)).to_contain_text("No answer was found in the sources.")
+    await expect(run.get_by_role("list", name="Nearest passages")).to_contain_text("Northwind")
     await run.get_by_role("button", name="Branch 1").click()
     await expect(steps(run)).to_contain_text(["failed", "skipped"])
 

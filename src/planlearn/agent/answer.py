@@ -8,6 +8,8 @@ from planlearn.core.run import Answer, Citation, Section, Statement
 from planlearn.core.text import counted
 from planlearn.tools import TOOLS
 
+NOT_FOUND = "No answer was found in the sources."
+
 
 def is_answered(plan: Plan) -> bool:
     return any(plan.step(step_id).outcome for step_id in plan.answer_from)
@@ -34,7 +36,7 @@ def compose(plan: Plan, stopped: str | None = None, outages: Sequence[str] = ())
         groups = [(step.label if titled else None, _claims(step)) for step in answers]
     sections, citations = _numbered(groups)
     denied = any(map(_was_denied, plan.top_steps))
-    lacking = "A call was denied, so there is no result." if denied else "The sources do not say."
+    lacking = "A call was denied, so there is no result." if denied else NOT_FOUND
     lead = stopped or (None if is_answered(plan) else lacking)
     answer = Answer(
         short_answer=short_answer,

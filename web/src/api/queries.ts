@@ -19,6 +19,7 @@ type Topic =
   | "memories"
   | "practice"
   | "runs"
+  | "search"
   | "sources";
 
 export const PROGRESS_POLL_MS = 1000;
@@ -137,4 +138,11 @@ export const useQuote = (run_id: string, n: number) =>
     ["citation", run_id, n],
     (api) => api.GET("/api/v1/runs/{run_id}/citations/{n}", { params: { path: { run_id, n } } }),
     { revalidateIfStale: false, revalidateOnFocus: false },
+  );
+
+export const useSearch = (q: string, limit: number) =>
+  useQuery(
+    ["search", q, limit],
+    (api) => api.GET("/api/v1/search", { params: { query: { q, limit } } }),
+    { revalidateOnFocus: false },
   );

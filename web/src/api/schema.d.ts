@@ -459,6 +459,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/search": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Search
+         * @description The passages nearest to `q`, by words and by meaning. No chat model is asked.
+         */
+        get: operations["search"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/library": {
         parameters: {
             query?: never;
@@ -936,6 +956,12 @@ export interface components {
              */
             informed: boolean;
             /**
+             * Borrows
+             * @description Practised patterns that it has steps of.
+             * @default []
+             */
+            borrows: string[];
+            /**
              * Score
              * @description From 0 to 1. Null until it has run.
              */
@@ -1388,6 +1414,22 @@ export interface components {
              * @description Serves this filling. Never stored.
              */
             openai_api_key?: string | null;
+        };
+        /**
+         * Found
+         * @description A hit, as a person or a program is shown it.
+         */
+        Found: {
+            /** Source */
+            source: string;
+            /** Title */
+            title: string;
+            /** Locator */
+            locator: string;
+            /** Text */
+            text: string;
+            /** Score */
+            score: number;
         };
         /** Grid */
         Grid: {
@@ -5178,6 +5220,86 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description The request cannot be read. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description In team mode: no token or cookie that works. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site, or is not allowed. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description There is no such thing, or it is someone else's. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The body is over the limit. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The input is wrong. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    search: {
+        parameters: {
+            query: {
+                q: string;
+                limit?: number;
+            };
+            header?: {
+                /** @description A name, percent-encoded. In team mode, the token decides. */
+                "x-planlearn-user"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Found"][];
+                };
             };
             /** @description The request cannot be read. */
             400: {

@@ -15,12 +15,18 @@ const SKIPS_NAMED = 20;
 
 export function DropZone({ library }: { library: LibraryState }) {
   const { send, sent, receipt } = useUpload(library.max_upload_bytes);
-  const { getRootProps, getInputProps, isDragActive, open } = useDropzone({
+  const { getRootProps, getInputProps, inputRef, isDragActive, open } = useDropzone({
     onDropAccepted: (files) => send(files),
     disabled: sent !== null,
     noClick: true,
     noKeyboard: true,
   });
+
+  // No browser has one dialog for both.
+  function choose(what: "files" | "folder") {
+    if (inputRef.current) inputRef.current.webkitdirectory = what === "folder";
+    open();
+  }
 
   return (
     <>
@@ -43,9 +49,14 @@ export function DropZone({ library }: { library: LibraryState }) {
             {library.suffixes.join(" ")}
           </details>
         </div>
-        <Button variant="outline" className="mt-1" disabled={sent !== null} onClick={open}>
-          Choose files
-        </Button>
+        <div className="mt-1 flex flex-wrap justify-center gap-2">
+          <Button variant="outline" disabled={sent !== null} onClick={() => choose("files")}>
+            Choose files
+          </Button>
+          <Button variant="outline" disabled={sent !== null} onClick={() => choose("folder")}>
+            Choose a folder
+          </Button>
+        </div>
       </div>
       {sent !== null && (
         <Progress label={sent < 1 ? "Uploading" : "Uploaded. Reading the files…"} share={sent} />

@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 
 import { Answer } from "@/answer/answer";
 import { Draft } from "@/answer/draft";
+import { Nearest } from "@/answer/nearest";
 import type { Run } from "@/api/types";
 import { Card } from "@/components/ui/card";
 import { cn } from "@/lib/cn";
@@ -83,6 +84,7 @@ export function RunView({ run, inFocus, onRetry, onLookOnWeb }: Props) {
         <>
           <Answer run={run} />
           <WrittenFiles run={run} />
+          {run.status === "unanswered" && inFocus && !askedToChange && <Nearest run={run} />}
           {run.status === "unanswered" && !run.options.web && !askedToChange && onLookOnWeb && (
             <WebOffer onAccept={onLookOnWeb} />
           )}

@@ -3,18 +3,19 @@
 import re
 from typing import Annotated
 
-from fastapi import APIRouter, Form, UploadFile
+from fastapi import APIRouter, Form, Query, UploadFile
 from pydantic import BaseModel, Field
 
 from planlearn.app import EXAMPLE_TASKS
 from planlearn.core.errors import NotFoundError, UsageError
-from planlearn.core.source import Added, SourceSummary
+from planlearn.core.source import Added, Found, SourceSummary
 from planlearn.library.readers import SUFFIXES
 from planlearn.library.readers.reading import storable
 from planlearn.server.caller import Caller, Runs
 from planlearn.server.guard import MAX_UPLOAD_BYTES
 
 MAX_FILES = 200
+MAX_HITS = 50
 MAX_NAME_CHARS = 250
 
 router = APIRouter(tags=["sources"])
@@ -66,6 +67,14 @@ async def remove_source(source_id: str, user: Caller) -> None:
     if source_id not in {source.id for source in await user.library.sources()}:
         raise NotFoundError(f"There is no source '{source_id}'.")
     await user.library.remove(source_id)
+
+
+@router.get("/search")
+async def search(
+    q: str, user: Caller, limit: Annotated[int, Query(ge=1, le=MAX_HITS)] = 5
+) -> list[Found]:
+    """The passages nearest to `q`, by words and by meaning. No chat model is asked."""
+    return list(map(Found.of, await user.search(q, limit)))
 
 
 @router.get("/library")

@@ -8,7 +8,12 @@ export function CallApproval({ call, reply, busy }: Replying & { call: RequestOf
   return (
     <>
       <p className="text-muted-foreground">{call.description}</p>
-      <div className="rounded-xl bg-muted p-4">
+      <div
+        role="region"
+        aria-label="What it would be given"
+        tabIndex={0}
+        className="max-h-[40dvh] overflow-y-auto rounded-xl bg-muted p-4"
+      >
         <ExactArguments args={call.arguments} />
       </div>
       {call.warning && <Alert tone="warning">{call.warning}</Alert>}
