@@ -27,6 +27,16 @@ from planlearn.agent.planning.steps import Outline
             ["Who is the auditor of Corvo Labs?"],
         ),
         (
+            "Which sales office is open on Sundays?",
+            ("each", ["sales office"], "", "open on Sundays"),
+            ["Which sales office is open on Sundays?"],
+        ),
+        (
+            "Which status does a paid order get?",
+            ("fact", ["paid order"], "", "status"),
+            ["Which status does a paid order get?"],
+        ),
+        (
             "When does the lease for Mill Lane end?",
             ("fact", ["Mill Lane"], "", "date of expiry"),
             ["When does the lease for Mill Lane end?"],

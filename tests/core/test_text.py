@@ -57,6 +57,11 @@ def test_passages_are_spans_in_order_and_lose_no_letter(text):
     assert [c for p in passages for c in p.text if c.isalpha()] == [c for c in text if c.isalpha()]
 
 
+def test_readable_keeps_code_and_wiki_links_and_drops_anchors():
+    kept = "Match `^[a-z][0-9]*$` or `__init__`, as [[Naming rules]] says."
+    assert readable(f"[[rule-12]]\n[.indent]\n{kept}") == kept
+
+
 def test_readable_drops_markup_and_anything_like_a_citation_number():
     assert (
         readable("You **must** read [the guide](http://x.test) [3].") == "You must read the guide."

@@ -33,6 +33,9 @@ _ABBREVIATION = re.compile(
 )
 _LEAD = re.compile(rf"\s*(?:{_BULLET})?")
 _CELL_GAPS = re.compile(r"(?<=\S)(?:(\t+)(?=\S)| {3,}(?=[-($€£¥]*\d))")
+_ANCHOR = re.compile(r"^(?:\[\[[a-z]+[-_][\w-]+\]\]|\[[#.][\w-]+\])$", re.MULTILINE)
+"""AsciiDoc's line that names or styles the next block."""
+_CODE = re.compile(r"`[^`]+`")
 
 _READABLE = [
     (re.compile(pattern), replacement)
@@ -81,6 +84,10 @@ def _between_breaks(text: str) -> Iterator[tuple[int, int]]:
     yield start, len(text)
 
 
+def is_an_anchor(text: str) -> bool:
+    return bool(_ANCHOR.fullmatch(text.strip()))
+
+
 def with_bars(text: str) -> str:
     """The gaps between cells as bars. As spaces, they would make one number of 98 and 452."""
     return _CELL_GAPS.sub(lambda gap: " |" * len(gap[1] or " ") + " ", text)
@@ -88,7 +95,15 @@ def with_bars(text: str) -> str:
 
 def readable(markup: str) -> str:
     """One line of plain text. For models and answers; a quote stays the raw span."""
-    text = one_line(with_bars(markup))
+    text = one_line(with_bars(_ANCHOR.sub("", markup)))
     for pattern, replacement in _READABLE:
-        text = pattern.sub(replacement, text)
+        text = _outside_code(pattern, replacement, text)
     return one_line(re.sub(r"&#?\w+;", lambda entity: html.unescape(entity[0]), text))
+
+
+def _outside_code(pattern: re.Pattern[str], replacement: str, text: str) -> str:
+    """Between backticks, `[a-z][0-9]` is no link."""
+    if "`" not in text:
+        return pattern.sub(replacement, text)
+    code = {place for found in _CODE.finditer(text) for place in range(*found.span())}
+    return pattern.sub(lambda one: one[0] if one.start() in code else one.expand(replacement), text)

@@ -12,7 +12,7 @@ from planlearn.core.names import (
     names_in,
     without_qualifier,
 )
-from planlearn.core.sentences import Span, sentences
+from planlearn.core.sentences import Span, is_an_anchor, sentences
 from planlearn.core.source import Hit, Passage
 from planlearn.core.text import coverage, terms
 from planlearn.core.values import Expects, find_numbers, find_years, periods_in
@@ -123,6 +123,8 @@ def _rank(question: Question, close: Closeness, hit: Hit) -> tuple[int, float]:
 
 
 def could_hold(expects: Expects, text: str) -> bool:
+    if is_an_anchor(text):
+        return False
     if expects == "date":
         return any(letter.isdigit() for letter in text)
     return expects != "number" or bool(find_numbers(text))

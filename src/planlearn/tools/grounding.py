@@ -23,6 +23,7 @@ SAME_SENTENCE, ON_THE_QUESTION = 0.8, 1 / 3
 """Shares of the words of a quote, and of a question, that a sentence must have."""
 
 _BRACKETED = re.compile(r"\s*([$€£¥]?)\s*\(([$€£¥]?\d[\d.,' ]*%?)\)\s*")
+_IDENTIFIER = re.compile(r"[^\W_]+(?:[-_][^\W_]+)+")
 
 
 @dataclass(frozen=True)
@@ -122,9 +123,7 @@ def _value_in(sentence: str, answer: str, question: Question) -> str | None:
     if question.expects == "name":  # "Ada Voss, an engineer" names only Ada Voss.
         answer = re.split(r", (?=[a-z])", answer)[0]
     value = _copied(answer, sentence)
-    # What the question says itself is no answer, unless it offers a choice.
-    given = question.about if " or " in question.text else f"{question.about} {question.text}"
-    if value is None or name_terms(value) <= name_terms(given):
+    if value is None or _is_given(value, question):
         return None
     if question.expects == "date":
         # A date in a form that code cannot read still has a figure, and is no sum or duration.
@@ -134,6 +133,15 @@ def _value_in(sentence: str, answer: str, question: Question) -> str | None:
     # A bare figure gets back its currency or unit.
     figures = (span.of(sentence) for span in _figures(sentence))
     return next((figure for figure in figures if value in figure), value)
+
+
+def _is_given(value: str, question: Question) -> bool:
+    """What the question says itself is no answer, unless it offers a choice. But the field for a
+    due date may well be called `due_date`."""
+    given = question.about if " or " in question.text else f"{question.about} {question.text}"
+    if question.expects == "text" and _IDENTIFIER.fullmatch(value):
+        return value.lower() in given.lower()
+    return name_terms(value) <= name_terms(given)
 
 
 def _figures(sentence: str) -> list[Span]:
@@ -151,7 +159,7 @@ def _copied(answer: str, sentence: str) -> str | None:
     pieces = re.findall(r"\d+(?:[.,]\d+)*|[^\W_]+|[$€£¥%]", answer)
     if not pieces:
         return None
-    pattern = r"\W{0,4}".join(map(re.escape, pieces))
+    pattern = r"[\W_]{0,4}".join(map(re.escape, pieces))
     found = re.search(
         rf"(?<![a-z0-9])(?<!\d[.,])(?<!non-){pattern}(?![a-z0-9]|[.,]\d)", sentence, re.IGNORECASE
     )

@@ -143,6 +143,8 @@ def as_question(predicate: str, subject: str) -> tuple[str, bool]:
     rest = rest.replace("themselves", "itself")
     if verb in _SINGULAR:
         return f"{_SINGULAR[verb]} {subject} {rest}?", bool(denials)
+    if verb in ("has", "have") and rest.startswith("been "):
+        return f"Has {subject} {rest}?", bool(denials)
     verb = "have" if verb == "has" else verb
     return f"Does {subject} {verb} {rest}".rstrip() + "?", bool(denials)
 

@@ -26,7 +26,10 @@ from planlearn.models.metered import MeteredModel
 MAX_ANGLES = 12
 
 _ABOUT_MANY = re.compile(
-    r"(?:which of|list|show all|find all)\b|which (?!has|was|does|is)[a-z]+[^s\W]s (?!the\b)"
+    r"(?:which of|list|show all|find all)\b"
+    # A plural, but not that of "which sales office is", nor "which status".
+    r"|which (?!has|was|does|is)[a-z]+[^sui\W]s "
+    r"(?!the\b|(?!that )[a-z]+ (?:is|was|has|does|should|must)\b)"
     r"|.*\b(?:each|every) (?-i:[a-z])",
     re.IGNORECASE,
 )

@@ -1,0 +1,19 @@
+"""Which of a model's answers count as being in the passage."""
+
+import pytest
+
+
+@pytest.mark.parametrize(
+    ("task", "said", "answer"),
+    [
+        ("What does Corvo call the field for the due date?", "due_date", "due_date"),
+        ("What does Corvo call the field for the due date?", "due date", "due_date"),
+        ("What does Corvo call the field due_date?", "due_date", None),
+    ],
+)
+async def test_an_identifier_is_an_answer_unless_the_task_has_it(
+    user, folder, model, task, said, answer
+):
+    model.replies["Reading"] = {"answer": said}
+    notes = folder({"corvo.md": "# Corvo\n\nCorvo's bills have a field called due_date."})
+    assert (await user.ask(task, sources=[notes])).short_answer == answer
