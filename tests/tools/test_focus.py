@@ -9,7 +9,8 @@ from planlearn.tools.focus import LEAST_PASSAGES, Focus, focus_of
     ("topic", "focus"),
     [
         ("good paging", Focus("paging", is_narrow=True)),
-        ("good paging in SQL", Focus()),
+        ("good paging in SQL", Focus("paging", is_narrow=True)),
+        ("good SQL", Focus()),
         ("good caching", Focus("good")),
     ],
 )

@@ -29,7 +29,7 @@ export function PlanGraph({ plan }: { plan: Plan }) {
       ref={measure}
       role="group"
       aria-label="Plan graph"
-      className="max-h-160 overflow-auto dotted px-3 pt-2 pb-5"
+      className="max-h-96 overflow-auto dotted px-3 pt-2 pb-5"
     >
       {drawing && (
         <div className="relative mx-auto" style={{ width: drawing.width, height: drawing.height }}>

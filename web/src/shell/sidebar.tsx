@@ -62,7 +62,7 @@ export function Sidebar({ onNavigate }: { onNavigate?: () => void }) {
             title={task}
             prefetch={false}
           >
-            <span className="line-clamp-2 py-1.5 leading-snug">{task}</span>
+            <span className="my-1.5 line-clamp-2 leading-snug">{task}</span>
           </NavLink>
         ))}
       </nav>
