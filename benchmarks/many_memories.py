@@ -13,7 +13,7 @@ import numpy as np
 import sqlalchemy as sa
 
 from planlearn.app import Workspace
-from planlearn.core.run import now
+from planlearn.core.stamps import now
 from planlearn.core.text import word_set
 from planlearn.memory.edits import stated
 from planlearn.memory.identity import cues_of, identity

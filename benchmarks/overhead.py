@@ -9,6 +9,7 @@ import re
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import datetime
 from itertools import islice, product
 from pathlib import Path
 from statistics import median
@@ -17,6 +18,7 @@ from tempfile import TemporaryDirectory
 from benchmarks import harness
 from planlearn import Agent
 from planlearn.core.run import Run
+from planlearn.core.stamps import now
 from tests.support import plans
 from tests.support.scripted_model import Call, ScriptedModel
 
@@ -105,7 +107,14 @@ def replayed(agent: Agent, model: ScriptedModel) -> list[object]:
 
 def side_by_side(agent: Agent, model: ScriptedModel) -> list[list[object]]:
     """The steps' critical path is one call. The whole run's has the planner's call before it."""
-    model.intercept = lambda call: time.sleep(CALL_SECONDS)
+    planned: list[datetime] = []
+
+    def slowly(call: Call) -> None:
+        time.sleep(CALL_SECONDS)
+        if call.name == "WrittenPlan":
+            planned.append(now())
+
+    model.intercept = slowly
     left, whole, steps = iter(SUPPLIERS), [], []
     for _ in range(ROUNDS):
         asked = list(islice(left, SIDE_BY_SIDE))
@@ -118,9 +127,8 @@ def side_by_side(agent: Agent, model: ScriptedModel) -> list[list[object]]:
         whole.append(time.perf_counter() - started)
         if run.short_answer != "; ".join(one.fee for one in asked):
             raise SystemExit(f"Not the right fees: {run.model_dump_json()}")
-        times = [event.at for event in events if event.data.type.startswith("step_")]
-        steps.append((times[-1] - times[0]).total_seconds())
-    measured = {"The whole run": (2 * CALL_SECONDS, whole), "Its steps": (CALL_SECONDS, steps)}
+        steps.append((events[-1].at - planned[-1]).total_seconds())
+    measured = {"The whole run": (2 * CALL_SECONDS, whole), "After the plan": (CALL_SECONDS, steps)}
     return [
         [name, path, f"{median(seconds):.2f}", f"{median(seconds) / path:.2f}", 1.2]
         for name, (path, seconds) in measured.items()

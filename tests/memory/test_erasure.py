@@ -4,7 +4,8 @@ from datetime import timedelta
 import pytest
 
 from planlearn.core.errors import NotFoundError, UsageError
-from planlearn.core.run import Feedback, Run, now
+from planlearn.core.run import Feedback, Run
+from planlearn.core.stamps import now
 from tests.support.plans import OFFICE, REST
 
 

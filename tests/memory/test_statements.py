@@ -4,7 +4,8 @@ from datetime import timedelta
 import pytest
 
 from planlearn.core.errors import UsageError
-from planlearn.core.run import Feedback, Run, now
+from planlearn.core.run import Feedback, Run
+from planlearn.core.stamps import now
 from planlearn.memory.statements import Statement
 from tests.support.plans import REST, gather, written
 

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import pytest
 
-from planlearn.core.run import now
+from planlearn.core.stamps import now
 from planlearn.store import admissions
 from tests.support.scripted_model import error
 
@@ -119,3 +119,9 @@ async def test_a_web_page_cannot_drive_the_server(start, headers, status):
     allowed = reply.headers.get("access-control-allow-origin")
     assert allowed == ("http://front.test:3000" if "front" in str(headers) else None)
     assert len(await client.json("/api/v1/runs")) == (status == 202)
+
+
+async def test_a_chat_front_end_is_refused_in_the_shape_that_it_shows(start):
+    reply = await (await start()).post("/v1/chat/completions", content=b" " * (10**6 + 1))
+    assert reply.status_code == 413
+    assert "larger than the limit" in reply.json()["error"]["message"]

@@ -4,8 +4,8 @@ from datetime import timedelta
 import pytest
 
 from planlearn.core.errors import PlanlearnError, UsageError
-from planlearn.core.run import now
 from planlearn.core.settings import load_settings
+from planlearn.core.stamps import now
 from planlearn.server import revocation
 from planlearn.server.serve import check_host
 from planlearn.store import tokens

@@ -16,8 +16,9 @@ from planlearn.core.errors import (
 from planlearn.core.events import StageEntered
 from planlearn.core.progress import silent
 from planlearn.core.requests import Reply
-from planlearn.core.run import Feedback, Run, RunOptions, now
+from planlearn.core.run import Feedback, Run, RunOptions
 from planlearn.core.source import Scope
+from planlearn.core.stamps import now
 from planlearn.library.shelf import Shelf
 from planlearn.store import admissions, cached, locks, runs
 from tests.support.plans import OFFICE

@@ -67,15 +67,16 @@ class Journal:
                 raise
 
         written = asyncio.wrap_future(self._writer.submit(write))
-        # Whoever waits may be cancelled. The write still happens, and its error is then nobody's.
-        written.add_done_callback(lambda done: done.cancelled() or done.exception())
         try:
-            events = await asyncio.shield(written)
+            await asyncio.shield(written)
+        except asyncio.CancelledError:
+            # The write still happens. Its events are told, and its error is nobody's.
+            written.add_done_callback(self._tell)
+            raise
         except Exception:
             self._notes = [*notes, *self._notes]
             raise
-        for event in events:
-            self._listener(event)
+        self._tell(written)
 
     def note(self, *payloads: Payload) -> None:
         """For what a crash may lose, since it can be done again. It goes with the next commit, or
@@ -110,6 +111,10 @@ class Journal:
         for reminder in self._reminders:
             reminder.cancel()
         self._writer.shutdown()
+
+    def _tell(self, written: asyncio.Future[list[Event]]) -> None:
+        for event in [] if written.cancelled() or written.exception() else written.result():
+            self._listener(event)
 
     async def _commit_soon(self, notes: list[Payload]) -> None:
         await asyncio.sleep(NOTE_SECONDS)

@@ -17,9 +17,10 @@ from planlearn.agent.session import Session
 from planlearn.core.budget import Budget
 from planlearn.core.errors import DatabaseDownError, OutOfBudgetError, PlanlearnError, as_a_bug
 from planlearn.core.events import Listener
+from planlearn.core.owners import real_owner
 from planlearn.core.plan import Step
 from planlearn.core.progress import Reporter
-from planlearn.core.run import UNFINISHED, Answer, Run, Status, real_owner
+from planlearn.core.run import UNFINISHED, Answer, Run, Status
 from planlearn.core.source import Scope
 from planlearn.library.index import Index
 from planlearn.library.shelf import Shelf

@@ -11,10 +11,12 @@ from pydantic import SecretStr
 
 from planlearn.app.tokens import Tokens
 from planlearn.app.workspace import Workspace
+from planlearn.core.owners import check_user
 from planlearn.core.progress import Notice, Progress, Reporter, silent
-from planlearn.core.run import Run, check_user, now
+from planlearn.core.run import Run
 from planlearn.core.settings import Settings
 from planlearn.core.source import SHARED
+from planlearn.core.stamps import now
 from planlearn.store import cached, history, insights, learning_settings
 from planlearn.store.database import Store
 from planlearn.tracing.tracer import Tracer

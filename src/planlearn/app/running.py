@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING, Any
 from planlearn.core.budget import Budget
 from planlearn.core.errors import ConflictError, UsageError
 from planlearn.core.events import Event, Listener
+from planlearn.core.owners import real_owner
 from planlearn.core.plan import Step
 from planlearn.core.progress import silent
 from planlearn.core.requests import Reply
-from planlearn.core.run import Feedback, Run, real_owner
+from planlearn.core.run import Feedback, Run
 from planlearn.memory import erasure
 from planlearn.memory.feedback import give_feedback
 from planlearn.store import admissions, history, locks, runs

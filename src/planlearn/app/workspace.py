@@ -12,8 +12,9 @@ from planlearn.app.reading import Reading
 from planlearn.app.running import Running
 from planlearn.core.budget import Budget
 from planlearn.core.events import Listener
+from planlearn.core.owners import SANDBOX_MARK
 from planlearn.core.progress import silent
-from planlearn.core.run import SANDBOX_MARK, Run, RunOptions, Strategy, check_task
+from planlearn.core.run import Run, RunOptions, Strategy, check_task
 from planlearn.memory import erasure
 from planlearn.store import sandboxes
 

@@ -18,8 +18,9 @@ from planlearn.cli.terminal import Terminal, table
 from planlearn.core.concurrency import abandonable
 from planlearn.core.errors import ConflictError, PlanlearnError, UsageError
 from planlearn.core.record import checked
-from planlearn.core.run import Feedback, Run, RunOptions, check_task, new_id
+from planlearn.core.run import Feedback, Run, RunOptions, check_task
 from planlearn.core.saving import file_for_answer
+from planlearn.core.stamps import new_id
 from planlearn.core.text import shorten
 
 COMMANDS = {

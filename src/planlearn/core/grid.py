@@ -7,7 +7,8 @@ from pydantic import ConfigDict, Field, computed_field
 
 from planlearn.core.budget import Budget, Usage
 from planlearn.core.record import Record
-from planlearn.core.run import Correction, Run, now
+from planlearn.core.run import Correction, Run
+from planlearn.core.stamps import now
 from planlearn.core.typed import Typed, ValueType, typed
 
 GridStatus = Literal["filling", "stopped", "done"]

@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import Field
 
 from planlearn.core.record import Record
-from planlearn.core.run import now
+from planlearn.core.stamps import now
 
 InsightKind = Literal[
     "pattern_learned", "pattern_reused", "pattern_proven", "pattern_retired", "keeps_failing"

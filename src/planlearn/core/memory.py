@@ -7,7 +7,7 @@ from pydantic import AfterValidator, Field, computed_field
 
 from planlearn.core.plan import Args
 from planlearn.core.record import Record
-from planlearn.core.run import new_id, now
+from planlearn.core.stamps import new_id, now
 
 MemoryKind = Literal["pattern", "lesson", "fact", "preference"]
 Told = Literal["fact", "preference", "lesson"]

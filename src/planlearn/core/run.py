@@ -1,8 +1,7 @@
 """A run: one task, what was done for it, and what came of it."""
 
-import secrets
 import unicodedata
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Literal
 
 from pydantic import BaseModel, Field
@@ -12,6 +11,7 @@ from planlearn.core.errors import UsageError
 from planlearn.core.plan import Evidence, Plan
 from planlearn.core.record import Record
 from planlearn.core.requests import Exchange, Reply, Request
+from planlearn.core.stamps import new_id, now
 
 Status = Literal[
     "queued", "running", "waiting", "answered", "unanswered", "partial", "failed", "cancelled"
@@ -22,17 +22,6 @@ Strategy = Literal["auto", "single", "candidates", "tree", "graph", "mcts"]
 UNFINISHED: tuple[Status, ...] = ("queued", "running", "waiting")
 RESUMABLE: tuple[Status, ...] = (*UNFINISHED, "partial", "failed")
 MAX_TASK_CHARS = 4000
-MAX_USER_CHARS = 200
-SANDBOX_MARK = "\x1f"
-"""Joins a user's name to that of a scratch copy of their memory. No user's own name has it."""
-
-
-def new_id() -> str:
-    return secrets.token_hex(8)
-
-
-def now() -> datetime:
-    return datetime.now(UTC)
 
 
 class Citation(Evidence):
@@ -221,20 +210,9 @@ def check_task(task: str) -> str:
     return task
 
 
-def check_user(name: str) -> str:
-    if not name.strip() or len(name) > MAX_USER_CHARS or any(map(_is_control, name)):
-        raise UsageError(f"A user name is 1 to {MAX_USER_CHARS} printable characters.")
-    return name
-
-
 def printable(text: str) -> str:
-    return "".join(letter for letter in text if letter in "\n\t" or not _is_control(letter))
-
-
-def real_owner(owner: str) -> str:
-    """The user whose library a sandbox reads."""
-    return owner.partition(SANDBOX_MARK)[0]
-
-
-def _is_control(letter: str) -> bool:
-    return unicodedata.category(letter) in ("Cc", "Cs")
+    return "".join(
+        letter
+        for letter in text
+        if letter in "\n\t" or unicodedata.category(letter) not in ("Cc", "Cs")
+    )

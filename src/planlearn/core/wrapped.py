@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from planlearn.core.run import new_id, now
+from planlearn.core.stamps import new_id, now
 
 
 @dataclass(frozen=True)

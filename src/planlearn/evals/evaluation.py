@@ -9,8 +9,9 @@ from pydantic import BaseModel, Field
 from planlearn.app import Workspace
 from planlearn.core.budget import Usage
 from planlearn.core.progress import Notice, Progress
-from planlearn.core.run import MAX_TASK_CHARS, Feedback, Run, RunOptions, now
+from planlearn.core.run import MAX_TASK_CHARS, Feedback, Run, RunOptions
 from planlearn.core.scoring import would_accept
+from planlearn.core.stamps import now
 from planlearn.evals.batch import Batch
 from planlearn.evals.comparison import Comparison, Result, compare
 from planlearn.evals.questions import Question

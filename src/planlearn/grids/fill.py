@@ -9,7 +9,8 @@ from planlearn.core.budget import Usage
 from planlearn.core.errors import NotFoundError, OutOfBudgetError
 from planlearn.core.grid import CELL_RUN, DUE, FIRST_ROWS, Definition, Estimate, Grid, StoredCell
 from planlearn.core.progress import Progress
-from planlearn.core.run import Correction, RunOptions, now
+from planlearn.core.run import Correction, RunOptions
+from planlearn.core.stamps import now
 from planlearn.evals.batch import Batch
 from planlearn.grids.shelves import Shelves, subjects_of
 from planlearn.store import grids

@@ -15,7 +15,7 @@ from planlearn.core.errors import (
     QuotaError,
 )
 from planlearn.core.grid import Cell, Definition, Grid, GridBudget, GridContents
-from planlearn.core.run import new_id
+from planlearn.core.stamps import new_id
 from planlearn.evals.batch import Batch, Purse
 from planlearn.grids import corrections
 from planlearn.grids.fill import Filling, OnFirstRows

@@ -15,10 +15,11 @@ from planlearn.app import Workspace
 from planlearn.core.budget import Budget
 from planlearn.core.errors import ConflictError, UsageError
 from planlearn.core.events import Draft, Event, Listener
+from planlearn.core.owners import check_user
 from planlearn.core.progress import silent
 from planlearn.core.record import checked
 from planlearn.core.requests import Reply, Script
-from planlearn.core.run import Feedback, Run, RunOptions, Strategy, check_task, check_user
+from planlearn.core.run import Feedback, Run, RunOptions, Strategy, check_task
 from planlearn.core.settings import load_settings
 from planlearn.core.source import Added
 from planlearn.integrations.engine import blocking, blocking_stream, engine

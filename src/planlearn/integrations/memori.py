@@ -18,7 +18,8 @@ from planlearn.app import App
 from planlearn.core.budget import Usage
 from planlearn.core.errors import UsageError
 from planlearn.core.memory import Memory, Moment
-from planlearn.core.run import Run, check_user
+from planlearn.core.owners import check_user
+from planlearn.core.run import Run
 from planlearn.core.source import Skipped
 from planlearn.core.text import shorten
 from planlearn.integrations.wire import text_of

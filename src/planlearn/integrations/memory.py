@@ -12,8 +12,9 @@ from planlearn.app.wrapped import RECALL_SECONDS
 from planlearn.core import memory as stored
 from planlearn.core.errors import UsageError
 from planlearn.core.memory import Told
+from planlearn.core.owners import MAX_USER_CHARS, check_user
 from planlearn.core.record import checked
-from planlearn.core.run import MAX_USER_CHARS, Feedback, check_task, check_user
+from planlearn.core.run import Feedback, check_task
 from planlearn.core.settings import load_settings
 from planlearn.core.wrapped import Begun, Call
 from planlearn.integrations.engine import blocking, engine

@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from planlearn.core.run import now, printable
+from planlearn.core.run import printable
+from planlearn.core.stamps import now
 from planlearn.core.wrapped import Call, Response
 
 Json = Mapping[str, Any]

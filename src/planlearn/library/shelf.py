@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass, replace
 
-from planlearn.core.run import new_id
 from planlearn.core.sentences import Span
 from planlearn.core.source import Document, Hit, Part, Passage, Scope
+from planlearn.core.stamps import new_id
 from planlearn.core.text import key_words
 from planlearn.library.index import Index
 from planlearn.library.readers.reading import storable

@@ -6,7 +6,8 @@ import sqlalchemy as sa
 
 from planlearn.core.errors import ConflictError, UsageError
 from planlearn.core.memory import MAX_DAYS, MAX_MEMORY_CHARS, Memory, MemoryKind, Pattern
-from planlearn.core.run import now, printable
+from planlearn.core.run import printable
+from planlearn.core.stamps import now
 from planlearn.core.text import one_line, terms
 from planlearn.memory.identity import identity
 from planlearn.memory.insights import note_standing

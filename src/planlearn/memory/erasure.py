@@ -7,8 +7,9 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from planlearn.core.run import MAX_TASK_CHARS, now
+from planlearn.core.run import MAX_TASK_CHARS
 from planlearn.core.sentences import sentences
+from planlearn.core.stamps import now
 from planlearn.core.text import word_set
 from planlearn.store import erasure, learning_settings, memories, sandboxes, sightings
 

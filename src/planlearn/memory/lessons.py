@@ -3,7 +3,8 @@
 from datetime import timedelta
 
 from planlearn.core.memory import Memory, Pattern, Teacher
-from planlearn.core.run import Run, now
+from planlearn.core.run import Run
+from planlearn.core.stamps import now
 from planlearn.memory.edits import stated
 from planlearn.memory.patterns import in_a_line, make_pattern
 from planlearn.memory.statements import statements_in

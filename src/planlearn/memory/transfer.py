@@ -7,7 +7,8 @@ from pydantic import BaseModel, ValidationError
 
 from planlearn.core.errors import UsageError
 from planlearn.core.memory import MAX_MEMORY_CHARS, Memory, Outing, Revision
-from planlearn.core.run import Run, new_id
+from planlearn.core.run import Run
+from planlearn.core.stamps import new_id
 from planlearn.memory.identity import identity
 from planlearn.memory.record import insert
 from planlearn.store import memories, outings, runs

@@ -156,7 +156,7 @@ async def _chunks(
             yield ": working\n\n"
         run = ending.result()
     except PlanlearnError as error:
-        yield _frame(errors.openai_problem(error, 503))
+        yield _frame(errors.openai_problem(str(error), 503))
         return
     finally:
         ending.cancel()

@@ -61,13 +61,13 @@ def openai_reply_to(
     usual = reply_to(error)
     status = 400 if usual.status_code == 422 else usual.status_code
     kept = {name: value for name, value in usual.headers.items() if name != "content-length"}
-    return JSONResponse(openai_problem(error, status), status, kept | (headers or {}))
+    return JSONResponse(openai_problem(str(error), status), status, kept | (headers or {}))
 
 
-def openai_problem(error: errors.PlanlearnError, status: int) -> dict[str, Any]:
+def openai_problem(message: str, status: int) -> dict[str, Any]:
     kinds = {402: "insufficient_quota", 429: "rate_limit_error", 503: "server_error"}
     kind = kinds.get(status, "invalid_request_error")
-    return {"error": {"message": storable(str(error)), "type": kind, "param": None, "code": None}}
+    return {"error": {"message": storable(message), "type": kind, "param": None, "code": None}}
 
 
 def install(api: FastAPI) -> None:

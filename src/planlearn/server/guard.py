@@ -13,6 +13,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from planlearn.core.errors import UsageError
 from planlearn.models.endpoint import is_loopback
+from planlearn.server.errors import openai_problem
 
 MAX_BODY_BYTES = 10**6
 MAX_UPLOAD_BYTES = 100 * 10**6
@@ -75,9 +76,7 @@ class Guard:
         refusal = self._refusal(scope, headers)
         if refusal is None and int(headers.get("content-length", 0)) > limit:
             refusal = too_large
-        app = (
-            JSONResponse({"detail": refusal.detail}, refusal.status_code) if refusal else self._app
-        )
+        app = _reply(refusal, scope["path"]) if refusal else self._app
         return await app(scope, receive_within_limit, send_with_headers)
 
     def _refusal(self, scope: Scope, headers: Headers) -> HTTPException | None:
@@ -96,3 +95,9 @@ class Guard:
         if allowed:
             return None
         return HTTPException(403, "Requests from other sites are refused. FRONTEND_URL allows one.")
+
+
+def _reply(refusal: HTTPException, path: str) -> JSONResponse:
+    said, status = refusal.detail, refusal.status_code
+    body = openai_problem(said, status) if path.startswith("/v1/") else {"detail": said}
+    return JSONResponse(body, status)

@@ -7,7 +7,8 @@ import sqlalchemy as sa
 
 from planlearn.core.errors import ConflictError, QuotaError, RateLimitError
 from planlearn.core.limits import QUEUED_IN_ALL, QUEUED_PER_USER, Limits, Rate
-from planlearn.core.run import Run, now
+from planlearn.core.run import UNFINISHED, Run
+from planlearn.core.stamps import now
 from planlearn.store import runs, schema
 from planlearn.store.dialect import json_is_true, take_turn, upsert
 from planlearn.store.schema import admissions, quotas
@@ -26,6 +27,8 @@ def admit(
         ):
             raise ConflictError("That Idempotency-Key was already used for another task.")
         return first
+    if run.options.practice and (begun := _practising(db, owner, run)):
+        return begun
     count_against_rates(db, owner, limits.rates)
     if limits.free_runs is not None and not run.options.own_key:
         spend_free_run(db, owner, limits.free_runs)
@@ -67,6 +70,14 @@ def spend_free_run(db: sa.Connection, owner: str, allowed: int) -> None:
             f"Free usage limit reached ({allowed} runs). Add your own OpenAI API key to go on."
         )
     upsert(db, quotas, {"owner": owner, "used": used + 1})
+
+
+def _practising(db: sa.Connection, owner: str, run: Run) -> Run | None:
+    """Two requests at once both find the same task due."""
+    table = schema.runs
+    same = sa.select(table.c.body).filter_by(owner=owner, task=run.task)
+    others = map(Run.model_validate_json, db.scalars(same.where(table.c.status.in_(UNFINISHED))))
+    return next((one for one in others if one.options.practice == run.options.practice), None)
 
 
 def _check_queue(db: sa.Connection, owner: str) -> None:

@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 import sqlalchemy as sa
 
 from planlearn.core.memory import Memory, MemoryKind
-from planlearn.core.run import now
+from planlearn.core.stamps import now
 from planlearn.store.dialect import contains, inner_product
 from planlearn.store.direct import Direct
 from planlearn.store.schema import cues, memories

@@ -13,7 +13,8 @@ from filelock import FileLock
 from pydantic import SecretStr
 
 from planlearn.core.errors import UsageError
-from planlearn.core.run import new_id, real_owner
+from planlearn.core.owners import real_owner
+from planlearn.core.stamps import new_id
 from planlearn.store.backends import Backend
 from planlearn.store.backends.sqlite import Sqlite
 from planlearn.store.locks import FileLocks, Locks

@@ -9,7 +9,8 @@ import sqlalchemy as sa
 from planlearn.core.budget import Usage
 from planlearn.core.errors import ConflictError, NotFoundError, UsageError
 from planlearn.core.grid import DUE, Cell, Definition, Grid, GridBudget, GridContents, StoredCell
-from planlearn.core.run import Run, now
+from planlearn.core.run import Run
+from planlearn.core.stamps import now
 from planlearn.store.dialect import upsert
 from planlearn.store.schema import cells, grid_definitions, grids
 

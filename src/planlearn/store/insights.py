@@ -5,7 +5,7 @@ import sqlalchemy as sa
 
 from planlearn.core.errors import NotFoundError
 from planlearn.core.insight import Insight, InsightKind, NewInsight
-from planlearn.core.run import now
+from planlearn.core.stamps import now
 from planlearn.store.schema import insights
 
 

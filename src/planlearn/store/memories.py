@@ -7,7 +7,7 @@ import sqlalchemy as sa
 
 from planlearn.core.errors import NotFoundError, UsageError
 from planlearn.core.memory import Memory, MemoryKind, Revision
-from planlearn.core.run import now
+from planlearn.core.stamps import now
 from planlearn.store.direct import Direct
 from planlearn.store.schema import memories, revisions
 

@@ -6,7 +6,8 @@ import sqlalchemy as sa
 
 from planlearn.core.errors import ConflictError, NotFoundError, UsageError
 from planlearn.core.events import Event, Payload, StatusChanged, StepFinished
-from planlearn.core.run import RESUMABLE, UNFINISHED, Feedback, Run, Status, now
+from planlearn.core.run import RESUMABLE, UNFINISHED, Feedback, Run, Status
+from planlearn.core.stamps import now
 from planlearn.store.dialect import insert_missing
 from planlearn.store.schema import cited_texts, events, runs
 

@@ -3,7 +3,7 @@
 import sqlalchemy as sa
 
 from planlearn.core.memory import Sighting
-from planlearn.core.run import now
+from planlearn.core.stamps import now
 from planlearn.store.dialect import upsert
 from planlearn.store.schema import sightings
 

@@ -10,8 +10,8 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from planlearn.core.run import new_id, now
 from planlearn.core.source import SHARED, Scope, Source, SourceState
+from planlearn.core.stamps import new_id, now
 from planlearn.core.table import Sheet
 from planlearn.store import keywords, sheets
 from planlearn.store.dialect import insert_missing, upsert

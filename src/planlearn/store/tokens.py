@@ -6,7 +6,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from planlearn.core.errors import NotFoundError, SignInError
-from planlearn.core.run import now
+from planlearn.core.stamps import now
 from planlearn.core.token import SESSION_LASTS, Credential, Token
 from planlearn.store.schema import sessions, tokens
 

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Any
 from pydantic import BaseModel, SecretStr
 
 from planlearn.core.errors import OutageError, UsageError
+from planlearn.core.owners import real_owner
 from planlearn.core.plan import Args
-from planlearn.core.run import Run, real_owner
+from planlearn.core.run import Run
 from planlearn.core.saving import speaks_of_writing
 from planlearn.core.settings import Settings
 from planlearn.core.text import shorten

@@ -64,7 +64,7 @@ class Sql(Tool):
 
     def _aimed(self, catalog: Catalog) -> tuple[str, list[Table]]:
         """The query on the tables that have those columns now, whatever they are called."""
-        from planlearn.library.tables.statement import Statement
+        from planlearn.library.tables.statement import Select
 
         now = {catalog.shape(whole): whole.table for whole in catalog.wholes}
         if gone := [name for name, shape in self.shapes.items() if shape not in now]:
@@ -73,7 +73,7 @@ class Sql(Tool):
             )
         read = {name: now[shape] for name, shape in self.shapes.items()}
         names = {name: table.name for name, table in read.items()}
-        return Statement(self.sql).renaming(names), list(read.values())
+        return Select(self.sql).renaming(names), list(read.values())
 
 
 def _cited(result: QueryResult, read: list[Table], said: str) -> Evidence:

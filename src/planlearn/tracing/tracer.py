@@ -8,8 +8,9 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from planlearn.core.errors import UsageError
+from planlearn.core.owners import real_owner
 from planlearn.core.progress import Notice, Reporter
-from planlearn.core.run import Run, real_owner
+from planlearn.core.run import Run
 from planlearn.tracing.destination import destination_in
 from planlearn.tracing.operation import Operation
 from planlearn.tracing.spans import Traced, measuring, message, working_on

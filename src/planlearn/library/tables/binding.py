@@ -15,7 +15,7 @@ from planlearn.library.tables.amounts import as_amount, as_figure
 from planlearn.library.tables.limits import QueryError
 from planlearn.library.tables.loading.figures import currency_in
 from planlearn.library.tables.relation import Relation
-from planlearn.library.tables.statement import Condition, Statement, columns_in
+from planlearn.library.tables.statement import Condition, Select, columns_in
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -29,7 +29,7 @@ Value = str | int | Decimal | date
 class Binding:
     db: "DuckDBPyConnection"
     relations: Mapping[str, Relation]
-    statement: Statement
+    statement: Select
     sql: str = ""
     values: list[Value] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)

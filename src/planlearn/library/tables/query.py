@@ -15,7 +15,7 @@ from planlearn.library.tables.binding import Binding
 from planlearn.library.tables.limits import QueryError
 from planlearn.library.tables.relation import Relation
 from planlearn.library.tables.sandbox import holding
-from planlearn.library.tables.statement import Statement, columns_in, nodes
+from planlearn.library.tables.statement import Select, columns_in, nodes
 from planlearn.library.tables.units import Units
 
 
@@ -29,7 +29,7 @@ class Answered:
 def answer(
     relations: Mapping[str, Relation], folder: Path, sql: str, parameters: Sequence[str], limit: int
 ) -> Answered:
-    statement = Statement(sql)
+    statement = Select(sql)
     columns = [column for relation in relations.values() for column in relation.columns]
     try:
         with holding(relations, folder, sql) as db:

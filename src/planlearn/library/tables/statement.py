@@ -39,7 +39,7 @@ class Condition:
         return str(self.value.get("literal", {}).get("text", ""))
 
 
-class Statement:
+class Select:
     """One SELECT. Anything else raises `QueryError`."""
 
     def __init__(self, sql: str) -> None:

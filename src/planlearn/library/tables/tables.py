@@ -52,9 +52,9 @@ class Tables:
     ) -> "Answered":
         """Raises `QueryError`."""
         from planlearn.library.tables.query import answer
-        from planlearn.library.tables.statement import Statement
+        from planlearn.library.tables.statement import Select
 
-        names = (await asyncio.to_thread(Statement, sql)).table_names
+        names = (await asyncio.to_thread(Select, sql)).table_names
         asks_what_there_is = re.search(r"(?i)^\s*show\b|\binformation_schema\b", sql)
         relations = {
             one.table.name: one

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from planlearn.core.table import Column
 from planlearn.library.tables.limits import QueryError
-from planlearn.library.tables.statement import Node, Statement, arguments, columns_in, nodes
+from planlearn.library.tables.statement import Node, Select, arguments, columns_in, nodes
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -31,7 +31,7 @@ _KEEPING = (*_COMBINING[:6], "abs", "round", "first", "last", "any_value")
 class Units:
     """A unit that differs by row is written as "@" and the column that has it."""
 
-    def __init__(self, statement: Statement, columns: Sequence[Column]) -> None:
+    def __init__(self, statement: Select, columns: Sequence[Column]) -> None:
         self._root = statement.root
         self._stated = {c.name: f"@{c.unit_column}" if c.unit_column else c.unit for c in columns}
         self._aliases = {
@@ -79,8 +79,8 @@ class Units:
         probe = f'list(DISTINCT "{unit}")' if is_grouped else f'["{unit}"]'
         if self._ranks() or any(node["class"] == "WINDOW" for node in combining):
             probe = f"flatten(list({probe}) OVER ())"
-        tree = deepcopy(Statement(sql).tree)
-        tree["statements"][0]["node"]["select_list"] += Statement(
+        tree = deepcopy(Select(sql).tree)
+        tree["statements"][0]["node"]["select_list"] += Select(
             f"SELECT list_distinct({probe})"
         ).root["select_list"]
         return str(

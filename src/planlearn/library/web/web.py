@@ -8,9 +8,9 @@ from datetime import timedelta
 from functools import cached_property, partial
 from pathlib import PurePosixPath
 
-from planlearn.core.run import now
 from planlearn.core.settings import Settings
 from planlearn.core.source import Added, Skipped
+from planlearn.core.stamps import now
 from planlearn.library.readers import read
 from planlearn.library.readers.reading import UnreadableError, decode
 from planlearn.library.split import split

@@ -32,11 +32,11 @@ class Schemas:
 
         Raises ValueError, in words for the planner.
         """
-        from planlearn.library.tables.statement import Statement
+        from planlearn.library.tables.statement import Select
 
         step = Sql.model_validate(args)
         try:
-            statement = Statement(_TYPED_LITERAL.sub(r"\1", step.sql))
+            statement = Select(_TYPED_LITERAL.sub(r"\1", step.sql))
         except QueryError as error:
             raise ValueError(str(error)) from None
         shapes = {whole.table.name: self.catalog.shape(whole) for whole in self.catalog.wholes}
