@@ -12,6 +12,7 @@ from pathlib import Path
 from benchmarks import harness
 from planlearn.app import App, Workspace
 from planlearn.core.run import RunOptions
+from planlearn.evals.chart import curve_svg
 from planlearn.evals.comparison import Result, compare
 from planlearn.evals.evaluation import Evaluation, Learning, answer_all, teach
 from planlearn.evals.questions import Question
@@ -118,6 +119,7 @@ async def publish(
         memory_off=off,
     )
     (harness.RESULTS / "learning.json").write_text(evaluation.model_dump_json(indent=1))
+    (harness.RESULTS / "learning-curve.svg").write_text(curve_svg(learning.results))
     print(
         f"Learning took {learning.usage.tokens:,} tokens and left {evaluation.memories} memories."
     )

@@ -103,17 +103,25 @@ async def test_beside_documents_a_table_gets_the_questions_of_its_rows(stocked, 
     vans = (
         "Van,Depot,Last service,Stops per day,Fault rate\n"
         "Heron,Porto,2025-01-10,40,2\nReturn,Ghent,2025-02-11,25,1\nOtter,Porto,2025-06-12,30,3\n"
+        "Still,Turin,,5,0\n"
     )
     await stocked.add([folder({"vans.csv": vans})])
     answers = {
         "Which depot owns Otter?": "Porto",
         "How many stops per day does Heron make?": "40",
         "Which vans were last serviced before March 2025?": "Heron; Return",
-        "Which vans have not been serviced since March 2025?": "Heron; Return",
+        "Which vans have not been serviced since March 2025?": "Heron; Return; Still",
+        "Which van in Porto had the last service?": "Otter",
+        "When was Heron last serviced?": "2025-01-10",
+        "Which depot owns Still?": "Turin",
     }
     assert {task: (await stocked.ask(task)).short_answer for task in answers} == answers
-    advice = await stocked.ask("How should a van return faults?")
-    assert "sql" not in [step.tool for step in advice.plan.steps]
+    for task in (
+        "How should a van return faults?",
+        "Who manages the Porto depot?",
+        "Which vans were not serviced between February 2025 and March 2025?",
+    ):
+        assert "sql" not in [step.tool for step in (await stocked.ask(task)).plan.steps]
 
 
 async def test_a_strong_model_sees_schemas_and_its_literals_become_slots(strong, folder, model):

@@ -88,6 +88,11 @@ async def test_missing_usage_is_estimated_and_marked(stocked, model):
     assert usage.input_tokens > 200
 
 
+async def test_a_completion_is_read_whatever_its_content_type(stocked, model):
+    model.replies["Reading"] = Raw(200, json.dumps(completion(GOOD).body))
+    assert (await stocked.ask(TASK)).status == "answered"
+
+
 @pytest.mark.parametrize(
     ("reply", "said"),
     [

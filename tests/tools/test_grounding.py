@@ -17,3 +17,11 @@ async def test_an_identifier_is_an_answer_unless_the_task_has_it(
     model.replies["Reading"] = {"answer": said}
     notes = folder({"corvo.md": "# Corvo\n\nCorvo's bills have a field called due_date."})
     assert (await user.ask(task, sources=[notes])).short_answer == answer
+
+
+async def test_a_name_s_handbook_is_looked_for_under_the_name(user, folder, model):
+    handbook = {"kind": "fact", "names": ["Corvo's handbook"], "via": "", "find": "ticket"}
+    model.replies |= {"Outline": handbook, "Reading": {"answer": "OPS-12"}}
+    notes = folder({"corvo.md": "# Corvo\n\nTicket OPS-12 blocks OPS-123."})
+    run = await user.ask("Which ticket blocks OPS-123 in Corvo's handbook?", sources=[notes])
+    assert run.short_answer == "OPS-12"

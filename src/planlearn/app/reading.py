@@ -83,9 +83,10 @@ class Reading:
         embedder = self.app.settings.embedder
         return await self.app.store.read(passages.count_unembedded, Scope(self.owner), embedder)
 
-    async def search(self, query: str, limit: int) -> list[Hit]:
+    async def search(self, query: str, limit: int, *, refresh: bool = True) -> list[Hit]:
         if not query.strip() or len(query) > MAX_TASK_CHARS:
             raise UsageError(f"A search query is 1 to {MAX_TASK_CHARS:,} characters.")
-        await self.add([])
+        if refresh:
+            await self.add([])
         await self.app.index.load(self.app.report)
         return await self.app.index.search(Scope(self.owner), query, limit)

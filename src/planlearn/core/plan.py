@@ -94,7 +94,7 @@ class Branch(Record):
     change: str = Field(default="", description="What it does differently.")
     prior: float = Field(default=0.5, description="Its chance of working, as judged beforehand.")
     informed: bool = Field(default=False, description="Its planner was shown what had been read.")
-    borrows: list[str] = Field(default=[], description="Practised patterns that it has steps of.")
+    borrows: list[str] = Field(default=[], description="The patterns that its change came from.")
     score: float | None = Field(default=None, description="From 0 to 1. Null until it has run.")
     shortfall: str | None = Field(default=None, description="The checks that it failed.")
     chosen: bool = Field(default=False, description="The search has ended, with this branch.")

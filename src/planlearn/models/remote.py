@@ -95,8 +95,8 @@ class RemoteModel:
                     async for chunk in response:
                         absorb(reply, chunk)
                         on_text(reply.text)
-            else:
-                absorb(reply, response)
+            else:  # The SDK parses only what a server labels as JSON.
+                absorb(reply, json.loads(response) if isinstance(response, str) else response)
         except openai.APIStatusError as error:
             raise self._explain(error, body) from None
         except openai.APIError as error:

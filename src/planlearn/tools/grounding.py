@@ -140,7 +140,8 @@ def _is_given(value: str, question: Question) -> bool:
     due date may well be called `due_date`."""
     given = question.about if " or " in question.text else f"{question.about} {question.text}"
     if question.expects == "text" and _IDENTIFIER.fullmatch(value):
-        return value.lower() in given.lower()
+        is_the_subject = name_terms(value) <= name_terms(question.about)
+        return is_the_subject or value.lower() in _IDENTIFIER.findall(given.lower())
     return name_terms(value) <= name_terms(given)
 
 

@@ -28,11 +28,13 @@ MAX_ANGLES = 12
 _ABOUT_MANY = re.compile(
     r"(?:which of|list|show all|find all)\b"
     # A plural, but not that of "which sales office is", nor "which status".
-    r"|which (?!has|was|does|is)[a-z]+[^sui\W]s "
+    r"|which (?!has|was|does|is)[a-z]+(?-i:[^sui\W])s "
     r"(?!the\b|(?!that )[a-z]+ (?:is|was|has|does|should|must)\b)"
     r"|.*\b(?:each|every) (?-i:[a-z])",
     re.IGNORECASE,
 )
+_PAPERS = re.compile(r"['’]s (?:[A-Z]+ )?(?:guide(?:line)?s?|docs|documentation|handbook|manual)$")
+"""Where a fact is to be found, which its passage need not say of itself."""
 
 
 class Angles(BaseModel):
@@ -107,7 +109,7 @@ def _kind(outline: Outline, task: str) -> str:
 
 
 def _fact(outline: Outline, task: str, name: str) -> Plan:
-    steps, expects = Steps(), english.expected_type(task)
+    steps, expects, name = Steps(), english.expected_type(task), _PAPERS.sub("", name)
     if name.islower() and re.search(rf"\b(?:which|what) {re.escape(name)}\b", task, re.IGNORECASE):
         name = ""  # In "which supplier", it is the kind of answer, and not the subject.
     # A title can have "That" in it, and a model can take a whole description for a name.

@@ -9,8 +9,6 @@ from planlearn.core.text import STOP_WORDS, fold, is_english
 MIN_LIKENESS = 0.75
 
 _PERIOD = re.compile(r"(?:^| (?:in|for|during) )(?:19|20)\d\d$")
-_PAPERS = re.compile(r"['’]s (?:[A-Z]+ )?(?:guide(?:line)?s?|docs|documentation|handbook|manual)$")
-"""Where a fact is to be found, which its passage need not say of itself."""
 _WORD = re.compile(r"[^\s,?!;\"“”]+")
 _CAPITALISED = r"(?!(?:I|A)\b)[^\W\d_a-z][\w'’.&-]*"
 _CONTINUES = re.compile(rf"(?:,? (?:{_CAPITALISED}|\d\w*(?= {_CAPITALISED}))|:? \([^()]*\))+")
@@ -19,7 +17,7 @@ _PRECEDES = re.compile(rf"(?<= )(?:{_CAPITALISED} )+$")
 
 def pinned(names: list[str], task: str) -> list[str]:
     """Each name as the task spells it, in the task's order. Pieces of one name are joined."""
-    names = [_PAPERS.sub("", _PERIOD.sub("", name)) for name in names]
+    names = [_PERIOD.sub("", name) for name in names]
     found = sorted(span for name in names if (span := _find(name, task)))
     proper = [span for span in found if not span.of(task).islower()]
     if not proper and is_english(task):

@@ -59,14 +59,13 @@ async def next_branch(session: Session) -> Plan | None:
         plan = await move.make()
         run.moves_made.append(move.key)
         if plan and not any(map(plan.same_calls, run.branches)):
-            parent = move.parent.branch if move.parent else Branch()
             plan.branch = Branch(
                 number=len(run.branches) + 1,
                 parent=move.origin,
                 change=move.change,
                 prior=round(move.prior, 2),
-                informed=plan.branch.informed or parent.informed,
-                borrows=[*parent.borrows, *plan.branch.borrows],
+                informed=plan.branch.informed or bool(move.parent and move.parent.branch.informed),
+                borrows=plan.branch.borrows,
             )
             run.memories_used = list(dict.fromkeys([*run.memories_used, *plan.branch.borrows]))
             return plan

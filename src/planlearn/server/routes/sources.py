@@ -73,8 +73,8 @@ async def remove_source(source_id: str, user: Caller) -> None:
 async def search(
     q: str, user: Caller, limit: Annotated[int, Query(ge=1, le=MAX_HITS)] = 5
 ) -> list[Found]:
-    """The passages nearest to `q`, by words and by meaning. No chat model is asked."""
-    return list(map(Found.of, await user.search(q, limit)))
+    """The passages nearest to `q`, by words and by meaning. Folders are not read again."""
+    return list(map(Found.of, await user.search(q, limit, refresh=False)))
 
 
 @router.get("/library")

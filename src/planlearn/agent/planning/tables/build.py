@@ -13,6 +13,7 @@ from planlearn.tools.compare import Test
 _WORDS = {"=": "is", "<>": "is not", "in": "is in", "<": "is below", ">": "is above"}
 _WORDS |= {"not in": "is not in", ">=": "is at least", "<=": "is at most"}
 _WORDS_FOR_DATES = {"<": "is before", ">": "is after", ">=": "is from", "<=": "is up to"}
+_WORDS_FOR_DATES |= {"not since": "is blank or before"}
 _BOUNDS = {
     "<": "< period_start",
     ">=": ">= period_start",
@@ -77,6 +78,8 @@ class Build:
         if one.test in ("in", "not in"):
             periods = " OR ".join(f"in_period({column.name}, {mark})" for mark in marks)
             return "NOT " * (one.test != "in") + (f"({periods})" if len(marks) > 1 else periods)
+        if one.test == "not since":
+            return f"({column.name} IS NULL OR {column.name} < period_start({marks[0]}))"
         if column.is_date:
             return f"{column.name} {_BOUNDS[one.test]}({marks[0]})"
         if len(marks) > 1:

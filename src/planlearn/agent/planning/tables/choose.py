@@ -71,7 +71,8 @@ async def _best_sketch(shelf: Shelf, catalog: Catalog, task: str) -> Sketch | No
         return best
     # A name that the table lacks may be in a document, but a total for it will not be.
     is_elsewhere = best.is_lacking and best.operation.kind not in ("sum", "avg")
-    return None if set(best.unexplained) - LINKING or is_elsewhere else best
+    excused = LINKING if best.names_its_answer else frozenset()
+    return None if set(best.unexplained) - excused or is_elsewhere else best
 
 
 async def _pick(model: MeteredModel, task: str, columns: list[Column], role: str) -> Column | None:

@@ -23,7 +23,7 @@ class Filter:
     column: Column | None
     """None for a figure that is held against whatever is measured."""
     test: str
-    """An SQL comparison, or "in" or "not in" for a period."""
+    """An SQL comparison, or "in", "not in" or "not since" for a period."""
     values: list[str]
     span: Span
 

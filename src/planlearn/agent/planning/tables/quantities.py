@@ -29,7 +29,7 @@ _RANGE_END = re.compile(
 )
 _RANGE_GOES_ON = re.compile(rf" {_TO} (?:\W?\d|q[1-4]|{MONTH})", re.IGNORECASE)
 _AFTER = {" or (?:more|later|above)": ">=", " or (?:less|fewer|earlier|below)": "<="}
-_OPPOSITE = {">=": "<", ">": "<=", "<=": ">", "<": ">="}
+_NOT_SINCE = re.compile(r"(\bnot|\b\w+n['’]t)(?: been)? \w+ since $", re.IGNORECASE)
 
 
 def add_periods(filters: Filters) -> None:
@@ -49,8 +49,9 @@ def add_periods(filters: Filters) -> None:
             test = _take_test(wording, span) or ("not in" if filters.takes_denial(span) else "in")
             # With several rows for one thing, an earlier date would not rule out a later one.
             is_one_each = links.names_rows(next(iter(links.labels), None))
-            if test in _OPPOSITE and is_one_each and filters.takes_denial(span):
-                test = _OPPOSITE[test]
+            if is_one_each and (denied := _NOT_SINCE.search(wording.task, 0, span.start)):
+                wording.take(Span(*denied.span(1)))
+                test = "not since"
             filters.add(dates[0], test, span)
             filters.is_lacking |= test == "in" and not _has(
                 links.survey.months[dates[0].name], text

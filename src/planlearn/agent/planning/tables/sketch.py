@@ -10,9 +10,9 @@ from planlearn.agent.planning.tables.intent import Intent
 from planlearn.agent.planning.tables.links import Links
 from planlearn.agent.planning.tables.operation import Operation
 from planlearn.agent.planning.tables.roles import Roles
-from planlearn.agent.planning.tables.wording import OWN_WORDS, PAYING
+from planlearn.agent.planning.tables.wording import IDLE, OWN_WORDS, PAYING
 from planlearn.core.table import SOURCE_FILE
-from planlearn.core.text import words
+from planlearn.core.text import terms, words
 
 _BEYOND = (
     r"same|than|between|not|\w+n['’]t|never|without|except|before|after|difference|consecutive\w*"
@@ -32,6 +32,8 @@ class Sketch:
     ignored: list[str]
     """Those of them that may have been meant as a condition."""
     is_lacking: bool
+    names_its_answer: bool
+    """The task asks for a column by its heading, as in "which team"."""
 
 
 def sketch(links: Links) -> Sketch | None:
@@ -40,7 +42,7 @@ def sketch(links: Links) -> Sketch | None:
     top = wording.takes(r"(?:top|first) (\d+)")
     filters = _filters(links)
     roles = Roles(links, filters.found)
-    _take_headings(links, is_filtered=bool(filters.found))
+    _take_headings(links, roles)
     operation = Intent(links, filters.found, roles).read(top[1] if top else "")
     if operation is None:
         return None
@@ -54,21 +56,27 @@ def sketch(links: Links) -> Sketch | None:
         wording.take(mention.span)
     if wording.says(_BEYOND):
         return None
-    understood = OWN_WORDS | PAYING if operation.measures else OWN_WORDS
+    understood = OWN_WORDS | IDLE | (PAYING if operation.measures else frozenset())
     left = [w for w in wording.free if w.text not in understood and not links.is_captioned(w.text)]
     ignored = [word.span.of(wording.task) for word in left if word != roles.noun]
     unexplained = [word.text for word in left]
-    return Sketch(links, filters.found, operation, unexplained, ignored, filters.is_lacking)
+    is_named = roles.head is not None
+    return Sketch(
+        links, filters.found, operation, unexplained, ignored, filters.is_lacking, is_named
+    )
 
 
-def _take_headings(links: Links, *, is_filtered: bool) -> None:
+def _take_headings(links: Links, roles: Roles) -> None:
     """The "last" of a column "Last paid" ranks nothing, and a "per day" in one groups nothing."""
+    wording = links.wording
     for column in links.columns:
         heading = " ".join(words(column.heading))
-        if rate := re.search(r"\bper [a-z]+", heading):
-            links.wording.takes(rate[0])
-        if is_filtered and (end := re.match(r"(first|last|latest) ([a-z]{1,4})", heading)):
-            links.wording.takes(rf"{end[1]}(?= {end[2]})")
+        rate = re.fullmatch(r"(.+) (per [a-z]+)", heading)
+        if rate and terms(rate[1]) <= terms(wording.task):
+            wording.takes(rate[2])
+        is_meant = column in roles.filtered or (roles.fixed and wording.says("^when"))
+        if is_meant and (end := re.match(r"(first|last|latest) ([a-z]{1,4})", heading)):
+            wording.takes(rf"{end[1]}(?= {end[2]})")
 
 
 def _filters(links: Links) -> Filters:

@@ -24,9 +24,10 @@ FILLERS = STOP_WORDS | word_set(
     """many much number amount total totals sum average mean count altogether combined together
     overall list listed show give tell name names table chart sheet file spreadsheet only other not
     no different distinct unique difference between before after next previous above below same per
-    often common frequent over under since until during get got make made come came out up
-    happen happened occur occurred still currently"""
+    often common frequent over under since until during get got make made come came out up"""
 )
+IDLE = word_set("happen happened occur occurred still currently")
+"""These put no condition on a row, unless they are what a cell says."""
 LINKING = word_set(
     """own owns owned use uses used handle handles handled run runs manage manages managed belong
     belongs responsible"""
