@@ -134,3 +134,14 @@ async def test_history_is_paged_and_searched(page, enter):
     await expect(rows).to_have_count(1)
     await rows.click()
     await expect(answer(page)).to_contain_text("Lisbon")
+
+
+async def test_a_folder_is_uploaded_without_its_hidden_files(page, host, folder):
+    notes = folder({"ferry/times.txt": "It leaves at nine.", ".private/key.txt": "Under the mat."})
+    await sign_in(page, await host())
+    await visit(page, "Library")
+    async with page.expect_file_chooser() as chooser:
+        await button(page, "Choose a folder").click()
+    await (await chooser.value).set_files(notes)
+    await expect(alert(page)).to_have_text("Added 1 file.")
+    await expect(page.get_by_role("list", name="Sources")).to_contain_text("docs/ferry/times.txt")

@@ -468,7 +468,7 @@ export interface paths {
         };
         /**
          * Search
-         * @description The passages nearest to `q`, by words and by meaning. No chat model is asked.
+         * @description The passages nearest to `q`, by words and by meaning. Folders are not read again.
          */
         get: operations["search"];
         put?: never;
@@ -957,7 +957,7 @@ export interface components {
             informed: boolean;
             /**
              * Borrows
-             * @description Practised patterns that it has steps of.
+             * @description The patterns that its change came from.
              * @default []
              */
             borrows: string[];

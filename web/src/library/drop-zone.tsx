@@ -1,5 +1,5 @@
 import { CloudUpload } from "lucide-react";
-import { useDropzone } from "react-dropzone";
+import { type FileWithPath, useDropzone } from "react-dropzone";
 
 import type { LibraryState } from "@/api/types";
 import { Alert } from "@/components/ui/alert";
@@ -13,10 +13,13 @@ import { type Receipt, useUpload } from "./use-upload";
 
 const SKIPS_NAMED = 20;
 
+/** What is hidden in a folder, such as `.git`, stays on this machine. */
+const isVisible = ({ path = "" }: FileWithPath) => !/[^./]\/\./.test(path);
+
 export function DropZone({ library }: { library: LibraryState }) {
   const { send, sent, receipt } = useUpload(library.max_upload_bytes);
   const { getRootProps, getInputProps, inputRef, isDragActive, open } = useDropzone({
-    onDropAccepted: (files) => send(files),
+    onDropAccepted: (files) => send(files.filter(isVisible)),
     disabled: sent !== null,
     noClick: true,
     noKeyboard: true,
