@@ -14,7 +14,7 @@ import { type Receipt, useUpload } from "./use-upload";
 const SKIPS_NAMED = 20;
 
 /** What is hidden in a folder, such as `.git`, stays on this machine. */
-const isVisible = ({ path = "" }: FileWithPath) => !/[^./]\/\./.test(path);
+const isVisible = ({ path = "" }: File & Partial<FileWithPath>) => !/[^./]\/\./.test(path);
 
 export function DropZone({ library }: { library: LibraryState }) {
   const { send, sent, receipt } = useUpload(library.max_upload_bytes);
