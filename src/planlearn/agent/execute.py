@@ -108,7 +108,7 @@ class _Executor:
                 "\n".join(f"- {text}" for text in sentences)
             )
         step.status, step.attempts = "running", 1
-        journal.note(StepStarted(step_id=step.id, label=step.label))
+        await journal.commit(StepStarted(step_id=step.id, label=step.label))
         started = time.monotonic()
         tool = TOOLS[step.tool].model_validate(inputs)
         result = await traced_tool(step, perform_anywhere(tool, step, context, session))
