@@ -8,7 +8,8 @@ from tempfile import TemporaryDirectory
 from benchmarks import harness, suppliers
 from benchmarks.suppliers import Supplier
 from planlearn.app import Workspace
-from planlearn.core.grid import Cell, Definition, GridBudget, GridContents
+from planlearn.core.cell import Cell
+from planlearn.core.grid import Definition, GridBudget, GridContents
 from planlearn.core.scoring import is_exact
 from planlearn.core.typed import typed
 from planlearn.grids.grids import Grids

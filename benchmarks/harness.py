@@ -20,7 +20,7 @@ from planlearn.evals.questions import Question, read_questions
 from planlearn.models.chat import ChatModel, OnText, request_body
 from planlearn.models.hub import Hub
 
-MODEL = "hf:HuggingFaceTB/SmolLM2-1.7B-Instruct"
+MODEL = "hf:HuggingFaceTB/SmolLM3-3B"
 RESULTS = Path(__file__).parent / "results"
 
 

@@ -1,7 +1,8 @@
 import pytest
 
 from planlearn.core.claims import check_claim
-from planlearn.core.plan import Claim, Evidence
+from planlearn.core.evidence import Evidence
+from planlearn.core.plan import Claim
 
 
 def finding(quote):

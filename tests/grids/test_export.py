@@ -6,7 +6,8 @@ from datetime import date
 import openpyxl
 import pytest
 
-from planlearn.core.grid import Cell, GridContents, GridQuestion, Quote
+from planlearn.core.cell import Cell, Quote
+from planlearn.core.grid import GridContents, GridQuestion
 from planlearn.core.typed import typed
 from planlearn.grids.export import export
 

@@ -54,9 +54,13 @@ class Call:
         return self.body["messages"][-1]["content"]
 
 
+def _names(task):
+    return re.findall(r"(?<= )[A-Z]\w+(?: [A-Z]\w+)*", task)
+
+
 def outline(call):
     task = call.prompt
-    names = re.findall(r"(?<= )[A-Z]\w+(?: [A-Z]\w+)*", task) or task.rstrip("?").split()[-1:]
+    names = _names(task) or task.rstrip("?").split()[-1:]
     find = next((fact for fact in FACTS if fact in task), "")
     if task.startswith("Which contracts"):
         return {"kind": "each", "names": ["contracts"], "via": "", "find": "renew automatically"}
@@ -73,14 +77,32 @@ def _read(text, question):
 
 def reading(call):
     text, _, question = call.prompt.rpartition("Question: ")
-    return {"answer": _read(text, question)}
+    return {"answer": _read(text.rpartition("Text: ")[2], question.partition("\n")[0])}
+
+
+def entry(answer, *quotes, question=1, **more):
+    """What a strong model says to one question."""
+    return {"question": question, "quotes": list(quotes), "answer": answer, **more}
 
 
 def readings(call):
-    texts, _, question = call.prompt.rpartition("Question: ")
-    answers = enumerate((_read(text, question) for text in re.split(r"Text \d+: ", texts)[1:]), 1)
-    entries = [{"text_number": n, "quote": "", "answer": answer} for n, answer in answers]
-    return {"entries": [entry for entry in entries if entry["answer"] != "unknown"]}
+    """From the last sentence that has it, which is the newest document's."""
+    documents = re.findall(r"<document .*?>\n(.*?)\n</document>", call.prompt, re.DOTALL)
+    said = [one for text in documents for one in re.split(r"(?<=\.)\s+|\n+", text)]
+    entries = []
+    for number, question in re.findall(r"^Question (\d+) \(.*?\): (.*)", call.prompt, re.MULTILINE):
+        found = [(_read(one, question), re.sub(r"^\[.*?\] ", "", one)) for one in said]
+        stated = [pair for pair in found if pair[0] != "unknown"]
+        named = [pair for pair in stated if any(name in pair[1] for name in _names(question))]
+        entries.append(entry(*(named or stated or [[None]])[-1], question=int(number)))
+    return {"entries": entries}
+
+
+def column_type(call):
+    question = call.prompt.partition("\n")[0]
+    kinds = {"fee": "money", "notice": "duration", "renew": "yes_no"}
+    kind = next((kind for word, kind in kinds.items() if word in question), "text")
+    return {"type": kind, "work": "steps" if "office" in question else "read"}
 
 
 def writing(call):
@@ -92,6 +114,9 @@ DEFAULTS = {
     "Outline": outline,
     "Reading": reading,
     "Readings": readings,
+    "Affirmed": {"answer": "yes"},
+    "ColumnType": column_type,
+    "Naming": {"kind": "", "parties": [], "date": ""},
     "Sameness": {"answer": "different"},
     "Writing": writing,
     "Angles": {"headings": ["Versioning", "Error handling", "Security", "Pagination"]},

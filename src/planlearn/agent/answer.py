@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from planlearn.core.plan import Claim, Evidence, Plan, Step
+from planlearn.core.evidence import Evidence
+from planlearn.core.plan import Claim, Plan, Step
 from planlearn.core.requests import DENIED
 from planlearn.core.run import Answer, Citation, Section, Statement
 from planlearn.core.text import counted

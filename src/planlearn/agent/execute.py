@@ -22,8 +22,6 @@ from planlearn.core.plan import Args, Outcome, Step, fill, rewrite
 from planlearn.library.shelf import Shelf
 from planlearn.tools import READINGS, TOOLS
 from planlearn.tools.call import changes_things
-from planlearn.tools.shortcut import Shortcuts
-from planlearn.tools.sift import Sift
 from planlearn.tools.tool import Context, Miss
 from planlearn.tracing.spans import traced_tool
 
@@ -55,7 +53,7 @@ class _Executor:
             started[step.id] = asyncio.create_task(when_ready(step))
         await all_settled(started.values())
 
-    async def _execute_step(self, step: Step, shelf: Shelf) -> None:
+    async def _execute_step(self, step: Step, shelf: Shelf, among: int = 1) -> None:
         if step.status not in ("pending", "running") or not self._session.pace.allows(step):
             return
         needed = [self._run.plan.step(step_id) for step_id in step.needs]
@@ -76,16 +74,17 @@ class _Executor:
             branch, twin = found
             step.status, step.result, step.outcome = twin.status, twin.result, twin.outcome
             step.problem, step.confidence = twin.problem, twin.confidence
+            step.readings = twin.readings
             step.reused_from = twin.reused_from or branch.branch.number
             await self._session.journal.commit(StepFinished(step=step))
         elif step.tool == "for_each":  # It only waits for its children, which need the places.
-            await self._perform(step, step.inputs, shelf, earlier)
+            await self._perform(step, step.inputs, shelf, earlier, among)
         else:
             async with self._places:
-                await self._perform(step, step.inputs, shelf, earlier)
+                await self._perform(step, step.inputs, shelf, earlier, among)
 
     async def _perform(
-        self, step: Step, inputs: Args, shelf: Shelf, earlier: dict[str, Outcome]
+        self, step: Step, inputs: Args, shelf: Shelf, earlier: dict[str, Outcome], among: int
     ) -> None:
         self._admit(step)
         session, journal = self._session, self._session.journal
@@ -100,10 +99,10 @@ class _Executor:
             session.toolbox,
             partial(change, session, step.id),
         )
-        if self._run.options.memory:
-            context.shortcuts = Shortcuts(session.store, session.owner)
+        if among > 1:  # Half, so that the last of them still has its share.
+            context.tokens = self._run.options.budget.max_tokens // (2 * among)
         if self._run.plan.answer_from == [step.id]:
-            context.corrections = self._run.options.corrections
+            context.cell = self._run.options.cell
             context.on_draft = lambda sentences: journal.draft(
                 "\n".join(f"- {text}" for text in sentences)
             )
@@ -123,8 +122,7 @@ class _Executor:
                 self._run.note_outage(result.observation)
         else:
             step.status, step.result, step.outcome = "done", result.result, result
-        if context.shortcuts:
-            self._note_reading(step, context.shortcuts)
+        step.readings = context.readings
         await journal.commit(StepFinished(step=step))
 
     def _must_wait(self, step: Step) -> bool:
@@ -133,22 +131,10 @@ class _Executor:
         return changes_things(step, self._session.toolbox) and not is_chosen
 
     def _is_for_the_critic(self, step: Step) -> bool:
-        """Under any policy, a second reading is doubted, since the first found nothing."""
-        branch = self._run.plan.branch
-        if step.tool not in READINGS or step.parent or branch.chosen:
-            return False
-        return self._policy.criticises or (step.tool == Sift.name and branch.parent is not None)
+        is_open = not (step.parent or self._run.plan.branch.chosen)
+        return self._policy.criticises and step.tool in READINGS and is_open
 
-    def _note_reading(self, step: Step, shortcuts: Shortcuts) -> None:
-        seen = self._session.sightings.setdefault(self._run.plan.branch.number, {})
-        seen.pop(step.id, None)
-        if shortcuts.sighting:
-            seen[step.id] = shortcuts.sighting
-        step.shortcut = shortcuts.taken
-        if shortcuts.taken and shortcuts.taken not in self._run.memories_used:
-            self._run.memories_used.append(shortcuts.taken)
-
-    async def _run_child(self, parent: Step, child: Step, shelf: Shelf) -> Step:
+    async def _run_child(self, parent: Step, child: Step, shelf: Shelf, among: int) -> Step:
         """Run a step that a for_each made, unless the run already did before it was resumed."""
         child = described(
             child.model_copy(update={"id": f"{parent.id}_{child.id}", "parent": parent.id})
@@ -164,7 +150,7 @@ class _Executor:
             if known:  # The library changed, and this place in the list has another item.
                 steps.remove(known)
             steps.append(child)
-        await self._execute_step(child, shelf)
+        await self._execute_step(child, shelf, among)
         return child
 
     def _admit(self, step: Step) -> None:

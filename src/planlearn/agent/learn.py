@@ -3,8 +3,6 @@
 It is written in the transaction that ends the run, so it happens exactly once.
 """
 
-from functools import partial
-
 import sqlalchemy as sa
 
 from planlearn.agent.answer import gives_value, is_answered
@@ -13,7 +11,7 @@ from planlearn.agent.search.search import succeeded
 from planlearn.agent.session import Session
 from planlearn.agent.source_text import has_source_text
 from planlearn.core.events import Learned
-from planlearn.core.memory import Memory, Sighting, Teacher
+from planlearn.core.memory import Memory, Teacher
 from planlearn.core.plan import Plan
 from planlearn.core.run import Run, Status
 from planlearn.core.text import one_line
@@ -22,7 +20,6 @@ from planlearn.memory.insights import note_failures, note_learned, note_reuse
 from planlearn.memory.lessons import from_recovery
 from planlearn.memory.patterns import make_pattern
 from planlearn.memory.record import count_outing, keep
-from planlearn.memory.shortcuts import note_sightings
 from planlearn.memory.wording import masked, normal
 from planlearn.store import learning_settings, memories
 from planlearn.tools import TOOL_VERSIONS
@@ -33,13 +30,10 @@ LEARN_FROM_SCORE = 0.5
 async def learn(session: Session) -> None:
     run = session.run
     status: Status = "answered" if succeeded(run) else "unanswered"
-    seen = session.sightings.get(run.plan.branch.number, {})
-    await session.journal.set_status(status, partial(store_learning, seen=seen))
+    await session.journal.set_status(status, store_learning)
 
 
-def store_learning(
-    db: sa.Connection, owner: str, run: Run, seen: dict[str, Sighting]
-) -> list[Learned]:
+def store_learning(db: sa.Connection, owner: str, run: Run) -> list[Learned]:
     if not run.options.memory or run.outages or learning_settings.get(db, owner).paused:
         return []
     whole = run.short_answer is not None or not gives_value(run.plan)
@@ -47,7 +41,8 @@ def store_learning(
     if run.options.practice and not (worked and succeeded(run)):
         return []  # The task's own run has already counted against what it used.
     learned = []
-    if worked and run.plan.pattern_id is None and not has_source_text(run):
+    is_new = run.plan.pattern_id is None and not run.options.plain_cell
+    if worked and is_new and not has_source_text(run):
         learned += _keep_plan(db, owner, run)
     replays = {plan.pattern_id: plan for plan in run.branches}
     for memory in memories.with_ids(db, owner, run.memories_used):
@@ -61,7 +56,6 @@ def store_learning(
         won = [run.plan.pattern_id] if run.plan.pattern_id else [one.memory_id for one in learned]
         for memory in memories.with_ids(db, owner, won[:1]):
             keep_detours(db, owner, run, memory)
-    note_sightings(db, owner, run, seen)
     note_failures(db, owner, run)
     taught = [memory.id for memory in reversed(memories.taught_by(db, owner, run.id))]
     run.memories_learned = list(dict.fromkeys([*run.memories_learned, *taught]))

@@ -8,10 +8,12 @@ from planlearn.agent.planning.tables.written import schemas
 from planlearn.agent.planning.validate import validated
 from planlearn.agent.session import Session
 from planlearn.core.memory import Pattern
-from planlearn.core.plan import Plan, Step
+from planlearn.core.plan import Args, Plan, Step
+from planlearn.core.reading import Assignment
 from planlearn.memory.patterns import Fit
 from planlearn.memory.standing import chance
 from planlearn.memory.wording import gist
+from planlearn.tools.lookup import Lookup, expected
 
 ANGLES_BORROWED = 3
 ON_TOPIC = 0.4
@@ -20,6 +22,8 @@ ON_TOPIC = 0.4
 
 async def first_plan(session: Session) -> Plan | None:
     recalled = session.recalled
+    if cell := session.run.options.plain_cell:
+        return _one_lookup(cell, session.run.goal)
     if recalled.fit:
         if plan := await replayed(session, recalled.fit):
             return plan
@@ -74,6 +78,17 @@ async def repaired(session: Session, last: Plan) -> Plan | None:
         return await written(session, last)
     plan = own_tools.without_failed_tools(last) or outline.second_try(session.run.goal, last)
     return plan and await _fitted(session, plan)
+
+
+def _one_lookup(cell: Assignment, question: str) -> Plan:
+    args: Args = {
+        "about": cell.about,
+        "question": question,
+        "expects": expected(cell.question.type),
+    }
+    step = Step(id="s1", tool=Lookup.name, args=args, why="This is what was asked")
+    step.check, step.label = Lookup.model_validate(args).check(), question
+    return Plan(steps=[step], answer_from=[step.id], success_criteria=[step.check])
 
 
 def _examples(session: Session) -> list[Pattern]:

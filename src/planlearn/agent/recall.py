@@ -53,6 +53,10 @@ async def recall_patterns(session: Session) -> None:
     anchored = await session.anchored(run.goal)
     if definitions := put_in_definitions(run, _fit_to_show(run, anchored)):
         anchored = await session.anchored(run.goal)
+    if run.options.plain_cell:
+        recalled.advice += definitions
+        run.memories_used = recalled.ids
+        return
     recalled.fit = await known_wording(session, anchored) if session.may_replay else None
     open_ended = is_open(run.goal)
     if recalled.fit is None or open_ended:
@@ -78,7 +82,7 @@ async def tasks_alike(finder: Finder, owner: str, goal: str) -> list[Near]:
     """Patterns and lessons. A question is compared without its names, and a topic with them."""
     text, floor = (goal, LIKE_TOPIC) if is_open(goal) else (wording_of(goal)[0], LIKE_TASK)
     found = await finder.near(owner, gist(text), _OF_TASKS, floor, SEARCHED)
-    return [near for near in found if _is_for_us(near.memory) and not near.memory.shortcut]
+    return [near for near in found if _is_for_us(near.memory)]
 
 
 def _is_for_us(memory: Memory) -> bool:

@@ -4,7 +4,8 @@ import asyncio
 
 from planlearn.agent.session import Session
 from planlearn.core.concurrency import all_settled
-from planlearn.core.plan import Claim, Evidence, Outcome, Step
+from planlearn.core.evidence import Evidence
+from planlearn.core.plan import Claim, Outcome, Step
 from planlearn.tools import TOOLS
 from planlearn.tools.writing import write
 

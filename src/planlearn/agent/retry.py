@@ -29,15 +29,12 @@ async def perform(
     last_attempt = step.attempts + context.profile.attempts - 1
     result = await tool.run(context)
     while isinstance(result, Miss) and result.then != "stop" and step.attempts < last_attempt:
-        action = "Read the next passage"
-        if result.then == "search again":
-            query = await _new_query(step, context, result)
-            if query is None:
-                break
-            context.queries.append(query)
-            action = f"Search for “{query}”"
-            if on_query:
-                await on_query(query)
+        if (query := await _new_query(step, context, result)) is None:
+            break
+        context.queries.append(query)
+        if on_query:
+            await on_query(query)
+        action = f"Search for “{query}”"
         step.attempts += 1
         await journal.commit(
             StepRetried(step_id=step.id, observation=result.observation, action=action)

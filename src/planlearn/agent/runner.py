@@ -92,7 +92,7 @@ async def execute_run(
             )
             if run.plan.steps:
                 used = await store.read(memories.with_ids, owner, run.memories_used)
-                session.recalled.advice = [one for one in used if not (one.pattern or one.shortcut)]
+                session.recalled.advice = [one for one in used if not one.pattern]
             return await kit.tracer.run(owner, run, _while_owned(session, kit.report))
 
 
@@ -153,7 +153,7 @@ async def _stop(session: Session, status: Status, answer: Answer) -> None:
 
 async def _work(session: Session, report: Reporter) -> None:
     run = session.run
-    if reply := await reply_without_research(session):
+    if not run.options.plain_cell and (reply := await reply_without_research(session)):
         return await _stop(session, "answered", Answer(answer=reply, lead=reply))
     await session.toolbox.open()
     if not (session.web or session.toolbox.names) and await session.shelf.is_empty():

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from planlearn.agent.journal import Journal
 from planlearn.agent.pace import Pace
-from planlearn.core.memory import Memory, Sighting
+from planlearn.core.memory import Memory
 from planlearn.core.profile import Profile
 from planlearn.core.requests import Request
 from planlearn.core.run import Run
@@ -53,8 +53,6 @@ class Session:
     """None while the web is off."""
     pace: Pace = field(default_factory=Pace)
     recalled: Recollection = field(default_factory=Recollection)
-    sightings: dict[int, dict[str, Sighting]] = field(default_factory=dict)
-    """What each lookup saw, by branch and step."""
     requests: list[Request] = field(default_factory=list)
     """What a stage needs from the person, on its way to the interrupt."""
 

@@ -8,8 +8,9 @@ import typer
 
 from planlearn.cli import options
 from planlearn.cli.announce import announce_models
-from planlearn.cli.command import check_output, read_input, run_command, workspace, write_output
+from planlearn.cli.command import check_output, run_command, workspace, write_output
 from planlearn.core.errors import UsageError
+from planlearn.core.files import read_input
 
 if TYPE_CHECKING:
     from rich.console import RenderableType

@@ -2,22 +2,21 @@
 
 import asyncio
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, cast
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from planlearn.cli import options
 from planlearn.cli.announce import announce_models
-from planlearn.cli.command import check_output, read_input, run_command, workspace, write_output
-from planlearn.core.errors import ModelError, UsageError
+from planlearn.cli.command import check_output, run_command, workspace
+from planlearn.core.errors import ModelError
 
 if TYPE_CHECKING:
     from planlearn.cli.terminal import Terminal
-    from planlearn.core.grid import Definition, GridContents
-    from planlearn.grids.export import Format
+    from planlearn.core.grid import Definition
 
 GO_ON = "The same command goes on from here."
-QUESTIONS_BYTES = 10**6
+FORMATS = (".xlsx", ".csv", ".json")
 
 
 def grid(
@@ -65,6 +64,7 @@ def grid(
         from planlearn.cli.grid_view import conclude, show_first_rows
         from planlearn.core.budget import Budget
         from planlearn.core.grid import GridBudget
+        from planlearn.grids.export import save
         from planlearn.grids.grids import Grids
         from planlearn.grids.on_disk import define_from_files
         from planlearn.library.sync import existing_paths
@@ -94,7 +94,7 @@ def grid(
         status = conclude(terminal, before, filled)
         if output:
             terminal.as_json = False  # The one JSON value is out, whatever happens to the file.
-            await asyncio.to_thread(_save, filled, output)
+            await asyncio.to_thread(save, filled, output)
             terminal.say(f"Wrote {output}.", style="dim")
         return status
 
@@ -105,42 +105,11 @@ def _read(
     rows: Path, questions: Path, output: Path | None, sources: list[Path], terminal: "Terminal"
 ) -> "Definition":
     """All that can be checked before the library is touched."""
-    from planlearn.core.grid import Definition
-    from planlearn.grids.layout import blank_cells
-    from planlearn.grids.questions import read_questions
-    from planlearn.grids.rows import FOLDER_COLUMNS, MAX_BYTES, read_rows
-    from planlearn.library.readers.reading import UnreadableError, decode
+    from planlearn.grids.on_disk import read_definition
 
-    try:
-        asked = read_questions(decode(read_input(questions, QUESTIONS_BYTES)).splitlines())
-    except UnreadableError as error:
-        raise UsageError(f"Cannot read {questions}: {error}. Save it as plain text.") from None
-    own_files = [rows, questions.resolve()]
     if output:
-        check_output(output, ".xlsx", ".csv", ".json")
-        if output.resolve() in own_files:
-            raise UsageError(f"--output {output} would overwrite the rows or the questions.")
-        own_files += [output.resolve().with_suffix(suffix) for suffix in (".xlsx", ".csv", ".json")]
-    definition = Definition(
-        name=rows.stem,
-        questions=asked,
-        columns=FOLDER_COLUMNS,
-        rows=[],
-        reads=list(map(str, sources)) if sources or rows.is_dir() else None,
-        left_out=list(map(str, own_files)),
-    )
-    if rows.is_dir():
-        definition.folder, definition.on_disk = str(rows), True
-    else:
-        table = read_rows(read_input(rows, MAX_BYTES), rows.name)
-        definition.columns, definition.rows = table.columns, table.rows
-        for note in table.notes:
-            terminal.say(note, style="yellow")
-    blank_cells(definition)
+        check_output(output, *FORMATS)
+    definition, notes = read_definition(rows, questions, sources, output)
+    for note in notes:
+        terminal.say(note, style="yellow")
     return definition
-
-
-def _save(filled: "GridContents", path: Path) -> None:
-    from planlearn.grids.export import export
-
-    write_output(path, export(filled, cast("Format", path.suffix.lower()[1:])))

@@ -9,7 +9,8 @@ from rich.table import Table
 
 from planlearn.cli.run_view import usage_line
 from planlearn.cli.terminal import Terminal, plain
-from planlearn.core.grid import Cell, Estimate, Grid, GridContents, StoredCell
+from planlearn.core.cell import Cell, StoredCell
+from planlearn.core.grid import Estimate, Grid, GridContents, GridQuestion
 from planlearn.core.text import counted, shorten
 from planlearn.grids.fill import OnFirstRows
 from planlearn.grids.grids import Grids
@@ -49,20 +50,40 @@ def conclude(terminal: Terminal, before: Grid, grid: GridContents) -> int:
     return UNFINISHED_STATUS if is_short else 0
 
 
-def _blocks(before: Grid, grid: GridContents) -> Iterator[RenderableType]:
+def as_it_stands(grid: GridContents) -> Iterator[RenderableType]:
+    yield from _rows(grid)
+    yield f"\n{counted(len(grid.cells), 'cell')}: {tally(grid)}."
+    yield from _warnings(grid)
+
+
+def tally(grid: Grid) -> str:
+    return ", ".join(f"{count:,} {status}" for status, count in sorted(grid.counts.items()))
+
+
+def _rows(grid: GridContents) -> Iterator[RenderableType]:
     ended = [cell for cell in grid.cells if cell.status != "pending"]
     yield _table(grid, ended)
     if (more := len({cell.row for cell in ended}) - ROWS_SHOWN) > 0:
         yield plain(f"and {counted(more, 'more row')}", "dim")
+
+
+def _blocks(before: Grid, grid: GridContents) -> Iterator[RenderableType]:
+    yield from _rows(grid)
     kept = len(grid.cells) - before.left
-    counts = [f"{count:,} {status}" for status, count in sorted(grid.counts.items())]
     ran = f"{before.left - grid.left:,} done now, {kept:,} kept"
-    yield f"\n{counted(len(grid.cells), 'cell')}: {', '.join(counts)}. {ran}."
+    yield f"\n{counted(len(grid.cells), 'cell')}: {tally(grid)}. {ran}."
     changed = [cell for cell in grid.cells if cell.has_changed]
     if changed or (kept and before.left):
         yield plain(f"{counted(len(changed), 'value')} changed{':' if changed else '.'}", "bold")
     for cell in changed[:CHANGES_SHOWN]:
         yield f"  {_name(grid, cell)}: {shorten(f'{cell.previous} → {cell.shown}', 200)}"
+    yield from _warnings(grid)
+
+
+def _warnings(grid: GridContents) -> Iterator[RenderableType]:
+    for cell in [cell for cell in grid.cells if cell.set_aside][:CHANGES_SHOWN]:
+        comes_back = "It is kept, and comes back with that question."
+        yield plain(f"{_name(grid, cell)}: {cell.set_aside}. {comes_back}", "yellow")
     for cell in [cell for cell in grid.cells if cell.outdated][:CHANGES_SHOWN]:
         yield plain(f"{_name(grid, cell)}: confirmed, but its sources have changed.", "yellow")
 
@@ -73,7 +94,7 @@ def _name(grid: GridContents, cell: Cell) -> str:
 
 def _table(grid: GridContents, cells: Sequence[Cell]) -> Table:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    for heading in [grid.columns[0], *(question.heading for question in grid.questions)]:
+    for heading in [grid.columns[0], *map(_heading, grid.questions)]:
         table.add_column(plain(heading), overflow="fold")
     for row, group in islice(groupby(cells, lambda cell: cell.row), ROWS_SHOWN):
         texts = [plain("")] * len(grid.questions)
@@ -82,6 +103,10 @@ def _table(grid: GridContents, cells: Sequence[Cell]) -> Table:
             texts[cell.column] = plain(shorten(cell.shown, CELL_CHARS), style)
         table.add_row(plain((grid.rows or [])[row][0], "bold"), *texts)
     return table
+
+
+def _heading(question: GridQuestion) -> str:
+    return f"{question.heading}\n({question.type})" if question.type else question.heading
 
 
 def _duration(seconds: float) -> str:

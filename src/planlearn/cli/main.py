@@ -14,6 +14,7 @@ from planlearn.cli import (
     doctor,
     evaluate,
     grid,
+    grids,
     library,
     mcp,
     memory,
@@ -55,6 +56,7 @@ for command in (
     app.command()(command)
 app.command("eval")(evaluate.evaluate)
 app.add_typer(library.sources, name="sources")
+app.add_typer(grids.grids, name="grids")
 app.add_typer(runs.runs, name="runs")
 app.add_typer(memory.memory, name="memory")
 app.add_typer(token.token, name="token")

@@ -7,8 +7,9 @@ import typer
 
 from planlearn.cli import options
 from planlearn.cli.announce import announce_models, resume_hint
-from planlearn.cli.command import read_input, run_command, workspace
+from planlearn.cli.command import run_command, workspace
 from planlearn.core.errors import ConflictError, UsageError
+from planlearn.core.files import read_input
 
 if TYPE_CHECKING:
     from planlearn.cli.terminal import Terminal

@@ -127,7 +127,7 @@ def step_line(step: Step) -> Text:
     label = plain(f" {step.id} {shorten(step.label, 160)} → ")
     line = plain(f"  {mark}", colour) + label + plain(ending, "bold" if step.result else "dim")
     reused = f" (from branch {step.reused_from})" * bool(step.reused_from)
-    return line + plain(" (read by code)" * bool(step.shortcut) + reused, "cyan")
+    return line + plain(reused, "cyan")
 
 
 def answer_blocks(run: Run) -> Iterator[RenderableType]:

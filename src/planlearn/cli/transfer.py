@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from planlearn.cli import options
-from planlearn.cli.command import check_output, read_input, run_command, workspace, write_output
+from planlearn.cli.command import check_output, run_command, workspace, write_output
 from planlearn.core.errors import UsageError
+from planlearn.core.files import read_input
 
 if TYPE_CHECKING:
     from planlearn.app import App

@@ -17,12 +17,23 @@ class Message:
 
 
 @dataclass(frozen=True)
+class Grammar:
+    """Stricter than a schema. Only the embedded model can be held to one."""
+
+    opening: str
+    """How the reply begins. It is read as part of the prompt, which is quicker than writing it."""
+    rest: str
+    """In llama.cpp's GBNF."""
+
+
+@dataclass(frozen=True)
 class Request:
     name: str
     messages: list[Message]
     schema: dict[str, Any]
     max_tokens: int
     with_odds: bool = False
+    grammar: Grammar | None = None
 
 
 @dataclass

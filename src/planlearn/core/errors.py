@@ -33,6 +33,10 @@ class ModelError(PlanlearnError):
     """The model could not be reached, or what it sent cannot be used."""
 
 
+class UnusableReplyError(ModelError):
+    """The model was reached, and twice sent something that cannot be used."""
+
+
 class OutageError(PlanlearnError):
     """The web or a tool did not answer. That says nothing about the plan, so the run can resume."""
 

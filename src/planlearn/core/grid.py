@@ -3,41 +3,51 @@
 from datetime import datetime
 from typing import Literal
 
-from pydantic import ConfigDict, Field, computed_field
+from pydantic import ConfigDict, Field
 
 from planlearn.core.budget import Budget, Usage
+from planlearn.core.cell import DUE, Cell, CellStatus
 from planlearn.core.record import Record
-from planlearn.core.run import Correction, Run
 from planlearn.core.stamps import now
-from planlearn.core.typed import Typed, ValueType, typed
+from planlearn.core.typed import AnswerType
 
 GridStatus = Literal["filling", "stopped", "done"]
-CellStatus = Literal[
-    "pending", "running", "answered", "unanswered", "partial", "failed", "cancelled"
-]
 
-DUE: tuple[CellStatus, ...] = ("pending", "running")
 MAX_CELLS = 20_000
 MAX_QUESTIONS = 100
 FIRST_ROWS = 3
 """They go one at a time, so that the rest find the plans made and need not each make them."""
-NOT_STATED = "Not stated"
 CELL_RUN = "grid/"
 """How the key of a cell's run begins."""
 
-_IN_PLACE_OF_A_VALUE: dict[CellStatus, str] = {
-    "pending": "Not asked yet",
-    "running": "Not asked yet",
-    "unanswered": NOT_STATED,
-    "partial": "Out of budget",
-    "failed": "Failed",
-    "cancelled": "Cancelled",
-}
-
 
 class GridQuestion(Record):
+    """A column of answers."""
+
+    id: str = Field(default="", description="It stays through a move, a new heading or an edit.")
     heading: str
     text: str = Field(description="It names the rows' columns in braces.")
+    type: AnswerType | None = Field(default=None, description="Null until it has been inferred.")
+    type_is_set: bool = Field(default=False, description="By a person, and not inferred.")
+    choices: list[str] = []
+    guideline: str = Field(default="", description="What counts as an answer.")
+    is_plain: bool | None = Field(default=None, description="One lookup answers it, with no plan.")
+
+    @property
+    def instructions(self) -> str:
+        """All that a person has said of it beside its words. A change makes its cells due."""
+        said = [self.type if self.type_is_set else "", *self.choices, self.guideline]
+        return "\n".join(filter(None, said))
+
+
+class KnownRow(Record):
+    """What it takes to tell a row again, wherever it has moved to."""
+
+    id: str
+    label: str
+    """Its name in the folder, or a digest of the values that the questions name."""
+    mark: str
+    """A digest of its files' contents, or of all its values."""
 
 
 class GridBudget(Record):
@@ -74,107 +84,13 @@ class Definition(Record):
     """Ids and paths of the sources that every row may read. None: the whole library."""
     left_out: list[str] = []
     """The paths of the grid's own files, which are no evidence."""
+    made_from: list[str] = []
+    """Those of them that hold its rows and its questions."""
     web: bool = False
-    known_as: dict[str, str] = {}
-    """For each heading that it has had, the name that the column's cells are kept under."""
-
-
-class Quote(Record):
-    source: str
-    locator: str = Field(description="The page, section or line.")
-    quote: str
-
-
-class Cell(Record):
-    row: int
-    column: int = Field(description="The position of its question.")
-    task: str
-    status: CellStatus = "pending"
-    text: str | None = Field(default=None, description="The answer, as the source words it.")
-    evidence: list[Quote] = []
-    note: str = Field(
-        default="", description="What was looked for, that sources disagree, or why it failed."
-    )
-    confirmed: bool = Field(default=False, description="By a person. It is never overwritten.")
-    outdated: bool = Field(default=False, description="Its sources changed after it was confirmed.")
-    previous: str | None = Field(default=None, description="What it showed before it changed.")
-    run_id: str | None = None
-
-    @computed_field  # type: ignore[prop-decorator]
-    @property
-    def value(self) -> bool | int | float | str | None:
-        """A number, true or false, a date as YYYY-MM-DD, or else the text."""
-        return self.typed.value if self.typed else None
-
-    @computed_field  # type: ignore[prop-decorator]
-    @property
-    def type(self) -> ValueType | None:
-        return self.typed.type if self.typed else None
-
-    @computed_field  # type: ignore[prop-decorator]
-    @property
-    def unit(self) -> str:
-        """Of a number: a currency code, "%", a unit of time, or empty."""
-        return self.typed.unit if self.typed else ""
-
-    @property
-    def typed(self) -> Typed | None:
-        return None if self.text is None else typed(self.text)
-
-    @property
-    def shown(self) -> str:
-        return self.text or _IN_PLACE_OF_A_VALUE[self.status]
-
-    @property
-    def has_changed(self) -> bool:
-        return self.previous is not None and self.status in ("answered", "unanswered")
-
-
-class StoredCell(Cell):
-    """With what it takes to tell whether the cell must be done again."""
-
-    key: str
-    """The same wherever its row and its question move to."""
-    round: int = 0
-    """How often it has been made due again. Each round has a run of its own."""
-    subjects: list[str] | None = None
-    """The names that its run read about. None: any source may bear on it."""
-    basis: str = ""
-    """A digest of its task and of the sources that bore on it."""
-    correction: Correction | None = None
-    usage: Usage = Field(default_factory=Usage)
-
-    def make_due(self) -> None:
-        self._remember_what_it_showed()
-        self.status, self.round = "pending", self.round + 1
-        self.text, self.evidence, self.note, self.run_id = None, [], "", None
-        self.confirmed = self.outdated = False
-        self.correction = None
-
-    def take(self, run: Run) -> None:
-        """The outcome of its run, which has ended."""
-        statuses: dict[str, CellStatus] = {status: status for status in _IN_PLACE_OF_A_VALUE}
-        statements = [one.text for section in run.sections for one in section.statements]
-        text = run.short_answer or " ".join(statements) or run.lead
-        self.text = text if run.status == "answered" else None
-        self.status = "answered" if self.text else statuses.get(run.status, "unanswered")
-        self.evidence = [Quote(**dict(citation)) for citation in run.citations]
-        why = run.error or (run.lead if run.status == "partial" or not run.notes else None)
-        self.note = " ".join(filter(None, [None if self.text else why, *run.notes]))
-        self.run_id, self.usage = run.id, run.usage
-        if self.previous == self.shown:
-            self.previous = None
-
-    def confirm(self, text: str | None) -> None:
-        """A person's word for its value. None: the sources do not state it."""
-        if text != self.text:
-            self.evidence, self.note, self.correction = [], "", None
-        self.text, self.status = text, "unanswered" if text is None else "answered"
-        self.confirmed, self.outdated, self.previous = True, False, None
-
-    def _remember_what_it_showed(self) -> None:
-        if self.status in ("answered", "unanswered"):
-            self.previous = self.shown
+    row_ids: list[str] = []
+    known_rows: list[KnownRow] = []
+    known_questions: list[GridQuestion] = []
+    """With those that are gone, in case they come back."""
 
 
 class Estimate(Record):
@@ -217,4 +133,9 @@ class Grid(Record):
 
 class GridContents(Grid):
     rows: list[list[str]] | None = Field(description="Null when only changed cells are sent.")
+    row_ids: list[str] | None = Field(default=None, description="Sent along with the rows.")
     cells: list[Cell] = Field(description="Row by row.")
+
+    def cell(self, row: int, column: int) -> Cell:
+        """Both count from 0."""
+        return self.cells[row * len(self.questions) + column]

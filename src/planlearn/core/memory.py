@@ -75,13 +75,6 @@ class Pattern(Record):
         return [str(step.args.get("angle")) for step in self.steps if step.tool == "gather"]
 
 
-class Shortcut(Record):
-    """Where the answer to one of a plan's questions stands, so that code can read it."""
-
-    question: str
-    frames: list[str] = Field(description="Digests of the wording around it, and no source's text.")
-
-
 class Memory(Record):
     id: str = Field(default_factory=new_id)
     kind: MemoryKind
@@ -102,7 +95,6 @@ class Memory(Record):
     learned_from: Teacher = "user"
     agent: str | None = Field(default=None, description="Set for a lesson of another agent's own.")
     pattern: Pattern | None = None
-    shortcut: Shortcut | None = None
 
     @computed_field(description="Halves for every 180 days without use.")  # type: ignore[prop-decorator]
     @property
@@ -149,17 +141,6 @@ class Outing(Record):
     @property
     def won(self) -> bool | None:
         return self.passed if self.confirmed is None else self.confirmed
-
-
-class Sighting(Record):
-    """The values that one lookup's passage had, by their frames. Shortcuts are learned from
-    these. They quote a source, so they belong to the run and are no memory."""
-
-    question: str
-    subject: str
-    values: dict[str, str]
-    by_code: bool = False
-    truth: str | None = Field(default=None, description="The right value, as far as is known.")
 
 
 class LearningSettings(Record):

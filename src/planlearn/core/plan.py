@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Callable, Iterator
-from datetime import date
 from typing import Literal
 
-from pydantic import ConfigDict, Field, JsonValue
+from pydantic import Field, JsonValue
 
 from planlearn.core.budget import Usage
+from planlearn.core.evidence import Evidence
+from planlearn.core.reading import Reading
 from planlearn.core.record import Record
-from planlearn.core.table import QueryResult
 
 Args = dict[str, JsonValue]
 Origin = Literal["planned", "adapted", "replayed"]
@@ -20,24 +20,6 @@ NO_ITEMS = "None"
 """The result of a step that gives an empty list."""
 CODE = ("sql", "shapes")
 """Arguments that are never filled in or masked, so that no value is ever spliced into a query."""
-
-
-class Evidence(Record):
-    """A span of a stored source, where `quote` is always `text[start:end]` of that version; or
-    a query, where it is the query and its result."""
-
-    model_config = ConfigDict(frozen=True)
-
-    source: str
-    title: str
-    locator: str
-    quote: str
-    version: str = Field(description="Names the exact text that was read.")
-    start: int
-    end: int
-    dated: date | None = None
-    header: str = Field(default="", description="For a table's row: its scale and column names.")
-    table: QueryResult | None = Field(default=None, description="Set for a query.")
 
 
 class Claim(Record):
@@ -51,10 +33,18 @@ class Outcome(Record):
 
     result: str
     items: list[str] = []
+    amount: str | None = Field(
+        default="",
+        description="The result as a plain amount, where that differs. Null: it is none.",
+    )
     findings: list[Claim] = Field(default=[], description="Quotes, or what code read in them.")
     prose: list[Claim] = Field(default=[], description="What a model wrote from the findings.")
     dropped_claims: int = 0
     notes: list[str] = []
+
+    @property
+    def as_amount(self) -> str:
+        return "" if self.amount is None else self.amount or self.result
 
     @property
     def claims(self) -> list[Claim]:
@@ -80,7 +70,9 @@ class Step(Record):
     outcome: Outcome | None = None
     problem: str | None = None
     attempts: int = 0
-    shortcut: str | None = Field(default=None, description="The lesson by which code read it.")
+    readings: list[Reading] = Field(
+        default=[], description="A lookup's own, and then those of the questions asked beside it."
+    )
     confidence: float | None = Field(default=None, description="The critic's, if it was asked.")
     reused_from: int | None = Field(default=None, description="The branch that paid for it.")
     usage: Usage = Field(default_factory=Usage)

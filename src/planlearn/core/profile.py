@@ -16,8 +16,8 @@ class Profile:
     """Plans that one run may try, the first included."""
     attempts: int
     """Tries that one step gets."""
-    passages: int
-    """Passages in one lookup call."""
+    reads_documents: bool
+    """Whether it can find an answer in a whole document. If not, it reads a clause at a time."""
     section_chars: int
     """A passage is shown with the rest of its section, up to this size. Zero: on its own."""
     sentences: int
@@ -38,7 +38,7 @@ SMALL = Profile(
     plan_steps=10,
     rounds=2,
     attempts=3,
-    passages=1,
+    reads_documents=False,
     section_chars=0,
     sentences=0,
     findings=3,
@@ -53,7 +53,7 @@ MEDIUM = Profile(
     plan_steps=10,
     rounds=2,
     attempts=3,
-    passages=4,
+    reads_documents=True,
     section_chars=2000,
     sentences=30,
     findings=6,
@@ -68,7 +68,7 @@ LARGE = Profile(
     plan_steps=20,
     rounds=3,
     attempts=4,
-    passages=8,
+    reads_documents=True,
     section_chars=8000,
     sentences=200,
     findings=12,

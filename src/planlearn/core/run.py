@@ -8,7 +8,9 @@ from pydantic import BaseModel, Field
 
 from planlearn.core.budget import Budget, Usage
 from planlearn.core.errors import UsageError
-from planlearn.core.plan import Evidence, Plan
+from planlearn.core.evidence import Evidence
+from planlearn.core.plan import Plan
+from planlearn.core.reading import Assignment
 from planlearn.core.record import Record
 from planlearn.core.requests import Exchange, Reply, Request
 from planlearn.core.stamps import new_id, now
@@ -78,15 +80,6 @@ class Exercise(Record):
     planner: str = Field(description="The setting of the model that plans.")
 
 
-class Correction(Record):
-    """How a person answered a task like this one, where a run had it wrong."""
-
-    task: str
-    value: str | None = Field(description="Null: the sources do not state it.")
-    quote: str = Field(default="", description="The sentence that has the value, if one does.")
-    note: str | None = None
-
-
 class RunOptions(Record):
     source_ids: list[str] | None = Field(default=None, description="Null: the whole library.")
     memory: bool = True
@@ -97,10 +90,15 @@ class RunOptions(Record):
     practice: Exercise | None = Field(default=None, description="Set for a practice run.")
     attended: bool = Field(default=False, description="It has a person, and may wait for them.")
     review: bool = Field(default=False, description="Each plan waits for approval.")
-    corrections: list[Correction] = Field(default=[], description="From its column of a grid.")
+    cell: Assignment | None = Field(default=None, description="Set for a cell of a grid.")
     served: bool = Field(default=False, description="A server began it, and resumes it.")
     own_key: bool = Field(default=False, description="It runs on the caller's key, and no other.")
     history: list[Turn] = Field(default=[], description="The caller's own, kept until recall.")
+
+    @property
+    def plain_cell(self) -> Assignment | None:
+        """Such a run is one lookup, and so has no plan to recall, mend or learn."""
+        return self.cell if self.cell and self.cell.is_plain else None
 
 
 class Run(Answer):

@@ -16,6 +16,8 @@ class Span(NamedTuple):
         return text[self.start : self.end]
 
 
+FRAGMENT_CHARS = 60
+
 _BULLET = r"(?:[-*+•]{1,3}|\d{1,3}[.)]|\.{1,3}|>|#{1,6}|={1,6})[ \t]+"
 _BREAK = re.compile(
     rf"""
@@ -107,3 +109,26 @@ def _outside_code(pattern: re.Pattern[str], replacement: str, text: str) -> str:
         return pattern.sub(replacement, text)
     code = {place for found in _CODE.finditer(text) for place in range(*found.span())}
     return pattern.sub(lambda one: one[0] if one.start() in code else one.expand(replacement), text)
+
+
+def clauses(text: str) -> list[Span]:
+    """Sentences, each with the number or run-in heading before it, which says nothing alone."""
+    spans: list[Span] = []
+    leans = False
+    for span in sentences(text):
+        spans.append(Span(spans.pop().start, span.end) if leans else span)
+        leans = is_a_fragment(span.of(text)) and span.end - spans[-1].start < 4 * FRAGMENT_CHARS
+    return spans
+
+
+def is_a_fragment(sentence: str) -> bool:
+    """Short, and not in lower case: "12.3" and "Use of Names.", but not "The fee is €5."."""
+    words = [word for word in sentence.split() if word[0].isalpha()]
+    capitals, small = (
+        [one for one in words if one[0].isupper()],
+        [one for one in words if one.islower()],
+    )
+    is_a_title = len(small) < len(capitals) and all(len(word) <= 4 for word in small)
+    is_a_row = any(mark in sentence.rstrip(":") for mark in ":|\t")
+    has_no_words = not any(map(str.isalpha, sentence))
+    return len(sentence) < FRAGMENT_CHARS and (is_a_title or has_no_words) and not is_a_row

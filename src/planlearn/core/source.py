@@ -1,18 +1,20 @@
 """What the library holds: sources (files), their documents, and the passages of those."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import date, datetime
 from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from planlearn.core.plan import Evidence
+from planlearn.core.evidence import Evidence
 from planlearn.core.record import Record
 from planlearn.core.sentences import Span
 from planlearn.core.text import words
 
 SourceState = Literal["read", "skipped", "removed", "cached"]
 
+PAGE_CHARS = 3000
 SHARED = "\x1eshared"
 """The owner of the team's library, which everyone reads. No user can have this name."""
 
@@ -83,6 +85,8 @@ class Scope:
     owner: str
     source_ids: frozenset[str] | None = None
     document_id: int | None = None
+    among: frozenset[int] | None = None
+    """Only these documents."""
     cached: frozenset[str] = frozenset()
     """Sources from outside the library that it may see as well: web pages, a tool's output."""
 
@@ -140,6 +144,13 @@ class Passage:
     def place(self) -> str:
         return self.locator or self._lines(Span(0, len(self.text)))
 
+    @property
+    def page(self) -> int:
+        """Where a format has no pages, one is so many characters."""
+        number = self.locator.removeprefix("page ")
+        is_numbered = number != self.locator and number.isdecimal()
+        return int(number) if is_numbered else self.start // PAGE_CHARS + 1
+
     def narrowed(self, span: Span) -> "Passage":
         line = self.line + self.text.count("\n", 0, span.start)
         return replace(self, line=line, start=self.start + span.start, text=span.of(self.text))
@@ -161,6 +172,30 @@ class Passage:
             dated=self.dated,
             header=self.header,
         )
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A document in the library, known by its two ends."""
+
+    first: Passage
+    last: Passage
+    is_named: bool
+    """A model has read its opening for a title."""
+    is_a_file: bool
+    """It is the whole of one of the library's files, and no record or web page."""
+
+    @property
+    def id(self) -> int:
+        return self.first.document_id
+
+    @property
+    def chars(self) -> int:
+        return self.last.start + len(self.last.text)
+
+    @property
+    def pages(self) -> int:
+        return self.last.page
 
 
 @dataclass(frozen=True)
@@ -188,3 +223,7 @@ class Found(BaseModel):
             text=passage.with_header,
             score=round(hit.score, 4),
         )
+
+
+def titles(passages: Iterable[Passage], limit: int = 3) -> str:
+    return ", ".join(list(dict.fromkeys(f"“{passage.title}”" for passage in passages))[:limit])

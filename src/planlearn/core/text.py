@@ -2,12 +2,16 @@
 
 import re
 import unicodedata
-from collections.abc import Set
+from collections.abc import Iterable, Sequence, Set
 from functools import lru_cache
+from itertools import zip_longest
+from typing import TypeVar
 
 import snowballstemmer
 
 from planlearn.core.scripts import spaced
+
+T = TypeVar("T")
 
 
 def word_set(listed: str) -> frozenset[str]:
@@ -86,6 +90,11 @@ def shorten(text: str, limit: int) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def in_turns(groups: Iterable[Sequence[T]]) -> list[T]:
+    """The first of each group, then the second of each, so that a cut costs all of them alike."""
+    return [item for turn in zip_longest(*groups) for item in turn if item is not None]
 
 
 def estimate_tokens(text: str) -> int:

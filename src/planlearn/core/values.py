@@ -1,7 +1,8 @@
 """Dates and numbers as they are written in text, read by code."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime
 from decimal import Decimal
 from typing import Literal
@@ -23,7 +24,7 @@ _DATE = re.compile(
     rf"""(?<![\w$€£¥])(?<!\d[.,])(?:
       {_YEAR}-\d\d-\d\d
     | \d\d?[./]\d\d?[./]{_YEAR}
-    | {_DAY}\s+(?:of\s+)?{MONTH},?\s+\d{{3,4}}
+    | {_DAY}\s+(?:(?:day\s+)?of\s+)?{MONTH},?\s+\d{{3,4}}
     | {MONTH}\s+{_DAY}\s?,?\s+\d{{3,4}}
     | {MONTH},?\s+{_YEAR}
     | {_YEAR}
@@ -32,8 +33,8 @@ _DATE = re.compile(
 )
 _FIRST_OF_JANUARY = datetime(2000, 1, 1, tzinfo=UTC)
 _SCALES = {"hundred": 2, "thousand": 3, "million": 6, "billion": 9, "trillion": 12}
-_SCALES |= {"k": 3, "m": 6, "b": 9, "bn": 9}
-_CURRENCIES = {"$": "USD", "€": "EUR", "£": "GBP", "¥": "JPY"}
+_SCALES |= {"k": 3, "m": 6, "mm": 6, "mn": 6, "b": 9, "bn": 9}
+_CURRENCIES = {"$": "USD", "US$": "USD", "€": "EUR", "£": "GBP", "¥": "JPY"}
 _CODES = "USD|EUR|GBP|JPY|CHF|CAD|AUD|SEK|INR|CNY"
 _HOURS_IN = {"hour": 1, "day": 24, "week": 168, "month": 730, "year": 8760}
 _UNITS = re.findall(
@@ -45,15 +46,23 @@ _TENS = re.findall(r"\w+", "twenty thirty forty fifty sixty seventy eighty ninet
 _SPELLED = {word: n for n, word in enumerate(_UNITS)} | {
     word: 10 * n for n, word in enumerate(_TENS, 2)
 }
+_BELOW_100 = (
+    rf"(?:(?:{'|'.join(_TENS)})(?:[-\ ](?:{'|'.join(_UNITS[1:10])}))?|{'|'.join(_UNITS)})\b"
+)
+_BELOW_1000 = rf"{_BELOW_100}(?:[-\ ]hundred\b(?:[-\ ](?:and\ )?{_BELOW_100})?)?"
 _NUMBER = re.compile(
-    rf"""(?<![\w.,])(?P<minus>[-−])?(?P<before>[$€£¥]|(?:{_CODES})\s?)?
+    rf"""(?<![\w.,])(?P<bracketed>(?<=\())?
+    (?P<minus>[-−])?(?P<before>(?:US)?\$|[€£¥]|(?:{_CODES})\s?)?
     (?P<digits>\d{{1,3}}(?:[,.'\ \u00a0\u202f]\d{{3}})+(?:[.,]\d+)?(?!\d)|\d+(?:[.,]\d+)?
-      |(?:(?:{"|".join(_TENS)})(?:[-\ ](?:{"|".join(_UNITS[1:10])}))?|{"|".join(_UNITS)})\b)
-    (?:(?P<short>k|\ ?bn|(?-i:[MB])|(?(before)m|(?!)))\b
+      |(?:{_BELOW_1000}\ (?:thousand|million|billion),?\ (?={_BELOW_100}))*{_BELOW_1000})
+    (?:(?P<short>k|\ ?bn|(?-i:[MB])|(?(before)(?:\ ?m[mn]|m)|(?!)))\b
       |\s(?P<scale>hundred|thousand|million|billion|trillion)\b)?
-    (?:[\s-]?(?P<after>%|[$€£¥](?!\d)|(?:{_CODES}|(?:{"|".join(_HOURS_IN)})s?)\b))?""",
+    (?:(?(bracketed)\)?)[\s-]?(?P<after>%|per\ ?cent\b|[$€£¥](?!\d)
+      |(?:{_CODES}|(?:(?:calendar|business|working)\s)?(?:{"|".join(_HOURS_IN)})s?)\b))?""",
     re.VERBOSE | re.IGNORECASE,
 )
+_SAID_AGAIN = re.compile(r"[^\d()]{0,20}\(")
+"""What stands between a number and its repeat in brackets: "ninety (90)"."""
 _A_FIGURE = re.compile(
     rf"(?:\b(?:above|over|under|below|than|least|most|no\.) |[A-Z]-|#){_YEAR}"
     rf"|{_YEAR}(?= ?(?:[%$€£¥]|(?:{_CODES}|euros|dollars|pounds|units|items|people)\b))"
@@ -65,6 +74,16 @@ class Quantity:
     amount: Decimal
     unit: str
     """A currency code, "%", a unit of time, or empty."""
+    is_ambiguous: bool = field(default=False, compare=False)
+    """In "€1.125", the point may group thousands, as `amount` takes it to, or mark decimals."""
+
+    @property
+    def is_money(self) -> bool:
+        return self.unit.isupper()
+
+    @property
+    def is_duration(self) -> bool:
+        return self.unit.rpartition(" ")[2] in _HOURS_IN
 
     def comparable(self) -> "Quantity":
         """Lengths of time as hours, so that 2 years is more than 90 days."""
@@ -74,7 +93,7 @@ class Quantity:
 
     def __str__(self) -> str:
         amount = f"{self.amount.normalize():,f}"
-        if self.unit in _HOURS_IN:
+        if self.is_duration:
             return f"{amount} {self.unit}{'' if self.amount == 1 else 's'}"
         return f"{amount}{'' if self.unit in ('', '%') else ' '}{self.unit}"
 
@@ -100,39 +119,83 @@ def read_date(text: str) -> date | None:
         return None
     day_first = not found[0][:4].isdigit()
     try:
-        return parser.parse(found[0], default=_FIRST_OF_JANUARY, dayfirst=day_first).date()
+        return parser.parse(
+            found[0], default=_FIRST_OF_JANUARY, dayfirst=day_first, fuzzy=True
+        ).date()
     except (ValueError, OverflowError):
         return None
 
 
 def find_numbers(text: str) -> list[Span]:
-    return [Span(*found.span()) for found in _NUMBER.finditer(text)]
+    return [span for span, _ in _numbers(text)]
 
 
 def read_numbers(text: str) -> list[Quantity]:
-    return [_quantity(found) for found in _NUMBER.finditer(text)]
+    return [number for _, number in _numbers(text)]
+
+
+def _numbers(text: str) -> Iterator[tuple[Span, Quantity]]:
+    last: tuple[Span, Quantity] | None = None
+    for found in _NUMBER.finditer(text):
+        span, number = Span(*found.span()), _quantity(found)
+        is_closed = ")" in found[0]
+        is_a_repeat = last and _SAID_AGAIN.fullmatch(text, last[0].end, span.start)
+        if last and is_a_repeat and last[1].amount == number.amount:
+            end = span.end + (not is_closed and text.startswith(")", span.end))
+            last = Span(last[0].start, end), replace(number, unit=number.unit or last[1].unit)
+        else:
+            yield from [last] if last else []
+            last = Span(span.start - is_closed, span.end), number
+    yield from [last] if last else []
 
 
 def _quantity(found: re.Match[str]) -> Quantity:
-    scale = _SCALES.get((found["short"] or found["scale"] or "").strip().lower(), 0)
-    unit = (found["before"] or found["after"] or "").strip()
-    period = unit.lower().removesuffix("s")
-    unit = period if period in _HOURS_IN else _CURRENCIES.get(unit, unit.upper())
-    amount = _amount(found["digits"].lower(), is_money=unit.isupper() and not scale) * 10**scale
-    return Quantity(-amount if found["minus"] else amount, unit)
-
-
-def _amount(digits: str, *, is_money: bool) -> Decimal:
-    """The last mark is the decimal one, unless it stands before three digits. Then only a lone
-    point is, and not in money, which has no third decimal."""
+    digits, scale = (
+        found["digits"].lower(),
+        (found["short"] or found["scale"] or "").strip().lower(),
+    )
+    unit = _unit(found["before"] or found["after"] or "")
     if digits[0].isalpha():
-        return Decimal(sum(_SPELLED[word] for word in words(digits)))
+        return Quantity(Decimal(_spelled(f"{digits} {scale}")), unit)
+    # Where people pay in these, a point may group thousands.
+    may_group = unit in ("EUR", "CHF", "SEK") and not scale
+    amount = _amount(digits, point_groups=may_group) * 10 ** _SCALES.get(scale, 0)
+    is_ambiguous = may_group and bool(re.fullmatch(r"[1-9]\d{0,2}\.(?!000)\d{3}", digits))
+    return Quantity(-amount if found["minus"] else amount, unit, is_ambiguous)
+
+
+def _unit(written: str) -> str:
+    unit = (
+        " ".join(written.lower().split()).removeprefix("calendar ").replace("working", "business")
+    )
+    if unit.startswith("per"):
+        return "%"
+    period = unit.removesuffix("s")
+    is_a_period = period.rpartition(" ")[2] in _HOURS_IN
+    return period if is_a_period else _CURRENCIES.get(unit.upper(), unit.upper())
+
+
+def _spelled(text: str) -> int:
+    total = group = 0
+    for word in words(text):
+        if word == "hundred":
+            group *= 100
+        elif word in _SCALES:
+            total, group = total + group * 10 ** _SCALES[word], 0
+        else:
+            group += _SPELLED.get(word, 0)
+    return total + group
+
+
+def _amount(digits: str, *, point_groups: bool) -> Decimal:
+    """The last mark is the decimal one, unless it stands before three digits. Then only a lone
+    point is."""
     marks = re.findall(r"\D", digits)
     *whole, last = re.split(r"\D", digits)
     if not marks:
         return Decimal(last)
     could_group = len(last) == 3 and len(set(marks)) == 1 and whole != ["0"]
-    groups = could_group and (marks != ["."] or is_money)
+    groups = could_group and (marks != ["."] or point_groups)
     return Decimal("".join(whole) + ("" if groups else ".") + last)
 
 

@@ -1,8 +1,8 @@
 """Many ordinary runs, each under a key, so that a job that was stopped goes on where it was."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Coroutine, Iterable, Iterator
-from contextlib import AbstractAsyncContextManager, contextmanager, nullcontext
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterable, Iterator
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager, nullcontext
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -11,6 +11,7 @@ from planlearn.core.budget import Budget, Usage
 from planlearn.core.errors import ModelError, OutOfBudgetError
 from planlearn.core.progress import silent
 from planlearn.core.run import RESUMABLE, UNFINISHED, Run, RunOptions
+from planlearn.models.metered import Meter, MeteredModel
 from planlearn.store.runs import Permit
 
 if TYPE_CHECKING:
@@ -87,6 +88,21 @@ class Batch:
     async def at_once(self) -> int:
         app = self.user.app
         return self.width or app.settings.concurrency or (await app.models()).reader.parallel_calls
+
+    @asynccontextmanager
+    async def reader(self) -> AsyncIterator[MeteredModel]:
+        """For a call that is no run's. It comes out of the same purse."""
+        app, spender = self.user.app, Run(task="")
+        with self.purse.lend(Budget(), self._shares) as budget:
+            spender.options.budget = budget
+            async with self.place() as given:
+                model = (given or await app.models()).reader
+                await model.load(app.report)
+                try:
+                    yield MeteredModel(model, Meter(spender))
+                finally:
+                    spender.set_status("answered")
+                    self.purse.charge(spender)
 
     async def run(self, key: str, task: str, options: RunOptions) -> Run:
         """A run that has ended is not paid for again, unless it failed or the purse was empty."""

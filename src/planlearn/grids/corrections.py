@@ -3,11 +3,12 @@
 from contextlib import suppress
 
 from planlearn.app import Workspace
+from planlearn.core.cell import Cell, Quote, StoredCell
 from planlearn.core.errors import ConflictError, NotFoundError
-from planlearn.core.grid import Cell, Quote, StoredCell
+from planlearn.core.evidence import Evidence
 from planlearn.core.names import closeness
-from planlearn.core.plan import Evidence
-from planlearn.core.run import Correction, Feedback
+from planlearn.core.reading import Correction
+from planlearn.core.run import Feedback
 from planlearn.core.sentences import readable, sentences
 from planlearn.core.source import Scope
 from planlearn.core.text import coverage, terms
@@ -18,9 +19,12 @@ from planlearn.store import grids
 
 PASSAGES_SEARCHED = 30
 
+Place = int | str
+"""A position, from 0, or an id. Only an id is sure to mean the same after rows have moved."""
+
 
 async def confirm(
-    user: Workspace, grid_id: str, row: int, column: int, text: str | None, note: str | None
+    user: Workspace, grid_id: str, row: Place, column: Place, text: str | None, note: str | None
 ) -> Cell:
     store = user.app.store
     before = await store.read(grids.cell_at, user.owner, grid_id, row, column)
@@ -43,7 +47,7 @@ async def confirm(
     return await store.write(grids.change_cell, user.owner, grid_id, before.key, edit)
 
 
-async def release(user: Workspace, grid_id: str, row: int, column: int) -> Cell:
+async def release(user: Workspace, grid_id: str, row: Place, column: Place) -> Cell:
     def edit(cell: StoredCell) -> None:
         if cell.confirmed:
             cell.make_due()

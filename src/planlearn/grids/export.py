@@ -3,15 +3,20 @@
 import csv
 import io
 import re
+import shutil
 from collections.abc import Iterator, Sequence
 from datetime import date
 from itertools import groupby
+from pathlib import Path
 from typing import Literal
 
 import xlsxwriter
 from xlsxwriter.worksheet import Worksheet
 
-from planlearn.core.grid import Cell, GridContents
+from planlearn.core.cell import Cell, Quote
+from planlearn.core.errors import PlanlearnError, UsageError
+from planlearn.core.grid import GridContents
+from planlearn.core.stamps import new_id
 
 Format = Literal["xlsx", "csv", "json"]
 
@@ -20,9 +25,23 @@ MEDIA_TYPES: dict[Format, str] = {
     "csv": "text/csv; charset=utf-8",
     "json": "application/json",
 }
-EVIDENCE = ("Row", "Question", "Answer", "Status", "Source", "Place", "Quote", "Note", "Run")
+EVIDENCE = {
+    "Row": 28,
+    "Question": 36,
+    "Answer": 22,
+    "Status": 12,
+    "Source": 28,
+    "Place": 12,
+    "Quote": 70,
+    "Note": 40,
+    "Run": 18,
+    "Reason": 40,
+    "Confidence": 13,
+    "Pages read": 12,
+    "Document": 40,
+}
+"""The second sheet's columns, with their widths."""
 
-_EVIDENCE_WIDTHS = (28, 40, 22, 12, 30, 16, 70, 40, 18)
 _WIDEST_COLUMN = 45
 _FIRST_EXCEL_DAY = date(1900, 3, 1)
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
@@ -33,6 +52,23 @@ def export(grid: GridContents, kind: Format) -> bytes:
     if kind == "json":
         return grid.model_dump_json(indent=2).encode()
     return _as_xlsx(grid) if kind == "xlsx" else _as_csv(grid)
+
+
+def save(grid: GridContents, path: Path) -> None:
+    """In the format of its suffix. An earlier file is replaced only by a whole new one."""
+    kind = next((kind for kind in MEDIA_TYPES if path.suffix.lower() == f".{kind}"), None)
+    if kind is None:
+        raise UsageError(f"A grid is written as .xlsx, .csv or .json, and {path} is none of them.")
+    target = path.resolve()
+    draft = target.with_name(f".{new_id()}.draft")
+    try:
+        draft.write_bytes(export(grid, kind))
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    except OSError as error:
+        draft.unlink(missing_ok=True)
+        raise PlanlearnError(f"Cannot write {path}: {error.strerror}.") from None
 
 
 def _headings(grid: GridContents) -> list[str]:
@@ -61,6 +97,7 @@ def _as_xlsx(grid: GridContents) -> bytes:
         book = _Book(workbook)
         book.add_values(grid)
         book.add_evidence(grid)
+        book.add_columns(grid)
     return file.getvalue()
 
 
@@ -85,17 +122,26 @@ class _Book:
 
     def add_evidence(self, grid: GridContents) -> None:
         lines = [
-            [values[0], cell.task, cell.shown, _status(cell), *quoted, _note(cell), cell.run_id]
+            _evidence(values[0], cell, quote)
             for values, cells in _lines(grid)
             for cell in cells
-            for quoted in [(one.source, one.locator, one.quote) for one in cell.evidence]
-            or [("", "", "")]
+            for quote in cell.evidence or [Quote(source="", locator="", quote="")]
         ]
-        sheet = self._sheet("Evidence", EVIDENCE, _EVIDENCE_WIDTHS, len(lines))
+        sheet = self._sheet("Evidence", list(EVIDENCE), list(EVIDENCE.values()), len(lines))
         wrapped = self._style(text_wrap=True, valign="top")
-        for line, texts in enumerate(lines, start=1):
-            for position, text in enumerate(texts):
-                sheet.write_string(line, position, text or "", wrapped)
+        for line, values in enumerate(lines, start=1):
+            for position, value in enumerate(values):
+                write = sheet.write_number if isinstance(value, float) else sheet.write_string
+                write(line, position, "" if value is None else value, wrapped)
+
+    def add_columns(self, grid: GridContents) -> None:
+        headings, widths = ("Column", "Question", "Type", "Guideline"), (28, 70, 24, 60)
+        sheet = self._sheet("Columns", headings, widths, len(grid.questions))
+        wrapped = self._style(text_wrap=True, valign="top")
+        for line, one in enumerate(grid.questions, start=1):
+            kind = ": ".join(filter(None, (one.type, "; ".join(one.choices))))
+            for position, text in enumerate((one.heading, one.text, kind, one.guideline)):
+                sheet.write_string(line, position, text, wrapped)
 
     def _sheet(
         self, name: str, headings: Sequence[str], widths: Sequence[int], lines: int
@@ -113,10 +159,10 @@ class _Book:
         typed = cell.typed
         marks: dict[str, object] = {"bg_color": "#FFF2CC"} if cell.has_changed else {}
         day = date.fromisoformat(str(typed.value)) if typed and typed.type == "date" else date.min
-        if typed is None:
+        if cell.text is None:
             style = self._style(italic=True, font_color="#666666", **marks)
             sheet.write_string(line, position, cell.shown, style)
-        elif typed.type == "number":
+        elif typed and typed.type == "number":
             decimals = len(f"{typed.value:.10f}".rstrip("0").partition(".")[2])
             digits = ("#,##0" if typed.unit else "0") + ("." + "0" * decimals) * bool(decimals)
             plural = "s" * (typed.unit.islower() and typed.value != 1)
@@ -134,11 +180,16 @@ class _Book:
         return self._styles[key]
 
 
-def _status(cell: Cell) -> str:
-    return "confirmed" if cell.confirmed else cell.status
+def _evidence(row: str, cell: Cell, quote: Quote) -> list[str | float | None]:
+    status = "confirmed" if cell.confirmed else cell.status
+    read = f"{cell.read.pages} of {cell.read.of}" if cell.read else ""
+    return [
+        *(row, cell.task, cell.shown, status, quote.source, quote.locator, quote.quote),
+        *(_note(cell), cell.run_id, cell.reason, cell.confidence, read, quote.title),
+    ]
 
 
 def _note(cell: Cell) -> str:
     was = f"It was: {cell.previous}." * cell.has_changed
     outdated = "Its sources have changed since it was confirmed." * cell.outdated
-    return " ".join(filter(None, (cell.note, was, outdated)))
+    return " ".join(filter(None, (cell.note, cell.why_no_value, was, outdated, cell.set_aside)))

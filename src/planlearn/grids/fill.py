@@ -1,17 +1,22 @@
 """Fills the cells that are due: the first rows one by one, and then the rest side by side."""
 
 import asyncio
+from collections import defaultdict
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
 from planlearn.core.budget import Usage
+from planlearn.core.cell import DUE, StoredCell
 from planlearn.core.errors import NotFoundError, OutOfBudgetError
-from planlearn.core.grid import CELL_RUN, DUE, FIRST_ROWS, Definition, Estimate, Grid, StoredCell
+from planlearn.core.grid import CELL_RUN, FIRST_ROWS, Definition, Estimate, Grid
 from planlearn.core.progress import Progress
-from planlearn.core.run import Correction, RunOptions
+from planlearn.core.reading import Assignment, Correction, Question, Reading
+from planlearn.core.run import Run, RunOptions
 from planlearn.core.stamps import now
 from planlearn.evals.batch import Batch
+from planlearn.grids.column_types import with_its_type
+from planlearn.grids.questions import subject_of
 from planlearn.grids.shelves import Shelves, subjects_of
 from planlearn.store import grids
 
@@ -29,6 +34,8 @@ class Filling:
     definition: Definition
     on_first_rows: OnFirstRows | None = None
     _corrections: dict[int, list[Correction]] = field(default_factory=dict)
+    _reads_rows: bool = False
+    """The model answers all of a row's plain columns in one call."""
     _done: int = 0
     _total: int = 0
 
@@ -68,56 +75,106 @@ class Filling:
         del due, rows
         # A person may make more cells due meanwhile.
         while not self.grid.preview and (due := await self._due()):
-            await self.batch.each(due, self._fill_cell)
+            await self.batch.each(self._together(due), self._fill_cells)
 
     async def _due(self) -> list[StoredCell]:
         store = self.batch.user.app.store
         due = await store.read(grids.due_cells, self.grid.id)
-        for column in {cell.column for cell in due}:
+        questions = self.definition.questions
+        for column in sorted({cell.column for cell in due}):
+            questions[column] = await with_its_type(
+                self.batch, self.shelves, self.grid.id, questions[column]
+            )
             cells = await store.read(grids.column_of, self.grid.id, column)
             corrections = [cell.correction for cell in cells if cell.correction]
             self._corrections[column] = corrections[-CORRECTIONS_SHOWN:]
+        if due:
+            async with self.batch.reader() as reader:
+                self._reads_rows = reader.model.profile.reads_documents
         self._total = self._done + len(due)
         return due
+
+    def _together(self, due: Sequence[StoredCell]) -> list[list[StoredCell]]:
+        """The cells that are read at once: a row's plain ones that are about the same name."""
+        groups = defaultdict[object, list[StoredCell]](list)
+        for cell in due:
+            asked = self._assignment(cell)
+            is_shared = self._reads_rows and asked.is_plain
+            groups[(cell.row, asked.about) if is_shared else cell.key].append(cell)
+        return list(groups.values())
 
     async def _each(self, row: list[StoredCell]) -> list[StoredCell]:
         filled = []
 
-        async def keep(cell: StoredCell) -> None:
-            filled.append(await self._fill_cell(cell))
+        async def keep(cells: list[StoredCell]) -> None:
+            filled.extend(await self._fill_cells(cells))
 
-        await self.batch.each(row, keep)
+        await self.batch.each(self._together(row), keep)
         return sorted(filled, key=lambda cell: cell.column)
 
-    async def _fill_cell(self, due: StoredCell) -> StoredCell:
+    async def _fill_cells(self, due: Sequence[StoredCell]) -> list[StoredCell]:
+        """The first one's run reads for them all, and each of the others' takes its part of that.
+        The first cell is written last, so a filling that was cut short finds that run again."""
+        begun = [await self._begin(cell) for cell in due]
+        waiting = [new for old, new in zip(due, begun, strict=True) if _is_running(new, old)]
+        filled = [cell for cell in begun if cell not in waiting]
+        while waiting:
+            first, *others = waiting
+            beside = [self._assignment(cell).question for cell in others]
+            run, waiting = await self._run(first, beside=beside), []
+            for cell, question in zip(others, beside, strict=True):
+                if given := _read_beside(run, question):
+                    filled.append(await self._end(cell, await self._run(cell, given=given)))
+                else:
+                    waiting.append(cell)
+            filled.append(await self._end(first, run))
+        self._done += len(due)
+        self.batch.user.app.report(Progress("Filling cells", self._done, self._total))
+        return filled
+
+    def _assignment(self, cell: StoredCell) -> Assignment:
+        definition, column = self.definition, self.definition.questions[cell.column]
+        values, is_a_table = definition.rows[cell.row], definition.folder is None
+        return Assignment(
+            question=Question(
+                text=cell.task,
+                type=column.type or "text",
+                choices=column.choices,
+                heading="" if column.heading == column.text else column.heading,
+                guideline=column.guideline,
+                corrections=self._corrections[cell.column],
+            ),
+            is_plain=bool(column.is_plain),
+            about=subject_of(column, definition.columns, values) if is_a_table else "",
+            own_sources=self.shelves.own_of(cell.row),
+        )
+
+    async def _begin(self, due: StoredCell) -> StoredCell:
         def begin(cell: StoredCell) -> None:
             if cell.status in DUE and cell.round == due.round:
                 cell.status = "running"
 
-        cell = await self._change(due, begin)
-        if cell.status == "running" and cell.round == due.round:
-            cell = await self._answer(cell)
-        self._done += 1
-        self.batch.user.app.report(Progress("Filling cells", self._done, self._total))
-        return cell
+        return await self._change(due, begin)
 
-    async def _answer(self, due: StoredCell) -> StoredCell:
+    async def _run(self, due: StoredCell, **shared: object) -> Run:
         options = RunOptions(
             source_ids=self.shelves.readable_by(due.row),
             web=self.definition.web,
             strategy="single",
             own_key=self.grid.own_key,
-            corrections=self._corrections[due.column],
+            cell=self._assignment(due).model_copy(update=shared),
         )
         # A run that began before its task or its sources changed is not taken up again.
         sources = await self.shelves.basis(due, None)
         key = f"{CELL_RUN}{self.grid.id}/{due.key}/{due.round}/{sources}"
-        run = await self.batch.run(key, due.task, options)
+        return await self.batch.run(key, due.task, options)
+
+    async def _end(self, due: StoredCell, run: Run) -> StoredCell:
         subjects = subjects_of(run)
         basis = await self.shelves.basis(due, subjects)
 
         def end(cell: StoredCell) -> None:
-            if cell.status == "running" and cell.round == due.round:
+            if _is_running(cell, due):
                 cell.take(run)
                 cell.subjects, cell.basis = subjects, basis
 
@@ -131,6 +188,17 @@ class Filling:
         return await user.app.store.write(
             grids.change_cell, user.owner, self.grid.id, cell.key, edit, spent
         )
+
+
+def _is_running(cell: StoredCell, due: StoredCell) -> bool:
+    """Or else a person has confirmed it, or made it due anew, meanwhile."""
+    return cell.status == "running" and cell.round == due.round
+
+
+def _read_beside(run: Run, question: Question) -> Reading | None:
+    asked = run.options.cell.beside if run.options.cell else []
+    readings = [reading for step in run.plan.steps for reading in step.readings[1:]]
+    return next((one for to, one in zip(asked, readings, strict=False) if to == question), None)
 
 
 def estimate(tried: Sequence[StoredCell], cells: int, at_once: int) -> Estimate:

@@ -4,8 +4,10 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass
+from pathlib import Path
 
 from planlearn.app import Workspace
+from planlearn.core.cell import Cell
 from planlearn.core.errors import (
     ConflictError,
     DatabaseDownError,
@@ -13,11 +15,15 @@ from planlearn.core.errors import (
     OutOfBudgetError,
     PlanlearnError,
     QuotaError,
+    UsageError,
 )
-from planlearn.core.grid import Cell, Definition, Grid, GridBudget, GridContents
+from planlearn.core.grid import Definition, Grid, GridBudget, GridContents
+from planlearn.core.run import check_task
 from planlearn.core.stamps import new_id
+from planlearn.core.text import shorten
 from planlearn.evals.batch import Batch, Purse
-from planlearn.grids import corrections
+from planlearn.grids import corrections, export
+from planlearn.grids.corrections import Place
 from planlearn.grids.fill import Filling, OnFirstRows
 from planlearn.grids.layout import lay_out
 from planlearn.grids.shelves import Shelves
@@ -56,6 +62,18 @@ class Grids:
 
     async def get(self, grid_id: str) -> Grid:
         return await self._as_it_is(await self._store.read(grids.get, self.user.owner, grid_id))
+
+    async def find(self, named: str) -> Grid:
+        """By its id, the start of that, or its name."""
+        every = await self.newest()
+        found = [one for one in every if named in (one.id, one.name)]
+        found = found or [one for one in every if named and one.id.startswith(named)]
+        if len(found) > 1:
+            ids = ", ".join(one.id for one in found)
+            raise UsageError(f"'{shorten(named, 80)}' fits several grids. Give one's id: {ids}.")
+        if not found:
+            raise NotFoundError(f"There is no grid '{shorten(named, 80)}'.")
+        return found[0]
 
     async def newest(self) -> list[Grid]:
         return [
@@ -147,18 +165,30 @@ class Grids:
         return await self.get(grid_id)
 
     async def confirm(
-        self, grid_id: str, row: int, column: int, text: str | None, note: str | None = None
+        self, grid_id: str, row: Place, column: Place, text: str | None, note: str | None = None
     ) -> Cell:
         """A person's word for a cell's value, which may correct it. None: it is not stated."""
+        text, note = (check_task(said) if said and said.strip() else None for said in (text, note))
         return await corrections.confirm(self.user, grid_id, row, column, text, note)
 
-    async def release(self, grid_id: str, row: int, column: int) -> Cell:
+    async def release(self, grid_id: str, row: Place, column: Place) -> Cell:
         """Take a confirmation back."""
         return await corrections.release(self.user, grid_id, row, column)
 
     async def redo_column(self, grid_id: str, column: int) -> None:
         """Make its cells due, but for those that a person confirmed."""
         await self._store.write(grids.redo_column, self.user.owner, grid_id, column)
+
+    async def save(self, grid_id: str, path: Path) -> None:
+        """Never over one of the library's files, or the grid's own rows and questions."""
+        definition, target = (
+            await self.definition(grid_id),
+            str(await asyncio.to_thread(path.resolve)),
+        )
+        read = {source.path for source in await self.user.library.sources()}
+        if target in read - set(definition.left_out) or target in definition.made_from:
+            raise UsageError(f"{path} is one of your own files, and would be overwritten.")
+        await asyncio.to_thread(export.save, await self.contents(grid_id), path)
 
     async def delete(self, grid_id: str) -> None:
         """Its runs stay, and so does what they taught."""

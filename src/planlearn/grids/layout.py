@@ -1,13 +1,14 @@
 """Gives each row and question its cell, and finds the cells that must be done again."""
 
-from collections import Counter
-from contextlib import suppress
 from functools import partial
 
+from planlearn.core.cell import DUE, NOTHING_READ, StoredCell
 from planlearn.core.errors import NotFoundError, UsageError
-from planlearn.core.grid import DUE, MAX_CELLS, Definition, Grid, StoredCell
+from planlearn.core.grid import MAX_CELLS, Definition, Grid, KnownRow
 from planlearn.core.run import MAX_TASK_CHARS
+from planlearn.core.stamps import new_id
 from planlearn.core.text import shorten
+from planlearn.grids import identity
 from planlearn.grids.questions import named_by, task_for
 from planlearn.grids.rows import row_for
 from planlearn.grids.shelves import Shelves
@@ -26,7 +27,7 @@ def blank_cells(definition: Definition) -> list[StoredCell]:
             f"“{shorten(questions[named.index([])].text, 100)}” names no column, so every row "
             f"would get the same answer. Put one in it, such as {{{columns[0]}}}."
         )
-    cells, seen = [], Counter[str]()
+    cells = []
     for row, values in enumerate(definition.rows):
         for column, question in enumerate(questions):
             task = task_for(question, columns, values)
@@ -34,12 +35,19 @@ def blank_cells(definition: Definition) -> list[StoredCell]:
                 raise UsageError(
                     f"Row {row + 1} makes a task of over {MAX_TASK_CHARS:,} characters."
                 )
-            told_by = [values[n] for n in named[column]] if definition.folder is None else values
-            identity = digest(definition.known_as.get(question.heading, question.heading), told_by)
-            seen[identity] += 1
-            cell = StoredCell(key=f"{identity}-{seen[identity]}", row=row, column=column, task=task)
+            cell = StoredCell(
+                key=new_id(),
+                row=row,
+                column=column,
+                row_id=definition.row_ids[row] if definition.row_ids else "",
+                column_id=question.id,
+                column_type=question.type,
+                instructions=question.instructions,
+                task=task,
+            )
             if blank := [columns[n] for n in named[column] if not values[n]]:
                 cell.status, cell.note = "unanswered", f"This row has no {blank[0]}."
+                cell.read, cell.confidence = NOTHING_READ, 1.0
             cells.append(cell)
     return cells
 
@@ -51,51 +59,84 @@ async def lay_out(shelves: Shelves, grid_id: str, definition: Definition) -> Non
         if not definition.rows:
             raise UsageError("There are no documents in that folder.")
         shelves = await Shelves.of(user, definition)
-    with suppress(NotFoundError):
+    try:
         before = await user.app.store.read(grids.definition_of, user.owner, grid_id)
-        definition = definition.model_copy(update={"known_as": _known_as(before, definition)})
-    wanted = blank_cells(definition)
-    known = {cell.key: cell for cell in await user.app.store.read(grids.all_cells, grid_id)}
+    except NotFoundError:
+        before = Definition(name="", questions=[], columns=[], rows=[])
+    definition = _with_ids(definition, before, shelves)
+    wanted, by_task = blank_cells(definition), definition.folder is None
+    known = await user.app.store.read(grids.all_cells, grid_id)
+    same = identity.known_cells(wanted, known, by_task_alone=by_task)
     bases = {
-        cell.key: await shelves.basis(cell, known[cell.key].subjects)
-        for cell in wanted
-        if cell.key in known and known[cell.key].basis
+        old.key: (await _is_stale(shelves, old, cell), await shelves.basis(cell, old.subjects))
+        for cell, old in zip(wanted, same, strict=True)
+        if old and old.basis
     }
-    arrange = partial(_arranged, wanted, bases)
+    arrange = partial(_arranged, wanted, bases, by_task)
     await user.app.store.write(grids.lay_out, user.owner, grid_id, definition, arrange)
 
 
-def _known_as(before: Definition, now: Definition) -> dict[str, str]:
-    """A column keeps its cells for as long as either its question or its heading stays."""
-    names = {one.heading: one.heading for one in before.questions} | before.known_as
-    kept = {one.heading: names[one.heading] for one in now.questions if one in before.questions}
-    gone = {one.text: one.heading for one in before.questions if one.heading not in kept}
-    for question in now.questions:
-        if question.heading not in kept and question.text in gone:
-            kept[question.heading] = names[gone.pop(question.text)]
-    for heading in [one.heading for one in now.questions if one.heading not in kept]:
-        name = names.get(heading, heading)
-        while name in kept.values():  # It went with a column that was renamed.
-            name += "'"
-        kept[heading] = name
-    return names | kept
+def _with_ids(definition: Definition, before: Definition, shelves: Shelves) -> Definition:
+    questions = identity.known_questions(
+        definition.questions, before.questions, before.known_questions
+    )
+    named = sorted({n for one in questions for n in named_by(one, definition.columns)})
+    rows = identity.known_rows(
+        [
+            KnownRow(id="", label=digest([values[n] for n in named]), mark=digest(values))
+            if definition.folder is None
+            else KnownRow(id="", label=values[-1], mark=shelves.contents_of(row))
+            for row, values in enumerate(definition.rows)
+        ],
+        before.known_rows,
+    )
+    ids = {row.id for row in rows} | {one.id for one in questions}
+    ever = {one.id: one for one in (*before.known_questions, *before.questions)}
+    known = {
+        "questions": questions,
+        "row_ids": [row.id for row in rows],
+        "known_rows": [*rows, *(row for row in before.known_rows if row.id not in ids)],
+        "known_questions": [one for one in ever.values() if one.id not in ids],
+    }
+    return definition.model_copy(update=known)
+
+
+async def _is_stale(shelves: Shelves, old: StoredCell, now: StoredCell) -> bool:
+    """Whether its sources have changed. It is asked the same, if not to the letter."""
+    as_it_was_asked = now.model_copy(update={"task": old.task})
+    return await shelves.basis(as_it_was_asked, old.subjects) != old.basis
 
 
 def _arranged(
-    wanted: list[StoredCell], bases: dict[str, str], grid: Grid, known: list[StoredCell]
+    wanted: list[StoredCell],
+    bases: dict[str, tuple[bool, str]],
+    by_task: bool,
+    grid: Grid,
+    known: list[StoredCell],
 ) -> list[StoredCell]:
-    by_key = {cell.key: cell for cell in known}
-    cells = [by_key.get(blank.key, blank) for blank in wanted]
+    same = identity.known_cells(wanted, known, by_task_alone=by_task)
+    cells = [old or blank for old, blank in zip(same, wanted, strict=True)]
+    shown = {cell.key for cell in cells}
+    aside = {
+        (one.row_id, one.column_id): one for one in known if one.confirmed and one.key not in shown
+    }
     for cell, blank in zip(cells, wanted, strict=True):
-        cell.row, cell.column, cell.task = blank.row, blank.column, blank.task
-        is_stale = bases.get(cell.key, cell.basis) != cell.basis
+        is_stale, basis = bases.get(cell.key, (False, cell.basis))
+        is_told_anew = cell.instructions != blank.instructions
+        for name in ("row", "column", "row_id", "column_id", "column_type", "instructions", "task"):
+            setattr(cell, name, getattr(blank, name))
+        cell.basis = cell.basis if is_stale else basis
+        earlier = None if cell.confirmed else aside.get((cell.row_id, cell.column_id))
+        cell.set_aside = (
+            f"“{earlier.shown}” was confirmed for “{earlier.task}”" if earlier else None
+        )
         if grid.status == "done":  # The changes of a filling that was stopped are still news.
             cell.previous = None
         if cell.confirmed:
             cell.outdated = is_stale
         elif blank.status == "unanswered":
             cell.status, cell.note = blank.status, blank.note
-        elif cell.status == "cancelled" or (is_stale and cell.status not in DUE):
+        elif cell.status == "cancelled" or is_told_anew or (is_stale and cell.status not in DUE):
             cell.make_due()
         elif cell.status in ("failed", "running"):  # Its run goes on where it was.
             cell.status, cell.note = "pending", ""

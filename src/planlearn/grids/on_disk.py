@@ -6,11 +6,52 @@ from pathlib import Path
 
 from planlearn.app import Workspace
 from planlearn.core.errors import NotFoundError, UsageError
+from planlearn.core.files import read_input
 from planlearn.core.grid import Definition, Grid
+from planlearn.grids.export import MEDIA_TYPES
 from planlearn.grids.grids import Grids
+from planlearn.grids.layout import blank_cells
+from planlearn.grids.questions import read_questions
+from planlearn.grids.rows import FOLDER_COLUMNS, MAX_BYTES, read_rows
+from planlearn.library.readers.reading import UnreadableError, decode
 from planlearn.memory.identity import digest
 
 ID_CHARS = 16
+QUESTIONS_BYTES = 10**6
+
+
+def read_definition(
+    rows: Path, questions: Path | Sequence[str], sources: Sequence[Path], output: Path | None = None
+) -> tuple[Definition, list[str]]:
+    """With notes on what was set aside. It blocks, and does not touch the library."""
+    own_files = [rows, *([questions.resolve()] if isinstance(questions, Path) else [])]
+    if output and output.resolve() in own_files:
+        raise UsageError(f"--output {output} would overwrite the rows or the questions.")
+    exports = [output.resolve().with_suffix(f".{kind}") for kind in MEDIA_TYPES] if output else []
+    definition = Definition(
+        name=rows.stem,
+        questions=read_questions(_lines(questions) if isinstance(questions, Path) else questions),
+        columns=FOLDER_COLUMNS,
+        rows=[],
+        reads=list(map(str, sources)) if sources or rows.is_dir() else None,
+        left_out=list(map(str, [*own_files, *exports])),
+        made_from=list(map(str, own_files)),
+    )
+    notes = []
+    if rows.is_dir():
+        definition.folder, definition.on_disk = str(rows), True
+    else:
+        table = read_rows(read_input(rows, MAX_BYTES), rows.name)
+        definition.columns, definition.rows, notes = table.columns, table.rows, table.notes
+    blank_cells(definition)
+    return definition, notes
+
+
+def _lines(questions: Path) -> list[str]:
+    try:
+        return decode(read_input(questions, QUESTIONS_BYTES)).splitlines()
+    except UnreadableError as error:
+        raise UsageError(f"Cannot read {questions}: {error}. Save it as plain text.") from None
 
 
 async def define_from_files(

@@ -3,25 +3,34 @@
 import re
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
+from typing import cast, get_args
 
 from planlearn.core.errors import UsageError
 from planlearn.core.grid import MAX_QUESTIONS, GridQuestion
 from planlearn.core.run import check_task
 from planlearn.core.text import one_line, shorten
+from planlearn.core.typed import AnswerType, items_in, typed
 
 COLUMNS_NAMED = 12
 
+_SETTING = re.compile(r"(type|choices|guideline) ?: ?(.*)", re.IGNORECASE)
 _HEADED = re.compile(r"([^|{]+?) ?\| ?(.+)")
 _NAMED = re.compile(r"\{\{|\}\}|\{([^{}]*)\}")
 
 
 def read_questions(lines: Iterable[str]) -> list[GridQuestion]:
-    """Each line is `Question`, or `Heading | Question`. One that begins with # is a comment."""
+    """Each line is `Question`, or `Heading | Question`. One that begins with `type:`, `choices:` or
+    `guideline:` is about the question above it, and one that begins with # is a comment."""
     questions: list[GridQuestion] = []
     for line in map(str.strip, lines):
         if not line or line.startswith("#"):
             continue
         asked = one_line(check_task(line))
+        if setting := _SETTING.fullmatch(asked):
+            if not questions:
+                raise UsageError(f"“{shorten(asked, 80)}” must come below its question.")
+            _set(questions[-1], setting[1].lower(), setting[2])
+            continue
         heading, text = headed.groups() if (headed := _HEADED.fullmatch(asked)) else (asked, asked)
         if any(heading == earlier.heading for earlier in questions):
             raise UsageError(f"“{shorten(heading, 80)}” is there twice. Remove or rename one.")
@@ -30,7 +39,37 @@ def read_questions(lines: Iterable[str]) -> list[GridQuestion]:
             raise UsageError(f"A grid has {MAX_QUESTIONS} questions at most. Split it in two.")
     if not questions:
         raise UsageError("There are no questions. Write one on each line.")
+    for question in questions:
+        if (question.type == "choice") != (len(question.choices) > 1):
+            raise UsageError(
+                f"“{shorten(question.heading, 80)}” needs two choices or more, as in "
+                "`choices: Low; High`, and no other type."
+            )
     return questions
+
+
+def _set(question: GridQuestion, name: str, value: str) -> None:
+    if name == "guideline":
+        question.guideline = check_task(f"{question.guideline} {value}") if value else ""
+    elif name == "choices":
+        question.choices = list(dict.fromkeys(items_in(value)))
+        question.type, question.type_is_set = question.type or "choice", True
+    else:
+        kind = re.sub(r"( or |[ /-])+", "_", value.lower())
+        if kind not in get_args(AnswerType):
+            raise UsageError(
+                f"“{shorten(value, 40)}”, below “{shorten(question.heading, 80)}”, is no type. "
+                f"The types are {', '.join(get_args(AnswerType))}."
+            )
+        question.type, question.type_is_set = cast("AnswerType", kind), True
+
+
+def subject_of(question: GridQuestion, columns: Sequence[str], row: Sequence[str]) -> str:
+    """The name that says which documents are meant: the row's first that the question has,
+    and a year or other figure only if there is nothing else."""
+    values = (row[position] for position in sorted(named_by(question, columns)))
+    names = sorted(values, key=lambda value: bool(typed(value, "number") or typed(value, "date")))
+    return next(iter(names), "")
 
 
 def named_by(question: GridQuestion, columns: Sequence[str]) -> list[int]:

@@ -5,7 +5,8 @@ from pathlib import PurePath
 from typing import Self
 
 from planlearn.app import Workspace
-from planlearn.core.grid import Definition, StoredCell
+from planlearn.core.cell import StoredCell
+from planlearn.core.grid import Definition
 from planlearn.core.names import name_terms, without_qualifier
 from planlearn.core.run import Run
 from planlearn.core.source import SHARED, Scope, Source
@@ -46,9 +47,13 @@ class Shelves:
         own = [entries.get(entry, []) for *_, entry in definition.rows] if entries else []
         return cls(user, entries, shared, is_whole, digests, own, definition.web)
 
+    def readable(self) -> list[str] | None:
+        """By any row."""
+        return None if self._is_whole_library else sorted(self._shared.union(*self._own))
+
     def readable_by(self, row: int) -> list[str] | None:
         """None: the whole library."""
-        return None if self._is_whole_library else sorted(self._shared.union(self._own_of(row)))
+        return None if self._is_whole_library else sorted(self._shared.union(self.own_of(row)))
 
     async def basis(self, cell: StoredCell, subjects: list[str] | None) -> str:
         """A lookup reads only what names its subject, so no other source can change its result."""
@@ -56,11 +61,15 @@ class Shelves:
         shared = self._shared
         if subjects and None not in naming:
             shared &= frozenset().union(*filter(None, naming))
-        bearing = sorted(shared.union(self._own_of(cell.row)))
+        bearing = sorted(shared.union(self.own_of(cell.row)))
         versions = [self._digests[source_id] for source_id in bearing]
         return digest(cell.task, versions + ["web"] * self._web)
 
-    def _own_of(self, row: int) -> list[str]:
+    def contents_of(self, row: int) -> str:
+        """Equal for a folder's rows whose files are the same, whatever they are called."""
+        return digest(sorted(self._digests[one].partition(":")[2] for one in self.own_of(row)))
+
+    def own_of(self, row: int) -> list[str]:
         return self._own[row] if self._own else []
 
     async def _naming(self, subject: str) -> frozenset[str] | None:

@@ -13,8 +13,10 @@ from pydantic import JsonValue
 
 from planlearn.app import Workspace
 from planlearn.core.budget import Budget
+from planlearn.core.cell import Cell
 from planlearn.core.errors import ConflictError, UsageError
 from planlearn.core.events import Draft, Event, Listener
+from planlearn.core.grid import Grid, GridBudget, GridContents
 from planlearn.core.owners import check_user
 from planlearn.core.progress import silent
 from planlearn.core.record import checked
@@ -22,8 +24,11 @@ from planlearn.core.requests import Reply, Script
 from planlearn.core.run import Feedback, Run, RunOptions, Strategy, check_task
 from planlearn.core.settings import load_settings
 from planlearn.core.source import Added
+from planlearn.grids.grids import Grids
+from planlearn.grids.on_disk import define_from_files, read_definition
 from planlearn.integrations.engine import blocking, blocking_stream, engine
 from planlearn.integrations.ids import HasId, id_of
+from planlearn.library.sync import existing_paths
 from planlearn.toolbox.functions import FunctionTool
 
 T = TypeVar("T")
@@ -144,6 +149,60 @@ class Agent:
         feedback = checked(Feedback, verdict=verdict, answer=answer, note=note)
         return await self._call(lambda user: user.feedback(id_of(run), feedback))
 
+    async def grid_async(
+        self,
+        rows: Place,
+        questions: Place | Sequence[str],
+        *,
+        sources: Place | Sequence[Place] = (),
+        name: str | None = None,
+        web: bool = False,
+        budget: Budget | None = None,
+    ) -> GridContents:
+        """As `planlearn grid`: `rows` is a table or a folder, and `questions` a file or its lines.
+        Only the cells that are due are done. `budget` is for them all."""
+        asked = Path(questions) if isinstance(questions, str | PathLike) else questions
+        limits = (
+            budget.model_dump(include=set(GridBudget.model_fields), exclude_unset=True)
+            if budget
+            else {}
+        )
+
+        async def fill(user: Workspace) -> GridContents:
+            (place,) = await asyncio.to_thread(existing_paths, [Path(rows)])
+            paths = await asyncio.to_thread(existing_paths, _paths(sources))
+            definition, _ = await asyncio.to_thread(read_definition, place, asked, paths)
+            definition.name, definition.web = name or definition.name, web
+            grid = await define_from_files(user, definition, paths, name or str(place))
+            await Grids(user).fill(grid.id, GridBudget(**limits))
+            return await Grids(user).contents(grid.id)
+
+        return await self._call(fill)
+
+    async def grids_async(self) -> list[Grid]:
+        """Newest first, without their cells."""
+        return await self._call(lambda user: Grids(user).newest())
+
+    async def get_grid_async(self, grid: HasId | str) -> GridContents:
+        """As it stands. A grid can be given by its name, too."""
+        return await self._with_grid(grid, Grids.contents)
+
+    async def confirm_async(
+        self, grid: HasId | str, cell: Cell, text: str | None, *, note: str | None = None
+    ) -> Cell:
+        """Settle a cell's answer. None says that the sources do not state it."""
+        place = cell.row_id, cell.column_id
+        return await self._with_grid(
+            grid, lambda grids, key: grids.confirm(key, *place, text, note)
+        )
+
+    async def export_grid_async(self, grid: HasId | str, path: Place) -> None:
+        """As .xlsx, .csv or .json."""
+        await self._with_grid(grid, lambda grids, grid_id: grids.save(grid_id, Path(path)))
+
+    async def delete_grid_async(self, grid: HasId | str) -> None:
+        await self._with_grid(grid, Grids.delete)
+
     add = blocking(add_async)
     ask = blocking(ask_async)
     stream = blocking_stream(stream_async)
@@ -151,6 +210,18 @@ class Agent:
     resume = blocking(resume_async)
     get_run = blocking(get_run_async)
     feedback = blocking(feedback_async)
+    grid = blocking(grid_async)
+    grids = blocking(grids_async)
+    get_grid = blocking(get_grid_async)
+    confirm = blocking(confirm_async)
+    export_grid = blocking(export_grid_async)
+    delete_grid = blocking(delete_grid_async)
+
+    async def _with_grid(self, grid: HasId | str, work: Callable[[Grids, str], Awaitable[T]]) -> T:
+        async def with_it(user: Workspace) -> T:
+            return await work(Grids(user), (await Grids(user).find(id_of(grid))).id)
+
+        return await self._call(with_it)
 
     async def _call(self, work: Callable[[Workspace], Awaitable[T]]) -> T:
         loop = asyncio.get_running_loop()
@@ -165,8 +236,7 @@ class Agent:
 def _asking(task: str, given: Options, listener: Listener) -> Callable[[Workspace], Awaitable[Run]]:
     if unknown := sorted(given.keys() - Options.__optional_keys__):
         raise TypeError(f"ask() and stream() take no argument '{unknown[0]}'")
-    places = given.get("sources") or ()
-    paths = [Path(place) for place in ([places] if isinstance(places, str | PathLike) else places)]
+    paths = _paths(given.get("sources") or ())
     chosen = {name: value for name, value in given.items() if value is not None}
 
     async def ask(user: Workspace) -> Run:
@@ -176,6 +246,10 @@ def _asking(task: str, given: Options, listener: Listener) -> Callable[[Workspac
         return await user.carry_out(run, paths, listener)
 
     return ask
+
+
+def _paths(places: Place | Sequence[Place]) -> list[Path]:
+    return [Path(place) for place in ([places] if isinstance(places, str | PathLike) else places)]
 
 
 def _on_callers_loop(tool: FunctionTool[..., Any]) -> FunctionTool[..., Any]:

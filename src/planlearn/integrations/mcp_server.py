@@ -1,9 +1,8 @@
 """The agent as an MCP server: whole runs, or its five operations one at a time."""
 
-from collections.abc import Awaitable, Callable, Sequence
-from functools import wraps
+from collections.abc import Sequence
 from importlib.metadata import version
-from typing import Annotated, Literal, ParamSpec, TypeVar
+from typing import Annotated, Literal
 
 from mcp.server import MCPServer
 from mcp.server.elicitation import ElicitationResult
@@ -13,7 +12,7 @@ from mcp.types import ToolAnnotations
 from pydantic import BaseModel, Field
 
 from planlearn.app import Workspace
-from planlearn.core.errors import ConflictError, PlanlearnError, UsageError
+from planlearn.core.errors import ConflictError, UsageError
 from planlearn.core.memory import Told
 from planlearn.core.plan import Step
 from planlearn.core.record import checked
@@ -21,15 +20,14 @@ from planlearn.core.requests import Reply, Request
 from planlearn.core.run import Feedback, Run, check_task
 from planlearn.core.source import Found
 from planlearn.integrations.ids import id_of
-from planlearn.integrations.mcp_views import Remembered, RunView, reporting
+from planlearn.integrations.mcp_grids import add_grid_tools
+from planlearn.integrations.mcp_views import Remembered, RunView, explaining, reporting
 from planlearn.integrations.prose import in_full
-
-P = ParamSpec("P")
-T = TypeVar("T")
 
 INSTRUCTIONS = (
     "Researches the user's own documents and tables, and answers with quotes that code has "
-    "checked. `research` does a whole task. To steer one, use `create_plan` and `execute_step`."
+    "checked. `research` does a whole task. To steer one, use `create_plan` and `execute_step`. "
+    "To ask the same questions of many documents, use `create_grid` and `fill_grid`."
 )
 
 Sources = Annotated[
@@ -47,6 +45,7 @@ def create_server(user: Workspace) -> MCPServer[None]:
     )
     _add_memory_tools(server, user)
     _add_run_tools(server, user)
+    add_grid_tools(server, user)
     return server
 
 
@@ -55,13 +54,13 @@ def _add_memory_tools(server: MCPServer[None], user: Workspace) -> None:
     adds = server.tool(annotations=ToolAnnotations(destructive_hint=False, open_world_hint=False))
 
     @reads
-    @_explaining
+    @explaining
     async def recall_patterns(task: str) -> list[Remembered]:
         """The plans, lessons, facts and preferences that bear on a task. Often there are none."""
         return list(map(Remembered.of, await user.memory.bearing_on(check_task(task))))
 
     @reads
-    @_explaining
+    @explaining
     async def search_knowledge(
         query: str, k: Annotated[int, Field(ge=1, le=50)] = 5
     ) -> list[Found]:
@@ -69,7 +68,7 @@ def _add_memory_tools(server: MCPServer[None], user: Workspace) -> None:
         return list(map(Found.of, await user.search(query, k)))
 
     @adds
-    @_explaining
+    @explaining
     async def store_learning(
         text: str, kind: Told | None = None, days: float | None = None
     ) -> Remembered:
@@ -80,7 +79,7 @@ def _add_memory_tools(server: MCPServer[None], user: Workspace) -> None:
         return Remembered.of(await user.memory.add(text, kind, days))
 
     @adds
-    @_explaining
+    @explaining
     async def feedback(
         run_id: str,
         verdict: Literal["good", "bad"],
@@ -110,7 +109,7 @@ def _add_run_tools(server: MCPServer[None], user: Workspace) -> None:
         return run
 
     @server.tool()
-    @_explaining
+    @explaining
     async def research(
         task: str, context: Context, sources: Sources = None, after: str | None = None
     ) -> RunView:
@@ -119,14 +118,14 @@ def _add_run_tools(server: MCPServer[None], user: Workspace) -> None:
         return await execute((await submit(task, sources, after)).id, context, None)
 
     @server.tool()
-    @_explaining
+    @explaining
     async def create_plan(task: str, context: Context, sources: Sources = None) -> RunView:
         """Plan a task, from memory if a pattern fits, and run none of its steps."""
         stepwise.add(run_id := (await submit(task, sources, None)).id)
         return await execute(run_id, context, [])
 
     @server.tool()
-    @_explaining
+    @explaining
     async def execute_step(run_id: str, context: Context, step_id: str | None = None) -> RunView:
         """Run one step of a plan, with any that it needs; by default the next. After the last,
         the result is checked and learned from, or else there is a new plan."""
@@ -138,7 +137,7 @@ def _add_run_tools(server: MCPServer[None], user: Workspace) -> None:
             run.id, context, run.plan.leading_to([step_id] if step_id else left[:1])
         )
 
-    @_explaining
+    @explaining
     async def request_of(run_id: str) -> Request:
         run = await user.run(id_of(run_id))
         if run.waiting_for is None:
@@ -158,7 +157,7 @@ def _add_run_tools(server: MCPServer[None], user: Workspace) -> None:
         return Elicit(in_full(run_id, request), Approval)
 
     @server.tool()
-    @_explaining
+    @explaining
     async def reply(
         run_id: str,
         context: Context,
@@ -179,16 +178,3 @@ def _add_run_tools(server: MCPServer[None], user: Workspace) -> None:
             return RunView.of(run)
         asked_for = run.plan.leading_to([request.step_id] if request.kind == "call" else [])
         return await execute(run_id, context, asked_for if run_id in stepwise else None)
-
-
-def _explaining(tool: Callable[P, Awaitable[T]]) -> Callable[P, Awaitable[T]]:
-    """The library hides the message of any error but its own."""
-
-    @wraps(tool)
-    async def explained(*args: P.args, **kwargs: P.kwargs) -> T:
-        try:
-            return await tool(*args, **kwargs)
-        except PlanlearnError as error:
-            raise ToolError(str(error)) from None
-
-    return explained

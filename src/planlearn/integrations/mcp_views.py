@@ -1,19 +1,25 @@
 """What an MCP client is shown. A model reads it, so it is much less than a whole run."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
-from typing import Self
+from functools import wraps
+from typing import ParamSpec, Self, TypeVar
 
 from mcp.server.mcpserver import Context
+from mcp.server.mcpserver.exceptions import ToolError
 from pydantic import BaseModel, Field
 
 from planlearn.core import events
 from planlearn.core.budget import Usage
+from planlearn.core.errors import PlanlearnError
 from planlearn.core.memory import Memory, MemoryKind, MemoryStatus, PatternStep
 from planlearn.core.plan import Origin, StepStatus
 from planlearn.core.run import Run, Status
 from planlearn.integrations.prose import in_full
+
+P = ParamSpec("P")
+T = TypeVar("T")
 
 _NEXT: dict[Status, str] = {
     "queued": "Call execute_step.",
@@ -114,3 +120,16 @@ def _line(event: events.Payload) -> str | None:
         case events.StepFinished(step=step):
             return f"{step.id} {step.status}: {step.result or step.problem}"
     return None
+
+
+def explaining(tool: Callable[P, Awaitable[T]]) -> Callable[P, Awaitable[T]]:
+    """The library hides the message of any error but its own."""
+
+    @wraps(tool)
+    async def explained(*args: P.args, **kwargs: P.kwargs) -> T:
+        try:
+            return await tool(*args, **kwargs)
+        except PlanlearnError as error:
+            raise ToolError(str(error)) from None
+
+    return explained

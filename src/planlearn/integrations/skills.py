@@ -17,7 +17,6 @@ ID_CHARS = 8
 
 _ACTIONS = {
     "lookup": "Look up one fact, and note the sentence that states it",
-    "sift": "Go through the sentences on its subject for one fact, and note the one that states it",
     "search": "Find the documents that have these words",
     "gather": "Collect quoted findings on one angle",
     "read": "Read a whole document",
@@ -48,8 +47,7 @@ def write_skills(memories: Iterable[Memory], folder: Path) -> list[str]:
 
 
 def _is_a_skill(memory: Memory) -> bool:
-    """A shortcut is only digests, which nobody else can read."""
-    is_a_method = memory.kind in ("pattern", "lesson") and not memory.shortcut
+    is_a_method = memory.kind in ("pattern", "lesson")
     return is_a_method and memory.status in ("proven", "pinned")
 
 

@@ -1,10 +1,11 @@
 """The part of a library that one run may read."""
 
-from collections.abc import Iterable, Sequence, Set
+from collections.abc import Collection, Iterable, Sequence, Set
 from dataclasses import dataclass, replace
+from datetime import date
 
 from planlearn.core.sentences import Span
-from planlearn.core.source import Document, Hit, Part, Passage, Scope
+from planlearn.core.source import Document, Entry, Hit, Part, Passage, Scope
 from planlearn.core.stamps import new_id
 from planlearn.core.text import key_words
 from planlearn.library.index import Index
@@ -12,7 +13,7 @@ from planlearn.library.readers.reading import storable
 from planlearn.library.split import split
 from planlearn.library.tables.tables import Tables
 from planlearn.models.embedder import Vectors
-from planlearn.store import cached, passages, sections
+from planlearn.store import cached, documents, passages, sections, sources
 from planlearn.store.database import Store
 
 
@@ -28,6 +29,15 @@ class Shelf:
 
     def only(self, document_id: int) -> "Shelf":
         return replace(self, scope=replace(self.scope, document_id=document_id))
+
+    def among(self, document_ids: Iterable[int]) -> "Shelf":
+        return replace(self, scope=replace(self.scope, among=frozenset(document_ids)))
+
+    def of_sources(self, source_ids: Iterable[str]) -> "Shelf":
+        """Those of them that this shelf has."""
+        wanted, own = frozenset(source_ids), self.scope.source_ids
+        kept = wanted if own is None else wanted & own
+        return replace(self, scope=replace(self.scope, source_ids=kept, cached=frozenset()))
 
     def with_cached(self, source_ids: Iterable[str]) -> "Shelf":
         return replace(self, scope=replace(self.scope, cached=self.scope.cached.union(source_ids)))
@@ -64,6 +74,23 @@ class Shelf:
 
     async def document(self, document_id: int) -> list[Passage]:
         return await self.store.read(passages.of_document, self.scope.owner, document_id)
+
+    async def document_ids(self, limit: int) -> list[int]:
+        return await self.store.read(documents.ids_within, self.scope, limit)
+
+    async def entries(self, document_ids: Collection[int]) -> list[Entry]:
+        return await self.store.read(documents.entries, self.scope, document_ids)
+
+    async def opening(self, entry: Entry, chars: int) -> list[Passage]:
+        if entry.first.id == entry.last.id:
+            return [entry.first]
+        return await self.store.read(passages.of_document, self.scope.owner, entry.id, chars)
+
+    async def text(self, version: str) -> str | None:
+        return await self.store.read(sources.text_of, self.scope.owner, version)
+
+    async def rename(self, document_id: int, title: str, dated: date | None) -> None:
+        await self.store.write_unlocked(documents.name, document_id, title, dated)
 
     async def openings(self, labelled: str, limit: int) -> tuple[list[Passage], int]:
         """The first passages of documents whose title, headings or path have these words (of all

@@ -22,7 +22,6 @@ PATTERNS_SEARCHED = 500
 Ways = dict[str, tuple[PatternStep, str]]
 """By the key of a step that went wrong: the step that did not, and its pattern's id."""
 
-_READINGS = ("lookup", "sift")
 _SUBJECT = "\0"
 
 
@@ -52,7 +51,7 @@ def practised_ways(db: sa.Connection, owner: str, tool_versions: Mapping[str, in
         if memory.is_live and (pattern := memory.pattern) and can_replay(pattern, tool_versions)
         for key, step_id in pattern.detours.items()
         for step in pattern.steps
-        if step.id == step_id and step.tool in _READINGS and _question(step)
+        if step.id == step_id and step.tool == "lookup" and _question(step)
     }
 
 

@@ -28,8 +28,6 @@ def stated(text: str, kind: MemoryKind | None = None, days: float | None = None)
 
 def edit(db: sa.Connection, owner: str, memory_id: str, text: str) -> Memory:
     memory, text = memories.get(db, owner, memory_id), _checked(text)
-    if memory.shortcut:
-        raise UsageError("This lesson is a count that code keeps. It can be forgotten, not edited.")
     if text == memory.text:
         return memory
     fields: dict[str, object] = {"text": text, "stated_at": now(), "failed_trial": False}

@@ -11,7 +11,7 @@ from planlearn.core.run import MAX_TASK_CHARS
 from planlearn.core.sentences import sentences
 from planlearn.core.stamps import now
 from planlearn.core.text import word_set
-from planlearn.store import erasure, learning_settings, memories, sandboxes, sightings
+from planlearn.store import erasure, learning_settings, memories, sandboxes
 
 BLANK = "[forgotten]"
 DISTINCTIVE_BYTES = 12
@@ -28,8 +28,6 @@ def forget(db: sa.Connection, owner: str, memory_id: str) -> None:
     history = memories.history(db, memory.id)
     memories.delete(db, owner, memory.id)
     _discard_sandboxes(db, owner)
-    if memory.shortcut:  # Or the next lookup would learn it again from the same evidence.
-        sightings.delete(db, owner, memory.shortcut.question)
     if memory.pattern:  # Its wording is the task of the runs that taught it, which are no copies.
         return
     teachers = {memory.source_run, *(revision.run_id for revision in history)}

@@ -7,8 +7,7 @@ from planlearn.core.run import UNFINISHED, Feedback, Run
 from planlearn.core.scoring import would_accept
 from planlearn.memory import lessons, wrapped
 from planlearn.memory.record import keep, recount, take_back
-from planlearn.memory.shortcuts import note_sightings
-from planlearn.store import erasure, grids, learning_settings, memories, outings, runs, sightings
+from planlearn.store import erasure, grids, learning_settings, memories, outings, runs
 
 
 def give_feedback(
@@ -20,6 +19,7 @@ def give_feedback(
     """
     earlier = runs.get(db, owner, run_id).feedback
     run = runs.set_feedback(db, owner, run_id, feedback)
+    misread = misread or bool(run.options.plain_cell and feedback.verdict == "bad")
     grids.note_verdict(db, owner, run)
     paused = learning_settings.get(db, owner).paused
     if not run.options.memory or (paused and earlier in (None, feedback)):
@@ -34,7 +34,6 @@ def give_feedback(
     if earlier and earlier.answer:
         _reconsider_practice(db, owner, run, feedback)
     counted = run.model_copy(update={"feedback": None}) if paused else run
-    note_sightings(db, owner, counted, sightings.of_run(db, run.id))
     taught = [keep(db, owner, memory)[0].id for memory in _teachings(db, owner, counted, misread)]
     for memory in memories.taught_by(db, owner, run.id):
         if memory.learned_from in ("verdict", "note") and memory.id not in taught:

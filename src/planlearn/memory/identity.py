@@ -14,13 +14,7 @@ def identity(memory: Memory) -> str:
     which only the newest can hold."""
     if pattern := memory.pattern:
         return digest([[step.tool, step.args] for step in pattern.steps], pattern.answer_from)
-    if memory.shortcut:
-        return shortcut_identity(memory.shortcut.question)
     return digest(Statement(memory.text).key, memory.applies_when, *filter(None, [memory.agent]))
-
-
-def shortcut_identity(question: str) -> str:
-    return digest("shortcut", question.casefold())
 
 
 def digest(*parts: object) -> str:

@@ -71,7 +71,7 @@ def _why_retired(memory: Memory, outings: Sequence[Outing]) -> str | None:
     if memory.failed_trial:
         return "In a trial, your tasks did better without it."
     lost = [outing for outing in outings if outing.won is False]
-    self_taught = memory.learned_from == "run" and not memory.shortcut
+    self_taught = memory.learned_from == "run"
     enough = 1 if memory.pattern or self_taught else LOSSES_TO_RETIRE_ADVICE
     if memory.kind in ("fact", "preference") or len(lost) < enough or _balance(outings) >= 0:
         return None

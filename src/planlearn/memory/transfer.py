@@ -1,9 +1,10 @@
 """A user's memory as JSON Lines: each memory whole, with its record and its history."""
 
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 import sqlalchemy as sa
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, ValidationError, model_validator
 
 from planlearn.core.errors import UsageError
 from planlearn.core.memory import MAX_MEMORY_CHARS, Memory, Outing, Revision
@@ -21,6 +22,14 @@ class Exported(Memory):
     format: int = FORMAT
     history: list[Revision] = []
     outings: list[Outing] = []
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_a_shortcut(cls, row: Any) -> Any:
+        """A file may hold a lesson by which code once read values. It comes in retired."""
+        if isinstance(row, dict) and row.get("shortcut"):
+            return row | {"status": "retired", "expires_at": row.get("created_at")}
+        return row
 
 
 class Imported(BaseModel):
@@ -106,6 +115,6 @@ def _problem(row: Exported) -> str:
         return f"its format is {row.format}, from a newer planlearn"
     if not row.text.strip() or len(row.text) > 2 * MAX_MEMORY_CHARS:
         return "its text is empty or too long"
-    if (row.pattern and row.kind != "pattern") or (row.shortcut and row.kind != "lesson"):
+    if row.pattern and row.kind != "pattern":
         return f"it has parts that a {row.kind} does not"
     return ""

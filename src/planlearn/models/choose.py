@@ -16,9 +16,8 @@ from planlearn.models.embedded import EmbeddedModel
 from planlearn.models.endpoint import OPENAI_URL, Endpoint
 from planlearn.models.hub import Hub
 
-LOCAL_DEFAULT = ("ibm-granite/granite-4.1-3b-GGUF", "granite-4.1-3b-Q4_K_M.gguf")
-FALLBACK_GGUF = ("HuggingFaceTB/SmolLM2-1.7B-Instruct-GGUF", "smollm2-1.7b-instruct-q4_k_m.gguf")
-FALLBACK_CHECKPOINT = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+LOCAL_GGUF = ("ggml-org/SmolLM3-3B-GGUF", "SmolLM3-Q4_K_M.gguf")
+LOCAL_CHECKPOINT = "HuggingFaceTB/SmolLM3-3B"
 OLLAMA_CONTEXT_TOKENS = 4096
 """Ollama's default on most machines. It cuts a longer prompt without saying so."""
 
@@ -82,7 +81,7 @@ def _choose(setting: str, settings: Settings, report: Reporter) -> ChatModel:
         return _local(settings, report)
     if setting.startswith("hf:"):
         found = _HUB_NAME.fullmatch(setting)
-        if found is None or (found[2] is None and "SmolLM2" not in found[1]):
+        if found is None or (found[2] is None and "SmolLM" not in found[1]):
             raise UsageError(f"'{setting}' is not a model. Write it as hf:ORG/REPO/FILE.gguf.")
         return _from_hub(found[1], found[2], settings)
     path = Path(setting).expanduser()
@@ -124,20 +123,15 @@ def _ollama(name: str, settings: Settings) -> ChatModel:
 
 
 def _local(settings: Settings, report: Reporter) -> ChatModel:
-    """The default if it is cached or served; else the fallback, which once cached stays in use."""
+    """The form of it that is cached; else its GGUF if that is served, or its checkpoint."""
     hub = Hub(settings.cache)
-    if hub.path(*LOCAL_DEFAULT).exists():
-        return _from_hub(*LOCAL_DEFAULT, settings)
-    converted = hub.converted_path(FALLBACK_CHECKPOINT).exists()
-    if not converted and not hub.path(*FALLBACK_GGUF).exists():
-        if hub.size(*LOCAL_DEFAULT) is not None:
-            return _from_hub(*LOCAL_DEFAULT, settings)
-        refused = f"huggingface.co refused the default model, {LOCAL_DEFAULT[0]}"
-        report(Notice(f"{refused}. Using SmolLM2-1.7B-Instruct, which is weaker."))
-        converted = hub.size(*FALLBACK_GGUF) is None
-    if converted:
-        return _from_hub(FALLBACK_CHECKPOINT, None, settings)
-    return _from_hub(*FALLBACK_GGUF, settings)
+    if hub.path(*LOCAL_GGUF).exists():
+        return _from_hub(*LOCAL_GGUF, settings)
+    if not hub.converted_path(LOCAL_CHECKPOINT).exists():
+        if hub.size(*LOCAL_GGUF) is not None:
+            return _from_hub(*LOCAL_GGUF, settings)
+        report(Notice(f"huggingface.co refused {LOCAL_GGUF[0]}, so its checkpoint is converted."))
+    return _from_hub(LOCAL_CHECKPOINT, None, settings)
 
 
 def _from_hub(repo: str, filename: str | None, settings: Settings) -> ChatModel:

@@ -18,6 +18,7 @@ from planlearn.core.profile import Profile
 from planlearn.core.progress import Reporter, silent
 from planlearn.models.chat import OnText, absorb, request_body
 from planlearn.models.primers import Primers
+from planlearn.models.templates import SMOLLM3
 
 PROMPT_CACHE_MIB = 768
 BATCH_TOKENS = 128
@@ -93,7 +94,14 @@ class EmbeddedModel:
             return not abandoned.is_set()
 
         self._primers.prime(request.messages, read)
-        return self._generate(request_body(request), relay, abandoned)
+        body = request_body(request)
+        if request.grammar is None:
+            return self._generate(body, relay, abandoned)
+        opening = request.grammar.opening
+        del body["response_format"]
+        body["messages"].append({"role": "assistant", "content": opening})
+        reply = self._generate(body | {"grammar": request.grammar.rest}, relay, abandoned)
+        return replace(reply, text=opening + reply.text.removeprefix(opening))
 
     def _generate(self, body: dict[str, Any], relay: OnText, abandoned: threading.Event) -> Reply:
         reply = Reply()
@@ -138,6 +146,8 @@ def start_server(
             raise ModelError(f"{path} is not a GGUF model file.")
     params = xllamacpp.CommonParams()
     params.model.path = str(path)
+    if "smollm3" in path.name.lower():
+        params.chat_template = SMOLLM3
     params.n_ctx = context_tokens
     params.n_parallel = 1
     params.n_batch = params.n_ubatch = BATCH_TOKENS

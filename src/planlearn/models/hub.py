@@ -52,15 +52,18 @@ class Hub:
         return target
 
     def fetch_converted(self, repo: str, report: Reporter) -> Path:
-        """A GGUF file made from a SmolLM2 repository that has only safetensors."""
+        """A GGUF file made from a SmolLM repository that has only safetensors."""
         target = self.converted_path(repo)
         if target.exists():
             return target
-        from planlearn.models.convert import CHECKPOINT_FILES, convert
+        from planlearn.models.convert import DESCRIPTIONS, SHARDS, WEIGHTS, convert, shards_in
 
         with self._staging(repo) as staging:
             if not target.exists():
-                for filename in CHECKPOINT_FILES:
+                weights = [WEIGHTS]
+                if self.size(repo, SHARDS) is not None:
+                    weights = shards_in(self._download(repo, SHARDS, staging, report))
+                for filename in (*DESCRIPTIONS, *weights):
                     self._download(repo, filename, staging, report)
                 draft = staging / target.name
                 convert(

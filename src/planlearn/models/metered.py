@@ -10,8 +10,8 @@ from typing import Generic, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from planlearn.core.budget import Usage
-from planlearn.core.chat import Message, Reply, Request, prompt_tokens
-from planlearn.core.errors import ModelError, OutOfBudgetError
+from planlearn.core.chat import Grammar, Message, Reply, Request, prompt_tokens
+from planlearn.core.errors import ModelError, OutOfBudgetError, UnusableReplyError
 from planlearn.core.run import Run
 from planlearn.core.text import estimate_tokens, shorten
 from planlearn.models.chat import ChatModel, OnText, RejectedFeatureError
@@ -85,6 +85,7 @@ class MeteredModel:
         check: Callable[[Shape], object] | None = None,
         on_text: OnText | None = None,
         with_odds: bool = False,
+        grammar: Grammar | None = None,
     ) -> Said[Shape]:
         """Get a reply in `shape`. One that is not, or for which `check` raises ValueError, is
         asked for once more with the reason."""
@@ -93,7 +94,9 @@ class MeteredModel:
                 f"The task is too long for the {self.model.profile.context_tokens:,}-token context "
                 f"of {self.model.name}. Shorten it, or raise PLANLEARN_CONTEXT_TOKENS."
             )
-        request = Request(shape.__name__, messages, strict_schema(shape), max_tokens, with_odds)
+        request = Request(
+            shape.__name__, messages, strict_schema(shape), max_tokens, with_odds, grammar
+        )
         for _attempt in range(2):
             reply = await self._call(request, on_text)
             if reply.refusal:
@@ -112,7 +115,7 @@ class MeteredModel:
                 )
             else:
                 return Said(value, reply.odds)
-        raise ModelError(
+        raise UnusableReplyError(
             f"{self.model.name} twice gave a reply that cannot be used: {problem}. "
             "Try again, or choose another model."
         )

@@ -7,8 +7,9 @@ from typing import NoReturn
 import sqlalchemy as sa
 
 from planlearn.core.budget import Usage
+from planlearn.core.cell import DUE, Cell, StoredCell
 from planlearn.core.errors import ConflictError, NotFoundError, UsageError
-from planlearn.core.grid import DUE, Cell, Definition, Grid, GridBudget, GridContents, StoredCell
+from planlearn.core.grid import Definition, Grid, GridBudget, GridContents, GridQuestion
 from planlearn.core.run import Run
 from planlearn.core.stamps import now
 from planlearn.store.dialect import upsert
@@ -105,9 +106,11 @@ def contents(db: sa.Connection, owner: str, grid_id: str, since: int) -> GridCon
     grid = get(db, owner, grid_id)
     is_whole = not grid.laid_out <= since <= grid.revision
     bodies = _bodies(db, grid_id, _ON_SHOW & (cells.c.revision > (0 if is_whole else since)))
+    definition = definition_of(db, owner, grid_id) if is_whole else None
     return GridContents(
         **dict(grid),
-        rows=definition_of(db, owner, grid_id).rows if is_whole else None,
+        rows=definition.rows if definition else None,
+        row_ids=definition.row_ids if definition else None,
         cells=list(map(Cell.model_validate_json, bodies)),
     )
 
@@ -125,12 +128,39 @@ def column_of(db: sa.Connection, grid_id: str, column: int) -> list[StoredCell]:
     return _cells(db, grid_id, _ON_SHOW & (cells.c.column_index == column))
 
 
-def cell_at(db: sa.Connection, owner: str, grid_id: str, row: int, column: int) -> StoredCell:
-    state(db, owner, grid_id)
-    found = _cells(db, grid_id, (cells.c.row_index == row) & (cells.c.column_index == column))
-    if not found:
+def cell_at(
+    db: sa.Connection, owner: str, grid_id: str, row: int | str, column: int | str
+) -> StoredCell:
+    """Each is a position, or an id."""
+    definition = definition_of(db, owner, grid_id)
+    places = [
+        place if isinstance(place, int) else ids.index(place) if place in ids else -1
+        for place, ids in (
+            (row, definition.row_ids),
+            (column, [q.id for q in definition.questions]),
+        )
+    ]
+    there = (cells.c.row_index == places[0]) & (cells.c.column_index == places[1])
+    if not (found := _cells(db, grid_id, there)):
         raise NotFoundError(f"The grid has no cell in row {row} and column {column}.")
     return found[0]
+
+
+def set_question(db: sa.Connection, owner: str, grid_id: str, question: GridQuestion) -> None:
+    """Keep what was inferred of a column."""
+    grid, definition = state(db, owner, grid_id), definition_of(db, owner, grid_id)
+    for column, old in enumerate(definition.questions):
+        if (old.id, old.text) == (question.id, question.text):
+            definition.questions[column] = grid.questions[column] = question
+            retyped = {"column_type": question.type}
+            its_cells = column_of(db, grid_id, column)
+            _put(db, owner, grid, [cell.model_copy(update=retyped) for cell in its_cells])
+    asked = grid_definitions.update().filter_by(grid_id=grid_id)
+    db.execute(asked.values(body=definition.model_dump_json()))
+
+
+def add_spent(db: sa.Connection, owner: str, grid_id: str, spent: Usage) -> None:
+    change(db, owner, grid_id, spent=state(db, owner, grid_id).spent + spent)
 
 
 def lay_out(

@@ -47,8 +47,12 @@ def with_ids(db: sa.Connection, scope: Scope, ids: Iterable[int]) -> list[Passag
     return [_passage(row) for row in rows.all()]
 
 
-def of_document(db: sa.Connection, owner: str, document_id: int) -> list[Passage]:
-    readable = passages.c.owner.in_(Scope(owner).owners)
+def of_document(
+    db: sa.Connection, owner: str, document_id: int, before: int | None = None
+) -> list[Passage]:
+    readable: sa.ColumnElement[bool] = passages.c.owner.in_(Scope(owner).owners)
+    if before is not None:
+        readable &= passages.c.start < before
     return _select(db, readable & (passages.c.document_id == document_id))
 
 
@@ -128,6 +132,8 @@ def _within(dialect: str, scope: Scope) -> sa.ColumnElement[bool]:
         condition &= is_among(dialect, passages.c.source_id, scope.source_ids | scope.cached)
     if scope.document_id is not None:
         condition &= passages.c.document_id == scope.document_id
+    if scope.among is not None:
+        condition &= passages.c.document_id.in_(scope.among)
     return condition
 
 

@@ -3,16 +3,14 @@
 from planlearn.tools.call import Call, CallFor
 from planlearn.tools.for_each import ITEM_TOOLS, ForEach
 from planlearn.tools.lookup import Lookup
-from planlearn.tools.sift import Sift
 from planlearn.tools.sql import Sql
 from planlearn.tools.tool import Tool
 
 _PLANNED: tuple[type[Tool], ...] = (*ITEM_TOOLS, ForEach, Sql)
 
 BUILT_IN = {tool.name: tool for tool in _PLANNED}
-TOOLS: dict[str, type[Tool]] = BUILT_IN | {tool.name: tool for tool in (Sift, Call, CallFor)}
-"""Only a search puts the first of these in a plan. The other two stand for the operator's own
-tools, whichever an app's `Toolbox` has."""
-READINGS = (Lookup.name, Sift.name, CallFor.name)
+TOOLS: dict[str, type[Tool]] = BUILT_IN | {tool.name: tool for tool in (Call, CallFor)}
+"""The last two stand for the operator's own tools, whichever an app's `Toolbox` has."""
+READINGS = (Lookup.name, CallFor.name)
 """The steps in which a model reads one fact."""
 TOOL_VERSIONS = {name: tool.version for name, tool in TOOLS.items()}

@@ -3,8 +3,8 @@
 from pydantic import Field
 
 from planlearn.core.plan import Outcome
-from planlearn.core.text import shorten
-from planlearn.tools.tool import Context, Miss, Tool, in_turns
+from planlearn.core.text import in_turns, shorten
+from planlearn.tools.tool import Context, Miss, Tool
 from planlearn.tools.writing import write
 
 

@@ -89,7 +89,7 @@ def _number(outcome: Outcome) -> Quantity | None:
         return Quantity(Decimal(len(outcome.items)), "")
     if _is_date(outcome) and (day := whole_date(outcome.result)):
         return Quantity(Decimal(day.toordinal()), "day")
-    number = next(iter(read_numbers(outcome.result)), None)
+    number = next(iter(read_numbers(outcome.as_amount)), None)
     table = next((found.table for found in outcome.evidence), None)
     if number and table and table.is_one_value and outcome.result == table.lines()[0]:
         # A table knows more units than can be read from text. Its scale is already in the amount.

@@ -53,7 +53,7 @@ class Compare(Tool):
         keys = (
             [Decimal(day.toordinal()) for day in dates if day]
             if all(dates)
-            else _amounts(self.values)
+            else _amounts([_plain(value, context) for value in self.values])
         )
         if keys is None:
             return Miss(f"{' and '.join(self.values)} are not dates, or numbers in one unit.")
@@ -77,6 +77,12 @@ class Compare(Tool):
             result=result if isinstance(result, str) else "yes" if result else "no",
             findings=[finding],
         )
+
+
+def _plain(value: str, context: Context) -> str:
+    """Empty for an earlier result that has a figure in it, and is no amount."""
+    found = (one.as_amount for one in context.earlier.values() if one.result == value)
+    return next(found, value)
 
 
 def _amounts(values: list[str]) -> list[Decimal] | None:

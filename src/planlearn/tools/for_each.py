@@ -59,7 +59,8 @@ class ForEach(Tool):
         if not items:
             return Miss(f"There is nothing in {self.over} to go through.")
         lasts = await all_settled(
-            self._visit(context, item, number) for number, item in enumerate(items, start=1)
+            self._visit(context, item, number, len(items))
+            for number, item in enumerate(items, start=1)
         )
         done = [
             (item, last.outcome) for item, last in zip(items, lasts, strict=True) if last.outcome
@@ -105,7 +106,7 @@ class ForEach(Tool):
             caveats,
         )
 
-    async def _visit(self, context: Context, item: _Item, number: int) -> Step:
+    async def _visit(self, context: Context, item: _Item, number: int, items: int) -> Step:
         """Run the steps for one item until one fails, and give the last."""
         values = {"item": item.name}
         for position, call in enumerate(self.steps, start=1):
@@ -115,7 +116,7 @@ class ForEach(Tool):
                 tool=name,
                 args=rewrite(args, partial(fill, values=values)),
             )
-            child = await context.run_child(child, item.shelf)
+            child = await context.run_child(child, item.shelf, items * len(self.steps))
             if child.outcome is None:
                 break
             values["previous"] = "{" + child.id + "}"

@@ -8,11 +8,11 @@ from pydantic import BaseModel
 from planlearn import prompts
 from planlearn.core.plan import Claim, Outcome
 from planlearn.core.sentences import readable, sentences
-from planlearn.core.source import Passage
-from planlearn.core.text import counted, coverage, terms
+from planlearn.core.source import Passage, titles
+from planlearn.core.text import counted, coverage, in_turns, terms
 from planlearn.tools.focus import Focus, focus_of
 from planlearn.tools.shortlist import Sentence, shortlist
-from planlearn.tools.tool import Context, Miss, Tool, fitting, in_turns, titles
+from planlearn.tools.tool import Context, Miss, Tool, fitting
 
 HITS = 30
 TOPIC_HITS = 150

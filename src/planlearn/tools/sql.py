@@ -5,7 +5,8 @@ import hashlib
 
 from pydantic.json_schema import SkipJsonSchema
 
-from planlearn.core.plan import Claim, Evidence, Outcome
+from planlearn.core.evidence import Evidence
+from planlearn.core.plan import Claim, Outcome
 from planlearn.core.table import QueryResult, Table
 from planlearn.core.text import shorten
 from planlearn.library.tables.catalog import Catalog

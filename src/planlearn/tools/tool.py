@@ -2,27 +2,23 @@
 
 import operator
 from abc import abstractmethod
-from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import reduce
-from itertools import zip_longest
-from typing import Any, ClassVar, Literal, TypeVar
+from typing import Any, ClassVar, Literal
 
 from pydantic import BaseModel, create_model
 
 from planlearn.core.events import Payload
 from planlearn.core.plan import Args, Outcome, Step
 from planlearn.core.profile import Profile
-from planlearn.core.run import Correction
-from planlearn.core.source import Passage
+from planlearn.core.reading import Assignment, Reading
 from planlearn.core.text import estimate_tokens
 from planlearn.library.shelf import Shelf
 from planlearn.models.metered import MeteredModel
 from planlearn.toolbox.toolbox import Output, Toolbox
-from planlearn.tools.shortcut import Shortcuts
 
-T = TypeVar("T")
-Then = Literal["read on", "search again", "stop"]
+Then = Literal["search again", "stop"]
 
 
 @dataclass(frozen=True)
@@ -44,17 +40,19 @@ class Context:
     model: MeteredModel
     earlier: dict[str, Outcome]
     """The outcomes that the step's arguments name, by reference: "{s1}"."""
-    run_child: Callable[[Step, Shelf], Awaitable[Step]]
+    run_child: Callable[[Step, Shelf, int], Awaitable[Step]]
+    """Takes a step, what it may read, and how many such steps there will be."""
     step_id: str
     record: Callable[[Payload], Awaitable[None]]
     toolbox: Toolbox
     change: Callable[[str, Args], Awaitable[Output]] | None = None
     """Calls a tool that changes things, once a person has approved that call."""
     on_draft: Callable[[list[str]], None] | None = None
-    shortcuts: Shortcuts | None = None
-    """None when the run has no memory."""
-    corrections: Sequence[Correction] = ()
-    """For the step that gives the answer."""
+    cell: Assignment | None = None
+    """For the step that gives the answer of a grid's cell."""
+    tokens: int | None = None
+    """Its share of the run's budget, if it is one of many like it."""
+    readings: list[Reading] = field(default_factory=list)
     queries: list[str] = field(default_factory=list)
     seen: set[int] = field(default_factory=set)
     """The passages that have been read."""
@@ -124,12 +122,3 @@ def fitting(texts: Sequence[str], tokens: int) -> list[str]:
         kept.append(text)
         tokens -= needed
     return kept
-
-
-def in_turns(groups: Iterable[Sequence[T]]) -> list[T]:
-    """The first of each group, then the second of each, so that a cut costs all of them alike."""
-    return [item for turn in zip_longest(*groups) for item in turn if item is not None]
-
-
-def titles(passages: Iterable[Passage], limit: int = 3) -> str:
-    return ", ".join(list(dict.fromkeys(f"“{passage.title}”" for passage in passages))[:limit])

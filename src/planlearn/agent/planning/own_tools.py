@@ -12,7 +12,6 @@ from planlearn.core.values import Expects
 from planlearn.toolbox.own import OwnTool
 from planlearn.toolbox.toolbox import Toolbox
 from planlearn.tools.call import Call, CallFor
-from planlearn.tools.candidates import Question
 
 PREFIX = "own:"
 """Keeps their names apart from those of the built-in tools."""
@@ -78,7 +77,7 @@ def _with_steps(plan: Plan, steps: list[Step]) -> Plan | None:
 def _as_call(step: Step, toolbox: Toolbox) -> Step | None:
     if step.tool != "lookup" or not (about := str(step.args["about"])):
         return None
-    topic = Question(about, str(step.args["question"]), "text").topic
+    topic = terms(str(step.args["question"])) - terms(about)
     fits = {
         name: coverage(topic, terms(f"{name} {tool.description}"))
         for name, tool in toolbox.tools.items()

@@ -8,27 +8,12 @@ from planlearn import prompts
 from planlearn.agent.planning.validate import validated
 from planlearn.core.plan import Branch, Origin, Plan, Step
 from planlearn.core.text import one_line, shorten, terms
-from planlearn.library.shelf import Shelf
 from planlearn.memory.wording import STAND_INS
 from planlearn.models.metered import MeteredModel
-from planlearn.tools.lookup import Lookup
-from planlearn.tools.sift import Sift
-
-REWORDED = (Lookup.name, Sift.name)
 
 
 class Reworded(BaseModel):
     question: str
-
-
-async def sifted(
-    shelf: Shelf, plan: Plan, lookups: Sequence[Step], *, if_promising: bool = False
-) -> Plan | None:
-    """With `if_promising`, None unless code finds a sentence that speaks to each of them."""
-    for step in lookups if if_promising else ():
-        if not await Sift.model_validate(step.inputs).is_promising(shelf):
-            return None
-    return _with(plan, [step.model_copy(update={"tool": Sift.name}) for step in lookups])
 
 
 async def reworded(model: MeteredModel, plan: Plan, lookups: Sequence[Step]) -> Plan | None:

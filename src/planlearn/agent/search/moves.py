@@ -18,7 +18,7 @@ from planlearn.memory.standing import chance
 from planlearn.memory.wording import split
 from planlearn.tools import TOOL_VERSIONS
 
-DETOUR, REPAIR, REREAD, STEP, WHOLE = 0.7, 0.6, 0.5, 0.45, 0.2
+DETOUR, REPAIR, STEP, WHOLE = 0.7, 0.6, 0.45, 0.2
 """Priors, on the scale of a pattern's chance of a win. Untried, a pattern has 0.5."""
 SUSPECT = 0.35
 """How far a step must be doubted for another way to be tried."""
@@ -80,10 +80,8 @@ def _afresh(session: Session) -> Iterator[Move]:
         if first.branch.shortfall and not _is_its_own_outline(session):
             yield Move("repair", None, WITHOUT_THE_PATTERN, REPAIR, outline)
     if lookups := [step for step in first.top_steps if step.tool == "lookup"]:
-        sift = partial(variants.sifted, session.shelf, first, lookups)
-        yield whole("Read each fact sentence by sentence", WHOLE, sift)
         reword = partial(variants.reworded, session.planner(), first, lookups)
-        yield whole("Ask for each fact in other words", WHOLE / 2, reword)
+        yield whole("Ask for each fact in other words", WHOLE, reword)
 
 
 def _is_its_own_outline(session: Session) -> bool:
@@ -102,21 +100,14 @@ def _onward(session: Session, plan: Plan) -> Iterator[Move]:
     if plan.branch.shortfall:
         repair = partial(propose.repaired, session, plan)
         yield Move("repair", plan, "Go on from what fell short", REPAIR, repair)
-    sifts = not session.models.reader.profile.reasons
-    if sifts and failed and all(step.tool == "lookup" for step in failed):
-        reread = partial(variants.sifted, session.shelf, plan, failed, if_promising=True)
-        yield Move("reread", plan, f"Sift the sources for {_named(failed)}", REREAD, reread)
     for step in plan.top_steps:
         if (doubt := _doubt(step, plan, failed)) < SUSPECT:
             continue
         move = partial(Move, "step", plan)
-        if sifts and step.tool == "lookup":
-            sift = partial(variants.sifted, session.shelf, plan, [step])
-            yield move(f"Read {_named([step])} sentence by sentence", STEP * doubt, sift)
         if session.planner_profile.reasons:
             redo = partial(propose.written, session, plan, step)
             yield move(f"Find {_named([step])} another way", STEP * doubt, redo)
-        elif step.tool in variants.REWORDED:
+        elif step.tool == "lookup":
             reword = partial(variants.reworded, session.planner(), plan, [step])
             yield move(f"Ask {_named([step])} in other words", STEP * doubt, reword)
 

@@ -10,7 +10,7 @@ from planlearn.core.plan import Plan
 from planlearn.core.profile import Profile
 from planlearn.core.run import Run, Strategy
 
-Kind = Literal["recall", "repair", "reread", "step", "whole"]
+Kind = Literal["recall", "repair", "step", "whole"]
 
 BEAM = 2
 EXPLORATION = 1.4
@@ -104,12 +104,12 @@ def _below(branches: Sequence[Plan], node: int | None) -> list[Plan]:
     return [plan for plan in branches if plan.branch.number in numbers]
 
 
-_EVERY_MOVE: tuple[Kind, ...] = ("recall", "repair", "reread", "step", "whole")
+_EVERY_MOVE: tuple[Kind, ...] = ("recall", "repair", "step", "whole")
 _GRAPH = Policy(_EVERY_MOVE, best_first, branches=6, enough=SURE, criticises=True)
 
 POLICIES: dict[Strategy, Policy] = {
     "single": Policy(("repair",), in_order, branches=1),
-    "auto": Policy(("recall", "repair", "reread"), in_order, branches=3),
+    "auto": Policy(("recall", "repair"), in_order, branches=3),
     "candidates": Policy(
         ("recall", "repair", "whole"), in_order, branches=3, enough=math.inf, criticises=True
     ),

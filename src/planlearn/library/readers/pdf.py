@@ -8,7 +8,7 @@ from typing import Any
 
 from planlearn.core.sentences import Span
 from planlearn.core.source import Document, Part
-from planlearn.core.text import shorten
+from planlearn.core.text import shorten, words
 from planlearn.library.readers import ocr, text_layer
 from planlearn.library.readers.reading import (
     MAX_TITLE_CHARS,
@@ -55,11 +55,9 @@ def read(
     for number, page in enumerate(pages, start=1):
         parts.append(Part(Span(start, start + len(page)), locator=f"page {number}"))
         start += len(page) + 2
-    first_line, _, rest = next(filter(None, pages), "").partition("\n")
-    is_a_title = 3 < len(first_line) < 90 and first_line[0].isalpha() and "\t" not in first_line
-    title = shorten(
-        title or (first_line if is_a_title and not rest[:1].islower() else name), MAX_TITLE_CHARS
-    )
+    # A first line is as often a stamp or a form's number, and the properties a file's.
+    is_shown = title and " ".join(words(title)) in " ".join(words(next(filter(None, pages))))
+    title = shorten(title if is_shown else name, MAX_TITLE_CHARS)
     return Reading([Document(title, "\n\n".join(pages), parts)], left_out or None)
 
 

@@ -20,7 +20,6 @@ _TASK_TYPES = {
     "compare": "comparison",
     "calculate": "calculation",
     "lookup": "lookup",
-    "sift": "lookup",
 }
 
 

@@ -1,64 +1,33 @@
 """Grids: making, filling, correcting and exporting them."""
 
 import asyncio
-from collections.abc import Sequence
 from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, Path, Query, Response, UploadFile
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field
 
-from planlearn.core.errors import UsageError
-from planlearn.core.grid import (
-    MAX_CELLS,
-    MAX_QUESTIONS,
-    Cell,
-    Definition,
-    Grid,
-    GridBudget,
-    GridContents,
-)
-from planlearn.core.run import MAX_TASK_CHARS
+from planlearn.core.cell import Cell
+from planlearn.core.grid import MAX_QUESTIONS, Grid, GridBudget, GridContents
 from planlearn.grids.example import example_definition
 from planlearn.grids.export import MEDIA_TYPES, Format, export
 from planlearn.grids.grids import Grids
-from planlearn.grids.questions import read_questions
-from planlearn.grids.rows import FOLDER_COLUMNS, Rows, read_rows, tidied
+from planlearn.grids.requests import GridChange, Line, NewGrid
+from planlearn.grids.rows import Rows, read_rows, tidied
 from planlearn.models.endpoint import check_key
 from planlearn.server import errors
-from planlearn.server.caller import MAX_NUMBER, Caller, Key, Runs, Text
+from planlearn.server.caller import MAX_NUMBER, Caller, Key, Runs
 
 router = APIRouter(prefix="/grids", tags=["grids"])
 
 GridId = Annotated[str, Path(pattern=r"^[0-9a-f]{1,64}$")]
-Position = Annotated[int, Path(ge=0, lt=MAX_CELLS, description="From 0.")]
-Line = Annotated[str, Field(max_length=MAX_TASK_CHARS), AfterValidator(tidied)]
-Name = Annotated[str, Field(min_length=1, max_length=200), AfterValidator(tidied)]
-
-
-class GridChange(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-    name: Name | None = None
-    questions: list[Line] | None = Field(
-        default=None, description="Each is `Question` or `Heading | Question`, and names {columns}."
-    )
-    columns: list[Line] | None = Field(default=None, min_length=1)
-    rows: list[list[Line]] | None = Field(default=None, min_length=1)
-
-
-class NewGrid(GridChange):
-    questions: list[Line] = Field(description=GridChange.model_fields["questions"].description)
-    folder: Text | None = Field(
-        default=None,
-        description="In place of rows: a folder in the names of the library's sources, or an "
-        "empty string for its top. Each document or subfolder in it is a row.",
-    )
-    sources: list[Text] | None = Field(
-        default=None,
-        description="Ids or names of what every row may read. Null or empty: all the library, or "
-        "for the rows of a folder, only their own files.",
-    )
+Place = Annotated[
+    str,
+    Path(
+        pattern=r"^(?:[0-9]{1,5}|[rc][0-9a-f]{1,64})$",
+        description="A cell's `row_id` or `column_id`, or else a position from 0.",
+    ),
+]
 
 
 class Fill(BaseModel):
@@ -82,18 +51,7 @@ class Confirmation(BaseModel):
 @router.post("", status_code=201)
 async def create_grid(body: NewGrid, user: Caller) -> Grid:
     """Lay a grid out. Nothing is spent until it is filled."""
-    if (body.folder is None) == (body.rows is None):
-        raise UsageError("A grid needs either columns and rows, or a folder.")
-    shared = await user.library.named(body.sources) if body.sources else None
-    blank = Definition(
-        name="Grid",
-        questions=[],
-        columns=[] if body.folder is None else FOLDER_COLUMNS,
-        rows=[],
-        folder=body.folder,
-        reads=shared if body.folder is None else shared or [],
-    )
-    return await Grids(user).define(_changed(blank, body))
+    return await Grids(user).define(await body.definition(user))
 
 
 @router.post("/example", status_code=201)
@@ -130,7 +88,7 @@ async def get_grid(
 async def change_grid(grid_id: GridId, body: GridChange, user: Caller) -> Grid:
     """Cells whose task is the same keep their answers."""
     grids = Grids(user)
-    return await grids.define(_changed(await grids.definition(grid_id), body), grid_id)
+    return await grids.define(body.applied_to(await grids.definition(grid_id)), grid_id)
 
 
 @router.delete("/{grid_id}", status_code=204, responses=errors.CONFLICT)
@@ -167,16 +125,18 @@ async def stop_grid(grid_id: GridId, user: Caller) -> Grid:
 
 @router.put("/{grid_id}/cells/{row}/{column}")
 async def confirm_cell(
-    grid_id: GridId, row: Position, column: Position, body: Confirmation, user: Caller
+    grid_id: GridId, row: Place, column: Place, body: Confirmation, user: Caller
 ) -> Cell:
     """Confirm or correct a cell. No filling overwrites it after that."""
-    return await Grids(user).confirm(grid_id, row, column, body.text or None, body.note or None)
+    return await Grids(user).confirm(
+        grid_id, *_places(row, column), body.text or None, body.note or None
+    )
 
 
 @router.delete("/{grid_id}/cells/{row}/{column}")
-async def release_cell(grid_id: GridId, row: Position, column: Position, user: Caller) -> Cell:
+async def release_cell(grid_id: GridId, row: Place, column: Place, user: Caller) -> Cell:
     """Take a confirmation back. The next filling does the cell again."""
-    return await Grids(user).release(grid_id, row, column)
+    return await Grids(user).release(grid_id, *_places(row, column))
 
 
 @router.get(
@@ -190,19 +150,5 @@ async def export_grid(grid_id: GridId, user: Caller, format: Format = "xlsx") ->
     return Response(content, headers=saved_as, media_type=MEDIA_TYPES[format])
 
 
-def _changed(old: Definition, change: GridChange) -> Definition:
-    if old.folder is not None and (change.columns or change.rows):
-        raise UsageError("This grid's rows come from a folder, so it takes no columns or rows.")
-    new = old.model_copy(
-        update=change.model_dump(include={"name", "columns", "rows"}, exclude_none=True)
-    )
-    if change.questions is not None:
-        new.questions = read_questions(change.questions)
-    _check_widths(new.rows, len(new.columns))
-    return new
-
-
-def _check_widths(rows: Sequence[Sequence[str]], width: int) -> None:
-    for number, row in enumerate(rows):
-        if len(row) != width or not width:
-            raise UsageError(f"rows.{number} has {len(row)} values, and there are {width} columns.")
+def _places(row: str, column: str) -> tuple[int | str, int | str]:
+    return int(row) if row.isdigit() else row, int(column) if column.isdigit() else column

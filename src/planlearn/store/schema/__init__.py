@@ -10,7 +10,6 @@ from planlearn.store.schema.learning import (
     memories,
     outings,
     revisions,
-    sightings,
 )
 from planlearn.store.schema.library import (
     documents,
@@ -24,7 +23,7 @@ from planlearn.store.schema.library import (
 )
 from planlearn.store.schema.running import cited_texts, events, runs
 
-REVISION = "0007"
+REVISION = "0009"
 
 __all__ = [
     "REVISION",
@@ -49,7 +48,6 @@ __all__ = [
     "runs",
     "sessions",
     "sheets",
-    "sightings",
     "sources",
     "texts",
     "tokens",

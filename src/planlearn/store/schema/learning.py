@@ -5,21 +5,6 @@ import sqlalchemy as sa
 from planlearn.store.dialect import Vector
 from planlearn.store.schema.columns import UtcDateTime, child_of, metadata, owner
 
-sightings = sa.Table(
-    "sightings",
-    metadata,
-    child_of("run_id", "runs.id", primary_key=True),
-    sa.Column("step_id", sa.Text, primary_key=True),
-    owner(),
-    sa.Column("question", sa.Text, nullable=False),
-    sa.Column("subject", sa.Text, nullable=False),
-    sa.Column("values", sa.JSON, nullable=False),
-    sa.Column("by_code", sa.Boolean, nullable=False),
-    sa.Column("truth", sa.Text),
-    sa.Column("at", UtcDateTime, nullable=False),
-    sa.Index("ix_sightings_question", "owner", "question", "at"),
-)
-
 memories = sa.Table(
     "memories",
     metadata,
@@ -42,7 +27,6 @@ memories = sa.Table(
     sa.Column("source_run", sa.Text, index=True),
     sa.Column("learned_from", sa.Text, nullable=False),
     sa.Column("pattern", sa.JSON(none_as_null=True)),
-    sa.Column("shortcut", sa.JSON(none_as_null=True)),
     sa.Column("agent", sa.Text),
     sa.Column("uses_elsewhere", sa.Integer, nullable=False, server_default="0"),
     sa.UniqueConstraint("owner", "kind", "identity", name="uq_memories_identity"),

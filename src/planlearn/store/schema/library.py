@@ -70,6 +70,7 @@ documents = sa.Table(
     child_of("source_id", "sources.id"),
     sa.Column("title", sa.Text, nullable=False),
     sa.Column("dated", sa.Date),
+    sa.Column("is_named", sa.Boolean, nullable=False, server_default=sa.false()),
     sa.Column("version", sa.Text, nullable=False, index=True),
     sqlite_autoincrement=True,
 )

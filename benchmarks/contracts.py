@@ -1,0 +1,178 @@
+"""Ten questions for each of a folder of real contracts, with nothing learned.
+
+A cell counts as given if it has an answer other than "no". A "yes" is right only with the labelled
+clause as its quote. Dates and durations are compared as values, and text must contain the key.
+"""
+
+import asyncio
+import json
+import random
+import re
+import resource
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from benchmarks import harness
+from planlearn.core.cell import Cell
+from planlearn.core.grid import Definition, GridBudget, GridContents
+from planlearn.core.source import Scope
+from planlearn.core.typed import typed
+from planlearn.core.values import read_numbers
+from planlearn.grids.grids import Grids
+from planlearn.grids.on_disk import define_from_files
+from planlearn.grids.questions import read_questions
+from planlearn.grids.rows import FOLDER_COLUMNS
+from planlearn.library.shelf import Shelf
+
+SHARED_LETTERS = 40
+TEXT_CHARS = 80
+CHARS_A_TOKEN = 4
+"""As the relay counts them."""
+
+
+@dataclass(frozen=True)
+class Judged:
+    cell: Cell
+    key: dict[str, Any]
+
+    @property
+    def is_wanted(self) -> bool:
+        return self.key["answer"] not in (None, "no")
+
+    @property
+    def is_given(self) -> bool:
+        return self.cell.text not in (None, "no")
+
+    @property
+    def is_right(self) -> bool:
+        if not (self.is_wanted and self.is_given):
+            return self.is_wanted == self.is_given
+        cell, right, text = self.cell, self.key["answer"], self.cell.text or ""
+        match self.key["kind"]:
+            case "yes_no":
+                pairs = ((one.quote, own) for one in cell.evidence for own in self.key["clauses"])
+                return text == "yes" and any(_overlap(*pair) for pair in pairs)
+            case "date":
+                return cell.value == right
+            case "duration":
+                given = f"{cell.value} {cell.unit}" if cell.type == "number" else ""
+                same = [one.comparable() for one in read_numbers(f"{given}; {right}")]
+                return bool(typed(right, "duration")) and len(same) == 2 and same[0] == same[1]
+        return right.casefold() in text.casefold() and len(text) < TEXT_CHARS
+
+
+def _overlap(*texts: str) -> bool:
+    short, long = sorted((re.sub("[^a-z]", "", text.lower()) for text in texts), key=len)
+    starts = range(max(len(short) - SHARED_LETTERS, 0) + 1)
+    return bool(short) and any(short[start : start + SHARED_LETTERS] in long for start in starts)
+
+
+def scores(judged: Sequence[Judged]) -> tuple[float, float, float]:
+    """F1, precision and recall."""
+    hits = sum(one.is_right and one.is_wanted for one in judged)
+    given, wanted = sum(one.is_given for one in judged), sum(one.is_wanted for one in judged)
+    return 2 * hits / (given + wanted or 1), hits / (given or 1), hits / (wanted or 1)
+
+
+def interval(judged: Sequence[Judged]) -> str:
+    """Of F1: 95%, by drawing whole contracts again."""
+    rows = sorted({one.cell.row for one in judged})
+    contracts, draw = (
+        [[one for one in judged if one.cell.row == row] for row in rows],
+        random.Random(0),
+    )
+    samples = (draw.choices(contracts, k=len(rows)) for _ in range(400))
+    drawn = sorted(scores([one for some in sample for one in some])[0] for sample in samples)
+    return f"{drawn[10]:.2f} to {drawn[-11]:.2f}"
+
+
+def judge(grid: GridContents, keys: Path) -> list[Judged]:
+    """Some cells have no label, and some may not have been filled yet."""
+    key = {(row["file"], row["column"]): row for row in harness.read_jsonl(keys)}
+    places = (
+        (cell, ((grid.rows or [])[cell.row][-1], grid.questions[cell.column].heading))
+        for cell in grid.cells
+        if cell.status != "pending"
+    )
+    return [Judged(cell, key[place]) for cell, place in places if place in key]
+
+
+async def fill(options: Any) -> tuple[GridContents, int]:
+    """Gives the documents' own length in tokens, too."""
+    folder = (options.data / options.split).resolve()
+    questions = (options.data / "questions.txt").read_text(encoding="utf-8").splitlines()
+    files = sorted(folder.iterdir(), key=lambda path: path.name.casefold())
+    definition = Definition(
+        name=options.split,
+        questions=read_questions(questions),
+        columns=FOLDER_COLUMNS,
+        rows=[],
+        folder=str(folder),
+        on_disk=True,
+        reads=[],
+        left_out=list(map(str, files[options.limit or len(files) :])),
+    )
+    home = f"contracts-{re.sub(r'[^a-zA-Z0-9]+', '-', options.model)}"
+    async with harness.open_app(options, home) as app:
+        user = app.user(options.split)
+        if options.fresh:
+            await user.erase(library=True)
+        grid = await define_from_files(user, definition, [], definition.name)
+        await Grids(user).fill(grid.id, GridBudget(max_cost=100))
+        kept = [
+            one.id for one in await user.library.sources() if one.path not in definition.left_out
+        ]
+        shelf = Shelf(app.store, app.index, Scope.of(user.owner, kept))
+        entries = await shelf.entries(await shelf.document_ids(len(kept)))
+        return await Grids(user).contents(grid.id), sum(
+            one.chars for one in entries
+        ) // CHARS_A_TOKEN
+
+
+async def main() -> None:
+    arguments = harness.parser(__doc__)
+    arguments.add_argument("--data", type=Path, required=True, help="has SPLIT/ and SPLIT.jsonl")
+    arguments.add_argument("--split", default="tune")
+    arguments.add_argument("--limit", type=int, help="only the first contracts, by name")
+    arguments.add_argument("--grid", type=Path, help="score this JSON export, and fill nothing")
+    arguments.add_argument("--errors", action="store_true", help="list the wrong cells")
+    options = arguments.parse_args()
+    if options.grid:
+        grid, own_tokens = GridContents.model_validate(json.loads(options.grid.read_bytes())), 0
+    else:
+        grid, own_tokens = await fill(options)
+    judged = judge(grid, options.data / f"{options.split}.jsonl")
+    for one in [one for one in judged if not one.is_right] * options.errors:
+        cell = one.cell
+        print(f"{cell.row} {cell.task} {cell.shown} ({cell.confidence}), not {one.key['answer']}")
+        print(f"    {cell.note} {[quote.quote[:200] for quote in cell.evidence]}")
+    report(grid, judged, own_tokens)
+
+
+def report(grid: GridContents, judged: Sequence[Judged], own_tokens: int) -> None:
+    def line(name: str, some: Sequence[Judged]) -> list[object]:
+        right = sum(one.is_right for one in some) / (len(some) or 1)
+        return [name, len(some), *(f"{share:.2f}" for share in (right, *scores(some)))]
+
+    lines = [
+        line(question.heading, [one for one in judged if one.cell.column == column])
+        for column, question in enumerate(grid.questions)
+    ]
+    harness.print_table(
+        ["Column", "Cells", "Right", "F1", "Precision", "Recall"], [*lines, line("All", judged)]
+    )
+    doubtful = sorted(judged, key=lambda one: one.cell.confidence or 0)[: len(judged) // 4]
+    errors = [sum(not one.is_right for one in some) for some in (doubtful, judged)]
+    print(f"F1, 95%: {interval(judged)}")
+    print(f"Right if all were blank: {sum(not one.is_wanted for one in judged) / len(judged):.2f}")
+    print(f"Errors in the least sure quarter: {errors[0]} of {errors[1]}")
+    print(f"Tokens in its last filling: {grid.spent.tokens:,}, for {len(grid.cells)} cells")
+    if own_tokens:
+        print(f"The documents' own: {own_tokens:,}, or {grid.spent.tokens / own_tokens:.2f} times")
+        print(f"Peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 10**6:.1f} GB")
+
+
+if __name__ == "__main__":
+    asyncio.run(main())

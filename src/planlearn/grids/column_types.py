@@ -1,0 +1,41 @@
+"""Works out each new column's type, and whether it needs a plan, before its first cell."""
+
+from contextlib import suppress
+
+from planlearn.core.errors import UnusableReplyError
+from planlearn.core.grid import GridQuestion
+from planlearn.core.source import Scope
+from planlearn.core.text import shorten
+from planlearn.evals.batch import Batch
+from planlearn.grids.shelves import Shelves
+from planlearn.library.tables.tables import Tables
+from planlearn.reading.columns import classify
+from planlearn.store import grids
+
+TABLES_NAMED = 10
+
+
+async def with_its_type(
+    batch: Batch, shelves: Shelves, grid_id: str, question: GridQuestion
+) -> GridQuestion:
+    if question.type is not None and question.is_plain is not None:
+        return question
+    user, others = batch.user, await _tables_and_tools(shelves)
+    known = question.model_copy(update={"type": question.type or "text", "is_plain": False})
+    async with batch.reader() as model:
+        with suppress(UnusableReplyError):  # Then a planner sees to it.
+            kind, known.is_plain = await classify(model, question.text, others)
+            known.type = question.type or kind
+    await user.app.store.write(grids.add_spent, user.owner, grid_id, model.spent)
+    await user.app.store.write(grids.set_question, user.owner, grid_id, known)
+    return known
+
+
+async def _tables_and_tools(shelves: Shelves) -> list[str]:
+    user = shelves.user
+    catalog = await Tables(user.app.store, Scope.of(user.owner, shelves.readable())).catalog()
+    tables = (
+        shorten(f"{one.table.name} ({', '.join(column.name for column in one.columns)})", 200)
+        for one in catalog.everything[:TABLES_NAMED]
+    )
+    return [*tables, *user.app.toolbox.names, *(tool.own.name for tool in user.functions)]

@@ -1,0 +1,1 @@
+"""The one reader: documents and questions in, answers out. Start at `reader.py`."""

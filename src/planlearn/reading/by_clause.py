@@ -1,0 +1,239 @@
+"""A small model reads one short clause at a time, and its own odds say how far to trust it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from functools import cache
+from typing import Any, Literal
+
+from pydantic import BaseModel, create_model
+
+from planlearn import prompts
+from planlearn.core.chat import Message
+from planlearn.core.reading import Question, Quoted, Reading
+from planlearn.core.sentences import Span, clauses, readable
+from planlearn.core.source import Passage
+from planlearn.core.text import one_line
+from planlearn.core.typed import AMOUNTS, choice_in, items_in, typed, values_in
+from planlearn.core.values import find_years, periods_in, same_value
+from planlearn.models.metered import MeteredModel
+from planlearn.reading import blanks, checks
+from planlearn.reading.documents import Subject
+from planlearn.reading.grammar import UNKNOWN, copying, one_of
+from planlearn.reading.quotes import copied
+from planlearn.reading.ranking import Clause, best_clauses
+
+READS = 3
+WORTH_A_LOOK, ON_THE_POINT = 0.11, 0.45
+"""After the first clause, one is read if it scores within so much of the first, and is so like the
+question or is of a subject that was named."""
+RIVAL, RIVAL_ELSEWHERE = 0.02, 0.2
+"""Even after an answer, one is read if it scores within this of that answer's: in the same
+document, and in another of the subject's."""
+SURE_OF_YES, SURE_OF_NO, SURE = 0.6, 0.92, 0.5
+SURE_OF_A_FIGURE = {"duration": 0.85, "date": 0.7, "money": 0.7, "number": 0.7}
+"""The odds that an answer needs. A model says "no" of much that a text is silent on, and offers
+any figure of the right type, of which a document has most if they are lengths of time."""
+BEYOND_DOUBT = 0.99
+"""Words that were copied with these odds are not asked about again."""
+WITHOUT_ODDS = 0.6
+"""The confidence when a server gives none."""
+REPLY_TOKENS, LIST_TOKENS = 80, 200
+
+
+class Affirmed(BaseModel):
+    answer: Literal["yes", "no"]
+
+
+@dataclass(frozen=True)
+class _Look:
+    """What came of one clause."""
+
+    clause: Clause
+    chance: float
+    """That it has the answer."""
+    answer: Quoted | None = None
+    refused: str = ""
+    """A reply that is not in it."""
+
+
+async def read(
+    model: MeteredModel, subject: Subject, question: Question, query: str, seen: set[int]
+) -> Reading:
+    ranked, looks = await best_clauses(subject, question, query), list[_Look]()
+    for clause in ranked:
+        if len(looks) < READS and _is_worth_reading(clause, looks, subject):
+            looks.append(await _look(model, question, clause, _shown(clause.passage, subject)))
+    shown = [look.clause.passage for look in looks]
+    seen.update(passage.id for passage in shown)
+    coverage = await subject.coverage(shown)
+    if found := _in_order(question, looks):
+        (best, answer), *others = found
+        return Reading(
+            answer=answer,
+            plain=await _plain(model, question, answer.text),
+            others=[other for _, other in others],
+            read=coverage,
+            confidence=round(best.chance / len(found), 2),
+        )
+    if refused := next((look.refused for look in looks if look.refused), ""):
+        return blanks.refused(refused, "it is not in the text that was read", coverage)
+    own = {passage_id for entry in subject.own for passage_id in (entry.first.id, entry.last.id)}
+    is_whole = (
+        subject.is_complete and len(looks) == len(ranked) and own <= {one.id for one in shown}
+    )
+    doubt = max((look.chance for look in looks), default=0.5)
+    return blanks.nothing_in(shown, coverage, 1 - doubt, is_whole=is_whole)
+
+
+def _is_worth_reading(clause: Clause, looks: Sequence[_Look], subject: Subject) -> bool:
+    # A "no" may be one clause's silence, and is outweighed by a "yes" in the next.
+    settled = [look.clause for look in looks if look.answer and look.answer.text != "no"]
+    keeps_up = looks and clause.score >= looks[0].clause.score - WORTH_A_LOOK
+    is_on_the_point = subject.name or clause.likeness >= ON_THE_POINT
+    if not looks or (not settled and keeps_up and is_on_the_point):
+        return True
+    answered, document = [look for look in looks if look.answer], clause.passage.document_id
+    if not answered:  # What is short is read to its end, so that "not stated" can be said of it.
+        return sum(entry.chars for entry in subject.own) < 1000 and _is_own(clause, subject)
+    behind = answered[0].clause.score - clause.score
+    if all(look.clause.passage.document_id != document for look in looks):
+        return _is_own(clause, subject) and behind <= RIVAL_ELSEWHERE
+    return behind <= RIVAL and answered[0].answer is not None and answered[0].answer.text != "yes"
+
+
+def _is_own(clause: Clause, subject: Subject) -> bool:
+    return any(entry.id == clause.passage.document_id for entry in subject.own)
+
+
+def _shown(passage: Passage, subject: Subject) -> str:
+    """With what it is part of, unless there is only the one document that it can be from."""
+    is_alone = not subject.name and [entry.id for entry in subject.own] == [passage.document_id]
+    caption = passage.heading if is_alone else passage.part_of
+    lines = passage.with_header.split("\n") if passage.header else [passage.text]
+    text = "\n".join(map(readable, lines))
+    return f"{caption}:{chr(10) if passage.header else ' '}{text}" if caption else text
+
+
+async def _look(model: MeteredModel, question: Question, clause: Clause, text: str) -> _Look:
+    def prompt(answer: str = "") -> list[Message]:
+        return prompts.render("clause", question=question, text=text, answer=answer)
+
+    if question.type in ("yes_no", "choice"):
+        return await _choose(model, question, clause, prompt())
+    passage, is_a_list = clause.passage, question.type == "list"
+    said = await model.ask(
+        prompt(),
+        _shape(),
+        LIST_TOKENS if is_a_list else REPLY_TOKENS,
+        with_odds=True,
+        grammar=copying(readable(passage.text), several=is_a_list),
+    )
+    words, chance = one_line(said.value.answer), 1 - said.odds.get(UNKNOWN, 0.0)
+    if words.lower() in (UNKNOWN, "") or chance < SURE:
+        return _Look(clause, min(chance, SURE) if said.odds else 1 - WITHOUT_ODDS)
+    if (answer := _quoted(question, words, passage)) is None:
+        return _Look(clause, 0, refused=words)
+    if not said.odds:
+        return _Look(clause, WITHOUT_ODDS, answer)
+    if question.type in SURE_OF_A_FIGURE or chance < BEYOND_DOUBT:
+        chance = await _chance_of_yes(model, prompt(answer.text))
+    is_borne_out = chance >= SURE_OF_A_FIGURE.get(question.type, SURE)
+    return _Look(clause, chance, answer if is_borne_out else None)
+
+
+async def _choose(
+    model: MeteredModel, question: Question, clause: Clause, messages: list[Message]
+) -> _Look:
+    choices = ("yes", "no") if question.type == "yes_no" else tuple(question.choices)
+    shape, grammar = _shape(*choices, UNKNOWN), one_of(*choices, UNKNOWN)
+    said = await model.ask(messages, shape, REPLY_TOKENS, with_odds=True, grammar=grammar)
+    chosen, odds = choice_in(said.value.answer, choices), said.odds
+    if not odds:
+        chance, is_sure = WITHOUT_ODDS if chosen else 1 - WITHOUT_ODDS, True
+    elif question.type == "choice":
+        chance = 1 - odds.get(UNKNOWN, 0.0) if chosen else 0.0
+        is_sure = chance >= SURE_OF_YES
+    elif odds.get("no", 0.0) >= SURE_OF_NO:
+        chance, is_sure = odds["no"], True
+    else:
+        chance = odds.get("yes", 0.0)
+        is_sure = chance >= SURE_OF_YES
+    evidence = [clause.passage.cite(Span(0, len(clause.passage.text)))]
+    answer = Quoted(text=chosen, evidence=evidence) if chosen and is_sure else None
+    return _Look(clause, chance, answer)
+
+
+@cache
+def _shape(*choices: str) -> Any:
+    kind: Any = Literal[choices] if choices else str
+    return create_model("Reading", answer=(kind, ...))
+
+
+def _quoted(question: Question, words: str, passage: Passage) -> Quoted | None:
+    """The answer as the source has it, with the sentence of each of its parts."""
+    spans, found = clauses(passage.text), dict[str, Span]()
+    for part in items_in(words) if question.type == "list" else [words]:
+        for span in [*spans, Span(0, len(passage.text))]:
+            if own := _as_worded(part, readable(span.of(passage.text)), question):
+                found[own] = span
+                break
+    if not found:
+        return None
+    evidence = [passage.cite(span) for span in sorted(set(found.values()))]
+    return Quoted(text=checks.signed("; ".join(found), evidence), evidence=evidence)
+
+
+def _as_worded(words: str, sentence: str, question: Question) -> str | None:
+    """A server that takes no grammar may write "90 days" for "ninety (90) days"."""
+    wanted, stated = typed(words, question.type), values_in(sentence, question.type)
+    own = copied(words.rstrip(".,;:") or words, sentence)
+    is_cut = [value for value in stated if own and own in value]  # "30" is of "30 days".
+    same = (value for value in stated if wanted and typed(value, question.type) == wanted)
+    return next(iter(is_cut), own) if own not in stated and own else own or next(same, None)
+
+
+def _in_order(question: Question, looks: Sequence[_Look]) -> list[tuple[_Look, Quoted]]:
+    """The different answers. First is the one for the year that is asked about, or else that of
+    the newest document, or else the surest."""
+    years = set(periods_in(question.text))
+    found = [(look, look.answer) for look in looks if look.answer]
+    affirmed = {look.clause.passage.document_id for look, one in found if one.text == "yes"}
+
+    def standing(pair: tuple[_Look, Quoted]) -> tuple[bool, date, float]:
+        look, passage = pair[0], pair[0].clause.passage
+        named = find_years(f"{passage.title} {passage.source}")
+        written = passage.dated or (date(int(max(named)), 1, 1) if named else date.min)
+        is_of_the_year = bool(years & (named | find_years(pair[1].evidence[0].quote)))
+        return is_of_the_year, written, look.chance + look.clause.score
+
+    distinct: list[tuple[_Look, Quoted]] = []
+    for look, answer in sorted(found, key=standing, reverse=True):
+        is_outweighed = answer.text == "no" and look.clause.passage.document_id in affirmed
+        if not is_outweighed and not any(_agree(answer, other) for _, other in distinct):
+            distinct.append((look, answer))
+    return distinct
+
+
+def _agree(one: Quoted, other: Quoted) -> bool:
+    same = same_value(one.text, other.text)
+    return (
+        bool(copied(one.text, other.text) or copied(other.text, one.text)) if same is None else same
+    )
+
+
+async def _plain(model: MeteredModel, question: Question, answer: str) -> str | None:
+    """Whether the words around a figure change it is the model's to say."""
+    if question.type not in (*AMOUNTS, "date") or typed(answer, question.type):
+        return answer
+    values = values_in(answer, question.type)
+    if len(values) != 1 or not typed(values[0], question.type):
+        return None
+    messages = prompts.render("amount", phrase=answer, value=values[0])
+    return values[0] if await _chance_of_yes(model, messages) >= SURE else None
+
+
+async def _chance_of_yes(model: MeteredModel, messages: list[Message]) -> float:
+    said = await model.ask(messages, Affirmed, 20, with_odds=True, grammar=one_of("yes", "no"))
+    chance = said.chance_of("yes", against="no")
+    return float(said.value.answer == "yes") if chance is None else chance

@@ -1,0 +1,127 @@
+"""Which documents a question is about. Once they are chosen, a name hides no part of them: a
+contract names its supplier once, and then says "the Supplier"."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence, Set
+from dataclasses import dataclass, field, replace
+
+from planlearn.core.names import Closeness, closeness, name_terms, without_qualifier
+from planlearn.core.reading import Coverage, Question
+from planlearn.core.source import Entry, Passage
+from planlearn.library.shelf import Shelf
+from planlearn.models.metered import MeteredModel
+from planlearn.reading.naming import OPENING_CHARS, named
+
+HITS = 30
+MOST_DOCUMENTS = 8
+"""More than this are a library to be searched, and not one subject's papers."""
+MOST_OWN_DOCUMENTS = 200
+
+
+@dataclass(frozen=True)
+class Subject:
+    shelf: Shelf
+    """All that may be read."""
+    name: str = ""
+    own: list[Entry] = field(default_factory=list)
+    """The documents that are about it."""
+    is_complete: bool = False
+    """It has no others."""
+    mentions: list[Passage] = field(default_factory=list)
+    """Passages of other documents that have its name."""
+    nearest: list[Passage] = field(default_factory=list)
+    """What a search for it found."""
+
+    @property
+    def is_unknown(self) -> bool:
+        return bool(self.name) and not (self.own or self.mentions)
+
+    async def has_more(self) -> bool:
+        """Whether there is anything to read beside its own documents."""
+        return await self.shelf.has_other_sources({entry.first.source_id for entry in self.own})
+
+    def wording(self, question: Question, query: str) -> str:
+        """What to rank its documents' text by. A name only says which documents are meant."""
+        asked = question.text if question.heading in ("", question.text) else _headed(question)
+        text = f"{asked} {query}".strip()
+        return re.sub(rf" ?{re.escape(self.name)}(?:['’]s)?", "", text) if self.name else text
+
+    async def passages(self, question: Question, query: str, limit: int) -> list[Passage]:
+        """The likeliest of its own documents, and then of any others that may speak of it."""
+        wording, found = self.wording(question, query), list[Passage]()
+        if self.own:
+            own = self.shelf.among(entry.id for entry in self.own)
+            for text in [wording, *(one.quote for one in question.corrections if one.quote)]:
+                found += [hit.passage for hit in await own.search(text, limit)]
+        if self.name:
+            found += self.mentions[: limit // 2 if self.own else limit]
+        elif not self.own or await self.has_more():
+            found += [hit.passage for hit in await self.shelf.search(wording, limit)]
+        return list({passage.id: passage for passage in found}.values())
+
+    async def coverage(self, shown: Sequence[Passage], whole: Set[int] = frozenset()) -> Coverage:
+        """Of its own documents, or else of those that were read from."""
+        entries = self.own or await self.shelf.entries({one.document_id for one in shown})
+        pages = Counter(document for document, _ in {(one.document_id, one.page) for one in shown})
+        return Coverage(
+            pages=sum(entry.pages if entry.id in whole else pages[entry.id] for entry in entries),
+            of=sum(entry.pages for entry in entries),
+        )
+
+
+async def choose_documents(
+    model: MeteredModel, shelf: Shelf, name: str, query: str, own_sources: Sequence[str]
+) -> Subject:
+    if own_sources:
+        subject = await _all_of(shelf.of_sources(own_sources), MOST_OWN_DOCUMENTS)
+        subject = replace(subject, shelf=shelf, name="")
+    elif name and shelf.scope.document_id is None:
+        subject = await _by_name(shelf, name, query)
+    else:
+        subject = await _all_of(shelf, MOST_DOCUMENTS)
+    first, rest = subject.own[:MOST_DOCUMENTS], subject.own[MOST_DOCUMENTS:]
+    return replace(subject, own=[await named(model, shelf, entry) for entry in first] + rest)
+
+
+async def _all_of(shelf: Shelf, most: int) -> Subject:
+    ids = await shelf.document_ids(most + 1)
+    if len(ids) > most:
+        return Subject(shelf)
+    return Subject(shelf, own=await shelf.entries(ids), is_complete=True)
+
+
+async def _by_name(shelf: Shelf, name: str, query: str) -> Subject:
+    bare = without_qualifier(name)
+    hits = [
+        *await shelf.search(query, HITS, naming=bare),
+        *await shelf.search(name, HITS, naming=bare),
+        *await shelf.search(query, HITS),
+    ]
+    found = list({hit.passage.id: hit.passage for hit in hits}.values())
+    related = [passage for passage in found if closeness(name, passage)]
+    related.sort(key=lambda passage: -closeness(name, passage))
+    about_it = dict.fromkeys(one.document_id for one in related if _introduces(one, name))
+    own = await shelf.entries(list(about_it)[:MOST_DOCUMENTS])
+    chosen = {entry.id for entry in own}
+    return Subject(
+        shelf,
+        name,
+        own,
+        is_complete=0 < len(about_it) <= MOST_DOCUMENTS,
+        mentions=[passage for passage in related if passage.document_id not in chosen],
+        nearest=found,
+    )
+
+
+def _introduces(passage: Passage, name: str) -> bool:
+    """Whether it shows its whole document to be about the name: by its title or path, or by
+    having the name in the opening, where a document says whom it is between."""
+    of_the_whole = replace(passage, heading="", header="")
+    if passage.start < OPENING_CHARS and name_terms(name) != name_terms(passage.heading):
+        return closeness(name, of_the_whole) >= Closeness.MENTIONED
+    return closeness(name, of_the_whole) >= Closeness.FILED_UNDER
+
+
+def _headed(question: Question) -> str:
+    return f"{question.heading}. {question.text}"

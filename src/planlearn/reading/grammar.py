@@ -1,0 +1,44 @@
+"""Grammars for the reply {"answer": "..."}, under which a model can only choose or copy."""
+
+import json
+import re
+
+from planlearn.core.chat import Grammar
+
+UNKNOWN = "unknown"
+
+# A figure is one word, and so is each character of a script that has no spaces.
+_WORD = re.compile(r"\s*(?:[$€£¥]?\d+(?:[.,]\d+)*|[⺀-鿿฀-໿]|[^\W\d⺀-鿿฀-໿]+|\S)")
+
+
+def one_of(*choices: str) -> Grammar:
+    return _answer(" | ".join(map(_literal, choices)))
+
+
+def copying(text: str, *, several: bool = False) -> Grammar:
+    """Any run of the text's words, or "unknown". `several` runs have "; " between them."""
+    words = _WORD.findall(text)
+    starts = [n for n, word in enumerate(words) if word.strip()[0].isalnum() or _opens(words, n)]
+    runs = " | ".join(f"{_literal(words[n].strip())} w{n + 1}" for n in starts)
+    answer = 'run ("; " run)*' if several else "run"
+    return _answer(
+        f"{_literal(UNKNOWN)} | {answer}",
+        f"run ::= {runs or _literal(UNKNOWN)}",
+        *(f"w{n} ::= ({_literal(word)} w{n + 1})?" for n, word in enumerate(words) if n),
+        f'w{len(words)} ::= ""',
+    )
+
+
+def _answer(alternatives: str, *rules: str) -> Grammar:
+    return Grammar('{"answer": "', "\n".join([rf'root ::= ({alternatives}) "\"}}"', *rules]))
+
+
+def _opens(words: list[str], place: int) -> bool:
+    """A sign or a currency begins a value."""
+    word, joined = words[place].strip(), "".join(words[place + 1 : place + 2])[:1].isalnum()
+    return len(word) > 1 or (word in "-−$€£¥" and joined)
+
+
+def _literal(word: str) -> str:
+    """Escaped once for the reply's JSON, and once for the grammar."""
+    return json.dumps(json.dumps(word, ensure_ascii=False)[1:-1], ensure_ascii=False)

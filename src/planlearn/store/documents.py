@@ -1,0 +1,47 @@
+"""Documents as wholes: what each is called, and how long it is."""
+
+from collections.abc import Collection
+from datetime import date
+
+import sqlalchemy as sa
+
+from planlearn.core.source import Entry, Scope
+from planlearn.store import passages
+from planlearn.store.schema import documents, sources
+from planlearn.store.schema import passages as passage_table
+
+
+def ids_within(db: sa.Connection, scope: Scope, limit: int) -> list[int]:
+    within = sa.select(passage_table.c.document_id).where(passages.within(db, scope))
+    return sorted(db.scalars(within.distinct().limit(limit)))
+
+
+def entries(db: sa.Connection, scope: Scope, ids: Collection[int]) -> list[Entry]:
+    """In the order of `ids`."""
+    passage, sibling = passage_table.c, documents.alias()
+    has_siblings = sa.exists().where(
+        sibling.c.source_id == documents.c.source_id, sibling.c.id != documents.c.id
+    )
+    first_id, last_id = (
+        sa.select(end(passage.id)).where(passage.document_id == documents.c.id).scalar_subquery()
+        for end in (sa.func.min, sa.func.max)
+    )
+    is_a_file = (sources.c.state == "read") & ~has_siblings
+    query = sa.select(documents.c.id, first_id, last_id, documents.c.is_named, is_a_file)
+    rows = db.execute(query.join_from(documents, sources).where(documents.c.id.in_(ids))).all()
+    read = passages.with_ids(db, scope, [end for row in rows for end in row[1:3]])
+    by_id = {one.id: one for one in read}
+    found = {
+        key: Entry(by_id[first], by_id[last], bool(is_named), bool(is_whole))
+        for key, first, last, is_named, is_whole in rows
+        if first in by_id
+    }
+    return [found[key] for key in ids if key in found]
+
+
+def name(db: sa.Connection, document_id: int, title: str, dated: date | None) -> None:
+    """For a document that is a whole file. The first name stands."""
+    unnamed = documents.update().filter_by(id=document_id, is_named=False)
+    named = unnamed.values(title=title, dated=dated, is_named=True)
+    if source_id := db.scalar(named.returning(documents.c.source_id)):
+        db.execute(sources.update().filter_by(id=source_id).values(title=title))
