@@ -25,6 +25,7 @@ _BREAK = re.compile(
     | \n(?=[ \t]*(?:{_BULLET.replace("#", "[#]")}|\||```))   # a list item, a table row or code
     | \n(?=[ \t]*\**[A-Z][\w ]{{0,30}}:\**[ \t])  # a "Key: value" line
     | \n(?=[^\n]*?(?:\S\t|\ \|\ |\S\ {{3,}}[-($€£¥]*\d))   # a row with no border
+    | (?<=[.;:])[ \t]*\r?\n(?=[ \t]*\d+(?:\.\d+)+\.?[ \t]*[^\W\d_a-z])   # a numbered clause
     | (?<=[.!?؟])["'”’)*_]*(?P<gap>\s+)(?=["'“‘(\[*_`]*[^\W\d_a-z])
     | (?<=[。！？])
     """,

@@ -8,7 +8,7 @@ from datetime import date
 from pathlib import PurePath
 
 from planlearn.core.scripts import spaced
-from planlearn.core.sentences import Span, sentences
+from planlearn.core.sentences import Span, clauses
 from planlearn.core.source import Document
 from planlearn.core.values import find_dates, read_date
 from planlearn.library.headers import Table, find_tables
@@ -80,7 +80,7 @@ def _pack(text: str, part: Span, *, by_line: bool) -> Iterator[Span]:
 def _pieces(text: str, part: Span, by_line: bool) -> Iterator[Span]:
     """Sentences or lines, with any that would fill two passages cut at a line end or a space."""
     lines = (Span(*found.span()) for found in _FULL_LINE.finditer(part.of(text)))
-    for sentence in lines if by_line else sentences(part.of(text)):
+    for sentence in lines if by_line else clauses(part.of(text)):
         start, end = part.start + sentence.start, part.start + sentence.end
         while end - start > 2 * PASSAGE_CHARS:
             window = (start + PASSAGE_CHARS // 2, start + PASSAGE_CHARS)
