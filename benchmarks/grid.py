@@ -29,10 +29,10 @@ class Judged:
     def is_right(self) -> bool:
         if not (self.cell.text and self.right):
             return not self.right and self.cell.status == "unanswered"
-        given, wanted = typed(self.cell.text), typed(self.right)
+        given, wanted = self.cell.typed, typed(self.right)
         if wanted.type == "text":
             return is_exact(self.cell.text, [self.right])
-        return (given.value, given.unit) == (wanted.value, wanted.unit)
+        return given is not None and (given.value, given.unit) == (wanted.value, wanted.unit)
 
     @property
     def is_confidently_wrong(self) -> bool:

@@ -39,7 +39,6 @@ SCROLL = """async (region) => {
 
 
 def letters(number: int) -> str:
-    """Lower-case words, which no shortcut reads, so that every cell costs a model call."""
     return "".join("bcdfghjkmn"[int(digit)] + "o" for digit in f"{number:04}")
 
 

@@ -20,7 +20,7 @@ from planlearn import Agent
 from planlearn.core.run import Run
 from planlearn.core.stamps import now
 from tests.support import plans
-from tests.support.scripted_model import Call, ScriptedModel
+from tests.support.scripted_model import Call, ScriptedModel, entry
 
 WARM_UP, RUNS = 8, 40
 SIDE_BY_SIDE, ROUNDS, CALL_SECONDS = 8, 5, 0.5
@@ -67,16 +67,15 @@ def write_library(folder: Path) -> Path:
 
 
 def right_answer(call: Call) -> str:
-    question = call.prompt.rpartition("Question: ")[2]
+    question = re.split(r"Question(?: 1 \(.*?\))?: ", call.prompt)[-1]
     one = next(one for one in SUPPLIERS if one.name in question or one.owner in question)
     return one.fee if "fee" in question else one.owner if one.name in question else one.office
 
 
 def script(model: ScriptedModel) -> None:
     def readings(call: Call) -> dict[str, object]:
-        answer, texts = right_answer(call), re.split(r"Text \d+: ", call.prompt)
-        number = next(n for n, text in enumerate(texts) if n and answer in text)
-        return {"entries": [{"text_number": number, "answer": answer}]}
+        answer = right_answer(call)
+        return {"entries": [entry(answer, answer)]}
 
     model.replies["Reading"] = lambda call: {"answer": right_answer(call)}
     model.replies["Readings"] = readings

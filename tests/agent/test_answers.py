@@ -4,7 +4,7 @@ from planlearn.app import EXAMPLE_LIBRARY
 from planlearn.core.errors import UsageError
 from planlearn.core.events import Draft
 from tests.support.plans import OFFICE, REST
-from tests.support.scripted_model import completion
+from tests.support.scripted_model import leaning
 
 
 async def test_a_two_hop_question_is_answered_with_quotes_from_the_files(stocked):
@@ -63,21 +63,10 @@ async def test_a_value_that_the_passage_lacks_is_no_answer(stocked, model, answe
 
 
 async def test_a_guess_that_the_model_doubted_is_no_answer(stocked, model):
-    reply = completion('{"answer": "Tomas Brandt"}')
-    odds = [{"top_logprobs": [{"token": "unknown", "logprob": -1.0}]}]
-    reply.body["choices"][0]["logprobs"] = {"content": odds}
-    model.replies["Reading"] = reply
-    assert (await stocked.ask("Who founded Halden Freight?")).status == "unanswered"
-    assert (await stocked.ask("Who is the account owner for Halden Freight?")).status == "answered"
-
-
-async def test_a_neighbours_fact_is_not_taken(user, folder):
-    root = folder(
-        {"team.txt": "Ann Roe works in the Lisbon office. Bo Lind works in the Dublin office."}
-    )
-    assert (
-        await user.ask("Which office does Bo Lind work in?", sources=[root])
-    ).short_answer == "Dublin"
+    model.replies["Reading"] = leaning({"answer": "Tomas Brandt"}, unknown=0.3)
+    for chance, status in ((0.2, "unanswered"), (0.9, "answered")):
+        model.replies["Affirmed"] = leaning({"answer": "yes"}, yes=chance, no=1 - chance)
+        assert (await stocked.ask("Who founded Halden Freight?")).status == status
 
 
 async def test_a_contract_and_its_amendment_are_both_shown_with_their_dates(stocked):

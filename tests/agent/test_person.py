@@ -12,6 +12,7 @@ from planlearn.core.run import Run, RunOptions
 from planlearn.core.settings import load_settings
 from planlearn.core.waiting import read_script
 from tests.support.plans import fee, lookup, written
+from tests.support.scripted_model import entry
 
 FEE = "What is the annual fee for {}?"
 FEES = {
@@ -204,7 +205,7 @@ async def test_words_that_a_person_typed_are_theirs_though_a_source_has_them(res
     run = await replied(user, await user.ask("Brief me on Corvo", review=True), decision="approve")
     assert run.plan.branch.informed
     asked = 's1 lookup about="Corvo" question="What is the notice period, at 58,200 a year?"'
-    model.replies["Readings"] = {"entries": [{"text_number": 1, "answer": "45 days"}]}
+    model.replies["Readings"] = {"entries": [entry("45 days", "45 days")]}
     run = await replied(user, run, plan=read_script(asked))
     assert run.short_answer == "45 days", run.answer
     assert [one.learned_from for one in await user.memory.newest("pattern")] == ["user"]

@@ -5,7 +5,7 @@ import threading
 import pytest
 
 from tests.support.plans import REST, fee, gather, lookup, written
-from tests.support.scripted_model import error, readings
+from tests.support.scripted_model import entry, error, readings
 
 OWNER = lookup("Northwind", "Who is the account owner for Northwind?", "name")
 
@@ -57,15 +57,14 @@ async def test_a_date_less_some_days_is_a_date(strong, model):
     model.replies["WrittenPlan"] = written(
         ends, notice, {"calculate": {"expression": "{s1} - {s2}"}}
     )
-    found = [{"text_number": n, "answer": "31 December 2026"} for n in range(1, 9)]
+    found = [entry("31 December 2026", "31 December 2026")]
     model.intercept = lambda call: {"entries": found} if "contract end?" in call.prompt else None
     assert (await strong.ask("When must we give Halden notice?")).short_answer == "2026-11-01"
 
 
 async def test_a_yes_with_an_invented_quote_is_no_answer(strong, model):
     model.replies["WrittenPlan"] = written(lookup("Halden", "Does Halden allow pets?", "yes_no"))
-    entry = {"text_number": 1, "quote": "The Halden contract allows pets.", "answer": "yes"}
-    model.replies["Readings"] = {"entries": [entry]}
+    model.replies["Readings"] = {"entries": [entry("yes", "The Halden contract allows pets.")]}
     assert (await strong.ask("Does Halden allow pets?")).status == "unanswered"
 
 
@@ -128,10 +127,11 @@ async def test_a_replan_keeps_finished_steps_and_learns_no_source_text(strong, m
 
 
 async def test_a_missed_step_reasons_and_searches_again(user, open_user, folder, model):
-    files = {"a.md": "# Corvo\nThe retainer, or annual fee, is €84,000."}
+    files = {f"{n}.md": "The crates are blue." for n in range(9)}
+    files["a.md"] = "# Corvo\nThe retainer, or annual fee, is €84,000."
     model.replies["WrittenPlan"] = written(lookup("", "zzyzx qwv?", "number"))
     model.replies["Rethought"] = {"thought": "It may have another name.", "query": "retainer"}
-    model.replies["Readings"] = {"entries": [{"text_number": 1, "answer": "€84,000"}]}
+    model.replies["Readings"] = {"entries": [entry("€84,000", "annual fee, is €84,000")]}
     run = await open_user(profile="large").ask("What is the zzyzx?", sources=[folder(files)])
     assert (run.short_answer, run.plan.steps[0].attempts) == ("€84,000", 2)
 
@@ -157,7 +157,7 @@ async def test_one_failing_step_leaves_the_others_their_results(strong, model):
     assert sum("fee for Quillon?" in call.prompt for call in model.called("Readings")) == 1
 
 
-async def test_a_large_profile_reads_whole_sections_and_a_small_one_a_passage(
+async def test_a_large_profile_reads_the_whole_document_and_a_small_one_a_clause(
     open_user, folder, model
 ):
     filler = "".join(f"Clause {n} is about something else entirely. " for n in range(60))

@@ -11,10 +11,16 @@ from planlearn.core.requests import Reply
 from planlearn.core.run import Feedback
 from planlearn.core.settings import load_settings
 from tests.support.plans import OFFICE, fee, lookup, written
-from tests.support.scripted_model import error, leaning, reading
+from tests.support.scripted_model import error, leaning
 
 OWNER = lookup("Northwind", "Who is the account owner for Northwind?", "name")
 FEE = "What is the annual fee for {}?"
+
+
+@pytest.fixture
+def rewording(model):
+    """A small model's other way to do a step is to ask it in other words."""
+    model.replies["Reworded"] = lambda call: {"question": f"Say again: {call.prompt}"}
 
 
 def office(of="{s1}"):
@@ -33,42 +39,33 @@ def rejecting(*answers):
     return lambda call: {"supported": "no" if call.prompt.endswith(answers) else "yes"}
 
 
-@pytest.fixture
-async def cluttered(user, folder, model):
-    """A user whose model finds a fact only when it is shown little else."""
-    clauses = "".join(f"Clause {n} is about something else. " for n in range(8))
-    fees = {"Corvo": "€84,000", "Tarn": "€19,750"}
-    texts = {f"{n}.md": f"# {n}\nA maker. The annual fee is {fees[n]}. {clauses}" for n in fees}
-    await user.add([folder(texts)])
-    model.replies["Reading"] = lambda call: (
-        {"answer": "unknown"} if call.prompt.count("Clause") > 2 else reading(call)
+async def test_single_tries_one_plan_and_auto_goes_on_and_learns_the_winner(strong, model):
+    model.replies["WrittenPlan"] = lambda call: (
+        written(fee("Halden"), first=2)
+        if "fell short" in call.prompt
+        else written(lookup("Halden", "What is the retainer for Halden?"))
     )
-    return user
-
-
-async def test_single_tries_one_plan_and_auto_escalates_and_learns_the_winner(cluttered, model):
-    single = await cluttered.ask(FEE.format("Corvo"), strategy="single")
+    single = await strong.ask(FEE.format("Halden"), strategy="single")
     assert (single.status, single.plan.branches_tried) == ("unanswered", 1)
-    run = await cluttered.ask(FEE.format("Corvo"))
-    assert (run.short_answer, run.plan.branch.parent) == ("€84,000", 1)
-    assert "It is not stated in “Corvo”" in run.earlier_plans[0].branch.dropped
-    assert len(model.called("Ruling")) == 1
-    again = await cluttered.ask(FEE.format("Tarn"))
+    run = await strong.ask(FEE.format("Halden"))
+    assert (run.short_answer, run.plan.branch.parent) == ("€126,500", 1)
+    assert "It is not stated in “Halden Freight" in run.earlier_plans[0].branch.dropped
+    again = await strong.ask(FEE.format("Quillon"))
     assert (again.short_answer, again.plan.origin) == ("€19,750", "replayed")
     assert again.usage.model_calls == 1
 
 
-async def test_auto_spends_no_more_than_single_on_a_fact_that_is_not_there(cluttered):
-    task = "What is the notice period for Corvo?"
-    single, auto = [await cluttered.ask(task, strategy=one) for one in ("single", "auto")]
+async def test_auto_spends_no_more_than_single_on_a_fact_that_is_not_there(stocked):
+    task = "What is the spending for Ines Prado?"
+    single, auto = [await stocked.ask(task, strategy=one) for one in ("single", "auto")]
     assert (auto.status, auto.usage.model_calls) == ("unanswered", single.usage.model_calls)
 
 
-async def test_an_answer_that_the_critic_rejects_is_neither_given_nor_learned(cluttered, model):
+async def test_an_answer_that_the_critic_rejects_is_neither_given_nor_learned(stocked, model):
     model.replies["Ruling"] = odds(0.05)
-    run = await cluttered.ask(FEE.format("Corvo"))
-    assert (run.status, run.citations, await cluttered.memory.newest()) == ("unanswered", [], [])
-    assert "The critic rejected “€84,000”" in run.earlier_plans[0].branch.dropped
+    run = await stocked.ask(FEE.format("Halden"), strategy="candidates")
+    assert (run.status, run.citations, await stocked.memory.newest()) == ("unanswered", [], [])
+    assert "The critic rejected “€126,500”" in run.answer
 
 
 @pytest.mark.parametrize("strategy", ["tree", "graph", "mcts"])
@@ -90,6 +87,7 @@ async def test_a_search_backtracks_from_a_dead_end(strong, model, strategy):
     assert [branch.chosen for branch in settled.branches] == [False, True]
 
 
+@pytest.mark.usefixtures("rewording")
 async def test_a_graph_merges_what_a_tree_pays_for_twice(stocked, model):
     model.replies["Ruling"] = lambda call: odds(0.55 if "account owner" in call.prompt else 0.99)
     paid = {}
@@ -172,8 +170,9 @@ async def test_a_search_stops_with_its_answer_before_the_budget_does(stocked, mo
     assert (run.status, run.short_answer, run.plan.branches_tried) == ("answered", "Lisbon", 1)
 
 
+@pytest.mark.usefixtures("rewording")
 async def test_a_search_that_was_stopped_goes_on_and_repeats_nothing(stocked, model):
-    model.intercept = lambda call: error(400, "no") if len(model.calls) == 4 else None
+    model.intercept = lambda call: error(400, "no") if len(model.calls) == 5 else None
     run = await stocked.ask(FEE.format("Halden"), strategy="candidates")
     assert (run.status, run.plan.branch.number) == ("failed", 2)
     run = await stocked.resume(run.id)
@@ -181,6 +180,7 @@ async def test_a_search_that_was_stopped_goes_on_and_repeats_nothing(stocked, mo
     assert (len(model.called("Outline")), len(model.called("Reading"))) == (1, 3)
 
 
+@pytest.mark.usefixtures("rewording")
 async def test_under_review_no_branch_runs_unseen(stocked, model):
     run = await stocked.ask(FEE.format("Halden"), strategy="candidates", review=True)
     for number in (1, 2):

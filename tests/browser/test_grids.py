@@ -25,6 +25,7 @@ async def test_a_grid_is_built_tried_sorted_corrected_and_redone(page, enter, ax
     await expect(page.get_by_text("The rest should take about")).to_be_visible()
     cells = page.get_by_role("region", name="Cells")
     names = cells.get_by_role("rowheader")
+    await expect(cells.get_by_role("columnheader").last).to_contain_text("Duration")
     assert await names.count() < 100
     await cells.evaluate("(region) => region.scrollTo(0, region.scrollHeight)")
     await expect(names.last).to_have_text("Other299")
@@ -39,6 +40,7 @@ async def test_a_grid_is_built_tried_sorted_corrected_and_redone(page, enter, ax
     await button(cells, "60 days").click()
     sheet = page.get_by_role("dialog")
     await expect(sheet.get_by_role("list", name="Evidence")).to_contain_text("contracts/halden.md")
+    await expect(sheet).to_contain_text("Read: from 1 of 1 page · Confidence: 60%")
     await button(sheet, "Correct").click()
     await sheet.get_by_label("The right answer").fill("<b>61 days</b>")
     await button(sheet, "Save").click()

@@ -55,3 +55,25 @@ def test_after_kill_9_only_the_cell_in_flight_is_paid_for_again(command, model):
     asked = [json.dumps(call.body) for call in model.calls]
     assert len(asked) - len(set(asked)) == 1
     assert len(cli_json("runs", "list")) == 4
+
+
+def test_grids_are_listed_shown_exported_and_deleted(command, tmp_path, model):
+    made = cli_json(*command)
+    model.calls.clear()
+    assert [(one["id"], one["status"]) for one in cli_json("grids", "list")] == [
+        (made["id"], "done")
+    ]
+    assert cli_json("grids", "show", made["id"][:6]) == made
+    assert all(
+        words in cli("grids", "show", "suppliers").stdout for words in ("(duration)", "45 days")
+    )
+    assert cli("grids", "export", "suppliers", "copy.json").exit_code == 0
+    assert json.loads((tmp_path / "copy.json").read_bytes()) == made
+    for wrong in ("work/suppliers.csv", "copy.txt"):
+        assert cli("grids", "export", "suppliers", wrong).exit_code == 2
+    assert cli("grids", "export", "suppliers", "nowhere/a.csv").exit_code == 1
+    assert (tmp_path / "work/suppliers.csv").read_bytes() == (
+        EXAMPLE_GRID / "suppliers.csv"
+    ).read_bytes()
+    assert cli("grids", "delete", "suppliers").exit_code == 0
+    assert (cli("grids", "show", "suppliers").exit_code, model.calls) == (2, [])

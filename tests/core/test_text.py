@@ -88,6 +88,14 @@ def test_readable_drops_markup_and_anything_like_a_citation_number():
         ("1 200", "1200", ""),
         ("$5B", "5000000000", "USD"),
         ("1.234", "1.234", ""),
+        ("$1.125", "1.125", "USD"),
+        ("US$5MM", "5000000", "USD"),
+        ("ninety (90) days", "90", "day"),
+        ("90 (ninety) days", "90", "day"),
+        ("one hundred and twenty days", "120", "day"),
+        ("two million five hundred thousand", "2500000", ""),
+        ("Five Million Dollars ($5,000,000)", "5000000", "USD"),
+        ("five percent (5%)", "5", "%"),
     ],
 )
 def test_numbers_are_read_with_their_scale_and_unit(text, amount, unit):

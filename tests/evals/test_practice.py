@@ -12,6 +12,7 @@ from planlearn.core.settings import load_settings
 from planlearn.evals.practice import practise
 from tests.support.commands import cli, cli_json
 from tests.support.plans import lookup, written
+from tests.support.scripted_model import entry
 
 TASK = "Where does the contact for {} sit?"
 OWNER = lookup("Northwind", "Who is the account owner for Northwind?", "name")
@@ -166,7 +167,7 @@ async def test_a_step_that_practice_mended_is_mended_in_other_plans_too(strong, 
 
     reading = model.replies["Readings"]
     model.replies["Readings"] = lambda call: (
-        {"entries": []} if "looks after" in call.prompt else reading(call)
+        {"entries": [entry(None)]} if "looks after" in call.prompt else reading(call)
     )
     model.replies["WrittenPlan"] = written(vague("Northwind"))
     run = await strong.ask("Name our contact for Northwind", strategy="single")

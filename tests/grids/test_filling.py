@@ -10,7 +10,6 @@ from planlearn.grids.grids import Grids
 from planlearn.grids.on_disk import define_from_files
 from planlearn.grids.questions import read_questions
 from planlearn.grids.rows import FOLDER_COLUMNS
-from tests.support.plans import fee, written
 from tests.support.scripted_model import error
 
 FEE, NOTICE = (
@@ -68,15 +67,14 @@ def edit(path, old, new):
     path.write_text(path.read_text(encoding="utf-8").replace(old, new), encoding="utf-8")
 
 
-async def test_the_first_row_plans_and_a_second_filling_does_only_what_changed(
+async def test_plain_columns_need_no_planner_and_a_second_filling_does_only_what_changed(
     user, model, docs, define, fill
 ):
     first = await fill(await define(FEE, NOTICE))
     assert shown(first)[4:] == ["€19,750", "30 days", "€126,500", "Not stated"]
-    assert (first.status, first.estimate.cells, len(model.called("Outline"))) == ("done", 2, 2)
+    assert (first.status, first.estimate.cells, len(model.called("Outline"))) == ("done", 2, 0)
     (quote,) = first.cells[0].evidence
     assert (quote.source, quote.quote) == ("Arko.md", "The annual fee is €84,000.")
-    assert (await user.run(first.cells[2].run_id)).plan.origin == "replayed"
 
     # Neither the order of rows and questions, nor a document on someone else, changes a cell.
     (docs / "other.md").write_text("# Eider contract\n\nThe notice period is 60 days.")
@@ -98,6 +96,26 @@ async def test_a_cell_of_two_hops_is_done_again_when_the_second_source_changes(d
     assert shown(await fill(await define(office, names=["Arko"]))) == ["Lisbon"]
     edit(docs / "staff.md", "Lisbon", "Dublin")
     assert shown(await fill(await define(office, names=["Arko"]))) == ["Dublin"]
+
+
+async def test_a_row_that_was_read_is_not_paid_for_again_when_its_filling_is_cut_short(
+    open_user, model, define, monkeypatch
+):
+    grid, user = await define(FEE, NOTICE, names=["Arko"]), open_user(profile="large")
+    submit, submitted = type(user).submit, []
+
+    async def failing_once(self, run, key):
+        submitted.append(key)
+        if len(submitted) == 2:
+            raise ModelError("The power went.")
+        await submit(self, run, key)
+
+    monkeypatch.setattr(type(user), "submit", failing_once)
+    with pytest.raises(ModelError):
+        await Grids(user).fill(grid.id, GridBudget())
+    await Grids(user).fill(grid.id, GridBudget())
+    assert shown(await Grids(user).contents(grid.id)) == ["€84,000", "90 days"]
+    assert len(model.called("Readings")) == 1
 
 
 async def test_the_rows_of_a_folder_read_only_their_own_files(user, folder, fill):
@@ -150,7 +168,7 @@ async def test_it_can_be_stopped_and_what_was_confirmed_meanwhile_stays(model, g
 
 
 async def test_a_model_that_is_down_stops_it_and_failed_cells_are_tried_again(model, define, fill):
-    model.intercept = lambda call: error(401, "No such key.")
+    model.intercept = lambda call: error(401, "No such key.") if call.name == "Reading" else None
     with pytest.raises(ModelError, match="3 runs in a row"):
         await fill(await define(FEE))
     model.intercept = lambda call: None
@@ -171,11 +189,14 @@ async def test_a_correction_teaches_the_column_and_is_never_overwritten(
     corrected = await grids.confirm(first.id, 0, 0, "100000")
     assert corrected.evidence[0].quote == "With tax, the fee comes to €100,000."
     assert (await user.run(corrected.run_id)).feedback.verdict == "bad"
-    assert [(one.kind, one.losses) for one in await user.memory.newest() if one.pattern] == [
-        ("pattern", 0)
-    ]
+    assert await user.memory.newest() == []
     await user.feedback(first.cells[1].run_id, Feedback(verdict="good"))
     await grids.redo_column(first.id, 0)
+    model.replies["Reading"] = lambda call: {
+        "answer": re.findall(r"comes to (€[\d,]+0)", call.prompt)[-1]
+        if 'the answer is "€100,000": With tax' in call.prompt
+        else "unknown"
+    }
     assert shown(await fill(first)) == ["100000", "€58,200", "€300,000", "€400,000"]
 
     edit(docs / "Arko.md", "€100,000", "€5")
@@ -200,7 +221,6 @@ async def test_a_renamed_column_keeps_its_cells_and_its_heading_is_free_again(gr
 async def test_a_strong_model_is_told_of_a_correction(open_user, model, define):
     grid, grids = await define(FEE, names=["Arko", "Bolt"]), Grids(open_user(profile="large"))
     await grids.confirm(grid.id, 0, 0, "€84,000", "Leave tax out.")
-    model.replies["WrittenPlan"] = written(fee("Bolt"))
     await grids.fill(grid.id, GridBudget())
     assert re.search("The annual fee is €84,000.*Leave tax out", model.called("Readings")[0].prompt)
 
@@ -233,4 +253,4 @@ async def test_a_row_keeps_its_own_files_when_the_folder_changes_before_filling(
     grid = await define_from_files(user, definition, [], "review")
     (docs / "Arko.md").unlink()
     await user.add([])
-    assert shown(await fill(grid)) == ["Not stated", "€58,200", "€19,750", "€126,500"]
+    assert shown(await fill(grid)) == ["Not found", "€58,200", "€19,750", "€126,500"]

@@ -101,3 +101,18 @@ async def test_only_the_user_can_approve_a_call(model, mode):
             run_id = (await call(client, "research", task="Send it to Ines"))["run_id"]
             assert (await call(client, "reply", run_id=run_id))["status"] == "unanswered"
     assert sent == ["Ines"] and 'to: "Ines"' in shown[0]
+
+
+async def test_a_grid_is_made_filled_read_and_corrected(stocked):
+    asked = {"name": "terms", "folder": "contracts", "questions": ["What is the notice period?"]}
+    async with Client(create_server(stocked)) as client:
+        assert (await call(client, "create_grid", grid=asked))["counts"] == {"pending": 5}
+        assert (await call(client, "fill_grid", grid="terms"))["status"] == "done"
+        page = await call(client, "get_grid", grid="terms")
+        first = page["cells"][0]
+        assert (page["rows"][first["row_id"]][0], first["value"]) == ("Brightwater", 120)
+        place = {name: first[name] for name in ("row_id", "column_id")}
+        cell = await call(client, "confirm_cell", grid="terms", text="4 months", **place)
+        assert (cell["value"], cell["unit"], cell["confirmed"]) == (4, "month", True)
+        assert [one["name"] for one in await call(client, "list_grids")] == ["terms"]
+        assert "no grid" in await call(client, "get_grid", grid="other")

@@ -16,7 +16,7 @@ from planlearn.models.chat import absorb
 from planlearn.models.embedded import start_server
 from planlearn.models.hub import Hub
 from planlearn.models.replies import strict_schema
-from planlearn.tools.lookup import Reading
+from planlearn.reading.by_clause import Affirmed
 
 TINY = "HuggingFaceTB/SmolLM2-135M-Instruct"
 TASK = "What is the annual fee for Brightwater Cloud?"
@@ -28,7 +28,7 @@ def gguf(cache):
 
 
 def request(text):
-    return Request("Reading", [Message("user", text)], strict_schema(Reading), 30)
+    return Request("Reading", [Message("user", text)], strict_schema(Affirmed), 30)
 
 
 async def test_a_converted_model_answers_in_process_and_not_in_the_cloud(

@@ -54,16 +54,15 @@ def hub(monkeypatch, tmp_path):
 @pytest.mark.parametrize(
     ("serves", "name"),
     [
-        ([choose.LOCAL_DEFAULT[1]], "granite-4.1-3b-Q4_K_M"),
-        ([choose.FALLBACK_GGUF[1]], "smollm2-1.7b-instruct-q4_k_m"),
-        ([], "SmolLM2-1.7B-Instruct"),
+        ([choose.LOCAL_GGUF[1]], "SmolLM3-Q4_K_M"),
+        ([], "SmolLM3-3B"),
     ],
 )
 def test_the_default_is_used_if_served_and_a_fallback_is_announced(hub, serves, name):
     hub.serves = serves
     said = processes.run("ask", "hi").stderr
     assert said.splitlines()[0] == f"Model: {name} (no text leaves this machine)"
-    assert ("refused the default" in said) == ("granite" not in name)
+    assert ("its checkpoint is converted" in said) == (not serves)
 
 
 def test_a_download_that_is_killed_leaves_nothing_broken(hub, tmp_path):

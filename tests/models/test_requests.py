@@ -21,7 +21,10 @@ SHAPES = {
     "agent.planning.variants": ["Reworded"],
     "agent.retry": ["Rethought"],
     "agent.conversation": ["Rewritten"],
-    "tools.lookup": ["Reading", "Readings"],
+    "reading.by_document": ["Readings"],
+    "reading.by_clause": ["Affirmed"],
+    "reading.naming": ["Naming"],
+    "reading.columns": ["ColumnType"],
     "tools.gather": ["Choice"],
     "tools.sameness": ["Sameness"],
     "tools.writing": ["Writing"],
@@ -40,7 +43,11 @@ def check_strict(node, root, depth=0):
     if node.get("type") == "object":
         assert depth < MAX_DEPTH
         assert (node["additionalProperties"], node["required"]) == (False, list(node["properties"]))
-    options = [root["$defs"][option["$ref"].rpartition("/")[2]] for option in node.get("anyOf", [])]
+    options = [
+        root["$defs"][option["$ref"].rpartition("/")[2]]
+        for option in node.get("anyOf", [])
+        if "$ref" in option
+    ]
     assert len({option["required"][0] for option in options}) == len(options)
     for child in [
         *node.get("properties", {}).values(),

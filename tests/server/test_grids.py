@@ -36,7 +36,8 @@ async def test_a_grid_is_made_filled_corrected_and_exported_by_its_owner_alone(c
     assert len(await client.json("/api/v1/runs")) == 3
     assert [run["task"] for run in await client.json("/api/v1/runs?cells=false")] == ["hi"]
 
-    await client.put(f"{path}/cells/1/0", json={"text": "=2 weeks"})
+    place = "{row_id}/{column_id}".format(**grid["cells"][1])
+    await client.put(f"{path}/cells/{place}", json={"text": "=2 weeks"})
     news = await client.json(path, params={"since": grid["revision"]})
     assert (news["rows"], [cell["text"] for cell in news["cells"]]) == (None, ["=2 weeks"])
     exported = await client.get(f"{path}/export", params={"format": "csv"})

@@ -8,10 +8,9 @@ import pytest
     [
         ("What does Corvo call the field for the due date?", "due_date", "due_date"),
         ("What does Corvo call the field for the due date?", "due date", "due_date"),
-        ("What does Corvo call the field due_date?", "due_date", None),
     ],
 )
-async def test_an_identifier_is_an_answer_unless_the_task_has_it(
+async def test_an_identifier_is_given_as_the_source_spells_it(
     user, folder, model, task, said, answer
 ):
     model.replies["Reading"] = {"answer": said}

@@ -47,6 +47,7 @@ function has({ values, cells }: Line, words: string[]) {
 
 function keyOf({ values, cells }: Line, position: number) {
   if (position < values.length) return values[position] || null;
-  const { value = null, unit = "" } = cells[position - values.length] ?? {};
-  return typeof value === "number" ? value * (HOURS_IN[unit] ?? 1) : value;
+  const { value = null, unit = "", text = null } = cells[position - values.length] ?? {};
+  if (Array.isArray(value)) return value.join("; ");
+  return typeof value === "number" ? value * (HOURS_IN[unit] ?? 1) : (value ?? text);
 }

@@ -10,7 +10,7 @@ import { Alert } from "@/components/ui/alert";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Dialog, DialogContent, DialogDescription, DialogTitle } from "@/components/ui/dialog";
-import { counted } from "@/lib/format";
+import { counted, pagesRead, percent } from "@/lib/format";
 import { useAction } from "@/lib/use-action";
 import { useSession } from "@/session/session";
 
@@ -27,6 +27,7 @@ interface Props {
 
 export function CellSheet({ sheet, cell, onClose, onRedo }: Props) {
   const [opener] = useState(() => document.activeElement as HTMLElement);
+  const notes = `${cell.note} ${cell.why_no_value}`.trim();
   return (
     <Dialog open onOpenChange={onClose}>
       <DialogContent place="right" onCloseAutoFocus={() => opener.focus()}>
@@ -40,8 +41,17 @@ export function CellSheet({ sheet, cell, onClose, onRedo }: Props) {
           {cell.outdated && (
             <Alert tone="warning">Its sources have changed since you confirmed it.</Alert>
           )}
-          {cell.note && <p className="leading-relaxed text-muted-foreground">{cell.note}</p>}
+          {cell.set_aside && (
+            <Alert tone="warning">{cell.set_aside}. It comes back with that question.</Alert>
+          )}
+          {cell.reason && <p className="leading-relaxed">{cell.reason}</p>}
+          {notes && <p className="leading-relaxed text-muted-foreground">{notes}</p>}
           <Evidence cell={cell} />
+          {!cell.confirmed && cell.read && cell.confidence !== null && (
+            <p className="text-muted-foreground">
+              Read: {pagesRead(cell.read).toLowerCase()} · Confidence: {percent(cell.confidence)}
+            </p>
+          )}
           <Verdict sheet={sheet} cell={cell} onClose={onClose} onRedo={onRedo} />
         </div>
       </DialogContent>

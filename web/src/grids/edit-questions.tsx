@@ -14,15 +14,13 @@ import {
 import { useSession } from "@/session/session";
 
 import { QuestionsField } from "./questions-field";
-import { type Grid, ofGrid } from "./types";
+import { type Grid, ofGrid, type Question } from "./types";
 
 export function EditQuestions({ grid }: { grid: Grid }) {
   const { api } = useSession();
   const refresh = useRefresh("grids");
   const [open, setOpen] = useState(false);
-  const lines = grid.questions.map(({ heading, text }) =>
-    heading === text ? text : `${heading} | ${text}`,
-  );
+  const lines = grid.questions.flatMap(asLines);
 
   async function save(valueOf: (name: string) => string) {
     const body = { questions: valueOf("questions").split("\n") };
@@ -49,4 +47,16 @@ export function EditQuestions({ grid }: { grid: Grid }) {
       </DialogContent>
     </Dialog>
   );
+}
+
+function asLines({ heading, text, type, type_is_set, choices, guideline }: Question) {
+  const settings = [
+    type_is_set && choices.length === 0 && `type: ${type}`,
+    choices.length > 0 && `choices: ${choices.join("; ")}`,
+    guideline && `guideline: ${guideline}`,
+  ];
+  return [
+    heading === text ? text : `${heading} | ${text}`,
+    ...settings.filter(Boolean).map((setting) => `  ${setting}`),
+  ];
 }

@@ -5,7 +5,7 @@ import { Card } from "@/components/ui/card";
 import { cn } from "@/lib/cn";
 
 import type { Order } from "./arrange";
-import { hasChanged, needsALook, shown } from "./cells";
+import { hasChanged, needsALook, shown, TYPES } from "./cells";
 import type { Cell, Grid, Line } from "./types";
 
 const ROW_PIXELS = 40;
@@ -30,7 +30,8 @@ export function GridTable({ grid, lines, order, onOrder, onOpen }: Props) {
   const inSight = lines.slice(first, first + drawn);
   const headings = [
     ...grid.columns.map((column) => ({ heading: column, text: column })),
-    ...grid.questions,
+    ...grid.questions.map(({ heading, text, type }) => ({
+ heading, text, type: type && TYPES[type] })),
   ];
 
   return (
@@ -75,10 +76,11 @@ function Gap({ rows }: { rows: number }) {
 type HeadingProps = Pick<Props, "order" | "onOrder"> & {
   heading: string;
   text: string;
+  type?: string | null;
   position: number;
 };
 
-function Heading({ heading, text, position, order, onOrder }: HeadingProps) {
+function Heading({ heading, text, type, position, order, onOrder }: HeadingProps) {
   const mine = order?.position === position ? order : null;
   const Arrow = mine?.descending ? ArrowDown : ArrowUp;
   return (
@@ -88,11 +90,14 @@ function Heading({ heading, text, position, order, onOrder }: HeadingProps) {
       className={cn("border-b bg-muted p-0 font-medium", position === 0 && FIRST_COLUMN)}
     >
       <button
-        title={text}
+        title={type ? `${text} (${type})` : text}
         onClick={() => onOrder(mine?.descending ? null : { position, descending: mine !== null })}
         className="flex h-12 w-full items-center gap-1.5 px-3 text-left -outline-offset-2"
       >
-        <span className="line-clamp-2 text-[0.8125rem] leading-tight">{heading}</span>
+        <span className="min-w-0 text-[0.8125rem] leading-tight">
+          <span className={type ? "block truncate" : "line-clamp-2"}>{heading}</span>
+          {type && <span aria-hidden className="text-xs font-normal text-muted-foreground">{type}</span>}
+        </span>
         {mine && <Arrow className="text-primary" />}
       </button>
     </th>

@@ -48,7 +48,8 @@ function Whole({ sheet }: { sheet: Sheet }) {
     () => arranged(sheet.lines, search, filter, order),
     [sheet.lines, search, filter, order],
   );
-  const cell = opened && sheet.lines[opened.row]?.cells[opened.column];
+  const line = opened && sheet.lines.find(({ cells }) => cells[0]?.row_id === opened.row_id);
+  const cell = line?.cells.find(({ column_id }) => column_id === opened?.column_id);
   const all = counted(sheet.lines.length, "row");
 
   return (

@@ -9,7 +9,7 @@ export function QuestionsField({ columns, initial }: { columns: string[]; initia
   return (
     <Field
       label="Questions"
-      hint={`One on each line, with a short heading and a bar before it if you like. ${
+      hint={`One on each line, with a short heading and a bar before it if you like. Below one, a line may set its “type:”, “choices:” or “guideline:”. ${
         named.length ? `They can name ${named.join(", ")}.` : ""
       }`}
     >

@@ -6,6 +6,7 @@ export type Cell = Schemas["Cell"];
 export type Fill = Schemas["Fill"];
 export type Grid = Schemas["Grid"];
 export type GridContents = Schemas["GridContents"];
+export type Question = Schemas["GridQuestion"];
 export type Rows = Schemas["Rows"];
 
 /** A row: what it came with, and its answers. */
@@ -22,6 +23,7 @@ export const gridHref = (id: string) => `/grids/?g=${id}`;
 
 export const ofGrid = (grid_id: string) => ({ params: { path: { grid_id } } });
 
-export const ofCell = (grid_id: string, { row, column }: Cell) => ({
-  params: { path: { grid_id, row, column } },
+/** By its ids, since the rows may have moved while it was open. */
+export const ofCell = (grid_id: string, { row_id, column_id }: Cell) => ({
+  params: { path: { grid_id, row: row_id, column: column_id } },
 });

@@ -47,3 +47,6 @@ export function shorten(text: string, most = 100) {
   const letters = [...text];
   return letters.length > most ? `${letters.slice(0, most - 1).join("")}…` : text;
 }
+
+export const pagesRead = ({ pages, of }: { pages: number; of: number }) =>
+  of === 0 ? "Nothing" : `From ${number(pages)} of ${counted(of, "page")}`;

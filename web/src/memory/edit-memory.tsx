@@ -30,7 +30,7 @@ export function EditMemory({ memory }: { memory: Memory }) {
   const keepSlots = slots.length > 0 && <Wording text={`Keep ${slots.join(" and ")} in it.`} />;
 
   async function change(valueOf: (name: string) => string) {
-    const text = memory.shortcut ? null : valueOf("text");
+    const text = valueOf("text");
     const body = { text, ttl_days: daysIn(valueOf("days")) };
     await api.PATCH("/api/v1/memories/{memory_id}", { ...ofMemory(memory.id), body });
     setOpen(false);
@@ -58,7 +58,6 @@ export function EditMemory({ memory }: { memory: Memory }) {
               <Textarea
                 name="text"
                 required
-                disabled={Boolean(memory.shortcut)}
                 maxLength={MAX_MEMORY_CHARS}
                 defaultValue={memory.text}
                 {...control}
@@ -72,8 +71,7 @@ export function EditMemory({ memory }: { memory: Memory }) {
   );
 }
 
-function whatEditingDoes({ shortcut, pattern }: Memory) {
-  if (shortcut) return "Code keeps this lesson, so only its expiry can be changed.";
+function whatEditingDoes({ pattern }: Memory) {
   if (pattern) return "A task in the new wording is replayed, and the older wordings still fit.";
   return "The older text stays in its history.";
 }

@@ -45,7 +45,7 @@ export function MemoryRow({ memory }: { memory: Memory }) {
         >
           <Wording text={memory.text} />
         </h3>
-        {memory.applies_when && !memory.shortcut && (
+        {memory.applies_when && (
           <p className="line-clamp-2 text-muted-foreground">
             Applies to: <Wording text={memory.applies_when} />
           </p>

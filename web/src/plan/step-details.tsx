@@ -2,13 +2,14 @@ import { place } from "@/answer/place";
 import type { Step } from "@/api/types";
 import { Facts } from "@/components/facts";
 import { DialogDescription, DialogTitle } from "@/components/ui/dialog";
-import { percent } from "@/lib/format";
+import { pagesRead, percent } from "@/lib/format";
 import { spending } from "@/run/spending";
 
 import { Arguments } from "./arguments";
 
 export function StepDetails({ step }: { step: Step }) {
   const evidence = step.outcome?.findings.flatMap((finding) => finding.evidence) ?? [];
+  const [reading] = step.readings;
   const quotes = evidence.map((found, index) => (
     <figure key={index} className="mb-3 border-l-3 border-mark pl-3">
       <blockquote className="font-serif text-base">{found.quote}</blockquote>
@@ -20,8 +21,9 @@ export function StepDetails({ step }: { step: Step }) {
     Needs: step.needs.join(", "),
     "Done when": step.check,
     Result: step.result,
-    "Read by":
-      step.shortcut && "Code, with no model call. A lesson told it where the answer stands.",
+    Why: reading?.reason,
+    Read: reading && pagesRead(reading.read),
+    Confidence: reading && percent(reading.confidence),
     "Paid for by": step.reused_from !== null && `Branch ${step.reused_from}`,
     "Critic’s confidence": step.confidence !== null && percent(step.confidence),
     Problem: step.problem,

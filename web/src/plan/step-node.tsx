@@ -41,10 +41,7 @@ export function StepNode({ step, box }: { step: Step; box?: Box }) {
             {step.id} · {step.tool}
           </span>
           <span className="sr-only">{step.status}</span>
-          {step.shortcut && (
-            <span className="shrink-0 font-semibold text-memory">Read by code</span>
-          )}
-          {!step.shortcut && step.usage.seconds > 0 && (
+          {step.usage.seconds > 0 && (
             <span className="shrink-0 tabular-nums @max-[10rem]:hidden">
               {duration(step.usage.seconds)}
             </span>

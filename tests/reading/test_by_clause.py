@@ -1,0 +1,100 @@
+"""A small model: the few clauses that it is shown, and how far its odds are trusted."""
+
+import re
+
+import pytest
+
+from planlearn import Agent
+from tests.support.scripted_model import leaning
+
+NOTICE = "What is the notice period for Arko?"
+FILLER = "".join(f"Paragraph {n} is about the colour of the crates. " for n in range(120))
+
+
+def reading_days(call):
+    return {"answer": next(iter(re.findall(r"\d+ days", call.prompt)), "unknown")}
+
+
+def test_a_clause_far_below_the_name_is_read_and_little_else(folder, model):
+    clause = "The Supplier's notice period is 90 days."
+    text = f"This is made with Arko Ltd (the Supplier). {FILLER}{clause}"
+    run = Agent().ask(NOTICE, sources=folder({"0001.md": text}))
+    assert run.short_answer == "90 days"
+    assert run.citations[0].quote == clause
+    assert sum(len(call.prompt) for call in model.called("Reading")) < 800
+
+
+def test_the_newer_document_prevails_and_both_are_shown(folder, model):
+    model.replies["Reading"] = reading_days
+    old = "# Arko terms 2023\n\nThe notice period is 60 days."
+    new = "# Arko terms 2025\n\nThe cartons are blue. To cancel, give 90 days' notice."
+    run = Agent().ask(NOTICE, sources=folder({"a.md": old, "b.md": new}))
+    assert run.short_answer == "90 days"
+    assert [citation.source for citation in run.citations] == ["b.md", "a.md"]
+
+
+def test_the_document_of_the_year_that_is_asked_about_prevails(folder):
+    fees = {2024: "€58,200", 2025: "€84,000"}
+    texts = {f"{year}.md": f"# Arko terms\n\nThe annual fee is {fees[year]}." for year in fees}
+    run = Agent().ask("What is the annual fee for Arko in 2024?", sources=folder(texts))
+    assert run.short_answer == "€58,200"
+
+
+@pytest.mark.parametrize(
+    ("said", "odds", "text", "confidence"),
+    [
+        ("yes", {"yes": 0.9, "no": 0.1}, "yes", 0.9),
+        ("yes", {"yes": 0.45, "no": 0.3}, None, 0.55),
+        ("no", {"yes": 0.01, "no": 0.97}, "no", 0.97),
+        ("no", {"yes": 0.1, "no": 0.7}, None, 0.9),
+    ],
+)
+def test_its_odds_decide_a_yes_or_no_and_are_its_confidence(
+    review, model, said, odds, text, confidence
+):
+    model.replies["Reading"] = leaning({"answer": said}, **odds)
+    (cell,) = review({"a.txt": "Cats may stay."}, "Are pets allowed?", kind="yes_no").cells
+    assert (cell.text, cell.confidence, len(cell.evidence)) == (text, confidence, bool(text))
+
+
+@pytest.mark.parametrize(("chance", "text"), [(0.95, "ninety (90) days"), (0.4, None)])
+def test_a_figure_is_as_the_source_words_it_and_stands_only_if_affirmed(
+    review, model, chance, text
+):
+    model.replies["Reading"] = leaning({"answer": "90 days"}, unknown=0.001)
+    model.replies["Affirmed"] = leaning({"answer": "yes"}, yes=chance, no=1 - chance)
+    source = {"a.txt": "Paint dries in ninety (90) days."}
+    assert review(source, "How long does it take?", kind="duration").cells[0].text == text
+
+
+@pytest.mark.parametrize(("same", "value"), [("yes", 70), ("no", None)])
+def test_the_model_says_whether_the_words_around_a_figure_change_it(review, model, same, value):
+    model.replies["Reading"] = {"answer": "a flat $70 or so"}
+    model.replies["Affirmed"] = {"answer": same}
+    (cell,) = review(
+        {"a.txt": "It costs a flat $70 or so."}, "What is the fee?", kind="money"
+    ).cells
+    assert (cell.text, cell.value) == ("a flat $70 or so", value)
+
+
+def test_three_ways_to_have_no_answer_are_kept_apart(review, model):
+    model.replies["Reading"] = lambda call: {
+        "answer": "Oslo" if "Tin" in call.prompt else "unknown"
+    }
+    texts = {"a.txt": "Crates are blue.", "b.txt": FILLER, "c.txt": "Tin is used."}
+    absent, partly, refused = review(texts, "Where are the crates made?").cells
+    assert [one.shown for one in (absent, partly, refused)] == [
+        "Not stated",
+        "Not found",
+        "Not verified",
+    ]
+    assert re.search(r"not found in the \d passages? read", partly.note)
+    assert refused.confidence < partly.confidence < absent.confidence
+
+
+def test_a_heading_alone_is_not_offered_before_its_clause(review, model):
+    clause = "The tenant shall insure the flat against fire."
+    text = f"# Contents\n\nInsurance\n\n# Terms\n\n{clause}"
+    model.replies["Reading"] = {"answer": "yes"}
+    (cell,) = review({"a.md": text}, "Insurance | Is insurance required?", kind="yes_no").cells
+    assert cell.evidence[0].quote == clause
