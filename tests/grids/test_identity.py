@@ -70,6 +70,14 @@ def test_a_row_follows_its_document_when_files_are_renamed(docs, model):
     assert (confirmed(after), after.cells[0].outdated) == ({("c.txt", FEE): "€1"}, False)
 
 
+def test_a_question_that_has_the_row_s_name_follows_a_renamed_file_too(docs):
+    agent, asked = Agent(), ["What is the annual fee of {name}?"]
+    grid = agent.grid(docs, asked)
+    agent.confirm(grid, grid.cells[0], "€1")
+    (docs / "b.txt").rename(docs / "z.txt")
+    assert confirmed(agent.grid(docs, asked)) == {("z.txt", "What is the annual fee of Z?"): "€1"}
+
+
 def test_a_table_row_keeps_its_cells_until_a_value_that_is_asked_about_changes(docs, tmp_path):
     def fill(*lines):
         (tmp_path / "rows.csv").write_text("\n".join(["number,file,owner", *lines]))

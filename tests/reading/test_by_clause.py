@@ -77,6 +77,12 @@ def test_the_model_says_whether_the_words_around_a_figure_change_it(review, mode
     assert (cell.text, cell.value) == ("a flat $70 or so", value)
 
 
+def test_a_bare_figure_gets_its_own_unit_and_is_not_taken_for_a_part_of_another(review, model):
+    model.replies["Reading"] = {"answer": "30"}
+    source = {"a.txt": "A fee of $1,300 is due within 30 days."}
+    assert review(source, "How soon is it due?", kind="number").cells[0].text == "30 days"
+
+
 def test_three_ways_to_have_no_answer_are_kept_apart(review, model):
     model.replies["Reading"] = lambda call: {
         "answer": "Oslo" if "Tin" in call.prompt else "unknown"

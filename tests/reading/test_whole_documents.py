@@ -34,7 +34,7 @@ def test_a_name_chooses_the_document_and_then_hides_none_of_it(folder, model):
     fee = "The Supplier charges $40,000 for each year from 2024 through 2026."
     model.replies["WrittenPlan"] = written(lookup("Corvo", "What is its fee for 2025?", "number"))
     model.replies["Readings"] = replying(entry("$40,000", fee))
-    library = {"0001.md": CORVO + fee, "0002.md": "Bolt charges $7 in 2025."}
+    library = {"0001.md": f"{FILLER[:2000]}\n\n{CORVO}{fee}", "0002.md": "Bolt charges $7 in 2025."}
     run = Agent().ask("What is the fee of Corvo for 2025?", sources=folder(library))
     assert (run.short_answer, run.citations[0].quote) == ("$40,000", fee)
     assert "Bolt" not in model.called("Readings")[0].prompt
@@ -58,6 +58,12 @@ def test_a_name_chooses_the_document_and_then_hides_none_of_it(folder, model):
         ("duration", "successive terms of two (2) years", "2 years", 2, "year"),
         ("duration", "from month to month", "1 month", 1, "month"),
         ("date", "the 3rd day of März 2021", "2021-03-03", "2021-03-03", ""),
+        ("number", ".5%", None, 0.5, "%"),
+        ("number", "−5%", None, -5, "%"),
+        ("money", "$100 CAD", None, 100, "CAD"),
+        ("money", "5 Mio. PLN", "5000000 PLN", 5_000_000, "PLN"),
+        ("money", "whatever it costs", "1 USD", None, ""),
+        ("text", "C++", None, "C++", ""),
         ("list", "bolts; nuts", None, ["bolts", "nuts"], ""),
     ],
 )
@@ -105,6 +111,11 @@ def test_an_amendment_in_the_same_file_prevails_and_both_clauses_are_quoted(revi
         ("duration", "30 days", ["Notice is 130 days."], "figures are not in its quote"),
         ("duration", "30 days", ["30 days"], "quote is not in the source"),
         ("duration", "130 months", ["Notice is 130 days."], "figures are not in its quote"),
+        ("text", "Delaware", ["Delaware"], "only the answer again"),
+        ("text", "Delaware", ["Delaware law governs.", "Corvo is a Delaware company."], "not in"),
+        ("number", "5%", ["Interest is 1.5% of $5 million"], "figures are not"),
+        ("money", "$5", ["Interest is 1.5% of $5 million"], "figures are not"),
+        ("date", "December 31, 2019", ["until March 31, 2019"], "figures are not"),
         ("yes_no", "notice", ["Notice is 130 days."], "not yes or no"),
     ],
 )
@@ -112,14 +123,21 @@ def test_a_reply_that_the_source_does_not_bear_out_is_refused_and_is_not_silence
     review, model, kind, said, quotes, why
 ):
     model.replies["Readings"] = replying(entry(said, *quotes))
-    text = "Corvo is a Delaware company. Notice is 130 days."
+    text = "Corvo is a Delaware company. Notice is 130 days. "
+    text += "Interest is 1.5% of $5 million until March 31, 2019."
     (cell,) = review({"a.txt": text}, "What holds?", kind=kind).cells
     assert (cell.shown, cell.missing, cell.evidence) == ("Not verified", "unverified", [])
     assert why in cell.note and cell.confidence < 0.1
 
 
 @pytest.mark.parametrize(
-    "quote", ["SUBLET THE FLAT", "Subletting", "The tenant may not ... without the owner's consent"]
+    "quote",
+    [
+        "SUBLET THE FLAT",
+        "Subletting",
+        "The tenant may not ... without the owner's consent",
+        "The tenant may not ... consent",
+    ],
 )
 def test_a_quote_is_shown_as_its_whole_clause(review, model, quote):
     clause = "7.2 Subletting. The tenant may not\nsublet the flat without the owner’s consent."
@@ -147,6 +165,19 @@ def test_one_bad_entry_is_asked_for_again_and_does_not_lose_the_others(review, m
     grid = review({"a.txt": "It is made in Oslo."}, "Where is it made?", "Who sells it?")
     assert [cell.shown for cell in grid.cells] == ["Oslo", "Not verified"]
     assert "Where is it made?" not in model.called("Readings")[1].prompt
+
+
+def test_a_reply_that_follows_no_schema_to_the_letter_is_taken_as_it_is_meant(review, model):
+    loose = entry(True, "It is made in Oslo.", reason=None, overruled=None)
+    silent = {"question": 2, "answer": None, "quotes": None}
+    model.replies["Readings"] = replying(loose, silent)
+    grid = review({"a.txt": "It is made in Oslo."}, "Is it made?", "Is it sold?", kind="yes_no")
+    assert [cell.shown for cell in grid.cells] == ["yes", "Not stated"]
+
+
+def test_a_row_with_a_file_that_cannot_be_read_is_not_said_to_be_silent(review):
+    grid = review({"a/terms.txt": "It is blue.", "a/amendment.pdf": b"damaged"}, "Who sells it?")
+    assert grid.cells[0].missing == "not_found"
 
 
 def test_what_does_not_fit_is_read_by_its_best_clauses_with_what_they_lean_on(

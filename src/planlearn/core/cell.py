@@ -115,6 +115,8 @@ class StoredCell(Cell):
     """The names that its run read about. None: any source may bear on it."""
     basis: str = ""
     """A digest of its task and of the sources that bore on it."""
+    question: str = ""
+    """The essence of its column's, before a row's values are put in."""
     instructions: str = ""
     """Its column's, when it was made due."""
     correction: Correction | None = None

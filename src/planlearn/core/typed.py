@@ -43,7 +43,7 @@ class Typed:
 @lru_cache(maxsize=1024)
 def typed(text: str, kind: AnswerType | None = None) -> Typed | None:
     """None if it is not of that `kind`. With no kind, it is whatever it looks like."""
-    bare = text.strip(" .")
+    bare = text.strip().rstrip(". ")
     match kind:
         case None:
             return _yes_no(bare) or _date(bare) or _number(bare, "number") or Typed("text", text)

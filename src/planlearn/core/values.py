@@ -10,7 +10,7 @@ from typing import Literal
 from dateutil import parser
 
 from planlearn.core.sentences import Span
-from planlearn.core.text import words
+from planlearn.core.text import word_set, words
 
 Expects = Literal["name", "place", "date", "number", "yes_no", "list", "text"]
 
@@ -35,7 +35,12 @@ _FIRST_OF_JANUARY = datetime(2000, 1, 1, tzinfo=UTC)
 _SCALES = {"hundred": 2, "thousand": 3, "million": 6, "billion": 9, "trillion": 12}
 _SCALES |= {"k": 3, "m": 6, "mm": 6, "mn": 6, "b": 9, "bn": 9}
 _CURRENCIES = {"$": "USD", "US$": "USD", "€": "EUR", "£": "GBP", "¥": "JPY"}
-_CODES = "USD|EUR|GBP|JPY|CHF|CAD|AUD|SEK|INR|CNY"
+_CODES = (
+    "USD|EUR|GBP|JPY|CHF|CAD|AUD|SEK|INR|CNY|(?-i:AED|ARS|BRL|CLP|COP|CZK|DKK|EGP|HKD|HUF|IDR|ILS|ISK"
+    "|KES|KRW|MXN|MYR|NGN|NOK|NZD|PKR|PLN|QAR|RON|RUB|SAR|SGD|THB|TRY|TWD|UAH|VND|ZAR)"
+)
+_POINT_MAY_GROUP = word_set("ARS BRL CHF CLP COP DKK EUR IDR ISK NOK PLN RON SEK TRY VND")
+"""Where people pay in these, a point may group thousands."""
 _HOURS_IN = {"hour": 1, "day": 24, "week": 168, "month": 730, "year": 8760}
 _UNITS = re.findall(
     r"\w+",
@@ -53,7 +58,7 @@ _BELOW_1000 = rf"{_BELOW_100}(?:[-\ ]hundred\b(?:[-\ ](?:and\ )?{_BELOW_100})?)?
 _NUMBER = re.compile(
     rf"""(?<![\w.,])(?P<bracketed>(?<=\())?
     (?P<minus>[-−])?(?P<before>(?:US)?\$|[€£¥]|(?:{_CODES})\s?)?
-    (?P<digits>\d{{1,3}}(?:[,.'\ \u00a0\u202f]\d{{3}})+(?:[.,]\d+)?(?!\d)|\d+(?:[.,]\d+)?
+    (?P<digits>\d{{1,3}}(?:[,.'\ \u00a0\u202f]\d{{3}})+(?:[.,]\d+)?(?!\d)|\d+(?:[.,]\d+)?|\.\d+
       |(?:{_BELOW_1000}\ (?:thousand|million|billion),?\ (?={_BELOW_100}))*{_BELOW_1000})
     (?:(?P<short>k|\ ?bn|(?-i:[MB])|(?(before)(?:\ ?m[mn]|m)|(?!)))\b
       |\s(?P<scale>hundred|thousand|million|billion|trillion)\b)?
@@ -154,11 +159,11 @@ def _quantity(found: re.Match[str]) -> Quantity:
         found["digits"].lower(),
         (found["short"] or found["scale"] or "").strip().lower(),
     )
-    unit = _unit(found["before"] or found["after"] or "")
+    before, after = _unit(found["before"] or ""), _unit(found["after"] or "")
+    unit = after if after.isupper() else before or after  # "$5 CAD" is in CAD.
     if digits[0].isalpha():
         return Quantity(Decimal(_spelled(f"{digits} {scale}")), unit)
-    # Where people pay in these, a point may group thousands.
-    may_group = unit in ("EUR", "CHF", "SEK") and not scale
+    may_group = unit in _POINT_MAY_GROUP and not scale
     amount = _amount(digits, point_groups=may_group) * 10 ** _SCALES.get(scale, 0)
     is_ambiguous = may_group and bool(re.fullmatch(r"[1-9]\d{0,2}\.(?!000)\d{3}", digits))
     return Quantity(-amount if found["minus"] else amount, unit, is_ambiguous)
@@ -194,7 +199,7 @@ def _amount(digits: str, *, point_groups: bool) -> Decimal:
     *whole, last = re.split(r"\D", digits)
     if not marks:
         return Decimal(last)
-    could_group = len(last) == 3 and len(set(marks)) == 1 and whole != ["0"]
+    could_group = len(last) == 3 and len(set(marks)) == 1 and whole not in (["0"], [""])
     groups = could_group and (marks != ["."] or point_groups)
     return Decimal("".join(whole) + ("" if groups else ".") + last)
 

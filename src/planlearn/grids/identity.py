@@ -84,5 +84,6 @@ def known_cells(
         stranded,
         in_place,
         lambda cell: (cell.row_id, essence(cell.task)),
-        lambda cell: essence(cell.task) if by_task_alone else None,
+        # A row of a folder is the same document under a new name, and so is asked the same.
+        lambda cell: essence(cell.task) if by_task_alone else (cell.row_id, cell.question),
     )

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from planlearn.core.cell import DUE, NOTHING_READ, StoredCell
+from planlearn.core.cell import DUE, NOTHING_READ, StoredCell, essence
 from planlearn.core.errors import NotFoundError, UsageError
 from planlearn.core.grid import MAX_CELLS, Definition, Grid, KnownRow
 from planlearn.core.run import MAX_TASK_CHARS
@@ -14,6 +14,17 @@ from planlearn.grids.rows import row_for
 from planlearn.grids.shelves import Shelves
 from planlearn.memory.identity import digest
 from planlearn.store import grids
+
+_OF_ITS_PLACE = (
+    "row",
+    "column",
+    "row_id",
+    "column_id",
+    "column_type",
+    "question",
+    "instructions",
+    "task",
+)
 
 
 def blank_cells(definition: Definition) -> list[StoredCell]:
@@ -42,6 +53,7 @@ def blank_cells(definition: Definition) -> list[StoredCell]:
                 row_id=definition.row_ids[row] if definition.row_ids else "",
                 column_id=question.id,
                 column_type=question.type,
+                question=essence(question.text),
                 instructions=question.instructions,
                 task=task,
             )
@@ -123,7 +135,7 @@ def _arranged(
     for cell, blank in zip(cells, wanted, strict=True):
         is_stale, basis = bases.get(cell.key, (False, cell.basis))
         is_told_anew = cell.instructions != blank.instructions
-        for name in ("row", "column", "row_id", "column_id", "column_type", "instructions", "task"):
+        for name in _OF_ITS_PLACE:
             setattr(cell, name, getattr(blank, name))
         cell.basis = cell.basis if is_stale else basis
         earlier = None if cell.confirmed else aside.get((cell.row_id, cell.column_id))

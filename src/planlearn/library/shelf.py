@@ -78,6 +78,9 @@ class Shelf:
     async def document_ids(self, limit: int) -> list[int]:
         return await self.store.read(documents.ids_within, self.scope, limit)
 
+    async def first_mentions(self, name: str, limit: int) -> list[Passage]:
+        return await self.store.read(documents.first_mentions, self.scope, key_words(name), limit)
+
     async def entries(self, document_ids: Collection[int]) -> list[Entry]:
         return await self.store.read(documents.entries, self.scope, document_ids)
 

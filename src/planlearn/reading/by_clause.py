@@ -15,12 +15,12 @@ from planlearn.core.sentences import Span, clauses, readable
 from planlearn.core.source import Passage
 from planlearn.core.text import one_line
 from planlearn.core.typed import AMOUNTS, choice_in, items_in, typed, values_in
-from planlearn.core.values import find_years, periods_in, same_value
+from planlearn.core.values import find_dates, find_years, periods_in, same_value
 from planlearn.models.metered import MeteredModel
 from planlearn.reading import blanks, checks
 from planlearn.reading.documents import Subject
 from planlearn.reading.grammar import UNKNOWN, copying, one_of
-from planlearn.reading.quotes import copied
+from planlearn.reading.quotes import located
 from planlearn.reading.ranking import Clause, best_clauses
 
 READS = 3
@@ -29,7 +29,7 @@ WORTH_A_LOOK, ON_THE_POINT = 0.11, 0.45
 question or is of a subject that was named."""
 RIVAL, RIVAL_ELSEWHERE = 0.02, 0.2
 """Even after an answer, one is read if it scores within this of that answer's: in the same
-document, and in another of the subject's."""
+document, and in another of the subject's, or twice that in a newer one."""
 SURE_OF_YES, SURE_OF_NO, SURE = 0.6, 0.92, 0.5
 SURE_OF_A_FIGURE = {"duration": 0.85, "date": 0.7, "money": 0.7, "number": 0.7}
 """The odds that an answer needs. A model says "no" of much that a text is silent on, and offers
@@ -98,7 +98,8 @@ def _is_worth_reading(clause: Clause, looks: Sequence[_Look], subject: Subject) 
         return sum(entry.chars for entry in subject.own) < 1000 and _is_own(clause, subject)
     behind = answered[0].clause.score - clause.score
     if all(look.clause.passage.document_id != document for look in looks):
-        return _is_own(clause, subject) and behind <= RIVAL_ELSEWHERE
+        is_newer = _written(clause.passage) > _written(answered[0].clause.passage)
+        return _is_own(clause, subject) and behind <= RIVAL_ELSEWHERE * (1 + is_newer)
     return behind <= RIVAL and answered[0].answer is not None and answered[0].answer.text != "yes"
 
 
@@ -186,11 +187,14 @@ def _quoted(question: Question, words: str, passage: Passage) -> Quoted | None:
 
 def _as_worded(words: str, sentence: str, question: Question) -> str | None:
     """A server that takes no grammar may write "90 days" for "ninety (90) days"."""
+    if span := located(words.rstrip(".,;:") or words, sentence):
+        dates = find_dates(sentence) if question.type == "date" else []
+        whole = (day for day in dates if day.start <= span.start and span.end <= day.end)
+        return next(whole, span).of(sentence)
     wanted, stated = typed(words, question.type), values_in(sentence, question.type)
-    own = copied(words.rstrip(".,;:") or words, sentence)
-    is_cut = [value for value in stated if own and own in value]  # "30" is of "30 days".
-    same = (value for value in stated if wanted and typed(value, question.type) == wanted)
-    return next(iter(is_cut), own) if own not in stated and own else own or next(same, None)
+    return next(
+        (value for value in stated if wanted and typed(value, question.type) == wanted), None
+    )
 
 
 def _in_order(question: Question, looks: Sequence[_Look]) -> list[tuple[_Look, Quoted]]:
@@ -203,23 +207,23 @@ def _in_order(question: Question, looks: Sequence[_Look]) -> list[tuple[_Look, Q
     def standing(pair: tuple[_Look, Quoted]) -> tuple[bool, date, float]:
         look, passage = pair[0], pair[0].clause.passage
         named = find_years(f"{passage.title} {passage.source}")
-        written = passage.dated or (date(int(max(named)), 1, 1) if named else date.min)
         is_of_the_year = bool(years & (named | find_years(pair[1].evidence[0].quote)))
-        return is_of_the_year, written, look.chance + look.clause.score
+        return is_of_the_year, _written(passage), look.chance + look.clause.score
 
     distinct: list[tuple[_Look, Quoted]] = []
     for look, answer in sorted(found, key=standing, reverse=True):
         is_outweighed = answer.text == "no" and look.clause.passage.document_id in affirmed
-        if not is_outweighed and not any(_agree(answer, other) for _, other in distinct):
+        if not is_outweighed and not any(
+            same_value(answer.text, other.text) for _, other in distinct
+        ):
             distinct.append((look, answer))
     return distinct
 
 
-def _agree(one: Quoted, other: Quoted) -> bool:
-    same = same_value(one.text, other.text)
-    return (
-        bool(copied(one.text, other.text) or copied(other.text, one.text)) if same is None else same
-    )
+def _written(passage: Passage) -> date:
+    """A document's own date, or else the start of the year in its name."""
+    named = find_years(f"{passage.title} {passage.source}")
+    return passage.dated or (date(int(max(named)), 1, 1) if named else date.min)
 
 
 async def _plain(model: MeteredModel, question: Question, answer: str) -> str | None:

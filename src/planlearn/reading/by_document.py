@@ -1,20 +1,29 @@
 """A model that can read documents is shown them once, with all the questions after them. That
 order lets a provider's cache keep the text for the next question."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import groupby
 from typing import Annotated, Any, NamedTuple
 
-from pydantic import BaseModel, ValidationError, ValidatorFunctionWrapHandler, WrapValidator
+from pydantic import (
+    BaseModel,
+    ValidationError,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
+    model_validator,
+)
 
 from planlearn import prompts
 from planlearn.core.errors import UnusableReplyError
+from planlearn.core.evidence import Evidence
 from planlearn.core.reading import Coverage, Question, Quoted, Reading
 from planlearn.core.sentences import with_bars
-from planlearn.core.text import one_line, shorten
+from planlearn.core.text import one_line, shorten, words
 from planlearn.core.typed import AMOUNTS, IN_WORDS, choice_in, items_in, typed
+from planlearn.core.values import read_numbers
 from planlearn.models.metered import MeteredModel
 from planlearn.reading import blanks, checks
 from planlearn.reading.documents import Subject
@@ -24,18 +33,35 @@ from planlearn.reading.texts import Texts, choose_texts
 TOKENS_AN_ANSWER = 400
 QUESTIONS_A_CALL = 25
 REASON_CHARS = 400
+NAME_WORDS = 4
 IF_UNSAID = 0.7
 """The confidence of a model that gives none."""
 REWORDED = 0.7
 """What is left of a confidence when the answer is not in the quote's words."""
 
 
-class Overruled(BaseModel):
-    quote: str
-    answer: str
+class _Lenient(BaseModel, coerce_numbers_to_str=True):
+    """A server that enforces no schema lets a model write null for "none", or true for "yes"."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _as_meant(cls, fields: Any) -> Any:
+        if not isinstance(fields, dict):
+            return fields
+        answer = fields.get("answer")
+        if isinstance(answer, bool):
+            fields = fields | {"answer": "yes" if answer else "no"}
+        elif isinstance(answer, list):
+            fields = fields | {"answer": "; ".join(map(str, answer))}
+        return {name: said for name, said in fields.items() if said is not None or name == "answer"}
 
 
-class Entry(BaseModel, coerce_numbers_to_str=True):
+class Overruled(_Lenient):
+    quote: str = ""
+    answer: str | None
+
+
+class Entry(_Lenient):
     question: int
     quotes: list[str] = []
     reason: str = ""
@@ -147,14 +173,14 @@ def _reading(texts: Texts, read: Coverage, question: Question, entry: Entry | No
     others = []
     for other in entry.overruled:
         with suppress(_RefusedError):
-            others.append(_checked(question, other.answer, [other.quote], texts.excerpts))
+            others.append(_checked(question, other.answer or "", [other.quote], texts.excerpts))
     is_copied = question.type != "text" or copied(answer.text, checks.quoted(answer.evidence))
     return Reading(
         reason=reason,
         read=read,
         answer=answer,
         plain=_plain(question, entry, answer),
-        others=[other for other in others if other.text != answer.text],
+        others=[other for other in others if other.text not in ("", answer.text)],
         confidence=round(sure * (1 if is_copied else REWORDED), 2),
     )
 
@@ -163,17 +189,17 @@ def _checked(
     question: Question, said: str, quotes: Sequence[str], excerpts: Sequence[Excerpt]
 ) -> Quoted:
     found = [evidence_for(quote, excerpts) for quote in quotes]
-    if not any(found):
+    if not (found and found[0]):  # The first is the one that decides.
         raise _RefusedError("its quote is not in the source" if quotes else "it had no quote")
     evidence = list(dict.fromkeys(one for some in found for one in some))
     if question.type in ("yes_no", "choice"):
         choices = question.choices if question.type == "choice" else ("yes", "no")
         if (chosen := choice_in(said, choices)) is None:
             raise _RefusedError(f"it is not {IN_WORDS[question.type]}")
-        if not found[0]:  # No figure ties the answer to any of the others.
-            raise _RefusedError("its quote is not in the source")
         return Quoted(text=chosen, evidence=evidence)
     text = checks.quoted(evidence)
+    if _is_no_quote(quotes[0], said, found[0]):
+        raise _RefusedError("its quote is only the answer again")
     parts = items_in(said) if question.type == "list" else [said]
     worded = [copied(part, text) for part in parts]
     if not all(worded) and not all(found):
@@ -182,6 +208,14 @@ def _checked(
         raise _RefusedError("its figures are not in its quote")
     answer = "; ".join(own or part for own, part in zip(worded, parts, strict=True))
     return Quoted(text=checks.signed(answer, evidence), evidence=evidence)
+
+
+def _is_no_quote(quote: str, said: str, evidence: Sequence[Evidence]) -> bool:
+    """A bare name may stand anywhere, and in any sense, unless it is all of its line or cell."""
+    pieces = (piece for one in evidence for piece in re.split(r"[|\t\n:]", one.quote))
+    stands_alone = any(words(piece) == words(quote) for piece in pieces)
+    is_a_name = len(quote.split()) <= NAME_WORDS and not read_numbers(quote)
+    return is_a_name and words(quote) == words(said) and not stands_alone
 
 
 def _plain(question: Question, entry: Entry, answer: Quoted) -> str | None:

@@ -6,10 +6,11 @@ from decimal import Decimal
 
 from planlearn.core.evidence import Evidence
 from planlearn.core.sentences import readable
-from planlearn.core.typed import AnswerType, typed
-from planlearn.core.values import Quantity, find_dates, find_years, read_date, read_numbers
+from planlearn.core.typed import AnswerType, typed, values_in
+from planlearn.core.values import Quantity, find_years, read_date, read_numbers
 
 _BRACKETED = re.compile(r"\s*([$€£¥]?)\s*\(([$€£¥]?\d[\d.,' ]*%?)\)\s*")
+_SCALES = [10**power for power in range(3, 13)]
 _DIGITS = re.compile(r"\d+")
 
 
@@ -20,10 +21,12 @@ def quoted(evidence: Sequence[Evidence]) -> str:
 def has_its_figures(answer: str, evidence: Sequence[Evidence]) -> bool:
     """Whether each date and number of the answer is in the quotes."""
     text = " ".join([quoted(evidence), *(one.header for one in evidence)])
-    days = {read_date(span.of(text)) for span in find_dates(text)}
-    for span in reversed(find_dates(answer)):
-        if read_date(span.of(answer)) in days:
-            answer = answer[: span.start] + answer[span.end :]
+    days = {read_date(day) for day in values_in(text, "date")}
+    for day in values_in(answer, "date"):
+        if read_date(day) in days:
+            answer = answer.replace(day, "")
+        elif days and typed(day, "date"):
+            return False
     stated, figures = read_numbers(text), set(_DIGITS.findall(text))
     return all(
         any(_is_the_same(number, other) for other in stated)
@@ -37,33 +40,27 @@ def bears_out(plain: str, kind: AnswerType, answer: str, evidence: Sequence[Evid
     such as a month's name in any language, is the model's to say."""
     if (value := typed(plain, kind)) is None:
         return False
-    text = f"{answer} {quoted(evidence)}"
     if kind == "date":
-        year, month, day = map(int, str(value.value).split("-"))
-        written = typed(answer, kind)
-        figures = set(map(int, re.findall(r"\d{1,4}", text)))
-        is_whole = bool({year, year % 100} & figures) and (day in figures or month in figures)
-        return written == value if written else is_whole
-    (number,), stated = read_numbers(plain), read_numbers(answer)
+        year, _, day = map(int, str(value.value).split("-"))
+        figures = [int(figure) for figure in re.findall(r"\d{1,4}", answer)]
+        is_whole = len(figures) > 1 and day in figures and bool({year, year % 100} & set(figures))
+        return written == value if (written := typed(answer, kind)) else is_whole
+    numbers, stated = read_numbers(plain), read_numbers(answer)
     if not stated:  # "Yearly" has no figure to check.
-        return number.amount == 1 or has_its_figures(plain, evidence)
-    is_scaled = any(one.header for one in evidence)
+        return kind == "duration" or has_its_figures(plain, evidence)
     return any(
-        _is_the_same(number, other)
-        or ((is_scaled or other.is_ambiguous) and _digits(number.amount) == _digits(other.amount))
-        for other in stated
+        _is_the_same(one, other) or _is_scaled(one, other) for one in numbers for other in stated
     )
 
 
 def signed(answer: str, evidence: Sequence[Evidence]) -> str:
     """In a table, a figure that is alone in brackets is below zero."""
     said = [abs(number.amount) for number in read_numbers(answer)]
-    cells = (cell for one in evidence if one.header for cell in readable(one.quote).split("|"))
-    for found in filter(None, map(_BRACKETED.fullmatch, cells)):
-        if [number.amount for number in read_numbers(found[2])] == said and not find_years(
-            found[2]
-        ):
-            return f"-{found[1]}{found[2]}"
+    cells = [cell for one in evidence if one.header for cell in readable(one.quote).split("|")]
+    holding = [cell for cell in cells if [one.amount for one in read_numbers(cell)] == said]
+    bracketed = [found for found in map(_BRACKETED.fullmatch, holding) if found]
+    if bracketed and len(bracketed) == len(holding) and not find_years(bracketed[0][2]):
+        return f"-{bracketed[0][1]}{bracketed[0][2]}"
     return answer
 
 
@@ -77,5 +74,9 @@ def _is_a_part(number: Quantity, stated: Sequence[Quantity]) -> bool:
     return any(other.amount > 999 and str(number.amount) in str(other.amount) for other in stated)
 
 
-def _digits(amount: Decimal) -> tuple[int, ...]:
-    return amount.normalize().as_tuple().digits
+def _is_scaled(value: Quantity, stated: Quantity) -> bool:
+    """By a table's header, or by a word such as "Mio.", which is the model's to read."""
+    if not stated.amount or len({value.unit, stated.unit} - {""}) > 1:
+        return False
+    ratio = abs(value.amount / stated.amount)
+    return ratio in _SCALES or (stated.is_ambiguous and ratio == Decimal("0.001"))

@@ -11,12 +11,14 @@ from planlearn.core.reading import Coverage, Question
 from planlearn.core.source import Entry, Passage
 from planlearn.library.shelf import Shelf
 from planlearn.models.metered import MeteredModel
-from planlearn.reading.naming import OPENING_CHARS, named
+from planlearn.reading.naming import named
 
 HITS = 30
 MOST_DOCUMENTS = 8
 """More than this are a library to be searched, and not one subject's papers."""
-MOST_OWN_DOCUMENTS = 200
+MOST_OWN_DOCUMENTS = MOST_MENTIONS = 200
+FRONT_CHARS = 6000
+"""Room for a cover and a table of contents before a document says whom it is between."""
 
 
 @dataclass(frozen=True)
@@ -75,7 +77,8 @@ async def choose_documents(
 ) -> Subject:
     if own_sources:
         subject = await _all_of(shelf.of_sources(own_sources), MOST_OWN_DOCUMENTS)
-        subject = replace(subject, shelf=shelf, name="")
+        readable = {entry.first.source_id for entry in subject.own}  # A scan may have no text.
+        subject = replace(subject, shelf=shelf, is_complete=readable >= set(own_sources))
     elif name and shelf.scope.document_id is None:
         subject = await _by_name(shelf, name, query)
     else:
@@ -93,12 +96,9 @@ async def _all_of(shelf: Shelf, most: int) -> Subject:
 
 async def _by_name(shelf: Shelf, name: str, query: str) -> Subject:
     bare = without_qualifier(name)
-    hits = [
-        *await shelf.search(query, HITS, naming=bare),
-        *await shelf.search(name, HITS, naming=bare),
-        *await shelf.search(query, HITS),
-    ]
-    found = list({hit.passage.id: hit.passage for hit in hits}.values())
+    hits = [*await shelf.search(query, HITS, naming=bare), *await shelf.search(query, HITS)]
+    firsts = await shelf.first_mentions(bare, MOST_MENTIONS)
+    found = list({one.id: one for one in (*(hit.passage for hit in hits), *firsts)}.values())
     related = [passage for passage in found if closeness(name, passage)]
     related.sort(key=lambda passage: -closeness(name, passage))
     about_it = dict.fromkeys(one.document_id for one in related if _introduces(one, name))
@@ -108,7 +108,7 @@ async def _by_name(shelf: Shelf, name: str, query: str) -> Subject:
         shelf,
         name,
         own,
-        is_complete=0 < len(about_it) <= MOST_DOCUMENTS,
+        is_complete=0 < len(about_it) <= MOST_DOCUMENTS and len(firsts) < MOST_MENTIONS,
         mentions=[passage for passage in related if passage.document_id not in chosen],
         nearest=found,
     )
@@ -116,9 +116,9 @@ async def _by_name(shelf: Shelf, name: str, query: str) -> Subject:
 
 def _introduces(passage: Passage, name: str) -> bool:
     """Whether it shows its whole document to be about the name: by its title or path, or by
-    having the name in the opening, where a document says whom it is between."""
+    having the name near the front."""
     of_the_whole = replace(passage, heading="", header="")
-    if passage.start < OPENING_CHARS and name_terms(name) != name_terms(passage.heading):
+    if passage.start < FRONT_CHARS and name_terms(name) != name_terms(passage.heading):
         return closeness(name, of_the_whole) >= Closeness.MENTIONED
     return closeness(name, of_the_whole) >= Closeness.FILED_UNDER
 

@@ -1,8 +1,10 @@
 """Names a document by its kind, parties and date. A model reads its opening for that, once."""
 
+import asyncio
 from dataclasses import replace
 from datetime import date
 from pathlib import PurePath
+from weakref import WeakValueDictionary
 
 from pydantic import BaseModel
 
@@ -25,6 +27,8 @@ REPLY_TOKENS = 120
 
 _PAPERS = (".pdf", ".docx", ".docm", ".html", ".htm", ".txt")
 
+_naming = WeakValueDictionary[tuple[object, int], asyncio.Lock]()
+
 
 class Naming(BaseModel):
     kind: str
@@ -38,6 +42,13 @@ async def named(model: MeteredModel, shelf: Shelf, entry: Entry) -> Entry:
     is_a_paper = suffix in _PAPERS and (suffix == ".pdf" or entry.chars > SHORT_CHARS)
     if entry.is_named or not (entry.is_a_file and is_a_paper):
         return entry
+    async with _naming.setdefault((shelf.store, entry.id), asyncio.Lock()):
+        # Another step may have named it, or its file have gone, while this one waited.
+        now = next(iter(await shelf.entries([entry.id])), entry)
+        return now if now.is_named else await _name(model, shelf, now)
+
+
+async def _name(model: MeteredModel, shelf: Shelf, entry: Entry) -> Entry:
     chars = LONG_OPENING_CHARS if model.model.profile.reads_documents else OPENING_CHARS
     opening = one_line((await shelf.text(entry.first.version) or "")[:chars])
     try:

@@ -8,9 +8,10 @@ from itertools import pairwise
 from planlearn.core.evidence import Evidence
 from planlearn.core.sentences import Span, clauses
 from planlearn.core.source import Passage
+from planlearn.core.values import find_numbers, read_numbers
 
 LEAST_LETTERS = 12
-"""In each piece of a quote that leaves something out. Less could be found anywhere."""
+"""A shorter piece of a quote could be found anywhere, so it must be in the sentence of another."""
 PAGE_FURNITURE_CHARS = 400
 """What may stand between the two halves of a sentence that a page break cuts."""
 CLAUSE_CHARS = 700
@@ -52,16 +53,41 @@ def find(words: str, text: str, start: int = 0, end: int | None = None) -> Span 
     return Span(*found.span()) if found else None
 
 
+def located(words: str, text: str) -> Span | None:
+    """Where `text` has an answer. A figure is never cut: "30" is all of "30 days", and "$5" is not
+    in "$5 million"."""
+    figures = list(zip(find_numbers(text), read_numbers(text), strict=True))
+    said, start = {abs(number.amount) for number in read_numbers(words)}, 0
+    while span := find(words, text, start):
+        start = span.start + 1
+        cut = [
+            (figure, number)
+            for figure, number in figures
+            if figure.start < span.start < figure.end or figure.start < span.end < figure.end
+        ]
+        if all(abs(number.amount) in said for _, number in cut):
+            spans = [span, *(figure for figure, _ in cut), *_as_written(words, text, span)]
+            return _closed(Span(min(s.start for s in spans), max(s.end for s in spans)), text)
+    return None
+
+
 def copied(words: str, text: str) -> str | None:
-    """The words as `text` has them."""
-    if (words := words.strip()) and re.search(rf"(?<!\w){re.escape(words)}(?![\w]|[.,]\d)", text):
-        return words
-    if (span := find(words, text)) is None:
-        return None
-    found = span.of(text)
-    if found.count("(") > found.count(")") and text.startswith(")", span.end):
-        return f"{found})"
-    return f"({found}" if found.count(")") > found.count("(") else found
+    """An answer as `text` has it."""
+    return span.of(text) if (span := located(words, text)) else None
+
+
+def _as_written(words: str, text: str, span: Span) -> list[Span]:
+    """With the marks at its ends, such as those of "C++" or "Acme Inc.", if the text has them."""
+    start = text.find(
+        words := words.strip(), max(span.end - len(words), 0), span.start + len(words)
+    )
+    return [Span(start, start + len(words))] if start >= 0 else []
+
+
+def _closed(span: Span, text: str) -> Span:
+    unclosed = span.of(text).count("(") - span.of(text).count(")")
+    opens = unclosed < 0 and text.endswith("(", 0, span.start)
+    return Span(span.start - opens, span.end + (unclosed > 0 and text.startswith(")", span.end)))
 
 
 def evidence_for(quote: str, excerpts: Sequence[Excerpt]) -> list[Evidence]:
@@ -77,18 +103,20 @@ def _pieces_found(quote: str, excerpt: Excerpt) -> list[Span]:
     if span := find(quote, excerpt.passage.text):
         return [span]
     pieces = [piece for piece in _ELLIPSIS.split(quote) if _PIECE.search(piece)]
-    spans: list[Span] = []
-    for piece in pieces:
+    short = [piece for piece in pieces if len(_PIECE.findall(piece)) < LEAST_LETTERS]
+    text, spans = excerpt.passage.text, list[Span]()
+    for piece in (piece for piece in pieces if piece not in short):
         start = spans[-1].end if spans else 0
-        span = find(piece, excerpt.passage.text, start)
-        found = [span] if span else _across_a_page(piece, excerpt, start)
-        if not found or len(_PIECE.findall(piece)) < LEAST_LETTERS:
+        span = find(piece, text, start) or _across_a_page(piece, excerpt, start)
+        if span is None:
             return []
-        spans += found
-    return spans
+        spans.append(span)
+    around = [_sentence_of(span, excerpt) for span in spans]
+    is_all_there = all(any(find(piece, text, *span) for span in around) for piece in short)
+    return spans if is_all_there else []
 
 
-def _across_a_page(quote: str, excerpt: Excerpt, start: int) -> list[Span]:
+def _across_a_page(quote: str, excerpt: Excerpt, start: int) -> Span | None:
     """A model rightly leaves out the footer that stands in the middle of a sentence."""
     words, text = quote.split(), excerpt.passage.text
     low, high, head = 0, len(words), None
@@ -97,13 +125,13 @@ def _across_a_page(quote: str, excerpt: Excerpt, start: int) -> list[Span]:
         found = find(" ".join(words[:middle]), text, start)
         low, high, head = (middle, high, found) if found else (low, middle, head)
     if head is None:
-        return []
+        return None
     rest = " ".join(words[low:])
     tail = find(rest, text, head.end, head.end + PAGE_FURNITURE_CHARS + 2 * len(rest))
     if tail is None or tail.start - head.end > PAGE_FURNITURE_CHARS:
-        return []
+        return None
     is_cut = any(head.end <= page <= tail.start for page in excerpt.page_starts())
-    return [Span(head.start, tail.end)] if is_cut else []
+    return Span(head.start, tail.end) if is_cut else None
 
 
 def _sentence_of(span: Span, excerpt: Excerpt) -> Span:

@@ -1,12 +1,12 @@
 """Documents as wholes: what each is called, and how long it is."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from datetime import date
 
 import sqlalchemy as sa
 
-from planlearn.core.source import Entry, Scope
-from planlearn.store import passages
+from planlearn.core.source import Entry, Passage, Scope
+from planlearn.store import keywords, passages
 from planlearn.store.schema import documents, sources
 from planlearn.store.schema import passages as passage_table
 
@@ -14,6 +14,17 @@ from planlearn.store.schema import passages as passage_table
 def ids_within(db: sa.Connection, scope: Scope, limit: int) -> list[int]:
     within = sa.select(passage_table.c.document_id).where(passages.within(db, scope))
     return sorted(db.scalars(within.distinct().limit(limit)))
+
+
+def first_mentions(
+    db: sa.Connection, scope: Scope, words: Sequence[str], limit: int
+) -> list[Passage]:
+    """Of each document, the first passage that has all the words."""
+    if not words:
+        return []
+    first = sa.select(sa.func.min(passage_table.c.id)).where(passages.within(db, scope))
+    each = first.where(keywords.having(db, words)).group_by(passage_table.c.document_id)
+    return passages.with_ids(db, scope, db.scalars(each.limit(limit)))
 
 
 def entries(db: sa.Connection, scope: Scope, ids: Collection[int]) -> list[Entry]:

@@ -6,6 +6,7 @@ import json
 import secrets
 from collections.abc import Iterator
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 from typing import Any
 
 import sqlalchemy as sa
@@ -67,7 +68,9 @@ def _upgrade(db: sa.Connection, grid_id: str) -> None:
 def _place_hidden(cells: list[_Cell], asks: dict[str, Any]) -> None:
     """Its key is a digest of its column's first heading and its row's values."""
     is_a_folder, names = asks.get("folder") is not None, asks.pop("known_as", {})
-    shown = {(one.body["row"], one.body["column"]): one for one in cells if one.is_shown}
+    shown: dict[tuple[int | None, int], _Cell] = {
+        (one.body["row"], one.body["column"]): one for one in cells if one.is_shown
+    }
     by_task = {(one.body["row"] if is_a_folder else 0, one.asked): one for one in shown.values()}
     hidden = [cell for cell in cells if not cell.is_shown]
     headings = {*names.values(), *(one["heading"] for one in asks["questions"])}
@@ -83,10 +86,15 @@ def _place_hidden(cells: list[_Cell], asks: dict[str, Any]) -> None:
         if twin and twin.is_shown and not twin.body.get("confirmed"):
             _place(cell, asks, twin.body["row"], twin.body["column"])
             cell.is_shown, twin.is_shown = True, False
-        elif row is not None and (heir := shown.get((row, cell.body["column"]))):
+        elif (heir := shown.get((row, cell.body["column"]))) and _is_reworded(cell, heir):
             cell.body["column_id"] = heir.body["column_id"]
             said = cell.body.get("text") or "Not stated"
             heir.body["set_aside"] = f"“{said}” was confirmed for “{cell.body['task']}”"
+
+
+def _is_reworded(old: _Cell, new: _Cell) -> bool:
+    """Or else its column was removed, and another has moved into its place."""
+    return SequenceMatcher(a=old.asked.split(), b=new.asked.split()).ratio() >= 0.75
 
 
 def _keys(headings: set[str], rows: list[list[str]], whole: bool) -> Iterator[tuple[str, int]]:
