@@ -9,12 +9,13 @@ from planlearn import prompts
 from planlearn.core.typed import AnswerType
 from planlearn.models.metered import MeteredModel
 
-REPLY_TOKENS = 40
+REPLY_TOKENS = 80
 SURE_OF_STEPS = 0.7
 """A plan that was not needed costs more, and reads no better."""
 
 
 class ColumnType(BaseModel):
+    example: str = ""  # A small model tells the type of an answer better than that of a question.
     type: Literal["text", "yes_no", "number", "money", "date", "duration", "list"]
     work: Literal["read", "steps"]
 
