@@ -57,7 +57,7 @@ def test_its_odds_decide_a_yes_or_no_and_are_its_confidence(
     assert (cell.text, cell.confidence, len(cell.evidence)) == (text, confidence, bool(text))
 
 
-@pytest.mark.parametrize(("chance", "text"), [(0.95, "ninety (90) days"), (0.4, None)])
+@pytest.mark.parametrize(("chance", "text"), [(0.95, "ninety (90) days"), (0.3, None)])
 def test_a_figure_is_as_the_source_words_it_and_stands_only_if_affirmed(
     review, model, chance, text
 ):

@@ -12,8 +12,8 @@ from planlearn import prompts
 from planlearn.core.chat import Message
 from planlearn.core.reading import Question, Quoted, Reading
 from planlearn.core.sentences import Span, clauses, readable
-from planlearn.core.source import Passage
-from planlearn.core.text import one_line
+from planlearn.core.source import PAGE_CHARS, Passage
+from planlearn.core.text import one_line, words
 from planlearn.core.typed import AMOUNTS, choice_in, items_in, typed, values_in
 from planlearn.core.values import find_dates, find_years, periods_in, same_value
 from planlearn.models.metered import MeteredModel
@@ -34,6 +34,8 @@ SURE_OF_YES, SURE_OF_NO, SURE = 0.6, 0.92, 0.5
 SURE_OF_A_FIGURE = {"duration": 0.85, "date": 0.7, "money": 0.7, "number": 0.7}
 """The odds that an answer needs. A model says "no" of much that a text is silent on, and offers
 any figure of the right type, of which a document has most if they are lengths of time."""
+SURE_ON_ONE_PAGE = 0.35
+"""In place of those, for a document of one page, which has few look-alikes to be picked in error."""
 BEYOND_DOUBT = 0.99
 """Words that were copied with these odds are not asked about again."""
 WITHOUT_ODDS = 0.6
@@ -63,7 +65,7 @@ async def read(
     ranked, looks = await best_clauses(subject, question, query), list[_Look]()
     for clause in ranked:
         if len(looks) < READS and _is_worth_reading(clause, looks, subject):
-            looks.append(await _look(model, question, clause, _shown(clause.passage, subject)))
+            looks.append(await _look(model, question, clause, subject))
     shown = [look.clause.passage for look in looks]
     seen.update(passage.id for passage in shown)
     coverage = await subject.coverage(shown)
@@ -87,6 +89,8 @@ async def read(
 
 
 def _is_worth_reading(clause: Clause, looks: Sequence[_Look], subject: Subject) -> bool:
+    if any(words(look.clause.passage.text) == words(clause.passage.text) for look in looks):
+        return False
     # A "no" may be one clause's silence, and is outweighed by a "yes" in the next.
     settled = [look.clause for look in looks if look.answer and look.answer.text != "no"]
     keeps_up = looks and clause.score >= looks[0].clause.score - WORTH_A_LOOK
@@ -116,7 +120,9 @@ def _shown(passage: Passage, subject: Subject) -> str:
     return f"{caption}:{chr(10) if passage.header else ' '}{text}" if caption else text
 
 
-async def _look(model: MeteredModel, question: Question, clause: Clause, text: str) -> _Look:
+async def _look(model: MeteredModel, question: Question, clause: Clause, subject: Subject) -> _Look:
+    text = _shown(clause.passage, subject)
+
     def prompt(answer: str = "") -> list[Message]:
         return prompts.render("clause", question=question, text=text, answer=answer)
 
@@ -130,17 +136,20 @@ async def _look(model: MeteredModel, question: Question, clause: Clause, text: s
         with_odds=True,
         grammar=copying(readable(passage.text), several=is_a_list),
     )
-    words, chance = one_line(said.value.answer), 1 - said.odds.get(UNKNOWN, 0.0)
-    if words.lower() in (UNKNOWN, "") or chance < SURE:
+    phrase, chance = one_line(said.value.answer), 1 - said.odds.get(UNKNOWN, 0.0)
+    if phrase.lower() in (UNKNOWN, "") or chance < SURE:
         return _Look(clause, min(chance, SURE) if said.odds else 1 - WITHOUT_ODDS)
-    if (answer := _quoted(question, words, passage)) is None:
-        return _Look(clause, 0, refused=words)
+    if (answer := _quoted(question, phrase, passage)) is None:
+        return _Look(clause, 0, refused=phrase)
     if not said.odds:
         return _Look(clause, WITHOUT_ODDS, answer)
     if question.type in SURE_OF_A_FIGURE or chance < BEYOND_DOUBT:
         chance = await _chance_of_yes(model, prompt(answer.text))
-    is_borne_out = chance >= SURE_OF_A_FIGURE.get(question.type, SURE)
-    return _Look(clause, chance, answer if is_borne_out else None)
+    is_one_page = any(
+        one.id == passage.document_id and one.chars < PAGE_CHARS for one in subject.own
+    )
+    needed = SURE_ON_ONE_PAGE if is_one_page else SURE_OF_A_FIGURE.get(question.type, SURE)
+    return _Look(clause, chance, answer if chance >= needed else None)
 
 
 async def _choose(
@@ -171,10 +180,10 @@ def _shape(*choices: str) -> Any:
     return create_model("Reading", answer=(kind, ...))
 
 
-def _quoted(question: Question, words: str, passage: Passage) -> Quoted | None:
+def _quoted(question: Question, phrase: str, passage: Passage) -> Quoted | None:
     """The answer as the source has it, with the sentence of each of its parts."""
     spans, found = clauses(passage.text), dict[str, Span]()
-    for part in items_in(words) if question.type == "list" else [words]:
+    for part in items_in(phrase) if question.type == "list" else [phrase]:
         for span in [*spans, Span(0, len(passage.text))]:
             if own := _as_worded(part, readable(span.of(passage.text)), question):
                 found[own] = span
@@ -185,13 +194,13 @@ def _quoted(question: Question, words: str, passage: Passage) -> Quoted | None:
     return Quoted(text=checks.signed("; ".join(found), evidence), evidence=evidence)
 
 
-def _as_worded(words: str, sentence: str, question: Question) -> str | None:
+def _as_worded(phrase: str, sentence: str, question: Question) -> str | None:
     """A server that takes no grammar may write "90 days" for "ninety (90) days"."""
-    if span := located(words.rstrip(".,;:") or words, sentence):
+    if span := located(phrase.rstrip(".,;:") or phrase, sentence):
         dates = find_dates(sentence) if question.type == "date" else []
         whole = (day for day in dates if day.start <= span.start and span.end <= day.end)
         return next(whole, span).of(sentence)
-    wanted, stated = typed(words, question.type), values_in(sentence, question.type)
+    wanted, stated = typed(phrase, question.type), values_in(sentence, question.type)
     return next(
         (value for value in stated if wanted and typed(value, question.type) == wanted), None
     )

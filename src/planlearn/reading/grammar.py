@@ -24,9 +24,15 @@ def copying(text: str, *, several: bool = False) -> Grammar:
     return _answer(
         f"{_literal(UNKNOWN)} | {answer}",
         f"run ::= {runs or _literal(UNKNOWN)}",
-        *(f"w{n} ::= ({_literal(word)} w{n + 1})?" for n, word in enumerate(words) if n),
+        *(_going_on(n, word) for n, word in enumerate(words) if n),
         f'w{len(words)} ::= ""',
     )
+
+
+def _going_on(place: int, word: str) -> str:
+    """A run may end before any word, and ends with a table's cell."""
+    rest = '""' if word.strip() == "|" else f"({_literal(word)} w{place + 1})?"
+    return f"w{place} ::= {rest}"
 
 
 def _answer(alternatives: str, *rules: str) -> Grammar:
