@@ -25,8 +25,8 @@ from planlearn.reading.ranking import Clause, best_clauses
 
 READS = 3
 WORTH_A_LOOK, ON_THE_POINT = 0.11, 0.45
-"""After the first clause, one is read if it scores within so much of the first, and is so like the
-question or is of a subject that was named."""
+"""After the first clause, one is read if it scores within so much of the first and is so like the
+question. Of a subject that was named, it need only be within twice that."""
 RIVAL, RIVAL_ELSEWHERE = 0.02, 0.2
 """Even after an answer, one is read if it scores within this of that answer's: in the same
 document, and in another of the subject's, or twice that in a newer one."""
@@ -35,7 +35,7 @@ SURE_OF_A_FIGURE = {"duration": 0.85, "date": 0.7, "money": 0.7, "number": 0.7}
 """The odds that an answer needs. A model says "no" of much that a text is silent on, and offers
 any figure of the right type, of which a document has most if they are lengths of time."""
 SURE_ON_ONE_PAGE = 0.35
-"""In place of those, for a document of one page, which has few look-alikes to be picked in error."""
+"""In place of those, for a document of one page, which has few look-alikes."""
 BEYOND_DOUBT = 0.99
 """Words that were copied with these odds are not asked about again."""
 WITHOUT_ODDS = 0.6
@@ -93,9 +93,7 @@ def _is_worth_reading(clause: Clause, looks: Sequence[_Look], subject: Subject) 
         return False
     # A "no" may be one clause's silence, and is outweighed by a "yes" in the next.
     settled = [look.clause for look in looks if look.answer and look.answer.text != "no"]
-    keeps_up = looks and clause.score >= looks[0].clause.score - WORTH_A_LOOK
-    is_on_the_point = subject.name or clause.likeness >= ON_THE_POINT
-    if not looks or (not settled and keeps_up and is_on_the_point):
+    if not looks or (not settled and _keeps_up(clause, looks[0].clause, subject)):
         return True
     answered, document = [look for look in looks if look.answer], clause.passage.document_id
     if not answered:  # What is short is read to its end, so that "not stated" can be said of it.
@@ -105,6 +103,13 @@ def _is_worth_reading(clause: Clause, looks: Sequence[_Look], subject: Subject) 
         is_newer = _written(clause.passage) > _written(answered[0].clause.passage)
         return _is_own(clause, subject) and behind <= RIVAL_ELSEWHERE * (1 + is_newer)
     return behind <= RIVAL and answered[0].answer is not None and answered[0].answer.text != "yes"
+
+
+def _keeps_up(clause: Clause, first: Clause, subject: Subject) -> bool:
+    behind = first.score - clause.score
+    if subject.name:
+        return behind <= 2 * WORTH_A_LOOK
+    return behind <= WORTH_A_LOOK and clause.likeness >= ON_THE_POINT
 
 
 def _is_own(clause: Clause, subject: Subject) -> bool:

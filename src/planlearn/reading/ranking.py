@@ -56,7 +56,7 @@ async def best_clauses(subject: Subject, question: Question, query: str) -> list
     ranked, taken = [], set[int]()
     for index in sorted(range(len(spans)), key=lambda index: -scores[index]):
         if index not in taken:
-            shown = _with_neighbours(index, spans, taken, backwards=question.type != "yes_no")
+            shown = _shown_with(index, spans, taken, subject, question)
             taken.update(shown)
             whole = Span(spans[shown[0]][1].start, spans[shown[-1]][1].end)
             ranked.append(Clause(spans[index][0].narrowed(whole), likeness[index], scores[index]))
@@ -115,6 +115,23 @@ def _bonus(subject: Subject, question: Question, passage: Passage, span: Span) -
 
 def _is_only_a_heading(text: str) -> bool:
     return all(is_a_fragment(span.of(text)) for span in sentences(text))
+
+
+def _shown_with(
+    index: int,
+    spans: Sequence[tuple[Passage, Span]],
+    taken: set[int],
+    subject: Subject,
+    question: Question,
+) -> Sequence[int]:
+    """All that is shown is the quote of a yes or no, so that gets the least. A passage that is
+    headed by the very name is all about it, and is shown whole."""
+    passage = spans[index][0]
+    if question.type == "yes_no":
+        return _with_neighbours(index, spans, taken, backwards=False)
+    if subject.name and closeness(subject.name, passage) >= Closeness.NAMED:
+        return [place for place, (other, _) in enumerate(spans) if other is passage]
+    return _with_neighbours(index, spans, taken, backwards=True)
 
 
 def _with_neighbours(

@@ -33,8 +33,8 @@ _ABOUT_MANY = re.compile(
     r"|.*\b(?:each|every) (?-i:[a-z])",
     re.IGNORECASE,
 )
-_PAPERS = re.compile(r"['’]s (?:[A-Z]+ )?(?:guide(?:line)?s?|docs|documentation|handbook|manual)$")
-"""Where a fact is to be found, which its passage need not say of itself."""
+_OWNED = re.compile(r"['’]s(?: [A-Z]+)?(?: [a-z][\w-]*)+$")
+"""What follows a name in "Corvo's handbook", which a model may take for a part of it."""
 
 
 class Angles(BaseModel):
@@ -109,7 +109,7 @@ def _kind(outline: Outline, task: str) -> str:
 
 
 def _fact(outline: Outline, task: str, name: str) -> Plan:
-    steps, expects, name = Steps(), english.expected_type(task), _PAPERS.sub("", name)
+    steps, expects, name = Steps(), english.expected_type(task), _OWNED.sub("", name)
     if name.islower() and re.search(rf"\b(?:which|what) {re.escape(name)}\b", task, re.IGNORECASE):
         name = ""  # In "which supplier", it is the kind of answer, and not the subject.
     # A title can have "That" in it, and a model can take a whole description for a name.
