@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
-from functools import cache
+from functools import cache, partial
 from typing import Any, Literal
 
 from pydantic import BaseModel, create_model
@@ -15,7 +15,7 @@ from planlearn.core.sentences import Span, clauses, readable
 from planlearn.core.source import PAGE_CHARS, Passage
 from planlearn.core.text import one_line, words
 from planlearn.core.typed import AMOUNTS, choice_in, items_in, typed, values_in
-from planlearn.core.values import find_dates, find_years, periods_in, same_value
+from planlearn.core.values import find_dates, find_years, periods_in, read_numbers, same_value
 from planlearn.models.metered import MeteredModel
 from planlearn.reading import blanks, checks
 from planlearn.reading.documents import Subject
@@ -134,13 +134,13 @@ async def _look(model: MeteredModel, question: Question, clause: Clause, subject
     if question.type in ("yes_no", "choice"):
         return await _choose(model, question, clause, prompt())
     passage, is_a_list = clause.passage, question.type == "list"
-    said = await model.ask(
-        prompt(),
-        _shape(),
-        LIST_TOKENS if is_a_list else REPLY_TOKENS,
-        with_odds=True,
-        grammar=copying(readable(passage.text), several=is_a_list),
-    )
+    source, most = readable(passage.text), LIST_TOKENS if is_a_list else REPLY_TOKENS
+    ask = partial(model.ask, prompt(), _shape(), most, with_odds=True)
+    said = await ask(grammar=copying(source, several=is_a_list))
+    sums = _sums_in(source) if question.type == "money" and said.value.answer != UNKNOWN else []
+    if sums and not _sums_in(said.value.answer):
+        # It began on words of its own, and the grammar led it astray.
+        said = await ask(grammar=one_of(*sums, UNKNOWN))
     phrase, chance = one_line(said.value.answer), 1 - said.odds.get(UNKNOWN, 0.0)
     if phrase.lower() in (UNKNOWN, "") or chance < SURE:
         return _Look(clause, min(chance, SURE) if said.odds else 1 - WITHOUT_ODDS)
@@ -155,6 +155,10 @@ async def _look(model: MeteredModel, question: Question, clause: Clause, subject
     )
     needed = SURE_ON_ONE_PAGE if is_one_page else SURE_OF_A_FIGURE.get(question.type, SURE)
     return _Look(clause, chance, answer if chance >= needed else None)
+
+
+def _sums_in(text: str) -> list[str]:
+    return [one for one in values_in(text, "money") if read_numbers(one)[0].is_money]
 
 
 async def _choose(
