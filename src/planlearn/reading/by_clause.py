@@ -126,10 +126,12 @@ def _shown(passage: Passage, subject: Subject) -> str:
 
 
 async def _look(model: MeteredModel, question: Question, clause: Clause, subject: Subject) -> _Look:
-    text = _shown(clause.passage, subject)
+    # Held to what is explicit, a model will not say that a Swiss painter is from Switzerland.
+    text, is_its_own = _shown(clause.passage, subject), subject.heads(clause.passage)
 
     def prompt(answer: str = "") -> list[Message]:
-        return prompts.render("clause", question=question, text=text, answer=answer)
+        asked = {"question": question, "text": text, "answer": answer}
+        return prompts.render("clause", is_its_own=is_its_own, **asked)
 
     if question.type in ("yes_no", "choice"):
         return await _choose(model, question, clause, prompt())

@@ -39,6 +39,10 @@ class Subject:
     def is_unknown(self) -> bool:
         return bool(self.name) and not (self.own or self.mentions)
 
+    def heads(self, passage: Passage) -> bool:
+        """Whether the passage's title or heading is its very name."""
+        return bool(self.name) and closeness(self.name, passage) >= Closeness.NAMED
+
     async def has_more(self) -> bool:
         """Whether there is anything to read beside its own documents."""
         return await self.shelf.has_other_sources({entry.first.source_id for entry in self.own})

@@ -129,7 +129,7 @@ def _shown_with(
     passage = spans[index][0]
     if question.type == "yes_no":
         return _with_neighbours(index, spans, taken, backwards=False)
-    if subject.name and closeness(subject.name, passage) >= Closeness.NAMED:
+    if subject.heads(passage):
         return [place for place, (other, _) in enumerate(spans) if other is passage]
     return _with_neighbours(index, spans, taken, backwards=True)
 
