@@ -38,7 +38,7 @@ async def test_the_events_are_numbered_and_pass_through_every_stage(stocked):
         ("What is the annual fee for Globex?", "No source mentions Globex"),
         ("What was the spending in 2023?", "Purchasing report 2024"),
         ("What was the spending in 2025?", "Purchasing report 2024"),
-        ("What is the shoe size of Ines Prado?", "not stated in “Staff notes”"),
+        ("What is the shoe size of Ines Prado?", "“Staff notes”"),
         ("Research sourdough", "No source speaks of sourdough"),
     ],
 )

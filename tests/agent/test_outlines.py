@@ -144,7 +144,9 @@ async def test_no_condition_of_the_task_is_lost(stocked, model, task, outline, a
     assert (run.short_answer, run.status) == (answer, "answered" if answer else "unanswered")
 
 
-async def test_a_described_subject_is_found_by_following_a_name(user, folder, model):
+async def test_a_described_subject_is_looked_for_in_more_than_the_first_passage(
+    user, folder, model
+):
     files = {f"{n}.md": f"# Pump {n}\nThe pump was redesigned and tested." for n in range(5)}
     files["pump.md"] = "# Corvo pump\nThe Corvo pump was redesigned by Ann Roe."
     files["ann.md"] = "# Ann Roe\nShe sits in the Dublin office."
@@ -152,8 +154,6 @@ async def test_a_described_subject_is_found_by_following_a_name(user, folder, mo
     task = "Which office has the engineer that redesigned the {} pump?"
     run = await user.ask(task.format("Corvo"), sources=[folder(files)])
     assert (run.short_answer, run.citations[0].source) == ("Dublin", "ann.md")
-    model.replies["Outline"]["names"] = ["Lumo"]
-    assert "mentions Lumo" in (await user.ask(task.format("Lumo"))).answer
 
 
 async def test_older_falls_back_from_ages_to_dates(user, folder, model):

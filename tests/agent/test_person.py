@@ -106,6 +106,7 @@ async def test_a_rejected_plan_runs_nothing_and_waiting_costs_no_time(restart, m
 
 async def test_each_plan_of_a_search_is_reviewed_and_a_no_keeps_what_was_found(restart, model):
     user = await restart()
+    model.replies["Reworded"] = lambda call: {"question": f"Say again: {call.prompt}"}
     run = await user.ask(FEE.format("Corvo"), review=True, strategy="candidates")
     run = await replied(user, run, decision="approve")
     assert (run.waiting_for.number, run.plan.steps[0].status) == (2, "pending")

@@ -15,8 +15,9 @@ from planlearn.models import convert, embedded
 from planlearn.models.chat import absorb
 from planlearn.models.embedded import start_server
 from planlearn.models.hub import Hub
-from planlearn.models.replies import strict_schema
+from planlearn.models.replies import read_json, strict_schema
 from planlearn.reading.by_clause import Affirmed
+from planlearn.reading.grammar import copying
 
 TINY = "HuggingFaceTB/SmolLM2-135M-Instruct"
 TASK = "What is the annual fee for Brightwater Cloud?"
@@ -47,6 +48,18 @@ async def test_the_http_path_works_against_a_real_llama_server(gguf, stocked, op
     assert not run.usage.estimated
     refused = await open_user(openai_base_url=url, openai_api_key="wrong").ask(TASK)
     assert "did not accept the API key" in refused.error
+
+
+@pytest.mark.parametrize("several", [False, True])
+async def test_under_a_grammar_it_can_only_copy(gguf, open_user, several):
+    text = 'The "fee" is €1,200.50 \\ year | 年费很高'
+    reader = (await open_user(model=str(gguf)).app.models()).reader
+    await reader.load(silent)
+    asked = replace(
+        request("Name a planet."), max_tokens=60, grammar=copying(text, several=several)
+    )
+    said = read_json((await reader.complete(asked, None)).text)["answer"]
+    assert said == "unknown" or all(part.strip(" ;") in text for part in said.split("; "))
 
 
 def test_the_librarys_own_port_is_closed_to_others(gguf):

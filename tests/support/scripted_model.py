@@ -69,6 +69,8 @@ def outline(call):
 
 
 def _read(text, question):
+    if any(year not in text for year in re.findall(r"\b20\d\d\b", question)):
+        return "unknown"
     if "renew" in question:
         return "no" if "not renew" in text else "yes" if "renews" in text else "unknown"
     values = [value for fact in FACTS if fact in question and fact in text for value in FACTS[fact]]

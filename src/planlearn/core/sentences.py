@@ -130,6 +130,6 @@ def is_a_fragment(sentence: str) -> bool:
         [one for one in words if one.islower()],
     )
     is_a_title = len(small) < len(capitals) and all(len(word) <= 4 for word in small)
-    is_a_row = any(mark in sentence.rstrip(":") for mark in ":|\t")
+    is_a_row = any(mark in with_bars(sentence).rstrip(":") for mark in ":|")
     has_no_words = not any(map(str.isalpha, sentence))
     return len(sentence) < FRAGMENT_CHARS and (is_a_title or has_no_words) and not is_a_row

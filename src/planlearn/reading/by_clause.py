@@ -29,13 +29,14 @@ WORTH_A_LOOK, ON_THE_POINT = 0.11, 0.45
 question. Of a subject that was named, it need only be within twice that."""
 RIVAL, RIVAL_ELSEWHERE = 0.02, 0.2
 """Even after an answer, one is read if it scores within this of that answer's: in the same
-document, and in another of the subject's, or twice that in a newer one."""
+document, and in another of the subject's. So is the best of a newer one."""
 SURE_OF_YES, SURE_OF_NO, SURE = 0.6, 0.92, 0.5
 SURE_OF_A_FIGURE = {"duration": 0.85, "date": 0.7, "money": 0.7, "number": 0.7}
 """The odds that an answer needs. A model says "no" of much that a text is silent on, and offers
 any figure of the right type, of which a document has most if they are lengths of time."""
 SURE_ON_ONE_PAGE = 0.35
-"""In place of those, for a document of one page, which has few look-alikes."""
+"""In place of those, for a document of one page, which has few look-alikes. Not so if
+it does not show the year that is asked about."""
 BEYOND_DOUBT = 0.99
 """Words that were copied with these odds are not asked about again."""
 WITHOUT_ODDS = 0.6
@@ -101,7 +102,8 @@ def _is_worth_reading(clause: Clause, looks: Sequence[_Look], subject: Subject) 
     behind = answered[0].clause.score - clause.score
     if all(look.clause.passage.document_id != document for look in looks):
         is_newer = _written(clause.passage) > _written(answered[0].clause.passage)
-        return _is_own(clause, subject) and behind <= RIVAL_ELSEWHERE * (1 + is_newer)
+        may_overrule = is_newer and clause.likeness >= ON_THE_POINT / 2
+        return _is_own(clause, subject) and (may_overrule or behind <= RIVAL_ELSEWHERE)
     return behind <= RIVAL and answered[0].answer is not None and answered[0].answer.text != "yes"
 
 
@@ -155,7 +157,12 @@ async def _look(model: MeteredModel, question: Question, clause: Clause, subject
     is_one_page = any(
         one.id == passage.document_id and one.chars < PAGE_CHARS for one in subject.own
     )
-    needed = SURE_ON_ONE_PAGE if is_one_page else SURE_OF_A_FIGURE.get(question.type, SURE)
+    shows_the_year = set(periods_in(question.text)) <= find_years(f"{text} {subject.name}")
+    needed = (
+        SURE_ON_ONE_PAGE
+        if is_one_page and shows_the_year
+        else SURE_OF_A_FIGURE.get(question.type, SURE)
+    )
     return _Look(clause, chance, answer if chance >= needed else None)
 
 
@@ -208,9 +215,13 @@ def _quoted(question: Question, phrase: str, passage: Passage) -> Quoted | None:
 def _as_worded(phrase: str, sentence: str, question: Question) -> str | None:
     """A server that takes no grammar may write "90 days" for "ninety (90) days"."""
     if span := located(phrase.rstrip(".,;:") or phrase, sentence):
-        dates = find_dates(sentence) if question.type == "date" else []
-        whole = (day for day in dates if day.start <= span.start and span.end <= day.end)
-        return next(whole, span).of(sentence)
+        whole = (
+            day for day in find_dates(sentence) if day.start <= span.start < span.end <= day.end
+        )
+        day = next(whole, span).of(sentence)
+        if question.type in AMOUNTS and values_in(day, "date"):
+            return None  # A part of a date is no amount.
+        return day if question.type == "date" else span.of(sentence)
     wanted, stated = typed(phrase, question.type), values_in(sentence, question.type)
     return next(
         (value for value in stated if wanted and typed(value, question.type) == wanted), None

@@ -45,9 +45,10 @@ class Lookup(Tool):
         if reading.answer:
             return _outcome(question, reading, reading.answer)
         # Other words can find other passages, but a small model only says the question again.
-        may_be_elsewhere = reading.missing == "not_found" and context.profile.reasons
-        is_plain = cell and cell.is_plain
-        return Miss(reading.note, "search again" if may_be_elsewhere and not is_plain else "stop")
+        on_the_web = bool(context.shelf.scope.cached) and reading.missing == "absent"
+        in_the_library = reading.missing == "not_found" and not (cell and cell.is_plain)
+        may_be_elsewhere = context.profile.reasons and (on_the_web or in_the_library)
+        return Miss(reading.note, "search again" if may_be_elsewhere else "stop")
 
     @property
     def _type(self) -> AnswerType:

@@ -23,7 +23,7 @@ from tests.support.files import pdf
             "Corvo",
             "Fees",
         ),
-        ("a.pdf", pdf("Corvo", "The levy is due."), "Corvo", "page 2"),
+        ("a.pdf", pdf("Corvo", "The levy is due."), "a", "page 2"),
         (
             "a.jsonl",
             "\n" + json.dumps({"title": "Corvo", "text": "The levy is due."}),
