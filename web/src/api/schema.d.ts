@@ -894,6 +894,38 @@ export interface components {
              */
             skipped: components["schemas"]["Skipped"][];
         };
+        /**
+         * Assignment
+         * @description What a grid asks of a cell's run.
+         */
+        Assignment: {
+            question: components["schemas"]["Question"];
+            /**
+             * Is Plain
+             * @description It is one lookup, and needs no planner.
+             */
+            is_plain: boolean;
+            /**
+             * About
+             * @description The name by which its documents are chosen.
+             * @default
+             */
+            about: string;
+            /**
+             * Own Sources
+             * @description Or those of a folder's row.
+             * @default []
+             */
+            own_sources: string[];
+            /**
+             * Beside
+             * @description Of its row, to be read along with it.
+             * @default []
+             */
+            beside: components["schemas"]["Question"][];
+            /** @description Another cell's run has read it. */
+            given: components["schemas"]["Reading"] | null;
+        };
         /** Body_import_memories */
         Body_import_memories: {
             /**
@@ -1063,6 +1095,16 @@ export interface components {
              * @description The position of its question.
              */
             column: number;
+            /**
+             * Row Id
+             * @default
+             */
+            row_id: string;
+            /**
+             * Column Id
+             * @default
+             */
+            column_id: string;
             /** Task */
             task: string;
             /**
@@ -1077,10 +1119,34 @@ export interface components {
              */
             text: string | null;
             /**
+             * Plain
+             * @description The same, as nothing but its value.
+             */
+            plain: string | null;
+            /** Column Type */
+            column_type: ("text" | "yes_no" | "number" | "money" | "date" | "duration" | "choice" | "list") | null;
+            /**
+             * Missing
+             * @description Why it is `unanswered`.
+             */
+            missing: ("absent" | "not_found" | "unverified") | null;
+            /**
+             * Reason
+             * @description The model's, where it gave one.
+             * @default
+             */
+            reason: string;
+            /**
              * Evidence
              * @default []
              */
             evidence: components["schemas"]["Quote"][];
+            read: components["schemas"]["Coverage"] | null;
+            /**
+             * Confidence
+             * @description From 0 to 1. Check the low first.
+             */
+            confidence: number | null;
             /**
              * Note
              * @description What was looked for, that sources disagree, or why it failed.
@@ -1100,6 +1166,11 @@ export interface components {
              */
             outdated: boolean;
             /**
+             * Set Aside
+             * @description What a person confirmed here, when the question was another.
+             */
+            set_aside: string | null;
+            /**
              * Previous
              * @description What it showed before it changed.
              */
@@ -1108,16 +1179,21 @@ export interface components {
             run_id: string | null;
             /**
              * Value
-             * @description A number, true or false, a date as YYYY-MM-DD, or else the text.
+             * @description A number, true or false, a date as YYYY-MM-DD, a list or the text, as its column is.
              */
-            readonly value: boolean | number | string | null;
+            readonly value: boolean | number | string | string[] | null;
             /** Type */
-            readonly type: ("number" | "date" | "yes_no" | "text") | null;
+            readonly type: ("number" | "date" | "yes_no" | "text" | "list") | null;
             /**
              * Unit
              * @description Of a number: a currency code, "%", a unit of time, or empty.
              */
             readonly unit: string;
+            /**
+             * Why No Value
+             * @description For an answer that is not of its column's type.
+             */
+            readonly why_no_value: string;
         };
         /** Citation */
         Citation: {
@@ -1222,7 +1298,7 @@ export interface components {
         };
         /**
          * Correction
-         * @description How a person answered a task like this one, where a run had it wrong.
+         * @description How a person answered a question like this one, where a run had it wrong.
          */
         Correction: {
             /** Task */
@@ -1240,6 +1316,16 @@ export interface components {
             quote: string;
             /** Note */
             note: string | null;
+        };
+        /**
+         * Coverage
+         * @description How much of some documents a model was shown. A page counts if any of it was.
+         */
+        Coverage: {
+            /** Pages */
+            pages: number;
+            /** Of */
+            of: number;
         };
         /** Curve */
         Curve: {
@@ -1554,7 +1640,7 @@ export interface components {
             name?: string | null;
             /**
              * Questions
-             * @description Each is `Question` or `Heading | Question`, and names {columns}.
+             * @description Each is `Question` or `Heading | Question`, and names {columns}; or `type: …`, `choices: …; …` or `guideline: …`, for the question before it.
              */
             questions?: string[] | null;
             /** Columns */
@@ -1654,13 +1740,27 @@ export interface components {
              */
             rows: string[][] | null;
             /**
+             * Row Ids
+             * @description Sent along with the rows.
+             */
+            row_ids: string[] | null;
+            /**
              * Cells
              * @description Row by row.
              */
             cells: components["schemas"]["Cell"][];
         };
-        /** GridQuestion */
+        /**
+         * GridQuestion
+         * @description A column of answers.
+         */
         GridQuestion: {
+            /**
+             * Id
+             * @description It stays through a move, a new heading or an edit.
+             * @default
+             */
+            id: string;
             /** Heading */
             heading: string;
             /**
@@ -1668,6 +1768,33 @@ export interface components {
              * @description It names the rows' columns in braces.
              */
             text: string;
+            /**
+             * Type
+             * @description Null until it has been inferred.
+             */
+            type: ("text" | "yes_no" | "number" | "money" | "date" | "duration" | "choice" | "list") | null;
+            /**
+             * Type Is Set
+             * @description By a person, and not inferred.
+             * @default false
+             */
+            type_is_set: boolean;
+            /**
+             * Choices
+             * @default []
+             */
+            choices: string[];
+            /**
+             * Guideline
+             * @description What counts as an answer.
+             * @default
+             */
+            guideline: string;
+            /**
+             * Is Plain
+             * @description One lookup answers it, with no plan.
+             */
+            is_plain: boolean | null;
         };
         /** Imported */
         Imported: {
@@ -1880,7 +2007,6 @@ export interface components {
              */
             agent: string | null;
             pattern: components["schemas"]["Pattern"] | null;
-            shortcut: components["schemas"]["Shortcut"] | null;
             /**
              * Strength
              * @description Halves for every 180 days without use.
@@ -1921,7 +2047,7 @@ export interface components {
             name?: string | null;
             /**
              * Questions
-             * @description Each is `Question` or `Heading | Question`, and names {columns}.
+             * @description Each is `Question` or `Heading | Question`, and names {columns}; or `type: …`, `choices: …; …` or `guideline: …`, for the question before it.
              */
             questions: string[];
             /** Columns */
@@ -2019,6 +2145,12 @@ export interface components {
              * @default []
              */
             items: string[];
+            /**
+             * Amount
+             * @description The result as a plain amount, where that differs. Null: it is none.
+             * @default
+             */
+            amount: string | null;
             /**
              * Findings
              * @description Quotes, or what code read in them.
@@ -2283,6 +2415,39 @@ export interface components {
              */
             parameters: string[];
         };
+        /** Question */
+        Question: {
+            /** Text */
+            text: string;
+            /**
+             * Type
+             * @default text
+             * @enum {string}
+             */
+            type: "text" | "yes_no" | "number" | "money" | "date" | "duration" | "choice" | "list";
+            /**
+             * Choices
+             * @default []
+             */
+            choices: string[];
+            /**
+             * Heading
+             * @description A name for what it asks, which helps to find it.
+             * @default
+             */
+            heading: string;
+            /**
+             * Guideline
+             * @description What counts as an answer.
+             * @default
+             */
+            guideline: string;
+            /**
+             * Corrections
+             * @default []
+             */
+            corrections: components["schemas"]["Correction"][];
+        };
         /**
          * QuestionRequest
          * @description The task lacks something that it cannot do without.
@@ -2310,6 +2475,12 @@ export interface components {
             /** Source */
             source: string;
             /**
+             * Title
+             * @description What the document is.
+             * @default
+             */
+            title: string;
+            /**
              * Locator
              * @description The page, section or line.
              */
@@ -2332,10 +2503,51 @@ export interface components {
             /** More After */
             more_after: boolean;
         };
+        /** Quoted */
+        Quoted: {
+            /**
+             * Text
+             * @description As the source words it.
+             */
+            text: string;
+            /** Evidence */
+            evidence: components["schemas"]["Evidence"][];
+        };
         /** RateLimited */
         RateLimited: {
             /** Error */
             error: string;
+        };
+        /** Reading */
+        Reading: {
+            answer: components["schemas"]["Quoted"] | null;
+            /**
+             * Plain
+             * @description The answer as nothing but a value of its type, if it is one.
+             */
+            plain: string | null;
+            /**
+             * Others
+             * @description What other clauses say instead.
+             * @default []
+             */
+            others: components["schemas"]["Quoted"][];
+            /** Missing */
+            missing: ("absent" | "not_found" | "unverified") | null;
+            /**
+             * Reason
+             * @default
+             */
+            reason: string;
+            /**
+             * Note
+             * @description What code has to say of it.
+             * @default
+             */
+            note: string;
+            read: components["schemas"]["Coverage"];
+            /** Confidence */
+            confidence: number;
         };
         /** Reply */
         Reply: {
@@ -2578,12 +2790,8 @@ export interface components {
              * @default false
              */
             review: boolean;
-            /**
-             * Corrections
-             * @description From its column of a grid.
-             * @default []
-             */
-            corrections: components["schemas"]["Correction"][];
+            /** @description Set for a cell of a grid. */
+            cell: components["schemas"]["Assignment"] | null;
             /**
              * Served
              * @description A server began it, and resumes it.
@@ -2662,19 +2870,6 @@ export interface components {
              * @description Null: all.
              */
             keep_runs_days?: number | null;
-        };
-        /**
-         * Shortcut
-         * @description Where the answer to one of a plan's questions stands, so that code can read it.
-         */
-        Shortcut: {
-            /** Question */
-            question: string;
-            /**
-             * Frames
-             * @description Digests of the wording around it, and no source's text.
-             */
-            frames: string[];
         };
         /** Skipped */
         Skipped: {
@@ -2796,10 +2991,11 @@ export interface components {
              */
             attempts: number;
             /**
-             * Shortcut
-             * @description The lesson by which code read it.
+             * Readings
+             * @description A lookup's own, and then those of the questions asked beside it.
+             * @default []
              */
-            shortcut: string | null;
+            readings: components["schemas"]["Reading"][];
             /**
              * Confidence
              * @description The critic's, if it was asked.
@@ -4721,10 +4917,10 @@ export interface operations {
             };
             path: {
                 grid_id: string;
-                /** @description From 0. */
-                row: number;
-                /** @description From 0. */
-                column: number;
+                /** @description A cell's `row_id` or `column_id`, or else a position from 0. */
+                row: string;
+                /** @description A cell's `row_id` or `column_id`, or else a position from 0. */
+                column: string;
             };
             cookie?: never;
         };
@@ -4808,10 +5004,10 @@ export interface operations {
             };
             path: {
                 grid_id: string;
-                /** @description From 0. */
-                row: number;
-                /** @description From 0. */
-                column: number;
+                /** @description A cell's `row_id` or `column_id`, or else a position from 0. */
+                row: string;
+                /** @description A cell's `row_id` or `column_id`, or else a position from 0. */
+                column: string;
             };
             cookie?: never;
         };

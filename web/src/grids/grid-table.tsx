@@ -31,7 +31,10 @@ export function GridTable({ grid, lines, order, onOrder, onOpen }: Props) {
   const headings = [
     ...grid.columns.map((column) => ({ heading: column, text: column })),
     ...grid.questions.map(({ heading, text, type }) => ({
- heading, text, type: type && TYPES[type] })),
+      heading,
+      text,
+      type: type && TYPES[type],
+    })),
   ];
 
   return (
@@ -96,7 +99,11 @@ function Heading({ heading, text, type, position, order, onOrder }: HeadingProps
       >
         <span className="min-w-0 text-[0.8125rem] leading-tight">
           <span className={type ? "block truncate" : "line-clamp-2"}>{heading}</span>
-          {type && <span aria-hidden className="text-xs font-normal text-muted-foreground">{type}</span>}
+          {type && (
+            <span aria-hidden className="text-xs font-normal text-muted-foreground">
+              {type}
+            </span>
+          )}
         </span>
         {mine && <Arrow className="text-primary" />}
       </button>
