@@ -11,7 +11,7 @@ from pydantic import BaseModel, create_model
 from planlearn import prompts
 from planlearn.core.chat import Message
 from planlearn.core.reading import Question, Quoted, Reading
-from planlearn.core.sentences import Span, clauses, readable
+from planlearn.core.sentences import Span, clauses, readable, sentences
 from planlearn.core.source import PAGE_CHARS, Passage
 from planlearn.core.text import one_line, words
 from planlearn.core.typed import AMOUNTS, choice_in, items_in, typed, values_in
@@ -138,13 +138,14 @@ async def _look(model: MeteredModel, question: Question, clause: Clause, subject
     if question.type in ("yes_no", "choice"):
         return await _choose(model, question, clause, prompt())
     passage, is_a_list = clause.passage, question.type == "list"
-    source, most = readable(passage.text), LIST_TOKENS if is_a_list else REPLY_TOKENS
+    source = " | ".join(readable(span.of(passage.text)) for span in sentences(passage.text))
+    most = LIST_TOKENS if is_a_list else REPLY_TOKENS
     ask = partial(model.ask, prompt(), _shape(), most, with_odds=True)
     said = await ask(grammar=copying(source, several=is_a_list))
     sums = _sums_in(source) if question.type == "money" and said.value.answer != UNKNOWN else []
     if sums and not _sums_in(said.value.answer):
         # It began on words of its own, and the grammar led it astray.
-        said = await ask(grammar=one_of(*sums, UNKNOWN))
+        said = await ask(grammar=one_of(*sums))
     phrase, chance = one_line(said.value.answer), 1 - said.odds.get(UNKNOWN, 0.0)
     if phrase.lower() in (UNKNOWN, "") or chance < SURE:
         return _Look(clause, min(chance, SURE) if said.odds else 1 - WITHOUT_ODDS)

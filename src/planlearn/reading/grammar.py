@@ -30,7 +30,7 @@ def copying(text: str, *, several: bool = False) -> Grammar:
 
 
 def _going_on(place: int, word: str) -> str:
-    """A run may end before any word, and ends with a table's cell."""
+    """A run may end before any word, and must at a bar, which ends a cell or a sentence."""
     rest = '""' if word.strip() == "|" else f"({_literal(word)} w{place + 1})?"
     return f"w{place} ::= {rest}"
 
