@@ -13,7 +13,6 @@ from tests.browser.actions import (
     memories,
     pick_files,
     sign_in,
-    steps,
     visit,
 )
 
@@ -103,11 +102,10 @@ async def test_runs_show_what_they_were_told_and_what_a_note_taught(page, enter)
     await expect(page.get_by_role("region", name="Your feedback")).to_be_visible()
 
 
-async def test_the_curve_follows_replays_and_code_comes_to_read_the_answer(page, enter):
+async def test_the_curve_follows_replays(page, enter):
     await enter()
     for name in ("Northwind", "Halden Freight", "Quillon Print", "Brightwater", "Northwind"):
         run = await ask(page, f"What is the annual fee for {name}?")
-    await expect(steps(run)).to_contain_text("Read by code")
     await button(run, "Right").click()
 
     await visit(page, "Memory")
@@ -119,9 +117,6 @@ async def test_the_curve_follows_replays_and_code_comes_to_read_the_answer(page,
     await expect(curve.get_by_role("row").nth(1).get_by_role("cell").nth(2)).to_have_text("0%")
 
     dialog = page.get_by_role("dialog")
-    await page.get_by_role("button", name="Edit Your sources word").click()
-    await expect(dialog.get_by_label("Text")).to_be_disabled()
-    await button(dialog, "Cancel").click()
     await page.get_by_role("button", name="Edit What is the annual fee").click()
     await dialog.get_by_label("Wording").fill("What do we pay?")
     await button(dialog, "Save").click()

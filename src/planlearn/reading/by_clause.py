@@ -80,7 +80,7 @@ async def read(
             confidence=round(best.chance / len(found), 2),
         )
     if refused := next((look.refused for look in looks if look.refused), ""):
-        return blanks.refused(refused, "it is not in the text that was read", coverage)
+        return blanks.refused(refused, "the text that was read has no such value", coverage)
     own = {passage_id for entry in subject.own for passage_id in (entry.first.id, entry.last.id)}
     is_whole = (
         subject.is_complete and len(looks) == len(ranked) and own <= {one.id for one in shown}
