@@ -61,7 +61,7 @@ class Hub:
         with self._staging(repo) as staging:
             if not target.exists():
                 weights = [WEIGHTS]
-                if self.size(repo, SHARDS) is not None:
+                if not (staging / WEIGHTS).exists() and self.size(repo, SHARDS) is not None:
                     weights = shards_in(self._download(repo, SHARDS, staging, report))
                 for filename in (*DESCRIPTIONS, *weights):
                     self._download(repo, filename, staging, report)

@@ -118,10 +118,14 @@ def _is_own(clause: Clause, subject: Subject) -> bool:
     return any(entry.id == clause.passage.document_id for entry in subject.own)
 
 
-def _shown(passage: Passage, subject: Subject) -> str:
+def _shown(passage: Passage, subject: Subject, question: Question) -> str:
     """With what it is part of, unless there is only the one document that it can be from."""
     is_alone = not subject.name and [entry.id for entry in subject.own] == [passage.document_id]
     caption = passage.heading if is_alone else passage.part_of
+    if periods_in(question.text) and find_years(passage.source) - find_years(caption):
+        caption = (
+            f"{caption} ({passage.source})".strip()
+        )  # Only its name may say which year's it is.
     lines = passage.with_header.split("\n") if passage.header else [passage.text]
     text = "\n".join(map(readable, lines))
     return f"{caption}:{chr(10) if passage.header else ' '}{text}" if caption else text
@@ -129,7 +133,7 @@ def _shown(passage: Passage, subject: Subject) -> str:
 
 async def _look(model: MeteredModel, question: Question, clause: Clause, subject: Subject) -> _Look:
     # Held to what is explicit, a model will not say that a Swiss painter is from Switzerland.
-    text, is_its_own = _shown(clause.passage, subject), subject.heads(clause.passage)
+    text, is_its_own = _shown(clause.passage, subject, question), subject.heads(clause.passage)
 
     def prompt(answer: str = "") -> list[Message]:
         asked = {"question": question, "text": text, "answer": answer}
