@@ -83,6 +83,12 @@ def test_a_bare_figure_gets_its_own_unit_and_is_not_taken_for_a_part_of_another(
     assert review(source, "How soon is it due?", kind="number").cells[0].text == "30 days"
 
 
+def test_a_copied_sentence_is_no_date(review, model):
+    sentence = "This lease shall take effect on the day when both have signed it"
+    model.replies["Reading"] = {"answer": sentence}
+    assert review({"a.txt": f"{sentence}."}, "When is it of?", kind="date").cells[0].text is None
+
+
 def test_three_ways_to_have_no_answer_are_kept_apart(review, model):
     model.replies["Reading"] = lambda call: {
         "answer": "Oslo" if "Tin" in call.prompt else "unknown"

@@ -30,17 +30,18 @@ question. Of a subject that was named, it need only be within twice that."""
 RIVAL, RIVAL_ELSEWHERE = 0.02, 0.2
 """Even after an answer, one is read if it scores within this of that answer's: in the same
 document, and in another of the subject's. So is the best of a newer one."""
-SURE_OF_YES, SURE_OF_NO, SURE = 0.6, 0.92, 0.5
+SURE_OF_YES, SURE_OF_NO, SURE = 0.6, 0.98, 0.5
 SURE_OF_A_FIGURE = {"duration": 0.85, "date": 0.7, "money": 0.7, "number": 0.7}
 """The odds that an answer needs. A model says "no" of much that a text is silent on, and offers
 any figure of the right type, of which a document has most if they are lengths of time."""
-SURE_ON_ONE_PAGE = 0.35
+SURE_ON_ONE_PAGE, SURE_OF_NO_ON_ONE_PAGE = 0.35, 0.92
 """In place of those, for a document of one page, which has few look-alikes. Not so if
 it does not show the year that is asked about."""
 BEYOND_DOUBT = 0.99
 """Words that were copied with these odds are not asked about again."""
 WITHOUT_ODDS = 0.6
 """The confidence when a server gives none."""
+PHRASE_WORDS = 8
 REPLY_TOKENS, LIST_TOKENS = 80, 200
 
 
@@ -139,8 +140,11 @@ async def _look(model: MeteredModel, question: Question, clause: Clause, subject
         asked = {"question": question, "text": text, "answer": answer}
         return prompts.render("clause", is_its_own=is_its_own, **asked)
 
+    document = clause.passage.document_id
+    is_one_page = any(one.id == document and one.chars < PAGE_CHARS for one in subject.own)
     if question.type in ("yes_no", "choice"):
-        return await _choose(model, question, clause, prompt())
+        sure_of_no = SURE_OF_NO_ON_ONE_PAGE if is_one_page else SURE_OF_NO
+        return await _choose(model, question, clause, prompt(), sure_of_no)
     passage, is_a_list = clause.passage, question.type == "list"
     source = " | ".join(readable(span.of(passage.text)) for span in sentences(passage.text))
     most = LIST_TOKENS if is_a_list else REPLY_TOKENS
@@ -153,15 +157,14 @@ async def _look(model: MeteredModel, question: Question, clause: Clause, subject
     phrase, chance = one_line(said.value.answer), 1 - said.odds.get(UNKNOWN, 0.0)
     if phrase.lower() in (UNKNOWN, "") or chance < SURE:
         return _Look(clause, min(chance, SURE) if said.odds else 1 - WITHOUT_ODDS)
+    if _is_a_sentence(question, phrase, source):
+        return _Look(clause, SURE)
     if (answer := _quoted(question, phrase, passage)) is None:
         return _Look(clause, 0, refused=phrase)
     if not said.odds:
         return _Look(clause, WITHOUT_ODDS, answer)
     if question.type in SURE_OF_A_FIGURE or chance < BEYOND_DOUBT:
         chance = await _chance_of_yes(model, prompt(answer.text))
-    is_one_page = any(
-        one.id == passage.document_id and one.chars < PAGE_CHARS for one in subject.own
-    )
     shows_the_year = set(periods_in(question.text)) <= find_years(f"{text} {subject.name}")
     needed = (
         SURE_ON_ONE_PAGE
@@ -171,12 +174,22 @@ async def _look(model: MeteredModel, question: Question, clause: Clause, subject
     return _Look(clause, chance, answer if chance >= needed else None)
 
 
+def _is_a_sentence(question: Question, phrase: str, source: str) -> bool:
+    """With no figure to give, a model may copy a sentence from its start, and then affirm it."""
+    is_long = question.type in SURE_OF_A_FIGURE and len(phrase.split()) > PHRASE_WORDS
+    return is_long and any(sentence.startswith(phrase) for sentence in source.split(" | "))
+
+
 def _sums_in(text: str) -> list[str]:
     return [one for one in values_in(text, "money") if read_numbers(one)[0].is_money]
 
 
 async def _choose(
-    model: MeteredModel, question: Question, clause: Clause, messages: list[Message]
+    model: MeteredModel,
+    question: Question,
+    clause: Clause,
+    messages: list[Message],
+    sure_of_no: float,
 ) -> _Look:
     choices = ("yes", "no") if question.type == "yes_no" else tuple(question.choices)
     shape, grammar = _shape(*choices, UNKNOWN), one_of(*choices, UNKNOWN)
@@ -187,7 +200,7 @@ async def _choose(
     elif question.type == "choice":
         chance = 1 - odds.get(UNKNOWN, 0.0) if chosen else 0.0
         is_sure = chance >= SURE_OF_YES
-    elif odds.get("no", 0.0) >= SURE_OF_NO:
+    elif odds.get("no", 0.0) >= sure_of_no:
         chance, is_sure = odds["no"], True
     else:
         chance = odds.get("yes", 0.0)
