@@ -56,7 +56,8 @@ def store_learning(db: sa.Connection, owner: str, run: Run) -> list[Learned]:
         won = [run.plan.pattern_id] if run.plan.pattern_id else [one.memory_id for one in learned]
         for memory in memories.with_ids(db, owner, won[:1]):
             keep_detours(db, owner, run, memory)
-    note_failures(db, owner, run)
+    if not run.options.plain_cell:  # That many contracts lack a clause is a finding, and no fault.
+        note_failures(db, owner, run)
     taught = [memory.id for memory in reversed(memories.taught_by(db, owner, run.id))]
     run.memories_learned = list(dict.fromkeys([*run.memories_learned, *taught]))
     return learned
