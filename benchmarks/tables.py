@@ -27,10 +27,9 @@ from planlearn.app import Workspace
 from planlearn.core.chat import Message
 from planlearn.core.errors import ModelError
 from planlearn.core.run import Run
-from planlearn.core.text import words
+from planlearn.core.text import fitting, words
 from planlearn.core.values import read_date, read_numbers
 from planlearn.models.metered import Meter, MeteredModel
-from planlearn.tools.tool import fitting
 
 BASELINE_PROMPT = (
     "Answer the question from the table, in JSON. Give only the answer itself, in as few words as "

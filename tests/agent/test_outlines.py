@@ -3,9 +3,9 @@ writes."""
 
 import pytest
 
-from planlearn.agent.planning.english import direct
-from planlearn.agent.planning.outline import build_plan
-from planlearn.agent.planning.steps import Outline
+from planlearn.outlining.english import direct
+from planlearn.outlining.outline import build_plan
+from planlearn.outlining.steps import Outline
 
 
 @pytest.mark.parametrize(

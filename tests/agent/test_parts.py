@@ -1,6 +1,6 @@
 import pytest
 
-from planlearn.agent.planning.parts import questions_in
+from planlearn.outlining.parts import questions_in
 from tests.support import mixed
 
 

@@ -1,6 +1,6 @@
 import pytest
-
 from planlearn.core.claims import check_claim
+
 from planlearn.core.evidence import Evidence
 from planlearn.core.plan import Claim
 

@@ -1,9 +1,9 @@
 import pytest
-
 from planlearn.core.conversation import constraints_in, summary
 from planlearn.core.follow_ups import leans_on_history, standing_alone
-from planlearn.core.run import Turn
 from planlearn.core.small_talk import short_reply
+
+from planlearn.core.run import Turn
 from planlearn.core.text import estimate_tokens
 
 CHOICE = Turn(

@@ -1,10 +1,10 @@
 import pytest
-
-from planlearn.core.errors import UsageError
 from planlearn.core.gaps import gap_in
 from planlearn.core.instructions import Force, force_of
-from planlearn.core.requests import CallRequest, Script
 from planlearn.core.saving import file_for_answer, speaks_of_writing
+
+from planlearn.core.errors import UsageError
+from planlearn.core.requests import CallRequest, Script
 from planlearn.core.waiting import details, read_script, script_text
 
 

@@ -8,6 +8,7 @@ from contextlib import closing
 import pytest
 from openai import AsyncOpenAI, AsyncStream, BadRequestError, OpenAI, Stream
 from openai.types.chat import ChatCompletion
+from planlearn.memory.remarks import told_in
 from pydantic import BaseModel
 
 from planlearn import Memory, PlanlearnError
@@ -15,7 +16,6 @@ from planlearn.app import recorder
 from planlearn.core.text import estimate_tokens
 from planlearn.memory import wrapped
 from planlearn.memory.finder import Finder
-from planlearn.memory.remarks import told_in
 from tests.support.chat import briefing_in, replying
 from tests.support.commands import cli, cli_json
 from tests.support.scripted_model import error

@@ -2,11 +2,11 @@ import json
 from datetime import timedelta
 
 import pytest
+from planlearn.memory.statements import Statement
 
 from planlearn.core.errors import UsageError
 from planlearn.core.run import Feedback, Run
 from planlearn.core.stamps import now
-from planlearn.memory.statements import Statement
 from tests.support.plans import REST, gather, written
 
 

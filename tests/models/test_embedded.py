@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import httpx2
 import pytest
+from planlearn.reading.grammar import copying
 
 from planlearn import prompts
 from planlearn.core.chat import Message, Request
@@ -17,7 +18,6 @@ from planlearn.models.embedded import start_server
 from planlearn.models.hub import Hub
 from planlearn.models.replies import read_json, strict_schema
 from planlearn.reading.by_clause import Affirmed
-from planlearn.reading.grammar import copying
 
 TINY = "HuggingFaceTB/SmolLM2-135M-Instruct"
 TASK = "What is the annual fee for Brightwater Cloud?"

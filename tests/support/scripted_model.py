@@ -112,7 +112,75 @@ def writing(call):
     return {"claims": [{"text": text, "notes": [int(number)]} for number, text in notes[:4]]}
 
 
+def understood(*parts, language="en"):
+    """Each part is a kind, or a kind and its text."""
+    pairs = [(part, "") if isinstance(part, str) else part for part in parts]
+    return {"parts": [{"kind": kind, "text": text} for kind, text in pairs], "language": language}
+
+
+def message_in(call):
+    return call.prompt.rpartition("Message: ")[2]
+
+
+KINDS = {
+    "hello": r"(?:hi|hello(?: there)?|test)\W*$",
+    "thanks": r"thanks\W*$",
+    "forget": r"forget that",
+    "preference": r"always |never |from now on|call me",
+    "taste": r"i am allergic|i (?:love|hate) ",
+    "fact": r"remember that (.*)|(?:i (?:now )?work|my|our) [^?]*$",
+    "save": r"save (?:it|that) (?:to|as) (\S+\w)",
+    "unclear": r"what is their [a-z ]*\?",
+}
+
+
+def understanding(call):
+    """By how each sentence begins, which is enough for the messages of these tests."""
+    parts = []
+    for said in re.split(r"(?<=[.?!]) (?=[A-Z])", message_in(call)):
+        found = {kind: re.match(start, said, re.IGNORECASE) for kind, start in KINDS.items()}
+        kind = next((kind for kind in found if found[kind]), "task")
+        text = found[kind][1] if kind != "task" and found[kind].lastindex else said
+        parts.append((kind, "Who or what do you mean by “their”?" if kind == "unclear" else text))
+    if asked := re.search(r"Earlier: (.*)their(.*) → Who or what.*\nMessage", call.prompt):
+        parts = [("follow_up", f"{asked[1]}{message_in(call)}'s{asked[2]}")]
+    return understood(*parts) if {kind for kind, _ in parts} != {"task"} else understood("task")
+
+
+def tailoring(call):
+    def topics(pattern):
+        return re.findall(rf"^Said: {pattern} (\w+)", call.prompt, re.MULTILINE | re.IGNORECASE)
+
+    unwanted = topics(r"never \w+")
+    wanted = topics("(?:always cover|you missed)")
+    return {"add": [one for one in wanted if one not in unwanted], "drop": unwanted}
+
+
+def ruled(*verdicts):
+    """A ruling on each statement in turn, from all of its quotes. The last verdict stays."""
+
+    def reply(call):
+        cited = re.findall(r"^Statement (\d+) \(quotes (.*?)\)", call.prompt, re.MULTILINE)
+        return {
+            "rulings": [
+                {
+                    "statement": int(number),
+                    "quotes": [int(n) for n in re.findall(r"\d+", quotes)],
+                    "verdict": verdicts[min(int(number), len(verdicts)) - 1],
+                }
+                for number, quotes in cited
+            ]
+        }
+
+    return reply
+
+
 DEFAULTS = {
+    "Understanding": understanding,
+    "Outdated": {"answer": "none"},
+    "Tailoring": tailoring,
+    "Truth": {"answer": "true"},
+    "Rulings": ruled("supported"),
     "Outline": outline,
     "Reading": reading,
     "Readings": readings,

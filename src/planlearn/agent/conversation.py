@@ -1,64 +1,77 @@
-"""Gives a run what its conversation knows: the whole question, and the user's constraints."""
+"""What a run's conversation has in it."""
 
-import asyncio
-from functools import partial
+from collections.abc import Sequence
+from dataclasses import dataclass
 
-from pydantic import BaseModel, Field
-
-from planlearn import prompts
 from planlearn.agent.session import Session
-from planlearn.core.conversation import constraints_in, summary
-from planlearn.core.follow_ups import TURNS_SEARCHED, leans_on_history, standing_alone
-from planlearn.core.run import MAX_TASK_CHARS, Turn
-from planlearn.core.saving import file_for_answer
+from planlearn.core.names import names_in
+from planlearn.core.run import Run, Turn
 from planlearn.core.text import estimate_tokens, shorten
 from planlearn.store import history
 
-
-class Rewritten(BaseModel):
-    task: str = Field(min_length=1)
-
-
-async def apply_conversation(session: Session) -> None:
-    run = session.run
-    task = file_for_answer(run.goal)[0] or run.goal  # Where the answer goes is not researched.
-    if turns := await _turns(session):
-        run.constraints = await asyncio.to_thread(constraints_in, turns)
-        if run.question is None and leans_on_history(task):
-            whole = await asyncio.to_thread(standing_alone, task, turns)
-            task = whole or await _rewrite(session, task, turns)
-    run.question = None if task == run.task else task
-    run.options.history = []
+WHOLE_TURNS = 2
+"""The latest turns keep their answers at length; earlier ones keep a line."""
+CONSTRAINT_TOKENS = 400
 
 
-async def _turns(session: Session) -> list[Turn]:
-    run = session.run
-    if not run.options.history:
+@dataclass(frozen=True)
+class Conversation:
+    runs: list[Run]
+    """The earlier ones, oldest first."""
+    turns: list[Turn]
+    """As its caller has it, or else as those runs do."""
+
+    @classmethod
+    async def of(cls, session: Session) -> "Conversation":
+        run = session.run
         runs = await session.store.read(history.conversation, session.owner, run.conversation_id)
-        earlier = [other for other in runs if other.created_at < run.created_at]
-        return [
-            Turn(said=other.goal, answer=other.short_answer or other.answer) for other in earlier
-        ]
-    return await asyncio.to_thread(_made_whole, run.options.history)
+        runs = [other for other in runs if other.created_at < run.created_at]
+        known = {other.task: _turn(other) for other in runs}
+        theirs = [known.get(turn.said.strip(), turn) for turn in run.options.history]
+        return cls(runs, theirs or list(map(_turn, runs)))
+
+    @property
+    def constraints(self) -> list[str]:
+        routed = (run for run in reversed(self.runs) if run.constraints or run.answer)
+        return next((list(run.constraints) for run in routed), [])
+
+    @property
+    def last_answer(self) -> Run | None:
+        answered = (run for run in reversed(self.runs) if run.plan.steps)
+        return next((run for run in answered if run.status == "answered"), None)
+
+    @property
+    def last_research(self) -> Run | None:
+        """What a verdict is on, though a "thanks" or a rewording may have come since."""
+        ended = (run for run in reversed(self.runs) if run.status in ("answered", "unanswered"))
+        return next((run for run in ended if run.did_research), None)
 
 
-def _made_whole(history: list[Turn]) -> list[Turn]:
-    """A caller's own history has its follow-ups as they were typed."""
-    turns = history[:-TURNS_SEARCHED]
-    for turn in history[-TURNS_SEARCHED:]:
-        whole = leans_on_history(turn.said) and standing_alone(turn.said, turns)
-        turns.append(Turn(said=whole or turn.said, answer=turn.answer))
-    return turns
+def within_room(constraints: Sequence[str]) -> list[str]:
+    """The newest that fit."""
+    kept = list(dict.fromkeys(shorten(text, 400) for text in constraints))
+    while estimate_tokens(" ".join(kept)) > CONSTRAINT_TOKENS and len(kept) > 1:
+        del kept[0]
+    return kept
 
 
-async def _rewrite(session: Session, task: str, turns: list[Turn]) -> str:
-    model = session.critic()
-    prompt = partial(prompts.render, "follow_up", task=task)
-    max_tokens = 100 + estimate_tokens(task)
-    room = min(
-        model.room(prompt(conversation=[]), max_tokens), model.model.profile.reading_tokens // 3
-    )
-    said = await model.ask(
-        prompt(conversation=await asyncio.to_thread(summary, turns, room)), Rewritten, max_tokens
-    )
-    return shorten(said.value.task, MAX_TASK_CHARS) or task
+def summary(turns: Sequence[Turn], tokens: int) -> list[str]:
+    """The conversation in `tokens`: the latest turns in full, earlier ones in a line each, and of
+    the earliest only the names."""
+    lines: list[str] = []
+    for age, turn in enumerate(reversed(turns)):
+        length = 500 if age < WHOLE_TURNS else 100
+        line = f"{shorten(turn.said, length + 100)} → {shorten(turn.answer, length)}"
+        tokens -= estimate_tokens(line)
+        if lines and tokens < 100:
+            names = [name for old in turns[: len(turns) - age] for name in names_in(old.said[:400])]
+            return [shorten(f"talk of {', '.join(dict.fromkeys(names))}", 200), *lines]
+        lines.insert(0, line)
+    return lines
+
+
+def _turn(run: Run) -> Turn:
+    """Nothing is to be built on an answer that was marked wrong."""
+    if run.feedback and run.feedback.verdict == "bad":
+        return Turn(said=run.goal, answer=run.feedback.answer or "(not known)")
+    return Turn(said=run.goal, answer=run.short_answer or run.answer)

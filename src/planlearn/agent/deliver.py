@@ -3,38 +3,20 @@
 from planlearn.agent.answer import compose, is_answered
 from planlearn.agent.person.approval import change
 from planlearn.agent.session import Session
-from planlearn.core.errors import UsageError
-from planlearn.core.events import StepFinished
 from planlearn.core.export import as_html, as_markdown
 from planlearn.core.run import Answer, Run
-from planlearn.core.saving import file_for_answer
-from planlearn.store import history
 from planlearn.toolbox.own import DeniedError, ToolError
 from planlearn.toolbox.write_file import WRITE_FILE
 
 STEP_ID = "save"
 
 
-async def take_up_last_answer(session: Session) -> bool:
-    """Whether the task is only "save that to FILE". The answer before it then becomes its own."""
-    run = session.run
-    if file_for_answer(run.task)[0]:
-        return False
-    turns = await session.store.read(history.conversation, session.owner, run.conversation_id)
-    answered = [one for one in turns if one.status == "answered" and one.plan.steps]
-    if not answered:
-        raise UsageError("There is no earlier answer in this conversation to save.")
-    run.question, run.plan, run.score = answered[-1].goal, answered[-1].plan, answered[-1].score
-    run.options.memory, run.plan.branches_tried = False, 0  # That plan is counted already.
-    await session.journal.commit(*(StepFinished(step=step) for step in run.plan.steps))
-    return True
-
-
 async def deliver(session: Session) -> None:
     run = session.run
     if not run.answer:  # It was withdrawn when the run stopped.
         run.set_answer(compose(run.plan, outages=run.outages))
-    _, name = file_for_answer(run.task)
+    name = run.save_as
+    run.add_notes(run.acknowledged)
     if is_answered(run.plan):
         run.add_notes([await _save(session, run, name)] if name else [])
         return

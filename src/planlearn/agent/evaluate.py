@@ -26,12 +26,14 @@ async def evaluate(session: Session) -> bool:
 
 async def _judge(session: Session) -> float:
     run, plan, policy = session.run, session.run.plan, policy_for(session)
-    broken = broken_constraints(run, plan)
+    broken = broken_constraints(run, plan, session.planning)
     faults = [*_failures(plan), *broken]
     is_a_draft = is_answered(plan) and not gives_value(plan) and not is_held(plan)
     # Gaps are worth a call only if another round could fill them, or another draft be preferred.
-    can_tell = session.planner_profile.reasons and (has_room(run, policy) or policy.criticises)
-    is_due = is_a_draft and can_tell and not faults and not plan.branch.chosen
+    can_tell = session.planner_profile.gaps and (has_room(run, policy) or policy.criticises)
+    is_due = (
+        is_a_draft and can_tell and not faults and not (plan.branch.chosen or run.options.draft)
+    )
     gaps = await gaps_in(session, compose(plan).answer) if is_due else []
     faults += [f"The draft lacks: {'; '.join(gaps)}."] * bool(gaps)
     plan.branch.shortfall, plan.branch.score = " ".join(faults) or None, score(plan, broken, gaps)

@@ -10,7 +10,7 @@ from functools import partial
 from planlearn.agent.browse import perform_anywhere
 from planlearn.agent.person.approval import change
 from planlearn.agent.planning.validate import described
-from planlearn.agent.report import write_sections
+from planlearn.agent.report import write_conclusion, write_sections
 from planlearn.agent.search.critic import judged
 from planlearn.agent.search.reuse import finished_twin
 from planlearn.agent.search.search import policy_for
@@ -30,6 +30,7 @@ async def execute(session: Session) -> None:
     await _Executor(session).run_plan()
     session.pace.pause_if_steps_are_left(session.run.plan)
     await write_sections(session)
+    await write_conclusion(session)
 
 
 class _Executor:
@@ -98,11 +99,14 @@ class _Executor:
             journal.commit,
             session.toolbox,
             partial(change, session, step.id),
+            needed=[self._run.plan.step(step_id) for step_id in step.needs],
+            language=self._run.language,
+            draft=self._run.options.draft or "",
         )
         if among > 1:  # Half, so that the last of them still has its share.
             context.tokens = self._run.options.budget.max_tokens // (2 * among)
         if self._run.plan.answer_from == [step.id]:
-            context.cell = self._run.options.cell
+            context.cell = session.cell
             context.on_draft = lambda sentences: journal.draft(
                 "\n".join(f"- {text}" for text in sentences)
             )

@@ -1,5 +1,6 @@
 """Finds the pattern to replay: one whose wording the task has, or else one that it paraphrases."""
 
+import re
 from collections.abc import AsyncGenerator, Iterable
 from contextlib import aclosing
 
@@ -14,6 +15,7 @@ from planlearn.memory.standing import rank
 from planlearn.memory.wording import (
     SLOT,
     gist,
+    is_capitalised,
     is_plain_name,
     may_be_more_than_a_name,
     normal,
@@ -23,18 +25,17 @@ from planlearn.memory.wording import (
 from planlearn.tools import TOOL_VERSIONS
 
 
-async def known_wording(session: Session, anchored: Iterable[Memory]) -> Fit | None:
-    async with aclosing(fitting_wordings(session, anchored)) as fits:
+async def known_wording(session: Session) -> Fit | None:
+    async with aclosing(fitting_wordings(session)) as fits:
         return await anext(fits, None)
 
 
-async def fitting_wordings(
-    session: Session, anchored: Iterable[Memory]
-) -> AsyncGenerator[Fit, None]:
-    """The most specific wording first; between rivals for one wording, the better record."""
+async def fitting_wordings(session: Session) -> AsyncGenerator[Fit, None]:
+    """One that a person pinned, wrote or confirmed first; then the most specific wording, and
+    then the better record."""
     fits = [
-        ((len(SLOT.sub("", wording)), rank(memory)), Fit(memory, pattern, values))
-        for memory in anchored
+        ((rank(memory)[:3], len(SLOT.sub("", wording)), rank(memory)), Fit(memory, pattern, values))
+        for memory in await session.anchored(session.run.goal)
         if (pattern := _replayable(memory))
         for wording in pattern.wordings
         if (values := split(wording, session.run.goal)) is not None
@@ -81,10 +82,12 @@ async def _is_a_name(session: Session, value: str) -> bool:
     is_plain = is_plain_name(value)
     if is_plain and not may_be_more_than_a_name(value):
         return True
-    if "{" in value or value.islower():
+    if "{" in value:
         return False
     hits = await session.shelf.search(value, 10, naming=value)
     passages, phrase = [hit.passage for hit in hits], " ".join(words(value))
+    if value.islower() and not re.search(r"\W\W|[^\w ]", value):
+        return any(is_capitalised(value, f"{one.caption}\n{one.text}") for one in passages)
     if is_plain:
         return any(phrase in " ".join(words(f"{one.caption} {one.text}")) for one in passages)
     titles = (title for one in passages for title in (one.title, without_qualifier(one.title)))

@@ -1,8 +1,8 @@
 """The loop that every run goes through.
 
-    recall -> plan -> execute -> evaluate -> learn
-                ^                   |
-                +----- replan ------+
+    route -> recall -> plan -> execute -> evaluate -> learn
+                         ^                   |
+                         +----- replan ------+
 
 A run's state is in the store, not in the graph. Each stage skips what is already committed there,
 so entering one again repeats nothing. The graph is therefore checkpointed only when it stops, and
@@ -22,7 +22,7 @@ from langgraph.types import Command, interrupt
 from langsmith import tracing_context
 
 from planlearn.agent.checkpoints import Checkpoints
-from planlearn.agent.deliver import deliver, take_up_last_answer
+from planlearn.agent.deliver import deliver
 from planlearn.agent.evaluate import evaluate
 from planlearn.agent.execute import execute
 from planlearn.agent.learn import learn
@@ -30,6 +30,7 @@ from planlearn.agent.person.request import NeedsPerson
 from planlearn.agent.person.review import review
 from planlearn.agent.plan import plan
 from planlearn.agent.recall import recall
+from planlearn.agent.route import route
 from planlearn.agent.session import Session
 from planlearn.core.requests import Request
 from planlearn.core.run import Stage
@@ -51,8 +52,9 @@ def build() -> StateGraph[State, Session]:
         node = _node(name, work, stage, then, or_else or then)
         graph.add_node(name, node, destinations=(then, or_else or then, "wait"))
 
-    graph.add_conditional_edges(START, _entrance, list(get_args(Stage)))
-    add("recall", _recall_unless_answered, "recall", then="plan", or_else="learn")
+    graph.add_conditional_edges(START, _entrance, ["route", *get_args(Stage)])
+    add("route", route, None, then="recall", or_else=END)
+    add("recall", recall, "recall", then="plan")
     add("plan", plan, "plan", then="review", or_else="learn")
     add("review", review, None, then="execute")
     add("execute", execute, "execute", then="evaluate")
@@ -67,7 +69,7 @@ async def run_graph(session: Session) -> Request | None:
     from its person, if it stopped for that."""
     config: RunnableConfig = {"configurable": {"thread_id": session.run.id}}
     checkpoints = Checkpoints(session)
-    start = None if await checkpoints.take(config) else State(back_to=session.run.stage or "recall")
+    start = None if await checkpoints.take(config) else State(back_to=session.run.stage or "route")
     graph = _GRAPH.copy({"checkpointer": checkpoints})
     with tracing_context(enabled=False):  # LangSmith would turn itself on from the environment.
         await graph.ainvoke(start, config, context=session, durability="exit")
@@ -99,13 +101,6 @@ async def _wait(state: State, runtime: Runtime[Session]) -> Command[str]:
     if runtime.context.requests:
         interrupt(runtime.context.requests[0].kind)  # A checkpoint holds nobody's words.
     return Command(goto=state["back_to"])
-
-
-async def _recall_unless_answered(session: Session) -> bool:
-    if await take_up_last_answer(session):
-        return False
-    await recall(session)
-    return True
 
 
 async def _deliver_and_learn(session: Session) -> None:

@@ -34,7 +34,9 @@ async def learn(session: Session) -> None:
 
 
 def store_learning(db: sa.Connection, owner: str, run: Run) -> list[Learned]:
-    if not run.options.memory or run.outages or learning_settings.get(db, owner).paused:
+    if not (run.options.memory and run.did_research) or run.options.draft or run.outages:
+        return []
+    if learning_settings.get(db, owner).paused:
         return []
     whole = run.short_answer is not None or not gives_value(run.plan)
     worked = whole and (run.score or 0) >= LEARN_FROM_SCORE
@@ -89,6 +91,7 @@ def _keep_plan(db: sa.Connection, owner: str, run: Run) -> list[Learned]:
     pattern = make_pattern(run.goal, plan, TOOL_VERSIONS) if plan.answer_from else None
     if pattern is None:
         return []
+    pattern.language = run.language
     is_theirs = run.plan.review == "edited"
     teacher: Teacher = "user" if is_theirs else "run"
     made = Memory(kind="pattern", text=pattern.wordings[0], pattern=pattern, learned_from=teacher)

@@ -1,34 +1,30 @@
-"""Where a plan comes from: a pattern, a planner, or code that mends one which fell short."""
+"""Where a run's first plan comes from: its kind, a pattern, or its planner."""
 
-from planlearn.agent.planning import outline, own_tools, planner
-from planlearn.agent.planning.parts import joined, questions_in
-from planlearn.agent.planning.sections import tailored
-from planlearn.agent.planning.tables.choose import table_plan
-from planlearn.agent.planning.tables.written import schemas
+from planlearn.agent.planning import own_tools
 from planlearn.agent.planning.validate import validated
 from planlearn.agent.session import Session
-from planlearn.core.memory import Pattern
 from planlearn.core.plan import Args, Plan, Step
 from planlearn.core.reading import Assignment
 from planlearn.memory.patterns import Fit
 from planlearn.memory.standing import chance
-from planlearn.memory.wording import gist
+from planlearn.reading.drafts import statements_in
 from planlearn.tools.lookup import Lookup, expected
+from planlearn.tools.verify import Verify
 
-ANGLES_BORROWED = 3
-ON_TOPIC = 0.4
-"""The least cosine between a task and an earlier report's angle for that to be tried again."""
+STATEMENTS_A_STEP = 5
 
 
 async def first_plan(session: Session) -> Plan | None:
-    recalled = session.recalled
-    if cell := session.run.options.plain_cell:
+    recalled, options = session.recalled, session.run.options
+    if cell := options.plain_cell:
         return _one_lookup(cell, session.run.goal)
+    if options.draft:
+        return _checks_of(options.draft, session.models.reader.profile.claims)
     if recalled.fit:
         if plan := await replayed(session, recalled.fit):
             return plan
         recalled.examples, recalled.fit = [recalled.fit.memory], None
-    return await (written if session.planner_profile.reasons else outlined)(session)
+    return await session.planning.first(session)
 
 
 async def replayed(session: Session, fit: Fit) -> Plan | None:
@@ -40,44 +36,9 @@ async def replayed(session: Session, fit: Fit) -> Plan | None:
     plan.branch.prior = round(chance(fit.memory), 2)
     if fit.memory.id not in session.run.memories_used:
         session.run.memories_used.append(fit.memory.id)
-    return await _fitted(session, plan)
-
-
-async def outlined(session: Session) -> Plan:
-    model = session.planner()
-    plans = [
-        await table_plan(model, session.shelf, question)
-        or own_tools.with_tools(
-            await outline.outline_plan(model, question, _examples(session)), session.toolbox
-        )
-        for question in questions_in(session.run.goal)
-    ]
-    return await _fitted(session, plans[0] if len(plans) == 1 else joined(plans))
-
-
-async def written(
-    session: Session, last: Plan | None = None, redo: Step | None = None
-) -> Plan | None:
-    """A whole plan; or one that goes on from `last`, and finds `redo` another way if given."""
-    run, recalled = session.run, session.recalled
-    lessons = [one.text for one in recalled.advice if one.text not in session.told]
-    room, quoting = session.planner_profile.context_tokens // 8, not session.toolbox.tools
-    tables = await schemas(session.shelf, run.goal, room, quoting=quoting)
-    parent = last.branch.number if last else None
-    siblings = [plan for plan in run.branches if plan.steps and plan.branch.parent == parent]
-    guidance = planner.Guidance(_examples(session), lessons, tables, siblings, run.options.web)
-    start = planner.starting_point(last, redo) if last else Plan()
-    plan = await planner.write_plan(
-        session.planner(), session.brief, guidance, start, session.toolbox
-    )
-    return plan and await _fitted(session, plan)
-
-
-async def repaired(session: Session, last: Plan) -> Plan | None:
-    if session.planner_profile.reasons:
-        return await written(session, last)
-    plan = own_tools.without_failed_tools(last) or outline.second_try(session.run.goal, last)
-    return plan and await _fitted(session, plan)
+    if fit.pattern.language != "en":
+        session.run.language = fit.pattern.language
+    return plan
 
 
 def _one_lookup(cell: Assignment, question: str) -> Plan:
@@ -91,27 +52,12 @@ def _one_lookup(cell: Assignment, question: str) -> Plan:
     return Plan(steps=[step], answer_from=[step.id], success_criteria=[step.check])
 
 
-def _examples(session: Session) -> list[Pattern]:
-    return [memory.pattern for memory in session.recalled.examples if memory.pattern]
-
-
-async def _fitted(session: Session, made: Plan) -> Plan:
-    fitted = tailored(made, session.told, await _angles_to_borrow(session))
-    helped = made.origin == "planned" and (session.recalled.examples or session.recalled.advice)
-    if helped or (made.origin == "replayed" and not fitted.same_calls(made)):
-        fitted.origin = "adapted"
-    return fitted
-
-
-async def _angles_to_borrow(session: Session) -> list[str]:
-    """A small model would copy an example whole, so code picks the angles that suit this topic."""
-    # The first angle is that report's own topic.
-    angles = [angle for pattern in _examples(session) for angle in pattern.angles[1:]]
-    if not angles or session.planner_profile.reasons:
-        return []
-    vectors = await session.finder.embed([gist(session.run.goal), *angles])
-    cosines = (
-        dict(zip(angles, vectors[1:] @ vectors[0], strict=True)) if vectors is not None else {}
-    )
-    suitable = [angle for angle, cosine in cosines.items() if cosine >= ON_TOPIC]
-    return sorted(suitable, key=lambda angle: -cosines[angle])[:ANGLES_BORROWED]
+def _checks_of(draft: str, at_once: int) -> Plan:
+    """In several steps, so that a run which is stopped keeps what it has checked."""
+    statements, size = statements_in(draft), max(at_once, STATEMENTS_A_STEP)
+    checks = [Verify(statements=statements[n : n + size]) for n in range(0, len(statements), size)]
+    steps = [
+        Step(id=f"s{n}", tool=one.name, args=one.model_dump(), label=one.label(), check=one.check())
+        for n, one in enumerate(checks, start=1)
+    ]
+    return Plan(steps=steps, answer_from=[step.id for step in steps])

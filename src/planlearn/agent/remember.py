@@ -1,83 +1,105 @@
-"""Messages that memory alone deals with: "remember that…", "forget that", and "who is my…?"."""
-
-import re
+"""The parts of a message that need no research: statements, verdicts and pleasantries."""
 
 import sqlalchemy as sa
 
+from planlearn.agent.conversation import Conversation
 from planlearn.agent.session import Session
+from planlearn.agent.understanding import Part, Understanding
 from planlearn.core.events import Learned
-from planlearn.core.memory import Memory
-from planlearn.core.run import Run
-from planlearn.core.small_talk import short_reply
-from planlearn.core.text import terms
-from planlearn.memory.edits import stated
-from planlearn.memory.identity import identity
-from planlearn.memory.record import keep, take_back
-from planlearn.memory.statements import Statement, statements_in
-from planlearn.store import history, learning_settings, memories
+from planlearn.core.memory import Memory, newest_first
+from planlearn.core.run import Feedback, Run
+from planlearn.memory.feedback import give_feedback
+from planlearn.memory.record import take_back
+from planlearn.memory.replacing import Said, keep_said, rivals_of, weighed
+from planlearn.store import learning_settings, memories
 
-_FORGET_THAT = re.compile(
-    r"(?:(?:no|please|actually),? )*(?:forget|scratch) that\W*", re.IGNORECASE
-)
+FACTS, LIKE = 4, 0.35
+EMBED_SECONDS = 2
 
 
-async def reply_without_research(session: Session) -> str | None:
-    """Store what the message states. If it asks for nothing else, give the reply to it."""
+async def facts_near(session: Session, text: str) -> list[Memory]:
+    """What the user has said that may bear on it, and those of their own words that it has."""
+    if not session.run.options.memory:
+        return []
+    finder, owner = session.finder, session.owner
+    await finder.catch_up(owner, EMBED_SECONDS)
+    found = await finder.near(owner, text, ["fact"], LIKE, FACTS, by_words_too=True)
+    return newest_first(near.memory for near in found if near.memory.is_live)
+
+
+async def heed(
+    session: Session, understood: Understanding, conversation: Conversation, facts: list[Memory]
+) -> None:
+    """What was done goes into `run.acknowledged`."""
     run = session.run
-    statements, rest = statements_in(run.task)
-    if statements:
-        paused = (await session.store.read(learning_settings.get, session.owner)).paused
-        if paused or not run.options.memory:
-            why = "learning is paused" if paused else "this run has no memory"
-            return None if rest else f"Noted for this conversation only, because {why}."
-        replies = await _store(session, [stated(statement.text) for statement in statements])
-        if not rest or short_reply(rest):
-            return " ".join(replies)
-        run.question = run.question or rest
-    elif run.options.memory and _FORGET_THAT.fullmatch(run.task) and await _take_back(session):
-        return "I have taken that back."
-    return short_reply(run.task) or await _from_facts(session)
+    if understood.of("forget"):
+        run.acknowledged.append(await _take_back(session, conversation))
+    for part in understood.of("wrong", "right")[:1]:
+        run.acknowledged.append(await _judge(session, conversation, part))
+    if stated := understood.memories():
+        run.acknowledged += await _store(session, stated)
+    if instructions := [part.text for part in understood.of("instruction")]:
+        run.constraints += instructions
+        is_all = len(instructions) == len(understood.parts)
+        run.acknowledged += ["Noted, for the rest of this conversation."] * is_all
+    if understood.of("recall"):
+        told = [*run.constraints[::-1], *(fact.text for fact in facts)]
+        run.acknowledged += [f"You told me: “{text}”" for text in told]
+        run.memories_used = [fact.id for fact in facts]
+    if len(understood.of("thanks")) == len(understood.parts):
+        run.acknowledged.append("You're welcome.")
 
 
-async def _store(session: Session, said: list[Memory]) -> list[str]:
-    kept: list[Memory] = []
-    replies = []
-
-    def store(db: sa.Connection, owner: str, run: Run) -> list[Learned]:
-        for memory in said:
-            known = memories.with_identity(db, owner, memory.kind, identity(memory))
-            kept.append(keep(db, owner, memory.model_copy(update={"source_run": run.id}))[0])
-            replaces = known and known.text != kept[-1].text and f" It replaces “{known.text}”"
-            replies.append(f"I will remember: “{memory.text}”{replaces or ''}")
-        return [Learned(memory_id=memory.id, change="stored") for memory in kept]
-
-    await session.journal.commit(change=store)
-    session.run.memories_learned = [memory.id for memory in kept]
-    return replies
-
-
-async def _take_back(session: Session) -> bool:
-    """Whether the turn before this one had stated anything."""
+async def _store(session: Session, stated: list[Memory]) -> list[str]:
     run, owner = session.run, session.owner
-    turns = await session.store.read(history.conversation, owner, run.conversation_id)
-    last = next((turn.id for turn in reversed(turns) if turn.id != run.id), "")
+    paused = (await session.store.read(learning_settings.get, owner)).paused
+    if paused or not run.options.memory:
+        run.constraints += [memory.text for memory in stated]
+        why = "learning is paused" if paused else "this run has no memory"
+        return [f"Noted for this conversation only, because {why}."]
+    kept: list[tuple[Memory, str]] = []
+    for memory in stated:
+        memory.source_run = run.id
+        rivals = await rivals_of(session.finder, owner, memory)
+        said = await weighed(session.critic(), memory, rivals)
+
+        def store(db: sa.Connection, owner: str, _run: Run, said: Said = said) -> list[Learned]:
+            kept.append(keep_said(db, owner, said))
+            return [Learned(memory_id=kept[-1][0].id, change="stored")]
+
+        await session.journal.commit(change=store)
+    run.memories_learned = [memory.id for memory, _ in kept]
+    return [f"I will remember: “{memory.text}” {other}".strip() for memory, other in kept]
+
+
+async def _take_back(session: Session, conversation: Conversation) -> str:
+    """What the turn before this one stated, or else the latest instruction."""
+    run, owner = session.run, session.owner
+    last = conversation.runs[-1].id if conversation.runs and run.options.memory else ""
     taught = await session.store.read(memories.taught_by, owner, last)
-    said = [memory for memory in taught if memory.learned_from == "user"]
-    for memory in said:
-        await session.store.write(take_back, owner, memory, last)
-    return bool(said)
+    if stated := [memory for memory in taught if memory.learned_from == "user"]:
+        for memory in stated:
+            await session.store.write(take_back, owner, memory, last)
+    elif run.constraints:
+        run.constraints.pop()
+    else:
+        return "There was nothing to take back. The Memory page lists all that I have learned."
+    return "I have taken that back."
 
 
-async def _from_facts(session: Session) -> str | None:
-    """For a question that asks only for what the user said of themselves."""
-    run = session.run
-    if not run.options.memory or not re.search(r"\b(?:i|we|my|our)\b", run.goal, re.IGNORECASE):
-        return None
-    facts = [
-        memory
-        for memory in await session.anchored(run.goal)
-        if memory.kind == "fact" and (definition := Statement(memory.text).definition)
-        if terms(definition[0]) == terms(run.goal)
-    ]
-    run.memories_used = run.memories_used or [memory.id for memory in facts]
-    return " ".join(f"You told me: “{memory.text}”" for memory in facts) or None
+async def _judge(session: Session, conversation: Conversation, part: Part) -> str:
+    """What a person said of it on purpose is not undone by a word in passing."""
+    if (last := conversation.last_research) is None:
+        return "There is no answer in this conversation to judge."
+    if part.kind == "right":
+        if last.feedback is None:
+            await session.store.write(
+                give_feedback, session.owner, last.id, Feedback(verdict="good")
+            )
+        is_bad = last.feedback and last.feedback.verdict == "bad"
+        return "That answer stays marked as wrong." if is_bad else "I have marked that as right."
+    before = last.feedback or Feedback(verdict="bad")
+    feedback = Feedback(verdict="bad", answer=part.text or before.answer, note=before.note)
+    await session.store.write(give_feedback, session.owner, last.id, feedback)
+    corrected = f", and “{feedback.answer}” as right" * bool(feedback.answer)
+    return f"I have marked that answer as wrong{corrected}."

@@ -11,9 +11,8 @@ from planlearn.agent.answer import compose
 from planlearn.agent.journal import Journal
 from planlearn.agent.pace import Pace, Paused
 from planlearn.agent.person.approval import in_doubt
-from planlearn.agent.remember import reply_without_research
 from planlearn.agent.search.search import furthest
-from planlearn.agent.session import Session
+from planlearn.agent.session import Planner, Session
 from planlearn.core.budget import Budget
 from planlearn.core.errors import DatabaseDownError, OutOfBudgetError, PlanlearnError, as_a_bug
 from planlearn.core.events import Listener
@@ -37,11 +36,6 @@ from planlearn.tracing.tracer import Tracer
 CANCEL_POLL_SECONDS = 0.25
 CANCEL_POLL_SECONDS_SHARED = 1.0
 """On PostgreSQL, where each look costs several round trips."""
-EMPTY_LIBRARY = (
-    "There is nothing to read yet. Add documents with `planlearn add PATH` or `--source PATH`, "
-    "or on the dashboard's Library page, and ask again. Or turn on the web, with `--web` or "
-    "the dashboard's Web switch."
-)
 
 _log = logging.getLogger(__name__)
 
@@ -54,6 +48,7 @@ class Kit:
     index: Index
     finder: Finder
     models: Models
+    planning: Planner
     toolbox: Toolbox
     web: Visit | None
     report: Reporter
@@ -88,7 +83,17 @@ async def execute_run(
         toolbox, meter, pace = kit.toolbox.for_run(owner, run), Meter(run), Pace(only)
         with closing(Journal(store, owner, run, epoch, listener)) as journal:
             session = Session(
-                store, owner, journal, shelf, kit.finder, models, meter, toolbox, kit.web, pace
+                store,
+                owner,
+                journal,
+                shelf,
+                kit.finder,
+                models,
+                kit.planning,
+                meter,
+                toolbox,
+                kit.web,
+                pace,
             )
             if run.plan.steps:
                 used = await store.read(memories.with_ids, owner, run.memories_used)
@@ -153,11 +158,7 @@ async def _stop(session: Session, status: Status, answer: Answer) -> None:
 
 async def _work(session: Session, report: Reporter) -> None:
     run = session.run
-    if not run.options.plain_cell and (reply := await reply_without_research(session)):
-        return await _stop(session, "answered", Answer(answer=reply, lead=reply))
     await session.toolbox.open()
-    if not (session.web or session.toolbox.names) and await session.shelf.is_empty():
-        return await _stop(session, "unanswered", Answer(answer=EMPTY_LIBRARY, lead=EMPTY_LIBRARY))
     # Loading is the machine's cost, not the task's, so the run's clock starts after it.
     await session.shelf.index.load(report)
     for model in session.models.distinct:
@@ -172,4 +173,3 @@ async def _work(session: Session, report: Reporter) -> None:
         raise OutOfBudgetError(f"The budget of {limit:g} seconds ran out.") from None
     if request:
         await session.journal.wait_for(request)
-    return None

@@ -1,12 +1,15 @@
 """What the stages of one run work with. It holds live objects, and is never checkpointed."""
 
-from collections.abc import Iterable
+from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass, field
+from typing import Protocol
 
 from planlearn.agent.journal import Journal
 from planlearn.agent.pace import Pace
-from planlearn.core.memory import Memory
+from planlearn.core.memory import Memory, Pattern, newest_first
+from planlearn.core.plan import Plan, Step
 from planlearn.core.profile import Profile
+from planlearn.core.reading import Assignment
 from planlearn.core.requests import Request
 from planlearn.core.run import Run
 from planlearn.core.text import shorten
@@ -14,7 +17,6 @@ from planlearn.library.shelf import Shelf
 from planlearn.library.web.visit import Visit
 from planlearn.memory.finder import Finder
 from planlearn.memory.patterns import Fit
-from planlearn.memory.statements import Statement
 from planlearn.models.choose import Models
 from planlearn.models.metered import Meter, MeteredModel
 from planlearn.store.database import Store
@@ -34,9 +36,44 @@ class Recollection:
     looked: bool = False
 
     @property
+    def patterns(self) -> list[Pattern]:
+        """Those of the examples."""
+        return [memory.pattern for memory in self.examples if memory.pattern]
+
+    @property
     def ids(self) -> list[str]:
         used = [*([self.fit.memory] if self.fit else []), *self.examples, *self.advice]
         return list(dict.fromkeys(memory.id for memory in used))
+
+
+@dataclass(frozen=True)
+class Way:
+    """Another plan that a planner could make. Nothing is spent on it until it is made."""
+
+    change: str
+    make: Callable[[], Awaitable[Plan | None]]
+    mends: bool = False
+    """It is an answer to a shortfall, and not just a rival."""
+
+
+class Planner(Protocol):
+    heeds_advice: bool
+    """Whether lessons, facts and constraints can change its steps."""
+
+    def can_follow(self, example: Memory) -> bool: ...
+
+    async def first(self, session: "Session") -> Plan | None: ...
+
+    async def repaired(self, session: "Session", last: Plan) -> Plan | None:
+        """One that goes on from a plan which fell short."""
+
+    def afresh(self, session: "Session") -> Iterable[Way]:
+        """Whole plans, the likeliest first, made with no regard to what any other found."""
+
+    def redoing(self, session: "Session", plan: Plan, step: Step) -> Way | None: ...
+
+    def faults(self, task: str, plan: Plan, answer: str) -> Iterable[str]:
+        """Mistakes that its plans are known for, and that no step's own check finds."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +84,7 @@ class Session:
     shelf: Shelf
     finder: Finder
     models: Models
+    planning: Planner
     meter: Meter
     toolbox: Toolbox
     web: Visit | None
@@ -62,23 +100,31 @@ class Session:
 
     @property
     def told(self) -> list[str]:
-        """What the user has said that bears on this run, the latest last."""
+        """What the user has said that bears on this run, the newest first."""
         own = [one for one in self.recalled.advice if one.learned_from in ("user", "note")]
-        texts = [memory.text for memory in sorted(own, key=lambda memory: memory.stated_at)]
-        return list(dict.fromkeys([*texts, *self.run.constraints]))
+        texts = [*self.run.constraints[::-1], *(memory.text for memory in newest_first(own))]
+        return [shorten(text, ADVICE_CHARS) for text in dict.fromkeys(texts)]
+
+    @property
+    def has_wishes(self) -> bool:
+        """Whether they have said how they want their answers."""
+        kinds = (one.kind for one in self.recalled.advice if not one.applies_when)
+        return bool(self.run.constraints) or "preference" in kinds
 
     @property
     def brief(self) -> str:
         """The goal with what the user has said, for a model that plans or writes."""
-        return self._goal_with(self.told)
+        return " ".join([self.run.goal, *(f"({text})" for text in self.told)])
 
     @property
-    def section_brief(self) -> str:
-        """Without the wishes that chose a report's sections, which say nothing of writing one."""
-        return self._goal_with(text for text in self.told if not Statement(text).wishes)
-
-    def _goal_with(self, told: Iterable[str]) -> str:
-        return " ".join([self.run.goal, *(f"({shorten(text, ADVICE_CHARS)})" for text in told)])
+    def cell(self) -> Assignment | None:
+        """No planner puts the user's facts into a plain cell, so its reader is told them."""
+        cell = self.run.options.cell
+        if not (cell and cell.is_plain and self.told):
+            return cell
+        guideline = " ".join([cell.question.guideline, *self.told]).strip()
+        question = cell.question.model_copy(update={"guideline": guideline})
+        return cell.model_copy(update={"question": question})
 
     @property
     def planner_profile(self) -> Profile:
@@ -87,7 +133,7 @@ class Session:
     @property
     def may_replay(self) -> bool:
         """A stored plan knows nothing of constraints that a planner would heed."""
-        return not (self.run.constraints and self.planner_profile.reasons)
+        return not (self.run.constraints and self.planning.heeds_advice)
 
     def reader(self) -> MeteredModel:
         return MeteredModel(self.models.reader, self.meter)

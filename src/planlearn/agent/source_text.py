@@ -2,7 +2,7 @@
 
 import re
 
-from planlearn.agent.planning.tables.written import borrows_cells
+from planlearn.agent.planning.schemas import borrows_cells
 from planlearn.core.plan import Plan, strings_in
 from planlearn.core.run import Run
 from planlearn.core.text import terms

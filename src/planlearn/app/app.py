@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from pydantic import SecretStr
 
+from planlearn.app.statements import Statements
 from planlearn.app.tokens import Tokens
 from planlearn.app.workspace import Workspace
 from planlearn.core.owners import check_user
@@ -59,7 +60,13 @@ class App:
 
     def warm_up(self) -> None:
         """Do the slow imports now, so that they do not hold up a server's first requests."""
-        for module in ("agent.graph", "agent.runner", "library.library", "models.remote"):
+        for module in (
+            "agent.graph",
+            "agent.runner",
+            "outlining.outliner",
+            "library.library",
+            "models.remote",
+        ):
             import_module(f"planlearn.{module}")
         _ = self.tracer.exporter
 
@@ -92,6 +99,10 @@ class App:
         from planlearn.app.wrapped import WrappedCalls
 
         return WrappedCalls(self)
+
+    def statements(self, owner: str) -> Statements:
+        wraps = "wrapped" in vars(self)
+        return self.wrapped.hearing.statements(owner) if wraps else Statements(self, owner)
 
     @cached_property
     def web(self) -> "Web":
@@ -142,7 +153,7 @@ class App:
 
     async def close(self) -> None:
         if "wrapped" in vars(self):
-            self.wrapped.close()
+            await self.wrapped.close()
         if self._models:
             await self._models.close()
         if "toolbox" in vars(self):

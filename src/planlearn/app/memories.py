@@ -11,7 +11,6 @@ from planlearn.core.errors import UsageError
 from planlearn.core.memory import LearningSettings, Memory, MemoryKind, Revision
 from planlearn.core.run import MAX_TASK_CHARS, Run
 from planlearn.memory import edits, erasure, transfer
-from planlearn.memory.record import keep
 from planlearn.memory.wording import split
 from planlearn.store import learning_settings, memories
 from planlearn.store.cues import Shelved
@@ -90,11 +89,18 @@ class Memories:
         days: float | None = None,
         agent: str | None = None,
     ) -> Memory:
-        """The same text twice is one memory, and a newer fact takes the place of an older. A
-        lesson is for `agent` alone."""
-        memory = edits.stated(text, kind, days)
+        """The same text twice is one memory. A model says which kind it is, unless `kind` does,
+        and whether it takes the place of another. A lesson is for `agent` alone."""
+        from planlearn.memory.replacing import keep_said
+
+        memory, statements = (
+            edits.stated(text, kind or "fact", days),
+            self.app.statements(self.owner),
+        )
+        if kind is None:
+            memory.kind, memory.applies_when = (await statements.understand(memory.text)).as_one()
         memory.agent = agent if memory.kind == "lesson" else None
-        return (await self._store.write(keep, self.owner, memory))[0]
+        return (await self._store.write(keep_said, self.owner, await statements.weigh(memory)))[0]
 
     async def change(
         self,

@@ -11,7 +11,7 @@ from planlearn.memory.wrapped import Entry
 from planlearn.store.database import Store
 
 LINGER_SECONDS = 0.5
-"""So long a call waits for its response and for other calls, unless something was learned."""
+"""So long a call waits for its response and for other calls."""
 MAX_BACKLOG = 10_000
 
 _log = logging.getLogger(__name__)

@@ -14,7 +14,6 @@ from planlearn.core.progress import silent
 from planlearn.core.requests import Reply
 from planlearn.core.run import Feedback, Run
 from planlearn.memory import erasure
-from planlearn.memory.feedback import give_feedback
 from planlearn.store import admissions, history, locks, runs
 from planlearn.store.erasure import delete_runs
 from planlearn.store.runs import Permit
@@ -102,8 +101,14 @@ class Running:
     async def feedback(self, run_id: str, feedback: Feedback, *, misread: bool = False) -> Run:
         """Giving it twice counts once, and changing it undoes the first. A run that `misread`
         looked in the right place, so its plan is not to blame."""
-        store = self.app.store
-        return await store.write(give_feedback, self.owner, run_id, feedback, misread=misread)
+        from planlearn.memory.feedback import give_feedback
+
+        run, store, note = await self.run(run_id), self.app.store, (feedback.note or "").strip()
+        is_read = note and run.options.memory and not run.options.cell
+        stated = await self.app.statements(self.owner).in_note(run, note) if is_read else []
+        return await store.write(
+            give_feedback, self.owner, run_id, feedback, stated, misread=misread
+        )
 
     async def run(self, run_id: str) -> Run:
         return await self.app.store.read(runs.get, self.owner, run_id)
@@ -146,7 +151,9 @@ class Running:
         permit: Permit | None = None,
         only: Sequence[Step] | None = None,
     ) -> Run:
+        from planlearn.agent.planning.writer import PlanWriter
         from planlearn.agent.runner import Kit, execute_run
+        from planlearn.outlining.outliner import Outliner
 
         app, options = self.app, (await self.run(run_id)).options
         if models is None and options.own_key:
@@ -156,7 +163,10 @@ class Running:
         await app.drop_expired()
         web = app.web.visit(real_owner(self.owner)) if options.web else None
         toolbox = await app.toolbox.with_functions(self.functions)
-        kit = Kit(app.store, app.index, app.finder, models, toolbox, web, app.report, app.tracer)
+        planner = Outliner() if models.planner.profile.outlines else PlanWriter()
+        kit = Kit(
+            app.store, app.index, app.finder, models, planner, toolbox, web, app.report, app.tracer
+        )
         return await execute_run(kit, self.owner, run_id, listener, resume_with, permit, only)
 
     async def _delete_runs(self, run_ids: list[str]) -> None:

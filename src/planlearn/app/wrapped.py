@@ -1,14 +1,14 @@
 """Memory for other agents: recalls before their calls, and records and learns beside them."""
 
 import asyncio
-import logging
-import time
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from contextvars import Context
+from dataclasses import replace
 from datetime import date
 from functools import partial
 from typing import TYPE_CHECKING
 
+from planlearn.app.hearing import Hearing
 from planlearn.app.recorder import Recorder, warn
 from planlearn.core.errors import NotFoundError, PlanlearnError
 from planlearn.core.memory import Memory
@@ -16,34 +16,23 @@ from planlearn.core.run import MAX_TASK_CHARS, Run
 from planlearn.core.text import counted
 from planlearn.core.wrapped import Begun, Call, Response
 from planlearn.memory import briefing
-from planlearn.memory.remarks import told_in
 from planlearn.memory.wrapped import Entry, conversation_id
 from planlearn.store.wrapped import last_task, with_response
 
 if TYPE_CHECKING:
     from planlearn.app.app import App
 
-HEAD_START_SECONDS = 0.02
-"""Learning lets the call's request leave first, since the two share the interpreter."""
 CATCH_UP_SECONDS = 2
-"""So long a recall waits for what was just learned to be stored and embedded."""
+"""So long a recall waits for what was just said to be understood, stored and embedded."""
+EMBED_SECONDS = 1
 RECALL_SECONDS = 5
-
-_log = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True)
-class _CatchingUp:
-    task: asyncio.Task[None]
-    waited_for_until: float
-    is_awaited: asyncio.Event
 
 
 class WrappedCalls:
     def __init__(self, app: "App") -> None:
         self._app = app
         self._recorder = Recorder(app.store)
-        self._catching_up: dict[str, _CatchingUp] = {}
+        self.hearing = Hearing(app, self._stored)
         self._deleting: dict[date, asyncio.Task[None]] = {}
 
     async def recall(self, owner: str, agent: str | None, text: str) -> list[Memory]:
@@ -53,17 +42,15 @@ class WrappedCalls:
         around = partial(
             self._app.finder.around, owner, text, briefing.FLOORS, fits, briefing.BY_LIKENESS
         )
-        if not (latest := self._catching_up.get(owner)):
-            if not (found := await around()).is_behind:
-                return briefing.fitting(found)
-            latest = self._catching_up.get(owner) or self._catch_up(owner)
-        latest.is_awaited.set()
-        await asyncio.wait([latest.task], timeout=latest.waited_for_until - time.monotonic())
-        return briefing.fitting(await around())
+        await self.hearing.wait(owner, CATCH_UP_SECONDS)
+        if (found := await around()).is_behind:
+            await self._app.finder.catch_up(owner, EMBED_SECONDS)
+            found = await around()
+        return briefing.fitting(found)
 
     async def begin(self, owner: str, agent: str, call: Call, max_tokens: int) -> Begun:
         """The call is recorded and learned from, even if recall fails."""
-        told = told_in(call.said) if call.is_new else []
+        self.hearing.meet(owner, call)
         call = replace(
             call, said=call.said[:MAX_TASK_CHARS], said_before=call.said_before[:MAX_TASK_CHARS]
         )
@@ -74,44 +61,54 @@ class WrappedCalls:
                 recalled = briefing.within(await self.recall(owner, agent, call.said), max_tokens)
         except Exception as error:
             warn("The call goes on without memory", error)
-        entry = Entry(owner, agent, call, [memory.id for memory in recalled], told)
+        entry = Entry(owner, agent, call, [memory.id for memory in recalled])
         self._recorder.note(entry)
-        if told:
-            self._catch_up(owner, after_flush=True)
+        if call.is_new:
+            self.hearing.expect(owner)
         self._delete_overdue_runs(call.at.date())
+        loop = asyncio.get_running_loop()
 
         def end(response: Response) -> None:
             entry.response = response
             self._recorder.note(entry)
+            loop.call_soon_threadsafe(self.hearing.start, owner, context=Context())
 
         return Begun(briefing.briefing(recalled), end)
 
     async def run_of(self, owner: str, response_id: str) -> Run:
-        await self.flush()
+        await self._stored()
         if run := await self._app.store.read(with_response, owner, response_id):
             return run
         raise NotFoundError(
             f"No response '{response_id}' is recorded for '{owner}'. Read a stream to its end."
         )
 
-    async def flush(self) -> None:
-        await asyncio.shield(asyncio.wrap_future(self._recorder.flush()))
+    async def flush(self) -> int:
+        """Store the calls so far, and learn from them. Gives for how many users that failed."""
+        await self._stored()
+        return await self.hearing.finish()
 
     async def confirm(self) -> None:
         """As `flush`, and it raises too if a call since the last time will never be stored."""
-        await self.flush()
+        unheard = await self.flush()
         if lost := self._recorder.take_lost():
             raise PlanlearnError(f"{counted(lost, 'call')} could not be recorded. See the log.")
+        if unheard:
+            raise PlanlearnError("The calls are stored, but not yet learned from. See the log.")
 
-    def close(self) -> None:
-        for task in (*self._deleting.values(), *(one.task for one in self._catching_up.values())):
+    async def close(self) -> None:
+        for task in self._deleting.values():
             task.cancel()
+        await self.hearing.close()
         self._recorder.close()
+
+    async def _stored(self) -> None:
+        await asyncio.shield(asyncio.wrap_future(self._recorder.flush()))
 
     async def _said_earlier(self, owner: str, call: Call) -> str:
         """A call that only brings a tool's result is still about the user's last message."""
         if call.conversation:
-            await self.flush()
+            await self._stored()
             ours = conversation_id(owner, call.conversation)
             return await self._app.store.read(last_task, owner, ours)
         with suppress(NotFoundError):
@@ -128,27 +125,3 @@ class WrappedCalls:
 
         if today not in self._deleting:
             self._deleting = {today: asyncio.create_task(delete())}
-
-    def _catch_up(self, owner: str, *, after_flush: bool = False) -> _CatchingUp:
-        is_awaited = asyncio.Event()
-
-        async def embed() -> None:
-            if after_flush:
-                with suppress(TimeoutError):
-                    await asyncio.wait_for(is_awaited.wait(), HEAD_START_SECONDS)
-                await self.flush()
-            await self._app.finder.catch_up(owner, float("inf"))
-
-        def finished(task: asyncio.Task[None]) -> None:
-            if self._catching_up.get(owner) is latest:
-                del self._catching_up[owner]
-            if not task.cancelled() and (error := task.exception()):
-                _log.info("Memories are left to be embedded later: %s", error)
-
-        if earlier := self._catching_up.get(owner):
-            earlier.task.cancel()
-        until = time.monotonic() + CATCH_UP_SECONDS
-        latest = _CatchingUp(asyncio.create_task(embed()), until, is_awaited)
-        latest.task.add_done_callback(finished)
-        self._catching_up[owner] = latest
-        return latest

@@ -56,13 +56,12 @@ def ask(
         async with workspace(terminal, user, model) as mine:
             settings = mine.app.settings
 
-            async def attempt(*, web: bool, understood: str | None = None) -> tuple[Run, int]:
+            async def attempt(*, web: bool, earlier: Run | None = None) -> tuple[Run, int]:
                 await announce_models(mine.app, terminal, web=web, needs_price=max_cost is not None)
-                run = Run(
-                    task=checked,
-                    question=understood,
-                    options=wanted.model_copy(update={"web": web}),
-                )
+                run = Run(task=checked, options=wanted.model_copy(update={"web": web}))
+                if earlier:  # It has been understood, perhaps with the help of a question.
+                    run.question, run.language = earlier.goal, earlier.language
+                    run.save_as = earlier.save_as
                 run.options.source_ids = await mine.prepare(paths)
                 await mine.submit(run)
                 terminal.if_interrupted = resume_hint(run, user)
@@ -77,7 +76,7 @@ def ask(
                 and not run.has_asked_to_change
                 and await offer_web(terminal, settings.home)
             ):
-                run, status = await attempt(web=True, understood=run.question)
+                run, status = await attempt(web=True, earlier=run)
         if output and run.answer:
             return _save(run, output, terminal) or status
         return status

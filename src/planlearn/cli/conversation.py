@@ -19,7 +19,6 @@ from planlearn.core.concurrency import abandonable
 from planlearn.core.errors import ConflictError, PlanlearnError, UsageError
 from planlearn.core.record import checked
 from planlearn.core.run import Feedback, Run, RunOptions, check_task
-from planlearn.core.saving import file_for_answer
 from planlearn.core.stamps import new_id
 from planlearn.core.text import shorten
 
@@ -125,7 +124,7 @@ class Conversation:
     async def _judge(self, **said: str | None) -> None:
         """On the last run that did research, so that a "thanks" may come in between."""
         turns = await self._mine.history.conversation(self._id)
-        researched = (run for run in turns[::-1] if run.plan.steps and file_for_answer(run.task)[0])
+        researched = (run for run in turns[::-1] if run.did_research)
         run = next(researched, None)
         if run is None:
             raise UsageError("There is no answer to judge yet.")

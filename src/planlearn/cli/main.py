@@ -24,6 +24,7 @@ from planlearn.cli import (
     serve,
     tables,
     token,
+    verify,
     worker,
 )
 
@@ -39,6 +40,7 @@ for command in (
     ask.ask,
     chat.chat,
     grid.grid,
+    verify.verify,
     runs.feedback,
     practice.practice,
     library.add,

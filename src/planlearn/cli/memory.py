@@ -89,7 +89,7 @@ def add(
     user: options.User = "default",
     as_json: options.Json = False,
 ) -> None:
-    """Remember a fact, a preference or a lesson. Without --kind, the words decide."""
+    """Remember a fact, a preference or a lesson. Without --kind, the model decides."""
 
     async def act(mine: "Workspace") -> _Shown:
         added = await mine.memory.add(text, kind, ttl)

@@ -3,6 +3,7 @@
 import shlex
 from collections.abc import Iterator, Sequence
 
+from rich import box
 from rich.console import Group, RenderableType
 from rich.padding import Padding
 from rich.spinner import Spinner
@@ -15,9 +16,9 @@ from planlearn.cli.terminal import Terminal, plain
 from planlearn.core import events
 from planlearn.core.budget import Usage
 from planlearn.core.export import place, quoted
-from planlearn.core.plan import Branch, Plan, Step
+from planlearn.core.plan import Branch, Plan, Step, Verdict
 from planlearn.core.requests import CallRequest, PlanRequest
-from planlearn.core.run import RESUMABLE, Run
+from planlearn.core.run import RESUMABLE, AnswerTable, Run
 from planlearn.core.text import counted, one_line, shorten
 from planlearn.core.waiting import details, reply_options
 
@@ -35,6 +36,7 @@ _DOING = {
     "evaluate": "Checking",
     "learn": "Learning",
 }
+_DOUBTS: dict[Verdict | None, str] = {"contradicted": "red", "not_found": "yellow"}
 _MARKS = {"done": ("✓", "green"), "failed": ("✗", "red")}
 
 
@@ -140,7 +142,10 @@ def answer_blocks(run: Run) -> Iterator[RenderableType]:
     for section in run.sections:
         if section.heading:
             yield plain(f"\n{section.heading}", "bold")
-        yield from (_hanging("-", plain(statement.marked())) for statement in section.statements)
+        for statement in section.statements:
+            line = plain(statement.marked(), _DOUBTS.get(statement.verdict, ""))
+            yield line if section.is_prose else _hanging("-", line)
+        yield from [_comparison(section.table)] if section.table else []
     if run.notes:
         yield plain("\n" + "\n".join(run.notes), "yellow")
     if run.citations:
@@ -151,6 +156,16 @@ def answer_blocks(run: Run) -> Iterator[RenderableType]:
             shown = [plain(one_line(table.query), "dim"), result_grid(table)]
         yield _hanging(f"[{citation.n}]", plain(place(citation), "cyan"), *shown)
     yield plain(f"\n{usage_line(run.usage)} · {run.status} · run {run.id}", "dim")
+
+
+def _comparison(table: AnswerTable) -> Table:
+    header, *rows = table.lines(str)
+    shown = Table(box=box.SIMPLE_HEAD, leading=1)
+    for heading in header:
+        shown.add_column(plain(heading), overflow="fold")
+    for row in rows:
+        shown.add_row(*map(plain, row))
+    return shown
 
 
 def _hanging(marker: str, *lines: RenderableType) -> Group:
@@ -208,11 +223,11 @@ async def verdict_lines(mine: Workspace, run: Run) -> list[str]:
     ]
 
 
-def conclude(terminal: Terminal, run: Run, user: str = "default") -> int:
-    """Show how the run ended, and give the exit status."""
+def conclude(terminal: Terminal, run: Run, user: str = "default", value: object = None) -> int:
+    """Show how the run ended, and give the exit status. `value` stands for it in JSON."""
     terminal.settle()
     terminal.say("")
-    terminal.result(run, [] if run.waiting_for else answer_blocks(run))
+    terminal.result(run if value is None else value, [] if run.waiting_for else answer_blocks(run))
     if run.error:
         terminal.say(run.error, style="red")
     if run.waiting_for:

@@ -1,10 +1,10 @@
 """A run's answer as a file to keep. Text from users, models and sources never becomes markup."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 
-from planlearn.core.run import Citation, Run, Statement
+from planlearn.core.run import AnswerTable, Citation, Run, Statement
 from planlearn.core.sentences import with_bars
 from planlearn.core.table import QueryResult, written
 from planlearn.core.text import one_line
@@ -54,6 +54,11 @@ def quoted(citation: Citation) -> str:
     return one_line(with_bars(citation.quote))
 
 
+def markdown_table(lines: Sequence[Sequence[str]]) -> str:
+    header, *rows = lines
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in (header, ["---"] * len(header), *rows))
+
+
 def _footer(run: Run) -> str:
     return f"planlearn run {run.id} ({run.status}), {run.created_at:%Y-%m-%d}, with {run.model}"
 
@@ -73,7 +78,9 @@ def _markdown_blocks(run: Run) -> Iterator[str]:
         escaped = (
             line.model_copy(update={"text": _literal(line.text)}) for line in section.statements
         )
-        yield "\n".join(f"- {line.marked()}" for line in escaped)
+        lines = [line.marked() for line in escaped]
+        yield from lines if section.is_prose else ["\n".join(f"- {line}" for line in lines)]
+        yield from [markdown_table(section.table.lines(_literal))] if section.table else []
     yield from map(_literal, run.notes)
     if run.citations:
         yield "## Sources"
@@ -99,7 +106,12 @@ def _html_blocks(run: Run) -> Iterator[str]:
     for section in run.sections:
         if section.heading:
             yield f"<h2>{escape(section.heading)}</h2>"
-        yield f"<ul>{''.join(map(_html_statement, section.statements))}</ul>"
+        lines = list(map(_html_statement, section.statements))
+        if section.is_prose:
+            yield from (f"<p>{line}</p>" for line in lines)
+        else:
+            yield f"<ul>{''.join(f'<li>{line}</li>' for line in lines)}</ul>"
+        yield from [_html_comparison(section.table)] if section.table else []
     yield from (f"<p><small>{escape(note)}</small></p>" for note in run.notes)
     if run.citations:
         yield "<h2>Sources</h2><ol>"
@@ -124,7 +136,15 @@ def _html_table(table: QueryResult) -> str:
     return f"<code>{escape(table.query)}</code><table>{''.join(rows)}</table>"
 
 
+def _html_comparison(table: AnswerTable) -> str:
+    rows = ["".join(f"<th>{escape(column)}</th>" for column in ("", *table.columns))]
+    for row in table.rows:
+        cells = "".join(f"<td>{_html_statement(cell)}</td>" for cell in row.cells)
+        rows.append(f"<th>{escape(row.heading)}</th>{cells}")
+    return f"<table>{''.join(f'<tr>{row}</tr>' for row in rows)}</table>"
+
+
 def _html_statement(statement: Statement) -> str:
     links = "".join(f'<a href="#c{n}">[{n}]</a>' for n in statement.citations)
-    inferred = " <small>(inferred)</small>" * statement.inferred
-    return f"<li>{escape(statement.text)}{inferred} {links}</li>"
+    mark = statement.mark and f" <small>({statement.mark})</small>"
+    return f"{escape(statement.text)}{mark} {links}"

@@ -1,5 +1,6 @@
 """What has been learned."""
 
+from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta
 from typing import Annotated, Literal
 
@@ -26,6 +27,8 @@ Change = Literal[
 ]
 
 PATTERN_FORMAT = 1
+ON_ITS_SUBJECT = "Its subject comes up"
+"""When a taste applies. A preference with no `applies_when` bears on every answer."""
 MAX_MEMORY_CHARS = 4000
 MAX_DAYS = 36_500
 HALF_LIFE = timedelta(days=180)
@@ -64,6 +67,7 @@ class Pattern(Record):
     answer_from: list[str]
     success_criteria: list[str]
     outline: Args | None = None
+    language: str = "en"
     tool_versions: dict[str, int]
     detours: dict[str, str] = Field(
         default={}, description="By the digest of a lookup that went wrong, the step that did not."
@@ -113,6 +117,11 @@ class Memory(Record):
     def serves(self, agent: str | None) -> bool:
         """None is our own agent. A lesson is one agent's, and all else is the user's."""
         return self.agent == agent or (self.agent is None and self.kind != "lesson")
+
+
+def newest_first(memories: Iterable[Memory]) -> list[Memory]:
+    """Of two that disagree, the newer is likelier to hold."""
+    return sorted(memories, key=lambda memory: memory.stated_at, reverse=True)
 
 
 class Revision(Record):

@@ -13,6 +13,7 @@ from planlearn.core.record import Record
 
 Args = dict[str, JsonValue]
 Origin = Literal["planned", "adapted", "replayed"]
+Verdict = Literal["supported", "contradicted", "not_found"]
 StepStatus = Literal["pending", "running", "done", "failed", "skipped"]
 
 REFERENCE = re.compile(r"\{(s\d+(?:_\d+)*)\}")
@@ -26,6 +27,19 @@ class Claim(Record):
     text: str
     evidence: list[Evidence] = []
     inferred: bool = Field(default=False, description="No single quote states all of it.")
+    verdict: Verdict | None = Field(default=None, description="Null if no model worded it.")
+
+
+class Aspect(Record):
+    heading: str
+    cells: list[Claim]
+
+
+class Comparison(Record):
+    """A table with a column for each thing that is compared."""
+
+    columns: list[str]
+    rows: list[Aspect]
 
 
 class Outcome(Record):
@@ -39,7 +53,10 @@ class Outcome(Record):
     )
     findings: list[Claim] = Field(default=[], description="Quotes, or what code read in them.")
     prose: list[Claim] = Field(default=[], description="What a model wrote from the findings.")
+    is_written: bool = Field(default=False, description="Its prose stands for its findings.")
+    comparison: Comparison | None = None
     dropped_claims: int = 0
+    rewritten_claims: int = 0
     notes: list[str] = []
 
     @property
@@ -48,11 +65,13 @@ class Outcome(Record):
 
     @property
     def claims(self) -> list[Claim]:
-        return self.prose or self.findings
+        return self.prose if self.prose or self.is_written else self.findings
 
     @property
     def evidence(self) -> list[Evidence]:
-        return [evidence for claim in self.claims for evidence in claim.evidence]
+        rows = self.comparison.rows if self.comparison else []
+        claims = [*self.claims, *(cell for row in rows for cell in row.cells)]
+        return [evidence for claim in claims for evidence in claim.evidence]
 
 
 class Step(Record):
@@ -104,6 +123,7 @@ class Plan(Record):
     success_criteria: list[str] = []
     steps: list[Step] = []
     answer_from: list[str] = []
+    conclusion: list[Claim] = Field(default=[], description="Its value, in the user's own terms.")
     branches_tried: int = 0
     branch: Branch = Field(default_factory=Branch)
 

@@ -11,7 +11,6 @@ from pydantic import Field
 from planlearn.core.budget import Budget, Usage
 from planlearn.core.record import Record
 from planlearn.core.run import UNFINISHED, Exercise, Run, RunOptions
-from planlearn.core.saving import file_for_answer
 from planlearn.core.scoring import is_exact, would_accept
 from planlearn.core.text import STOP_WORDS, one_line, words
 
@@ -84,7 +83,9 @@ def gives_away(text: str, right: str, task: str) -> bool:
 
 
 def _went_wrong(run: Run) -> bool:
-    if not run.options.memory or run.has_asked_to_change or not file_for_answer(run.goal)[0]:
+    if not run.options.memory or run.has_asked_to_change or run.options.draft:
+        return False
+    if run.plan.steps and not run.did_research:
         return False
     if run.feedback is None:
         return run.status == "failed" or (run.status == "unanswered" and bool(run.plan.steps))

@@ -8,9 +8,20 @@ from dataclasses import dataclass, replace
 class Profile:
     name: str
     context_tokens: int
-    reasons: bool
-    """Whether it can write a plan, choose among sentences and criticise a draft. If not, it only
-    outlines the task, reads and rewords, and code does the rest."""
+    outlines: bool
+    """Whether it only outlines a task, for code to plan. If not, it writes plans and SQL."""
+    gives_odds: bool
+    """Whether the probabilities of its words are asked for, as a better guide than the words."""
+    explains: bool
+    """Whether it can spare the tokens to say what each step is for, and to write a table."""
+    examples: int
+    """Earlier plans that its planner is shown."""
+    gaps: int
+    """What a critic may find lacking in a draft. Zero: there is no critic of drafts."""
+    claims: int
+    """Claims that are judged in one call."""
+    claim_quotes: int
+    """Clauses that a statement of someone's draft is held to at once."""
     plan_steps: int
     rounds: int
     """Plans that one run may try, the first included."""
@@ -21,7 +32,7 @@ class Profile:
     section_chars: int
     """A passage is shown with the rest of its section, up to this size. Zero: on its own."""
     sentences: int
-    """Sentences that a gather step chooses from."""
+    """Sentences that it chooses a report's findings from. Zero: code picks them."""
     findings: int
     """Findings kept for one angle of a report."""
     reading_tokens: int
@@ -34,9 +45,15 @@ class Profile:
 SMALL = Profile(
     name="small",
     context_tokens=4096,
-    reasons=False,
+    outlines=True,
+    gives_odds=True,
+    explains=False,
+    examples=1,
+    gaps=0,
+    claims=1,
+    claim_quotes=1,
     plan_steps=10,
-    rounds=2,
+    rounds=3,
     attempts=3,
     reads_documents=False,
     section_chars=0,
@@ -49,7 +66,13 @@ SMALL = Profile(
 MEDIUM = Profile(
     name="medium",
     context_tokens=8192,
-    reasons=True,
+    outlines=False,
+    gives_odds=False,
+    explains=True,
+    examples=3,
+    gaps=4,
+    claims=10,
+    claim_quotes=4,
     plan_steps=10,
     rounds=2,
     attempts=3,
@@ -64,7 +87,13 @@ MEDIUM = Profile(
 LARGE = Profile(
     name="large",
     context_tokens=100_000,
-    reasons=True,
+    outlines=False,
+    gives_odds=False,
+    explains=True,
+    examples=3,
+    gaps=4,
+    claims=40,
+    claim_quotes=8,
     plan_steps=20,
     rounds=3,
     attempts=4,

@@ -1,6 +1,7 @@
 """A run: one task, what was done for it, and what came of it."""
 
 import unicodedata
+from collections.abc import Callable
 from datetime import datetime
 from typing import Literal
 
@@ -9,7 +10,7 @@ from pydantic import BaseModel, Field
 from planlearn.core.budget import Budget, Usage
 from planlearn.core.errors import UsageError
 from planlearn.core.evidence import Evidence
-from planlearn.core.plan import Plan
+from planlearn.core.plan import Plan, Verdict
 from planlearn.core.reading import Assignment
 from planlearn.core.record import Record
 from planlearn.core.requests import Exchange, Reply, Request
@@ -26,6 +27,9 @@ RESUMABLE: tuple[Status, ...] = (*UNFINISHED, "partial", "failed")
 MAX_TASK_CHARS = 4000
 
 
+MARKS: dict[Verdict | None, str] = {"contradicted": "contradicted", "not_found": "not verified"}
+
+
 class Citation(Evidence):
     n: int
 
@@ -34,15 +38,51 @@ class Statement(Record):
     text: str
     citations: list[int] = []
     inferred: bool = Field(default=False, description="No single quote states all of it.")
+    verdict: Verdict | None = Field(default=None, description="Null if no model worded it.")
+
+    @property
+    def mark(self) -> str:
+        return MARKS.get(self.verdict, "inferred" * self.inferred)
 
     def marked(self) -> str:
         numbers = "".join(f"[{n}]" for n in self.citations)
-        return " ".join(filter(None, (self.text, "(inferred)" * self.inferred, numbers)))
+        return " ".join(filter(None, (self.text, self.mark and f"({self.mark})", numbers)))
+
+
+class AnswerRow(Record):
+    heading: str
+    cells: list[Statement]
+
+
+class AnswerTable(Record):
+    columns: list[str]
+    rows: list[AnswerRow]
+
+    def lines(self, escaped: Callable[[str], str]) -> list[list[str]]:
+        """Its header and its rows as text."""
+        return [
+            ["", *map(escaped, self.columns)],
+            *(
+                [escaped(row.heading)]
+                + [one.model_copy(update={"text": escaped(one.text)}).marked() for one in row.cells]
+                for row in self.rows
+            ),
+        ]
 
 
 class Section(Record):
     heading: str | None = None
     statements: list[Statement]
+    is_prose: bool = Field(default=False, description="Paragraphs, and not the points of a list.")
+    table: AnswerTable | None = Field(default=None, description="A comparison, shown after them.")
+
+
+class Checked(Record):
+    """One statement of a draft, and what the sources say of it."""
+
+    text: str
+    verdict: Verdict
+    citations: list[Citation]
 
 
 class Answer(Record):
@@ -52,6 +92,18 @@ class Answer(Record):
     sections: list[Section] = Field(default=[], description="The answer's cited statements.")
     notes: list[str] = Field(default=[], description="What was not read, not found or left out.")
     citations: list[Citation] = []
+
+    def checked(self) -> list[Checked]:
+        return [
+            Checked(
+                text=one.text,
+                verdict=one.verdict,
+                citations=[cited for cited in self.citations if cited.n in one.citations],
+            )
+            for section in self.sections
+            for one in section.statements
+            if one.verdict
+        ]
 
 
 class Turn(Record):
@@ -91,6 +143,7 @@ class RunOptions(Record):
     attended: bool = Field(default=False, description="It has a person, and may wait for them.")
     review: bool = Field(default=False, description="Each plan waits for approval.")
     cell: Assignment | None = Field(default=None, description="Set for a cell of a grid.")
+    draft: str | None = Field(default=None, description="Set for a run that checks this text.")
     served: bool = Field(default=False, description="A server began it, and resumes it.")
     own_key: bool = Field(default=False, description="It runs on the caller's key, and no other.")
     history: list[Turn] = Field(default=[], description="The caller's own, kept until recall.")
@@ -100,14 +153,22 @@ class RunOptions(Record):
         """Such a run is one lookup, and so has no plan to recall, mend or learn."""
         return self.cell if self.cell and self.cell.is_plain else None
 
+    @property
+    def has_one_plan(self) -> bool:
+        return bool(self.plain_cell or self.draft)
+
 
 class Run(Answer):
     id: str = Field(default_factory=new_id)
     task: str
     question: str | None = Field(default=None, description="A follow-up, made to stand alone.")
     constraints: list[str] = Field(default=[], description="Asked for earlier in the conversation.")
+    language: str = Field(default="en", description="That of its task, as a code such as `de`.")
+    acknowledged: list[str] = Field(default=[], description="What was done with what it stated.")
+    save_as: str | None = Field(default=None, description="The file that its answer is to go to.")
     conversation_id: str = Field(default_factory=new_id)
     agent: str | None = Field(default=None, description="Set if it only records another's call.")
+    unheard: bool = Field(default=False, description="That call is still to be learned from.")
     status: Status = "queued"
     stage: Stage | None = None
     error: str | None = None
@@ -137,6 +198,11 @@ class Run(Answer):
     def branches(self) -> list[Plan]:
         """Every plan that it has tried, in that order."""
         return sorted([*self.earlier_plans, self.plan], key=lambda plan: plan.branch.number)
+
+    @property
+    def did_research(self) -> bool:
+        """False for one that only reworded or saved the answer of another."""
+        return self.plan.branches_tried > 0
 
     @property
     def has_asked_to_change(self) -> bool:

@@ -25,13 +25,6 @@ STOP_WORDS = word_set(
     was we were what
     when where which who whom whose why will with would you your"""
 )
-_GERMAN = word_set(
-    """auf bei das dem den der die ein eine einen einer fur ist mit nicht sich sie sind und von wann
-    welche welchem welcher wer werden wie wird wo zu zum zur"""
-)
-_ROMANCE = word_set(
-    "con dans de del des di du el en es est et il la las le les los por pour que qui un una une"
-)
 _WORD = re.compile(r"[^\W_]+")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _TOKEN = re.compile(r"[A-Za-z]{1,4}|\n|\S")
@@ -105,12 +98,13 @@ def estimate_tokens(text: str) -> int:
     return len(_TOKEN.findall(text)) + len(text.encode("utf-8", "replace")) - len(text)
 
 
-def is_english(text: str) -> bool:
-    """A guess from function words. Text with none of either kind passes as English."""
-    found = words(text)
-    foreign = sum(word in _GERMAN or word in _ROMANCE or not word.isascii() for word in found)
-    return foreign <= sum(word in STOP_WORDS for word in found)
-
-
-def is_german(text: str) -> bool:
-    return not is_english(text) and not _GERMAN.isdisjoint(words(text))
+def fitting(texts: Sequence[str], tokens: int) -> list[str]:
+    """The first texts that fit in `tokens` together. If even the first does not, its start."""
+    kept: list[str] = []
+    for text in texts:
+        needed = estimate_tokens(text) + 6
+        if needed > tokens:
+            return kept or [text[: max(tokens, 0) * len(text) // (2 * needed)]]
+        kept.append(text)
+        tokens -= needed
+    return kept

@@ -8,6 +8,14 @@ from planlearn.core.stamps import new_id, now
 
 
 @dataclass(frozen=True)
+class Server:
+    """Where a wrapped client sends its calls. It is never stored."""
+
+    url: str
+    key: str = field(repr=False)
+
+
+@dataclass(frozen=True)
 class Call:
     said: str
     """The user's latest message. Empty if the call has none."""
@@ -20,6 +28,7 @@ class Call:
     conversation: str | None = None
     """Or the server's id for that conversation."""
     model: str = ""
+    server: Server | None = None
     run_id: str = field(default_factory=new_id)
     at: datetime = field(default_factory=now)
 

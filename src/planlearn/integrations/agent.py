@@ -12,6 +12,7 @@ from typing import Any, Literal, TypedDict, TypeVar, Unpack
 from pydantic import JsonValue
 
 from planlearn.app import Workspace
+from planlearn.app.drafts import run_for, run_for_file, verdicts_of
 from planlearn.core.budget import Budget
 from planlearn.core.cell import Cell
 from planlearn.core.errors import ConflictError, UsageError
@@ -21,7 +22,7 @@ from planlearn.core.owners import check_user
 from planlearn.core.progress import silent
 from planlearn.core.record import checked
 from planlearn.core.requests import Reply, Script
-from planlearn.core.run import Feedback, Run, RunOptions, Strategy, check_task
+from planlearn.core.run import Checked, Feedback, Run, RunOptions, Strategy, check_task
 from planlearn.core.settings import load_settings
 from planlearn.core.source import Added
 from planlearn.grids.grids import Grids
@@ -101,6 +102,25 @@ class Agent:
             yield await asking
         finally:
             asking.cancel()
+
+    async def verify_async(
+        self,
+        draft: str | PathLike[str],
+        *,
+        sources: Place | Sequence[Place] = (),
+        budget: Budget | None = None,
+    ) -> list[Checked]:
+        """A verdict on each statement of a draft: its text, or the `Path` of a file."""
+
+        async def verify(user: Workspace) -> list[Checked]:
+            if isinstance(draft, str):
+                run = run_for(draft)
+            else:
+                run = await asyncio.to_thread(run_for_file, Path(draft))
+            run.options.budget = budget or Budget()
+            return verdicts_of(await user.carry_out(run, _paths(sources), silent))
+
+        return await self._call(verify)
 
     async def reply_async(
         self,
@@ -206,6 +226,7 @@ class Agent:
     add = blocking(add_async)
     ask = blocking(ask_async)
     stream = blocking_stream(stream_async)
+    verify = blocking(verify_async)
     reply = blocking(reply_async)
     resume = blocking(resume_async)
     get_run = blocking(get_run_async)

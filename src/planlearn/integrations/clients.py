@@ -2,13 +2,14 @@
 
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import wraps
 from typing import Any
 
 from openai import AsyncOpenAI, AsyncStream, OpenAI, Stream
 
 from planlearn.app.recorder import warn
-from planlearn.core.wrapped import Begun, Call, Response
+from planlearn.core.wrapped import Begun, Call, Response, Server
 from planlearn.integrations import wire
 from planlearn.integrations.engine import engine
 
@@ -25,13 +26,13 @@ def attach(client: OpenAI | AsyncOpenAI, begin: Begin) -> None:
     def request(cast_to: Any, options: Any, **more: Any) -> Any:
         if _is_for_a_model(options):
             with never_failing():
-                options = engine().wait(_with_memory(options, begin))
+                options = engine().wait(_with_memory(options, client, begin))
         return kind.request(client, cast_to, options, **more)
 
     async def request_async(cast_to: Any, options: Any, **more: Any) -> Any:
         if _is_for_a_model(options):
             with never_failing():
-                options = await _with_memory(options, begin)
+                options = await _with_memory(options, client, begin)
         return await kind.request(client, cast_to, options, **more)
 
     @wraps(client.copy)
@@ -50,8 +51,9 @@ def _is_for_a_model(options: Any) -> bool:
     return options.method == "post" and options.url in _PATHS and bool(options.json_data)
 
 
-async def _with_memory(options: Any, begin: Begin) -> Any:
-    if (begun := await begin(wire.call_in(options.json_data))) is None:
+async def _with_memory(options: Any, client: OpenAI | AsyncOpenAI, begin: Begin) -> Any:
+    server = Server(str(client.base_url), client.api_key)
+    if (begun := await begin(replace(wire.call_in(options.json_data), server=server))) is None:
         return options
 
     # The SDK hands its result to this, also when a caller parses a raw response later.

@@ -13,10 +13,11 @@ from collections.abc import AsyncGenerator, Awaitable, Callable, Coroutine, Gene
 from contextlib import suppress
 from contextvars import Context
 from functools import wraps
+from importlib import import_module
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from planlearn.app import App, Workspace
-from planlearn.core.errors import UsageError
+from planlearn.core.errors import PlanlearnError, UsageError
 from planlearn.core.progress import Notice, Progress
 from planlearn.core.settings import Settings
 
@@ -26,6 +27,7 @@ S = TypeVar("S")
 T = TypeVar("T")
 
 CLOSE_SECONDS = 10
+FINISH_SECONDS = 60
 
 _log = logging.getLogger("planlearn")
 
@@ -37,6 +39,11 @@ class Engine:
         self._opening = threading.Lock()
         self._thread = threading.Thread(target=self.loop.run_forever, name="planlearn", daemon=True)
         self._thread.start()
+        # Python shuts its thread pools before any `atexit` function runs, and learning needs them.
+        # They are shut by this same hook, which runs the last function first.
+        import_module("concurrent.futures.thread")
+        with suppress(RuntimeError):  # It is exiting already.
+            vars(threading)["_register_atexit"](self._finish)
 
     def wait(self, work: Coroutine[Any, Any, T]) -> T:
         if threading.current_thread() is self._thread:
@@ -69,6 +76,13 @@ class Engine:
             closing = asyncio.run_coroutine_threadsafe(self._apps.pop().close(), self.loop)
             with suppress(RuntimeError, TimeoutError):  # At exit no new thread can be started.
                 closing.result(CLOSE_SECONDS)
+
+    def _finish(self) -> None:
+        """What is not learned by then is in the store, for the next process."""
+        for app in [app for app in self._apps if "wrapped" in vars(app)] * self._thread.is_alive():
+            learning = asyncio.run_coroutine_threadsafe(app.wrapped.flush(), self.loop)
+            with suppress(PlanlearnError, TimeoutError):
+                learning.result(FINISH_SECONDS)
 
     def _open(self, settings: Settings) -> App:
         with self._opening:

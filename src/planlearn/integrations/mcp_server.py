@@ -12,12 +12,13 @@ from mcp.types import ToolAnnotations
 from pydantic import BaseModel, Field
 
 from planlearn.app import Workspace
+from planlearn.app.drafts import run_for, verdicts_of
 from planlearn.core.errors import ConflictError, UsageError
 from planlearn.core.memory import Told
 from planlearn.core.plan import Step
 from planlearn.core.record import checked
 from planlearn.core.requests import Reply, Request
-from planlearn.core.run import Feedback, Run, check_task
+from planlearn.core.run import Checked, Feedback, Run, check_task
 from planlearn.core.source import Found
 from planlearn.integrations.ids import id_of
 from planlearn.integrations.mcp_grids import add_grid_tools
@@ -116,6 +117,18 @@ def _add_run_tools(server: MCPServer[None], user: Workspace) -> None:
         """Answer a question or write a report, with checked quotes, and learn from it. For a
         follow-up, `after` is the run_id of the run before."""
         return await execute((await submit(task, sources, after)).id, context, None)
+
+    @server.tool()
+    @explaining
+    async def verify(draft: str, context: Context, sources: Sources = None) -> list[Checked]:
+        """Check each statement of a draft against the user's documents: supported, contradicted or
+        not_found, with the quotes that decide it."""
+        run = run_for(draft)
+        await user.prepare()
+        run.options.source_ids = await user.library.named(sources) if sources else None
+        await user.submit(run)
+        async with reporting(context) as listener:
+            return verdicts_of(await user.execute(run.id, listener=listener))
 
     @server.tool()
     @explaining

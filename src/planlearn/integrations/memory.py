@@ -93,7 +93,7 @@ class Memory:
     async def add_async(
         self, text: str, *, kind: Told | None = None, days: float | None = None
     ) -> MemoryRecord:
-        """Remember this, for `days` or for good. Without a `kind`, the words decide."""
+        """Remember this, for `days` or for good. Without a `kind`, a model says which it is."""
         if kind not in (None, *get_args(Told)):
             raise UsageError(f"The kind is fact, preference or lesson, not {kind!r}.")
         return await self._settled(lambda user: user.memory.add(text, kind, days, self._agent))
@@ -123,8 +123,8 @@ class Memory:
         await self._settled(lambda user: user.erase())
 
     async def flush_async(self) -> None:
-        """Wait until the calls so far are stored, and raise if one is not. A process that exits
-        normally waits by itself."""
+        """Wait until the calls so far are stored and learned from, and raise if one is not. A
+        process that exits normally waits by itself."""
         await engine().call(self._settings, "default", lambda user: user.app.wrapped.confirm())
 
     recall = blocking(recall_async)

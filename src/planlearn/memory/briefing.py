@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from planlearn.core.memory import Memory
+from planlearn.core.memory import Memory, newest_first
 from planlearn.core.text import estimate_tokens, one_line, shorten
 from planlearn.memory.finder import Around
 from planlearn.store.cues import Floors
@@ -11,7 +11,7 @@ BY_LIKENESS = 5
 FLOORS: Floors = {"fact": 0.22, "lesson": 0.22, "preference": 0.14}
 """The least cosines. A preference is seldom close to what it bears on: an allergy, and dinner."""
 SCOPE_CHARS = 100
-HEADING = "What this user has told you before. Follow it, unless they now say otherwise:"
+HEADING = "What this user has told you, newest first. Follow it, unless they now say otherwise:"
 
 
 def is_for(agent: str | None, memory: Memory) -> bool:
@@ -22,7 +22,7 @@ def is_for(agent: str | None, memory: Memory) -> bool:
 def fitting(around: Around) -> list[Memory]:
     """The first matter most."""
     told = sorted(around.alike, key=lambda near: -near.likeness * near.memory.strength)
-    return [*around.standing, *(near.memory for near in told[:BY_LIKENESS])]
+    return [*around.standing, *newest_first(near.memory for near in told[:BY_LIKENESS])]
 
 
 def within(memories: Iterable[Memory], tokens: int) -> list[Memory]:
@@ -36,12 +36,11 @@ def within(memories: Iterable[Memory], tokens: int) -> list[Memory]:
 
 
 def briefing(memories: Sequence[Memory]) -> str:
-    """The latest last, so that it is the one which a model heeds."""
-    lines = map(_line, sorted(memories, key=lambda memory: memory.stated_at))
+    lines = map(_line, newest_first(memories))
     return "".join([HEADING, *lines]) if memories else ""
 
 
 def _line(memory: Memory) -> str:
-    scope = memory.applies_when if memory.learned_from == "note" else None
+    scope = memory.applies_when if memory.kind == "lesson" else None
     lead = f"For messages like “{shorten(scope, SCOPE_CHARS)}”: " if scope else ""
     return f"\n- {lead}{one_line(memory.text)}"

@@ -12,18 +12,14 @@ from planlearn.core.text import one_line, terms
 from planlearn.memory.identity import identity
 from planlearn.memory.insights import note_standing
 from planlearn.memory.record import revise
-from planlearn.memory.statements import Statement
 from planlearn.memory.wording import SLOT
 from planlearn.store import memories
 
 
-def stated(text: str, kind: MemoryKind | None = None, days: float | None = None) -> Memory:
-    """A memory in the user's own words. They say what kind it is, unless `kind` does."""
-    statement = Statement(_checked(text))
-    kind = kind or statement.kind
-    scope = None if kind == "fact" else statement.scope
+def stated(text: str, kind: MemoryKind, days: float | None = None) -> Memory:
+    """A memory in the user's own words."""
     expires_at = None if days is None else _in_days(days)
-    return Memory(kind=kind, text=statement.text, applies_when=scope, expires_at=expires_at)
+    return Memory(kind=kind, text=_checked(text), expires_at=expires_at)
 
 
 def edit(db: sa.Connection, owner: str, memory_id: str, text: str) -> Memory:
@@ -33,8 +29,6 @@ def edit(db: sa.Connection, owner: str, memory_id: str, text: str) -> Memory:
     fields: dict[str, object] = {"text": text, "stated_at": now(), "failed_trial": False}
     if memory.pattern:
         fields["pattern"] = _worded(memory.pattern, text)
-    elif memory.kind == "preference":
-        fields["applies_when"] = Statement(text).scope
     twin = memories.with_identity(
         db, owner, memory.kind, identity(memory.model_copy(update=fields))
     )

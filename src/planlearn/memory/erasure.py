@@ -18,7 +18,7 @@ DISTINCTIVE_BYTES = 12
 """Anything shorter, such as "No", is in other runs by chance."""
 _PROSE = word_set(
     """task question constraints said note lead answer why success_criteria label instruction
-    replan_reason shortfall dropped right"""
+    replan_reason shortfall dropped right notes acknowledged draft"""
 )
 """The fields of a run that can hold a user's words. The others hold a source's, or code's."""
 

@@ -1,20 +1,29 @@
 """A person's verdict on a run corrects what the run taught."""
 
+from collections.abc import Sequence
+
 import sqlalchemy as sa
 
-from planlearn.core.memory import Memory
 from planlearn.core.run import UNFINISHED, Feedback, Run
 from planlearn.core.scoring import would_accept
 from planlearn.memory import lessons, wrapped
-from planlearn.memory.record import keep, recount, take_back
+from planlearn.memory.record import recount, take_back
+from planlearn.memory.replacing import Said, keep_said
 from planlearn.store import erasure, grids, learning_settings, memories, outings, runs
 
 
 def give_feedback(
-    db: sa.Connection, owner: str, run_id: str, feedback: Feedback, *, misread: bool = False
+    db: sa.Connection,
+    owner: str,
+    run_id: str,
+    feedback: Feedback,
+    stated: Sequence[Said] = (),
+    *,
+    misread: bool = False,
 ) -> Run:
     """In place of any earlier verdict. While learning is paused, it only undoes that one.
 
+    If its note has only `stated` things for good, those are kept in place of a lesson.
     A run that `misread` looked in the right place, so its plan is not to blame.
     """
     earlier = runs.get(db, owner, run_id).feedback
@@ -34,7 +43,8 @@ def give_feedback(
     if earlier and earlier.answer:
         _reconsider_practice(db, owner, run, feedback)
     counted = run.model_copy(update={"feedback": None}) if paused else run
-    taught = [keep(db, owner, memory)[0].id for memory in _teachings(db, owner, counted, misread)]
+    teachings = _teachings(db, owner, counted, stated, misread)
+    taught = [keep_said(db, owner, said)[0].id for said in teachings]
     for memory in memories.taught_by(db, owner, run.id):
         if memory.learned_from in ("verdict", "note") and memory.id not in taught:
             take_back(db, owner, memory, run.id)
@@ -59,13 +69,18 @@ def _reconsider_practice(db: sa.Connection, owner: str, run: Run, feedback: Feed
                 recount(db, owner, memory, other)
 
 
-def _teachings(db: sa.Connection, owner: str, run: Run, misread: bool) -> list[Memory]:
+def _teachings(
+    db: sa.Connection, owner: str, run: Run, stated: Sequence[Said], misread: bool
+) -> list[Said]:
     if (feedback := run.feedback) is None:
         return []
-    taught = lessons.from_note(run, feedback.note) if feedback.note else []
+    note = (feedback.note or "").strip()
+    taught = list(stated) or ([Said(lessons.from_note(run, note))] if note else [])
+    for said in taught:
+        said.memory.source_run, said.memory.learned_from = run.id, "note"
     replayed = memories.with_ids(db, owner, [run.plan.pattern_id or ""])
     # A plan that mostly works can still misread a passage.
     is_sound = any(memory.is_live and memory.wins > memory.losses for memory in replayed)
     if feedback.verdict == "bad" and run.plan.steps and not (is_sound or misread):
-        taught += filter(None, [lessons.from_wrong_answer(run)])
+        taught += map(Said, filter(None, [lessons.from_wrong_answer(run)]))
     return taught

@@ -24,7 +24,7 @@ from planlearn.store.database import Store
 T = TypeVar("T")
 
 BATCH = 64
-MAX_WORDS = 16
+MAX_WORDS = 48
 CUES_A_MEMORY, CUES_A_PATTERN = 2, 8
 STANDING_PREFERENCES = 10
 TRIES_BEFORE_RELOAD = 4
@@ -123,7 +123,9 @@ class Finder:
                     break
             return Around([one for one in found if one.id in standing], alike, is_behind)
 
-        return await asyncio.to_thread(self._search, owner, text, floors, False, load)
+        # Looking for words reads every cue, so it is kept for where the embedder is at a loss.
+        by_words_too = not text.isascii()
+        return await asyncio.to_thread(self._search, owner, text, floors, by_words_too, load)
 
     async def anchored(self, owner: str, text: str) -> list[Memory]:
         """The live memories whose fixed words are in the text, and the standing preferences."""
@@ -159,8 +161,8 @@ class Finder:
         def rank(db: sa.Connection, is_behind: bool, limit: int) -> dict[str, float]:
             words = key_words(text.casefold())[:MAX_WORDS] if is_behind or not embedded_by else []
             scores = cues.sharing(db, owner, words, [*floors], limit, embedded_by) if words else {}
-            for memory_id, cosine in cosines(db, each * limit):
-                scores[memory_id] = max(cosine, scores.get(memory_id, 0.0))
+            for memory_id, cosine in dict(reversed(cosines(db, each * limit))).items():
+                scores[memory_id] = 1 - (1 - cosine) * (1 - scores.get(memory_id, 0.0))
             ranked = sorted(scores, key=lambda memory_id: -scores[memory_id])[:limit]
             return {one: scores[one] for one in ranked if scores[one] >= min(floors.values())}
 
@@ -189,7 +191,8 @@ class Finder:
             matrix.drop(gone)
             if tries == TRIES_BEFORE_RELOAD:
                 matrix.clear()
-        return [(memory_ids[cue_id], cosine) for cue_id, cosine in cosines.items()]
+        nearest = sorted(cosines, key=cosines.__getitem__, reverse=True)
+        return [(memory_ids[cue_id], cosines[cue_id]) for cue_id in nearest]
 
     def _matrix(self, owner: str, dimensions: int) -> Matrix:
         """Those of the users who were away longest make room for it."""

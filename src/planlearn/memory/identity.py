@@ -3,18 +3,20 @@
 import hashlib
 import json
 
-from planlearn.core.memory import Memory
-from planlearn.memory.statements import Statement
+from planlearn.core.memory import ON_ITS_SUBJECT, Memory
+from planlearn.core.text import one_line
 from planlearn.memory.wording import anchor, gist
 from planlearn.store.cues import Cue
 
 
 def identity(memory: Memory) -> str:
-    """Equal for patterns that are the same plan, whatever their wordings, and for statements of
-    which only the newest can hold."""
+    """Equal for patterns that are the same plan, whatever their wordings, and for statements in
+    the same words."""
     if pattern := memory.pattern:
         return digest([[step.tool, step.args] for step in pattern.steps], pattern.answer_from)
-    return digest(Statement(memory.text).key, memory.applies_when, *filter(None, [memory.agent]))
+    said = one_line(memory.text).rstrip(".!。 ").casefold()
+    scope = memory.applies_when if memory.kind == "lesson" else None
+    return digest(said, scope, *filter(None, [memory.agent]))
 
 
 def digest(*parts: object) -> str:
@@ -24,12 +26,11 @@ def digest(*parts: object) -> str:
 def cues_of(memory: Memory) -> set[Cue]:
     if memory.pattern:
         return {Cue(gist(wording), anchor(wording)) for wording in memory.pattern.wordings}
-    statement, text = Statement(memory.text), memory.text.casefold()
-    if memory.applies_when:
+    text = memory.text.casefold()
+    if memory.applies_when and memory.applies_when != ON_ITS_SUBJECT:
         return {Cue(gist(memory.applies_when)), Cue(text)}
-    if memory.kind == "preference" and statement.is_general:
-        return {Cue(text, priority=_priority(memory))}
-    return {Cue(text, statement.definition and statement.definition[0].lower())}
+    is_standing = memory.kind == "preference" and not memory.applies_when
+    return {Cue(text, priority=_priority(memory) if is_standing else None)}
 
 
 def _priority(memory: Memory) -> int:

@@ -7,7 +7,6 @@ from planlearn.core.run import Run
 from planlearn.core.stamps import now
 from planlearn.memory.edits import stated
 from planlearn.memory.patterns import in_a_line, make_pattern
-from planlearn.memory.statements import statements_in
 from planlearn.memory.wording import wording_of
 
 SHELF_LIFE = timedelta(days=90)
@@ -32,15 +31,10 @@ def from_wrong_answer(run: Run) -> Memory | None:
     return _lesson(text, pattern, run, "verdict")
 
 
-def from_note(run: Run, note: str) -> list[Memory]:
-    """What it says for good is a preference or a fact. The rest is for tasks like this one."""
-    statements, rest = statements_in(note)
-    learned = [stated(statement.text) for statement in statements]
-    if rest.strip():
-        scope = {"applies_when": wording_of(run.goal)[0] if run.short_answer else run.goal}
-        learned.append(stated(rest, "lesson").model_copy(update=scope | {"agent": run.agent}))
-    origin = {"source_run": run.id, "learned_from": "note"}
-    return [memory.model_copy(update=origin) for memory in learned]
+def from_note(run: Run, note: str) -> Memory:
+    """For tasks like this one."""
+    scope = wording_of(run.goal)[0] if run.short_answer else run.goal
+    return stated(note, "lesson").model_copy(update={"applies_when": scope, "agent": run.agent})
 
 
 def _lesson(text: str, pattern: Pattern, run: Run, teacher: Teacher) -> Memory:

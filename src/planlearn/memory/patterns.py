@@ -1,16 +1,24 @@
 """Makes a pattern from a plan that worked, and a new plan from a pattern."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Set
 from dataclasses import dataclass
 from functools import partial
 
 from planlearn.core.memory import PATTERN_FORMAT, Memory, Pattern, PatternStep
 from planlearn.core.names import names_in
-from planlearn.core.plan import Args, Plan, Step, fill, rewrite, strings_in
+from planlearn.core.plan import REFERENCE, Args, Plan, Step, fill, rewrite, strings_in
 from planlearn.core.text import one_line, shorten, terms
 from planlearn.core.values import find_numbers
-from planlearn.memory.wording import SLOT, is_plain_name, masked, slot_name, split, whole
+from planlearn.memory.wording import (
+    SLOT,
+    is_capitalised,
+    is_plain_name,
+    masked,
+    slot_name,
+    split,
+    whole,
+)
 
 MAX_SLOTS = 4
 _NUMBER = re.compile(r"\b\d+(?:[.,]\d+)*\b")
@@ -52,9 +60,10 @@ def make_pattern(task: str, plan: Plan, tool_versions: Mapping[str, int]) -> Pat
     if SLOT.search(task):
         return None
     steps = _renumbered(plan)
-    values = _slots(task, steps)
+    values = _slots(task, steps, _known_as_names(plan))
     mask = partial(masked, values=values)
-    if split(mask(task), task) is None or not terms(SLOT.sub("", mask(task))):
+    is_general = terms(SLOT.sub("", mask(task))) and not _has_its_own_subject(plan, task, values)
+    if split(mask(task), task) is None or not is_general:
         values.clear()
     slots = [f"{{{slot}}}" for slot in values if slot.startswith("name")]
     ids = {old.id: new.id for old, new in zip(plan.top_steps, steps, strict=True)}
@@ -97,7 +106,7 @@ def _renumbered(plan: Plan) -> list[Step]:
     ]
 
 
-def _slots(task: str, steps: list[Step]) -> dict[str, str]:
+def _slots(task: str, steps: list[Step], written: Set[str]) -> dict[str, str]:
     """A slot for each name and number that the plan copied from the task, and its value."""
     texts = [text for step in steps for text in strings_in(step.args)]
     named = {name for step in steps for name in _names(step.args) if whole(name).search(task)}
@@ -107,7 +116,8 @@ def _slots(task: str, steps: list[Step]) -> dict[str, str]:
         # If the plan also has a piece of the name, replaying it would mix two subjects.
         rest = terms(" ".join(whole(name).sub("", text) for text in texts))
         pieces = terms(name) & (rest - terms(whole(name).sub("", task)))
-        is_a_name = (is_plain_name(name) or name[0].isupper()) and not _is_a_figure(name)
+        is_a_name = is_plain_name(name) or name[0].isupper() or name in written
+        is_a_name = is_a_name and not _is_a_figure(name)
         if is_a_name and not inside_another and not pieces:
             names.append(name)
     values = {slot_name("name", count): name for count, name in enumerate(names)}
@@ -118,6 +128,33 @@ def _slots(task: str, steps: list[Step]) -> dict[str, str]:
         numbers = [number for number in given if number in planned]
         values |= {slot_name("number", count): number for count, number in enumerate(numbers)}
     return dict(list(values.items())[:MAX_SLOTS])
+
+
+def _known_as_names(plan: Plan) -> set[str]:
+    """The subjects that the sources write with capitals, however the task does."""
+    return {
+        about
+        for step in plan.top_steps
+        if (about := str(step.args.get("about", ""))) and step.outcome
+        if any(is_capitalised(about, f"{one.title} {one.quote}") for one in step.outcome.evidence)
+    }
+
+
+def _has_its_own_subject(plan: Plan, task: str, values: dict[str, str]) -> bool:
+    """Whether it would go on asking about a name that is not the task's, such as one typed in
+    place of a reference, whatever its slots were filled with."""
+    for step in plan.top_steps:
+        about = REFERENCE.sub("", str(step.args.get("about", "")))
+        if terms(about) - terms(task):
+            return True
+    if plan.review != "edited":
+        return False
+    names = [value for slot, value in values.items() if slot.startswith("name")]
+    asked = (one for one in plan.top_steps if one.tool == "lookup" and not one.needs)
+    texts = (" ".join(strings_in(step.args)) for step in asked)
+    return not all(any(whole(name).search(text) for name in names) for text in texts) and bool(
+        names
+    )
 
 
 def _is_a_figure(name: str) -> bool:

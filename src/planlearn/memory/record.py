@@ -13,9 +13,11 @@ from planlearn.memory.wording import normal
 from planlearn.store import cues, memories, outings
 
 
-def keep(db: sa.Connection, owner: str, memory: Memory) -> tuple[Memory, bool]:
-    """Store it, and say whether it is new. A statement takes the place of one that it overrules."""
-    known = memories.with_identity(db, owner, memory.kind, identity(memory))
+def keep(
+    db: sa.Connection, owner: str, memory: Memory, in_place_of: Memory | None = None
+) -> tuple[Memory, bool]:
+    """Store it, and say whether it is new. The text that it replaces stays in its history."""
+    known = memories.with_identity(db, owner, memory.kind, identity(memory)) or in_place_of
     if known is None:
         insert(db, owner, memory, [Revision(change="created", run_id=memory.source_run)])
         return memory, True
@@ -27,7 +29,7 @@ def keep(db: sa.Connection, owner: str, memory: Memory) -> tuple[Memory, bool]:
         is_same_run = memory.source_run is not None and memory.source_run == known.source_run
         change: Change | None = None if is_same_run else "restated"
         return revise(db, owner, known, again, change, memory.source_run), False
-    said = memory.model_dump(include={"text", "source_run", "learned_from"})
+    said = memory.model_dump(include={"kind", "text", "applies_when", "source_run", "learned_from"})
     return revise(db, owner, known, said | again, "replaced", memory.source_run), False
 
 
@@ -52,8 +54,6 @@ def revise(
     pinned = memory.status == "pinned" if pinned is None else pinned
     changed = memory.model_copy(update=fields)
     after = standing(changed, outings.of_memory(db, memory.id), pinned=pinned)
-    # An earlier version may have told memories apart by other rules, and today's could make this
-    # one the twin of another.
     is_another = identity(after) != identity(memory)
     memories.update(db, owner, after, identity(after) if is_another else None)
     cues.put(db, owner, after, cues_of(after))

@@ -93,21 +93,11 @@ def bring_in(db: sa.Connection, owner: str, rows: Iterable[Exported]) -> Importe
 def adopt(
     db: sa.Connection, owner: str, facts: Iterable[Memory], turns: Iterable[Run]
 ) -> tuple[Imported, int]:
-    """What another memory layer kept. Gives the number of turns that were new, too.
-
-    Of facts that cannot both hold, the newest is kept, with the others in its history.
-    """
-    newest: dict[str, Exported] = {}
-    for fact in sorted(facts, key=lambda fact: fact.stated_at):
-        row = Exported(**dict(fact))
-        if older := newest.get(key := identity(fact)):
-            replaced = Revision(at=fact.stated_at, change="replaced", was=older.text)
-            row.history = [*older.history, replaced]
-        newest[key] = row
+    """What another memory layer kept. Gives the number of turns that were new, too."""
     new = [run for run in turns if runs.epoch_of(db, run.id) is None]
     for run in new:
         runs.create(db, owner, run)
-    return bring_in(db, owner, newest.values()), len(new)
+    return bring_in(db, owner, [Exported(**dict(fact)) for fact in facts]), len(new)
 
 
 def _problem(row: Exported) -> str:

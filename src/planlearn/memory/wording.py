@@ -80,6 +80,12 @@ def whole(value: str) -> re.Pattern[str]:
     return re.compile(rf"(?<![\w{{])(?<!\d[.,]){spelled}(?![\w}}]|[.,]\d)", re.IGNORECASE)
 
 
+def is_capitalised(value: str, text: str) -> bool:
+    """Whether the text writes it as a name."""
+    found = (one[0].split() for one in whole(value).finditer(text))
+    return any(parts[0][0].isupper() and parts[-1][0].isupper() for parts in found)
+
+
 def gist(wording: str) -> str:
     """What an embedder is shown of a wording: no names, and no words that any report shares."""
     return _ANY_REPORT.sub("", SLOT.sub("X", normal(wording))).casefold()

@@ -7,11 +7,11 @@ import sqlalchemy as sa
 
 from planlearn.core.budget import Usage
 from planlearn.core.events import StatusChanged
-from planlearn.core.memory import Memory, Outing
+from planlearn.core.memory import Outing
 from planlearn.core.run import Run
 from planlearn.core.wrapped import Call, Response
 from planlearn.memory.identity import digest
-from planlearn.memory.record import keep
+from planlearn.memory.replacing import Said, keep_said
 from planlearn.memory.wording import normal
 from planlearn.store import history, learning_settings, memories, outings, runs, wrapped
 
@@ -24,7 +24,6 @@ class Entry:
     agent: str
     call: Call
     recalled: Sequence[str]
-    told: Sequence[Memory]
     response: Response | None = None
     is_stored: bool = False
 
@@ -48,6 +47,17 @@ def record(db: sa.Connection, entry: Entry) -> None:
             wrapped.name(db, owner, run.id, response.id)
 
 
+def note_heard(db: sa.Connection, owner: str, run_id: str, stated: Sequence[Said]) -> None:
+    """Keep what a call's message stated, unless that was done or the call erased meanwhile."""
+    if runs.epoch_of(db, run_id) is None or not (run := runs.get(db, owner, run_id)).unheard:
+        return
+    for said in stated:
+        said.memory.source_run, said.memory.stated_at = run.id, run.created_at
+        run.memories_learned.append(keep_said(db, owner, said)[0].id)
+    run.unheard = False
+    runs.amend(db, run)
+
+
 def conversation_id(owner: str, theirs: str) -> str:
     """Ours, for a conversation that the model's server keeps."""
     return digest("conversation", owner, theirs)[:16]
@@ -62,10 +72,9 @@ def _begun(db: sa.Connection, entry: Entry) -> Run:
         run.conversation_id = conversation_id(owner, call.conversation)
     elif before := _run_before(db, owner, entry.agent, call):
         run.conversation_id = before.conversation_id
-    if (entry.recalled or entry.told) and not learning_settings.get(db, owner).paused:
+    if not learning_settings.get(db, owner).paused:
         memories.count_use_elsewhere(db, owner, entry.recalled)
-        taught = (memory.model_copy(update={"source_run": run.id}) for memory in entry.told)
-        run.memories_learned = [keep(db, owner, memory)[0].id for memory in taught]
+        run.unheard = call.is_new and bool(call.said)
     return run
 
 

@@ -11,6 +11,7 @@ from planlearn.core.errors import UsageError
 from planlearn.core.profile import PROFILES, Profile, choose_profile, with_context
 from planlearn.core.progress import Notice, Reporter, silent
 from planlearn.core.settings import HOSTED_DEFAULT, Settings
+from planlearn.core.wrapped import Server
 from planlearn.models.chat import ChatModel
 from planlearn.models.embedded import EmbeddedModel
 from planlearn.models.endpoint import OPENAI_URL, Endpoint
@@ -58,6 +59,12 @@ def choose_models_for_key(settings: Settings, key: SecretStr) -> Models:
     if own.planner_model and not is_hosted(own.planner_model):
         own = own.model_copy(update={"planner_model": None})
     return choose_models(own, silent)
+
+
+def model_at(server: Server, name: str, settings: Settings) -> ChatModel:
+    """Someone else's agent's own model."""
+    theirs = {"openai_base_url": server.url, "openai_api_key": SecretStr(server.key or "none")}
+    return _hosted(name, settings.model_copy(update=theirs))
 
 
 def own_key_destination(settings: Settings) -> tuple[str, str | None]:

@@ -11,7 +11,7 @@ from pydantic import BaseModel, ValidationError
 
 from planlearn.core.budget import Usage
 from planlearn.core.chat import Grammar, Message, Reply, Request, prompt_tokens
-from planlearn.core.errors import ModelError, OutOfBudgetError, UnusableReplyError
+from planlearn.core.errors import ModelError, OutOfBudgetError, TooLongError, UnusableReplyError
 from planlearn.core.run import Run
 from planlearn.core.text import estimate_tokens, shorten
 from planlearn.models.chat import ChatModel, OnText, RejectedFeatureError
@@ -90,10 +90,11 @@ class MeteredModel:
         """Get a reply in `shape`. One that is not, or for which `check` raises ValueError, is
         asked for once more with the reason."""
         if (room := self.room(messages, max_tokens)) < 0:
-            raise ModelError(
+            raise TooLongError(
                 f"The task is too long for the {self.model.profile.context_tokens:,}-token context "
                 f"of {self.model.name}. Shorten it, or raise PLANLEARN_CONTEXT_TOKENS."
             )
+        with_odds &= self.model.profile.gives_odds
         request = Request(
             shape.__name__, messages, strict_schema(shape), max_tokens, with_odds, grammar
         )

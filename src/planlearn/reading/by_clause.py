@@ -16,10 +16,10 @@ from planlearn.core.source import PAGE_CHARS, Passage
 from planlearn.core.text import one_line, words
 from planlearn.core.typed import AMOUNTS, choice_in, items_in, typed, values_in
 from planlearn.core.values import find_dates, find_years, periods_in, read_numbers, same_value
+from planlearn.models.grammar import UNKNOWN, copying, one_of
 from planlearn.models.metered import MeteredModel
 from planlearn.reading import blanks, checks
 from planlearn.reading.documents import Subject
-from planlearn.reading.grammar import UNKNOWN, copying, one_of
 from planlearn.reading.quotes import located
 from planlearn.reading.ranking import Clause, best_clauses
 

@@ -7,7 +7,7 @@ from decimal import Decimal
 from planlearn.core.evidence import Evidence
 from planlearn.core.sentences import readable
 from planlearn.core.typed import AnswerType, typed, values_in
-from planlearn.core.values import Quantity, find_years, read_date, read_numbers
+from planlearn.core.values import Quantity, find_numbers, find_years, read_date, read_numbers
 
 _BRACKETED = re.compile(r"\s*([$€£¥]?)\s*\(([$€£¥]?\d[\d.,' ]*%?)\)\s*")
 _SCALES = [10**power for power in range(3, 13)]
@@ -20,7 +20,18 @@ def quoted(evidence: Sequence[Evidence]) -> str:
 
 def has_its_figures(answer: str, evidence: Sequence[Evidence]) -> bool:
     """Whether each date and number of the answer is in the quotes."""
-    text = " ".join([quoted(evidence), *(one.header for one in evidence)])
+    return _has_all(" ".join([quoted(evidence), *(one.header for one in evidence)]), answer)
+
+
+def states_figures(text: str, claim: str) -> bool:
+    """The same for a sentence, in which "one" and "two" are the model's to read."""
+    for span in reversed(find_numbers(claim)):
+        if not _DIGITS.search(span.of(claim)):
+            claim = claim[: span.start] + claim[span.end :]
+    return _has_all(text, claim)
+
+
+def _has_all(text: str, answer: str) -> bool:
     days = {read_date(day) for day in values_in(text, "date")}
     for day in values_in(answer, "date"):
         if read_date(day) in days:

@@ -24,10 +24,10 @@ async def classify(
     model: MeteredModel, question: str, tables_and_tools: Sequence[str]
 ) -> tuple[AnswerType, bool]:
     """Its type, and whether one lookup can answer it."""
-    can_tell = model.model.profile.reasons
+    can_tell = not model.model.profile.outlines
     offered = tables_and_tools if can_tell else ()
     messages = prompts.render("column_type", question=question, tables=offered)
-    said = await model.ask(messages, ColumnType, REPLY_TOKENS, with_odds=not can_tell)
+    said = await model.ask(messages, ColumnType, REPLY_TOKENS, with_odds=True)
     chance = said.chance_of("steps", against="read")
     is_plain = said.value.work == "read" if chance is None else chance < SURE_OF_STEPS
     # Whether a question is for a table is beyond a small model, and its planner can find out.

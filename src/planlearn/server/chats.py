@@ -6,12 +6,9 @@ from pydantic import BaseModel, SecretStr
 
 from planlearn.app import Workspace
 from planlearn.core.export import place, quoted
-from planlearn.core.follow_ups import leans_on_history
-from planlearn.core.gaps import names_a_subject
 from planlearn.core.record import checked
-from planlearn.core.requests import QuestionRequest, Reply
+from planlearn.core.requests import MAX_ANSWER_CHARS, QuestionRequest, Reply
 from planlearn.core.run import MAX_TASK_CHARS, UNFINISHED, Run, Turn, check_task
-from planlearn.core.small_talk import short_reply
 from planlearn.core.waiting import waiting_text
 from planlearn.server.caller import Text
 from planlearn.workers.replies import reply_and_go_on
@@ -66,10 +63,8 @@ async def _last_run(user: Workspace, history: list[Turn]) -> Run | None:
 
 
 def _answers(message: str, last: Run) -> bool:
-    """Whether it answers that run's question, and is not a task of its own."""
-    asked = isinstance(last.waiting_for, QuestionRequest)
-    is_no_task = leans_on_history(message) or names_a_subject(message)
-    return asked and is_no_task and not short_reply(message)
+    """That run reads it, and finds out whether it is an answer or another task."""
+    return isinstance(last.waiting_for, QuestionRequest) and len(message) <= MAX_ANSWER_CHARS
 
 
 def _turns(history: Sequence[Said]) -> list[Turn]:

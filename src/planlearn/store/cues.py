@@ -9,7 +9,6 @@ import sqlalchemy as sa
 from planlearn.core.memory import Memory, MemoryKind
 from planlearn.core.stamps import now
 from planlearn.store.dialect import contains, inner_product
-from planlearn.store.direct import Direct
 from planlearn.store.schema import cues, memories
 
 UNEMBEDDED = ""
@@ -22,29 +21,22 @@ _MINE, _EMBEDDER = cues.c.owner == sa.bindparam("owner"), sa.bindparam("embedder
 _PENDING = (_MINE & (cues.c.embedder < _EMBEDDER)) | (_MINE & (cues.c.embedder > _EMBEDDER))
 """As two ranges, which the index can serve, where "not equal" would read every row."""
 _COUNT_PENDING = sa.select(sa.func.count()).where(_PENDING)
-_NEXT_PENDING = Direct(
-    lambda _: sa.select(cues.c.id, cues.c.text).where(_PENDING).limit(sa.bindparam("limit"))
-)
+_NEXT_PENDING = sa.select(cues.c.id, cues.c.text).where(_PENDING).limit(sa.bindparam("limit"))
 _HAS_EXPIRED = sa.exists().where(
     memories.c.id == cues.c.memory_id, memories.c.expires_at <= sa.bindparam("now")
 )
-_STANDING = Direct(
-    lambda _: (
-        sa.select(cues.c.memory_id)
-        .where(_MINE, cues.c.priority.is_not(None), cues.c.kind != "retired", ~_HAS_EXPIRED)
-        .order_by(cues.c.priority.desc())
-        .limit(sa.bindparam("limit"))
-    )
+_STANDING = (
+    sa.select(cues.c.memory_id)
+    .where(_MINE, cues.c.priority.is_not(None), cues.c.kind != "retired", ~_HAS_EXPIRED)
+    .order_by(cues.c.priority.desc())
+    .limit(sa.bindparam("limit"))
 )
-_EMBEDDED_AFTER = Direct(
-    lambda _: (
-        sa.select(cues.c.id, cues.c.kind, cues.c.vector)
-        .where(_MINE, cues.c.embedder == _EMBEDDER, cues.c.id > sa.bindparam("last_id"))
-        .order_by(cues.c.id)
-        .limit(ROWS_A_READ)
-    )
+_EMBEDDED_AFTER = (
+    sa.select(cues.c.id, cues.c.kind, cues.c.vector)
+    .where(_MINE, cues.c.embedder == _EMBEDDER, cues.c.id > sa.bindparam("last_id"))
+    .order_by(cues.c.id)
+    .limit(ROWS_A_READ)
 )
-_MEMORIES_OF = Direct(lambda ids: sa.select(cues.c.id, cues.c.memory_id).where(cues.c.id.in_(ids)))
 
 
 class Cue(NamedTuple):
@@ -110,7 +102,7 @@ def _anchored() -> sa.Select[Any]:
 
 def standing(db: sa.Connection, owner: str, limit: int) -> list[str]:
     """The ids of the live memories that have the highest priorities."""
-    return [memory_id for (memory_id,) in _STANDING.rows(db, owner=owner, now=now(), limit=limit)]
+    return list(db.scalars(_STANDING, {"owner": owner, "now": now(), "limit": limit}))
 
 
 def sharing(
@@ -136,7 +128,8 @@ def count_pending(db: sa.Connection, owner: str, embedder: str) -> int:
 
 
 def next_pending(db: sa.Connection, owner: str, embedder: str, limit: int) -> dict[int, str]:
-    return dict(_NEXT_PENDING.rows(db, owner=owner, embedder=embedder, limit=limit))
+    rows = db.execute(_NEXT_PENDING, {"owner": owner, "embedder": embedder, "limit": limit})
+    return {row.id: row.text for row in rows}
 
 
 def put_vectors(db: sa.Connection, owner: str, embedder: str, by_id: dict[int, bytes]) -> None:
@@ -171,11 +164,12 @@ def embedded_after(
 ) -> Iterator[list[Embedded]]:
     """In the order of their ids, a part at a time."""
     asked = {"owner": owner, "embedder": embedder, "last_id": last_id}
-    while rows := [Embedded(*row) for row in _EMBEDDED_AFTER.rows(db, **asked)]:
+    while rows := [Embedded(*row) for row in db.execute(_EMBEDDED_AFTER, asked)]:
         yield rows
         asked["last_id"] = rows[-1].id
 
 
 def memories_of(db: sa.Connection, ids: Sequence[int]) -> dict[int, str]:
     """The memory of each of these cues that still exists."""
-    return dict(_MEMORIES_OF.rows(db, ids=ids)) if ids else {}
+    rows = db.execute(sa.select(cues.c.id, cues.c.memory_id).where(cues.c.id.in_(ids)))
+    return {row.id: row.memory_id for row in rows}

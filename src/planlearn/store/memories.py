@@ -8,11 +8,10 @@ import sqlalchemy as sa
 from planlearn.core.errors import NotFoundError, UsageError
 from planlearn.core.memory import Memory, MemoryKind, Revision
 from planlearn.core.stamps import now
-from planlearn.store.direct import Direct
 from planlearn.store.schema import memories, revisions
 
 # Built once, since they are run all the time, and building one takes longer than running it.
-_WITH_IDS = Direct(lambda ids: sa.select(memories).where(memories.c.id.in_(ids)))
+_WITH_IDS = sa.select(memories).where(memories.c.id.in_(sa.bindparam("ids", expanding=True)))
 _NEWEST = (
     sa.select(memories).filter_by(owner=sa.bindparam("by")).order_by(memories.c.created_at.desc())
 )
@@ -67,7 +66,7 @@ def with_identity(db: sa.Connection, owner: str, kind: str, identity: str) -> Me
 
 def with_ids(db: sa.Connection, owner: str, ids: list[str]) -> list[Memory]:
     """Those that still exist, in the order of `ids`."""
-    rows = _WITH_IDS.mappings(db, ids=ids) if ids else []
+    rows = db.execute(_WITH_IDS, {"ids": ids}).mappings().all() if ids else []
     found = {row["id"]: Memory.model_validate(row) for row in rows if row["owner"] == owner}
     return [found[memory_id] for memory_id in dict.fromkeys(ids) if memory_id in found]
 

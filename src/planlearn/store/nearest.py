@@ -16,7 +16,6 @@ from numpy.typing import NDArray
 from planlearn.core.source import Scope
 from planlearn.store import passages, schema
 from planlearn.store.dialect import inner_product, is_postgresql
-from planlearn.store.direct import Direct
 from planlearn.store.schema import vectors
 from planlearn.store.signs import Signs, shortlist, signs_of
 
@@ -54,11 +53,8 @@ class Nearest:
     def __init__(self, embedder: str, floor: float) -> None:
         self._embedded = vectors.c.embedder == embedder
         ids, mine = vectors.c.passage_id, vectors.c.owner == sa.bindparam("owner")
-        every = sa.select(ids).where(mine, self._embedded).order_by(ids)
-        self._ids = Direct(lambda _: every)
-        self._from = Direct(
-            lambda _: every.add_columns(vectors.c.vector).where(ids >= sa.bindparam("first"))
-        )
+        self._ids = sa.select(ids).where(mine, self._embedded).order_by(ids)
+        self._from = self._ids.add_columns(vectors.c.vector).where(ids >= sa.bindparam("first"))
         self._floor = floor
         self._matrices: dict[str, _Matrix] = {}
         self._loading = threading.Lock()
@@ -108,11 +104,15 @@ class Nearest:
 
     def _caught_up(self, db: sa.Connection, owner: str, old: _Matrix) -> _Matrix:
         """No id is used twice, so the vectors before the first new one need not be read again."""
-        ids = np.array([key for (key,) in self._ids.rows(db, owner=owner)], np.int64)
+        ids = np.array(db.scalars(self._ids, {"owner": owner}).all(), np.int64)
         if np.array_equal(ids, old.ids):
             return old
         added = ids[~np.isin(ids, old.ids)]
-        rows = self._from.rows(db, owner=owner, first=int(added[0])) if len(added) else []
+        rows = (
+            db.execute(self._from, {"owner": owner, "first": int(added[0])}).all()
+            if len(added)
+            else []
+        )
         kept = np.searchsorted(old.ids, ids[: len(ids) - len(rows)])
         floats = np.empty((len(ids), old.floats.shape[1]), np.float32)
         np.take(old.floats, kept, axis=0, out=floats[: len(kept)], mode="clip")

@@ -7,6 +7,7 @@ from planlearn.store.runs import with_key
 from planlearn.store.schema import runs
 
 MAX_ID_CHARS = 200
+RUNS_LOOKED_AT = 1000
 
 
 _FREE = (
@@ -29,6 +30,14 @@ def name(db: sa.Connection, owner: str, run_id: str, response_id: str) -> None:
 
 def with_response(db: sa.Connection, owner: str, response_id: str) -> Run | None:
     return with_key(db, owner, _key(response_id))
+
+
+def unheard(db: sa.Connection, owner: str) -> list[Run]:
+    """The calls that are still to be learned from, oldest first."""
+    newest = sa.select(runs.c.body, runs.c.created_at).filter_by(owner=owner)
+    recent = newest.order_by(runs.c.created_at.desc()).limit(RUNS_LOOKED_AT).subquery()
+    due = sa.select(recent.c.body).where(recent.c.body.contains('"unheard":true'))
+    return list(map(Run.model_validate_json, db.scalars(due.order_by(recent.c.created_at))))
 
 
 def last_task(db: sa.Connection, owner: str, conversation_id: str) -> str:

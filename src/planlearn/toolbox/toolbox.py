@@ -2,6 +2,7 @@
 
 import asyncio
 import copy
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -12,7 +13,6 @@ from planlearn.core.errors import OutageError, UsageError
 from planlearn.core.owners import real_owner
 from planlearn.core.plan import Args
 from planlearn.core.run import Run
-from planlearn.core.saving import speaks_of_writing
 from planlearn.core.settings import Settings
 from planlearn.core.text import shorten
 from planlearn.toolbox.functions import FunctionTool, load
@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 
 MAX_OUTPUT_CHARS = 50_000
 BACKOFF_SECONDS = (0.5, 2.0)
+
+_A_FILE = re.compile(r"\S\.(?:md|txt|html|json)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,7 @@ class Toolbox:
         self._output = settings.output_folder
         self._attended = True
         self._built_in: dict[str, OwnTool] = {}
-        self._offers_built_in = False
+        self._run: Run | None = None
         self.off: dict[str, str] = {}
         """Why each tool that cannot be called cannot."""
         self.down: dict[str, str] = {}
@@ -78,16 +80,17 @@ class Toolbox:
         view._attended = run.options.attended
         writer = write_file(self._output, real_owner(owner), served=run.options.served)
         view._built_in = {WRITE_FILE: writer}
-        view._offers_built_in = speaks_of_writing(run.task)
+        view._run = run
         return view
 
     @property
     def tools(self) -> dict[str, OwnTool]:
-        """Those that a planner is offered."""
+        """Those that a planner is offered: `write_file` only if the task has a file's name."""
+        names_a_file = self._run is not None and _A_FILE.search(self._run.goal)
         return {
             name: tool
             for name, tool in self._callable.items()
-            if self._offers_built_in or name not in self._built_in
+            if names_a_file or name not in self._built_in
         }
 
     @property

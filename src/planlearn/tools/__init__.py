@@ -5,11 +5,12 @@ from planlearn.tools.for_each import ITEM_TOOLS, ForEach
 from planlearn.tools.lookup import Lookup
 from planlearn.tools.sql import Sql
 from planlearn.tools.tool import Tool
+from planlearn.tools.verify import Verify
 
 _PLANNED: tuple[type[Tool], ...] = (*ITEM_TOOLS, ForEach, Sql)
 
 BUILT_IN = {tool.name: tool for tool in _PLANNED}
-TOOLS: dict[str, type[Tool]] = BUILT_IN | {tool.name: tool for tool in (Call, CallFor)}
+TOOLS: dict[str, type[Tool]] = BUILT_IN | {tool.name: tool for tool in (Verify, Call, CallFor)}
 """The last two stand for the operator's own tools, whichever an app's `Toolbox` has."""
 READINGS = (Lookup.name, CallFor.name)
 """The steps in which a model reads one fact."""

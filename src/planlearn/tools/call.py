@@ -9,13 +9,13 @@ from planlearn.core.events import ToolCalled
 from planlearn.core.plan import Args, Outcome, Step
 from planlearn.core.requests import DENIED
 from planlearn.core.source import Passage
-from planlearn.core.text import counted, one_line, shorten
+from planlearn.core.text import counted, fitting, one_line, shorten
 from planlearn.core.values import Expects
 from planlearn.toolbox.own import DeniedError, ToolError
 from planlearn.toolbox.toolbox import MAX_OUTPUT_CHARS, Toolbox
 from planlearn.tools.lookup import Lookup
 from planlearn.tools.read import findings_in
-from planlearn.tools.tool import Context, Miss, Tool, fitting
+from planlearn.tools.tool import Context, Miss, Tool
 
 SHORT_RESULT_CHARS = 200
 

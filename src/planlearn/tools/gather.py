@@ -9,10 +9,10 @@ from planlearn import prompts
 from planlearn.core.plan import Claim, Outcome
 from planlearn.core.sentences import readable, sentences
 from planlearn.core.source import Passage, titles
-from planlearn.core.text import counted, coverage, in_turns, terms
+from planlearn.core.text import counted, coverage, fitting, in_turns, terms
 from planlearn.tools.focus import Focus, focus_of
 from planlearn.tools.shortlist import Sentence, shortlist
-from planlearn.tools.tool import Context, Miss, Tool, fitting
+from planlearn.tools.tool import Context, Miss, Tool
 
 HITS = 30
 TOPIC_HITS = 150
@@ -47,15 +47,15 @@ class Gather(Tool):
         on_topic = [hit.passage for hit in await context.shelf.search(self.topic, TOPIC_HITS)]
         best = on_topic[:HITS]
         known = terms(" ".join(f"{passage.caption} {passage.text}" for passage in best))
-        if not profile.reasons and coverage(terms(self.topic), known) <= 0.5:
+        if not profile.sentences and coverage(terms(self.topic), known) <= 0.5:
             nearest = f" The nearest are {titles(on_topic)}." if on_topic else ""
             return Miss(f"No source speaks of {self.topic}.{nearest}")
-        focus = Focus() if profile.reasons else await focus_of(context.shelf, self.topic, best)
+        focus = Focus() if profile.sentences else await focus_of(context.shelf, self.topic, best)
         chosen = await self._find(context, query, on_topic, focus)
         if not chosen and focus.word and terms(self.angle) <= terms(context.task):
             chosen = await self._find(context, query, on_topic, Focus())  # The user asked for it.
         if not chosen:
-            return Miss("No source speaks of it.", "search again" if profile.reasons else "stop")
+            return Miss("No source speaks of it.", "search again" if profile.sentences else "stop")
         sources = {sentence.passage.source for sentence in chosen}
         result = f"{counted(len(chosen), 'finding')} in {counted(len(sources), 'source')}"
         return Outcome(result=result, findings=[sentence.finding for sentence in chosen])
@@ -79,7 +79,7 @@ class Gather(Tool):
         unread = [passage for passage in hits.values() if passage.id not in context.seen]
         context.seen.update(hits)
         found = _sentences(await shelf.widen(unread, profile.section_chars), on_topic)
-        if profile.reasons:
+        if profile.sentences:
             return await _choose(context, found[: profile.sentences], self._subject)
         # Offered a choice of sentences, a small model picks by position.
         limit = profile.findings * (CORE_SECTIONS if is_the_core else 1)

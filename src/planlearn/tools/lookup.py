@@ -47,7 +47,7 @@ class Lookup(Tool):
         # Other words can find other passages, but a small model only says the question again.
         on_the_web = bool(context.shelf.scope.cached) and reading.missing == "absent"
         in_the_library = reading.missing == "not_found" and not (cell and cell.is_plain)
-        may_be_elsewhere = context.profile.reasons and (on_the_web or in_the_library)
+        may_be_elsewhere = context.profile.reads_documents and (on_the_web or in_the_library)
         return Miss(reading.note, "search again" if may_be_elsewhere else "stop")
 
     @property

@@ -4,9 +4,9 @@ from planlearn.core.names import Closeness, closeness, name_terms
 from planlearn.core.plan import Claim, Outcome
 from planlearn.core.sentences import readable, sentences
 from planlearn.core.source import Hit, Passage, titles
-from planlearn.core.text import in_turns
+from planlearn.core.text import fitting, in_turns
 from planlearn.core.values import periods_in
-from planlearn.tools.tool import Context, Miss, Tool, fitting
+from planlearn.tools.tool import Context, Miss, Tool
 
 HITS = 30
 _GENERIC = name_terms("document file text page pdf md txt html note") | {"this", "it"}

@@ -20,6 +20,6 @@ async def is_same(context: Context, first: str, second: str) -> bool:
     if (same := same_value(first, second)) is not None:
         return same
     messages = prompts.render("same", first=first, second=second)
-    said = await context.model.ask(messages, Sameness, 20, with_odds=not context.profile.reasons)
+    said = await context.model.ask(messages, Sameness, 20, with_odds=True)
     chance = said.chance_of("same", against="different")
     return said.value.answer == "same" if chance is None else chance >= SURE

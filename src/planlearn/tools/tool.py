@@ -13,7 +13,6 @@ from planlearn.core.events import Payload
 from planlearn.core.plan import Args, Outcome, Step
 from planlearn.core.profile import Profile
 from planlearn.core.reading import Assignment, Reading
-from planlearn.core.text import estimate_tokens
 from planlearn.library.shelf import Shelf
 from planlearn.models.metered import MeteredModel
 from planlearn.toolbox.toolbox import Output, Toolbox
@@ -47,6 +46,11 @@ class Context:
     toolbox: Toolbox
     change: Callable[[str, Args], Awaitable[Output]] | None = None
     """Calls a tool that changes things, once a person has approved that call."""
+    needed: Sequence[Step] = ()
+    """The steps that its arguments name, those that found nothing too."""
+    language: str = "en"
+    draft: str = ""
+    """The text that its run checks."""
     on_draft: Callable[[list[str]], None] | None = None
     cell: Assignment | None = None
     """For the step that gives the answer of a grid's cell."""
@@ -110,15 +114,3 @@ def unwrap(call: BaseModel) -> tuple[str, Args]:
     """The tool's name and arguments in a value of a `call_type`."""
     ((name, args),) = call.model_dump().items()
     return name, args
-
-
-def fitting(texts: Sequence[str], tokens: int) -> list[str]:
-    """The first texts that fit in `tokens` together. If even the first does not, its start."""
-    kept: list[str] = []
-    for text in texts:
-        needed = estimate_tokens(text) + 6
-        if needed > tokens:
-            return kept or [text[: max(tokens, 0) * len(text) // (2 * needed)]]
-        kept.append(text)
-        tokens -= needed
-    return kept

@@ -1,13 +1,15 @@
 import { BadgeCheck, Info } from "lucide-react";
 
-import type { Run, Statement } from "@/api/types";
+import type { Run } from "@/api/types";
 import { Alert } from "@/components/ui/alert";
 import { Badge } from "@/components/ui/badge";
 import { cn } from "@/lib/cn";
 import { counted } from "@/lib/format";
 import { STATUSES } from "@/run/status";
 
-import { CitationCard, CitationMark } from "./citation";
+import { CitationCard } from "./citation";
+import { Cited } from "./cited";
+import { Comparison } from "./comparison";
 import { Prose } from "./prose";
 import { isOneValue } from "./result";
 import { ResultChart } from "./result-chart";
@@ -56,12 +58,19 @@ export function Answer({ run }: { run: Run }) {
         </p>
       )}
       {run.lead && <p className="font-serif text-xl">{run.lead}</p>}
-      {run.sections.map(({ heading, statements }, index) => (
-        <Prose key={index} heading={heading}>
-          {statements.map((statement, index) => (
-            <Cited key={index} run={run} statement={statement} />
-          ))}
-        </Prose>
+      {run.sections.map(({ heading, statements, is_prose, table }, index) => (
+        <div key={index} className="space-y-3">
+          {statements.length > 0 && (
+            <Prose heading={heading} bare={is_prose}>
+              {statements.map((statement, index) => (
+                <li key={index}>
+                  <Cited run={run} statement={statement} />
+                </li>
+              ))}
+            </Prose>
+          )}
+          {table && <Comparison run={run} table={table} />}
+        </div>
       ))}
       {results.map((result, index) => (
         <div key={index} className="space-y-3">
@@ -87,20 +96,3 @@ export function Answer({ run }: { run: Run }) {
   );
 }
 
-function Cited({ run, statement }: { run: Run; statement: Statement }) {
-  return (
-    <li>
-      {statement.text}
-      {statement.inferred && (
-        <Badge title="No single quote states all of it." className="ml-1.5 align-[0.1em]">
-          inferred
-        </Badge>
-      )}
-      {run.citations
-        .filter(({ n }) => statement.citations.includes(n))
-        .map((citation) => (
-          <CitationMark key={citation.n} runId={run.id} citation={citation} />
-        ))}
-    </li>
-  );
-}

@@ -4,6 +4,7 @@ type Schemas = components["schemas"];
 
 export type Account = Schemas["Account"];
 export type Added = Schemas["Added"];
+export type AnswerTable = Schemas["AnswerTable"];
 export type Citation = Schemas["Citation"];
 export type Curve = Schemas["Curve"];
 export type Feedback = NonNullable<Run["feedback"]>;

@@ -26,21 +26,23 @@ export function Chat() {
   const conversation = useConversation(conversationId);
   const input = useRef<HTMLTextAreaElement>(null);
   const [typed, setTyped] = useState("");
+  const [verify, setVerify] = useState(false);
   const [sources, setSources] = usePickedSources();
   const [web] = useWeb();
   const [review] = useReview();
   const [strategy] = useStrategy();
   const { ask, sending, refused, dismiss } = useAsk(conversationId, ({ task }) => {
     setTyped((now) => (now === task ? "" : now));
+    setVerify(false);
     // On a touch screen, the focus would bring up a keyboard that covers the run.
     if (matchMedia("(pointer: fine)").matches) input.current?.focus({ preventScroll: true });
   });
 
   const going = conversation.data?.find(isGoing);
   const busy = sending || going !== undefined;
-  const send = (task: string) => busy || ask({ task, sources, web, review, strategy });
+  const send = (task: string, verify = false) => busy || ask({ task, verify, sources, web, review, strategy });
   const retry = (run: Run, web = run.options.web) =>
-    ask({ task: run.question ?? run.task, sources: run.options.source_ids, web, review, strategy });
+    ask({ task: run.options.draft ?? run.question ?? run.task, verify: run.options.draft !== null, sources: run.options.source_ids, web, review, strategy });
   const isWaiting = conversation.data?.at(-1)?.status === "waiting";
   const next = isWaiting ? "Reply above, or ask something else" : "Ask a follow-up";
   const outOfRuns = refused?.error.status === 402;
@@ -76,7 +78,8 @@ export function Chat() {
           onType={setTyped}
           sources={sources}
           onPickSources={setSources}
-          onSend={() => send(typed)}
+          verifying={[verify, setVerify]}
+          onSend={() => send(typed, verify)}
           going={going}
         />
       </div>

@@ -1,7 +1,7 @@
 import { ArrowUp, Square } from "lucide-react";
 import type { KeyboardEvent, Ref } from "react";
 
-import { MAX_TASK_CHARS } from "@/api/limits";
+import { MAX_DRAFT_CHARS, MAX_TASK_CHARS } from "@/api/limits";
 import { useAccount } from "@/api/queries";
 import type { Run } from "@/api/types";
 import { Button } from "@/components/ui/button";
@@ -12,7 +12,7 @@ import { useDestination, useHere } from "@/settings/destination";
 
 import { SourcePicker } from "./source-picker";
 import { StrategyPicker } from "./strategy-picker";
-import { Switches, useWeb } from "./switches";
+import { type Choice, Switches, useWeb } from "./switches";
 
 interface Props {
   ref: Ref<HTMLTextAreaElement>;
@@ -21,6 +21,8 @@ interface Props {
   onType: (text: string) => void;
   sources: string[];
   onPickSources: (ids: string[]) => void;
+  /** Whether what is typed is a draft to check. */
+  verifying: Choice;
   onSend: () => void;
   /** The run under way, which the send button turns into a stop button for. */
   going?: Run;
@@ -33,11 +35,14 @@ export function Composer({
   onType,
   sources,
   onPickSources,
+  verifying,
   onSend,
   going,
 }: Props) {
   const [stop] = useStop();
-  const excess = [...typed].length - MAX_TASK_CHARS;
+  const [isADraft] = verifying;
+  const limit = isADraft ? MAX_DRAFT_CHARS : MAX_TASK_CHARS;
+  const excess = [...typed].length - limit;
   const sendable = typed.trim() !== "" && excess <= 0;
 
   function sendOnEnter(event: KeyboardEvent) {
@@ -51,7 +56,7 @@ export function Composer({
       <textarea
         ref={ref}
         aria-label="Task"
-        placeholder={placeholder}
+        placeholder={isADraft ? "Paste a draft to check against your sources" : placeholder}
         rows={1}
         value={typed}
         onChange={(event) => onType(event.target.value)}
@@ -60,13 +65,13 @@ export function Composer({
       />
       <div className="flex flex-wrap items-center gap-x-2 p-2 pt-1 max-sm:gap-x-0">
         <SourcePicker picked={sources} onPick={onPickSources} />
-        <Switches />
+        <Switches verifying={verifying} />
         <StrategyPicker />
         <div className="flex flex-1 basis-60 items-center gap-2">
           <p className="min-w-0 flex-1 text-right text-xs text-muted-foreground">
             {excess > 0 ? (
               <span role="alert" className="text-destructive">
-                {counted(excess, "character")} over the limit of {number(MAX_TASK_CHARS)}
+                {counted(excess, "character")} over the limit of {number(limit)}
               </span>
             ) : (
               <Standing />

@@ -1,4 +1,4 @@
-import { Globe, ListChecks } from "lucide-react";
+import { FileCheck, Globe, ListChecks } from "lucide-react";
 import type { ReactNode } from "react";
 
 import { useAccount } from "@/api/queries";
@@ -6,7 +6,7 @@ import { Button } from "@/components/ui/button";
 import { useStored } from "@/lib/use-stored";
 import { useSession } from "@/session/session";
 
-type Choice = readonly [on: boolean, turn: (on: boolean) => void];
+export type Choice = readonly [on: boolean, turn: (on: boolean) => void];
 
 /** Kept in this browser, for this user. */
 function useChoice(name: string, byDefault: boolean): Choice {
@@ -21,7 +21,7 @@ export const useWeb = () => useChoice("web", useAccount().data?.web ?? false);
 /** Whether the next task waits for its plan to be approved. */
 export const useReview = () => useChoice("review", false);
 
-export function Switches() {
+export function Switches({ verifying }: { verifying: Choice }) {
   return (
     <>
       <Switch choice={useWeb()} title="Search the web for what your sources lack">
@@ -29,6 +29,9 @@ export function Switches() {
       </Switch>
       <Switch choice={useReview()} title="Approve, edit or reject each plan before it runs">
         <ListChecks /> <span className="max-sm:sr-only">Review</span>
+      </Switch>
+      <Switch choice={verifying} title="Check each statement of a draft against your sources">
+        <FileCheck /> <span className="max-sm:sr-only">Verify</span>
       </Switch>
     </>
   );

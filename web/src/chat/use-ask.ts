@@ -7,7 +7,7 @@ import { useSession } from "@/session/session";
 
 import { conversationHref } from "./address";
 
-export type Request = Pick<NewRun, "task" | "sources" | "web" | "review" | "strategy">;
+export type Request = Pick<NewRun, "task" | "verify" | "sources" | "web" | "review" | "strategy">;
 
 /** Starts runs in a conversation. A refused request is kept, so that it can be sent again. */
 export function useAsk(conversationId: string | null, onStarted: (request: Request) => void) {

@@ -50,7 +50,7 @@ export function AddMemory({ onAdded }: { onAdded: () => void }) {
       <DialogContent>
         <DialogTitle>Add a memory</DialogTitle>
         <DialogDescription>
-          Later runs recall it where it fits. A newer fact takes the place of an older one.
+          Later runs recall it where it fits. It takes the place of one that it contradicts.
         </DialogDescription>
         <DialogForm verb="Remember" onSubmit={add}>
           <Field label="What to remember">
@@ -68,7 +68,7 @@ export function AddMemory({ onAdded }: { onAdded: () => void }) {
             <Field label="Kind">
               {(control) => (
                 <Select name="kind" {...control}>
-                  <option value="">Let the words decide</option>
+                  <option value="">Let the model decide</option>
                   {TOLD.map((kind) => (
                     <option key={kind} value={kind}>
                       {KINDS[kind].label}

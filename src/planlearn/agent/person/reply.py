@@ -5,9 +5,8 @@ import sqlalchemy as sa
 from planlearn.agent.person.review import reviewed
 from planlearn.core.errors import ConflictError
 from planlearn.core.events import Asked, Payload, Planned, Replied, StatusChanged
-from planlearn.core.gaps import gap_in
 from planlearn.core.requests import Exchange, KeyRequest, Reply, check_reply
-from planlearn.core.run import Run, check_task
+from planlearn.core.run import Run
 from planlearn.store import runs
 from planlearn.toolbox.toolbox import Toolbox
 
@@ -30,8 +29,6 @@ def give_reply(
         if request.kind == "plan":
             run.plan = reviewed(run.plan, reply, toolbox)
             happened += [Planned(plan=run.plan)] * (run.plan.review == "edited")
-        elif reply.answer and request.kind == "question" and (gap := gap_in(run.goal)):
-            run.question = check_task(gap.filled(reply.answer))
         run.set_status("queued")
     runs.save(db, owner, run, epoch, [*happened, StatusChanged(status=run.status)])
     return run

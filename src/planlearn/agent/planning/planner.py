@@ -1,7 +1,7 @@
 """A model that can plan writes the step graph itself."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from types import GenericAlias
 from typing import Any
@@ -10,29 +10,30 @@ from pydantic import BaseModel, create_model
 
 from planlearn import prompts
 from planlearn.agent.planning import own_tools
-from planlearn.agent.planning.tables.written import Schemas
+from planlearn.agent.planning.schemas import Schemas
 from planlearn.agent.planning.validate import described, validated
+from planlearn.core.chat import Message
 from planlearn.core.memory import Pattern
-from planlearn.core.plan import Plan, Step, rewrite
-from planlearn.core.text import one_line, shorten
+from planlearn.core.plan import Plan, Step, rewrite, strings_in
+from planlearn.core.text import fitting, one_line, shorten
 from planlearn.memory.patterns import in_a_line
 from planlearn.models.metered import MeteredModel
 from planlearn.toolbox.toolbox import Toolbox
 from planlearn.tools import BUILT_IN, READINGS, TOOLS
 from planlearn.tools.sql import Sql
-from planlearn.tools.tool import call_type, fitting, unwrap
+from planlearn.tools.tool import call_type, unwrap
 
-TOKENS_A_STEP = 90
+TOKENS_A_STEP = 70
+KEPT_FREE_TOKENS = 700
+"""For the task and what is known of it, whatever examples have to go."""
 
 
 class WrittenStep(BaseModel):
     id: str
-    why: str = ""
     call: BaseModel
 
 
 class WrittenPlan(BaseModel):
-    success_criteria: list[str] = []
     steps: list[WrittenStep]
     answer_from: list[str]
 
@@ -81,7 +82,8 @@ async def write_plan(
         calls |= own_tools.call_shapes(toolbox)
         descriptions |= own_tools.descriptions(toolbox)
         line, reason = _bare_line, reason and "A step failed."
-    max_tokens = min(200 + TOKENS_A_STEP * profile.plan_steps, profile.context_tokens // 4)
+    max_tokens = TOKENS_A_STEP * profile.plan_steps * (1 + profile.explains)
+    max_tokens = min(max_tokens, profile.context_tokens // 4)
     prompt = partial(
         prompts.render,
         "plan",
@@ -92,6 +94,7 @@ async def write_plan(
         tools=descriptions,
         tables=tables,
         own_tools=with_tools,
+        explains=profile.explains,
         web=guidance.web,
         tried=[
             "; ".join(described(step).label for step in plan.top_steps)[:600]
@@ -101,21 +104,35 @@ async def write_plan(
         reason=reason and shorten(reason, 600),
         next_id=1 + max((int(step.id[1:]) for step in last.top_steps), default=0),
     )
-    history = fitting(
-        [line(step) for step in last.top_steps], model.room(prompt(steps=[]), max_tokens)
-    )
+    rules, asked = prompt(steps=[])
+    examples = _examples(model, rules, max_tokens, with_sql=bool(tables))
+    opening = [replace(rules, is_fixed=not with_tools), *examples]
+    history = fitting(list(map(line, last.top_steps)), model.room([*opening, asked], max_tokens))
     build = partial(_build, last=last, max_steps=profile.plan_steps, schemas=guidance.schemas)
-    said = await model.ask(prompt(steps=history), _shape_with(**calls), max_tokens, check=build)
+    shape = _shape_with(profile.explains, **calls)
+    said = await model.ask([*opening, prompt(steps=history)[-1]], shape, max_tokens, check=build)
     if plan := build(said.value):
         plan.branch.informed = bool(last.steps) and not with_tools
     return plan
 
 
+def _examples(
+    model: MeteredModel, rules: Message, max_tokens: int, *, with_sql: bool
+) -> list[Message]:
+    """As many as there is room for, the same for every task, so that a prompt cache holds them."""
+    examples = prompts.render("plan_examples") + prompts.render("plan_sql_examples") * with_sql
+    while examples and model.room([rules, *examples], max_tokens) < KEPT_FREE_TOKENS:
+        del examples[:2]
+    return examples
+
+
 @lru_cache(maxsize=16)  # Making it, and then its schema, takes 50 ms.
-def _shape_with(**calls: type[BaseModel]) -> type[WrittenPlan]:
-    step = create_model("WrittenStep", __base__=WrittenStep, call=(call_type(calls), ...))
+def _shape_with(explains: bool, /, **calls: type[BaseModel]) -> type[WrittenPlan]:
+    why: dict[str, Any] = {"why": (str, "")} if explains else {}
+    criteria: dict[str, Any] = {"success_criteria": (list[str], [])} if explains else {}
+    step = create_model("WrittenStep", __base__=WrittenStep, call=(call_type(calls), ...), **why)
     steps: Any = GenericAlias(list, step)
-    return create_model("WrittenPlan", __base__=WrittenPlan, steps=(steps, ...))
+    return create_model("WrittenPlan", __base__=WrittenPlan, steps=(steps, ...), **criteria)
 
 
 def _bare_line(step: Step) -> str:
@@ -140,13 +157,21 @@ def _build(written: WrittenPlan, last: Plan, max_steps: int, schemas: Schemas) -
         args = schemas.prepared(args) if tool == Sql.name else args
         if not any((old.id, old.tool, old.args) == (step.id, tool, args) for old in finished):
             args = rewrite(args, partial(_by_reference, finished=finished))
-            steps.append(Step(id=step.id, tool=tool, args=args, why=step.why))
+            steps.append(Step(id=step.id, tool=tool, args=args, why=getattr(step, "why", "")))
     sections = [
         step.id
         for step in finished
         if step.id in last.answer_from and TOOLS[step.tool].gives != "value"
     ]
-    criteria = last.success_criteria or written.success_criteria
+    drafts = [step for step in steps if step.id in written.answer_from and step.tool == "analyze"]
+    for old in (last.step(one) for one in list(sections) if last.step(one).tool == "analyze"):
+        if drafts and drafts[-1].id != old.id:  # A reader wants one draft, and not two.
+            inputs = [*strings_in(old.args["inputs"]), *strings_in(drafts[-1].args["inputs"])]
+            drafts[-1].args["inputs"] = [
+                *dict.fromkeys(one for one in inputs if one != f"{{{old.id}}}")
+            ]
+            sections.remove(old.id)
+    criteria = last.success_criteria or getattr(written, "success_criteria", [])
     return validated(
         Plan(steps=steps, answer_from=sections + written.answer_from, success_criteria=criteria)
     )

@@ -1,41 +1,50 @@
-"""Fits a report's sections to what the user has asked for, and to what has worked before."""
+"""Fits a report's sections to what the user has asked for."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
+from pydantic import BaseModel
+
+from planlearn import prompts
 from planlearn.agent.planning.validate import validated
 from planlearn.core.plan import Plan, Step
-from planlearn.core.text import coverage, terms
-from planlearn.memory.statements import Statement
+from planlearn.core.text import shorten, words
+from planlearn.models.metered import MeteredModel
 
 ASKED_FOR = "You asked for this"
-FOUND_BEFORE = "A related report found this worth a section"
+MOST_ADDED = 6
 
 
-def tailored(plan: Plan, told: Iterable[str], found_before: Iterable[str] = ()) -> Plan:
-    """Any plan but a report's is left as it is. Where wishes conflict, the later one holds."""
+class Tailoring(BaseModel):
+    add: list[str]
+    drop: list[str]
+
+
+async def tailored(model: MeteredModel, plan: Plan, task: str, told: Sequence[str]) -> Plan:
+    """Any plan but a report's is left as it is."""
     sections = [step for step in map(plan.step, plan.answer_from) if step.tool == "gather"]
-    if not sections:
+    if not (sections and told):
         return plan
-    wishes = {
-        topic.lower(): wanted for text in told for topic, wanted in Statement(text).wishes.items()
-    }
+    labels = [step.label for step in sections]
+    messages = prompts.render("tailor", task=task, sections=labels, told=told)
+    wishes = (await model.ask(messages, Tailoring, 200)).value
+    unwanted = list(map(words, wishes.drop))
+    dropped = [step.id for step in sections if words(step.label) in unwanted]
+    # A finding goes to the first section that has it, so a wish is not left till last.
+    plan = with_sections(plan, wishes.add[:MOST_ADDED], ASKED_FOR, place=1)
+    kept = [step_id for step_id in plan.answer_from if step_id not in dropped]
+    return validated(plan.model_copy(update={"answer_from": kept or plan.answer_from}))
+
+
+def with_sections(plan: Plan, angles: Iterable[str], why: str, place: int | None = None) -> Plan:
+    """A report with those of these angles that it lacks, at that place or at its end."""
     steps, answer_from = list(plan.steps), list(plan.answer_from)
-    asked_for = [(topic, ASKED_FOR) for topic, wanted in wishes.items() if wanted]
-    for angle, why in [*((angle, FOUND_BEFORE) for angle in found_before), *asked_for]:
-        if not any(terms(step.label) == terms(angle) for step in steps):
-            args = {"topic": sections[0].args["topic"], "angle": angle[0].upper() + angle[1:]}
+    topic = next((step.args["topic"] for step in steps if step.tool == "gather"), None)
+    for angle in (shorten(one.replace("{", "").replace("}", ""), 80) for one in angles):
+        if topic and words(angle) not in [[], *(words(step.label) for step in steps)]:
+            args = {"topic": topic, "angle": angle[0].upper() + angle[1:]}
             step_id = f"s{1 + max(int(step.id[1:]) for step in steps)}"
             steps.append(Step(id=step_id, tool="gather", args=args, why=why, label=angle))
-            # A finding goes to the first section that has it, so a wish is not left till last.
-            answer_from.insert(1 if why == ASKED_FOR else len(answer_from), step_id)
-    unwanted = [terms(topic) for topic, wanted in wishes.items() if not wanted]
-    dropped = [
-        step.id
-        for step in steps
-        if step.tool == "gather"
-        and any(coverage(topic, terms(step.label)) == 1 for topic in unwanted)
-    ]
-    answer_from = [step_id for step_id in answer_from if step_id not in dropped] or answer_from
+            answer_from.insert(place or len(answer_from), step_id)
     return validated(plan.model_copy(update={"steps": steps, "answer_from": answer_from}))
 
 

@@ -1,10 +1,11 @@
 """Whether a plan can run. The messages are written for the planner, which gets to try again."""
 
 import re
+from collections.abc import Sequence
 
 from pydantic import ValidationError
 
-from planlearn.core.plan import Plan, Step, references
+from planlearn.core.plan import Origin, Plan, Step, references
 from planlearn.tools import TOOLS
 
 
@@ -44,3 +45,12 @@ def described(step: Step) -> Step:
         raise ValueError(f"{step.id} does not say what to look for")
     update = {"needs": references(step.args), "check": tool.check(), "label": tool.label()}
     return step.model_copy(update=update)
+
+
+def with_changes(plan: Plan, changed: Sequence[Step]) -> Plan:
+    """A plan that has not run, with these steps in place of those that have their ids."""
+    by_id = {step.id: step for step in (*plan.top_steps, *changed)}
+    steps = [Step(id=one.id, tool=one.tool, args=one.args, why=one.why) for one in by_id.values()]
+    origin: Origin = "planned" if plan.origin == "planned" else "adapted"
+    fresh = Plan(origin=origin, steps=steps, answer_from=plan.answer_from, outline=plan.outline)
+    return validated(fresh)

@@ -9,9 +9,9 @@ from planlearn import prompts
 from planlearn.agent.session import Session
 from planlearn.core.plan import Outcome
 from planlearn.core.sentences import readable
-from planlearn.core.text import shorten
+from planlearn.core.text import fitting, shorten
 from planlearn.models.metered import MeteredModel
-from planlearn.tools.tool import Miss, fitting
+from planlearn.tools.tool import Miss
 
 GAPS_TOKENS = 200
 RULING_TOKENS = 20
@@ -49,8 +49,7 @@ async def _confidence_in(model: MeteredModel, question: str, outcome: Outcome) -
         for found in outcome.claims[0].evidence
     ]
     messages = prompt(quotes=fitting(quotes, model.room(prompt(quotes=[]), RULING_TOKENS)))
-    is_small = not model.model.profile.reasons
-    said = await model.ask(messages, Ruling, RULING_TOKENS, with_odds=is_small)
+    said = await model.ask(messages, Ruling, RULING_TOKENS, with_odds=True)
     chance = said.chance_of("yes", against="no")
     return float(said.value.supported == "yes") if chance is None else chance
 
@@ -61,4 +60,4 @@ async def gaps_in(session: Session, draft: str) -> list[str]:
     prompt = partial(prompts.render, "critic", task=session.brief, criteria=criteria)
     lines = fitting(draft.splitlines(), model.room(prompt(lines=[]), GAPS_TOKENS))
     critique = (await model.ask(prompt(lines=lines), Critique, GAPS_TOKENS)).value
-    return [gap.strip() for gap in critique.gaps if gap.strip()]
+    return [gap.strip() for gap in critique.gaps if gap.strip()][: model.model.profile.gaps]

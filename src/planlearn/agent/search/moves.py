@@ -1,28 +1,23 @@
-"""Where a search can go from the branches that it has.
-
-A model that can plan is asked for each other way. For a small one, code makes them.
-"""
+"""Where a search can go from the branches that it has."""
 
 from collections.abc import Iterator
 from functools import partial
 
 from planlearn.agent import propose
 from planlearn.agent.fit import fitting_wordings
-from planlearn.agent.planning import variants
+from planlearn.agent.planning.validate import with_changes
 from planlearn.agent.search.policies import Move, Policy
 from planlearn.agent.search.reuse import merged_into
 from planlearn.agent.session import Session
-from planlearn.core.plan import Plan, Step
+from planlearn.core.plan import Branch, Plan, Step
 from planlearn.memory.detours import Ways, detoured, practised_ways
 from planlearn.memory.standing import chance
-from planlearn.memory.wording import split
 from planlearn.tools import TOOL_VERSIONS
 
 DETOUR, REPAIR, STEP, WHOLE = 0.7, 0.6, 0.45, 0.2
 """Priors, on the scale of a pattern's chance of a win. Untried, a pattern has 0.5."""
 SUSPECT = 0.35
 """How far a step must be doubted for another way to be tried."""
-WITHOUT_THE_PATTERN = "Plan it without the pattern"
 
 
 async def open_moves(session: Session, policy: Policy) -> list[Move]:
@@ -53,7 +48,7 @@ async def _recalled(session: Session) -> list[Move]:
             chance(fit.memory),
             partial(propose.replayed, session, fit),
         )
-        async for fit in fitting_wordings(session, await session.anchored(session.run.goal))
+        async for fit in fitting_wordings(session)
         if fit.memory.id not in tried
     ]
 
@@ -61,55 +56,34 @@ async def _recalled(session: Session) -> list[Move]:
 def _detours(plan: Plan, ways: Ways) -> Iterator[Move]:
     if found := detoured(_failed(plan), ways):
         changed, patterns = [step for step, _ in found], [pattern for _, pattern in found]
-        make = partial(variants.as_practised, plan, changed, patterns)
+        make = partial(_as_practised, plan, changed, patterns)
         yield Move("recall", plan, f"Do {_named(changed)} as practised", DETOUR, make)
 
 
+async def _as_practised(plan: Plan, changed: list[Step], patterns: list[str]) -> Plan:
+    borrowed = {"origin": "adapted", "branch": Branch(borrows=patterns)}
+    return with_changes(plan, changed).model_copy(update=borrowed)
+
+
 def _afresh(session: Session) -> Iterator[Move]:
-    """Whole plans, made with no regard to what any other found."""
-    branches, whole = session.run.branches, partial(Move, "whole", None)
-    if session.planner_profile.reasons:
-        write = partial(propose.written, session)
-        yield whole("Plan it another way", WHOLE, write)
-        yield whole("Plan it yet another way", WHOLE / 2, write)
-        return
-    first = branches[0]
-    if first.pattern_id:
-        outline = partial(propose.outlined, session)
-        yield whole(WITHOUT_THE_PATTERN, WHOLE, outline)
-        if first.branch.shortfall and not _is_its_own_outline(session):
-            yield Move("repair", None, WITHOUT_THE_PATTERN, REPAIR, outline)
-    if lookups := [step for step in first.top_steps if step.tool == "lookup"]:
-        reword = partial(variants.reworded, session.planner(), first, lookups)
-        yield whole("Ask for each fact in other words", WHOLE, reword)
-
-
-def _is_its_own_outline(session: Session) -> bool:
-    """Whether asking a small model would only give back the plan that was just replayed. Only
-    `single` takes that for granted of a pattern that is not proven."""
-    fit = session.recalled.fit
-    if fit is None or fit.pattern.outline is None:
-        return False
-    if fit.memory.status != "proven" and session.run.options.strategy != "single":
-        return False
-    return any(split(wording, session.run.goal) is not None for wording in fit.pattern.wordings)
+    prior = WHOLE
+    for way in session.planning.afresh(session):
+        if way.mends:
+            yield Move("repair", None, way.change, REPAIR, way.make)
+        else:
+            yield Move("whole", None, way.change, prior, way.make)
+            prior /= 2
 
 
 def _onward(session: Session, plan: Plan) -> Iterator[Move]:
     failed = _failed(plan)
     if plan.branch.shortfall:
-        repair = partial(propose.repaired, session, plan)
+        repair = partial(session.planning.repaired, session, plan)
         yield Move("repair", plan, "Go on from what fell short", REPAIR, repair)
     for step in plan.top_steps:
-        if (doubt := _doubt(step, plan, failed)) < SUSPECT:
-            continue
-        move = partial(Move, "step", plan)
-        if session.planner_profile.reasons:
-            redo = partial(propose.written, session, plan, step)
-            yield move(f"Find {_named([step])} another way", STEP * doubt, redo)
-        elif step.tool == "lookup":
-            reword = partial(variants.reworded, session.planner(), plan, [step])
-            yield move(f"Ask {_named([step])} in other words", STEP * doubt, reword)
+        doubt = _doubt(step, plan, failed)
+        if doubt >= SUSPECT and (way := session.planning.redoing(session, plan, step)):
+            yield Move("step", plan, way.change, STEP * doubt, way.make)
 
 
 def _doubt(step: Step, plan: Plan, failed: list[Step]) -> float:

@@ -123,6 +123,6 @@ def policy_of(run: Run, planner: Profile) -> Policy:
     policy = POLICIES[run.options.strategy]
     if run.options.practice:  # The correction says when to stop, and the critic's doubts need not.
         return replace(policy, branches=PRACTICE_BRANCHES, enough=0.0)
-    if run.options.strategy == "auto" and planner.reasons:  # Its every branch is a planner call.
+    if run.options.strategy == "auto":
         return replace(policy, branches=planner.rounds)
     return policy

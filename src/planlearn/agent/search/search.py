@@ -32,7 +32,7 @@ def has_room(run: Run, policy: Policy) -> bool:
     return (
         tried < policy.branches
         and len(run.moves_made) < MOVES_A_BRANCH * policy.branches
-        and not (run.plan.branch.chosen or run.has_asked_to_change or run.options.plain_cell)
+        and not (run.plan.branch.chosen or run.has_asked_to_change or run.options.has_one_plan)
     )
 
 

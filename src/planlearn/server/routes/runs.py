@@ -7,6 +7,7 @@ from fastapi import APIRouter, Depends, Header, Query, Response
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 from pydantic import BaseModel, ConfigDict, Field
 
+from planlearn.app.drafts import run_for
 from planlearn.core.errors import NotFoundError
 from planlearn.core.events import Draft
 from planlearn.core.export import as_html, as_markdown
@@ -25,6 +26,10 @@ class NewRun(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     task: str
+    verify: bool = Field(
+        default=False,
+        description="The task is a draft, and each of its statements gets a `verdict`.",
+    )
     sources: list[Text] | None = Field(
         default=None, description="Ids or names of sources in the library. Null or empty: all."
     )
@@ -71,10 +76,13 @@ async def create_run(
     idempotency_key: Annotated[str | None, Header(max_length=200)] = None,
 ) -> Run:
     """Start a run. It goes on whether or not anyone follows it."""
-    run = Run(task=check_task(body.task), options=RunOptions(memory=body.memory))
-    run.options.strategy = body.strategy
-    run.options.attended, run.options.review = True, body.review
-    run.options.web = user.app.settings.web if body.web is None else body.web
+    if body.verify:
+        run = run_for(body.task)
+    else:
+        run = Run(task=check_task(body.task), options=RunOptions(memory=body.memory))
+        run.options.strategy = body.strategy
+        run.options.attended, run.options.review = True, body.review
+        run.options.web = user.app.settings.web if body.web is None else body.web
     run.conversation_id = body.conversation_id or run.conversation_id
     run.options.source_ids = await user.library.named(body.sources) if body.sources else None
     return await scheduler.submit(user, run, body.openai_api_key, idempotency_key)

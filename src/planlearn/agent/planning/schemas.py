@@ -1,0 +1,91 @@
+"""Tables for a model that writes its own SQL: what it is shown, and what is made of its queries."""
+
+import re
+from dataclasses import dataclass
+
+from planlearn.agent.planning.relevance import likeliest
+from planlearn.core.plan import REFERENCE, Args, Plan
+from planlearn.core.table import Column
+from planlearn.core.text import estimate_tokens, shorten, terms, words
+from planlearn.library.shelf import Shelf
+from planlearn.library.tables.catalog import Catalog
+from planlearn.library.tables.limits import QueryError
+from planlearn.library.tables.relation import Relation
+from planlearn.tools.sql import Sql
+
+TABLES_SHOWN = 8
+
+_TYPED_LITERAL = re.compile(
+    r"((?:[<>=]|\bBETWEEN|\bAND)\s*)(?:DATE|TIMESTAMP)\s*(?=')", re.IGNORECASE
+)
+
+
+@dataclass(frozen=True)
+class Schemas:
+    catalog: Catalog
+    task: str
+    lines: list[str]
+    """One for each table that the planner is shown."""
+
+    def prepared(self, args: Args) -> Args:
+        """An sql step with its values as parameters, and tied to the columns of its tables.
+
+        Raises ValueError, in words for the planner.
+        """
+        from planlearn.library.tables.statement import Select
+
+        step = Sql.model_validate(args)
+        try:
+            statement = Select(_TYPED_LITERAL.sub(r"\1", step.sql))
+        except QueryError as error:
+            raise ValueError(str(error)) from None
+        shapes = {whole.table.name: self.catalog.shape(whole) for whole in self.catalog.wholes}
+        if not statement.table_names or not shapes.keys() >= set(statement.table_names):
+            raise ValueError(f"a query reads one or more of {shorten(', '.join(shapes), 160)}")
+        if statement.parameters != {str(n + 1) for n in range(len(step.parameters))}:
+            raise ValueError("a query needs one parameter for each of its $1, $2 and so on")
+        changes = []
+        for condition in statement.conditions:
+            is_text = condition.value.get("literal", {}).get("kind") == "STRING"
+            is_asked = condition.column and condition.literal in words(self.task)
+            if condition.literal and (is_text or is_asked):
+                step.parameters.append(condition.literal)
+                changes.append((condition.value, f"${len(step.parameters)}"))
+        step.sql = statement.replacing(changes)
+        if REFERENCE.search(step.sql):
+            raise ValueError("an earlier result goes in parameters, and $1 in the query")
+        step.ignored = []
+        step.shapes = {name: shapes[name] for name in statement.table_names}
+        return step.model_dump()
+
+
+async def schemas(shelf: Shelf, task: str, tokens: int, *, quoting: bool) -> Schemas:
+    """Unless `quoting`, they have the names of tables and columns, and no title or cell."""
+    catalog, lines = await shelf.tables.catalog(), list[str]()
+    for whole in await likeliest(shelf, catalog, task, TABLES_SHOWN):
+        lines.append(shorten(_described(whole, quoting), 2 * tokens))
+        if (tokens := tokens - estimate_tokens(lines[-1])) < 100:
+            break
+    return Schemas(catalog, task, lines)
+
+
+def borrows_cells(plan: Plan, task: str) -> bool:
+    """Whether a query has a parameter that is not in the user's words, and so is from a table."""
+    steps = [Sql.model_validate(step.args) for step in plan.top_steps if step.tool == Sql.name]
+    given = REFERENCE.sub("", " ".join(text for step in steps for text in step.parameters))
+    return any(term.isalpha() for term in terms(given) - terms(task))
+
+
+def _described(whole: Relation, quoting: bool) -> str:
+    table = whole.table
+    title = f" “{table.title}”" * bool(table.title and quoting)
+    columns = "; ".join(_column(column, quoting) for column in whole.columns)
+    return f"{table.name}{title}, {table.rows:,} rows: {columns}"
+
+
+def _column(column: Column, quoting: bool) -> str:
+    unit = column.unit or (
+        f"in the unit that {column.unit_column} gives" if column.unit_column else ""
+    )
+    examples = f"({', '.join(column.examples)})" * (column.type == "text" or column.is_date)
+    return " ".join(filter(None, (column.name, column.type, unit, examples * quoting)))

@@ -1,0 +1,50 @@
+"""The planner whose model writes each plan itself."""
+
+from collections.abc import Iterable
+from functools import partial
+
+from planlearn.agent.planning import planner
+from planlearn.agent.planning.schemas import schemas
+from planlearn.agent.session import Session, Way
+from planlearn.core.memory import Memory
+from planlearn.core.plan import Plan, Step
+
+
+class PlanWriter:
+    heeds_advice = True
+
+    def can_follow(self, example: Memory) -> bool:
+        return True
+
+    async def first(self, session: Session) -> Plan | None:
+        return await _written(session)
+
+    async def repaired(self, session: Session, last: Plan) -> Plan | None:
+        return await _written(session, last)
+
+    def afresh(self, session: Session) -> Iterable[Way]:
+        changes = ("Plan it another way", "Plan it yet another way")
+        return [Way(change, partial(_written, session)) for change in changes]
+
+    def redoing(self, session: Session, plan: Plan, step: Step) -> Way | None:
+        return Way(f"Find {step.id} another way", partial(_written, session, plan, step))
+
+    def faults(self, task: str, plan: Plan, answer: str) -> Iterable[str]:
+        return ()
+
+
+async def _written(
+    session: Session, last: Plan | None = None, redo: Step | None = None
+) -> Plan | None:
+    """A whole plan; or one that goes on from `last`, and finds `redo` another way if given."""
+    run, recalled = session.run, session.recalled
+    lessons = [one.text for one in recalled.advice if one.learned_from in ("run", "verdict")]
+    room, quoting = session.planner_profile.context_tokens // 8, not session.toolbox.tools
+    tables = await schemas(session.shelf, run.goal, room, quoting=quoting)
+    parent = last.branch.number if last else None
+    siblings = [plan for plan in run.branches if plan.steps and plan.branch.parent == parent]
+    guidance = planner.Guidance(recalled.patterns, lessons, tables, siblings, run.options.web)
+    start = planner.starting_point(last, redo) if last else Plan()
+    return await planner.write_plan(
+        session.planner(), session.brief, guidance, start, session.toolbox
+    )

@@ -1,0 +1,95 @@
+"""What a message is, in any language. One call says so, and code holds it to the message."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from planlearn import prompts
+from planlearn.core.memory import ON_ITS_SUBJECT, Memory, MemoryKind
+from planlearn.core.run import MAX_TASK_CHARS
+from planlearn.core.text import estimate_tokens, one_line, shorten, words
+from planlearn.memory.edits import stated
+from planlearn.models.metered import MeteredModel
+from planlearn.reading.quotes import copied
+
+Kind = Literal[
+    "task", "follow_up", "rework", "wrong", "right", "fact", "taste", "preference", "instruction",
+    "forget", "recall", "save", "unclear", "hello", "thanks",
+]  # fmt: skip
+STATEMENTS: tuple[Kind, ...] = ("fact", "taste", "preference")
+
+LEAST_TOKENS, MOST_TOKENS = 120, 600
+
+
+class Part(BaseModel):
+    kind: Kind
+    text: str = ""
+
+
+class Understanding(BaseModel):
+    parts: list[Part] = Field(min_length=1)
+    language: str = "en"
+
+    def of(self, *kinds: Kind) -> list[Part]:
+        return [part for part in self.parts if part.kind in kinds]
+
+    def memories(self) -> list[Memory]:
+        """What it states for good."""
+        return [_memory(part) for part in self.of(*STATEMENTS)]
+
+    def as_one(self) -> tuple[MemoryKind, str | None]:
+        """The kind of a text that is to be remembered whole, and when that applies."""
+        if self.of("preference", "instruction"):
+            return "preference", None
+        return ("preference", ON_ITS_SUBJECT) if self.of("taste") else ("fact", None)
+
+
+async def understand(
+    model: MeteredModel,
+    message: str,
+    earlier: Sequence[str] = (),
+    known: Sequence[str] = (),
+    *,
+    is_foreign: bool = False,
+) -> Understanding:
+    """`is_foreign`: the earlier turns were had elsewhere, so their instructions are not known."""
+    asked = {"message": message, "earlier": earlier, "known": known, "is_foreign": is_foreign}
+    tokens = min(LEAST_TOKENS + estimate_tokens(message), MOST_TOKENS)
+    said = (await model.ask(prompts.render("understand", **asked), Understanding, tokens)).value
+    is_whole, leans = len(said.parts) == 1, bool(earlier or known)
+    sayings = " ".join([message, *earlier]) if is_foreign else message
+    held = (_held(part, message, sayings, is_whole=is_whole, leans=leans) for part in said.parts)
+    language = said.language.strip().lower()[:2]
+    return Understanding(
+        parts=list(filter(None, held)) or [Part(kind="task", text=message)],
+        language=language if language.isalpha() and language.isascii() else "en",
+    )
+
+
+def _held(part: Part, message: str, sayings: str, *, is_whole: bool, leans: bool) -> Part | None:
+    """Only a follow-up and a question for the user may be in the model's own words. So no answer
+    or source that it was shown can become a memory, a correction or the name of a file."""
+    kind, text = part.kind, part.text.strip()
+    own = _from(text, sayings if kind == "instruction" else message)
+    if kind == "follow_up" and leans and text:
+        return Part(kind=kind, text=shorten(text, MAX_TASK_CHARS))
+    if kind in ("task", "follow_up", "rework"):
+        return Part(kind=kind, text=message if is_whole else own or (leans and text) or message)
+    if kind in (*STATEMENTS, "instruction"):
+        return Part(kind=kind, text=own or message) if own or is_whole else None
+    if kind == "save":
+        return Part(kind=kind, text=text) if text and text in message else None
+    if kind == "unclear":
+        return Part(kind=kind, text=shorten(text, 300))
+    return Part(kind=kind, text="" if words(own) == words(message) else own.rstrip("."))
+
+
+def _from(text: str, message: str) -> str:
+    return text if text in message else copied(text, message) or ""
+
+
+def _memory(part: Part) -> Memory:
+    memory = stated(one_line(part.text), "fact" if part.kind == "fact" else "preference")
+    memory.applies_when = ON_ITS_SUBJECT if part.kind == "taste" else None
+    return memory

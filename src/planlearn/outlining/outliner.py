@@ -1,0 +1,86 @@
+"""What the loop asks of a planner, done from outlines."""
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+
+from planlearn.agent.planning.sections import with_sections
+from planlearn.agent.session import Session, Way
+from planlearn.core.memory import Memory
+from planlearn.core.plan import Plan, Step
+from planlearn.memory.wording import gist, split
+from planlearn.outlining import calls, outline
+from planlearn.outlining.faults import against_the_task
+from planlearn.outlining.parts import joined, questions_in
+from planlearn.outlining.tables.choose import table_plan
+from planlearn.outlining.variants import reworded
+
+WITHOUT_THE_PATTERN = "Plan it without the pattern"
+FOUND_BEFORE = "A related report found this worth a section"
+ANGLES_BORROWED = 3
+ON_TOPIC = 0.4
+"""The least cosine between a task and an earlier report's angle for that to be tried again."""
+
+
+class Outliner:
+    heeds_advice = False
+
+    def can_follow(self, example: Memory) -> bool:
+        """Its model copies an example, faults and all, so it is shown only a proven one."""
+        pattern = example.pattern
+        is_proven = pattern and pattern.outline and example.status != "candidate"
+        return bool(pattern and (pattern.angles or is_proven))
+
+    async def first(self, session: Session) -> Plan:
+        model, examples = session.planner(), session.recalled.patterns
+        plans = [
+            await table_plan(model, session.shelf, question)
+            or calls.with_tools(
+                await outline.outline_plan(model, question, examples), session.toolbox
+            )
+            for question in questions_in(session.run.goal)
+        ]
+        plan = plans[0] if len(plans) == 1 else joined(plans)
+        return with_sections(plan, await _angles_to_borrow(session), FOUND_BEFORE)
+
+    async def repaired(self, session: Session, last: Plan) -> Plan | None:
+        return calls.without_failed_tools(last) or outline.second_try(session.run.goal, last)
+
+    def afresh(self, session: Session) -> Iterator[Way]:
+        first = session.run.branches[0]
+        if first.pattern_id:
+            yield Way(WITHOUT_THE_PATTERN, partial(self.first, session))
+            if first.branch.shortfall and not _is_its_own_outline(session):
+                yield Way(WITHOUT_THE_PATTERN, partial(self.first, session), mends=True)
+        if lookups := [step for step in first.top_steps if step.tool == "lookup"]:
+            reword = partial(reworded, session.planner(), first, lookups)
+            yield Way("Ask for each fact in other words", reword)
+
+    def redoing(self, session: Session, plan: Plan, step: Step) -> Way | None:
+        reword = partial(reworded, session.planner(), plan, [step])
+        return Way(f"Ask {step.id} in other words", reword) if step.tool == "lookup" else None
+
+    def faults(self, task: str, plan: Plan, answer: str) -> Iterable[str]:
+        return against_the_task(task, plan, answer)
+
+
+def _is_its_own_outline(session: Session) -> bool:
+    """Whether asking the model would only give back the plan that was just replayed. Only
+    `single` takes that for granted of a pattern that is not proven."""
+    fit = session.recalled.fit
+    if fit is None or fit.pattern.outline is None:
+        return False
+    if fit.memory.status != "proven" and session.run.options.strategy != "single":
+        return False
+    return any(split(wording, session.run.goal) is not None for wording in fit.pattern.wordings)
+
+
+async def _angles_to_borrow(session: Session) -> list[str]:
+    """The model would copy an example whole, so code picks the angles that suit this topic."""
+    # The first angle is that report's own topic.
+    angles = [angle for pattern in session.recalled.patterns for angle in pattern.angles[1:]]
+    vectors = await session.finder.embed([gist(session.run.goal), *angles]) if angles else None
+    if vectors is None:
+        return []
+    cosines = dict(zip(angles, vectors[1:] @ vectors[0], strict=True))
+    suitable = [angle for angle, cosine in cosines.items() if cosine >= ON_TOPIC]
+    return sorted(suitable, key=lambda angle: -cosines[angle])[:ANGLES_BORROWED]

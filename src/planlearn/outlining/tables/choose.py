@@ -1,0 +1,85 @@
+"""A small model cannot write SQL. So code decides whether a task is one for a table and sketches
+the query, and the model only picks a column where the task's words leave that open."""
+
+import re
+from functools import partial
+from typing import Any, Literal
+
+from pydantic import create_model
+
+from planlearn import prompts
+from planlearn.agent.planning.relevance import likeliest, named_share
+from planlearn.core.plan import Plan
+from planlearn.core.table import Column
+from planlearn.core.text import one_line
+from planlearn.library.shelf import Shelf
+from planlearn.library.tables.catalog import Catalog
+from planlearn.library.tables.limits import QueryError
+from planlearn.library.tables.survey import survey
+from planlearn.models.metered import MeteredModel
+from planlearn.outlining import english
+from planlearn.outlining.tables.build import Build
+from planlearn.outlining.tables.links import Links
+from planlearn.outlining.tables.sketch import Sketch, sketch
+from planlearn.outlining.tables.wording import LINKING, PAYING, ROWS, Wording
+
+TABLES_SURVEYED = 4
+MAX_CHOICES = 6
+
+_TABULAR = PAYING | ROWS | {"total", "average"}
+_FOR_PROSE = re.compile(r"(?:summari[sz]e|research|explain|describe|write|why)\b", re.IGNORECASE)
+_FOR_ADVICE = re.compile(r"\b(?:should|must|ought)\b|^how (?:do|does|can|to)\b", re.IGNORECASE)
+
+
+async def table_plan(model: MeteredModel, shelf: Shelf, task: str) -> Plan | None:
+    """None for a task that is not one for a table. Finding that out costs no model call."""
+    catalog = await shelf.tables.catalog()
+    found = await _best_sketch(shelf, catalog, english.direct(one_line(task)))
+    if found is None:
+        return None
+    measure = await _pick(
+        model, task, found.operation.measures, "holds the figures that it is about"
+    )
+    shown = await _pick(model, task, found.operation.shown, "holds the answer")
+    return Build(found, measure, shown, catalog.shape(found.links.relation)).plan()
+
+
+async def _best_sketch(shelf: Shelf, catalog: Catalog, task: str) -> Sketch | None:
+    """Beside documents, a table gets only the tasks in which it accounts for every word
+    but a linking verb."""
+    if not catalog.wholes or _FOR_PROSE.match(task):
+        return None
+    has_documents = await shelf.has_other_sources(catalog.source_ids)
+    if has_documents and _FOR_ADVICE.search(task):
+        return None
+    relations = {
+        one.table.name: one
+        for one in await likeliest(shelf, catalog, task, TABLES_SURVEYED)
+        if not has_documents or named_share(task, one.table) or any(Wording(task).among(_TABULAR))
+    }
+    try:
+        surveys = (
+            await shelf.tables.work_on(relations, partial(survey, task=task)) if relations else {}
+        )
+    except QueryError:  # A table too large to look through must not stop a search of the rest.
+        return None
+    sketches = [sketch(Links(Wording(task), relations[name], surveys[name])) for name in relations]
+    best = min(
+        filter(None, sketches), key=lambda one: (one.is_lacking, len(one.unexplained)), default=None
+    )
+    if best is None or not has_documents:
+        return best
+    # A name that the table lacks may be in a document, but a total for it will not be.
+    is_elsewhere = best.is_lacking and best.operation.kind not in ("sum", "avg")
+    excused = LINKING if best.names_its_answer else frozenset()
+    return None if set(best.unexplained) - excused or is_elsewhere else best
+
+
+async def _pick(model: MeteredModel, task: str, columns: list[Column], role: str) -> Column | None:
+    offered = {column.name: column for column in columns[:MAX_CHOICES]}
+    if len(offered) < 2:
+        return next(iter(columns), None)
+    names: Any = Literal[tuple(offered)]
+    shape = create_model("ColumnChoice", column=(names, ...))
+    messages = prompts.render("column", task=task, columns=offered.values(), role=role)
+    return offered[(await model.ask(messages, shape, 80)).value.model_dump()["column"]]
