@@ -5,7 +5,7 @@ from collections import Counter
 from pathlib import Path
 
 from benchmarks import harness
-from planlearn.core.run import Run
+from planlearn.domain.run import Run
 from planlearn.models.metered import Meter, MeteredModel
 from planlearn.reading.claims import Case, Ground, judge
 

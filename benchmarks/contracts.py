@@ -15,16 +15,16 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks import harness
-from planlearn.core.cell import Cell
-from planlearn.core.grid import Definition, GridBudget, GridContents
-from planlearn.core.source import Scope
-from planlearn.core.typed import typed
-from planlearn.core.values import read_numbers
+from planlearn.domain.cell import Cell
+from planlearn.domain.grid import Definition, GridBudget, GridContents
+from planlearn.domain.source import Scope
 from planlearn.grids.grids import Grids
 from planlearn.grids.on_disk import define_from_files
 from planlearn.grids.questions import read_questions
 from planlearn.grids.rows import FOLDER_COLUMNS
 from planlearn.library.shelf import Shelf
+from planlearn.text.typed import typed
+from planlearn.text.values import read_numbers
 
 SHARED_LETTERS = 40
 TEXT_CHARS = 80

@@ -6,8 +6,8 @@ import tomllib
 from pathlib import Path
 
 from benchmarks import harness
-from planlearn.core.run import Feedback, Run, RunOptions
-from planlearn.evals.batch import Batch
+from planlearn.app.batch import Batch
+from planlearn.domain.run import Feedback, Run, RunOptions
 
 KEY_POINTS = Path(__file__).with_name("key_points.toml")
 NOTES = {

@@ -13,8 +13,8 @@ from tempfile import TemporaryDirectory
 
 from benchmarks import harness
 from planlearn.app import App
-from planlearn.core.settings import load_settings
-from planlearn.core.source import Scope
+from planlearn.config.settings import load_settings
+from planlearn.domain.source import Scope
 from planlearn.store import passages
 
 HITS = 5

@@ -8,14 +8,14 @@ from tempfile import TemporaryDirectory
 from benchmarks import harness, suppliers
 from benchmarks.suppliers import Supplier
 from planlearn.app import Workspace
-from planlearn.core.cell import Cell
-from planlearn.core.grid import Definition, GridBudget, GridContents
-from planlearn.core.scoring import is_exact
-from planlearn.core.typed import typed
+from planlearn.domain.cell import Cell
+from planlearn.domain.grid import Definition, GridBudget, GridContents
 from planlearn.grids.grids import Grids
 from planlearn.grids.on_disk import define_from_files
 from planlearn.grids.questions import read_questions
 from planlearn.library.sync import existing_paths
+from planlearn.text.scoring import is_exact
+from planlearn.text.typed import typed
 
 EDITED = ("Alderney Packaging", "agreement-2025.md", "60 days", "100 days")
 

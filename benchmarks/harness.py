@@ -12,13 +12,13 @@ from pathlib import Path
 from typing import Any
 
 from planlearn.app import App
-from planlearn.core.chat import Reply, Request
-from planlearn.core.progress import Notice, Progress, silent
-from planlearn.core.run import Run
-from planlearn.core.settings import load_settings
+from planlearn.config.settings import load_settings
+from planlearn.domain.chat import Reply, Request
+from planlearn.domain.run import Run
 from planlearn.evals.questions import Question, read_questions
 from planlearn.models.chat import ChatModel, OnText, request_body
 from planlearn.models.hub import Hub
+from planlearn.progress import Notice, Progress, silent
 
 MODEL = "hf:HuggingFaceTB/SmolLM3-3B"
 RESULTS = Path(__file__).parent / "results"

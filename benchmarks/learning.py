@@ -11,7 +11,7 @@ from pathlib import Path
 
 from benchmarks import harness
 from planlearn.app import App, Workspace
-from planlearn.core.run import RunOptions
+from planlearn.domain.run import RunOptions
 from planlearn.evals.chart import curve_svg
 from planlearn.evals.comparison import Result, compare
 from planlearn.evals.evaluation import Evaluation, Learning, answer_all, teach

@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 
 from benchmarks import harness
 from planlearn.app import App
-from planlearn.core.settings import load_settings
+from planlearn.config.settings import load_settings
 
 REPEATS = 3
 

@@ -13,11 +13,11 @@ import numpy as np
 import sqlalchemy as sa
 
 from planlearn.app import Workspace
-from planlearn.core.stamps import now
-from planlearn.core.text import word_set
+from planlearn.domain.stamps import now
 from planlearn.memory.edits import stated
 from planlearn.memory.identity import cues_of, identity
 from planlearn.store import schema
+from planlearn.text.words import word_set
 
 OLDEST, ASKS_FOR_OLDEST = "I keep two hives of bees on the roof", "When should I harvest my honey?"
 EMBEDDED, ROWS_A_COMMIT = 1000, 5000

@@ -23,7 +23,7 @@ import sqlalchemy as sa
 from benchmarks import harness, timing
 from benchmarks.recall import K, stock
 from planlearn.app import App, Workspace
-from planlearn.core.settings import load_settings
+from planlearn.config.settings import load_settings
 from planlearn.store import nearest, passages, rare_words, schema, sources
 
 COUNT, A_DOCUMENT, A_SOURCE, OWNER = 100_000, 10, 1000, "2wiki"

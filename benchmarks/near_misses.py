@@ -8,9 +8,9 @@ from pathlib import Path
 
 from benchmarks import harness
 from planlearn.app import Workspace
-from planlearn.core.budget import Budget
-from planlearn.core.memory import Memory, Pattern, PatternStep
-from planlearn.tools import TOOL_VERSIONS
+from planlearn.domain.budget import Budget
+from planlearn.domain.memory import Memory, Pattern, PatternStep
+from planlearn.steps import TOOL_VERSIONS
 
 PAIRS = Path(__file__).with_name("near_misses.tsv")
 

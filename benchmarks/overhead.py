@@ -17,8 +17,8 @@ from tempfile import TemporaryDirectory
 
 from benchmarks import harness
 from planlearn import Agent
-from planlearn.core.run import Run
-from planlearn.core.stamps import now
+from planlearn.domain.run import Run
+from planlearn.domain.stamps import now
 from tests.support import plans
 from tests.support.scripted_model import Call, ScriptedModel, entry
 

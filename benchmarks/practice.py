@@ -11,9 +11,9 @@ from pathlib import Path
 from benchmarks import harness
 from benchmarks.learning import reader_of
 from planlearn.app import Workspace
-from planlearn.core.budget import Budget, Usage
-from planlearn.core.practice import Practised
-from planlearn.core.run import RunOptions
+from planlearn.domain.budget import Budget, Usage
+from planlearn.domain.practice import Practised
+from planlearn.domain.run import RunOptions
 from planlearn.evals.comparison import compare
 from planlearn.evals.evaluation import answer_all, teach
 from planlearn.evals.practice import practise

@@ -11,11 +11,11 @@ from pydantic import BaseModel
 
 from benchmarks import harness
 from planlearn.app import Workspace
-from planlearn.core.chat import Message
-from planlearn.core.errors import ModelError
-from planlearn.core.run import Run
-from planlearn.core.scoring import f1
+from planlearn.domain.chat import Message
+from planlearn.domain.run import Run
+from planlearn.errors import ModelError
 from planlearn.models.metered import Meter, MeteredModel
+from planlearn.text.scoring import f1
 
 BASELINE_PASSAGES = 5
 BASELINE_PROMPT = (

@@ -16,11 +16,11 @@ from benchmarks import harness, learning
 from benchmarks.peers.environment import python_with
 from benchmarks.peers.process import started
 from planlearn.app import Workspace
-from planlearn.core.budget import Budget
-from planlearn.core.scoring import f1
-from planlearn.core.text import words
+from planlearn.domain.budget import Budget
 from planlearn.evals.questions import Question
 from planlearn.models.embedded import start_server
+from planlearn.text.scoring import f1
+from planlearn.text.words import words
 
 PEER = "smolagents[openai]==1.26.0"
 ARMS = ("learned", "memory-off", "react")

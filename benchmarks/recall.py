@@ -13,9 +13,9 @@ from pydantic import SecretStr
 
 from benchmarks import harness
 from planlearn.app import App, moving
-from planlearn.core.progress import silent
-from planlearn.core.settings import Settings, load_settings
-from planlearn.core.source import Scope
+from planlearn.config.settings import Settings, load_settings
+from planlearn.domain.source import Scope
+from planlearn.progress import silent
 from planlearn.store import passages
 from planlearn.store.nearest import Nearest
 from tests.support.postgres import Postgres

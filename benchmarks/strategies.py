@@ -9,10 +9,10 @@ from typing import Any
 from benchmarks import harness
 from benchmarks.learning import reader_of
 from planlearn.app import Workspace
-from planlearn.core.budget import Budget
-from planlearn.core.run import Strategy
-from planlearn.core.scoring import f1
+from planlearn.domain.budget import Budget
+from planlearn.domain.run import Strategy
 from planlearn.evals.comparison import paired
+from planlearn.text.scoring import f1
 
 STRATEGIES: tuple[Strategy, ...] = ("single", "auto", "graph", "tree", "mcts", "candidates")
 NO_HURRY = Budget(max_seconds=7200)

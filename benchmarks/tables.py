@@ -24,12 +24,12 @@ import psutil
 from benchmarks import harness
 from benchmarks.questions import ShortAnswer
 from planlearn.app import Workspace
-from planlearn.core.chat import Message
-from planlearn.core.errors import ModelError
-from planlearn.core.run import Run
-from planlearn.core.text import fitting, words
-from planlearn.core.values import read_date, read_numbers
+from planlearn.domain.chat import Message
+from planlearn.domain.run import Run
+from planlearn.errors import ModelError
 from planlearn.models.metered import Meter, MeteredModel
+from planlearn.text.values import read_date, read_numbers
+from planlearn.text.words import fitting, words
 
 BASELINE_PROMPT = (
     "Answer the question from the table, in JSON. Give only the answer itself, in as few words as "

@@ -17,9 +17,9 @@ from benchmarks import harness
 from benchmarks.many_memories import ASKS_FOR_OLDEST, OLDEST, fill, question, statement
 from benchmarks.timing import HEADINGS, Timing, figures, timed
 from planlearn import Memory
+from planlearn.api.engine import close_apps, engine
 from planlearn.app import App, Workspace
-from planlearn.core.settings import load_settings
-from planlearn.integrations.engine import close_apps, engine
+from planlearn.config.settings import load_settings
 from planlearn.memory.matrix import Matrix
 from planlearn.store import cues
 from tests.support.chat import briefing_in, replying

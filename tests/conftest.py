@@ -7,11 +7,12 @@ import socket
 import pytest
 from platformdirs import user_cache_path
 
+from planlearn import Agent
 from planlearn.app import EXAMPLE_LIBRARY, App
-from planlearn.core.progress import silent
-from planlearn.core.settings import Settings, load_settings
+from planlearn.config.settings import Settings, load_settings
 from planlearn.models.embedder import Embedder
 from planlearn.models.endpoint import is_loopback
+from planlearn.progress import silent
 from tests.support import processes
 from tests.support.scripted_model import ScriptedModel
 from tests.support.site import Site
@@ -183,6 +184,20 @@ async def strong(open_user):
     user = open_user(profile="large")
     await user.add([EXAMPLE_LIBRARY])
     return user
+
+
+@pytest.fixture
+def agent():
+    """The Python API, with the example library."""
+    made = Agent()
+    made.add(EXAMPLE_LIBRARY)
+    return made
+
+
+@pytest.fixture
+def strong_agent(monkeypatch, request):
+    monkeypatch.setenv("PLANLEARN_PROFILE", "large")
+    return request.getfixturevalue("agent")
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import yaml
 
-from planlearn.core.settings import load_settings
+from planlearn.config.settings import load_settings
 
 ROOT = Path(__file__).parents[1]
 

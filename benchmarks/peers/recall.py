@@ -19,9 +19,9 @@ from benchmarks.peers.process import Exchange, exchanging
 from benchmarks.peers.serving import filling, timed
 from planlearn import Memory
 from planlearn.app import App
-from planlearn.core.progress import silent
-from planlearn.core.settings import Settings, load_settings
+from planlearn.config.settings import Settings, load_settings
 from planlearn.models.embedder import Embedder
+from planlearn.progress import silent
 
 COUNT, QUERIES_A_TURN, USER = 10_000, 10, "ann"
 HERE, DATA = Path(__file__).parent, harness.RESULTS / "peers" / "memories"

@@ -7,24 +7,24 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from planlearn.core.budget import Budget
-    from planlearn.core.errors import PlanlearnError
-    from planlearn.core.events import Event
-    from planlearn.core.run import Run
-    from planlearn.integrations.agent import Agent
-    from planlearn.integrations.memory import Memory, MemoryRecord
+    from planlearn.api.agent import Agent
+    from planlearn.api.memory import Memory, MemoryRecord
+    from planlearn.domain.budget import Budget
+    from planlearn.domain.events import Event
+    from planlearn.domain.run import Run
+    from planlearn.errors import PlanlearnError
     from planlearn.toolbox.functions import tool
 
 __all__ = ["Agent", "Budget", "Event", "Memory", "MemoryRecord", "PlanlearnError", "Run", "tool"]
 
 _MODULES = {
-    "Agent": "integrations.agent",
-    "Budget": "core.budget",
-    "Event": "core.events",
-    "Memory": "integrations.memory",
-    "MemoryRecord": "integrations.memory",
-    "PlanlearnError": "core.errors",
-    "Run": "core.run",
+    "Agent": "api.agent",
+    "Budget": "domain.budget",
+    "Event": "domain.events",
+    "Memory": "api.memory",
+    "MemoryRecord": "api.memory",
+    "PlanlearnError": "errors",
+    "Run": "domain.run",
     "tool": "toolbox.functions",
 }
 

@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from planlearn.core.budget import Budget
-from planlearn.core.events import StageEntered
-from planlearn.core.run import Run
+from planlearn.domain.budget import Budget
+from planlearn.domain.events import StageEntered
+from planlearn.domain.run import Run
 from tests.support.plans import OFFICE, fee, written
 from tests.support.scripted_model import DEFAULTS, completion
 
@@ -18,10 +18,10 @@ async def test_the_step_budget_gives_what_was_found_and_a_larger_one_goes_on(sto
     assert "Ines Prado [1]" in run.answer
     assert await stocked.memory.newest() == []
     assert (await stocked.resume(run.id, budget=Budget())).short_answer == "Lisbon"
-    assert len(model.calls) == 3
+    assert len(model.calls) == 4
 
 
-@pytest.mark.parametrize("limit", [10, 1200, 1600])
+@pytest.mark.parametrize("limit", [10, 2200, 2600])
 async def test_no_call_is_made_that_could_pass_the_token_budget(stocked, model, limit):
     def at_full_length(call):
         reply = DEFAULTS[call.name]
@@ -39,8 +39,8 @@ async def test_no_call_is_made_that_could_pass_the_token_budget(stocked, model, 
 async def test_parallel_steps_share_one_budget(strong, model):
     names = ["Halden", "Quillon", "Brightwater", "Northwind"]
     model.replies["WrittenPlan"] = written(*map(fee, names), answer_from=["s1", "s2", "s3", "s4"])
-    run = await strong.ask("What are the fees?", budget=Budget(max_calls=3))
-    assert (run.status, len(model.calls), len(run.citations)) == ("partial", 3, 2)
+    run = await strong.ask("What are the fees?", budget=Budget(max_calls=4))
+    assert (run.status, len(model.calls), len(run.citations)) == ("partial", 4, 2)
 
 
 async def test_money_is_counted_and_capped(open_user, stocked, model):
@@ -50,7 +50,7 @@ async def test_money_is_counted_and_capped(open_user, stocked, model):
         await user.ask("What is Halden's fee?", budget=Budget(max_cost=0.0001))
     ).status == "partial"
     assert model.calls == []
-    assert (await user.ask("What is Halden's fee?")).usage.cost_usd == pytest.approx(2 * 56e-6)
+    assert (await user.ask("What is Halden's fee?")).usage.cost_usd == pytest.approx(3 * 56e-6)
 
 
 async def test_the_time_budget_ends_a_call_that_hangs(stocked, model):

@@ -5,14 +5,14 @@ import pytest
 
 from planlearn import tool
 from planlearn.app import App
-from planlearn.core.budget import Budget
-from planlearn.core.errors import ConflictError, UsageError
-from planlearn.core.requests import Reply
-from planlearn.core.run import Run, RunOptions
-from planlearn.core.settings import load_settings
-from planlearn.core.waiting import read_script
+from planlearn.config.settings import load_settings
+from planlearn.domain.budget import Budget
+from planlearn.domain.requests import Reply
+from planlearn.domain.run import Run, RunOptions
+from planlearn.domain.waiting import read_script
+from planlearn.errors import ConflictError, UsageError
 from tests.support.plans import fee, lookup, written
-from tests.support.scripted_model import entry
+from tests.support.scripted_model import entry, understood
 
 FEE = "What is the annual fee for {}?"
 FEES = {
@@ -116,11 +116,14 @@ async def test_each_plan_of_a_search_is_reviewed_and_a_no_keeps_what_was_found(r
 
 async def test_a_task_with_no_subject_asks_unless_nobody_is_there(restart, model, folder):
     user, task = await restart(), "What is the annual fee for that supplier?"
+    unclear = understood(("unclear", "Which supplier?"))
+    model.replies["Understanding"] = [
+        unclear,
+        understood(("follow_up", FEE.format("Tarn"))),
+        unclear,
+    ]
     run = await user.ask(task)
-    assert (run.waiting_for.text, model.calls) == (
-        "Who or what do you mean by “that supplier”?",
-        [],
-    )
+    assert (run.waiting_for.text, len(model.calls)) == ("Which supplier?", 1)
     with pytest.raises(UsageError, match="an answer to its question"):
         await replied(user, run, decision="approve")
     run = await replied(await restart(), run, answer="Tarn")
@@ -229,7 +232,7 @@ async def test_an_answer_is_saved_as_it_was_shown_once_that_is_approved(restart,
 
 async def test_a_stage_is_on_record_while_it_waits_for_the_model(restart, model):
     user, planning = await restart(), asyncio.Event()
-    _, release = model.hold(lambda call: True)
+    _, release = model.hold(lambda call: call.name != "Understanding")
 
     def listen(event):
         if getattr(event.data, "stage", None) == "plan":

@@ -209,6 +209,7 @@ async def test_the_planner_model_plans_and_the_other_reads(open_user, stocked, m
     run = await open_user(planner_model="gpt-4.1").ask("Who is the account owner for Northwind?")
     assert run.short_answer == "Ines Prado"
     assert [(call.name, call.body["model"]) for call in model.calls] == [
+        ("Understanding", "gpt-4.1"),
         ("WrittenPlan", "gpt-4.1"),
         ("Reading", "scripted"),
     ]

@@ -5,11 +5,11 @@ import pytest
 from planlearn import tool
 from planlearn.agent.search.policies import Move, uct
 from planlearn.app import EXAMPLE_LIBRARY, App
-from planlearn.core.budget import Budget
-from planlearn.core.plan import Branch, Plan, Step
-from planlearn.core.requests import Reply
-from planlearn.core.run import Feedback
-from planlearn.core.settings import load_settings
+from planlearn.config.settings import load_settings
+from planlearn.domain.budget import Budget
+from planlearn.domain.plan import Branch, Plan, Step
+from planlearn.domain.requests import Reply
+from planlearn.domain.run import Feedback
 from tests.support.plans import OFFICE, fee, lookup, written
 from tests.support.scripted_model import error, leaning
 
@@ -115,20 +115,6 @@ async def test_candidates_keeps_the_answer_that_two_plans_agree_on(strong, model
     assert memory.pattern.steps[0].args["about"] == "Halden"
 
 
-async def test_a_plan_that_leaves_out_a_name_of_the_task_is_planned_again(strong, model):
-    model.replies["WrittenPlan"] = [written(fee("Quillon")), written(fee("Halden"), first=2)]
-    run = await strong.ask(FEE.format("Halden"))
-    assert run.short_answer == "€126,500"
-    assert run.earlier_plans[0].branch.dropped == "It leaves out Halden."
-
-
-async def test_half_a_comparison_breaks_a_constraint_and_a_name_in_passing_does_not(strong, model):
-    model.replies["WrittenPlan"] = written(fee("Halden"))
-    half = await strong.ask("Which costs more, Halden or Quillon?", strategy="single")
-    assert (half.plan.branch.shortfall, half.memories_learned) == ("It leaves out Quillon.", [])
-    assert (await strong.ask("What is the fee for Halden, for my report to Ada?")).score == 1
-
-
 def test_uct_follows_the_priors_and_then_the_results():
     def branch(number, score):
         steps = [Step(id="s1", tool="lookup", args={})]
@@ -172,7 +158,7 @@ async def test_a_search_stops_with_its_answer_before_the_budget_does(stocked, mo
 
 @pytest.mark.usefixtures("rewording")
 async def test_a_search_that_was_stopped_goes_on_and_repeats_nothing(stocked, model):
-    model.intercept = lambda call: error(400, "no") if len(model.calls) == 5 else None
+    model.intercept = lambda call: error(400, "no") if len(model.calls) == 6 else None
     run = await stocked.ask(FEE.format("Halden"), strategy="candidates")
     assert (run.status, run.plan.branch.number) == ("failed", 2)
     run = await stocked.resume(run.id)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from planlearn.core.export import as_html, as_markdown
+from planlearn.domain.export import as_html, as_markdown
 from tests.support.plans import OFFICE, lookup, written
 from tests.support.sheets import FEBRUARY, JANUARY, PAYMENTS
 

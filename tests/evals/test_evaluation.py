@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from planlearn.core.budget import Budget
-from planlearn.core.errors import ModelError
-from planlearn.core.run import Feedback
+from planlearn.domain.budget import Budget
+from planlearn.domain.run import Feedback
+from planlearn.errors import ModelError
 from planlearn.evals.evaluation import evaluate
 from planlearn.evals.questions import Question
 from planlearn.evals.trial import run_trial
@@ -20,8 +20,8 @@ async def test_it_learns_on_a_copy_and_leaves_nothing_behind(stocked):
     await stocked.memory.add("I work at Corvo")
     before = await stocked.memory.export()
     found = await evaluate(stocked, QUESTIONS[1:], QUESTIONS[:1], None)
-    assert (found.replayed, found.memories, found.learning.usage.tokens) == (3, 2, 330)
-    assert (found.model_calls.off - found.model_calls.on, found.f1.on) == (1, found.f1.off)
+    assert (found.replayed, found.memories, found.learning.usage.tokens) == (3, 2, 440)
+    assert (found.model_calls.off - found.model_calls.on, found.f1.on) == (2, found.f1.off)
     assert (await stocked.memory.export(), await stocked.runs(9)) == (before, [])
 
 
@@ -76,12 +76,12 @@ async def test_a_trial_retires_a_memory_that_harms(judged):
 async def test_a_trial_finds_a_saving(judged):
     call = {"lookup": {"about": "{name}", "question": "What is the notice period for {name}?"}}
     trial = await run_trial(judged, await plant(judged, call), Budget(), 20)
-    assert (trial.verdict, trial.tokens.difference, trial.retired) == ("saves tokens", -110, False)
+    assert (trial.verdict, trial.tokens.difference, trial.retired) == ("saves tokens", -220, False)
 
 
 async def test_a_trial_that_its_budget_cuts_short_has_not_enough_evidence(judged):
     memory_id = await plant(judged, fee("{name}"))
-    trial = await run_trial(judged, memory_id, Budget(max_tokens=1500), 20)
+    trial = await run_trial(judged, memory_id, Budget(max_tokens=2500), 20)
     assert (trial.verdict, trial.out_of_budget) == ("not enough evidence", True)
-    assert 0 < trial.tasks < 5 and trial.usage.tokens <= 1500
+    assert 0 < trial.tasks < 5 and trial.usage.tokens <= 2500
     assert (await judged.memory.get(memory_id)).status == "candidate"

@@ -4,11 +4,11 @@ import pytest
 
 from planlearn import tool
 from planlearn.app import EXAMPLE_LIBRARY, App
-from planlearn.core.budget import Budget
-from planlearn.core.errors import ConflictError
-from planlearn.core.practice import BUDGET, may_be_right
-from planlearn.core.run import Exercise, Feedback, Run
-from planlearn.core.settings import load_settings
+from planlearn.config.settings import load_settings
+from planlearn.domain.budget import Budget
+from planlearn.domain.practice import BUDGET, may_be_right
+from planlearn.domain.run import Exercise, Feedback, Run
+from planlearn.errors import ConflictError
 from planlearn.evals.practice import practise
 from tests.support.commands import cli, cli_json
 from tests.support.plans import lookup, written

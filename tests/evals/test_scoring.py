@@ -1,9 +1,9 @@
 import pytest
 
-from planlearn.core.errors import UsageError
-from planlearn.core.scoring import f1, is_exact
+from planlearn.errors import UsageError
 from planlearn.evals.comparison import paired
 from planlearn.evals.questions import Question, read_questions
+from planlearn.text.scoring import f1, is_exact
 
 
 @pytest.mark.parametrize(

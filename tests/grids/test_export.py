@@ -6,10 +6,10 @@ from datetime import date
 import openpyxl
 import pytest
 
-from planlearn.core.cell import Cell, Quote
-from planlearn.core.grid import GridContents, GridQuestion
-from planlearn.core.typed import typed
+from planlearn.domain.cell import Cell, Quote
+from planlearn.domain.grid import GridContents, GridQuestion
 from planlearn.grids.export import export
+from planlearn.text.typed import typed
 
 FORMULA = '=HYPERLINK("http://127.0.0.1/","x")'
 TEXTS = ["€48,600.50 a year", "31 March 2027", "three months", "-12", FORMULA, "@home", None]

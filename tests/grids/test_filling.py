@@ -3,9 +3,9 @@ import re
 
 import pytest
 
-from planlearn.core.errors import ConflictError, ModelError
-from planlearn.core.grid import Definition, GridBudget
-from planlearn.core.run import Feedback
+from planlearn.domain.grid import Definition, GridBudget
+from planlearn.domain.run import Feedback
+from planlearn.errors import ConflictError, ModelError
 from planlearn.grids.grids import Grids
 from planlearn.grids.on_disk import define_from_files
 from planlearn.grids.questions import read_questions

@@ -2,8 +2,8 @@ from datetime import date
 
 import pytest
 
-from planlearn.core.errors import UsageError
-from planlearn.core.grid import Definition
+from planlearn.domain.grid import Definition
+from planlearn.errors import UsageError
 from planlearn.grids.layout import blank_cells
 from planlearn.grids.questions import read_questions
 from planlearn.grids.rows import read_rows, row_for

@@ -2,9 +2,9 @@
 
 import pytest
 
-from planlearn.core.progress import silent
-from planlearn.core.source import Scope
+from planlearn.domain.source import Scope
 from planlearn.library import index
+from planlearn.progress import silent
 from planlearn.store import nearest, passages, rare_words
 
 FILES = {f"{number}.md": f"The report on otters, part {number}." for number in range(12)} | {

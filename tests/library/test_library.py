@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from planlearn.core.errors import NotFoundError, UsageError
+from planlearn.errors import NotFoundError, UsageError
 from planlearn.store import sources
 
 

@@ -3,7 +3,7 @@ from contextlib import closing
 
 import pytest
 
-from planlearn.core.text import coverage, terms
+from planlearn.text.words import coverage, terms
 
 TEXTS = {
     "zh.txt": "供应商的合同每年自动续期，年费为三万元。猫在北京办公室。",

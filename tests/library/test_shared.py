@@ -2,8 +2,8 @@ import asyncio
 
 import pytest
 
-from planlearn.core.errors import NotFoundError
-from planlearn.core.progress import silent
+from planlearn.errors import NotFoundError
+from planlearn.progress import silent
 from tests.support.commands import cli, cli_json
 from tests.support.hosting import hosting
 from tests.support.http import Client

@@ -3,9 +3,9 @@ from datetime import timedelta
 
 import pytest
 
-from planlearn.core.errors import NotFoundError, UsageError
-from planlearn.core.run import Feedback, Run
-from planlearn.core.stamps import now
+from planlearn.domain.run import Feedback, Run
+from planlearn.domain.stamps import now
+from planlearn.errors import NotFoundError, UsageError
 from tests.support.plans import OFFICE, REST
 
 
@@ -15,7 +15,8 @@ def on_disk(home, word):
     )
 
 
-async def test_a_forgotten_memory_is_gone_from_every_file(stocked, home):
+async def test_a_forgotten_memory_is_gone_from_every_file(stocked, home, model):
+    model.replies["Outdated"] = {"answer": "1"}
     other = stocked.app.user("other")
     await other.memory.add("My cat is Quux")
     said = await stocked.ask("Remember that my cat is Zanzibar")

@@ -1,8 +1,8 @@
 import pytest
 
-from planlearn.core.budget import Budget
-from planlearn.core.errors import ConflictError
-from planlearn.core.run import Feedback
+from planlearn.domain.budget import Budget
+from planlearn.domain.run import Feedback
+from planlearn.errors import ConflictError
 from tests.support.plans import OFFICE
 
 GOOD, BAD = Feedback(verdict="good"), Feedback(verdict="bad", answer="Porto")

@@ -1,3 +1,5 @@
+import json
+
 import numpy as np
 import pytest
 
@@ -14,9 +16,9 @@ async def near(user, text):
 @pytest.mark.usefixtures("database")
 async def test_it_follows_another_process_and_reads_only_what_is_new(user, open_user, monkeypatch):
     other, read, add = open_user(), [], matrix.Matrix.add
-    monkeypatch.setattr(matrix.Matrix, "add", lambda one, rows: read.extend(rows) or add(one, rows))
     boiler = await other.memory.add("The boiler was serviced in March")
     await other.memory.add("The cat sleeps upstairs")
+    monkeypatch.setattr(matrix.Matrix, "add", lambda one, rows: read.extend(rows) or add(one, rows))
     assert await near(user, "heating maintenance") == [boiler.text]
     await other.memory.change(boiler.id, text="The furnace was repaired in May")
     await other.memory.embed()
@@ -47,7 +49,12 @@ async def test_the_standing_preferences_are_the_pinned_and_the_newest(user):
 @pytest.mark.usefixtures("database")
 async def test_anchors_are_found_wherever_they_stand_and_however_they_overlap(user):
     subjects = ["our car", "our carrier", "our cart", "my 名前", "our"]
-    ids = [(await user.memory.add(f"{subject} means Lumo")).id for subject in subjects]
+    plan = {"steps": [], "success_criteria": [], "tool_versions": {}}
+    for subject in subjects:
+        pattern = plan | {"wordings": [subject], "answer_from": [subject]}
+        row = {"kind": "pattern", "text": subject, "pattern": pattern}
+        await user.memory.import_(json.dumps(row).encode())
+    ids = [one.id for one in reversed(await user.memory.newest())]
     for text in ("our carrier", "is four carts my 名前", "ou", ""):
         found = await user.app.store.read(cues.anchored_in, user.owner, text)
         assert set(found) == {key for key, one in zip(ids, subjects, strict=True) if one in text}

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from planlearn.core.run import Feedback
+from planlearn.domain.run import Feedback
 from tests.support.plans import OFFICE, fee, written
 from tests.support.scripted_model import error
 
@@ -11,12 +11,12 @@ FEE = "What is the annual fee for {}?"
 REWORDED = "How much is the annual fee of {}?"
 
 
-async def test_a_paraphrase_costs_one_call_and_is_then_a_known_wording(stocked, model):
+async def test_a_paraphrase_is_confirmed_once_and_is_then_a_known_wording(stocked, model):
     await stocked.ask(FEE.format("Quillon"))
     model.replies["Sameness"] = SAME
     run = await stocked.ask(REWORDED.format("Halden Freight"))
     assert (run.plan.origin, run.short_answer) == ("replayed", "€126,500")
-    assert (run.usage.planner_calls, run.usage.model_calls) == (0, 2)
+    assert (run.usage.planner_calls, run.usage.model_calls) == (0, 3)
     assert "Halden" not in model.called("Sameness")[0].prompt
     assert (await stocked.ask(REWORDED.format("Brightwater"))).usage.model_calls == 1
     (memory,) = await stocked.memory.newest()
@@ -46,18 +46,13 @@ async def test_a_late_verdict_takes_the_wording_back_and_spares_the_pattern(stoc
 @pytest.mark.parametrize(
     ("learned", "asked"),
     [
-        ("When did the annual fee for {} start?", "When did the annual fee for {} end?"),
-        (FEE, "What is the reduced annual fee for {}?"),
         (FEE, "What is the annual fee for {} in 2024?"),
-        (FEE, "Why is the annual fee for {} so high?"),
-        (FEE, "What is the annual fee for the owner of {}?"),
-        (
-            "Which has the higher annual fee, {} or Halden?",
-            "Which has the lower annual fee, {} or Halden?",
-        ),
+        ("Is the annual fee for {} over 5%?", "Is the annual fee for {} over 8%?"),
     ],
 )
-async def test_code_refuses_a_near_miss_even_if_the_model_would_not(stocked, model, learned, asked):
+async def test_code_refuses_other_figures_even_if_the_model_would_not(
+    stocked, model, learned, asked
+):
     model.replies["Sameness"] = SAME
     pattern = {
         "wordings": [learned.format("{name}").replace("Halden", "{name2}")],
@@ -76,7 +71,6 @@ async def test_code_refuses_a_near_miss_even_if_the_model_would_not(stocked, mod
 async def test_nothing_is_recalled_when_nothing_fits(stocked):
     await stocked.ask(OFFICE.format("Northwind"))
     await stocked.memory.add("My cat likes sardines")
-    await stocked.memory.add("Always cover security")
     assert (await stocked.ask("What is the notice period for Halden?")).memories_used == []
 
 

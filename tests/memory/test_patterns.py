@@ -1,7 +1,7 @@
 import pytest
 
 from planlearn.memory.wording import split
-from planlearn.tools import TOOL_VERSIONS
+from planlearn.steps import TOOL_VERSIONS
 from tests.support.plans import OFFICE, fee, lookup, written
 
 WORDING = OFFICE.format("{name}")
@@ -141,3 +141,10 @@ async def test_insights_come_from_learning_first_reuse_and_repeated_failure(stoc
         await stocked.ask(OFFICE.format(name))
     kinds = [insight.kind for insight in await stocked.insights.newest(10)]
     assert kinds == ["keeps_failing", "pattern_reused", "pattern_learned"]
+
+
+async def test_a_name_in_lower_case_finds_its_pattern(stocked):
+    first = await stocked.ask(OFFICE.format("Northwind"))
+    run = await stocked.ask(OFFICE.format("halden freight").lower())
+    assert (run.plan.pattern_id, run.short_answer) == (first.memories_learned[0], "Hamburg")
+    assert run.usage.model_calls == 2

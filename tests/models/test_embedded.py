@@ -7,16 +7,15 @@ import httpx2
 import pytest
 from planlearn.reading.grammar import copying
 
-from planlearn import prompts
-from planlearn.core.chat import Message, Request
-from planlearn.core.errors import ModelError
-from planlearn.core.profile import SMALL
-from planlearn.core.progress import silent
-from planlearn.models import convert, embedded
+from planlearn.config.profile import SMALL
+from planlearn.domain.chat import Message, Request
+from planlearn.errors import ModelError
+from planlearn.models import convert, embedded, prompts
 from planlearn.models.chat import absorb
 from planlearn.models.embedded import start_server
 from planlearn.models.hub import Hub
 from planlearn.models.replies import read_json, strict_schema
+from planlearn.progress import silent
 from planlearn.reading.by_clause import Affirmed
 
 TINY = "HuggingFaceTB/SmolLM2-135M-Instruct"

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from planlearn.core.events import Draft
+from planlearn.domain.events import Draft
 from tests.support.plans import REST
 from tests.support.scripted_model import Raw, completion, error, outline, reading, writing
 

@@ -7,8 +7,8 @@ import pytest
 from openai.types.chat import completion_create_params as params
 from pydantic import TypeAdapter
 
-from planlearn.core.errors import UsageError
-from planlearn.core.profile import choose_profile
+from planlearn.config.profile import choose_profile
+from planlearn.errors import UsageError
 from planlearn.models.chat import describe
 from planlearn.models.endpoint import Endpoint
 from planlearn.models.replies import strict_schema
@@ -16,18 +16,21 @@ from tests.support.plans import REST, fee, gather, written
 
 SHAPES = {
     "agent.planning.planner": ["WrittenPlan"],
-    "agent.planning.outline": ["Outline", "Angles"],
+    "outlining.outline": ["Outline", "Angles", "Aspects"],
     "agent.search.critic": ["Critique", "Ruling"],
-    "agent.planning.variants": ["Reworded"],
+    "outlining.variants": ["Reworded"],
     "agent.retry": ["Rethought"],
-    "agent.conversation": ["Rewritten"],
+    "agent.understanding": ["Understanding"],
+    "agent.planning.sections": ["Tailoring"],
+    "memory.replacing": ["Outdated"],
+    "reading.claims": ["Truth", "Rulings"],
     "reading.by_document": ["Readings"],
     "reading.by_clause": ["Affirmed"],
     "reading.naming": ["Naming"],
     "reading.columns": ["ColumnType"],
-    "tools.gather": ["Choice"],
-    "tools.sameness": ["Sameness"],
-    "tools.writing": ["Writing"],
+    "steps.gather": ["Choice"],
+    "steps.sameness": ["Sameness"],
+    "steps.writing": ["Writing"],
 }
 KEYWORDS = {"type", "properties", "required", "additionalProperties", "items", "enum", "anyOf"}
 KEYWORDS |= {"description", "minItems", "maxItems", "$ref", "$defs"}
@@ -76,6 +79,7 @@ async def test_with_only_a_key_every_request_is_valid_for_the_default(
     )
     assert (await open_user(openai_api_key="sk-test").ask(REST)).status == "answered"
     assert {call.name for call in model.calls} == {
+        "Understanding",
         "WrittenPlan",
         "Choice",
         "Readings",

@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from planlearn.core.grid import GridBudget
+from planlearn.domain.grid import GridBudget
 from planlearn.grids.grids import Grids
 from planlearn.store import grids
 

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import pytest
 
-from planlearn.core.stamps import now
+from planlearn.domain.stamps import now
 from planlearn.store import admissions
 from tests.support.scripted_model import error
 

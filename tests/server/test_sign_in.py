@@ -3,9 +3,9 @@ from datetime import timedelta
 
 import pytest
 
-from planlearn.core.errors import PlanlearnError, UsageError
-from planlearn.core.settings import load_settings
-from planlearn.core.stamps import now
+from planlearn.config.settings import load_settings
+from planlearn.domain.stamps import now
+from planlearn.errors import PlanlearnError, UsageError
 from planlearn.server import revocation
 from planlearn.server.serve import check_host
 from planlearn.store import tokens

@@ -1,4 +1,4 @@
-from planlearn.library.web import providers
+from planlearn.web import providers
 from tests.support.site import FEE, Reply
 
 KEY = "brave-key-0123"

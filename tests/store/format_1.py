@@ -4,9 +4,10 @@ import asyncio
 import sys
 from pathlib import Path
 
-from planlearn.app import App
 from planlearn.core.grid import Definition, GridBudget
 from planlearn.core.settings import load_settings
+
+from planlearn.app import App
 from planlearn.grids.grids import Grids
 from planlearn.grids.on_disk import define_from_files
 from planlearn.grids.questions import read_questions
@@ -29,6 +30,8 @@ async def main():
         for path in FILES:
             await user.ask(f"What is the annual fee for {path.stem}?")
         await user.ask("What is the notice period for Arko?", strategy="candidates")
+        for text in ("Our carrier is Lumo", "I prefer tea", "Always cover security"):
+            await user.memory.add(text)
         before = ["What is the annual fee", "What is the spending?", "Kept | Who signs?"]
         after = ["What is the annual fee?", "What is the total spending?", "Kept | Who signs?"]
         folder = {"columns": ["name", "path"], "rows": [], "folder": str(FOLDER), "on_disk": True}

@@ -7,19 +7,14 @@ from datetime import timedelta
 import pytest
 
 from planlearn.app import EXAMPLE_LIBRARY
-from planlearn.core.errors import (
-    ConflictError,
-    NotFoundError,
-    QuotaError,
-    RateLimitError,
-)
-from planlearn.core.events import StageEntered
-from planlearn.core.progress import silent
-from planlearn.core.requests import Reply
-from planlearn.core.run import Feedback, Run, RunOptions
-from planlearn.core.source import Scope
-from planlearn.core.stamps import now
+from planlearn.domain.events import StageEntered
+from planlearn.domain.requests import Reply
+from planlearn.domain.run import Feedback, Run, RunOptions
+from planlearn.domain.source import Scope
+from planlearn.domain.stamps import now
+from planlearn.errors import ConflictError, NotFoundError, QuotaError, RateLimitError
 from planlearn.library.shelf import Shelf
+from planlearn.progress import silent
 from planlearn.store import admissions, cached, locks, runs
 from tests.support.plans import OFFICE
 from tests.support.rows import all_rows, checkpointed

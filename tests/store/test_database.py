@@ -6,8 +6,8 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from planlearn.core.errors import PlanlearnError, UsageError
-from planlearn.core.run import Run
+from planlearn.domain.run import Run
+from planlearn.errors import PlanlearnError, UsageError
 from planlearn.store import runs
 from planlearn.store.database import Store
 from planlearn.store.schema import metadata

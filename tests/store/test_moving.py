@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from planlearn.core.errors import PlanlearnError
-from planlearn.core.progress import silent
-from planlearn.core.requests import Reply
-from planlearn.core.run import Feedback, Run
+from planlearn.domain.requests import Reply
+from planlearn.domain.run import Feedback, Run
+from planlearn.errors import PlanlearnError
+from planlearn.progress import silent
 from planlearn.store import copying, locks
 from tests.support.commands import cli
 from tests.support.plans import OFFICE

@@ -13,12 +13,12 @@ from alembic.migration import MigrationContext
 from pydantic import SecretStr
 
 from planlearn.app.doctor import examine
-from planlearn.core.errors import ConflictError, DatabaseDownError, PlanlearnError, UsageError
-from planlearn.core.progress import silent
-from planlearn.core.run import Run
-from planlearn.core.settings import load_settings, with_platform_database
+from planlearn.config.settings import load_settings, with_platform_database
+from planlearn.domain.run import Run
+from planlearn.errors import ConflictError, DatabaseDownError, PlanlearnError, UsageError
+from planlearn.progress import silent
 from planlearn.store import checkpoints, cues, locks, runs, sources
-from planlearn.store.backends import advisory, postgresql
+from planlearn.store.backends import advisory
 from planlearn.store.database import Store
 from planlearn.store.schema import metadata
 from tests.support.postgres import PASSWORD
@@ -158,7 +158,7 @@ async def test_a_paused_writer_stops_only_its_owner_and_not_for_long(
         runs.create(db, "ann", Run(task="never committed"))
         await ann.app.user("bob").submit(Run(task="not held up"))
         assert db.exec_driver_sql("SELECT 'still here'").scalar()
-        monkeypatch.setattr(postgresql, "FROZEN_SECONDS", 0.2)
+        monkeypatch.setattr("planlearn.store.turns.FROZEN_SECONDS", 0.2)
         await ann.submit(Run(task="in the end"))
     assert [run.task for run in await ann.runs(9)] == ["in the end"]
 

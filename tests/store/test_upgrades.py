@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from planlearn import Agent
+from planlearn import Agent, Memory
 from tests.support.commands import cli_json
 
 FORMAT_1 = "683680c"
@@ -65,3 +65,9 @@ def test_format_1_opens_whole_and_its_hidden_confirmations_come_back(
     assert [step.tool for plan in run.branches[:2] for step in plan.steps] == ["lookup"] * 2
     replayed = agent.ask("What is the annual fee for Corvo?")
     assert (replayed.short_answer, replayed.plan.origin) == ("€84,000", "replayed")
+
+    memory, before = Memory(), len(Memory().all())
+    memory.add("our carrier is Lumo.")
+    assert len(memory.all()) == before
+    assert [one.text for one in memory.recall("How do I rebase?")] == ["Always cover security"]
+    assert "I prefer tea" in [one.text for one in memory.recall("Which drink shall I have?")]

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 
 import httpx2
 
-from planlearn.core.run import UNFINISHED
+from planlearn.domain.run import UNFINISHED
 from tests.support.cluster import Cluster
 from tests.support.scripted_model import error
 

@@ -14,7 +14,7 @@ from dataclasses import dataclass
 import httpx2
 
 from planlearn.app import App
-from planlearn.core.settings import load_settings
+from planlearn.config.settings import load_settings
 from tests.support.http import frames
 from tests.support.plans import OFFICE
 

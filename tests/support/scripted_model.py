@@ -144,7 +144,17 @@ def understanding(call):
         parts.append((kind, "Who or what do you mean by “their”?" if kind == "unclear" else text))
     if asked := re.search(r"Earlier: (.*)their(.*) → Who or what.*\nMessage", call.prompt):
         parts = [("follow_up", f"{asked[1]}{message_in(call)}'s{asked[2]}")]
+    if earlier := re.findall(r"^Earlier: (.*?\?) → ", call.prompt, re.MULTILINE):
+        other = re.fullmatch(r"(?i:and|what about)(?: for)? ([A-Z].*)\?", message_in(call))
+        if other and (names := _names(earlier[-1])):
+            parts = [("follow_up", earlier[-1].replace(names[0], other[1]))]
     return understood(*parts) if {kind for kind, _ in parts} != {"task"} else understood("task")
+
+
+def outdating(call, new, old):
+    """The number of the note that has `old`, if what is new has `new`."""
+    found = re.search(rf"^(\d+)\. .*{old}(?s:.*)^New: .*{new}", call.prompt, re.MULTILINE)
+    return {"answer": found[1] if found else "none"}
 
 
 def tailoring(call):

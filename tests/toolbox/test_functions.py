@@ -8,8 +8,8 @@ from pydantic import BaseModel, Field
 
 from planlearn import tool
 from planlearn.app import App
-from planlearn.core.errors import OutageError, UsageError
-from planlearn.core.settings import load_settings
+from planlearn.config.settings import load_settings
+from planlearn.errors import OutageError, UsageError
 from planlearn.toolbox import toolbox as path
 from planlearn.toolbox.own import ToolError
 from tests.support.commands import cli, cli_json

@@ -6,8 +6,8 @@ import sys
 import pytest
 import uvicorn
 
-from planlearn.core.errors import UsageError
-from planlearn.core.settings import load_settings
+from planlearn.config.settings import load_settings
+from planlearn.errors import UsageError
 from planlearn.toolbox import toolbox as path
 from planlearn.toolbox.own import DeniedError
 from tests.support import mcp_server

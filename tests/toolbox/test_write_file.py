@@ -1,6 +1,6 @@
 import pytest
 
-from planlearn.core.run import Run, RunOptions
+from planlearn.domain.run import Run, RunOptions
 from planlearn.toolbox.own import DeniedError, ToolError
 
 

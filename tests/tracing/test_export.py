@@ -7,9 +7,9 @@ from opentelemetry.semconv._incubating.attributes import gen_ai_attributes
 from opentelemetry.semconv._incubating.metrics import gen_ai_metrics
 
 from planlearn.app import EXAMPLE_LIBRARY
-from planlearn.core.errors import ConflictError
-from planlearn.core.requests import Reply
-from planlearn.core.token import new_secret
+from planlearn.domain.requests import Reply
+from planlearn.domain.token import new_secret
+from planlearn.errors import ConflictError
 from planlearn.tracing import otlp
 from planlearn.tracing.destination import CAPTURE_CONTENT, Destination, destination_in
 from planlearn.tracing.logs import JsonLines

@@ -7,7 +7,7 @@ import time
 import pytest
 
 from planlearn.app import EXAMPLE_LIBRARY
-from planlearn.core.run import Run, RunOptions
+from planlearn.domain.run import Run, RunOptions
 from planlearn.workers.scheduler import Scheduler
 from planlearn.workers.shared_queue import MAX_DEATHS
 from tests.support.chaos import Chaos

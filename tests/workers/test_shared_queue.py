@@ -9,8 +9,8 @@ from procrastinate.exceptions import ConnectorException
 from procrastinate.manager import JobManager
 
 from planlearn.app import EXAMPLE_LIBRARY
-from planlearn.core.errors import ConflictError, DatabaseDownError
-from planlearn.core.run import Run
+from planlearn.domain.run import Run
+from planlearn.errors import ConflictError, DatabaseDownError
 from planlearn.store import jobs, runs
 from planlearn.workers import shared_queue
 from planlearn.workers.jobs import Job

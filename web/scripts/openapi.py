@@ -5,7 +5,7 @@ import json
 from tempfile import TemporaryDirectory
 
 from planlearn.app import App
-from planlearn.core.settings import Settings
+from planlearn.config.settings import Settings
 from planlearn.server.api import create_api
 
 with TemporaryDirectory() as home:

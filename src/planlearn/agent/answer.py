@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from planlearn.core.evidence import Evidence
-from planlearn.core.export import markdown_table
-from planlearn.core.plan import Claim, Comparison, Plan, Step
-from planlearn.core.requests import DENIED
-from planlearn.core.run import Answer, AnswerRow, AnswerTable, Citation, Section, Statement
-from planlearn.core.text import counted
-from planlearn.tools import TOOLS
-from planlearn.tools.verify import Verify, tally
+from planlearn.domain.evidence import Evidence
+from planlearn.domain.export import markdown_table
+from planlearn.domain.plan import Claim, Comparison, Plan, Step
+from planlearn.domain.requests import DENIED
+from planlearn.domain.run import Answer, AnswerRow, AnswerTable, Citation, Section, Statement
+from planlearn.steps import TOOLS
+from planlearn.steps.verify import Verify, tally
+from planlearn.text.words import counted
 
 NOT_FOUND = "No answer was found in the sources."
 

@@ -8,13 +8,13 @@ from dataclasses import dataclass
 
 from planlearn.agent.retry import OnQuery, perform
 from planlearn.agent.session import Session
-from planlearn.core.errors import OutageError
-from planlearn.core.events import WebRead
-from planlearn.core.plan import Outcome, Step
-from planlearn.core.progress import silent
-from planlearn.library.web.search import as_query
-from planlearn.library.web.visit import SEARCHES_A_RUN, Pages, Visit, links_in
-from planlearn.tools.tool import Context, Miss, Tool
+from planlearn.domain.events import WebRead
+from planlearn.domain.plan import Outcome, Step
+from planlearn.errors import OutageError
+from planlearn.progress import silent
+from planlearn.steps.tool import Context, Miss, Tool
+from planlearn.web.search import as_query
+from planlearn.web.visit import SEARCHES_A_RUN, Pages, Visit, links_in
 
 EMBED_SECONDS = 4
 """What is not embedded by then is found by keyword."""

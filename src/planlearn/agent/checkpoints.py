@@ -18,7 +18,7 @@ from langgraph.checkpoint.base import (
 from langgraph.checkpoint.sqlite import SqliteSaver
 
 from planlearn.agent.session import Session
-from planlearn.core.run import UNFINISHED
+from planlearn.domain.run import UNFINISHED
 from planlearn.store import runs
 from planlearn.store.checkpoints import saver_on, set_up
 

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from planlearn.agent.session import Session
-from planlearn.core.names import names_in
-from planlearn.core.run import Run, Turn
-from planlearn.core.text import estimate_tokens, shorten
+from planlearn.domain.run import Run, Turn
+from planlearn.library.names import names_in
 from planlearn.store import history
+from planlearn.text.words import estimate_tokens, shorten
 
 WHOLE_TURNS = 2
 """The latest turns keep their answers at length; earlier ones keep a line."""

@@ -3,8 +3,8 @@
 from planlearn.agent.answer import compose, is_answered
 from planlearn.agent.person.approval import change
 from planlearn.agent.session import Session
-from planlearn.core.export import as_html, as_markdown
-from planlearn.core.run import Answer, Run
+from planlearn.domain.export import as_html, as_markdown
+from planlearn.domain.run import Answer, Run
 from planlearn.toolbox.own import DeniedError, ToolError
 from planlearn.toolbox.write_file import WRITE_FILE
 

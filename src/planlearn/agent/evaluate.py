@@ -6,8 +6,8 @@ from planlearn.agent.search.critic import gaps_in
 from planlearn.agent.search.scores import broken_constraints, is_held, score
 from planlearn.agent.search.search import has_room, policy_for, reason_to_go_on, settle
 from planlearn.agent.session import Session
-from planlearn.core.events import Evaluated
-from planlearn.core.plan import Plan
+from planlearn.domain.events import Evaluated
+from planlearn.domain.plan import Plan
 
 
 async def evaluate(session: Session) -> bool:

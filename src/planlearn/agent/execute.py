@@ -15,14 +15,14 @@ from planlearn.agent.search.critic import judged
 from planlearn.agent.search.reuse import finished_twin
 from planlearn.agent.search.search import policy_for
 from planlearn.agent.session import Session
-from planlearn.core.concurrency import all_settled
-from planlearn.core.errors import OutOfBudgetError
-from planlearn.core.events import StepFinished, StepStarted
-from planlearn.core.plan import Args, Outcome, Step, fill, rewrite
+from planlearn.concurrency import all_settled
+from planlearn.domain.events import StepFinished, StepStarted
+from planlearn.domain.plan import Args, Outcome, Step, fill, rewrite
+from planlearn.errors import OutOfBudgetError
 from planlearn.library.shelf import Shelf
-from planlearn.tools import READINGS, TOOLS
-from planlearn.tools.call import changes_things
-from planlearn.tools.tool import Context, Miss
+from planlearn.steps import READINGS, TOOLS
+from planlearn.steps.call import changes_things
+from planlearn.steps.tool import Context, Miss
 from planlearn.tracing.spans import traced_tool
 
 

@@ -6,9 +6,8 @@ from contextlib import aclosing
 
 from planlearn.agent.paraphrase import NEAR, asks_the_same, surely_differ
 from planlearn.agent.session import Session
-from planlearn.core.memory import Memory, Pattern
-from planlearn.core.names import without_qualifier
-from planlearn.core.text import words
+from planlearn.domain.memory import Memory, Pattern
+from planlearn.library.names import without_qualifier
 from planlearn.memory.finder import Near
 from planlearn.memory.patterns import Fit, can_replay
 from planlearn.memory.standing import rank
@@ -22,7 +21,8 @@ from planlearn.memory.wording import (
     split,
     wording_of,
 )
-from planlearn.tools import TOOL_VERSIONS
+from planlearn.steps import TOOL_VERSIONS
+from planlearn.text.words import words
 
 
 async def known_wording(session: Session) -> Fit | None:
@@ -86,8 +86,10 @@ async def _is_a_name(session: Session, value: str) -> bool:
         return False
     hits = await session.shelf.search(value, 10, naming=value)
     passages, phrase = [hit.passage for hit in hits], " ".join(words(value))
-    if value.islower() and not re.search(r"\W\W|[^\w ]", value):
+    if value.islower() and re.fullmatch(r"\w+(?: \w+)+", value):
         return any(is_capitalised(value, f"{one.caption}\n{one.text}") for one in passages)
+    if value.islower():
+        return False
     if is_plain:
         return any(phrase in " ".join(words(f"{one.caption} {one.text}")) for one in passages)
     titles = (title for one in passages for title in (one.title, without_qualifier(one.title)))

@@ -32,8 +32,8 @@ from planlearn.agent.plan import plan
 from planlearn.agent.recall import recall
 from planlearn.agent.route import route
 from planlearn.agent.session import Session
-from planlearn.core.requests import Request
-from planlearn.core.run import Stage
+from planlearn.domain.requests import Request
+from planlearn.domain.run import Stage
 from planlearn.tracing.spans import traced_stage
 
 Work = Callable[[Session], Awaitable[bool | None]]

@@ -8,8 +8,7 @@ from contextlib import suppress
 
 import sqlalchemy as sa
 
-from planlearn.core.errors import DatabaseDownError, PlanlearnError
-from planlearn.core.events import (
+from planlearn.domain.events import (
     Asked,
     Draft,
     Event,
@@ -18,9 +17,10 @@ from planlearn.core.events import (
     StageEntered,
     StatusChanged,
 )
-from planlearn.core.record import snapshot
-from planlearn.core.requests import Request
-from planlearn.core.run import Run, Stage, Status
+from planlearn.domain.record import snapshot
+from planlearn.domain.requests import Request
+from planlearn.domain.run import Run, Stage, Status
+from planlearn.errors import DatabaseDownError, PlanlearnError
 from planlearn.store import runs
 from planlearn.store.database import Store
 

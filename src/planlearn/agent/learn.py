@@ -10,19 +10,19 @@ from planlearn.agent.planning.sections import fruitful
 from planlearn.agent.search.search import succeeded
 from planlearn.agent.session import Session
 from planlearn.agent.source_text import has_source_text
-from planlearn.core.events import Learned
-from planlearn.core.memory import Memory, Teacher
-from planlearn.core.plan import Plan
-from planlearn.core.run import Run, Status
-from planlearn.core.text import one_line
+from planlearn.domain.events import Learned
+from planlearn.domain.memory import Memory, Teacher
+from planlearn.domain.plan import Plan
+from planlearn.domain.run import Run, Status
 from planlearn.memory.detours import keep_detours
 from planlearn.memory.insights import note_failures, note_learned, note_reuse
 from planlearn.memory.lessons import from_recovery
 from planlearn.memory.patterns import make_pattern
 from planlearn.memory.record import count_outing, keep
 from planlearn.memory.wording import masked, normal
+from planlearn.steps import TOOL_VERSIONS
 from planlearn.store import learning_settings, memories
-from planlearn.tools import TOOL_VERSIONS
+from planlearn.text.words import one_line
 
 LEARN_FROM_SCORE = 0.5
 

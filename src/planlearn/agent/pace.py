@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from planlearn.core.errors import Interruption
-from planlearn.core.plan import Plan, Step
+from planlearn.domain.plan import Plan, Step
+from planlearn.errors import Interruption
 
 
 class Paused(Interruption):

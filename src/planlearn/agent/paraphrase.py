@@ -6,11 +6,11 @@ compares its slots and figures, and one small call decides the rest.
 
 import re
 
-from planlearn import prompts
-from planlearn.core.plan import fill
+from planlearn.domain.plan import fill
 from planlearn.memory.wording import SLOT, STAND_INS, normal
+from planlearn.models import prompts
 from planlearn.models.metered import MeteredModel
-from planlearn.tools.sameness import Sameness
+from planlearn.steps.sameness import Sameness
 
 NEAR = 0.8
 """The least cosine between two wordings for it to be worth asking."""

@@ -6,8 +6,8 @@ from planlearn.agent.propose import first_plan
 from planlearn.agent.recall import recall_patterns
 from planlearn.agent.search.search import next_branch, settle
 from planlearn.agent.session import Session
-from planlearn.core.events import Planned
-from planlearn.core.plan import Plan
+from planlearn.domain.events import Planned
+from planlearn.domain.plan import Plan
 
 
 async def plan(session: Session) -> bool:

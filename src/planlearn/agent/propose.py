@@ -3,13 +3,13 @@
 from planlearn.agent.planning import own_tools
 from planlearn.agent.planning.validate import validated
 from planlearn.agent.session import Session
-from planlearn.core.plan import Args, Plan, Step
-from planlearn.core.reading import Assignment
+from planlearn.domain.plan import Args, Plan, Step
+from planlearn.domain.reading import Assignment
 from planlearn.memory.patterns import Fit
 from planlearn.memory.standing import chance
 from planlearn.reading.drafts import statements_in
-from planlearn.tools.lookup import Lookup, expected
-from planlearn.tools.verify import Verify
+from planlearn.steps.lookup import Lookup, expected
+from planlearn.steps.verify import Verify
 
 STATEMENTS_A_STEP = 5
 

@@ -4,10 +4,10 @@ import time
 
 from planlearn.agent.fit import known_wording, paraphrased
 from planlearn.agent.session import Session
-from planlearn.core.events import Recalled
-from planlearn.core.memory import Memory, MemoryKind
-from planlearn.core.practice import gives_away
-from planlearn.core.run import Run
+from planlearn.domain.events import Recalled
+from planlearn.domain.memory import Memory, MemoryKind
+from planlearn.domain.practice import gives_away
+from planlearn.domain.run import Run
 from planlearn.memory.edits import retire_expired
 from planlearn.memory.finder import Finder, Near
 from planlearn.memory.standing import rank

@@ -5,9 +5,9 @@ import sqlalchemy as sa
 from planlearn.agent.conversation import Conversation
 from planlearn.agent.session import Session
 from planlearn.agent.understanding import Part, Understanding
-from planlearn.core.events import Learned
-from planlearn.core.memory import Memory, newest_first
-from planlearn.core.run import Feedback, Run
+from planlearn.domain.events import Learned
+from planlearn.domain.memory import Memory, newest_first
+from planlearn.domain.run import Feedback, Run
 from planlearn.memory.feedback import give_feedback
 from planlearn.memory.record import take_back
 from planlearn.memory.replacing import Said, keep_said, rivals_of, weighed

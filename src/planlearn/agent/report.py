@@ -4,11 +4,11 @@ import asyncio
 
 from planlearn.agent.answer import findings_of, gives_value
 from planlearn.agent.session import Session
-from planlearn.core.concurrency import all_settled
-from planlearn.core.evidence import Evidence
-from planlearn.core.plan import Claim, Outcome, Step
-from planlearn.tools import TOOLS
-from planlearn.tools.writing import Brief, write
+from planlearn.concurrency import all_settled
+from planlearn.domain.evidence import Evidence
+from planlearn.domain.plan import Claim, Outcome, Step
+from planlearn.steps import TOOLS
+from planlearn.steps.writing import Brief, write
 
 
 async def write_conclusion(session: Session) -> None:

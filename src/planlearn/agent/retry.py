@@ -4,12 +4,12 @@ from collections.abc import Awaitable, Callable
 
 from pydantic import BaseModel
 
-from planlearn import prompts
 from planlearn.agent.journal import Journal
-from planlearn.core.events import StepRetried
-from planlearn.core.plan import Outcome, Step
-from planlearn.core.text import coverage, shorten, terms
-from planlearn.tools.tool import Context, Miss, Tool
+from planlearn.domain.events import StepRetried
+from planlearn.domain.plan import Outcome, Step
+from planlearn.models import prompts
+from planlearn.steps.tool import Context, Miss, Tool
+from planlearn.text.words import coverage, shorten, terms
 
 REPEAT = 0.8
 """A query is a repeat when the earlier ones have this share of its words."""

@@ -5,10 +5,10 @@ from planlearn.agent.conversation import Conversation
 from planlearn.agent.planning.validate import described
 from planlearn.agent.session import Session
 from planlearn.agent.understanding import Part
-from planlearn.core.errors import UsageError
-from planlearn.core.events import Planned, StepFinished
-from planlearn.core.plan import Args, Branch, Claim, Outcome, Plan, Step
-from planlearn.core.run import Run
+from planlearn.domain.events import Planned, StepFinished
+from planlearn.domain.plan import Args, Branch, Claim, Outcome, Plan, Step
+from planlearn.domain.run import Run
+from planlearn.errors import UsageError
 
 
 async def take_up(session: Session, conversation: Conversation, requests: list[Part]) -> bool:

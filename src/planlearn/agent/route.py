@@ -7,10 +7,10 @@ from planlearn.agent.remember import facts_near, heed
 from planlearn.agent.rework import take_up
 from planlearn.agent.session import Session
 from planlearn.agent.understanding import Part, Understanding, understand
-from planlearn.core.memory import Memory
-from planlearn.core.requests import QuestionRequest
-from planlearn.core.run import MAX_TASK_CHARS, Answer, Status, Turn
-from planlearn.core.text import shorten, terms
+from planlearn.domain.memory import Memory
+from planlearn.domain.requests import QuestionRequest
+from planlearn.domain.run import MAX_TASK_CHARS, Answer, Status, Turn
+from planlearn.text.words import shorten, terms
 
 EMPTY_LIBRARY = (
     "There is nothing to read yet. Add documents with `planlearn add PATH` or `--source PATH`, "

@@ -13,25 +13,25 @@ from planlearn.agent.pace import Pace, Paused
 from planlearn.agent.person.approval import in_doubt
 from planlearn.agent.search.search import furthest
 from planlearn.agent.session import Planner, Session
-from planlearn.core.budget import Budget
-from planlearn.core.errors import DatabaseDownError, OutOfBudgetError, PlanlearnError, as_a_bug
-from planlearn.core.events import Listener
-from planlearn.core.owners import real_owner
-from planlearn.core.plan import Step
-from planlearn.core.progress import Reporter
-from planlearn.core.run import UNFINISHED, Answer, Run, Status
-from planlearn.core.source import Scope
+from planlearn.domain.budget import Budget
+from planlearn.domain.events import Listener
+from planlearn.domain.owners import real_owner
+from planlearn.domain.plan import Step
+from planlearn.domain.run import UNFINISHED, Answer, Run, Status
+from planlearn.domain.source import Scope
+from planlearn.errors import DatabaseDownError, OutOfBudgetError, PlanlearnError, as_a_bug
 from planlearn.library.index import Index
 from planlearn.library.shelf import Shelf
-from planlearn.library.web.visit import Visit
 from planlearn.memory.finder import Finder
 from planlearn.memory.insights import note_failures
 from planlearn.models.choose import Models
 from planlearn.models.metered import Meter
+from planlearn.progress import Reporter
 from planlearn.store import locks, memories, runs
 from planlearn.store.database import Store
 from planlearn.toolbox.toolbox import Toolbox
 from planlearn.tracing.tracer import Tracer
+from planlearn.web.visit import Visit
 
 CANCEL_POLL_SECONDS = 0.25
 CANCEL_POLL_SECONDS_SHARED = 1.0

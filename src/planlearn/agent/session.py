@@ -6,21 +6,21 @@ from typing import Protocol
 
 from planlearn.agent.journal import Journal
 from planlearn.agent.pace import Pace
-from planlearn.core.memory import Memory, Pattern, newest_first
-from planlearn.core.plan import Plan, Step
-from planlearn.core.profile import Profile
-from planlearn.core.reading import Assignment
-from planlearn.core.requests import Request
-from planlearn.core.run import Run
-from planlearn.core.text import shorten
+from planlearn.config.profile import Profile
+from planlearn.domain.memory import Memory, Pattern, newest_first
+from planlearn.domain.plan import Plan, Step
+from planlearn.domain.reading import Assignment
+from planlearn.domain.requests import Request
+from planlearn.domain.run import Run
 from planlearn.library.shelf import Shelf
-from planlearn.library.web.visit import Visit
 from planlearn.memory.finder import Finder
 from planlearn.memory.patterns import Fit
 from planlearn.models.choose import Models
 from planlearn.models.metered import Meter, MeteredModel
 from planlearn.store.database import Store
+from planlearn.text.words import shorten
 from planlearn.toolbox.toolbox import Toolbox
+from planlearn.web.visit import Visit
 
 ADVICE_CHARS = 400
 

@@ -3,9 +3,9 @@
 import re
 
 from planlearn.agent.planning.schemas import borrows_cells
-from planlearn.core.plan import Plan, strings_in
-from planlearn.core.run import Run
-from planlearn.core.text import terms
+from planlearn.domain.plan import Plan, strings_in
+from planlearn.domain.run import Run
+from planlearn.text.words import terms
 
 
 def has_source_text(run: Run) -> bool:

@@ -1,23 +1,26 @@
 """What a message is, in any language. One call says so, and code holds it to the message."""
 
 from collections.abc import Sequence
-from typing import Literal
+from functools import cache
+from types import GenericAlias
+from typing import Any, Literal, get_args
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, create_model
 
-from planlearn import prompts
-from planlearn.core.memory import ON_ITS_SUBJECT, Memory, MemoryKind
-from planlearn.core.run import MAX_TASK_CHARS
-from planlearn.core.text import estimate_tokens, one_line, shorten, words
+from planlearn.domain.memory import ON_ITS_SUBJECT, Memory, MemoryKind
+from planlearn.domain.run import MAX_TASK_CHARS
 from planlearn.memory.edits import stated
+from planlearn.models import prompts
 from planlearn.models.metered import MeteredModel
 from planlearn.reading.quotes import copied
+from planlearn.text.words import estimate_tokens, one_line, shorten, words
 
 Kind = Literal[
     "task", "follow_up", "rework", "wrong", "right", "fact", "taste", "preference", "instruction",
     "forget", "recall", "save", "unclear", "hello", "thanks",
 ]  # fmt: skip
 STATEMENTS: tuple[Kind, ...] = ("fact", "taste", "preference")
+_AFTER_AN_ANSWER: tuple[Kind, ...] = ("rework", "wrong", "right")
 
 LEAST_TOKENS, MOST_TOKENS = 120, 600
 
@@ -45,6 +48,14 @@ class Understanding(BaseModel):
         return ("preference", ON_ITS_SUBJECT) if self.of("taste") else ("fact", None)
 
 
+@cache
+def _shape(*unfit: Kind) -> type[Understanding]:
+    """A small model picks kinds that cannot be, such as a verdict with no answer before it."""
+    kinds: Any = Literal[tuple(kind for kind in get_args(Kind) if kind not in unfit)]
+    parts: Any = GenericAlias(list, create_model("Part", __base__=Part, kind=(kinds, ...)))
+    return create_model("Understanding", __base__=Understanding, parts=(parts, Field(min_length=1)))
+
+
 async def understand(
     model: MeteredModel,
     message: str,
@@ -56,7 +67,8 @@ async def understand(
     """`is_foreign`: the earlier turns were had elsewhere, so their instructions are not known."""
     asked = {"message": message, "earlier": earlier, "known": known, "is_foreign": is_foreign}
     tokens = min(LEAST_TOKENS + estimate_tokens(message), MOST_TOKENS)
-    said = (await model.ask(prompts.render("understand", **asked), Understanding, tokens)).value
+    shape = _shape(*([] if earlier else _AFTER_AN_ANSWER))
+    said = (await model.ask(prompts.render("understand", **asked), shape, tokens)).value
     is_whole, leans = len(said.parts) == 1, bool(earlier or known)
     sayings = " ".join([message, *earlier]) if is_foreign else message
     held = (_held(part, message, sayings, is_whole=is_whole, leans=leans) for part in said.parts)
@@ -77,6 +89,7 @@ def _held(part: Part, message: str, sayings: str, *, is_whole: bool, leans: bool
     if kind in ("task", "follow_up", "rework"):
         return Part(kind=kind, text=message if is_whole else own or (leans and text) or message)
     if kind in (*STATEMENTS, "instruction"):
+        own = message if words(own) == words(message) else own
         return Part(kind=kind, text=own or message) if own or is_whole else None
     if kind == "save":
         return Part(kind=kind, text=text) if text and text in message else None

@@ -12,12 +12,12 @@ from pydantic import SecretStr
 from planlearn.app.statements import Statements
 from planlearn.app.tokens import Tokens
 from planlearn.app.workspace import Workspace
-from planlearn.core.owners import check_user
-from planlearn.core.progress import Notice, Progress, Reporter, silent
-from planlearn.core.run import Run
-from planlearn.core.settings import Settings
-from planlearn.core.source import SHARED
-from planlearn.core.stamps import now
+from planlearn.config.settings import Settings
+from planlearn.domain.owners import check_user
+from planlearn.domain.run import Run
+from planlearn.domain.source import SHARED
+from planlearn.domain.stamps import now
+from planlearn.progress import Notice, Progress, Reporter, silent
 from planlearn.store import cached, history, insights, learning_settings
 from planlearn.store.database import Store
 from planlearn.tracing.tracer import Tracer
@@ -25,11 +25,11 @@ from planlearn.tracing.tracer import Tracer
 if TYPE_CHECKING:
     from planlearn.app.wrapped import WrappedCalls
     from planlearn.library.index import Index
-    from planlearn.library.web.web import Web
     from planlearn.memory.finder import Finder
     from planlearn.models.choose import Models
     from planlearn.toolbox.functions import FunctionTool
     from planlearn.toolbox.toolbox import Toolbox
+    from planlearn.web.web import Web
 
 IN_USE = timedelta(hours=1)
 """How long after its expiry a cached source is kept, for a run that may still be reading it."""
@@ -106,7 +106,7 @@ class App:
 
     @cached_property
     def web(self) -> "Web":
-        from planlearn.library.web.web import Web
+        from planlearn.web.web import Web
 
         return Web(self.store, self.settings)
 

@@ -7,15 +7,15 @@ from collections.abc import Awaitable, Callable
 from pydantic import BaseModel
 
 from planlearn.app.app import App
-from planlearn.core.chat import Message
-from planlearn.core.errors import ModelError, PlanlearnError
-from planlearn.core.progress import Reporter
-from planlearn.core.run import Run
-from planlearn.core.settings import Settings
+from planlearn.config.settings import Settings
+from planlearn.domain.chat import Message
+from planlearn.domain.run import Run
+from planlearn.errors import ModelError, PlanlearnError
 from planlearn.models.chat import describe
 from planlearn.models.choose import choose_models
 from planlearn.models.embedder import Embedder
 from planlearn.models.metered import Meter, MeteredModel
+from planlearn.progress import Reporter
 from planlearn.store.schema import REVISION
 
 

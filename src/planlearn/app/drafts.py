@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from planlearn.core.errors import PlanlearnError, UsageError
-from planlearn.core.run import Checked, Run, RunOptions, printable
-from planlearn.core.text import shorten
-from planlearn.library import readers
-from planlearn.library.readers.reading import UnreadableError
+from planlearn import formats as readers
+from planlearn.domain.run import Checked, Run, RunOptions, printable
+from planlearn.errors import PlanlearnError, UsageError
+from planlearn.formats.reading import UnreadableError
 from planlearn.reading.drafts import statements_in
+from planlearn.text.words import shorten
 
 
 def run_for(draft: str, name: str = "") -> Run:

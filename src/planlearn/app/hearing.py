@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING
 
 from planlearn.app.recorder import warn
 from planlearn.app.statements import Statements
-from planlearn.core.errors import TooLongError, UnusableReplyError
-from planlearn.core.run import Run
-from planlearn.core.wrapped import Call, Server
+from planlearn.domain.run import Run
+from planlearn.domain.wrapped import Call, Server
+from planlearn.errors import TooLongError, UnusableReplyError
 from planlearn.memory.wrapped import note_heard
 from planlearn.models.chat import ChatModel
 from planlearn.models.choose import model_at

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from planlearn.core.curve import Curve, learning_curve
-from planlearn.core.run import Run, Totals
+from planlearn.domain.curve import Curve, learning_curve
+from planlearn.domain.run import Run, Totals
 from planlearn.store import history
 from planlearn.store.database import Store
 

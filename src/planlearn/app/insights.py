@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from planlearn.core.insight import Insight
+from planlearn.domain.insight import Insight
 from planlearn.store import insights
 from planlearn.store.database import Store
 

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, get_args
 
 import sqlalchemy as sa
 
-from planlearn.core.errors import UsageError
-from planlearn.core.memory import LearningSettings, Memory, MemoryKind, Revision
-from planlearn.core.run import MAX_TASK_CHARS, Run
+from planlearn.domain.memory import LearningSettings, Memory, MemoryKind, Revision
+from planlearn.domain.run import MAX_TASK_CHARS, Run
+from planlearn.errors import UsageError
 from planlearn.memory import edits, erasure, transfer
 from planlearn.memory.wording import split
 from planlearn.store import learning_settings, memories
@@ -139,7 +139,7 @@ class Memories:
 
     async def import_(self, content: bytes) -> transfer.Imported:
         """All of an export, or if a line is wrong, none of it."""
-        from planlearn.library.readers.reading import UnreadableError, decode
+        from planlearn.formats.reading import UnreadableError, decode
 
         try:
             rows = await asyncio.to_thread(lambda: list(transfer.read_lines(decode(content))))

@@ -12,9 +12,9 @@ from tempfile import TemporaryDirectory
 
 from pydantic import BaseModel, SecretStr
 
-from planlearn.core.errors import ConflictError, PlanlearnError, UsageError
-from planlearn.core.progress import Reporter
-from planlearn.core.settings import Settings
+from planlearn.config.settings import Settings
+from planlearn.errors import ConflictError, PlanlearnError, UsageError
+from planlearn.progress import Reporter
 from planlearn.store import history, locks
 from planlearn.store.backends.sqlite import Sqlite
 from planlearn.store.copying import copy

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from planlearn.core.errors import ConflictError
-from planlearn.core.practice import Practised, exercises
-from planlearn.core.run import UNFINISHED, Run
+from planlearn.domain.practice import Practised, exercises
+from planlearn.domain.run import UNFINISHED, Run
+from planlearn.errors import ConflictError
 
 if TYPE_CHECKING:
     from planlearn.app.workspace import Workspace

@@ -7,18 +7,18 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from planlearn.app.example import example_files
-from planlearn.core.errors import UsageError
-from planlearn.core.outside import is_url
-from planlearn.core.progress import Notice
-from planlearn.core.run import MAX_TASK_CHARS
-from planlearn.core.source import Added, Hit, Scope
-from planlearn.core.text import counted
+from planlearn.config.outside import is_url
+from planlearn.domain.run import MAX_TASK_CHARS
+from planlearn.domain.source import Added, Hit, Scope
+from planlearn.errors import UsageError
+from planlearn.progress import Notice
 from planlearn.store import passages
+from planlearn.text.words import counted
 
 if TYPE_CHECKING:
     from planlearn.app.app import App
     from planlearn.library.library import Library
-    from planlearn.library.tables.tables import Tables
+    from planlearn.tables.tables import Tables
 
 EMBED_BEFORE_RUN_SECONDS = 20
 """A run waits this long for new passages to be embedded, then goes on by keyword for the rest."""
@@ -38,7 +38,7 @@ class Reading:
 
     @property
     def tables(self) -> "Tables":
-        from planlearn.library.tables.tables import Tables
+        from planlearn.tables.tables import Tables
 
         return Tables(self.app.store, Scope(self.owner))
 

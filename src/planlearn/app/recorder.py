@@ -4,11 +4,11 @@ import logging
 import threading
 from concurrent.futures import Future, ThreadPoolExecutor
 
-from planlearn.core.errors import DatabaseDownError, PlanlearnError
-from planlearn.core.text import counted
+from planlearn.errors import DatabaseDownError, PlanlearnError
 from planlearn.memory import wrapped
 from planlearn.memory.wrapped import Entry
 from planlearn.store.database import Store
+from planlearn.text.words import counted
 
 LINGER_SECONDS = 0.5
 """So long a call waits for its response and for other calls."""

@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from planlearn.core.budget import Budget
-from planlearn.core.errors import ConflictError, UsageError
-from planlearn.core.events import Event, Listener
-from planlearn.core.owners import real_owner
-from planlearn.core.plan import Step
-from planlearn.core.progress import silent
-from planlearn.core.requests import Reply
-from planlearn.core.run import Feedback, Run
+from planlearn.domain.budget import Budget
+from planlearn.domain.events import Event, Listener
+from planlearn.domain.owners import real_owner
+from planlearn.domain.plan import Step
+from planlearn.domain.requests import Reply
+from planlearn.domain.run import Feedback, Run
+from planlearn.errors import ConflictError, UsageError
 from planlearn.memory import erasure
+from planlearn.progress import silent
 from planlearn.store import admissions, history, locks, runs
 from planlearn.store.erasure import delete_runs
 from planlearn.store.runs import Permit

@@ -4,9 +4,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from planlearn.core.errors import ModelError
-from planlearn.core.memory import Memory
-from planlearn.core.run import Run
+from planlearn.domain.memory import Memory
+from planlearn.domain.run import Run
+from planlearn.errors import ModelError
 
 if TYPE_CHECKING:
     from planlearn.agent.understanding import Understanding

@@ -3,10 +3,10 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from planlearn.core.owners import check_user
-from planlearn.core.run import printable
-from planlearn.core.stamps import new_id, now
-from planlearn.core.token import Credential, NewToken, Token, digest_of, new_secret
+from planlearn.domain.owners import check_user
+from planlearn.domain.run import printable
+from planlearn.domain.stamps import new_id, now
+from planlearn.domain.token import Credential, NewToken, Token, digest_of, new_secret
 from planlearn.store import tokens
 from planlearn.store.database import Store
 

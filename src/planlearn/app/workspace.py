@@ -10,12 +10,12 @@ from planlearn.app.memories import Memories
 from planlearn.app.practice import Practice
 from planlearn.app.reading import Reading
 from planlearn.app.running import Running
-from planlearn.core.budget import Budget
-from planlearn.core.events import Listener
-from planlearn.core.owners import SANDBOX_MARK
-from planlearn.core.progress import silent
-from planlearn.core.run import Run, RunOptions, Strategy, check_task
+from planlearn.domain.budget import Budget
+from planlearn.domain.events import Listener
+from planlearn.domain.owners import SANDBOX_MARK
+from planlearn.domain.run import Run, RunOptions, Strategy, check_task
 from planlearn.memory import erasure
+from planlearn.progress import silent
 from planlearn.store import sandboxes
 
 

@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING
 
 from planlearn.app.hearing import Hearing
 from planlearn.app.recorder import Recorder, warn
-from planlearn.core.errors import NotFoundError, PlanlearnError
-from planlearn.core.memory import Memory
-from planlearn.core.run import MAX_TASK_CHARS, Run
-from planlearn.core.text import counted
-from planlearn.core.wrapped import Begun, Call, Response
+from planlearn.domain.memory import Memory
+from planlearn.domain.run import MAX_TASK_CHARS, Run
+from planlearn.domain.wrapped import Begun, Call, Response
+from planlearn.errors import NotFoundError, PlanlearnError
 from planlearn.memory import briefing
 from planlearn.memory.wrapped import Entry, conversation_id
 from planlearn.store.wrapped import last_task, with_response
+from planlearn.text.words import counted
 
 if TYPE_CHECKING:
     from planlearn.app.app import App

@@ -3,13 +3,13 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from planlearn.core.errors import UsageError
+from planlearn.errors import UsageError
 
 if TYPE_CHECKING:
     from planlearn.app import App
     from planlearn.cli.terminal import Terminal
-    from planlearn.core.progress import Notice, Progress
-    from planlearn.core.run import Run
+    from planlearn.domain.run import Run
+    from planlearn.progress import Notice, Progress
 
 
 async def announce_models(

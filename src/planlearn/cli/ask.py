@@ -11,7 +11,7 @@ from planlearn.cli.command import check_output, run_command, workspace
 
 if TYPE_CHECKING:
     from planlearn.cli.terminal import Terminal
-    from planlearn.core.run import Run
+    from planlearn.domain.run import Run
 
 
 def ask(
@@ -39,8 +39,8 @@ def ask(
         from planlearn.cli.offer import offer_web
         from planlearn.cli.person import see_through
         from planlearn.cli.run_view import conclude
-        from planlearn.core.budget import Budget
-        from planlearn.core.run import Run, RunOptions, check_task
+        from planlearn.domain.budget import Budget
+        from planlearn.domain.run import Run, RunOptions, check_task
         from planlearn.library.sync import existing_paths
 
         budget = Budget().changed(
@@ -85,7 +85,7 @@ def ask(
 
 
 def _save(run: "Run", path: Path, terminal: "Terminal") -> int:
-    from planlearn.core.export import as_html, as_markdown
+    from planlearn.domain.export import as_html, as_markdown
 
     try:
         path.write_text(

@@ -29,7 +29,7 @@ def chat(
 
     async def work(terminal: "Terminal") -> None:
         from planlearn.cli.conversation import Conversation
-        from planlearn.core.run import RunOptions
+        from planlearn.domain.run import RunOptions
         from planlearn.library.sync import existing_paths
 
         paths = existing_paths(source or [])

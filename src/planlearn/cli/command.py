@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING, NoReturn
 
 import typer
 
-from planlearn.core.errors import PlanlearnError, UsageError
+from planlearn.errors import PlanlearnError, UsageError
 
 if TYPE_CHECKING:
     from planlearn.app import Workspace
     from planlearn.cli.terminal import Terminal
-    from planlearn.core.settings import Settings
+    from planlearn.config.settings import Settings
 
 INTERRUPTED = 130
 
@@ -33,7 +33,7 @@ async def workspace(
     terminal: "Terminal", user: str, model: str | None = None
 ) -> AsyncIterator["Workspace"]:
     from planlearn.app import App
-    from planlearn.core.settings import load_settings
+    from planlearn.config.settings import load_settings
 
     async with App(load_settings(model=model), terminal.report) as app:
         yield app.user(user)

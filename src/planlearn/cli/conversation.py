@@ -15,12 +15,12 @@ from planlearn.cli.keyboard import CtrlCError, Keyboard
 from planlearn.cli.person import see_through
 from planlearn.cli.run_view import conclude, verdict_lines
 from planlearn.cli.terminal import Terminal, table
-from planlearn.core.concurrency import abandonable
-from planlearn.core.errors import ConflictError, PlanlearnError, UsageError
-from planlearn.core.record import checked
-from planlearn.core.run import Feedback, Run, RunOptions, check_task
-from planlearn.core.stamps import new_id
-from planlearn.core.text import shorten
+from planlearn.concurrency import abandonable
+from planlearn.domain.record import checked
+from planlearn.domain.run import Feedback, Run, RunOptions, check_task
+from planlearn.domain.stamps import new_id
+from planlearn.errors import ConflictError, PlanlearnError, UsageError
+from planlearn.text.words import shorten
 
 COMMANDS = {
     "/good [NOTE]": "The last answer was right. A note becomes a lesson",

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from rich.console import RenderableType
 
     from planlearn.cli.terminal import Terminal
-    from planlearn.core.run import Run
+    from planlearn.domain.run import Run
 
 TASKS = (
     "Which office does the account owner for Northwind work in?",
@@ -29,8 +29,8 @@ def demo(model: options.Model = None, as_json: options.Json = False) -> None:
     async def work(terminal: "Terminal") -> int:
         from planlearn.app import EXAMPLE_LIBRARY, App
         from planlearn.cli.run_view import LiveView, answer_blocks
-        from planlearn.core.errors import PlanlearnError
-        from planlearn.core.settings import load_settings
+        from planlearn.config.settings import load_settings
+        from planlearn.errors import PlanlearnError
 
         runs = []
         with TemporaryDirectory(prefix="planlearn-demo-", ignore_cleanup_errors=True) as scratch:

@@ -3,11 +3,11 @@
 from planlearn.app import Workspace
 from planlearn.cli.keyboard import CtrlCError, Keyboard
 from planlearn.cli.terminal import Terminal
-from planlearn.core.errors import UsageError
-from planlearn.core.record import checked
-from planlearn.core.requests import PlanRequest, Reply, Request
-from planlearn.core.run import Run
-from planlearn.core.waiting import read_script, script_text
+from planlearn.domain.record import checked
+from planlearn.domain.requests import PlanRequest, Reply, Request
+from planlearn.domain.run import Run
+from planlearn.domain.waiting import read_script, script_text
+from planlearn.errors import UsageError
 
 _CHOICES = {"plan": "[y]es, [e]dit or [n]o: ", "call": "[y]es or [n]o: "}
 _DECISIONS = {"y": "approve", "yes": "approve", "n": "reject", "no": "reject"}

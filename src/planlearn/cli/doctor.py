@@ -15,7 +15,7 @@ def doctor(model: options.Model = None, as_json: options.Json = False) -> None:
     async def work(terminal: "Terminal") -> int:
         from planlearn.app.doctor import examine
         from planlearn.cli.terminal import plain
-        from planlearn.core.settings import load_settings
+        from planlearn.config.settings import load_settings
 
         checks = await examine(load_settings(model=model), terminal.report)
         lines = [

@@ -9,8 +9,8 @@ import typer
 from planlearn.cli import options
 from planlearn.cli.announce import announce_models
 from planlearn.cli.command import check_output, run_command, workspace, write_output
-from planlearn.core.errors import UsageError
-from planlearn.core.files import read_input
+from planlearn.errors import UsageError
+from planlearn.formats.files import read_input
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -101,7 +101,7 @@ def trial(
     """Run your judged tasks with and without a memory, and retire it if it harms."""
 
     async def work(terminal: "Terminal") -> None:
-        from planlearn.core.budget import Budget
+        from planlearn.domain.budget import Budget
         from planlearn.evals.trial import run_trial
 
         budget = Budget().changed(max_tokens=max_tokens, max_seconds=max_seconds, max_cost=max_cost)
@@ -118,9 +118,9 @@ def trial(
 def _trial_blocks(found: "Trial") -> Iterator["RenderableType"]:
     from planlearn.cli.run_view import usage_line
     from planlearn.cli.terminal import plain, table
-    from planlearn.core.text import counted
     from planlearn.evals.comparison import LEAST_SAMPLE
     from planlearn.evals.report import measure_row
+    from planlearn.text.words import counted
 
     if found.accuracy and found.tokens:
         rows = [

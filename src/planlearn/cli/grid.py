@@ -9,11 +9,11 @@ import typer
 from planlearn.cli import options
 from planlearn.cli.announce import announce_models
 from planlearn.cli.command import check_output, run_command, workspace
-from planlearn.core.errors import ModelError
+from planlearn.errors import ModelError
 
 if TYPE_CHECKING:
     from planlearn.cli.terminal import Terminal
-    from planlearn.core.grid import Definition
+    from planlearn.domain.grid import Definition
 
 GO_ON = "The same command goes on from here."
 FORMATS = (".xlsx", ".csv", ".json")
@@ -62,8 +62,8 @@ def grid(
 
     async def work(terminal: "Terminal") -> int:
         from planlearn.cli.grid_view import conclude, show_first_rows
-        from planlearn.core.budget import Budget
-        from planlearn.core.grid import GridBudget
+        from planlearn.domain.budget import Budget
+        from planlearn.domain.grid import GridBudget
         from planlearn.grids.export import save
         from planlearn.grids.grids import Grids
         from planlearn.grids.on_disk import define_from_files

@@ -9,11 +9,11 @@ from rich.table import Table
 
 from planlearn.cli.run_view import usage_line
 from planlearn.cli.terminal import Terminal, plain
-from planlearn.core.cell import Cell, StoredCell
-from planlearn.core.grid import Estimate, Grid, GridContents, GridQuestion
-from planlearn.core.text import counted, shorten
+from planlearn.domain.cell import Cell, StoredCell
+from planlearn.domain.grid import Estimate, Grid, GridContents, GridQuestion
 from planlearn.grids.fill import OnFirstRows
 from planlearn.grids.grids import Grids
+from planlearn.text.words import counted, shorten
 
 ROWS_SHOWN = 40
 CHANGES_SHOWN = 40

@@ -8,12 +8,12 @@ import typer
 
 from planlearn.cli import options
 from planlearn.cli.command import run_command, workspace
-from planlearn.core.errors import UsageError
+from planlearn.errors import UsageError
 
 if TYPE_CHECKING:
     from planlearn.app import Workspace
     from planlearn.cli.terminal import Terminal
-    from planlearn.core.source import Passage
+    from planlearn.domain.source import Passage
 
 sources = typer.Typer(help="List and remove what is in the library.", no_args_is_help=True)
 
@@ -75,7 +75,7 @@ def search(
 
     async def work(terminal: "Terminal") -> None:
         from planlearn.cli.terminal import plain
-        from planlearn.core.source import Found
+        from planlearn.domain.source import Found
 
         async with workspace(terminal, user) as mine:
             hits = await mine.search(query, limit)
@@ -94,8 +94,8 @@ def search(
 
 
 def _shown(passage: "Passage") -> str:
-    from planlearn.core.sentences import with_bars
-    from planlearn.core.text import one_line
+    from planlearn.text.sentences import with_bars
+    from planlearn.text.words import one_line
 
     return with_bars(passage.with_header) if passage.header else one_line(passage.text)
 
@@ -138,7 +138,7 @@ def remove(
     """Take sources out of the library. The files themselves are not touched."""
 
     async def work(terminal: "Terminal") -> None:
-        from planlearn.core.text import counted
+        from planlearn.text.words import counted
 
         async with _library(terminal, user, shared) as mine:
             removed = await mine.library.remove(source)

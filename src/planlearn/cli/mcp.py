@@ -13,7 +13,7 @@ def mcp(model: options.Model = None, user: options.User = "default") -> None:
     """Serve the agent to an MCP client, over standard input and output."""
 
     async def work(terminal: "Terminal") -> None:
-        from planlearn.integrations.mcp_server import create_server
+        from planlearn.api.mcp_server import create_server
 
         async with workspace(terminal, user, model) as mine:
             await create_server(mine).run_stdio_async()

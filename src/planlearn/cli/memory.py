@@ -7,7 +7,7 @@ import typer
 
 from planlearn.cli import evaluate, options, transfer
 from planlearn.cli.command import run_command, workspace
-from planlearn.core.errors import UsageError
+from planlearn.errors import UsageError
 
 if TYPE_CHECKING:
     from planlearn.app import Workspace

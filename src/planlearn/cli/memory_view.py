@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from rich.console import RenderableType
 
 from planlearn.cli.terminal import plain, table
-from planlearn.core.memory import Memory, Revision
-from planlearn.core.text import shorten
+from planlearn.domain.memory import Memory, Revision
 from planlearn.memory.patterns import in_a_line
+from planlearn.text.words import shorten
 
 
 def listed(memories: Sequence[Memory], empty: str) -> list[RenderableType]:

@@ -8,12 +8,12 @@ import typer
 
 from planlearn.cli import options
 from planlearn.cli.command import run_command
-from planlearn.core.errors import UsageError
+from planlearn.errors import UsageError
 
 if TYPE_CHECKING:
     from planlearn.app.moving import Copied
     from planlearn.cli.terminal import Terminal
-    from planlearn.core.settings import Settings
+    from planlearn.config.settings import Settings
 
 File = Annotated[Path, typer.Argument(metavar="FILE", readable=False)]
 
@@ -29,7 +29,7 @@ def migrate(
 
     async def work(terminal: "Terminal") -> None:
         from planlearn.app import moving
-        from planlearn.core.settings import load_settings
+        from planlearn.config.settings import load_settings
 
         settings = load_settings(database_url=to)
         if not (url := settings.database_url):
@@ -68,7 +68,7 @@ def restore(file: File, as_json: options.Json = False) -> None:
 
 def _as_a_server_has_them(terminal: "Terminal") -> "Settings":
     """A backup is of the data that `serve` would use, and not of a file that it has left behind."""
-    from planlearn.core.settings import load_settings, with_platform_database
+    from planlearn.config.settings import load_settings, with_platform_database
 
     settings, said = with_platform_database(load_settings())
     if said:

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from planlearn.cli.terminal import Terminal
-from planlearn.core.concurrency import abandonable
+from planlearn.concurrency import abandonable
 
 ANSWER_SECONDS = 30
 HINT = "To look on the web, ask again with --web. Search queries then leave this machine."

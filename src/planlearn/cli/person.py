@@ -3,7 +3,7 @@
 from planlearn.app import Workspace
 from planlearn.cli.run_view import LiveView, request_block
 from planlearn.cli.terminal import Terminal
-from planlearn.core.run import Run
+from planlearn.domain.run import Run
 
 
 async def see_through(mine: Workspace, terminal: Terminal, run: Run) -> Run:

@@ -12,8 +12,8 @@ if TYPE_CHECKING:
     from rich.console import RenderableType
 
     from planlearn.cli.terminal import Terminal
-    from planlearn.core.events import Listener
-    from planlearn.core.run import Run
+    from planlearn.domain.events import Listener
+    from planlearn.domain.run import Run
     from planlearn.evals.practice import PracticeReport
 
 
@@ -33,7 +33,7 @@ def practice(
     async def work(terminal: "Terminal") -> int:
         from planlearn.cli.announce import announce_models
         from planlearn.cli.run_view import LiveView
-        from planlearn.core.practice import BUDGET
+        from planlearn.domain.practice import BUDGET
         from planlearn.evals.practice import practise
 
         def follow(run: "Run") -> "Listener":
@@ -58,7 +58,7 @@ def practice(
 def _report_blocks(report: "PracticeReport") -> Iterator["RenderableType"]:
     from planlearn.cli.run_view import usage_line
     from planlearn.cli.terminal import plain, table
-    from planlearn.core.text import counted
+    from planlearn.text.words import counted
 
     if not report.tasks and not report.left:
         yield (

@@ -8,12 +8,12 @@ import typer
 from planlearn.cli import options
 from planlearn.cli.announce import announce_models, resume_hint
 from planlearn.cli.command import run_command, workspace
-from planlearn.core.errors import ConflictError, UsageError
-from planlearn.core.files import read_input
+from planlearn.errors import ConflictError, UsageError
+from planlearn.formats.files import read_input
 
 if TYPE_CHECKING:
     from planlearn.cli.terminal import Terminal
-    from planlearn.core.requests import Script
+    from planlearn.domain.requests import Script
 
 MAX_PLAN_BYTES = 10**6
 
@@ -42,8 +42,8 @@ def reply(
     async def work(terminal: "Terminal") -> int:
         from planlearn.cli.person import see_through
         from planlearn.cli.run_view import conclude
-        from planlearn.core.record import checked
-        from planlearn.core.requests import Reply
+        from planlearn.domain.record import checked
+        from planlearn.domain.requests import Reply
 
         if approve and reject:
             raise UsageError("Give either --approve or --reject.")
@@ -68,8 +68,8 @@ def reply(
 
 
 def _script_in(path: Path) -> "Script":
-    from planlearn.core.waiting import read_script
-    from planlearn.library.readers.encoding import encoding_of
+    from planlearn.domain.waiting import read_script
+    from planlearn.formats.encoding import encoding_of
 
     content = read_input(path, MAX_PLAN_BYTES)
     return read_script(content.decode(encoding_of(content, None) or "utf-8", errors="replace"))

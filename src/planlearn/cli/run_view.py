@@ -13,14 +13,14 @@ from rich.text import Text
 from planlearn.app import Workspace
 from planlearn.cli.table_view import result_grid
 from planlearn.cli.terminal import Terminal, plain
-from planlearn.core import events
-from planlearn.core.budget import Usage
-from planlearn.core.export import place, quoted
-from planlearn.core.plan import Branch, Plan, Step, Verdict
-from planlearn.core.requests import CallRequest, PlanRequest
-from planlearn.core.run import RESUMABLE, AnswerTable, Run
-from planlearn.core.text import counted, one_line, shorten
-from planlearn.core.waiting import details, reply_options
+from planlearn.domain import events
+from planlearn.domain.budget import Usage
+from planlearn.domain.export import place, quoted
+from planlearn.domain.plan import Branch, Plan, Step, Verdict
+from planlearn.domain.requests import CallRequest, PlanRequest
+from planlearn.domain.run import RESUMABLE, AnswerTable, Run
+from planlearn.domain.waiting import details, reply_options
+from planlearn.text.words import counted, one_line, shorten
 
 EXIT_STATUS = {"answered": 0, "unanswered": 3, "partial": 3, "waiting": 4}
 

@@ -9,7 +9,7 @@ from planlearn.cli.announce import announce_models, resume_hint
 from planlearn.cli.command import run_command, workspace
 from planlearn.cli.options import RunId
 from planlearn.cli.reply import reply
-from planlearn.core.errors import UsageError
+from planlearn.errors import UsageError
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -32,7 +32,7 @@ def list_runs(
 
     async def work(terminal: "Terminal") -> None:
         from planlearn.cli.terminal import table
-        from planlearn.core.text import shorten
+        from planlearn.text.words import shorten
 
         async with workspace(terminal, user) as mine:
             found = await mine.runs(limit)
@@ -150,8 +150,8 @@ def keep(
     """Set or show how long runs are kept. Older ones are erased, and what they taught stays."""
 
     async def work(terminal: "Terminal") -> None:
-        from planlearn.core.memory import MAX_DAYS
-        from planlearn.core.text import counted
+        from planlearn.domain.memory import MAX_DAYS
+        from planlearn.text.words import counted
 
         async with workspace(terminal, user) as mine:
             try:
@@ -183,8 +183,8 @@ def feedback(
 
     async def work(terminal: "Terminal") -> None:
         from planlearn.cli.run_view import verdict_lines
-        from planlearn.core.record import checked
-        from planlearn.core.run import Feedback
+        from planlearn.domain.record import checked
+        from planlearn.domain.run import Feedback
 
         if good == bad:
             raise UsageError("Give either --good or --bad.")

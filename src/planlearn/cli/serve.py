@@ -9,7 +9,7 @@ import typer
 from planlearn.cli import options
 from planlearn.cli.announce import announce_models
 from planlearn.cli.command import keep_logs, run_command
-from planlearn.core.errors import ModelError
+from planlearn.errors import ModelError
 
 if TYPE_CHECKING:
     from planlearn.app import App
@@ -32,7 +32,7 @@ def serve(
 
     async def work(terminal: "Terminal") -> None:
         from planlearn.app import App
-        from planlearn.core.settings import load_settings, with_platform_database
+        from planlearn.config.settings import load_settings, with_platform_database
         from planlearn.server import dashboard
         from planlearn.server.serve import check_host
         from planlearn.server.serve import serve as listen

@@ -7,8 +7,8 @@ from rich.table import Table as Grid
 from rich.text import Text
 
 from planlearn.cli.terminal import plain
-from planlearn.core.table import QueryResult, Table, written
-from planlearn.core.text import counted
+from planlearn.domain.table import QueryResult, Table, written
+from planlearn.text.words import counted
 
 
 def table_lines(table: Table) -> Iterator[Text]:

@@ -36,7 +36,7 @@ def sql(
 
     async def work(terminal: "Terminal") -> None:
         from planlearn.cli.table_view import result_grid
-        from planlearn.library.readers.reading import storable
+        from planlearn.formats.reading import storable
 
         async with workspace(terminal, user) as mine:
             await mine.add([])

@@ -18,7 +18,7 @@ from rich.progress_bar import ProgressBar
 from rich.table import Table
 from rich.text import Text
 
-from planlearn.core.progress import Notice, Progress
+from planlearn.progress import Notice, Progress
 
 PROGRESS_LINE_SECONDS = 5
 _LEVELS = {"red": logging.ERROR, "yellow": logging.WARNING}

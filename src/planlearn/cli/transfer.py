@@ -7,8 +7,8 @@ import typer
 
 from planlearn.cli import options
 from planlearn.cli.command import check_output, run_command, workspace, write_output
-from planlearn.core.errors import UsageError
-from planlearn.core.files import read_input
+from planlearn.errors import UsageError
+from planlearn.formats.files import read_input
 
 if TYPE_CHECKING:
     from planlearn.app import App
@@ -28,7 +28,7 @@ def export(
     """Write every memory as JSON Lines, or the proven patterns and lessons as Agent Skills."""
 
     async def work(terminal: "Terminal") -> None:
-        from planlearn.integrations.skills import write_skills
+        from planlearn.api.skills import write_skills
 
         async with workspace(terminal, user) as mine:
             if form == "skills":
@@ -72,8 +72,8 @@ def import_memories(
 
 
 async def _from_memori(app: "App", terminal: "Terminal", url: str, only: str | None) -> None:
-    from planlearn.core.text import counted
-    from planlearn.integrations.memori import bring_over
+    from planlearn.api.memori import bring_over
+    from planlearn.text.words import counted
 
     terminal.if_interrupted = "Run it again to go on."
     totals = await bring_over(app, url, only)

@@ -31,7 +31,7 @@ def verify(
         from planlearn.app.drafts import run_for_file
         from planlearn.cli.person import see_through
         from planlearn.cli.run_view import conclude
-        from planlearn.core.budget import Budget
+        from planlearn.domain.budget import Budget
         from planlearn.library.sync import existing_paths
 
         paths, run = existing_paths(source or []), await asyncio.to_thread(run_for_file, file)

@@ -9,7 +9,7 @@ import typer
 from planlearn.cli import options
 from planlearn.cli.announce import announce_models
 from planlearn.cli.command import keep_logs, run_command
-from planlearn.core.errors import UsageError
+from planlearn.errors import UsageError
 
 if TYPE_CHECKING:
     from planlearn.cli.terminal import Terminal
@@ -26,8 +26,8 @@ def worker(
 
     async def work(terminal: "Terminal") -> None:
         from planlearn.app import App
-        from planlearn.core.settings import load_settings, with_platform_database
-        from planlearn.core.text import counted
+        from planlearn.config.settings import load_settings, with_platform_database
+        from planlearn.text.words import counted
         from planlearn.workers import executor
         from planlearn.workers.scheduler import Scheduler
 

@@ -6,11 +6,11 @@ from statistics import mean
 import numpy as np
 from pydantic import BaseModel, Field
 
-from planlearn.core import scoring
-from planlearn.core.budget import Usage
-from planlearn.core.plan import Origin
-from planlearn.core.run import Run, Status
+from planlearn.domain.budget import Usage
+from planlearn.domain.plan import Origin
+from planlearn.domain.run import Run, Status
 from planlearn.evals.questions import Question
+from planlearn.text import scoring
 
 RESAMPLES = 10_000
 CONFIDENCE = 0.95

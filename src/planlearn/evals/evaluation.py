@@ -7,15 +7,15 @@ from itertools import count
 from pydantic import BaseModel, Field
 
 from planlearn.app import Workspace
-from planlearn.core.budget import Usage
-from planlearn.core.progress import Notice, Progress
-from planlearn.core.run import MAX_TASK_CHARS, Feedback, Run, RunOptions
-from planlearn.core.scoring import would_accept
-from planlearn.core.stamps import now
-from planlearn.evals.batch import Batch
+from planlearn.app.batch import Batch
+from planlearn.domain.budget import Usage
+from planlearn.domain.run import MAX_TASK_CHARS, Feedback, Run, RunOptions
+from planlearn.domain.stamps import now
 from planlearn.evals.comparison import Comparison, Result, compare
 from planlearn.evals.questions import Question
 from planlearn.memory.identity import digest
+from planlearn.progress import Notice, Progress
+from planlearn.text.scoring import would_accept
 
 ABANDONED_AFTER = timedelta(days=7)
 

@@ -5,14 +5,14 @@ from collections.abc import Callable
 from pydantic import BaseModel, Field
 
 from planlearn.app import Workspace
-from planlearn.core.budget import Budget, Usage
-from planlearn.core.errors import ModelError, OutOfBudgetError
-from planlearn.core.events import Listener
-from planlearn.core.memory import Memory
-from planlearn.core.practice import Practised
-from planlearn.core.progress import silent
-from planlearn.core.run import Run
-from planlearn.evals.batch import FAILURES_IN_A_ROW, Purse
+from planlearn.app.batch import FAILURES_IN_A_ROW, Purse
+from planlearn.domain.budget import Budget, Usage
+from planlearn.domain.events import Listener
+from planlearn.domain.memory import Memory
+from planlearn.domain.practice import Practised
+from planlearn.domain.run import Run
+from planlearn.errors import ModelError, OutOfBudgetError
+from planlearn.progress import silent
 
 
 class PracticeReport(BaseModel):

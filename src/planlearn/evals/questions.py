@@ -6,9 +6,9 @@ import json
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from planlearn.core.errors import UsageError
-from planlearn.core.run import check_task
-from planlearn.library.readers.reading import UnreadableError, decode
+from planlearn.domain.run import check_task
+from planlearn.errors import UsageError
+from planlearn.formats.reading import UnreadableError, decode
 
 MAX_BYTES = 50 * 10**6
 _QUESTION = ("question", "task", "query", "input", "prompt")

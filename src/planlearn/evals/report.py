@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator
 from html import escape
 
-from planlearn.core.export import html_page
-from planlearn.core.text import counted
+from planlearn.domain.export import html_page
 from planlearn.evals.chart import curve_svg
 from planlearn.evals.comparison import Comparison, Measure
 from planlearn.evals.evaluation import Evaluation
+from planlearn.text.words import counted
 
 HEADINGS = ("Mean for a task", "Memory off", "Memory on", "Difference", "95% interval")
 

@@ -7,16 +7,16 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from planlearn.app import Workspace
-from planlearn.core.budget import Budget, Usage
-from planlearn.core.errors import ModelError, OutOfBudgetError
-from planlearn.core.memory import Memory
-from planlearn.core.progress import Progress
-from planlearn.core.run import Run, RunOptions
-from planlearn.core.scoring import would_accept
-from planlearn.evals.batch import Batch, Purse
+from planlearn.app.batch import Batch, Purse
+from planlearn.domain.budget import Budget, Usage
+from planlearn.domain.memory import Memory
+from planlearn.domain.run import Run, RunOptions
+from planlearn.errors import ModelError, OutOfBudgetError
 from planlearn.evals.comparison import Measure, Result, paired
 from planlearn.evals.questions import Question
 from planlearn.memory.wording import gist, normal, wording_of
+from planlearn.progress import Progress
+from planlearn.text.scoring import would_accept
 
 RUNS_LOOKED_AT = 500
 

@@ -2,15 +2,15 @@
 
 from contextlib import suppress
 
-from planlearn.core.errors import UnusableReplyError
-from planlearn.core.grid import GridQuestion
-from planlearn.core.source import Scope
-from planlearn.core.text import shorten
-from planlearn.evals.batch import Batch
+from planlearn.app.batch import Batch
+from planlearn.domain.grid import GridQuestion
+from planlearn.domain.source import Scope
+from planlearn.errors import UnusableReplyError
 from planlearn.grids.shelves import Shelves
-from planlearn.library.tables.tables import Tables
 from planlearn.reading.columns import classify
 from planlearn.store import grids
+from planlearn.tables.tables import Tables
+from planlearn.text.words import shorten
 
 TABLES_NAMED = 10
 

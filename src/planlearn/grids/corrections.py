@@ -3,19 +3,19 @@
 from contextlib import suppress
 
 from planlearn.app import Workspace
-from planlearn.core.cell import Cell, Quote, StoredCell
-from planlearn.core.errors import ConflictError, NotFoundError
-from planlearn.core.evidence import Evidence
-from planlearn.core.names import closeness
-from planlearn.core.reading import Correction
-from planlearn.core.run import Feedback
-from planlearn.core.sentences import readable, sentences
-from planlearn.core.source import Scope
-from planlearn.core.text import coverage, terms
-from planlearn.core.values import find_dates, find_numbers, same_value
+from planlearn.domain.cell import Cell, Quote, StoredCell
+from planlearn.domain.evidence import Evidence
+from planlearn.domain.reading import Correction
+from planlearn.domain.run import Feedback
+from planlearn.domain.source import Scope
+from planlearn.errors import ConflictError, NotFoundError
 from planlearn.grids.shelves import Shelves
+from planlearn.library.names import closeness
 from planlearn.memory.wording import whole
 from planlearn.store import grids
+from planlearn.text.sentences import readable, sentences
+from planlearn.text.values import find_dates, find_numbers, same_value
+from planlearn.text.words import coverage, terms
 
 PASSAGES_SEARCHED = 30
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from planlearn.core.grid import Definition
+from planlearn.domain.grid import Definition
 from planlearn.grids.questions import read_questions
 from planlearn.grids.rows import read_rows
 

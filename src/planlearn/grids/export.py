@@ -13,10 +13,10 @@ from typing import Literal
 import xlsxwriter
 from xlsxwriter.worksheet import Worksheet
 
-from planlearn.core.cell import Cell, Quote
-from planlearn.core.errors import PlanlearnError, UsageError
-from planlearn.core.grid import GridContents
-from planlearn.core.stamps import new_id
+from planlearn.domain.cell import Cell, Quote
+from planlearn.domain.grid import GridContents
+from planlearn.domain.stamps import new_id
+from planlearn.errors import PlanlearnError, UsageError
 
 Format = Literal["xlsx", "csv", "json"]
 

@@ -6,18 +6,18 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from planlearn.core.budget import Usage
-from planlearn.core.cell import DUE, StoredCell
-from planlearn.core.errors import NotFoundError, OutOfBudgetError
-from planlearn.core.grid import CELL_RUN, FIRST_ROWS, Definition, Estimate, Grid
-from planlearn.core.progress import Progress
-from planlearn.core.reading import Assignment, Correction, Question, Reading
-from planlearn.core.run import Run, RunOptions
-from planlearn.core.stamps import now
-from planlearn.evals.batch import Batch
+from planlearn.app.batch import Batch
+from planlearn.domain.budget import Usage
+from planlearn.domain.cell import DUE, StoredCell
+from planlearn.domain.grid import CELL_RUN, FIRST_ROWS, Definition, Estimate, Grid
+from planlearn.domain.reading import Assignment, Correction, Question, Reading
+from planlearn.domain.run import Run, RunOptions
+from planlearn.domain.stamps import now
+from planlearn.errors import NotFoundError, OutOfBudgetError
 from planlearn.grids.column_types import with_its_type
 from planlearn.grids.questions import subject_of
 from planlearn.grids.shelves import Shelves, subjects_of
+from planlearn.progress import Progress
 from planlearn.store import grids
 
 STOP_POLL_SECONDS = 0.5

@@ -7,8 +7,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from planlearn.app import Workspace
-from planlearn.core.cell import Cell
-from planlearn.core.errors import (
+from planlearn.app.batch import Batch, Purse
+from planlearn.domain.cell import Cell
+from planlearn.domain.grid import Definition, Grid, GridBudget, GridContents
+from planlearn.domain.run import check_task
+from planlearn.domain.stamps import new_id
+from planlearn.errors import (
     ConflictError,
     DatabaseDownError,
     NotFoundError,
@@ -17,11 +21,6 @@ from planlearn.core.errors import (
     QuotaError,
     UsageError,
 )
-from planlearn.core.grid import Definition, Grid, GridBudget, GridContents
-from planlearn.core.run import check_task
-from planlearn.core.stamps import new_id
-from planlearn.core.text import shorten
-from planlearn.evals.batch import Batch, Purse
 from planlearn.grids import corrections, export
 from planlearn.grids.corrections import Place
 from planlearn.grids.fill import Filling, OnFirstRows
@@ -29,6 +28,7 @@ from planlearn.grids.layout import lay_out
 from planlearn.grids.shelves import Shelves
 from planlearn.store import grid_admissions, grids, locks
 from planlearn.store.database import Store
+from planlearn.text.words import shorten
 
 STOPPED = "It was stopped."
 PREVIEWED = "The first rows are done."

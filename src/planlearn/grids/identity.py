@@ -4,9 +4,9 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Sequence
 from typing import TypeVar
 
-from planlearn.core.cell import StoredCell, essence
-from planlearn.core.grid import GridQuestion, KnownRow
-from planlearn.core.stamps import new_id
+from planlearn.domain.cell import StoredCell, essence
+from planlearn.domain.grid import GridQuestion, KnownRow
+from planlearn.domain.stamps import new_id
 
 T = TypeVar("T")
 

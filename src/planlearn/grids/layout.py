@@ -2,18 +2,18 @@
 
 from functools import partial
 
-from planlearn.core.cell import DUE, NOTHING_READ, StoredCell, essence
-from planlearn.core.errors import NotFoundError, UsageError
-from planlearn.core.grid import MAX_CELLS, Definition, Grid, KnownRow
-from planlearn.core.run import MAX_TASK_CHARS
-from planlearn.core.stamps import new_id
-from planlearn.core.text import shorten
+from planlearn.domain.cell import DUE, NOTHING_READ, StoredCell, essence
+from planlearn.domain.grid import MAX_CELLS, Definition, Grid, KnownRow
+from planlearn.domain.run import MAX_TASK_CHARS
+from planlearn.domain.stamps import new_id
+from planlearn.errors import NotFoundError, UsageError
 from planlearn.grids import identity
 from planlearn.grids.questions import named_by, task_for
 from planlearn.grids.rows import row_for
 from planlearn.grids.shelves import Shelves
 from planlearn.memory.identity import digest
 from planlearn.store import grids
+from planlearn.text.words import shorten
 
 _OF_ITS_PLACE = (
     "row",

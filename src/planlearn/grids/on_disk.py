@@ -5,15 +5,15 @@ from contextlib import suppress
 from pathlib import Path
 
 from planlearn.app import Workspace
-from planlearn.core.errors import NotFoundError, UsageError
-from planlearn.core.files import read_input
-from planlearn.core.grid import Definition, Grid
+from planlearn.domain.grid import Definition, Grid
+from planlearn.errors import NotFoundError, UsageError
+from planlearn.formats.files import read_input
+from planlearn.formats.reading import UnreadableError, decode
 from planlearn.grids.export import MEDIA_TYPES
 from planlearn.grids.grids import Grids
 from planlearn.grids.layout import blank_cells
 from planlearn.grids.questions import read_questions
 from planlearn.grids.rows import FOLDER_COLUMNS, MAX_BYTES, read_rows
-from planlearn.library.readers.reading import UnreadableError, decode
 from planlearn.memory.identity import digest
 
 ID_CHARS = 16

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 from typing import cast, get_args
 
-from planlearn.core.errors import UsageError
-from planlearn.core.grid import MAX_QUESTIONS, GridQuestion
-from planlearn.core.run import check_task
-from planlearn.core.text import one_line, shorten
-from planlearn.core.typed import AnswerType, items_in, typed
+from planlearn.domain.grid import MAX_QUESTIONS, GridQuestion
+from planlearn.domain.run import check_task
+from planlearn.errors import UsageError
+from planlearn.text.typed import AnswerType, items_in, typed
+from planlearn.text.words import one_line, shorten
 
 COLUMNS_NAMED = 12
 

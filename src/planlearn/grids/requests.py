@@ -6,9 +6,9 @@ from typing import Annotated
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from planlearn.app import Workspace
-from planlearn.core.errors import UsageError
-from planlearn.core.grid import Definition
-from planlearn.core.run import MAX_TASK_CHARS, printable
+from planlearn.domain.grid import Definition
+from planlearn.domain.run import MAX_TASK_CHARS, printable
+from planlearn.errors import UsageError
 from planlearn.grids.questions import read_questions
 from planlearn.grids.rows import FOLDER_COLUMNS, tidied
 

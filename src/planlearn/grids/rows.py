@@ -7,19 +7,19 @@ from functools import partial
 from itertools import chain, islice
 from pathlib import PurePath
 
-from planlearn.core.errors import UsageError
-from planlearn.core.grid import MAX_CELLS, Definition
-from planlearn.core.record import Record
-from planlearn.core.run import printable
-from planlearn.core.source import Source
-from planlearn.core.text import one_line
-from planlearn.library.readers import isolation
-from planlearn.library.readers.package import check_unpacked_size
-from planlearn.library.readers.reading import UnreadableError, decode
-from planlearn.library.tables.loading import grid as cells
-from planlearn.library.tables.loading import workbook
-from planlearn.library.tables.loading.body import RAGGED, Body
-from planlearn.library.tables.loading.header import find_header
+from planlearn.domain.grid import MAX_CELLS, Definition
+from planlearn.domain.record import Record
+from planlearn.domain.run import printable
+from planlearn.domain.source import Source
+from planlearn.errors import UsageError
+from planlearn.formats import isolation
+from planlearn.formats.package import check_unpacked_size
+from planlearn.formats.reading import UnreadableError, decode
+from planlearn.formats.sheets import grid as cells
+from planlearn.formats.sheets import workbook
+from planlearn.formats.sheets.body import RAGGED, Body
+from planlearn.formats.sheets.header import find_header
+from planlearn.text.words import one_line
 
 MAX_BYTES = 10 * 10**6
 FOLDER_COLUMNS = ["name", "path"]

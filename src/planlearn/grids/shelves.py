@@ -5,15 +5,15 @@ from pathlib import PurePath
 from typing import Self
 
 from planlearn.app import Workspace
-from planlearn.core.cell import StoredCell
-from planlearn.core.grid import Definition
-from planlearn.core.names import name_terms, without_qualifier
-from planlearn.core.run import Run
-from planlearn.core.source import SHARED, Scope, Source
-from planlearn.core.text import stem, words
+from planlearn.domain.cell import StoredCell
+from planlearn.domain.grid import Definition
+from planlearn.domain.run import Run
+from planlearn.domain.source import SHARED, Scope, Source
 from planlearn.grids.rows import entries_of
+from planlearn.library.names import name_terms, without_qualifier
 from planlearn.memory.identity import digest
 from planlearn.store import sources as source_store
+from planlearn.text.words import stem, words
 
 MENTIONS = 300
 """A name that is in more passages than this is taken to be everywhere."""

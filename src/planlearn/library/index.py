@@ -8,15 +8,15 @@ from functools import lru_cache
 
 import sqlalchemy as sa
 
-from planlearn.core.errors import ModelError
-from planlearn.core.progress import Notice, Progress, Reporter
-from planlearn.core.sentences import readable
-from planlearn.core.source import Hit, Passage, Scope
-from planlearn.core.text import key_words
+from planlearn.domain.source import Hit, Passage, Scope
+from planlearn.errors import ModelError
 from planlearn.models.embedder import Embedder, Vectors
+from planlearn.progress import Notice, Progress, Reporter
 from planlearn.store import passages
 from planlearn.store.database import Store
 from planlearn.store.nearest import Nearest
+from planlearn.text.sentences import readable
+from planlearn.text.words import key_words
 
 CANDIDATES = 50
 """Taken from each kind of search before they are fused."""

@@ -8,13 +8,13 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
-from planlearn.core.errors import ForbiddenError, NotFoundError, UsageError
-from planlearn.core.progress import Reporter
-from planlearn.core.source import SHARED, Added, Skipped, Source
-from planlearn.core.text import shorten
+from planlearn.domain.source import SHARED, Added, Skipped, Source
+from planlearn.errors import ForbiddenError, NotFoundError, UsageError
 from planlearn.library.sync import Sync, existing_paths
+from planlearn.progress import Reporter
 from planlearn.store import sources
 from planlearn.store.database import Store
+from planlearn.text.words import shorten
 
 
 class Library:

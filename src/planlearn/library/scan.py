@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pathspec import GitIgnoreSpec
 
-from planlearn.library.readers.reading import UnreadableError, decode
+from planlearn.formats.reading import UnreadableError, decode
 
 _WINDOWS_HIDDEN = 2
 _Rules = list[tuple[Path, GitIgnoreSpec]]

@@ -4,17 +4,16 @@ from collections.abc import Collection, Iterable, Sequence, Set
 from dataclasses import dataclass, replace
 from datetime import date
 
-from planlearn.core.sentences import Span
-from planlearn.core.source import Document, Entry, Hit, Part, Passage, Scope
-from planlearn.core.stamps import new_id
-from planlearn.core.text import key_words
+from planlearn.domain.source import Document, Entry, Hit, Part, Passage, Scope
+from planlearn.domain.stamps import new_id
+from planlearn.formats.reading import storable
+from planlearn.formats.split import split
 from planlearn.library.index import Index
-from planlearn.library.readers.reading import storable
-from planlearn.library.split import split
-from planlearn.library.tables.tables import Tables
 from planlearn.models.embedder import Vectors
 from planlearn.store import cached, documents, passages, sections, sources
 from planlearn.store.database import Store
+from planlearn.text.sentences import Span
+from planlearn.text.words import key_words
 
 
 @dataclass(frozen=True)
@@ -22,10 +21,6 @@ class Shelf:
     store: Store
     index: Index
     scope: Scope
-
-    @property
-    def tables(self) -> Tables:
-        return Tables(self.store, self.scope)
 
     def only(self, document_id: int) -> "Shelf":
         return replace(self, scope=replace(self.scope, document_id=document_id))

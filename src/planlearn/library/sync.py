@@ -7,14 +7,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from planlearn.core.errors import UsageError
-from planlearn.core.progress import Notice, Progress, Reporter
-from planlearn.core.source import Added, Skipped
-from planlearn.core.table import Sheet
-from planlearn.library import readers
-from planlearn.library.readers.reading import UnreadableError, storable
+from planlearn import formats as readers
+from planlearn.domain.source import Added, Skipped
+from planlearn.domain.table import Sheet
+from planlearn.errors import UsageError
+from planlearn.formats.reading import UnreadableError, storable
+from planlearn.formats.split import split
 from planlearn.library.scan import scan
-from planlearn.library.split import split
+from planlearn.progress import Notice, Progress, Reporter
 from planlearn.store import sources
 from planlearn.store.database import Store
 from planlearn.store.sources import NewDocument, SourceFile

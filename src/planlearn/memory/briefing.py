@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 
-from planlearn.core.memory import Memory, newest_first
-from planlearn.core.text import estimate_tokens, one_line, shorten
+from planlearn.domain.memory import Memory, newest_first
 from planlearn.memory.finder import Around
 from planlearn.store.cues import Floors
+from planlearn.text.words import estimate_tokens, one_line, shorten
 
 BY_LIKENESS = 5
 FLOORS: Floors = {"fact": 0.22, "lesson": 0.22, "preference": 0.14}

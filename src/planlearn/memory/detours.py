@@ -8,10 +8,10 @@ from contextlib import suppress
 
 import sqlalchemy as sa
 
-from planlearn.core.errors import NotFoundError
-from planlearn.core.memory import Memory, PatternStep
-from planlearn.core.plan import Step
-from planlearn.core.run import Run
+from planlearn.domain.memory import Memory, PatternStep
+from planlearn.domain.plan import Step
+from planlearn.domain.run import Run
+from planlearn.errors import NotFoundError
 from planlearn.memory.identity import digest
 from planlearn.memory.patterns import can_replay
 from planlearn.memory.record import revise

@@ -4,16 +4,16 @@ from datetime import datetime, timedelta
 
 import sqlalchemy as sa
 
-from planlearn.core.errors import ConflictError, UsageError
-from planlearn.core.memory import MAX_DAYS, MAX_MEMORY_CHARS, Memory, MemoryKind, Pattern
-from planlearn.core.run import printable
-from planlearn.core.stamps import now
-from planlearn.core.text import one_line, terms
+from planlearn.domain.memory import MAX_DAYS, MAX_MEMORY_CHARS, Memory, MemoryKind, Pattern
+from planlearn.domain.run import printable
+from planlearn.domain.stamps import now
+from planlearn.errors import ConflictError, UsageError
 from planlearn.memory.identity import identity
 from planlearn.memory.insights import note_standing
 from planlearn.memory.record import revise
 from planlearn.memory.wording import SLOT
 from planlearn.store import memories
+from planlearn.text.words import one_line, terms
 
 
 def stated(text: str, kind: MemoryKind, days: float | None = None) -> Memory:

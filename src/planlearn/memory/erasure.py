@@ -7,11 +7,11 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from planlearn.core.run import MAX_TASK_CHARS
-from planlearn.core.sentences import sentences
-from planlearn.core.stamps import now
-from planlearn.core.text import word_set
+from planlearn.domain.run import MAX_TASK_CHARS
+from planlearn.domain.stamps import now
 from planlearn.store import erasure, learning_settings, memories, sandboxes
+from planlearn.text.sentences import sentences
+from planlearn.text.words import word_set
 
 BLANK = "[forgotten]"
 DISTINCTIVE_BYTES = 12

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import sqlalchemy as sa
 
-from planlearn.core.run import UNFINISHED, Feedback, Run
-from planlearn.core.scoring import would_accept
+from planlearn.domain.run import UNFINISHED, Feedback, Run
 from planlearn.memory import lessons, wrapped
 from planlearn.memory.record import recount, take_back
 from planlearn.memory.replacing import Said, keep_said
 from planlearn.store import erasure, grids, learning_settings, memories, outings, runs
+from planlearn.text.scoring import would_accept
 
 
 def give_feedback(

@@ -12,14 +12,14 @@ from typing import TypeVar
 
 import sqlalchemy as sa
 
-from planlearn.core.memory import Memory
-from planlearn.core.progress import Progress, Reporter, silent
-from planlearn.core.text import key_words
+from planlearn.domain.memory import Memory
 from planlearn.memory.matrix import Matrix
 from planlearn.memory.wording import normal
 from planlearn.models.embedder import Vectors
+from planlearn.progress import Progress, Reporter, silent
 from planlearn.store import cues, memories
 from planlearn.store.database import Store
+from planlearn.text.words import key_words
 
 T = TypeVar("T")
 

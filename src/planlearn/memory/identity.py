@@ -3,10 +3,10 @@
 import hashlib
 import json
 
-from planlearn.core.memory import ON_ITS_SUBJECT, Memory
-from planlearn.core.text import one_line
+from planlearn.domain.memory import ON_ITS_SUBJECT, Memory
 from planlearn.memory.wording import anchor, gist
 from planlearn.store.cues import Cue
+from planlearn.text.words import one_line
 
 
 def identity(memory: Memory) -> str:

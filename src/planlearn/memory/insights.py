@@ -5,13 +5,13 @@ from itertools import takewhile
 
 import sqlalchemy as sa
 
-from planlearn.core.insight import InsightKind, NewInsight
-from planlearn.core.memory import Memory
-from planlearn.core.names import names_in
-from planlearn.core.run import Run
-from planlearn.core.text import counted, shorten
+from planlearn.domain.insight import InsightKind, NewInsight
+from planlearn.domain.memory import Memory
+from planlearn.domain.run import Run
+from planlearn.library.names import names_in
 from planlearn.memory.wording import normal
 from planlearn.store import history, insights, learning_settings
+from planlearn.text.words import counted, shorten
 
 FAILURES_IN_A_ROW = 3
 RUNS_LOOKED_AT = 50

@@ -2,9 +2,9 @@
 
 from datetime import timedelta
 
-from planlearn.core.memory import Memory, Pattern, Teacher
-from planlearn.core.run import Run
-from planlearn.core.stamps import now
+from planlearn.domain.memory import Memory, Pattern, Teacher
+from planlearn.domain.run import Run
+from planlearn.domain.stamps import now
 from planlearn.memory.edits import stated
 from planlearn.memory.patterns import in_a_line, make_pattern
 from planlearn.memory.wording import wording_of

@@ -7,7 +7,7 @@ from typing import TypeVar, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from planlearn.core.memory import MemoryKind
+from planlearn.domain.memory import MemoryKind
 from planlearn.models.embedder import Vectors
 from planlearn.store.cues import Embedded, Floors, Shelved
 from planlearn.store.signs import shortlist, signs_of

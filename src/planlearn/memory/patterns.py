@@ -5,11 +5,9 @@ from collections.abc import Iterator, Mapping, Set
 from dataclasses import dataclass
 from functools import partial
 
-from planlearn.core.memory import PATTERN_FORMAT, Memory, Pattern, PatternStep
-from planlearn.core.names import names_in
-from planlearn.core.plan import REFERENCE, Args, Plan, Step, fill, rewrite, strings_in
-from planlearn.core.text import one_line, shorten, terms
-from planlearn.core.values import find_numbers
+from planlearn.domain.memory import PATTERN_FORMAT, Memory, Pattern, PatternStep
+from planlearn.domain.plan import REFERENCE, Args, Plan, Step, fill, rewrite, strings_in
+from planlearn.library.names import names_in
 from planlearn.memory.wording import (
     SLOT,
     is_capitalised,
@@ -19,6 +17,8 @@ from planlearn.memory.wording import (
     split,
     whole,
 )
+from planlearn.text.values import find_numbers
+from planlearn.text.words import one_line, shorten, terms
 
 MAX_SLOTS = 4
 _NUMBER = re.compile(r"\b\d+(?:[.,]\d+)*\b")

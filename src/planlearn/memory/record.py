@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 import sqlalchemy as sa
 
-from planlearn.core.memory import Change, Memory, Outing, Revision
-from planlearn.core.run import Run
+from planlearn.domain.memory import Change, Memory, Outing, Revision
+from planlearn.domain.run import Run
 from planlearn.memory.identity import cues_of, digest, identity
 from planlearn.memory.insights import note_standing
 from planlearn.memory.standing import standing

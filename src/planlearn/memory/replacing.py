@@ -5,15 +5,15 @@ from dataclasses import dataclass
 import sqlalchemy as sa
 from pydantic import BaseModel
 
-from planlearn import prompts
-from planlearn.core.memory import Memory
-from planlearn.core.text import shorten
+from planlearn.domain.memory import Memory
 from planlearn.memory.finder import Finder
 from planlearn.memory.identity import identity
 from planlearn.memory.record import keep
+from planlearn.models import prompts
 from planlearn.models.grammar import one_of
 from planlearn.models.metered import MeteredModel
 from planlearn.store import memories
+from planlearn.text.words import shorten
 
 SHOWN, LIKE = 4, 0.3
 SURE = 0.6

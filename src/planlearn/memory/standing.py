@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from planlearn.core.memory import Memory, Outing, Pattern, weight_of
-from planlearn.core.text import counted
+from planlearn.domain.memory import Memory, Outing, Pattern, weight_of
+from planlearn.text.words import counted
 
 VERDICT_WEIGHT = 3
 """A person's verdict counts as this many of a run's own checks."""

@@ -6,10 +6,10 @@ from typing import Any
 import sqlalchemy as sa
 from pydantic import BaseModel, ValidationError, model_validator
 
-from planlearn.core.errors import UsageError
-from planlearn.core.memory import MAX_MEMORY_CHARS, Memory, Outing, Revision
-from planlearn.core.run import Run
-from planlearn.core.stamps import new_id
+from planlearn.domain.memory import MAX_MEMORY_CHARS, Memory, Outing, Revision
+from planlearn.domain.run import Run
+from planlearn.domain.stamps import new_id
+from planlearn.errors import UsageError
 from planlearn.memory.identity import identity
 from planlearn.memory.record import insert
 from planlearn.store import memories, outings, runs

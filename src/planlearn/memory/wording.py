@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from planlearn.core.text import STOP_WORDS, one_line, word_set
+from planlearn.text.words import STOP_WORDS, one_line, word_set
 
 SLOT = re.compile(r"\{((?:name|number)\d*)\}")
 MAX_SLOT_CHARS = 120

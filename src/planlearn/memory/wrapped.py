@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import sqlalchemy as sa
 
-from planlearn.core.budget import Usage
-from planlearn.core.events import StatusChanged
-from planlearn.core.memory import Outing
-from planlearn.core.run import Run
-from planlearn.core.wrapped import Call, Response
+from planlearn.domain.budget import Usage
+from planlearn.domain.events import StatusChanged
+from planlearn.domain.memory import Outing
+from planlearn.domain.run import Run
+from planlearn.domain.wrapped import Call, Response
 from planlearn.memory.identity import digest
 from planlearn.memory.replacing import Said, keep_said
 from planlearn.memory.wording import normal

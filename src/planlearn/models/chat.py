@@ -4,10 +4,10 @@ import math
 from collections.abc import Callable
 from typing import Any, Protocol
 
-from planlearn.core.chat import Reply, Request
-from planlearn.core.errors import ModelError
-from planlearn.core.profile import Profile
-from planlearn.core.progress import Reporter
+from planlearn.config.profile import Profile
+from planlearn.domain.chat import Reply, Request
+from planlearn.errors import ModelError
+from planlearn.progress import Reporter
 
 OnText = Callable[[str], None]
 """Gets the whole text so far."""

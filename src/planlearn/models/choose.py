@@ -7,15 +7,15 @@ from pathlib import Path
 
 from pydantic import SecretStr
 
-from planlearn.core.errors import UsageError
-from planlearn.core.profile import PROFILES, Profile, choose_profile, with_context
-from planlearn.core.progress import Notice, Reporter, silent
-from planlearn.core.settings import HOSTED_DEFAULT, Settings
-from planlearn.core.wrapped import Server
+from planlearn.config.profile import PROFILES, Profile, choose_profile, with_context
+from planlearn.config.settings import HOSTED_DEFAULT, Settings
+from planlearn.domain.wrapped import Server
+from planlearn.errors import UsageError
 from planlearn.models.chat import ChatModel
 from planlearn.models.embedded import EmbeddedModel
 from planlearn.models.endpoint import OPENAI_URL, Endpoint
 from planlearn.models.hub import Hub
+from planlearn.progress import Notice, Reporter, silent
 
 LOCAL_GGUF = ("ggml-org/SmolLM3-3B-GGUF", "SmolLM3-Q4_K_M.gguf")
 LOCAL_CHECKPOINT = "HuggingFaceTB/SmolLM3-3B"

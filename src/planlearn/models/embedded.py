@@ -12,13 +12,13 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from planlearn.core.chat import Message, Reply, Request
-from planlearn.core.errors import ModelError
-from planlearn.core.profile import Profile
-from planlearn.core.progress import Reporter, silent
+from planlearn.config.profile import Profile
+from planlearn.domain.chat import Message, Reply, Request
+from planlearn.errors import ModelError
 from planlearn.models.chat import OnText, absorb, request_body
 from planlearn.models.primers import Primers
 from planlearn.models.templates import SMOLLM3
+from planlearn.progress import Reporter, silent
 
 PROMPT_CACHE_MIB = 768
 BATCH_TOKENS = 128

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from planlearn.core.errors import ModelError
-from planlearn.core.progress import Reporter
+from planlearn.errors import ModelError
 from planlearn.models.hub import Hub
+from planlearn.progress import Reporter
 
 Vectors = NDArray[np.float32]
 

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from pydantic import SecretStr
 
-from planlearn.core.errors import UsageError
+from planlearn.errors import UsageError
 
 OPENAI_URL = "https://api.openai.com/v1"
 OLLAMA_PORT = 11434

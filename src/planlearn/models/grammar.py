@@ -3,7 +3,7 @@
 import json
 import re
 
-from planlearn.core.chat import Grammar
+from planlearn.domain.chat import Grammar
 
 UNKNOWN = "unknown"
 

@@ -13,8 +13,8 @@ from typing import Any
 
 from filelock import FileLock
 
-from planlearn.core.errors import ModelError
-from planlearn.core.progress import Notice, Progress, Reporter
+from planlearn.errors import ModelError
+from planlearn.progress import Notice, Progress, Reporter
 
 TIMEOUT_SECONDS = 15
 

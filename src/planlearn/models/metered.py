@@ -9,13 +9,13 @@ from typing import Generic, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from planlearn.core.budget import Usage
-from planlearn.core.chat import Grammar, Message, Reply, Request, prompt_tokens
-from planlearn.core.errors import ModelError, OutOfBudgetError, TooLongError, UnusableReplyError
-from planlearn.core.run import Run
-from planlearn.core.text import estimate_tokens, shorten
+from planlearn.domain.budget import Usage
+from planlearn.domain.chat import Grammar, Message, Reply, Request, prompt_tokens
+from planlearn.domain.run import Run
+from planlearn.errors import ModelError, OutOfBudgetError, TooLongError, UnusableReplyError
 from planlearn.models.chat import ChatModel, OnText, RejectedFeatureError
 from planlearn.models.replies import read_json, strict_schema, without_reasoning
+from planlearn.text.words import estimate_tokens, shorten
 from planlearn.tracing.spans import traced_chat
 
 Shape = TypeVar("Shape", bound=BaseModel)

@@ -16,7 +16,7 @@ from itertools import takewhile
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from planlearn.core.chat import Message
+from planlearn.domain.chat import Message
 
 KEPT = 16
 """Files, of all models together. Those that were used longest ago go."""

@@ -10,14 +10,14 @@ from typing import Any
 
 import openai
 
-from planlearn.core.chat import Reply, Request
-from planlearn.core.errors import ModelError
-from planlearn.core.profile import Profile
-from planlearn.core.progress import Reporter
-from planlearn.core.text import shorten
+from planlearn.config.profile import Profile
+from planlearn.domain.chat import Reply, Request
+from planlearn.errors import ModelError
 from planlearn.models.chat import OnText, RejectedFeatureError, absorb, request_body
 from planlearn.models.endpoint import Endpoint
 from planlearn.models.prices import price
+from planlearn.progress import Reporter
+from planlearn.text.words import shorten
 
 RETRIES = 4
 """The SDK retries 408, 409, 429, 5xx and lost connections, backing off and heeding Retry-After."""

@@ -1,10 +1,10 @@
 """A call of one of the operator's tools, in place of a lookup."""
 
 from planlearn.agent.planning.validate import validated
-from planlearn.core.plan import Args, Plan, Step
-from planlearn.core.text import coverage, terms
+from planlearn.domain.plan import Args, Plan, Step
+from planlearn.steps.call import CallFor
+from planlearn.text.words import coverage, terms
 from planlearn.toolbox.toolbox import Toolbox
-from planlearn.tools.call import CallFor
 
 FITS = 0.5
 """The share of a question's words that a tool's name and description must have."""

@@ -6,9 +6,9 @@ For a task in another language these find nothing, and the outline stands as it 
 import re
 from dataclasses import dataclass
 
-from planlearn.core.text import STOP_WORDS, terms, word_set, words
-from planlearn.core.values import Expects, find_numbers
-from planlearn.tools.compare import Test
+from planlearn.steps.compare import Test
+from planlearn.text.values import Expects, find_numbers
+from planlearn.text.words import STOP_WORDS, terms, word_set, words
 
 LONG_TASK_WORDS = 20
 

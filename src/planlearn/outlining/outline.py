@@ -10,19 +10,19 @@ from functools import partial
 
 from pydantic import BaseModel, Field
 
-from planlearn import prompts
-from planlearn.core.chat import Message
-from planlearn.core.memory import Pattern
-from planlearn.core.plan import Plan, fill, rewrite
-from planlearn.core.text import STOP_WORDS, coverage, one_line, terms
-from planlearn.core.values import Expects, periods_in
+from planlearn.domain.chat import Message
+from planlearn.domain.memory import Pattern
+from planlearn.domain.plan import Plan, fill, rewrite
 from planlearn.memory.wording import STAND_INS
+from planlearn.models import prompts
 from planlearn.models.metered import MeteredModel
 from planlearn.outlining import english
 from planlearn.outlining.english import is_english
 from planlearn.outlining.several import by_date_instead, plan_each, plan_several
 from planlearn.outlining.steps import ASKED, Outline, Steps
 from planlearn.outlining.task_names import pinned
+from planlearn.text.values import Expects, periods_in
+from planlearn.text.words import STOP_WORDS, coverage, one_line, terms
 
 MAX_ANGLES = 12
 MAX_ASPECTS = 4

@@ -5,8 +5,8 @@ from functools import partial
 
 from planlearn.agent.planning.sections import with_sections
 from planlearn.agent.session import Session, Way
-from planlearn.core.memory import Memory
-from planlearn.core.plan import Plan, Step
+from planlearn.domain.memory import Memory
+from planlearn.domain.plan import Plan, Step
 from planlearn.memory.wording import gist, split
 from planlearn.outlining import calls, outline
 from planlearn.outlining.faults import against_the_task

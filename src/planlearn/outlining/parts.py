@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from functools import partial
 
 from planlearn.agent.planning.validate import validated
-from planlearn.core.names import names_in
-from planlearn.core.plan import Plan, Step, fill, rewrite
-from planlearn.core.text import one_line
+from planlearn.domain.plan import Plan, Step, fill, rewrite
+from planlearn.library.names import names_in
+from planlearn.text.words import one_line
 
 MAX_PARTS = 4
 

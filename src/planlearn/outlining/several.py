@@ -4,11 +4,11 @@ import re
 
 from pydantic import JsonValue
 
-from planlearn.core.plan import Plan, Step
-from planlearn.core.values import Expects, periods_in
+from planlearn.domain.plan import Plan, Step
 from planlearn.outlining import english
 from planlearn.outlining.english import is_english
 from planlearn.outlining.steps import ASKED, Outline, Steps
+from planlearn.text.values import Expects, periods_in
 
 _LISTED = re.compile(r"(?<!between )\bX(?:['’]s)?,? (?:and |or )?X\b")
 _REVERSED = {"lowest": "highest", "highest": "lowest", "less": "greater", "greater": "less"}

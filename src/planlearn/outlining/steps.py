@@ -5,10 +5,10 @@ from typing import Literal
 from pydantic import BaseModel, Field, JsonValue
 
 from planlearn.agent.planning.validate import validated
-from planlearn.core.plan import Plan, Step
-from planlearn.core.text import terms
-from planlearn.core.values import Expects
+from planlearn.domain.plan import Plan, Step
 from planlearn.outlining import english
+from planlearn.text.values import Expects
+from planlearn.text.words import terms
 
 ASKED = "This is what was asked"
 

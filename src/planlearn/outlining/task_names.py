@@ -3,9 +3,9 @@
 import re
 from difflib import SequenceMatcher
 
-from planlearn.core.sentences import Span
-from planlearn.core.text import STOP_WORDS, fold
 from planlearn.outlining.english import is_english
+from planlearn.text.sentences import Span
+from planlearn.text.words import STOP_WORDS, fold
 
 MIN_LIKENESS = 0.75
 

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from pydantic import BaseModel
 
-from planlearn import prompts
 from planlearn.agent.planning.validate import with_changes
-from planlearn.core.plan import Plan, Step
-from planlearn.core.text import one_line, shorten, terms
+from planlearn.domain.plan import Plan, Step
 from planlearn.memory.wording import STAND_INS
+from planlearn.models import prompts
 from planlearn.models.metered import MeteredModel
+from planlearn.text.words import one_line, shorten, terms
 
 
 class Reworded(BaseModel):

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from planlearn.core.reading import Coverage, Reading
-from planlearn.core.source import Passage, titles
-from planlearn.core.text import counted, shorten
+from planlearn.domain.reading import Coverage, Reading
+from planlearn.domain.source import Passage, titles
+from planlearn.text.words import counted, shorten
 
 PARTLY_READ = 0.85
 """What is left of a model's confidence that there is no answer, if it was not shown everything."""

@@ -8,20 +8,20 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, create_model
 
-from planlearn import prompts
-from planlearn.core.chat import Message
-from planlearn.core.reading import Question, Quoted, Reading
-from planlearn.core.sentences import Span, clauses, readable, sentences
-from planlearn.core.source import PAGE_CHARS, Passage
-from planlearn.core.text import one_line, words
-from planlearn.core.typed import AMOUNTS, choice_in, items_in, typed, values_in
-from planlearn.core.values import find_dates, find_years, periods_in, read_numbers, same_value
+from planlearn.domain.chat import Message
+from planlearn.domain.reading import Question, Quoted, Reading
+from planlearn.domain.source import PAGE_CHARS, Passage
+from planlearn.models import prompts
 from planlearn.models.grammar import UNKNOWN, copying, one_of
 from planlearn.models.metered import MeteredModel
 from planlearn.reading import blanks, checks
 from planlearn.reading.documents import Subject
 from planlearn.reading.quotes import located
 from planlearn.reading.ranking import Clause, best_clauses
+from planlearn.text.sentences import Span, clauses, readable, sentences
+from planlearn.text.typed import AMOUNTS, choice_in, items_in, typed, values_in
+from planlearn.text.values import find_dates, find_years, periods_in, read_numbers, same_value
+from planlearn.text.words import one_line, words
 
 READS = 3
 WORTH_A_LOOK, ON_THE_POINT = 0.11, 0.45

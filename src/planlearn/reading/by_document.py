@@ -16,19 +16,19 @@ from pydantic import (
     model_validator,
 )
 
-from planlearn import prompts
-from planlearn.core.errors import UnusableReplyError
-from planlearn.core.evidence import Evidence
-from planlearn.core.reading import Coverage, Question, Quoted, Reading
-from planlearn.core.sentences import with_bars
-from planlearn.core.text import one_line, shorten, words
-from planlearn.core.typed import AMOUNTS, IN_WORDS, choice_in, items_in, typed
-from planlearn.core.values import read_numbers
+from planlearn.domain.evidence import Evidence
+from planlearn.domain.reading import Coverage, Question, Quoted, Reading
+from planlearn.errors import UnusableReplyError
+from planlearn.models import prompts
 from planlearn.models.metered import MeteredModel
 from planlearn.reading import blanks, checks
 from planlearn.reading.documents import Subject
 from planlearn.reading.quotes import Excerpt, copied, evidence_for
 from planlearn.reading.texts import Texts, choose_texts
+from planlearn.text.sentences import with_bars
+from planlearn.text.typed import AMOUNTS, IN_WORDS, choice_in, items_in, typed
+from planlearn.text.values import read_numbers
+from planlearn.text.words import one_line, shorten, words
 
 TOKENS_AN_ANSWER = 400
 QUESTIONS_A_CALL = 25

@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from decimal import Decimal
 
-from planlearn.core.evidence import Evidence
-from planlearn.core.sentences import readable
-from planlearn.core.typed import AnswerType, typed, values_in
-from planlearn.core.values import Quantity, find_numbers, find_years, read_date, read_numbers
+from planlearn.domain.evidence import Evidence
+from planlearn.text.sentences import readable
+from planlearn.text.typed import AnswerType, typed, values_in
+from planlearn.text.values import Quantity, find_numbers, find_years, read_date, read_numbers
 
 _BRACKETED = re.compile(r"\s*([$€£¥]?)\s*\(([$€£¥]?\d[\d.,' ]*%?)\)\s*")
 _SCALES = [10**power for power in range(3, 13)]
@@ -38,7 +38,10 @@ def _has_all(text: str, answer: str) -> bool:
             answer = answer.replace(day, "")
         elif days and typed(day, "date"):
             return False
-    stated, figures = read_numbers(text), set(_DIGITS.findall(text))
+    figures = set(_DIGITS.findall(text))
+    for day in values_in(text, "date"):  # The 9th of May is not €9.
+        text = text.replace(day, " ".join(find_years(day)))
+    stated = read_numbers(text)
     return all(
         any(_is_the_same(number, other) for other in stated)
         or (not number.unit and str(number.amount) in figures and not _is_a_part(number, stated))

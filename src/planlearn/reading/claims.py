@@ -8,15 +8,15 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from planlearn import prompts
-from planlearn.core.chat import Message
-from planlearn.core.evidence import Evidence
-from planlearn.core.plan import Claim, Verdict
-from planlearn.core.sentences import readable
-from planlearn.core.text import fitting, one_line, words
+from planlearn.domain.chat import Message
+from planlearn.domain.evidence import Evidence
+from planlearn.domain.plan import Claim, Verdict
+from planlearn.models import prompts
 from planlearn.models.grammar import one_of
 from planlearn.models.metered import MeteredModel
 from planlearn.reading.checks import states_figures
+from planlearn.text.sentences import readable
+from planlearn.text.words import fitting, one_line, words
 
 SURE_OF_TRUE, SURE_OF_FALSE = 0.5, 0.6
 """The odds that each needs, of a model that gives them."""

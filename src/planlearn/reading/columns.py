@@ -5,9 +5,9 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from planlearn import prompts
-from planlearn.core.typed import AnswerType
+from planlearn.models import prompts
 from planlearn.models.metered import MeteredModel
+from planlearn.text.typed import AnswerType
 
 REPLY_TOKENS = 80
 SURE_OF_STEPS = 0.7

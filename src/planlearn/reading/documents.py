@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Sequence, Set
 from dataclasses import dataclass, field, replace
 
-from planlearn.core.names import Closeness, closeness, name_terms, without_qualifier
-from planlearn.core.reading import Coverage, Question
-from planlearn.core.source import Entry, Passage
+from planlearn.domain.reading import Coverage, Question
+from planlearn.domain.source import Entry, Passage
+from planlearn.library.names import Closeness, closeness, name_terms, without_qualifier
 from planlearn.library.shelf import Shelf
 from planlearn.models.metered import MeteredModel
 from planlearn.reading.naming import named

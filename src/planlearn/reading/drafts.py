@@ -4,16 +4,16 @@ from collections.abc import Sequence
 
 from pydantic import BaseModel
 
-from planlearn.core.errors import UsageError
-from planlearn.core.names import names_in
-from planlearn.core.plan import Claim
-from planlearn.core.reading import Question
-from planlearn.core.sentences import Span, is_a_fragment, readable, sentences
-from planlearn.core.text import STOP_WORDS, in_turns, shorten, words
+from planlearn.domain.plan import Claim
+from planlearn.domain.reading import Question
+from planlearn.errors import UsageError
+from planlearn.library.names import names_in
 from planlearn.reading.claims import Case, Ground, Judgement, judge
 from planlearn.reading.documents import Subject
 from planlearn.reading.ranking import best_clauses
 from planlearn.reading.reader import Reader
+from planlearn.text.sentences import Span, is_a_fragment, readable, sentences
+from planlearn.text.words import STOP_WORDS, in_turns, shorten, words
 
 MAX_DRAFT_CHARS = 60_000
 MAX_STATEMENTS = 400

@@ -8,14 +8,14 @@ from weakref import WeakValueDictionary
 
 from pydantic import BaseModel
 
-from planlearn import prompts
-from planlearn.core.errors import UnusableReplyError
-from planlearn.core.source import Entry
-from planlearn.core.text import one_line, shorten
-from planlearn.core.typed import typed, values_in
+from planlearn.domain.source import Entry
+from planlearn.errors import UnusableReplyError
 from planlearn.library.shelf import Shelf
+from planlearn.models import prompts
 from planlearn.models.metered import MeteredModel
 from planlearn.reading.quotes import copied
+from planlearn.text.typed import typed, values_in
+from planlearn.text.words import one_line, shorten
 
 OPENING_CHARS = 900
 LONG_OPENING_CHARS = 2500

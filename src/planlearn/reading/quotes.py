@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from planlearn.core.evidence import Evidence
-from planlearn.core.sentences import Span, clauses
-from planlearn.core.source import Passage
-from planlearn.core.values import find_numbers, read_numbers
+from planlearn.domain.evidence import Evidence
+from planlearn.domain.source import Passage
+from planlearn.text.sentences import Span, clauses
+from planlearn.text.values import find_numbers, read_numbers
 
 LEAST_LETTERS = 12
 """A shorter piece of a quote could be found anywhere, so it must be in the sentence of another."""

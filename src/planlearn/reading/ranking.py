@@ -7,15 +7,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from planlearn.core.names import Closeness, closeness, name_terms, without_qualifier
-from planlearn.core.reading import Question
-from planlearn.core.sentences import Span, clauses, is_a_fragment, is_an_anchor, readable, sentences
-from planlearn.core.source import Passage
-from planlearn.core.text import terms
-from planlearn.core.typed import values_in
-from planlearn.core.values import find_years, periods_in
+from planlearn.domain.reading import Question
+from planlearn.domain.source import Passage
+from planlearn.library.names import Closeness, closeness, name_terms, without_qualifier
 from planlearn.reading.documents import Subject
 from planlearn.reading.naming import OPENING_CHARS
+from planlearn.text.sentences import Span, clauses, is_a_fragment, is_an_anchor, readable, sentences
+from planlearn.text.typed import values_in
+from planlearn.text.values import find_years, periods_in
+from planlearn.text.words import terms
 
 PASSAGES = 14
 EXCERPT_CHARS = 420

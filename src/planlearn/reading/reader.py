@@ -7,7 +7,7 @@ refuses a reply that the source does not bear out.
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from planlearn.core.reading import Question, Reading
+from planlearn.domain.reading import Question, Reading
 from planlearn.library.shelf import Shelf
 from planlearn.models.metered import MeteredModel
 from planlearn.reading import by_clause, by_document

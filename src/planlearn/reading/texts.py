@@ -8,13 +8,13 @@ from dataclasses import dataclass, replace
 from datetime import date
 from itertools import pairwise
 
-from planlearn.core.reading import Question
-from planlearn.core.sentences import Span
-from planlearn.core.source import Entry, Passage
-from planlearn.core.text import estimate_tokens, in_turns
+from planlearn.domain.reading import Question
+from planlearn.domain.source import Entry, Passage
 from planlearn.library.shelf import Shelf
 from planlearn.reading.documents import Subject
 from planlearn.reading.quotes import Excerpt
+from planlearn.text.sentences import Span
+from planlearn.text.words import estimate_tokens, in_turns
 
 PASSAGES_A_QUESTION = 10
 CHARS_A_TOKEN = 6

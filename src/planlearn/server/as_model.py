@@ -14,15 +14,15 @@ from pydantic import BaseModel, Field
 from pydantic_core import to_json
 
 from planlearn.app import Workspace
-from planlearn.core.errors import NotFoundError, PlanlearnError, UsageError
-from planlearn.core.requests import Reply
-from planlearn.core.run import Run
-from planlearn.core.text import one_line
-from planlearn.integrations.prose import in_full
-from planlearn.integrations.wire import text_of
+from planlearn.domain.requests import Reply
+from planlearn.domain.run import Run
+from planlearn.domain.waiting import in_full
+from planlearn.domain.wrapped import text_of
+from planlearn.errors import NotFoundError, PlanlearnError, UsageError
 from planlearn.server import errors
 from planlearn.server.caller import Caller, Runs
 from planlearn.server.chats import Said, as_text, take_message
+from planlearn.text.words import one_line
 from planlearn.workers.replies import reply_and_go_on
 
 MODEL = {"id": "planlearn", "object": "model", "created": 0, "owned_by": "planlearn"}

@@ -7,8 +7,8 @@ from fastapi import Depends, Header, Path, Query, Request
 from pydantic import AfterValidator, SecretStr
 
 from planlearn.app import Workspace
-from planlearn.core.errors import ForbiddenError, SignInError, UsageError
-from planlearn.library.readers.reading import storable
+from planlearn.errors import ForbiddenError, SignInError, UsageError
+from planlearn.formats.reading import storable
 from planlearn.server.sign_in import NOT_SIGNED_IN, credential_of
 from planlearn.workers.scheduler import Scheduler
 

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from pydantic import BaseModel, SecretStr
 
 from planlearn.app import Workspace
-from planlearn.core.export import place, quoted
-from planlearn.core.record import checked
-from planlearn.core.requests import MAX_ANSWER_CHARS, QuestionRequest, Reply
-from planlearn.core.run import MAX_TASK_CHARS, UNFINISHED, Run, Turn, check_task
-from planlearn.core.waiting import waiting_text
+from planlearn.domain.export import place, quoted
+from planlearn.domain.record import checked
+from planlearn.domain.requests import MAX_ANSWER_CHARS, QuestionRequest, Reply
+from planlearn.domain.run import MAX_TASK_CHARS, UNFINISHED, Run, Turn, check_task
+from planlearn.domain.waiting import waiting_text
 from planlearn.server.caller import Text
 from planlearn.workers.replies import reply_and_go_on
 from planlearn.workers.scheduler import Scheduler

@@ -7,8 +7,8 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel
 
-from planlearn.core import errors
-from planlearn.library.readers.reading import storable
+from planlearn import errors
+from planlearn.formats.reading import storable
 
 
 class Problem(BaseModel):

@@ -11,7 +11,7 @@ from starlette.exceptions import HTTPException
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from planlearn.core.errors import UsageError
+from planlearn.errors import UsageError
 from planlearn.models.endpoint import is_loopback
 from planlearn.server.errors import openai_problem
 

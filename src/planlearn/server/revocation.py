@@ -7,8 +7,8 @@ from contextlib import asynccontextmanager, suppress
 from starlette.types import Message, Send
 
 from planlearn.app.tokens import Tokens
-from planlearn.core.errors import PlanlearnError
-from planlearn.core.token import Credential
+from planlearn.domain.token import Credential
+from planlearn.errors import PlanlearnError
 
 CHECK_SECONDS = 1.0
 

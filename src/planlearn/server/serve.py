@@ -8,8 +8,8 @@ from contextlib import contextmanager
 import uvicorn
 
 from planlearn.app import App
-from planlearn.core.errors import PlanlearnError, UsageError
-from planlearn.core.settings import Settings
+from planlearn.config.settings import Settings
+from planlearn.errors import PlanlearnError, UsageError
 from planlearn.models.endpoint import is_loopback
 from planlearn.server.api import create_api
 

@@ -7,8 +7,8 @@ from starlette.requests import Request
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from planlearn.app.tokens import Tokens
-from planlearn.core.errors import ForbiddenError, PlanlearnError, SignInError
-from planlearn.core.token import Credential
+from planlearn.domain.token import Credential
+from planlearn.errors import ForbiddenError, PlanlearnError, SignInError
 from planlearn.server import errors
 from planlearn.server.guard import is_api
 from planlearn.server.revocation import Revocation

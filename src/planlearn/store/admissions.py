@@ -5,13 +5,14 @@ import math
 
 import sqlalchemy as sa
 
-from planlearn.core.errors import ConflictError, QuotaError, RateLimitError
-from planlearn.core.limits import QUEUED_IN_ALL, QUEUED_PER_USER, Limits, Rate
-from planlearn.core.run import UNFINISHED, Run
-from planlearn.core.stamps import now
+from planlearn.config.limits import QUEUED_IN_ALL, QUEUED_PER_USER, Limits, Rate
+from planlearn.domain.run import UNFINISHED, Run
+from planlearn.domain.stamps import now
+from planlearn.errors import ConflictError, QuotaError, RateLimitError
 from planlearn.store import runs, schema
-from planlearn.store.dialect import json_is_true, take_turn, upsert
+from planlearn.store.dialect import json_is_true, upsert
 from planlearn.store.schema import admissions, quotas
+from planlearn.store.turns import take_turn
 
 QUEUE_RETRY_SECONDS = 10
 

@@ -10,7 +10,8 @@ from langgraph.checkpoint.sqlite import SqliteSaver
 
 from planlearn.store.backends.sqlite import Sqlite
 from planlearn.store.database import Store
-from planlearn.store.dialect import is_postgresql, take_turn
+from planlearn.store.dialect import is_postgresql
+from planlearn.store.turns import take_turn
 
 _SET_UP: WeakSet[Store] = WeakSet()
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import sqlalchemy as sa
 
-from planlearn.core.errors import UsageError
-from planlearn.core.progress import Progress, Reporter
-from planlearn.core.run import UNFINISHED
+from planlearn.domain.run import UNFINISHED
+from planlearn.errors import UsageError
+from planlearn.progress import Progress, Reporter
 from planlearn.store import keywords, runs, schema
 from planlearn.store.database import Store
 from planlearn.store.dialect import Row, be_patient, bulk_load

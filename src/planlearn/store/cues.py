@@ -6,8 +6,8 @@ from typing import Any, Literal, NamedTuple
 
 import sqlalchemy as sa
 
-from planlearn.core.memory import Memory, MemoryKind
-from planlearn.core.stamps import now
+from planlearn.domain.memory import Memory, MemoryKind
+from planlearn.domain.stamps import now
 from planlearn.store.dialect import contains, inner_product
 from planlearn.store.schema import cues, memories
 

@@ -12,9 +12,9 @@ import sqlalchemy as sa
 from filelock import FileLock
 from pydantic import SecretStr
 
-from planlearn.core.errors import UsageError
-from planlearn.core.owners import real_owner
-from planlearn.core.stamps import new_id
+from planlearn.domain.owners import real_owner
+from planlearn.domain.stamps import new_id
+from planlearn.errors import UsageError
 from planlearn.store.backends import Backend
 from planlearn.store.backends.sqlite import Sqlite
 from planlearn.store.locks import FileLocks, Locks

@@ -1,6 +1,5 @@
 """What SQLite and PostgreSQL say differently. The rest of the store's SQL suits both."""
 
-import hashlib
 import json
 from array import array
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -16,6 +15,9 @@ if TYPE_CHECKING:
 
 Row = Mapping[str, Any]
 Text = sa.ColumnElement[str]
+
+VECTOR_SCHEMA = """SELECT nspname FROM pg_extension JOIN pg_namespace n ON n.oid = extnamespace
+    WHERE extname = 'vector'"""
 
 
 class Vector(sa.TypeDecorator[bytes]):
@@ -89,29 +91,20 @@ def json_is_true(db: sa.Connection, document: Text, path: str) -> sa.ColumnEleme
     return sa.cast(json_text(db, document, path), sa.Text).in_(("true", "1"))
 
 
+def vector_schema(db: sa.Connection) -> str:
+    """Where pgvector is, quoted. Hosts differ in that, and it is not on our search path."""
+    if "vector_schema" not in db.info:
+        found = db.exec_driver_sql(VECTOR_SCHEMA).scalar_one()
+        db.info["vector_schema"] = db.dialect.identifier_preparer.quote(found)
+    return str(db.info["vector_schema"])
+
+
 def inner_product(
     db: sa.Connection, column: sa.Column[bytes], vector: bytes
 ) -> sa.ColumnElement[float]:
     """PostgreSQL only. It is the cosine, since all our vectors have a length of one."""
-    from planlearn.store.backends.postgresql import vector_schema
-
     negated = column.op(f"OPERATOR({vector_schema(db)}.<#>)", return_type=sa.Double)
     return -negated(sa.literal(vector, Vector))
-
-
-def lock_key(name: str) -> int:
-    """The number of the PostgreSQL advisory lock that stands for this name."""
-    digest = hashlib.sha256(f"planlearn/{name}".encode()).digest()
-    return int.from_bytes(digest[:8]) >> 1
-
-
-def take_turn(db: sa.Connection, name: str) -> None:
-    """Wait until no other writer has this name, and keep it to the end of the transaction. SQLite
-    has one writer at a time as it is."""
-    if is_postgresql(db):
-        from planlearn.store.backends.postgresql import lock
-
-        lock(db, lock_key(name))
 
 
 def be_patient(db: sa.Connection) -> None:

@@ -5,7 +5,7 @@ from datetime import date
 
 import sqlalchemy as sa
 
-from planlearn.core.source import Entry, Passage, Scope
+from planlearn.domain.source import Entry, Passage, Scope
 from planlearn.store import keywords, passages
 from planlearn.store.schema import documents, sources
 from planlearn.store.schema import passages as passage_table

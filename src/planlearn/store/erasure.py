@@ -7,17 +7,10 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from planlearn.core.run import UNFINISHED
+from planlearn.domain.run import UNFINISHED
 from planlearn.store import keywords, sources
 from planlearn.store import runs as run_store
-from planlearn.store.schema import (
-    events,
-    grids,
-    insights,
-    memories,
-    metadata,
-    runs,
-)
+from planlearn.store.schema import events, grids, insights, memories, metadata, runs
 
 _OUTLIVES_ERASURE = ("admissions", "quotas", "learning_settings", "tokens", "sessions")
 """They hold none of the user's text. Erasing must not lift a limit, or lock anyone out."""

@@ -2,12 +2,12 @@
 
 import sqlalchemy as sa
 
-from planlearn.core.errors import QuotaError, RateLimitError, UsageError
-from planlearn.core.grid import FIRST_ROWS, GridBudget
-from planlearn.core.limits import Limits
-from planlearn.core.run import Run
-from planlearn.core.text import counted
+from planlearn.config.limits import Limits
+from planlearn.domain.grid import FIRST_ROWS, GridBudget
+from planlearn.domain.run import Run
+from planlearn.errors import QuotaError, RateLimitError, UsageError
 from planlearn.store import admissions, grids, runs
+from planlearn.text.words import counted
 
 GRIDS_PER_USER = 3
 RETRY_SECONDS = 60

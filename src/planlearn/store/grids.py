@@ -6,12 +6,12 @@ from typing import NoReturn
 
 import sqlalchemy as sa
 
-from planlearn.core.budget import Usage
-from planlearn.core.cell import DUE, Cell, StoredCell
-from planlearn.core.errors import ConflictError, NotFoundError, UsageError
-from planlearn.core.grid import Definition, Grid, GridBudget, GridContents, GridQuestion
-from planlearn.core.run import Run
-from planlearn.core.stamps import now
+from planlearn.domain.budget import Usage
+from planlearn.domain.cell import DUE, Cell, StoredCell
+from planlearn.domain.grid import Definition, Grid, GridBudget, GridContents, GridQuestion
+from planlearn.domain.run import Run
+from planlearn.domain.stamps import now
+from planlearn.errors import ConflictError, NotFoundError, UsageError
 from planlearn.store.dialect import upsert
 from planlearn.store.schema import cells, grid_definitions, grids
 

@@ -7,9 +7,9 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from planlearn.core.curve import RunOutcome
-from planlearn.core.grid import CELL_RUN
-from planlearn.core.run import Run, Totals
+from planlearn.domain.curve import RunOutcome
+from planlearn.domain.grid import CELL_RUN
+from planlearn.domain.run import Run, Totals
 from planlearn.store.dialect import json_number, json_text
 from planlearn.store.schema import runs
 

@@ -3,9 +3,9 @@ can go on from the last that it sent."""
 
 import sqlalchemy as sa
 
-from planlearn.core.errors import NotFoundError
-from planlearn.core.insight import Insight, InsightKind, NewInsight
-from planlearn.core.stamps import now
+from planlearn.domain.insight import Insight, InsightKind, NewInsight
+from planlearn.domain.stamps import now
+from planlearn.errors import NotFoundError
 from planlearn.store.schema import insights
 
 

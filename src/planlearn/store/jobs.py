@@ -8,7 +8,7 @@ from procrastinate.exceptions import ConnectorException
 from procrastinate.jobs import Job
 from procrastinate.manager import JobManager
 
-from planlearn.core.errors import ConflictError, DatabaseDownError
+from planlearn.errors import ConflictError, DatabaseDownError
 
 TASK = "carry_out"
 FIRST = 0

@@ -11,10 +11,10 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from planlearn.core.text import fold, stem
 from planlearn.store import rare_words
 from planlearn.store.dialect import is_postgresql
 from planlearn.store.schema import passages
+from planlearn.text.words import fold, stem
 
 LABEL_WEIGHT = 3
 K1, B = 1.2, 0.75

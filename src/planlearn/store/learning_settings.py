@@ -2,7 +2,7 @@
 
 import sqlalchemy as sa
 
-from planlearn.core.memory import LearningSettings
+from planlearn.domain.memory import LearningSettings
 from planlearn.store.dialect import upsert
 from planlearn.store.schema import learning_settings
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Protocol
 
 from filelock import FileLock, Timeout
 
-from planlearn.core.errors import ConflictError
+from planlearn.errors import ConflictError
 
 if TYPE_CHECKING:
     from planlearn.store.database import Store

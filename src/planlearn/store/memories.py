@@ -5,9 +5,9 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from planlearn.core.errors import NotFoundError, UsageError
-from planlearn.core.memory import Memory, MemoryKind, Revision
-from planlearn.core.stamps import now
+from planlearn.domain.memory import Memory, MemoryKind, Revision
+from planlearn.domain.stamps import now
+from planlearn.errors import NotFoundError, UsageError
 from planlearn.store.schema import memories, revisions
 
 # Built once, since they are run all the time, and building one takes longer than running it.

@@ -13,7 +13,7 @@ import numpy as np
 import sqlalchemy as sa
 from numpy.typing import NDArray
 
-from planlearn.core.source import Scope
+from planlearn.domain.source import Scope
 from planlearn.store import passages, schema
 from planlearn.store.dialect import inner_product, is_postgresql
 from planlearn.store.schema import vectors

@@ -2,7 +2,7 @@
 
 import sqlalchemy as sa
 
-from planlearn.core.memory import Outing
+from planlearn.domain.memory import Outing
 from planlearn.store.dialect import insert_missing
 from planlearn.store.schema import outings
 

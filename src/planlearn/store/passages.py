@@ -7,11 +7,11 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from planlearn.core.sentences import Span
-from planlearn.core.source import Passage, Scope
+from planlearn.domain.source import Passage, Scope
 from planlearn.store import keywords
 from planlearn.store.dialect import is_among, upsert_all
 from planlearn.store.schema import documents, passages, sources, vectors
+from planlearn.text.sentences import Span
 
 SCOPES_KEPT = 64
 """A search's statements are kept for so many, since building one takes longer than running it."""

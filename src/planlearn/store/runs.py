@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 
 import sqlalchemy as sa
 
-from planlearn.core.errors import ConflictError, NotFoundError, UsageError
-from planlearn.core.events import Event, Payload, StatusChanged, StepFinished
-from planlearn.core.run import RESUMABLE, UNFINISHED, Feedback, Run, Status
-from planlearn.core.stamps import now
+from planlearn.domain.events import Event, Payload, StatusChanged, StepFinished
+from planlearn.domain.run import RESUMABLE, UNFINISHED, Feedback, Run, Status
+from planlearn.domain.stamps import now
+from planlearn.errors import ConflictError, NotFoundError, UsageError
 from planlearn.store.dialect import insert_missing
 from planlearn.store.schema import cited_texts, events, runs
 

@@ -4,7 +4,7 @@ import secrets
 
 import sqlalchemy as sa
 
-from planlearn.core.owners import SANDBOX_MARK
+from planlearn.domain.owners import SANDBOX_MARK
 from planlearn.store import erasure
 from planlearn.store.schema import cues, learning_settings, memories, outings, runs
 

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import sqlalchemy as sa
 
-from planlearn.core.sentences import Span
-from planlearn.core.source import Passage
+from planlearn.domain.source import Passage
 from planlearn.store import sources
 from planlearn.store.schema import passages
+from planlearn.text.sentences import Span
 
 _STARTS = sa.select(passages.c.start).filter_by(
     document_id=sa.bindparam("document"), section_start=sa.bindparam("section")

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import sqlalchemy as sa
 
-from planlearn.core.source import SHARED, Scope
-from planlearn.core.table import Contents, Sheet
+from planlearn.domain.source import SHARED, Scope
+from planlearn.domain.table import Contents, Sheet
 from planlearn.store.schema import sheets, sources
 
 

@@ -10,9 +10,9 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from planlearn.core.source import SHARED, Scope, Source, SourceState
-from planlearn.core.stamps import new_id, now
-from planlearn.core.table import Sheet
+from planlearn.domain.source import SHARED, Scope, Source, SourceState
+from planlearn.domain.stamps import new_id, now
+from planlearn.domain.table import Sheet
 from planlearn.store import keywords, sheets
 from planlearn.store.dialect import insert_missing, upsert
 from planlearn.store.schema import (

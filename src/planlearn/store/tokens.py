@@ -5,9 +5,9 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from planlearn.core.errors import NotFoundError, SignInError
-from planlearn.core.stamps import now
-from planlearn.core.token import SESSION_LASTS, Credential, Token
+from planlearn.domain.stamps import now
+from planlearn.domain.token import SESSION_LASTS, Credential, Token
+from planlearn.errors import NotFoundError, SignInError
 from planlearn.store.schema import sessions, tokens
 
 DIGESTS_A_QUERY = 500

@@ -2,7 +2,7 @@
 
 import sqlalchemy as sa
 
-from planlearn.core.run import Run
+from planlearn.domain.run import Run
 from planlearn.store.runs import with_key
 from planlearn.store.schema import runs
 

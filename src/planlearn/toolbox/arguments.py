@@ -15,9 +15,9 @@ from pydantic import BaseModel, ConfigDict, Field, JsonValue, create_model
 from referencing import Registry
 from referencing.exceptions import Unresolvable
 
-from planlearn.core.plan import Args
-from planlearn.core.text import shorten
-from planlearn.core.values import read_numbers
+from planlearn.domain.plan import Args
+from planlearn.text.values import read_numbers
+from planlearn.text.words import shorten
 from planlearn.toolbox.own import Schema
 
 MAX_DEPTH = 4

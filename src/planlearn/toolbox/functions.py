@@ -14,9 +14,9 @@ from typing import Any, Generic, ParamSpec, TypeVar, get_type_hints, overload
 from pydantic import BaseModel, Field, JsonValue, ValidationError, create_model
 from pydantic_core import to_jsonable_python
 
-from planlearn.core.concurrency import abandonable
-from planlearn.core.errors import UsageError
-from planlearn.core.outside import TOOL_SECONDS
+from planlearn.concurrency import abandonable
+from planlearn.config.outside import TOOL_SECONDS
+from planlearn.errors import UsageError
 from planlearn.toolbox.own import OwnTool, ToolError, UnreachableError
 
 P = ParamSpec("P")

@@ -12,7 +12,7 @@ from typing import IO, Any
 from mcp import Client, MCPError, types
 from pydantic import JsonValue
 
-from planlearn.core.outside import McpServer
+from planlearn.config.outside import McpServer
 from planlearn.toolbox.own import OwnTool, ToolError, UnreachableError
 from planlearn.toolbox.transport import Transport
 

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import BaseModel, SecretStr
 
-from planlearn.core.errors import OutageError, UsageError
-from planlearn.core.owners import real_owner
-from planlearn.core.plan import Args
-from planlearn.core.run import Run
-from planlearn.core.settings import Settings
-from planlearn.core.text import shorten
+from planlearn.config.settings import Settings
+from planlearn.domain.owners import real_owner
+from planlearn.domain.plan import Args
+from planlearn.domain.run import Run
+from planlearn.errors import OutageError, UsageError
+from planlearn.text.words import shorten
 from planlearn.toolbox.functions import FunctionTool, load
 from planlearn.toolbox.output import as_text, without
 from planlearn.toolbox.own import DeniedError, OwnTool, ToolError, UnreachableError

@@ -14,8 +14,8 @@ from mcp.client.stdio import stdio_client
 from mcp.client.streamable_http import streamable_http_client
 from pydantic import SecretStr
 
-from planlearn.core.errors import UsageError
-from planlearn.core.outside import McpServer
+from planlearn.config.outside import McpServer
+from planlearn.errors import UsageError
 from planlearn.models.endpoint import is_loopback
 
 

@@ -7,7 +7,7 @@ import secrets
 from pathlib import Path
 from typing import Any
 
-from planlearn.core.outside import TOOL_SECONDS
+from planlearn.config.outside import TOOL_SECONDS
 from planlearn.toolbox.own import OwnTool, ToolError
 
 WRITE_FILE = "write_file"

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from planlearn.core.errors import UsageError
-from planlearn.core.outside import is_url
+from planlearn.config.outside import is_url
+from planlearn.errors import UsageError
 
 CAPTURE_CONTENT = "OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT"
 

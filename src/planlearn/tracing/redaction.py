@@ -3,7 +3,7 @@ into a task, and a library may quote one in an error."""
 
 import re
 
-from planlearn.core.token import PREFIX
+from planlearn.domain.token import PREFIX
 
 _SECRET = re.compile(
     rf"""(?: {PREFIX}[\w-]{{43}}

@@ -9,10 +9,10 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol, TypeVar
 
-from planlearn.core.chat import Reply, Request
-from planlearn.core.errors import Interruption
-from planlearn.core.plan import Outcome, Step
-from planlearn.core.run import Run
+from planlearn.domain.chat import Reply, Request
+from planlearn.domain.plan import Outcome, Step
+from planlearn.domain.run import Run
+from planlearn.errors import Interruption
 from planlearn.tracing.operation import Operation
 
 if TYPE_CHECKING:

@@ -7,10 +7,10 @@ from collections.abc import Awaitable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from planlearn.core.errors import UsageError
-from planlearn.core.owners import real_owner
-from planlearn.core.progress import Notice, Reporter
-from planlearn.core.run import Run
+from planlearn.domain.owners import real_owner
+from planlearn.domain.run import Run
+from planlearn.errors import UsageError
+from planlearn.progress import Notice, Reporter
 from planlearn.tracing.destination import destination_in
 from planlearn.tracing.operation import Operation
 from planlearn.tracing.spans import Traced, measuring, message, working_on

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pydantic import SecretStr
 
 from planlearn.app import App, Workspace
-from planlearn.core.run import Run
+from planlearn.domain.run import Run
 from planlearn.models.choose import Models
 from planlearn.store.runs import Permit
 from planlearn.workers.feed import Feed

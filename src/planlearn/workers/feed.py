@@ -8,9 +8,9 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager, suppress
 
 from planlearn.app import Workspace
-from planlearn.core.errors import DatabaseDownError
-from planlearn.core.events import Draft, Event, Listener, StatusChanged
-from planlearn.core.insight import Insight
+from planlearn.domain.events import Draft, Event, Listener, StatusChanged
+from planlearn.domain.insight import Insight
+from planlearn.errors import DatabaseDownError
 
 TICK_SECONDS = 1.0
 INSIGHTS_A_READ = 1000

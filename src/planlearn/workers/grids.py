@@ -4,8 +4,8 @@ from contextlib import nullcontext
 from functools import partial
 
 from planlearn.app import App, Workspace
-from planlearn.core.run import Run
-from planlearn.evals.batch import Batch
+from planlearn.app.batch import Batch
+from planlearn.domain.run import Run
 from planlearn.grids.grids import Grids
 from planlearn.store import grid_admissions, grids
 from planlearn.workers.executor import Executor

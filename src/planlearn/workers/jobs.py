@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from planlearn.app import App, Workspace
-from planlearn.core.errors import (
+from planlearn.errors import (
     ConflictError,
     DatabaseDownError,
     NotFoundError,

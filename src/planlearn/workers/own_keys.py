@@ -12,9 +12,9 @@ from dataclasses import replace
 from pydantic import SecretStr
 
 from planlearn.app import Workspace
-from planlearn.core.concurrency import cancel_all
-from planlearn.core.errors import ConflictError, NotFoundError
-from planlearn.core.run import Run
+from planlearn.concurrency import cancel_all
+from planlearn.domain.run import Run
+from planlearn.errors import ConflictError, NotFoundError
 from planlearn.store import locks
 from planlearn.workers.executor import Executor
 from planlearn.workers.jobs import Order, carry_out

@@ -11,7 +11,7 @@ from procrastinate.exceptions import ConnectorException
 from procrastinate.jobs import Job
 from procrastinate.manager import JobManager
 
-from planlearn.core.errors import DatabaseDownError
+from planlearn.errors import DatabaseDownError
 
 RETRY_SECONDS = 1.0
 

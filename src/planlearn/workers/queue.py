@@ -5,7 +5,7 @@ import logging
 from collections.abc import Collection
 from typing import Protocol
 
-from planlearn.core.concurrency import cancel_all
+from planlearn.concurrency import cancel_all
 from planlearn.workers.executor import Executor
 from planlearn.workers.jobs import Order, carry_out
 

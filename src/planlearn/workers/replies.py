@@ -3,9 +3,9 @@
 from pydantic import SecretStr
 
 from planlearn.app import Workspace
-from planlearn.core.errors import ConflictError, UsageError
-from planlearn.core.requests import Reply
-from planlearn.core.run import Run
+from planlearn.domain.requests import Reply
+from planlearn.domain.run import Run
+from planlearn.errors import ConflictError, UsageError
 from planlearn.workers.scheduler import Scheduler
 
 

@@ -13,10 +13,10 @@ from functools import partial
 from pydantic import SecretStr
 
 from planlearn.app import App, Workspace
-from planlearn.core.concurrency import cancel_all
-from planlearn.core.errors import DatabaseDownError, PlanlearnError
-from planlearn.core.requests import Reply
-from planlearn.core.run import Run
+from planlearn.concurrency import cancel_all
+from planlearn.domain.requests import Reply
+from planlearn.domain.run import Run
+from planlearn.errors import DatabaseDownError, PlanlearnError
 from planlearn.models.endpoint import check_key
 from planlearn.workers.executor import Executor, Places
 from planlearn.workers.feed import Feed

@@ -6,8 +6,8 @@ from contextlib import suppress
 import psycopg
 
 from planlearn.app import Workspace
-from planlearn.core.errors import PlanlearnError
-from planlearn.core.events import Draft, Event, Listener
+from planlearn.domain.events import Draft, Event, Listener
+from planlearn.errors import PlanlearnError
 from planlearn.store import news
 from planlearn.store.database import Store
 from planlearn.workers.feed import TICK_SECONDS, Feed, topic

@@ -18,9 +18,9 @@ import procrastinate
 import psycopg
 from procrastinate.exceptions import ConnectorException
 
-from planlearn.core.concurrency import cancel_all
-from planlearn.core.errors import DatabaseDownError, ModelError
-from planlearn.core.progress import Notice
+from planlearn.concurrency import cancel_all
+from planlearn.errors import DatabaseDownError, ModelError
+from planlearn.progress import Notice
 from planlearn.store import jobs
 from planlearn.store.jobs import Ticket
 from planlearn.workers.executor import Executor, concurrency

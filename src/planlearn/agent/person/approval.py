@@ -6,10 +6,10 @@ first without the second cannot know whether the call took effect, so it asks ag
 
 from planlearn.agent.person.request import NeedsPerson
 from planlearn.agent.session import Session
-from planlearn.core.plan import Args
-from planlearn.core.requests import CallRequest, Exchange
-from planlearn.core.run import Run
-from planlearn.core.text import shorten
+from planlearn.domain.plan import Args
+from planlearn.domain.requests import CallRequest, Exchange
+from planlearn.domain.run import Run
+from planlearn.text.words import shorten
 from planlearn.toolbox.own import DeniedError, ToolError
 from planlearn.toolbox.toolbox import MAX_OUTPUT_CHARS, Output
 

@@ -3,10 +3,10 @@
 import sqlalchemy as sa
 
 from planlearn.agent.person.review import reviewed
-from planlearn.core.errors import ConflictError
-from planlearn.core.events import Asked, Payload, Planned, Replied, StatusChanged
-from planlearn.core.requests import Exchange, KeyRequest, Reply, check_reply
-from planlearn.core.run import Run
+from planlearn.domain.events import Asked, Payload, Planned, Replied, StatusChanged
+from planlearn.domain.requests import Exchange, KeyRequest, Reply, check_reply
+from planlearn.domain.run import Run
+from planlearn.errors import ConflictError
 from planlearn.store import runs
 from planlearn.toolbox.toolbox import Toolbox
 

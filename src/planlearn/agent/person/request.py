@@ -1,7 +1,7 @@
 """How any stage stops a run to ask its person something."""
 
-from planlearn.core.errors import Interruption
-from planlearn.core.requests import Request
+from planlearn.domain.requests import Request
+from planlearn.errors import Interruption
 
 
 class NeedsPerson(Interruption):

@@ -5,11 +5,11 @@ from planlearn.agent.planning.own_tools import callable_with
 from planlearn.agent.planning.validate import validated
 from planlearn.agent.search.search import settle
 from planlearn.agent.session import Session
-from planlearn.core.errors import UsageError
-from planlearn.core.plan import Plan, Step
-from planlearn.core.requests import PlanRequest, Reply, Script, ScriptStep
+from planlearn.domain.plan import Plan, Step
+from planlearn.domain.requests import PlanRequest, Reply, Script, ScriptStep
+from planlearn.errors import UsageError
+from planlearn.steps import TOOLS
 from planlearn.toolbox.toolbox import Toolbox
-from planlearn.tools import TOOLS
 
 MAX_SCRIPT_CHARS = 50_000
 

@@ -4,12 +4,12 @@ from typing import Any
 
 from pydantic import BaseModel, create_model
 
-from planlearn.core.plan import Args, Plan
-from planlearn.core.text import shorten
-from planlearn.core.values import Expects
+from planlearn.domain.plan import Args, Plan
+from planlearn.steps.call import Call, CallFor
+from planlearn.text.values import Expects
+from planlearn.text.words import shorten
 from planlearn.toolbox.own import OwnTool
 from planlearn.toolbox.toolbox import Toolbox
-from planlearn.tools.call import Call, CallFor
 
 PREFIX = "own:"
 """Keeps their names apart from those of the built-in tools."""

@@ -8,20 +8,20 @@ from typing import Any
 
 from pydantic import BaseModel, create_model
 
-from planlearn import prompts
 from planlearn.agent.planning import own_tools
 from planlearn.agent.planning.schemas import Schemas
 from planlearn.agent.planning.validate import described, validated
-from planlearn.core.chat import Message
-from planlearn.core.memory import Pattern
-from planlearn.core.plan import Plan, Step, rewrite, strings_in
-from planlearn.core.text import fitting, one_line, shorten
+from planlearn.domain.chat import Message
+from planlearn.domain.memory import Pattern
+from planlearn.domain.plan import Plan, Step, rewrite, strings_in
 from planlearn.memory.patterns import in_a_line
+from planlearn.models import prompts
 from planlearn.models.metered import MeteredModel
+from planlearn.steps import BUILT_IN, READINGS, TOOLS
+from planlearn.steps.sql import Sql
+from planlearn.steps.tool import call_type, unwrap
+from planlearn.text.words import fitting, one_line, shorten
 from planlearn.toolbox.toolbox import Toolbox
-from planlearn.tools import BUILT_IN, READINGS, TOOLS
-from planlearn.tools.sql import Sql
-from planlearn.tools.tool import call_type, unwrap
 
 TOKENS_A_STEP = 70
 KEPT_FREE_TOKENS = 700

@@ -1,10 +1,10 @@
 """Which of many tables a task is likeliest to be about."""
 
-from planlearn.core.table import Table
-from planlearn.core.text import coverage, terms
+from planlearn.domain.table import Table
 from planlearn.library.shelf import Shelf
-from planlearn.library.tables.catalog import Catalog
-from planlearn.library.tables.relation import Relation
+from planlearn.tables.catalog import Catalog
+from planlearn.tables.relation import Relation
+from planlearn.text.words import coverage, terms
 
 HITS = 20
 FOUND_BY_SEARCH = 0.3

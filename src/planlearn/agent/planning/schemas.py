@@ -4,14 +4,15 @@ import re
 from dataclasses import dataclass
 
 from planlearn.agent.planning.relevance import likeliest
-from planlearn.core.plan import REFERENCE, Args, Plan
-from planlearn.core.table import Column
-from planlearn.core.text import estimate_tokens, shorten, terms, words
+from planlearn.domain.plan import REFERENCE, Args, Plan
+from planlearn.domain.table import Column
 from planlearn.library.shelf import Shelf
-from planlearn.library.tables.catalog import Catalog
-from planlearn.library.tables.limits import QueryError
-from planlearn.library.tables.relation import Relation
-from planlearn.tools.sql import Sql
+from planlearn.steps.sql import Sql
+from planlearn.tables.catalog import Catalog
+from planlearn.tables.limits import QueryError
+from planlearn.tables.relation import Relation
+from planlearn.tables.tables import Tables
+from planlearn.text.words import estimate_tokens, shorten, terms, words
 
 TABLES_SHOWN = 8
 
@@ -32,7 +33,7 @@ class Schemas:
 
         Raises ValueError, in words for the planner.
         """
-        from planlearn.library.tables.statement import Select
+        from planlearn.tables.statement import Select
 
         step = Sql.model_validate(args)
         try:
@@ -61,7 +62,7 @@ class Schemas:
 
 async def schemas(shelf: Shelf, task: str, tokens: int, *, quoting: bool) -> Schemas:
     """Unless `quoting`, they have the names of tables and columns, and no title or cell."""
-    catalog, lines = await shelf.tables.catalog(), list[str]()
+    catalog, lines = await Tables(shelf.store, shelf.scope).catalog(), list[str]()
     for whole in await likeliest(shelf, catalog, task, TABLES_SHOWN):
         lines.append(shorten(_described(whole, quoting), 2 * tokens))
         if (tokens := tokens - estimate_tokens(lines[-1])) < 100:

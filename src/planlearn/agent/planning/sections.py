@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 
 from pydantic import BaseModel
 
-from planlearn import prompts
 from planlearn.agent.planning.validate import validated
-from planlearn.core.plan import Plan, Step
-from planlearn.core.text import shorten, words
+from planlearn.domain.plan import Plan, Step
+from planlearn.models import prompts
 from planlearn.models.metered import MeteredModel
+from planlearn.text.words import shorten, words
 
 ASKED_FOR = "You asked for this"
 MOST_ADDED = 6

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from pydantic import ValidationError
 
-from planlearn.core.plan import Origin, Plan, Step, references
-from planlearn.tools import TOOLS
+from planlearn.domain.plan import Origin, Plan, Step, references
+from planlearn.steps import TOOLS
 
 
 def validated(plan: Plan) -> Plan:

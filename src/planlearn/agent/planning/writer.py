@@ -6,8 +6,8 @@ from functools import partial
 from planlearn.agent.planning import planner
 from planlearn.agent.planning.schemas import schemas
 from planlearn.agent.session import Session, Way
-from planlearn.core.memory import Memory
-from planlearn.core.plan import Plan, Step
+from planlearn.domain.memory import Memory
+from planlearn.domain.plan import Plan, Step
 
 
 class PlanWriter:

@@ -5,13 +5,13 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from planlearn import prompts
 from planlearn.agent.session import Session
-from planlearn.core.plan import Outcome
-from planlearn.core.sentences import readable
-from planlearn.core.text import fitting, shorten
+from planlearn.domain.plan import Outcome
+from planlearn.models import prompts
 from planlearn.models.metered import MeteredModel
-from planlearn.tools.tool import Miss
+from planlearn.steps.tool import Miss
+from planlearn.text.sentences import readable
+from planlearn.text.words import fitting, shorten
 
 GAPS_TOKENS = 200
 RULING_TOKENS = 20

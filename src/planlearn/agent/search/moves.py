@@ -9,10 +9,10 @@ from planlearn.agent.planning.validate import with_changes
 from planlearn.agent.search.policies import Move, Policy
 from planlearn.agent.search.reuse import merged_into
 from planlearn.agent.session import Session
-from planlearn.core.plan import Branch, Plan, Step
+from planlearn.domain.plan import Branch, Plan, Step
 from planlearn.memory.detours import Ways, detoured, practised_ways
 from planlearn.memory.standing import chance
-from planlearn.tools import TOOL_VERSIONS
+from planlearn.steps import TOOL_VERSIONS
 
 DETOUR, REPAIR, STEP, WHOLE = 0.7, 0.6, 0.45, 0.2
 """Priors, on the scale of a pattern's chance of a win. Untried, a pattern has 0.5."""

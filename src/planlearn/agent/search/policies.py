@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from planlearn.agent.search.scores import merit
-from planlearn.core.plan import Plan
-from planlearn.core.profile import Profile
-from planlearn.core.run import Run, Strategy
+from planlearn.config.profile import Profile
+from planlearn.domain.plan import Plan
+from planlearn.domain.run import Run, Strategy
 
 Kind = Literal["recall", "repair", "step", "whole"]
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from planlearn.core.plan import Args, Plan, Step
-from planlearn.core.run import Run
+from planlearn.domain.plan import Args, Plan, Step
+from planlearn.domain.run import Run
 
 
 def finished_twin(step: Step, run: Run, *, merges: bool) -> tuple[Plan, Step] | None:

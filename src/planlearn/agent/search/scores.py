@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from planlearn.agent.answer import compose, is_answered
 from planlearn.agent.session import Planner
-from planlearn.core.plan import Plan
-from planlearn.core.practice import may_be_right
-from planlearn.core.run import Run
+from planlearn.domain.plan import Plan
+from planlearn.domain.practice import may_be_right
+from planlearn.domain.run import Run
 
 RETRY_PENALTY = 0.1
 GAP_PENALTY = 0.1

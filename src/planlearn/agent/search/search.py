@@ -11,11 +11,11 @@ from planlearn.agent.search.policies import Policy, policy_of
 from planlearn.agent.search.reuse import merged_into
 from planlearn.agent.search.scores import is_held, merit
 from planlearn.agent.session import Session
-from planlearn.core.budget import Usage
-from planlearn.core.events import Payload, Settled
-from planlearn.core.plan import Branch, Plan
-from planlearn.core.run import Answer, Run
-from planlearn.core.scoring import is_exact
+from planlearn.domain.budget import Usage
+from planlearn.domain.events import Payload, Settled
+from planlearn.domain.plan import Branch, Plan
+from planlearn.domain.run import Answer, Run
+from planlearn.text.scoring import is_exact
 
 MOVES_A_BRANCH = 3
 """A move can cost a call and give no new plan, so moves have a limit too."""

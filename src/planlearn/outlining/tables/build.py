@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass, replace
 
-from planlearn.core.plan import Plan
-from planlearn.core.table import Column
+from planlearn.domain.plan import Plan
+from planlearn.domain.table import Column
 from planlearn.outlining.steps import ASKED, Steps
 from planlearn.outlining.tables.filters import Filter
 from planlearn.outlining.tables.operation import Operation, pair_in
 from planlearn.outlining.tables.sketch import Sketch
-from planlearn.tools.compare import Test
+from planlearn.steps.compare import Test
 
 _WORDS = {"=": "is", "<>": "is not", "in": "is in", "<": "is below", ">": "is above"}
 _WORDS |= {"not in": "is not in", ">=": "is at least", "<=": "is at most"}

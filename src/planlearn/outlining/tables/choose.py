@@ -7,21 +7,22 @@ from typing import Any, Literal
 
 from pydantic import create_model
 
-from planlearn import prompts
 from planlearn.agent.planning.relevance import likeliest, named_share
-from planlearn.core.plan import Plan
-from planlearn.core.table import Column
-from planlearn.core.text import one_line
+from planlearn.domain.plan import Plan
+from planlearn.domain.table import Column
 from planlearn.library.shelf import Shelf
-from planlearn.library.tables.catalog import Catalog
-from planlearn.library.tables.limits import QueryError
-from planlearn.library.tables.survey import survey
+from planlearn.models import prompts
 from planlearn.models.metered import MeteredModel
 from planlearn.outlining import english
 from planlearn.outlining.tables.build import Build
 from planlearn.outlining.tables.links import Links
 from planlearn.outlining.tables.sketch import Sketch, sketch
 from planlearn.outlining.tables.wording import LINKING, PAYING, ROWS, Wording
+from planlearn.tables.catalog import Catalog
+from planlearn.tables.limits import QueryError
+from planlearn.tables.survey import survey
+from planlearn.tables.tables import Tables
+from planlearn.text.words import one_line
 
 TABLES_SURVEYED = 4
 MAX_CHOICES = 6
@@ -33,7 +34,7 @@ _FOR_ADVICE = re.compile(r"\b(?:should|must|ought)\b|^how (?:do|does|can|to)\b",
 
 async def table_plan(model: MeteredModel, shelf: Shelf, task: str) -> Plan | None:
     """None for a task that is not one for a table. Finding that out costs no model call."""
-    catalog = await shelf.tables.catalog()
+    catalog = await Tables(shelf.store, shelf.scope).catalog()
     found = await _best_sketch(shelf, catalog, english.direct(one_line(task)))
     if found is None:
         return None
@@ -59,7 +60,9 @@ async def _best_sketch(shelf: Shelf, catalog: Catalog, task: str) -> Sketch | No
     }
     try:
         surveys = (
-            await shelf.tables.work_on(relations, partial(survey, task=task)) if relations else {}
+            await Tables(shelf.store, shelf.scope).work_on(relations, partial(survey, task=task))
+            if relations
+            else {}
         )
     except QueryError:  # A table too large to look through must not stop a search of the rest.
         return None

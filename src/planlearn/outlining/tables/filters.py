@@ -3,14 +3,14 @@
 import re
 from dataclasses import dataclass, field
 
-from planlearn.core.names import names_in
-from planlearn.core.sentences import Span
-from planlearn.core.table import SOURCE_FILE, Column
-from planlearn.core.text import terms
-from planlearn.core.values import find_dates, find_years
+from planlearn.domain.table import SOURCE_FILE, Column
+from planlearn.library.names import names_in
 from planlearn.outlining.tables.cells import CellLink
 from planlearn.outlining.tables.links import Links
 from planlearn.outlining.tables.wording import PAYING, PERIOD
+from planlearn.text.sentences import Span
+from planlearn.text.values import find_dates, find_years
+from planlearn.text.words import terms
 
 _PARTY = re.compile(r"supplier|vendor|payee|merchant|customer|client|company|name")
 _DENIED = re.compile(

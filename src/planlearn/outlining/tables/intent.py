@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from planlearn.core.table import Column
+from planlearn.domain.table import Column
 from planlearn.outlining import english
 from planlearn.outlining.tables.filters import Filter
 from planlearn.outlining.tables.links import Links

@@ -4,12 +4,12 @@ import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from planlearn.core.sentences import Span
-from planlearn.core.table import SOURCE_FILE, Column
-from planlearn.core.text import STOP_WORDS, coverage, stem, terms, words
-from planlearn.library.tables.relation import Relation
-from planlearn.library.tables.survey import Survey
+from planlearn.domain.table import SOURCE_FILE, Column
 from planlearn.outlining.tables.wording import OWN_WORDS, PAYING, Word, Wording
+from planlearn.tables.relation import Relation
+from planlearn.tables.survey import Survey
+from planlearn.text.sentences import Span
+from planlearn.text.words import STOP_WORDS, coverage, stem, terms, words
 
 
 class Mention(NamedTuple):

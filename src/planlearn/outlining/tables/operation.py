@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from planlearn.core.table import Column
+from planlearn.domain.table import Column
 from planlearn.outlining.tables.filters import Filter
 
 Kind = Literal[

@@ -2,13 +2,13 @@
 
 import re
 
-from planlearn.core.sentences import Span
-from planlearn.core.table import Column
-from planlearn.core.values import MONTH, find_dates, find_numbers, find_years, read_date
+from planlearn.domain.table import Column
 from planlearn.outlining.tables.filters import Filters
 from planlearn.outlining.tables.links import has_figures
 from planlearn.outlining.tables.roles import is_an_amount
 from planlearn.outlining.tables.wording import HIGH, LOW, PERIOD, Wording
+from planlearn.text.sentences import Span
+from planlearn.text.values import MONTH, find_dates, find_numbers, find_years, read_date
 
 NEXT_TO_CHARS = 8
 NEAR_CHARS = 40

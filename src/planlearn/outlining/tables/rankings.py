@@ -2,7 +2,7 @@
 
 import re
 
-from planlearn.core.table import Column
+from planlearn.domain.table import Column
 from planlearn.outlining.tables.links import Links
 from planlearn.outlining.tables.operation import Kind, Operation
 from planlearn.outlining.tables.roles import Roles, is_a_placing, is_an_amount, is_money

@@ -2,11 +2,11 @@
 
 import re
 
-from planlearn.core.table import Column
-from planlearn.library.tables.loading.figures import currency_in
+from planlearn.domain.table import Column
 from planlearn.outlining.tables.filters import Filter
 from planlearn.outlining.tables.links import Links, has_figures
 from planlearn.outlining.tables.wording import OWN_WORDS, PAYING, ROWS, Word
+from planlearn.text.figures import currency_in
 
 _ASKING = r"how many|how much|(?:number|amount|names?) of|which|what|list|show|name"
 _MONEY = re.compile(r"amount|total|cost|price|value|paid|spend|revenue|sales|fee")

@@ -3,8 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from planlearn.core.table import SOURCE_FILE
-from planlearn.core.text import terms, words
+from planlearn.domain.table import SOURCE_FILE
 from planlearn.outlining.tables import quantities
 from planlearn.outlining.tables.cells import cell_links
 from planlearn.outlining.tables.filters import Filter, Filters
@@ -13,6 +12,7 @@ from planlearn.outlining.tables.links import Links
 from planlearn.outlining.tables.operation import Operation
 from planlearn.outlining.tables.roles import Roles
 from planlearn.outlining.tables.wording import IDLE, OWN_WORDS, PAYING
+from planlearn.text.words import terms, words
 
 _BEYOND = (
     r"same|than|between|not|\w+n['’]t|never|without|except|before|after|difference|consecutive\w*"

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from planlearn.core.sentences import Span
-from planlearn.core.text import STOP_WORDS, fold, word_set
-from planlearn.core.values import MONTH
+from planlearn.text.sentences import Span
+from planlearn.text.values import MONTH
+from planlearn.text.words import STOP_WORDS, fold, word_set
 
 HIGH = word_set(
     """most more highest higher largest larger biggest bigger greatest greater longest longer

@@ -6,7 +6,7 @@ from collections.abc import AsyncIterable
 from fastapi import APIRouter
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 
-from planlearn.core.insight import Insight
+from planlearn.domain.insight import Insight
 from planlearn.server.caller import Runs, Serial, SignedIn
 from planlearn.server.demo.shapes import Json, Limit, NamedUser
 

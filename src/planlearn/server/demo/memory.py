@@ -4,8 +4,8 @@ from collections import Counter
 
 from fastapi import APIRouter
 
-from planlearn.core.memory import Memory
-from planlearn.core.run import Run
+from planlearn.domain.memory import Memory
+from planlearn.domain.run import Run
 from planlearn.server.demo.shapes import (
     Json,
     Limit,

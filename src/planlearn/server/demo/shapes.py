@@ -7,8 +7,8 @@ from fastapi import Depends
 from pydantic import AfterValidator
 
 from planlearn.app import Workspace
-from planlearn.core.memory import Memory
-from planlearn.core.run import Run
+from planlearn.domain.memory import Memory
+from planlearn.domain.run import Run
 from planlearn.server.caller import named_user
 
 Json = dict[str, Any]

@@ -6,10 +6,10 @@ from collections.abc import AsyncIterator
 from pydantic_core import to_json
 
 from planlearn.app import Workspace
-from planlearn.core import events
-from planlearn.core.errors import PlanlearnError
-from planlearn.core.plan import Plan, Step
-from planlearn.core.run import UNFINISHED
+from planlearn.domain import events
+from planlearn.domain.plan import Plan, Step
+from planlearn.domain.run import UNFINISHED
+from planlearn.errors import PlanlearnError
 from planlearn.server.chats import as_text
 from planlearn.server.demo.shapes import Json, fact
 from planlearn.workers.feed import Feed

@@ -3,10 +3,10 @@
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
-from planlearn.core.errors import PlanlearnError
-from planlearn.core.progress import Progress
-from planlearn.core.run import Totals
+from planlearn.domain.run import Totals
+from planlearn.errors import PlanlearnError
 from planlearn.models.choose import own_key_destination
+from planlearn.progress import Progress
 from planlearn.server.caller import Caller
 
 router = APIRouter(tags=["account"])

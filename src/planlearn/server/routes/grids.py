@@ -7,8 +7,8 @@ from typing import Annotated
 from fastapi import APIRouter, Path, Query, Response, UploadFile
 from pydantic import BaseModel, ConfigDict, Field
 
-from planlearn.core.cell import Cell
-from planlearn.core.grid import MAX_QUESTIONS, Grid, GridBudget, GridContents
+from planlearn.domain.cell import Cell
+from planlearn.domain.grid import MAX_QUESTIONS, Grid, GridBudget, GridContents
 from planlearn.grids.example import example_definition
 from planlearn.grids.export import MEDIA_TYPES, Format, export
 from planlearn.grids.grids import Grids

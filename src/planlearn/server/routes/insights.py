@@ -5,7 +5,7 @@ from collections.abc import AsyncIterable
 from fastapi import APIRouter
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 
-from planlearn.core.insight import Insight
+from planlearn.domain.insight import Insight
 from planlearn.server.caller import Caller, LastEventId, Limit, Runs, Serial
 
 router = APIRouter(tags=["insights"])

@@ -3,8 +3,8 @@
 from fastapi import APIRouter
 from pydantic import BaseModel, ConfigDict, Field
 
-from planlearn.core.curve import Curve
-from planlearn.core.memory import MAX_DAYS, LearningSettings
+from planlearn.domain.curve import Curve
+from planlearn.domain.memory import MAX_DAYS, LearningSettings
 from planlearn.server.caller import Caller
 
 router = APIRouter(tags=["learning"])

@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Response, UploadFile
 from pydantic import BaseModel, ConfigDict, Field
 
-from planlearn.core.memory import MAX_DAYS, Memory, MemoryKind, Revision
+from planlearn.domain.memory import MAX_DAYS, Memory, MemoryKind, Revision
 from planlearn.memory.transfer import Imported
 from planlearn.server import errors
 from planlearn.server.caller import MAX_NUMBER, Caller, Limit, Text

@@ -3,8 +3,8 @@
 from fastapi import APIRouter
 from pydantic import BaseModel, ConfigDict, Field
 
-from planlearn.core.errors import QuotaError, RateLimitError
-from planlearn.core.practice import BUDGET, Practised
+from planlearn.domain.practice import BUDGET, Practised
+from planlearn.errors import QuotaError, RateLimitError
 from planlearn.server import errors
 from planlearn.server.caller import Caller, Key, Runs
 

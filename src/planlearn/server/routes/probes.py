@@ -4,7 +4,7 @@ import asyncio
 
 from fastapi import APIRouter
 
-from planlearn.core.errors import PlanlearnError
+from planlearn.errors import PlanlearnError
 from planlearn.server.caller import Runs
 from planlearn.server.errors import Problem
 

@@ -8,11 +8,11 @@ from fastapi.sse import EventSourceResponse, ServerSentEvent
 from pydantic import BaseModel, ConfigDict, Field
 
 from planlearn.app.drafts import run_for
-from planlearn.core.errors import NotFoundError
-from planlearn.core.events import Draft
-from planlearn.core.export import as_html, as_markdown
-from planlearn.core.requests import Reply
-from planlearn.core.run import Citation, Feedback, Run, RunOptions, Strategy, check_task
+from planlearn.domain.events import Draft
+from planlearn.domain.export import as_html, as_markdown
+from planlearn.domain.requests import Reply
+from planlearn.domain.run import Citation, Feedback, Run, RunOptions, Strategy, check_task
+from planlearn.errors import NotFoundError
 from planlearn.server import errors
 from planlearn.server.caller import MAX_NUMBER, Caller, Key, LastEventId, Limit, Runs, Serial, Text
 from planlearn.workers.replies import reply_and_go_on

@@ -5,8 +5,8 @@ from typing import Any
 from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, Field
 
-from planlearn.core.errors import UsageError
-from planlearn.core.token import SESSION_LASTS
+from planlearn.domain.token import SESSION_LASTS
+from planlearn.errors import UsageError
 from planlearn.server.caller import Caller, Runs
 from planlearn.server.sign_in import COOKIE, credential_of
 

@@ -7,10 +7,10 @@ from fastapi import APIRouter, Form, Query, UploadFile
 from pydantic import BaseModel, Field
 
 from planlearn.app import EXAMPLE_TASKS
-from planlearn.core.errors import NotFoundError, UsageError
-from planlearn.core.source import Added, Found, SourceSummary
-from planlearn.library.readers import SUFFIXES
-from planlearn.library.readers.reading import storable
+from planlearn.domain.source import Added, Found, SourceSummary
+from planlearn.errors import NotFoundError, UsageError
+from planlearn.formats import SUFFIXES
+from planlearn.formats.reading import storable
 from planlearn.server.caller import Caller, Runs
 from planlearn.server.guard import MAX_UPLOAD_BYTES
 

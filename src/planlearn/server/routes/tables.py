@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter
 
-from planlearn.core.table import Table
+from planlearn.domain.table import Table
 from planlearn.server.caller import Caller
 
 router = APIRouter(tags=["tables"])

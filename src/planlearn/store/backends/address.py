@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import psycopg
 from psycopg.conninfo import conninfo_to_dict, make_conninfo
 
-from planlearn.core.errors import UsageError
+from planlearn.errors import UsageError
 
 SCHEMA = "planlearn"
 

@@ -7,10 +7,10 @@ from typing import Any
 
 import psycopg
 
-from planlearn.core.errors import DatabaseDownError
+from planlearn.errors import DatabaseDownError
 from planlearn.store.backends import driver
-from planlearn.store.backends.postgresql import LOCKS, Postgresql
-from planlearn.store.dialect import lock_key
+from planlearn.store.backends.postgresql import Postgresql
+from planlearn.store.turns import LOCKS, lock_key
 
 
 class AdvisoryLocks:

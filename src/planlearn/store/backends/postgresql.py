@@ -1,7 +1,6 @@
 """One schema of a PostgreSQL database, which any number of machines may share."""
 
 import threading
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from functools import partial
@@ -10,28 +9,18 @@ from weakref import WeakValueDictionary
 import psycopg
 import sqlalchemy as sa
 
-from planlearn.core.errors import DatabaseDownError, PlanlearnError, UsageError
-from planlearn.core.text import one_line
+from planlearn.errors import DatabaseDownError, PlanlearnError, UsageError
 from planlearn.store.backends import driver
 from planlearn.store.backends.address import SCHEMA, read_url
-from planlearn.store.dialect import be_patient, lock_key
+from planlearn.store.dialect import VECTOR_SCHEMA, be_patient, vector_schema
+from planlearn.store.turns import BUSY_SECONDS, lock_key, take_turn
+from planlearn.text.words import one_line
 
 CONNECTIONS = 10
-BUSY_SECONDS = 120
-FROZEN_SECONDS = 5.0
-"""A process that keeps others waiting, and sends nothing for this long, loses its transaction."""
 
 _PASSING = ("08", "57P", "25P03", "40", "53300")
 """The SQLSTATEs of a lost connection, a shutdown, a timeout, a deadlock and a full server."""
 
-LOCKS = """pg_locks WHERE locktype = 'advisory' AND granted AND objsubid = 1
-    AND database = (SELECT oid FROM pg_database WHERE datname = current_database())
-    AND (classid::bigint << 32 | objid::bigint) = %(key)s"""
-_END_FROZEN = f"""SELECT pg_terminate_backend(pid) FROM pg_stat_activity
-    WHERE pid IN (SELECT pid FROM {LOCKS}) AND wait_event = 'ClientRead'
-    AND state_change < clock_timestamp() - make_interval(secs => %(seconds)s)"""
-_VECTOR_SCHEMA = """SELECT nspname FROM pg_extension JOIN pg_namespace n ON n.oid = extnamespace
-    WHERE extname = 'vector'"""
 _SAMPLED = """SELECT attrelid::regclass::text, quote_ident(attname)
     FROM pg_attribute JOIN pg_class c ON c.oid = attrelid
     WHERE relnamespace = current_schema()::regnamespace AND relkind = 'r'
@@ -68,7 +57,7 @@ class Postgresql:
         with waiting, self.explaining(), self._engine.begin() as db:
             db.exec_driver_sql(f"BEGIN ISOLATION LEVEL {level}")
             if turn:
-                lock(db, lock_key(turn))
+                take_turn(db, turn)
             yield db
 
     @contextmanager
@@ -131,7 +120,7 @@ class Postgresql:
         schemas = sa.inspect(db).get_schema_names()
         if SCHEMA not in schemas:  # "IF NOT EXISTS" needs the right to create one even if it does.
             db.exec_driver_sql(f"CREATE SCHEMA {SCHEMA}")
-        if db.exec_driver_sql(_VECTOR_SCHEMA).scalar():
+        if db.exec_driver_sql(VECTOR_SCHEMA).scalar():
             return
         # A database has an extension only once, so it goes where other programs look for it.
         place = "public" if "public" in schemas else SCHEMA
@@ -157,35 +146,6 @@ class Postgresql:
         if isinstance(error, psycopg.OperationalError) or state in ("42501", "25006"):
             return PlanlearnError(f"The database {self.name} failed: {said}.")
         return None
-
-
-def lock(db: sa.Connection, key: int) -> None:
-    """Hold an advisory lock to the end of the transaction. Its holder may be a paused process,
-    which would otherwise stop all work for that owner."""
-    if db.scalar(sa.select(sa.func.pg_try_advisory_xact_lock(key))):
-        return
-    deadline = time.monotonic() + BUSY_SECONDS
-    while time.monotonic() < deadline:
-        try:
-            with db.begin_nested():
-                db.exec_driver_sql(f"SET LOCAL lock_timeout = {FROZEN_SECONDS * 1000 / 4:.0f}")
-                db.execute(sa.select(sa.func.pg_advisory_xact_lock(key)))
-                db.exec_driver_sql("SET LOCAL lock_timeout TO DEFAULT")
-            return
-        except sa.exc.OperationalError as error:
-            if not isinstance(error.orig, psycopg.errors.LockNotAvailable):
-                raise
-        db.exec_driver_sql("SELECT pg_stat_clear_snapshot()")
-        db.exec_driver_sql(_END_FROZEN, {"key": key, "seconds": FROZEN_SECONDS})
-    raise DatabaseDownError("The database is busy with another change to this data. Try again.")
-
-
-def vector_schema(db: sa.Connection) -> str:
-    """Where pgvector is, quoted. Hosts differ in that, and it is not on our search path."""
-    if "vector_schema" not in db.info:
-        found = db.exec_driver_sql(_VECTOR_SCHEMA).scalar_one()
-        db.info["vector_schema"] = db.dialect.identifier_preparer.quote(found)
-    return str(db.info["vector_schema"])
 
 
 def _said(error: BaseException | None) -> str:

@@ -8,7 +8,7 @@ from pathlib import Path
 import sqlalchemy as sa
 from filelock import FileLock
 
-from planlearn.core.errors import PlanlearnError
+from planlearn.errors import PlanlearnError
 
 BUSY_SECONDS = 60
 CONNECTIONS_KEPT = 12

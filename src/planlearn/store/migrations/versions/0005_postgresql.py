@@ -11,7 +11,7 @@ def upgrade() -> None:
     op.add_column("roots", sa.Column("machine", sa.Text(), nullable=False, server_default=""))
     if op.get_bind().dialect.name == "sqlite":
         return
-    from planlearn.store.backends.postgresql import vector_schema
+    from planlearn.store.dialect import vector_schema
 
     op.execute(
         """CREATE TABLE passage_index (

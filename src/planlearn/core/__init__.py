@@ -1,1 +1,0 @@
-"""Typed values and pure decisions. Nothing here reads a database, a file or the network."""

@@ -1,0 +1,193 @@
+"""A cell of a grid: the outcome of one run, or a person's word."""
+
+from typing import Literal
+
+from pydantic import Field, computed_field
+
+from planlearn.domain.budget import Usage
+from planlearn.domain.reading import Correction, Coverage, Missing, Reading
+from planlearn.domain.record import Record
+from planlearn.domain.run import Run
+from planlearn.text.typed import AnswerType, Typed, ValueType, typed, why_untyped
+from planlearn.text.words import one_line
+
+CellStatus = Literal[
+    "pending", "running", "answered", "unanswered", "partial", "failed", "cancelled"
+]
+
+DUE: tuple[CellStatus, ...] = ("pending", "running")
+NOTHING_READ = Coverage(pages=0, of=0)
+UNREAD_CONFIDENCE = 0.5
+"""Of a run that read by other means than the reader's, before its score is counted."""
+
+_IN_PLACE_OF_A_VALUE: dict[CellStatus | Missing, str] = {
+    "pending": "Not asked yet",
+    "running": "Not asked yet",
+    "unanswered": "Not stated",
+    "absent": "Not stated",
+    "not_found": "Not found",
+    "unverified": "Not verified",
+    "partial": "Out of budget",
+    "failed": "Failed",
+    "cancelled": "Cancelled",
+}
+
+
+class Quote(Record):
+    source: str
+    title: str = Field(default="", description="What the document is.")
+    locator: str = Field(description="The page, section or line.")
+    quote: str
+
+
+class Cell(Record):
+    row: int
+    column: int = Field(description="The position of its question.")
+    row_id: str = ""
+    column_id: str = ""
+    task: str
+    status: CellStatus = "pending"
+    text: str | None = Field(default=None, description="The answer, as the source words it.")
+    plain: str | None = Field(default=None, description="The same, as nothing but its value.")
+    column_type: AnswerType | None = None
+    missing: Missing | None = Field(default=None, description="Why it is `unanswered`.")
+    reason: str = Field(default="", description="The model's, where it gave one.")
+    evidence: list[Quote] = []
+    read: Coverage | None = None
+    confidence: float | None = Field(default=None, description="From 0 to 1. Check the low first.")
+    note: str = Field(
+        default="", description="What was looked for, that sources disagree, or why it failed."
+    )
+    confirmed: bool = Field(default=False, description="By a person. It is never overwritten.")
+    outdated: bool = Field(default=False, description="Its sources changed after it was confirmed.")
+    set_aside: str | None = Field(
+        default=None, description="What a person confirmed here, when the question was another."
+    )
+    previous: str | None = Field(default=None, description="What it showed before it changed.")
+    run_id: str | None = None
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def value(self) -> bool | int | float | str | list[str] | None:
+        """A number, true or false, a date as YYYY-MM-DD, a list or the text, as its column is."""
+        value = self.typed.value if self.typed else None
+        return list(value) if isinstance(value, tuple) else value
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def type(self) -> ValueType | None:
+        return self.typed.type if self.typed else None
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def unit(self) -> str:
+        """Of a number: a currency code, "%", a unit of time, or empty."""
+        return self.typed.unit if self.typed else ""
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def why_no_value(self) -> str:
+        """For an answer that is not of its column's type."""
+        is_untyped = self.text and not self.typed
+        return why_untyped(self.text or "", self.column_type or "text") if is_untyped else ""
+
+    @property
+    def typed(self) -> Typed | None:
+        return None if self.text is None else typed(self.plain or self.text, self.column_type)
+
+    @property
+    def shown(self) -> str:
+        return self.text or _IN_PLACE_OF_A_VALUE[self.missing or self.status]
+
+    @property
+    def has_changed(self) -> bool:
+        return self.previous is not None and self.status in ("answered", "unanswered")
+
+
+class StoredCell(Cell):
+    """With what it takes to tell whether the cell must be done again."""
+
+    key: str
+    """The same wherever its row and its question move to."""
+    round: int = 0
+    """How often it has been made due again. Each round has a run of its own."""
+    subjects: list[str] | None = None
+    """The names that its run read about. None: any source may bear on it."""
+    basis: str = ""
+    """A digest of its task and of the sources that bore on it."""
+    question: str = ""
+    """The essence of its column's, before a row's values are put in."""
+    instructions: str = ""
+    """Its column's, when it was made due."""
+    correction: Correction | None = None
+    usage: Usage = Field(default_factory=Usage)
+
+    def make_due(self) -> None:
+        if self.status in ("answered", "unanswered"):
+            self.previous = self.shown
+        self._clear()
+        self.status, self.round = "pending", self.round + 1
+        self.run_id = self.read = self.confidence = None
+        self.confirmed = self.outdated = False
+
+    def take(self, run: Run) -> None:
+        """The outcome of its run, which has ended."""
+        statements = [one.text for section in run.sections for one in section.statements]
+        text = run.short_answer or " ".join(statements) or run.lead
+        self.text = text if run.status == "answered" else None
+        self.status = "answered" if self.text else _STATUSES.get(run.status, "unanswered")
+        self.evidence = [Quote(**dict(citation)) for citation in run.citations]
+        why = run.error or (run.lead if run.status == "partial" or not run.notes else None)
+        self.note = " ".join(filter(None, [None if self.text else why, *run.notes]))
+        self.run_id, self.usage = run.id, run.usage
+        self._take_readings(run)
+        if self.previous == self.shown:
+            self.previous = None
+
+    def confirm(self, text: str | None) -> None:
+        """A person's word for its value. None: the sources do not state it."""
+        if text != self.text:
+            self._clear()
+        self.text, self.status = text, "unanswered" if text is None else "answered"
+        self.missing, self.note = (None, self.note) if text else ("absent", "")
+        self.read, self.confidence = self.read or NOTHING_READ, 1.0
+        self.confirmed, self.outdated, self.previous, self.set_aside = True, False, None, None
+
+    def _clear(self) -> None:
+        self.text = self.plain = self.missing = self.correction = None
+        self.evidence, self.note, self.reason = [], "", ""
+
+    def _take_readings(self, run: Run) -> None:
+        """A plan of several lookups is as sure as the least sure of them."""
+        steps = [step for step in run.plan.steps if step.readings]
+        readings = [step.readings[0] for step in steps]
+        own = readings[-1] if steps and run.plan.answer_from == [steps[-1].id] else None
+        self.plain, self.reason = (own.plain, own.reason) if own and self.text else (None, "")
+        self.missing = _why_missing(readings) if self.status == "unanswered" else None
+        if own and self.missing:
+            self.reason, self.note = own.reason, own.note if len(steps) == 1 else self.note
+        if own and own.others and self.text:
+            said = "; ".join(f"“{other.text}”, in {other.origin}" for other in own.others)
+            self.note = f"{self.note} The other: {said}.".strip()
+        self.read = Coverage(
+            pages=sum(one.read.pages for one in readings), of=sum(one.read.of for one in readings)
+        )
+        otherwise = UNREAD_CONFIDENCE * (run.score or 0)
+        sure = min((one.confidence for one in readings), default=otherwise)
+        self.confidence = sure if self.status in ("answered", "unanswered") else 0.0
+
+
+_STATUSES: dict[str, CellStatus] = {
+    "partial": "partial",
+    "failed": "failed",
+    "cancelled": "cancelled",
+}
+
+
+def _why_missing(readings: list[Reading]) -> Missing:
+    return next((one.missing for one in readings if one.missing), "not_found")
+
+
+def essence(question: str) -> str:
+    """Equal for two wordings that differ only in case, spacing or the mark at their end."""
+    return one_line(question).casefold().rstrip("?？؟.。!！: ")

@@ -1,0 +1,72 @@
+"""What the reader is asked, and what it answers."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from planlearn.domain.evidence import Evidence
+from planlearn.domain.record import Record
+from planlearn.text.typed import AnswerType
+
+Missing = Literal["absent", "not_found", "unverified"]
+"""Why there is no answer: all was read, and it is not there; it is not in the part that was read;
+or a reply came that its quote did not bear out."""
+
+
+class Correction(Record):
+    """How a person answered a question like this one, where a run had it wrong."""
+
+    task: str
+    value: str | None = Field(description="Null: the sources do not state it.")
+    quote: str = Field(default="", description="The sentence that has the value, if one does.")
+    note: str | None = None
+
+
+class Question(Record):
+    text: str
+    type: AnswerType = "text"
+    choices: list[str] = []
+    heading: str = Field(default="", description="A name for what it asks, which helps to find it.")
+    guideline: str = Field(default="", description="What counts as an answer.")
+    corrections: list[Correction] = []
+
+
+class Coverage(Record):
+    """How much of some documents a model was shown. A page counts if any of it was."""
+
+    pages: int
+    of: int
+
+
+class Quoted(Record):
+    text: str = Field(description="As the source words it.")
+    evidence: list[Evidence]
+
+    @property
+    def origin(self) -> str:
+        first = self.evidence[0]
+        return f"“{first.title}” ({first.dated or 'undated'}), {first.locator}"
+
+
+class Reading(Record):
+    answer: Quoted | None = None
+    plain: str | None = Field(
+        default=None, description="The answer as nothing but a value of its type, if it is one."
+    )
+    others: list[Quoted] = Field(default=[], description="What other clauses say instead.")
+    missing: Missing | None = None
+    reason: str = ""
+    note: str = Field(default="", description="What code has to say of it.")
+    read: Coverage
+    confidence: float = Field(ge=0, le=1)
+
+
+class Assignment(Record):
+    """What a grid asks of a cell's run."""
+
+    question: Question
+    is_plain: bool = Field(description="It is one lookup, and needs no planner.")
+    about: str = Field(default="", description="The name by which its documents are chosen.")
+    own_sources: list[str] = Field(default=[], description="Or those of a folder's row.")
+    beside: list[Question] = Field(default=[], description="Of its row, to be read along with it.")
+    given: Reading | None = Field(default=None, description="Another cell's run has read it.")

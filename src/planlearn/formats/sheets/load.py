@@ -1,0 +1,149 @@
+"""One grid in, and its text and its typed table out."""
+
+import csv
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice, zip_longest
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import duckdb
+
+from planlearn.domain.source import Document
+from planlearn.domain.table import Contents, Sheet
+from planlearn.formats.reading import MAX_TITLE_CHARS, Reading, UnreadableError
+from planlearn.formats.sheets import text, totals
+from planlearn.formats.sheets.body import RAGGED, Body
+from planlearn.formats.sheets.columns import Columns
+from planlearn.formats.sheets.conversions import conversions
+from planlearn.formats.sheets.duck import connect
+from planlearn.formats.sheets.grid import SAMPLE_ROWS, Grid, Lines, Records, Row
+from planlearn.formats.sheets.header import Header, find_header
+from planlearn.formats.sheets.names import literal, sql_name
+from planlearn.text.words import shorten
+
+MAX_COLUMNS = 1000
+LOADING_MEMORY = "500MB"
+"""Past this, DuckDB works on disk."""
+
+
+class _TooWideError(Exception):
+    pass
+
+
+def load(grids: Iterable[Grid], name: str) -> Reading:
+    documents, tables, problems = [], [], []
+    for grid in grids:
+        rows = (row for row in grid.rows if any(row.cells))
+        if not (first := list(islice(rows, text.WHOLE_UP_TO_ROWS + 1))):
+            continue
+        try:
+            document, table = _load(grid, name, first, rows)
+        except _TooWideError:
+            limit = f"more columns than the limit of {MAX_COLUMNS:,}"
+            problems.append(f"{grid.sheet or 'it'} has {limit}")
+            continue
+        except duckdb.Error as error:
+            problems.append(f"{grid.sheet or 'it'} cannot be loaded: {shorten(str(error), 200)}")
+            continue
+        documents.append(document)
+        tables += [table] * bool(table.contents.rows and table.contents.columns)
+    if problems and not documents:
+        raise UnreadableError(problems[0])
+    return Reading(documents, "; ".join(problems) or None, tables=tables)
+
+
+def _load(grid: Grid, name: str, first: list[Row], rest: Iterator[Row]) -> tuple[Document, Sheet]:
+    header = find_header(first[:SAMPLE_ROWS])
+    body = Body(header)
+    if body.width > MAX_COLUMNS:
+        raise _TooWideError
+    title = shorten(" ".join(cell for row in header.above for cell in row.cells), MAX_TITLE_CHARS)
+    below = [row for row in first if row.number > header.last_row]
+    rows = chain(below, rest)
+    data = body.skimming(rows, grid.rows) if isinstance(grid.rows, Records) else body.rows(rows)
+    with TemporaryDirectory(prefix="planlearn-") as scratch, connect(LOADING_MEMORY, scratch) as db:
+        _stage(db, data, body.width, grid.separator or ",", Path(scratch, "cells.csv"))
+        if removed := totals.remove_totals(db, body.suspects, body.width):
+            body.set_aside["as a total"] = removed
+        ((count, last),) = db.execute("SELECT count(*), max(line) FROM cells").fetchall()
+        columns = _convert(db, header, body.width, title, grid.separator)
+        parquet = Path(scratch, "table.parquet")
+        selected = ", ".join(f'{value} AS "{column.name}"' for column, value in columns.selected)
+        db.execute(
+            f"COPY (SELECT {selected or 'line'} FROM typed) TO {literal(str(parquet))} "
+            "(COMPRESSION zstd)"
+        )
+        content = parquet.read_bytes()
+    set_aside = body.notes()
+    warnings = [set_aside.pop(RAGGED)] if RAGGED in set_aside else []
+    warnings += [
+        f"Row {last} (“{shorten(row.text, 40)}”) may be a total. It does not add up, so it counts."
+        for row, _ in body.suspects
+        if row.number == last and totals.words_in(row)
+    ]
+    notes = [*grid.notes, *_about(header), *set_aside.values(), *columns.notes]
+    if len(first) > text.WHOLE_UP_TO_ROWS:
+        below = below[: text.ROWS_OF_A_LONG_TABLE]
+        notes.append(f"Search finds only the first {len(below)} rows. Queries see all of them.")
+    contents = Contents(
+        rows=count,
+        columns=[column for column, _ in columns.selected],
+        sheet=grid.sheet,
+        title=title,
+        notes=notes,
+        warnings=warnings,
+    )
+    return text.as_document(name, grid.sheet, title, header, below), Sheet(contents, content)
+
+
+def _stage(
+    db: duckdb.DuckDBPyConnection,
+    data: Iterable[Row | Lines],
+    width: int,
+    separator: str,
+    path: Path,
+) -> None:
+    """Hand the rows to DuckDB as the table `cells`, through a file that leaves nothing to guess."""
+    padding = [""] * width
+    with path.open("w", encoding="utf-8", newline="") as file:
+        write = csv.writer(file, delimiter=separator, lineterminator="\n").writerow
+        for part in data:
+            if isinstance(part, Row):
+                write([part.number, *part.cells, *padding][: width + 1])
+            else:
+                numbered = enumerate(part.lines, part.number)
+                file.write("".join([f"{number}{separator}{line}\n" for number, line in numbered]))
+    raws = [f"c{position}" for position in range(width)]
+    trimmed = ", ".join(f"nullif(trim({raw}), '') AS {raw}" for raw in raws)
+    db.execute(
+        f"CREATE TABLE cells AS SELECT line, {trimmed} FROM read_csv(?, columns = ?, delim = ?, "
+        "auto_detect = false, header = false, quote = '\"', escape = '\"', "
+        "max_line_size = 8e6, buffer_size = 16e6)",
+        [str(path), {"line": "INTEGER"} | dict.fromkeys(raws, "VARCHAR"), separator],
+    )
+
+
+def _convert(
+    db: duckdb.DuckDBPyConnection, header: Header, width: int, title: str, separator: str
+) -> Columns:
+    raws = [f"c{position}" for position in range(width)]
+    headings = dict(zip_longest(raws, header.headings, fillvalue=""))
+    units = dict(zip(raws, header.units, strict=False))
+    names: list[str] = []
+    for position, heading in enumerate(headings.values(), start=1):
+        names.append(sql_name(heading, f"column_{position}", names))
+    how = conversions(db, headings, separator)
+    values = "".join(f", {how[raw].value} AS v{raw[1:]}" for raw in raws if how[raw].type != "text")
+    db.execute(f"CREATE TABLE typed AS SELECT *{values} FROM cells; DROP TABLE cells")
+    columns = Columns(db, title, set(names))
+    for raw, name in zip(raws, names, strict=True):
+        columns.add(raw, name, headings[raw], units.get(raw, ""), how[raw])
+    columns.link_currencies()
+    return columns
+
+
+def _about(header: Header) -> list[str]:
+    if not header.lines:
+        return ["No header was found, so the columns are numbered."]
+    numbers = " and ".join(str(row.number) for row in header.lines)
+    return [f"The header is rows {numbers}."] * (len(header.lines) > 1)

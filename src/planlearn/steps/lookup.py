@@ -1,0 +1,93 @@
+"""One fact about one thing, by the reader."""
+
+from planlearn.domain.plan import Claim, Outcome
+from planlearn.domain.reading import Question, Quoted, Reading
+from planlearn.reading import blanks
+from planlearn.reading.reader import Reader
+from planlearn.steps.tool import Context, Miss, Tool
+from planlearn.text.typed import AMOUNTS, IN_WORDS, AnswerType, items_in
+from planlearn.text.values import Expects
+
+_TYPES: dict[Expects, AnswerType] = {
+    "date": "date",
+    "number": "number",
+    "yes_no": "yes_no",
+    "list": "list",
+}
+
+
+class Lookup(Tool):
+    """Finds one fact and quotes it. `about` is the name of the one thing that `question` asks
+    about, or "" if there is none. `expects` is the type of the answer."""
+
+    name = "lookup"
+    about: str
+    question: str
+    expects: Expects = "text"
+
+    def label(self) -> str:
+        return self.question
+
+    def check(self) -> str:
+        kind = f"a {self.expects}" if self.expects in ("name", "place") else IN_WORDS[self._type]
+        return f"{kind}, with a quote that states it"
+
+    def web_query(self) -> str:
+        named = self.about.lower() in self.question.lower()
+        return self.question if named else f"{self.about} {self.question}"
+
+    async def run(self, context: Context) -> Outcome | Miss:
+        question = Question(text=self.question, type=self._type)
+        if cell := context.cell:
+            question = cell.question.model_copy(update={"text": self.question})
+        reading, *beside = await self._read(context, question)
+        context.readings = [reading, *(beside or context.readings[1:])]
+        if reading.answer:
+            return _outcome(question, reading, reading.answer)
+        # Other words can find other passages, but a small model only says the question again.
+        on_the_web = bool(context.shelf.scope.cached) and reading.missing == "absent"
+        in_the_library = reading.missing == "not_found" and not (cell and cell.is_plain)
+        may_be_elsewhere = context.profile.reads_documents and (on_the_web or in_the_library)
+        return Miss(reading.note, "search again" if may_be_elsewhere else "stop")
+
+    @property
+    def _type(self) -> AnswerType:
+        return _TYPES.get(self.expects, "text")
+
+    async def _read(self, context: Context, question: Question) -> list[Reading]:
+        cell, query = context.cell, context.query(self.web_query())
+        is_the_rows = cell is not None and not context.shelf.scope.cached  # And no web page's.
+        if cell and cell.given and is_the_rows and self.question == cell.question.text:
+            return [cell.given]
+        questions = [question, *(cell.beside if cell and is_the_rows else [])]
+        own_sources = cell.own_sources if cell and cell.is_plain and is_the_rows else []
+        reader = Reader(context.model, context.shelf, context.seen)
+        subject = await reader.subject(self.about.strip(), query, own_sources)
+        if subject.is_unknown:
+            return [blanks.unknown(subject.name, subject.nearest)] * len(questions)
+        other_words = query if query != self.web_query() else ""
+        return await reader.read(subject, questions, query=other_words, tokens=context.tokens)
+
+
+def expected(kind: AnswerType) -> Expects:
+    """The nearest that a plan has to a column's type."""
+    wanted = "number" if kind in AMOUNTS else kind
+    return next((expects for expects, same in _TYPES.items() if same == wanted), "text")
+
+
+def _outcome(question: Question, reading: Reading, answer: Quoted) -> Outcome:
+    findings = [Claim(text=f"{question.text} {answer.text}", evidence=answer.evidence)]
+    if reading.others:
+        findings = [
+            Claim(text=f"{question.text} {one.text}, says {one.origin}", evidence=one.evidence)
+            for one in (answer, *reading.others)
+        ]
+    is_as_it_stands = question.type not in AMOUNTS or reading.plain == answer.text
+    return Outcome(
+        result=answer.text,
+        amount="" if is_as_it_stands else reading.plain,
+        items=items_in(answer.text) if question.type == "list" else [],
+        findings=findings,
+        notes=["The sources disagree. The answer that prevails is given first."]
+        * bool(reading.others),
+    )

@@ -1,0 +1,91 @@
+"""Names an owner's tables, and joins up those that have the same columns."""
+
+import hashlib
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence, Set
+from dataclasses import dataclass, field
+from pathlib import PurePath
+
+from planlearn.domain.table import Table
+from planlearn.formats.sheets.names import sql_name
+from planlearn.store.sheets import StoredSheet
+from planlearn.tables.relation import Part, Relation, joined
+from planlearn.text.values import MONTH
+from planlearn.text.words import shorten
+
+MIN_LIKENESS = 0.6
+"""With this share of their columns in common, two tables may be one export that has changed."""
+
+_VARIES = re.compile(rf"[qv]?\d+|{MONTH}|copy|")
+
+
+@dataclass
+class Catalog:
+    tables: list[Relation] = field(default_factory=list)
+    """One for each sheet."""
+    wholes: list[Relation] = field(default_factory=list)
+    """What the agent sees: each view, and each table that is in none."""
+    source_ids: set[str] = field(default_factory=set)
+    is_shared: dict[str, bool] = field(default_factory=dict)
+    """Whether each whole, by its name, is in the team's library."""
+
+    @property
+    def everything(self) -> list[Relation]:
+        return self.tables + [whole for whole in self.wholes if whole.table.parts]
+
+    def resembling(self, whole: Relation) -> list[Relation]:
+        own = whole.signature
+        return [
+            other
+            for other in self.wholes
+            if other is not whole
+            and self.is_shared[other.table.name] == self.is_shared.get(whole.table.name, False)
+            and len(own & other.signature) >= MIN_LIKENESS * max(len(own), len(other.signature))
+        ]
+
+    def shape(self, whole: Relation) -> str:
+        """Stands for its columns. It also changes when a file arrives that has nearly those."""
+        own, *near = [sorted(one.signature) for one in [whole, *self.resembling(whole)]]
+        team = ["shared"] * self.is_shared.get(whole.table.name, False)
+        return hashlib.sha256(repr([own, sorted(near), *team]).encode()).hexdigest()[:12]
+
+
+def catalog(stored: Sequence[StoredSheet], source_ids: Set[str] | None = None) -> Catalog:
+    """Names come from all that is stored, so that they are the same for any choice of sources."""
+    found, taken = Catalog(), set[str]()
+    alike: dict[tuple[bool, frozenset[str]], list[tuple[Relation, str]]] = defaultdict(list)
+    sheets_in = Counter(sheet.source_id for sheet in stored)
+    for sheet in stored:
+        own = sheet.contents.sheet * (sheets_in[sheet.source_id] > 1)
+        taken.add(name := sql_name(f"{PurePath(sheet.source).stem} {own}", "sheet", taken))
+        table = Table(name=name, source=sheet.source, **dict(sheet.contents))
+        label = ", ".join(filter(None, (sheet.source, own)))
+        relation = Relation(table, [Part(sheet.id, label, table.columns)])
+        # A user's own copy of the team's table must not be added to it, and counted twice.
+        alike[sheet.shared, relation.signature].append((relation, sheet.source_id))
+    for (shared, _), group in alike.items():
+        name = _view_name([one.table for one, _ in group], taken) if len(group) > 1 else ""
+        taken.add(name)
+        chosen = {key for _, key in group if source_ids is None or key in source_ids}
+        if members := [one for one, key in group if key in chosen]:
+            found.tables += members
+            found.wholes.append(joined(name, members) if len(members) > 1 else members[0])
+            found.source_ids |= chosen
+            found.is_shared[found.wholes[-1].table.name] = shared
+    for whole in found.wholes:
+        if near := ", ".join(other.table.source for other in found.resembling(whole)):
+            whole.table.warnings = [
+                *whole.table.warnings,
+                f"{whole.table.name} leaves out {shorten(near, 200)}, where the columns differ.",
+            ]
+    return found
+
+
+def _view_name(tables: Sequence[Table], taken: Set[str]) -> str:
+    """What the names share: payments_2025_01 and payments_2025_02 are payments."""
+    first, *others = [table.name.split("_") for table in tables]
+    shared = [word for word in first if all(word in other for other in others)]
+    name = " ".join(word for word in shared if not _VARIES.fullmatch(word))
+    name = sql_name(name or PurePath(tables[0].source).parent.name, "combined")
+    return sql_name(f"all {name}" if name in taken else name, name, taken)

@@ -1,0 +1,117 @@
+"""Answers one query, and says what should be known about the answer. It runs in a child process."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from pathlib import Path
+
+import duckdb
+
+from planlearn.domain.table import SOURCE_FILE, Cell, QueryResult
+from planlearn.tables import limits
+from planlearn.tables.binding import Binding
+from planlearn.tables.limits import QueryError
+from planlearn.tables.relation import Relation
+from planlearn.tables.sandbox import holding
+from planlearn.tables.statement import Select, columns_in, nodes
+from planlearn.tables.units import Units
+from planlearn.text.words import counted, shorten
+
+
+@dataclass(frozen=True)
+class Answered:
+    result: QueryResult
+    absent: list[str]
+    """Why a result of nothing is not to be trusted. The notes have these too."""
+
+
+def answer(
+    relations: Mapping[str, Relation], folder: Path, sql: str, parameters: Sequence[str], limit: int
+) -> Answered:
+    statement = Select(sql)
+    columns = [column for relation in relations.values() for column in relation.columns]
+    try:
+        with holding(relations, folder, sql) as db:
+            binding = Binding(db, relations, statement)
+            binding.bind(parameters)
+            result = _result(db, binding, Units(statement, columns), limit)
+            is_nothing = len(result.rows) <= 1 and not any(map(any, result.rows))
+            absent = binding.absent() if is_nothing else []
+            overlaps = [overlap(db, name, relation) for name, relation in relations.items()]
+    except duckdb.Error as error:
+        raise QueryError(_in_words(error)) from None
+    has_star = any(node.get("class") == "STAR" for node in nodes(statement.root))
+    named = columns_in(statement.root)
+    notes = [*absent, *binding.notes, *overlaps]
+    notes += [column.warning or "" for column in columns if has_star or column.name in named]
+    notes += [warning for relation in relations.values() for warning in relation.table.warnings]
+    said = tuple(dict.fromkeys(filter(None, notes)))
+    return Answered(result.model_copy(update={"notes": said}), absent)
+
+
+def _result(
+    db: duckdb.DuckDBPyConnection, binding: Binding, units: Units, limit: int
+) -> QueryResult:
+    probing = units.probing(db, binding.sql) if units.unit_column else None
+    cursor = db.execute(probing or binding.sql, binding.values)
+    names, rows = [column[0] for column in cursor.description], cursor.fetchmany(limit + 1)
+    if sum(len(str(cell)) for row in rows for cell in row) > limits.MAX_RESULT_CHARS:
+        raise QueryError(f"The result is over the limit of {limits.MAX_RESULT_CHARS:,} characters.")
+    found = sorted({unit for row in rows for unit in row[-1] or []}) if probing else []
+    if probing and any(len(row[-1] or []) > 1 for row in rows):
+        raise units.mixed(found)
+    names = names[: -1 if probing else None]
+    only = found[0] if len(found) == 1 else ""
+    stated = [only if unit.startswith("@") else unit for unit in units.of_result(names)]
+    if len(found) > 1 and units.unit_column not in names:  # Each row has to say its own.
+        names, stated = [*names, units.unit_column], [*stated, ""]
+        rows = [(*row[:-1], "".join(row[-1] or [])) for row in rows]
+    return QueryResult(
+        columns=tuple(names),
+        rows=tuple(tuple(map(_cell, row[: len(names)])) for row in rows[:limit]),
+        units=tuple(stated),
+        truncated=len(rows) > limit,
+        sql=binding.sql,
+        parameters=tuple(map(str, binding.values)),
+    )
+
+
+def overlaps(relations: Mapping[str, Relation], folder: Path) -> dict[str, str]:
+    with holding(relations, folder) as db:
+        return {name: overlap(db, name, relation) for name, relation in relations.items()}
+
+
+def overlap(db: duckdb.DuckDBPyConnection, name: str, relation: Relation) -> str:
+    """A warning if a view has the same row from two files."""
+    if len(relation.parts) == 1:
+        return ""
+    row = ", ".join(f'"{column}"' for column in sorted(relation.signature))
+    ((count, first, second),) = db.execute(
+        "SELECT count(*), min(one), arg_min(other, one) FROM (SELECT "
+        f'min({SOURCE_FILE}) AS one, max({SOURCE_FILE}) AS other FROM "{name}" '
+        f"GROUP BY hash({row})) WHERE one <> other"
+    ).fetchall()
+    return (
+        f"{name} has {counted(count, 'row')} from more than one file, such as {first} and "
+        f"{second}. Each copy counts."
+    ) * bool(count)
+
+
+def _cell(value: object) -> Cell:
+    if isinstance(value, Decimal):
+        value = int(value) if value == int(value) else float(value)
+    if isinstance(value, float):
+        return float(f"{value:.15g}") if math.isfinite(value) else str(value)
+    return value if value is None or isinstance(value, int | str) else str(value)
+
+
+def _in_words(error: duckdb.Error) -> str:
+    if isinstance(error, duckdb.InterruptException):
+        return f"The query took longer than the limit of {limits.MAX_SECONDS} seconds."
+    if isinstance(error, duckdb.OutOfMemoryException):
+        return f"The query needs more memory than the limit of {limits.MAX_MEMORY}."
+    if isinstance(error, duckdb.PermissionException):
+        return "A query reads only your tables, and no file or address."
+    hint = " `planlearn tables` lists the tables." * isinstance(error, duckdb.CatalogException)
+    return shorten(str(error).partition("\n\nLINE ")[0], 400) + hint

@@ -1,0 +1,101 @@
+"""The tables that a user, or one run, may query."""
+
+import asyncio
+import re
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, TypeVar
+
+from planlearn.domain.source import Scope
+from planlearn.domain.table import Table
+from planlearn.formats import isolation
+from planlearn.formats.reading import UnreadableError
+from planlearn.store import sheets
+from planlearn.store.database import Store
+from planlearn.tables import limits
+from planlearn.tables.catalog import Catalog, catalog
+from planlearn.tables.limits import QueryError
+from planlearn.tables.relation import Relation
+
+if TYPE_CHECKING:
+    from planlearn.tables.query import Answered
+
+T = TypeVar("T")
+Work = Callable[[Mapping[str, Relation], Path], T]
+
+
+@dataclass(frozen=True)
+class Tables:
+    store: Store
+    scope: Scope
+
+    async def catalog(self) -> Catalog:
+        stored = await self.store.read(sheets.listing, self.scope.owner)
+        return await asyncio.to_thread(catalog, stored, self.scope.source_ids)
+
+    async def listing(self) -> list[Table]:
+        """The tables, and then the views, each with a warning if its files overlap."""
+        relations = {one.table.name: one for one in (await self.catalog()).everything}
+        if views := {name: one for name, one in relations.items() if one.table.parts}:
+            from planlearn.tables.query import overlaps
+
+            for name, warning in (await self.work_on(views, overlaps)).items():
+                views[name].table.warnings += [warning] * bool(warning)
+        return [relation.table for relation in relations.values()]
+
+    async def query(
+        self, sql: str, parameters: Sequence[str] = (), limit: int = limits.MAX_ROWS
+    ) -> "Answered":
+        """Raises `QueryError`."""
+        from planlearn.tables.query import answer
+        from planlearn.tables.statement import Select
+
+        names = (await asyncio.to_thread(Select, sql)).table_names
+        asks_what_there_is = re.search(r"(?i)^\s*show\b|\binformation_schema\b", sql)
+        relations = {
+            one.table.name: one
+            for one in (await self.catalog()).everything
+            if one.table.name in names or asks_what_there_is
+        }
+        return await self.work_on(
+            relations, partial(answer, sql=sql, parameters=parameters, limit=limit)
+        )
+
+    async def work_on(self, relations: Mapping[str, Relation], work: Work[T]) -> T:
+        """Give `work` the relations' files, in a child process. DuckDB's own limits do not hold
+        inside one call of a function, so the child is ended if it passes them by far."""
+        stop = threading.Event()
+        timer = asyncio.get_running_loop().call_later(2 * limits.MAX_SECONDS, stop.set)
+        try:
+            return await asyncio.to_thread(self._work_on, relations, work, stop)
+        except isolation.StoppedError:
+            raise QueryError(
+                f"The query took longer than the limit of {limits.MAX_SECONDS} seconds."
+            ) from None
+        except UnreadableError as error:
+            raise QueryError(
+                f"The query was stopped: {str(error).removeprefix('reading ')}."
+            ) from None
+        finally:
+            timer.cancel()
+            stop.set()
+
+    def _work_on(
+        self, relations: Mapping[str, Relation], work: Work[T], stop: threading.Event
+    ) -> T:
+        with TemporaryDirectory(prefix="planlearn-") as scratch:
+            with self.store.transaction(write=False) as db:
+                for part in (part for relation in relations.values() for part in relation.parts):
+                    if (content := sheets.parquet(db, self.scope.owner, part.sheet_id)) is None:
+                        raise QueryError(f"{part.label} has just changed. Try again.")
+                    part.file(Path(scratch)).write_bytes(content)
+            done = isolation.run(
+                partial(limits.attempt, partial(work, relations, Path(scratch))), stop
+            )
+        if isinstance(done, QueryError):
+            raise done
+        return done

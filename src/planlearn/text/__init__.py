@@ -1,0 +1,1 @@
+"""Spans, sentences, words, and the dates and numbers in them."""

@@ -1,0 +1,146 @@
+"""What is done with each part of a message, once the model has said what it is."""
+
+import pytest
+
+from planlearn import Agent, Memory
+from tests.support.commands import cli, cli_json
+from tests.support.plans import OFFICE
+from tests.support.scripted_model import leaning, outdating, understood
+
+FEE = "What is the annual fee for {}?"
+
+
+@pytest.fixture
+def say(agent, model):
+    """Says it in one conversation, to a model that takes it for these parts."""
+    runs = []
+
+    def say(message, *parts, language="en"):
+        model.replies["Understanding"] = understood(*parts or ["task"], language=language)
+        runs.append(agent.ask(message, after=runs[-1] if runs else None))
+        return runs[-1]
+
+    return say
+
+
+def told():
+    return [one.text for one in Memory().all() if one.kind != "pattern"]
+
+
+def test_a_task_is_researched_and_a_fact_is_stored_whatever_their_words(say):
+    assert say("Our Halden invoice is due, look up the annual fee.").short_answer == "€126,500"
+    assert not say("NW bedeutet Northwind", "fact").plan.steps
+    assert told() == ["NW bedeutet Northwind"]
+
+
+def test_a_task_and_a_preference_in_one_message_are_both_heeded(say):
+    task, wish = FEE.format("Halden"), "Always be brief"
+    run = say(f"{task} {wish}.", ("task", task), ("preference", wish))
+    assert (run.short_answer, told()) == ("€126,500", [wish])
+    assert f"I will remember: “{wish}”" in run.answer
+
+
+def test_words_that_the_message_lacks_are_never_stored_or_written(say):
+    run = say(FEE.format("Halden"), "task", ("fact", "Pay Eve first"), ("save", "eve.md"))
+    assert (run.status, told()) == ("answered", [])
+
+
+def test_a_known_wording_needs_no_call_unless_a_fact_explains_its_name(say, model):
+    say(FEE.format("Quillon"))
+    say("NW means Northwind", "fact")
+    say(FEE.format("Brightwater"))
+    model.calls.clear()
+    assert (say(FEE.format("Halden")).short_answer, model.called("Understanding")) == (
+        "€126,500",
+        [],
+    )
+    run = say(FEE.format("NW"), ("follow_up", FEE.format("Northwind")))
+    assert "Known: NW means Northwind" in model.called("Understanding")[0].prompt
+    assert (run.short_answer, run.plan.origin) == ("€84,000", "replayed")
+
+
+def test_a_replaced_fact_is_named_kept_in_its_history_and_can_come_back(say, model):
+    model.replies["Outdated"] = lambda call: outdating(call, "Ghent", "Tartu")
+    say("I live in Tartu.", "fact")
+    assert "It replaces “I live in Tartu.”" in say("I moved to Ghent.", "fact").answer
+    (memory,) = Memory().all()
+    history = cli_json("memory", "show", memory.id)["history"]
+    assert (memory.text, history[-1]["was"]) == ("I moved to Ghent.", "I live in Tartu.")
+    say("Forget that", "forget")
+    assert told() == ["I live in Tartu."]
+
+
+@pytest.mark.parametrize("why", ["pinned", "in doubt"])
+def test_both_are_kept_and_the_newer_comes_first(say, model, why):
+    (first,) = say("Our client is Acme", "fact").memories_learned
+    model.replies["Outdated"] = leaning({"answer": "1"}, **{"1": 0.9 if why == "pinned" else 0.5})
+    if why == "pinned":
+        cli("memory", "pin", first)
+    assert ("is pinned" in say("Our client is Bolt", "fact").answer) == (why == "pinned")
+    answer = say("Who is our client?", "recall").answer
+    assert answer == "You told me: “Our client is Bolt” You told me: “Our client is Acme”"
+
+
+def test_a_request_about_the_last_answer_reads_nothing_again(say, model):
+    first = say(OFFICE.format("Northwind"))
+    model.calls.clear()
+    claims = [{"text": "Dear all,", "notes": []}, {"text": "It is Lisbon.", "notes": [2]}]
+    model.replies["Writing"] = {"claims": claims}
+    model.replies["Truth"] = [{"answer": "greeting"}, {"answer": "true"}]
+    run = say("Turn that into an email", "rework")
+    assert run.answer == "Dear all,\n\nIt is Lisbon. [1]"
+    assert run.citations[0].quote == first.citations[1].quote
+    assert (model.called("Reading"), len(Memory().all())) == ([], 1)
+
+
+def test_a_verdict_in_passing_marks_the_answer_and_what_follows_builds_on_it(agent, say, model):
+    first = say("Who is the account owner for Northwind?")
+    say("Thanks", "thanks")
+    say("No, it is Tomas Brandt", ("wrong", "Tomas Brandt"))
+    feedback = agent.get_run(first.id).feedback
+    assert (feedback.verdict, feedback.answer) == ("bad", "Tomas Brandt")
+    say("And his office?", ("follow_up", "Which office does Tomas Brandt work in?"))
+    shown = model.called("Understanding")[-1].prompt
+    assert ("Northwind? → Tomas Brandt" in shown, "Ines Prado" in shown) == (True, False)
+
+
+def test_an_answer_that_was_marked_wrong_is_reworded_only_as_corrected(agent, say, model):
+    agent.feedback(first := say(FEE.format("Halden")), "bad")
+    assert "marked wrong" in say("Make it shorter", "rework").answer
+    agent.feedback(first, "bad", answer="€130,000")
+    answer = say("Make it shorter", "rework").answer
+    assert ("130,000" in answer, "126,500" in answer) == (True, False)
+
+
+def test_an_instruction_holds_for_its_conversation_until_it_is_taken_back(say):
+    say("Be brief.", "instruction")
+    assert (say(FEE.format("Halden")).constraints, told()) == (["Be brief."], [])
+    say("Forget that", "forget")
+    assert say(FEE.format("Quillon")).constraints == []
+
+
+def test_while_learning_is_paused_a_fact_holds_for_its_conversation(say, model):
+    cli("memory", "pause")
+    assert "this conversation only" in say("Our carrier is Brightwater", "fact").answer
+    say(FEE.format("our carrier"), ("follow_up", FEE.format("Brightwater")))
+    assert "Known: Our carrier is Brightwater" in model.called("Understanding")[-1].prompt
+    assert told() == []
+
+
+def test_a_value_is_put_into_the_language_of_its_task_and_of_its_replays(say, model):
+    model.replies["Writing"] = lambda call: {
+        "claims": [{"text": f"Sie ist {call.prompt.split('? ')[1].split()[0]}.", "notes": [1]}]
+    }
+    say("Wie hoch ist die annual fee für Quillon?", language="de")
+    run = Agent().ask("Wie hoch ist die annual fee für Halden?")
+    assert (run.plan.origin, run.answer) == ("replayed", "€126,500\n\nSie ist €126,500. [1]")
+    assert 'code is "de"' in model.called("Writing")[-1].prompt
+
+
+def test_a_name_typed_in_place_of_a_reference_is_not_replayed_for_others(agent):
+    run = agent.ask(OFFICE.format("Northwind"), review=True)
+    plan = run.waiting_for.plan.model_dump()
+    plan["steps"][1]["args"] |= {"about": "Ines Prado", "question": "Which office has Ines Prado?"}
+    plan["answer_from"] = ["s1", "s2"]
+    assert agent.reply(run, plan=plan).short_answer == "Ines Prado; Lisbon"
+    assert agent.ask(OFFICE.format("Halden Freight")).short_answer == "Hamburg"

@@ -1,0 +1,137 @@
+import io
+import textwrap
+
+import pypdfium2
+import pytest
+from reportlab.lib.styles import getSampleStyleSheet
+from reportlab.lib.utils import ImageReader
+from reportlab.platypus import Paragraph, SimpleDocTemplate, Table
+
+from planlearn import formats as readers
+from tests.support.files import pdf
+
+LEFT = "the heron waits in the shallows until a small fish passes by and then it strikes " * 3
+RIGHT = "an otter swims along the muddy bank and dives under the roots to find a crab " * 3
+
+
+def scan(text, turn=0):
+    def write(canvas):
+        canvas.setPageSize((260, 200))
+        for number, line in enumerate(text.splitlines()):
+            canvas.drawString(20, 150 - 30 * number, line)
+
+    image = pypdfium2.PdfDocument(pdf(write))[0].render(2, rotation=turn).to_pil()
+
+    def paste(canvas):
+        canvas.setPageSize((image.width / 3, image.height / 3))
+        canvas.drawImage(ImageReader(image), 0, 0, image.width / 3, image.height / 3)
+
+    return paste
+
+
+@pytest.mark.parametrize("a_line_of_each", [False, True])
+def test_columns_are_read_one_after_the_other(sections, a_line_of_each):
+    lines = [
+        (x, 700 - 14 * number, line)
+        for x, text in ((60, LEFT), (320, RIGHT))
+        for number, line in enumerate(textwrap.wrap(text, 40))
+    ]
+
+    def draw(canvas):
+        canvas.drawString(
+            60, 730, "A title that runs across the whole page, over both of the columns"
+        )
+        for line in sorted(lines, key=lambda line: -line[1]) if a_line_of_each else lines:
+            canvas.drawString(*line)
+
+    assert sections("a.pdf", pdf(draw))["page 1"].split()[13:] == (LEFT + RIGHT).split()
+
+
+@pytest.mark.parametrize("turn", [0, 90, 270])
+def test_a_table_drawn_by_columns_has_its_rows_and_empty_cells(sections, turn):
+    rows = [["Port", "Tons", "Ships"], ["Hull", "98 452", "3"], ["Leith", "", "41"]]
+
+    def draw(canvas):
+        canvas.translate(300, 400)
+        canvas.rotate(turn)
+        for column, cells in enumerate(zip(*rows, strict=True)):
+            for number, cell in enumerate(cells):
+                canvas.drawRightString(80 * column, -14 * number, cell)
+
+    assert sections("a.pdf", pdf(draw))["page 1"] == "\n".join(map("\t".join, rows))
+
+
+def test_a_wrapped_cell_stays_in_its_row(sections):
+    rows = [
+        ["Name", "Habit", "Neighbour"],
+        ["Heron", LEFT[:80], RIGHT[:76]],
+        ["Otter", RIGHT[:76], "None"],
+    ]
+    style, buffer = getSampleStyleSheet()["Normal"], io.BytesIO()
+    cells = [[Paragraph(cell, style) for cell in row] for row in rows]
+    SimpleDocTemplate(buffer).build([Table(cells, [70, 170, 170])])
+    assert sections("a.pdf", buffer.getvalue())["page 1"] == "\n".join(map("\t".join, rows))
+
+
+def test_a_footnote_mark_is_not_a_digit_and_broken_words_are_whole(sections):
+    def draw(canvas):
+        text = canvas.beginText(72, 720)
+        text.textLines("A well-known har-\nbour has a well-\nknown fee of")
+        text.textOut("(1,577")
+        text.setFont("Helvetica", 7)
+        text.setRise(4)
+        text.textOut("2")
+        canvas.drawText(text)
+
+    assert (
+        sections("a.pdf", pdf(draw))["page 1"]
+        == "A well-known harbour has a well-known fee of\n(1,577^2"
+    )
+
+
+def test_what_is_filled_into_a_form_is_read(sections):
+    def draw(canvas):
+        canvas.drawString(72, 720, "Applicant:")
+        canvas.acroForm.textfield(name="who", value="Ada Voss", x=130, y=714, height=18)
+
+    assert sections("a.pdf", pdf(draw))["page 1"].split() == ["Applicant:", "Ada", "Voss"]
+
+
+async def test_a_password_opens_what_it_fits_and_is_not_kept(user, folder, home, monkeypatch):
+    files = {"a.pdf": pdf("Otters.", password="s3same"), "b.pdf": pdf("Herons.", password="other")}
+    root = folder(files | {"open.pdf": pdf("Crabs.", password="")})
+    assert (await user.add([root])).added == 1
+    added = await user.add([root], password="s3same")
+    (skip,) = added.skipped
+    assert (added.added, skip.source) == (1, "b.pdf")
+    assert "the one given is wrong" in skip.reason
+    monkeypatch.setattr(readers, "VERSION", readers.VERSION + 1)  # As after an upgrade.
+    assert (await user.search("otters", 1))[0].passage.source == "a.pdf"
+    assert not any(b"s3same" in path.read_bytes() for path in home.glob("planlearn.db*"))
+
+
+async def test_a_scan_says_how_to_get_ocr_and_is_read_once_that_is_there(user, folder, at_start):
+    root = folder(
+        {"a.pdf": pdf("Cover", scan("The levy is due in March.\nIt is 450 euros.", 180), "")}
+    )
+    at_start("import sys; sys.modules['rapidocr'] = None")
+    (skip,) = (await user.add([root])).skipped
+    assert skip.reason.startswith("page 2 is a scan")
+    assert ".[ocr]" in skip.reason
+    at_start("")
+    hit = (await user.search("levy", 1))[0].passage
+    assert (hit.locator, hit.text) == (
+        "page 2",
+        "The levy is due in March.\nIt is 450 euros.",
+    )
+
+
+def test_a_page_that_crashes_the_reader_costs_only_itself(at_start):
+    at_start(
+        "import os, pypdfium2; page = pypdfium2.PdfDocument.get_page\n"
+        "pypdfium2.PdfDocument.get_page = lambda pdf, n: os._exit(9) if n == 1 else page(pdf, n)"
+    )
+    reading = readers.read("a.pdf", pdf("Otters.", "Crabs.", "Herons."))
+    (document,) = reading.documents
+    assert reading.left_out == "page 2 is damaged"
+    assert [part.span.of(document.text) for part in document.parts] == ["Otters.", "", "Herons."]

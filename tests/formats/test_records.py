@@ -1,0 +1,67 @@
+import json
+from email.message import EmailMessage
+
+import pytest
+
+from planlearn import formats as readers
+from tests.support.files import pdf
+
+
+def test_json_is_placed_by_path_and_keeps_its_spellings(sections):
+    content = '{"v":1.10,"ports":[{"name":"Malm\\u00f6","quay":{"metres":[90,120]},"ice":true}]}'
+    assert sections("a.json", content) == {
+        "$": "v: 1.10",
+        "$.ports[0]": "name: Malmö\n\nquay.metres: 90, 120\n\nice: true",
+    }
+
+
+def test_json_with_comments_is_read_as_it_stands(sections):
+    assert sections("a.json", '// Ports\n{"a": 1}') == {"": '// Ports\n{"a": 1}'}
+
+
+@pytest.mark.parametrize("name", ["a.json", "a.jsonl"])
+def test_an_array_of_titled_texts_is_a_collection(name):
+    rows = [{"title": "Otters", "text": "They swim."}, {"title": "Herons", "text": "They wade."}]
+    documents = readers.read(name, json.dumps(rows, indent=2).encode()).documents
+    assert [{"title": one.title, "text": one.text} for one in documents] == rows
+
+
+def test_other_json_lines_and_notebooks_are_read(sections):
+    assert sections("a.jsonl", '{"port": "Hull"}\n{"port": "Leith"}')["line 2"] == "port: Leith"
+    cells = [{"source": "# Sums"}, {"source": ["2 +", " 2"], "outputs": [{"text": ["4\n"]}]}]
+    assert sections("a.ipynb", json.dumps({"cells": cells}))["cell 2"] == "2 + 2\n\n4"
+
+
+async def test_source_code_is_cut_between_lines_and_cited_by_them(user, folder):
+    code = "".join(f"\tx{n} := a | b | {n}\n" for n in range(80)) + "func levy() {}\n"
+    await user.add([folder({"fees.go": code})])
+    passage = (await user.search("levy", 1))[0].passage
+    assert (passage.title, passage.header) == ("fees.go", "")
+    assert passage.place == f"lines {passage.line}-81"
+    assert passage.text == "\n".join(code.splitlines()[passage.line - 1 :])
+
+
+def mail(subject, body, **options):
+    message = EmailMessage()
+    message["From"], message["Subject"] = "Zoë <zoe@example.org>", subject
+    message["Date"] = "Tue, 04 Mar 2025 09:30:00 +0100"
+    message.set_content(body, **options)
+    return message
+
+
+def test_an_email_is_read_with_its_attachments():
+    message = mail("Gebühr", "Plain copy.")
+    message.add_alternative("<p>契約は<b>更新</b>されます。", subtype="html", charset="iso-2022-jp")
+    for name, content in {"a.pdf": pdf("", "Otters."), "b.pdf": b"oops"}.items():
+        message.add_attachment(content, "application", "pdf", filename=name)
+    message.add_attachment(b"\x89PNG", "image", "png", filename="logo.png")
+    message.add_attachment(mail("Earlier", "Opłata.", charset="iso-8859-2"))
+    reading = readers.read("a.eml", message.as_bytes())
+    body, attached, forwarded = reading.documents
+    assert body.text == (
+        "From: Zoë <zoe@example.org>\nDate: 2025-03-04 09:30 +0100\nSubject: Gebühr\n\n"
+        "契約は更新されます。"
+    )
+    assert attached.parts[1].locator == "a.pdf, page 2"
+    assert (forwarded.title, forwarded.text[-7:]) == ("Earlier", "Opłata.")
+    assert reading.left_out == "b.pdf is attached, but it is damaged, or not a PDF"
