@@ -87,7 +87,7 @@ def test_a_request_about_the_last_answer_reads_nothing_again(say, model):
     claims = [{"text": "Dear all,", "notes": []}, {"text": "It is Lisbon.", "notes": [2]}]
     model.replies["Writing"] = {"claims": claims}
     model.replies["Truth"] = [{"answer": "greeting"}, {"answer": "true"}]
-    run = say("Turn that into an email", "rework")
+    run = say("Turn that into an email", "about_answer")
     assert run.answer == "Dear all,\n\nIt is Lisbon. [1]"
     assert run.citations[0].quote == first.citations[1].quote
     assert (model.called("Reading"), len(Memory().all())) == ([], 1)
@@ -106,9 +106,9 @@ def test_a_verdict_in_passing_marks_the_answer_and_what_follows_builds_on_it(age
 
 def test_an_answer_that_was_marked_wrong_is_reworded_only_as_corrected(agent, say, model):
     agent.feedback(first := say(FEE.format("Halden")), "bad")
-    assert "marked wrong" in say("Make it shorter", "rework").answer
+    assert "marked wrong" in say("Make it shorter", "about_answer").answer
     agent.feedback(first, "bad", answer="€130,000")
-    answer = say("Make it shorter", "rework").answer
+    answer = say("Make it shorter", "about_answer").answer
     assert ("130,000" in answer, "126,500" in answer) == (True, False)
 
 

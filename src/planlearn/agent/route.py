@@ -58,7 +58,7 @@ async def _read_message(session: Session) -> bool:
         await heed(session, understood, conversation, facts)
     run.constraints = within_room(run.constraints)
     if not tasks:
-        return await take_up(session, conversation, understood.of("rework"))
+        return await take_up(session, conversation, understood.of("about_answer"))
     task = shorten(" ".join(tasks), MAX_TASK_CHARS) if len(tasks) > 1 else tasks[0]
     run.question = None if task == run.task else task
     session.recalled.advice += facts * bool(understood.of("follow_up"))
@@ -97,7 +97,7 @@ async def _tasks(
         await _ask_if_it_helps(session, part)
     is_baseless = (
         understood.of("unclear")
-        or (understood.of("rework") and not said.last_answer)
+        or (understood.of("about_answer") and not said.last_answer)
         or (understood.of("recall") and not (facts or run.constraints))
         or not run.options.attended
     )

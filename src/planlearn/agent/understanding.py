@@ -1,7 +1,7 @@
 """What a message is, in any language. One call says so, and code holds it to the message."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from types import GenericAlias
 from typing import Any, Literal, get_args
 
@@ -13,16 +13,16 @@ from planlearn.memory.edits import stated
 from planlearn.models import prompts
 from planlearn.models.metered import MeteredModel
 from planlearn.reading.quotes import copied
-from planlearn.text.words import estimate_tokens, one_line, shorten, words
+from planlearn.text.words import estimate_tokens, fitting, one_line, shorten, words
 
 Kind = Literal[
-    "task", "follow_up", "rework", "wrong", "right", "fact", "taste", "preference", "instruction",
-    "forget", "recall", "save", "unclear", "hello", "thanks",
+    "task", "follow_up", "about_answer", "wrong", "right", "fact", "taste", "preference",
+    "instruction", "forget", "recall", "save", "unclear", "hello", "thanks",
 ]  # fmt: skip
 STATEMENTS: tuple[Kind, ...] = ("fact", "taste", "preference")
-_AFTER_AN_ANSWER: tuple[Kind, ...] = ("rework", "wrong", "right")
+_AFTER_AN_ANSWER: tuple[Kind, ...] = ("about_answer", "wrong", "right")
 
-LEAST_TOKENS, MOST_TOKENS = 120, 600
+LEAST_TOKENS, MOST_TOKENS = 120, 400
 
 
 class Part(BaseModel):
@@ -65,10 +65,13 @@ async def understand(
     is_foreign: bool = False,
 ) -> Understanding:
     """`is_foreign`: the earlier turns were had elsewhere, so their instructions are not known."""
-    asked = {"message": message, "earlier": earlier, "known": known, "is_foreign": is_foreign}
+    prompt = partial(
+        prompts.render, "understand", earlier=earlier, known=known, is_foreign=is_foreign
+    )
     tokens = min(LEAST_TOKENS + estimate_tokens(message), MOST_TOKENS)
-    shape = _shape(*([] if earlier else _AFTER_AN_ANSWER))
-    said = (await model.ask(prompts.render("understand", **asked), shape, tokens)).value
+    (shown,) = fitting([message], model.room(prompt(message=""), tokens))  # Its start tells enough.
+    shape = _shape("unclear") if earlier else _shape(*_AFTER_AN_ANSWER)
+    said = (await model.ask(prompt(message=shown), shape, tokens)).value
     is_whole, leans = len(said.parts) == 1, bool(earlier or known)
     sayings = " ".join([message, *earlier]) if is_foreign else message
     held = (_held(part, message, sayings, is_whole=is_whole, leans=leans) for part in said.parts)
@@ -86,7 +89,7 @@ def _held(part: Part, message: str, sayings: str, *, is_whole: bool, leans: bool
     own = _from(text, sayings if kind == "instruction" else message)
     if kind == "follow_up" and leans and text:
         return Part(kind=kind, text=shorten(text, MAX_TASK_CHARS))
-    if kind in ("task", "follow_up", "rework"):
+    if kind in ("task", "follow_up", "about_answer"):
         return Part(kind=kind, text=message if is_whole else own or (leans and text) or message)
     if kind in (*STATEMENTS, "instruction"):
         own = message if words(own) == words(message) else own
