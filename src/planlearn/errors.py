@@ -33,10 +33,6 @@ class ModelError(PlanlearnError):
     """The model could not be reached, or what it sent cannot be used."""
 
 
-class TooLongError(ModelError):
-    """A prompt does not fit the model's context."""
-
-
 class UnusableReplyError(ModelError):
     """The model was reached, and twice sent something that cannot be used."""
 

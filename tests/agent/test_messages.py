@@ -112,6 +112,26 @@ def test_an_answer_that_was_marked_wrong_is_reworded_only_as_corrected(agent, sa
     assert ("130,000" in answer, "126,500" in answer) == (True, False)
 
 
+def test_a_correction_and_a_request_in_one_message_keep_the_notes_preference(agent, say, model):
+    first = say(FEE.format("Halden"))
+    model.replies["Understanding"] = understood("preference")
+    agent.feedback(first, "bad", note="Always be brief")
+    run = say(
+        "No, €130,000. Write an email.", ("wrong", "€130,000"), ("about_answer", "Write an email")
+    )
+    assert ("130,000" in run.sections[0].statements[0].text, "126,500" in run.answer) == (
+        True,
+        False,
+    )
+    assert [one.kind for one in Memory().all() if one.text == "Always be brief"] == ["preference"]
+
+
+def test_a_request_after_a_question_with_no_answer_leaves_the_one_before_alone(say):
+    say(FEE.format("Halden"))
+    say(FEE.format("Globex"))
+    assert "for Globex?” got no answer. Looked for" in say("Why?", "about_answer").answer
+
+
 def test_an_instruction_holds_for_its_conversation_until_it_is_taken_back(say):
     say("Be brief.", "instruction")
     assert (say(FEE.format("Halden")).constraints, told()) == (["Be brief."], [])

@@ -17,7 +17,7 @@ from planlearn.memory.finder import Finder
 from planlearn.text.words import estimate_tokens
 from tests.support.chat import briefing_in, replying
 from tests.support.commands import cli, cli_json
-from tests.support.scripted_model import error, outdating, understood
+from tests.support.scripted_model import ScriptedModel, error, outdating, understood
 
 FRENCH, PEANUTS = "Always answer in French.", "I am allergic to peanuts."
 
@@ -355,3 +355,22 @@ def test_a_fact_in_chinese_is_recalled_by_its_words(memory):
     ]
     fact, *_ = [memory.add(text, kind="fact") for text in ["我们的承运商是顺丰", *others]]
     assert fact.id in [one.id for one in memory.recall("承运商是哪一家")]
+
+
+def test_a_message_is_never_learned_from_by_another_clients_server(model, monkeypatch):
+    monkeypatch.delenv("PLANLEARN_MODEL")
+    memory = Memory("ann")
+    with closing(ScriptedModel()) as private:
+        private.replies |= {"": replying(), "Understanding": error(400, "down")}
+        memory.register(OpenAI(base_url=private.url)).chat.completions.create(**said(PEANUTS))
+        memory.register(OpenAI()).chat.completions.create(**said(FRENCH))
+        assert [one.text for one in memory.all()] == [FRENCH]
+    assert not any("peanuts" in call.prompt for call in model.calls)
+
+
+def test_a_message_that_the_model_refuses_holds_up_no_other(told, memory, model):
+    model.intercept = lambda call: error(400, "no") if call.name and "Vile" in call.prompt else None
+    told("Vile words")
+    told(FRENCH)
+    memory.flush()
+    assert [one.text for one in memory.all()] == [FRENCH]

@@ -81,6 +81,17 @@ def test_a_further_round_gives_one_draft_and_a_written_table_is_checked(strong_a
     assert "| Fee | €126,500 [1] | €9 (not verified) |" in answer
 
 
+def test_a_comparison_that_lacks_one_side_can_be_mended(strong_agent, model):
+    again = {"analyze": {"instruction": TASK, "inputs": ["{s4}"]}}
+    model.replies["WrittenPlan"] = [
+        written(fee("Halden"), fee("NW"), ANALYZE),
+        written(fee("Northwind"), again, first=4),
+    ]
+    model.replies["Critique"] = [{"gaps": ["Northwind's fee"]}, {"gaps": []}]
+    (section,) = strong_agent.ask(TASK).sections
+    assert section.table.columns == ["Halden", "Northwind"]
+
+
 def test_a_report_never_falls_back_on_the_sources_own_words(agent, model):
     model.replies["Writing"] = sentences("Never use versions.", notes=[1])
     model.replies["Truth"] = leaning({"answer": "false"}, false=0.9, true=0.1)
@@ -105,6 +116,21 @@ def test_a_draft_gets_a_verdict_and_quotes_for_each_statement(strong_agent, mode
     assert "memo.md" not in {one["source"] for one in first["citations"] + second["citations"]}
     assert "(After “Halden Freight”)" in model.called("Rulings")[0].prompt
     assert cli_json("memory", "list") == []
+
+
+def test_no_statement_of_a_draft_is_passed_over_or_taken_on_trust(strong_agent, model):
+    model.replies["Rulings"] = ruled("not_found")
+    copy = "Tomas Brandt is the account owner for Halden Freight."
+    checked = strong_agent.verify(
+        f"Our Memo\n\nInvoice #44 was paid. It was late.\n- Fee €9\n\n{copy}"
+    )
+    assert [one.text for one in checked] == [
+        "Invoice #44 was paid.",
+        "It was late.",
+        "Fee €9",
+        copy,
+    ]
+    assert {one.verdict for one in checked} == {"not_found"}
 
 
 def test_a_small_model_is_shown_clauses_until_one_bears_it_out(agent, model):

@@ -46,6 +46,11 @@ class Conversation:
         ended = (run for run in reversed(self.runs) if run.status in ("answered", "unanswered"))
         return next((run for run in ended if run.did_research), None)
 
+    def research_behind(self, answer: Run) -> Run:
+        """Itself, unless it only reworded or saved another's."""
+        before = (run for run in reversed(self.runs) if run.created_at <= answer.created_at)
+        return next((run for run in before if run.did_research), answer)
+
 
 def within_room(constraints: Sequence[str]) -> list[str]:
     """The newest that fit."""

@@ -12,6 +12,7 @@ from planlearn.memory.feedback import give_feedback
 from planlearn.memory.record import take_back
 from planlearn.memory.replacing import Said, keep_said, rivals_of, weighed
 from planlearn.store import learning_settings, memories
+from planlearn.text.words import words
 
 FACTS, LIKE = 4, 0.35
 EMBED_SECONDS = 2
@@ -98,8 +99,11 @@ async def _judge(session: Session, conversation: Conversation, part: Part) -> st
             )
         is_bad = last.feedback and last.feedback.verdict == "bad"
         return "That answer stays marked as wrong." if is_bad else "I have marked that as right."
-    before = last.feedback or Feedback(verdict="bad")
-    feedback = Feedback(verdict="bad", answer=part.text or before.answer, note=before.note)
+    before = last.feedback or Feedback(verdict="good")
+    # A whole message is the right answer only when that is what was asked for.
+    is_bare = words(part.text) == words(session.run.task) and before.verdict == "good"
+    answer = (not is_bare and part.text) or before.answer
+    feedback = last.feedback = Feedback(verdict="bad", answer=answer, note=before.note)
     await session.store.write(give_feedback, session.owner, last.id, feedback)
     corrected = f", and “{feedback.answer}” as right" * bool(feedback.answer)
     return f"I have marked that answer as wrong{corrected}."

@@ -16,24 +16,35 @@ async def take_up(session: Session, conversation: Conversation, requests: list[P
     run, last = session.run, conversation.last_answer
     if not (requests or run.save_as):
         return False
+    latest = conversation.last_research
+    if latest and (last is None or latest.created_at > last.created_at):
+        if not (latest.feedback and latest.feedback.answer):
+            why = " ".join(latest.notes)
+            run.acknowledged.append(f"“{latest.goal}” got no answer. {why}".strip())
+            return False
+        last = latest
+    if last is None and requests:
+        run.acknowledged.append("There is no answer in this conversation to work on.")
+        return False
     if last is None:
         raise UsageError("There is no earlier answer in this conversation to save.")
-    researched = conversation.last_research or last
-    if researched.feedback and researched.feedback.verdict == "bad":
-        if not researched.feedback.answer:
+    researched = conversation.research_behind(last)
+    verdict = last.feedback or researched.feedback
+    plan = last.plan.model_copy(deep=True)
+    if verdict and verdict.verdict == "bad":
+        if not verdict.answer:
             run.acknowledged.append(
                 "That answer was marked wrong. Say what is right, or ask again."
             )
             return False
-        plan = _corrected(researched, researched.feedback.answer)
-    else:
-        plan = last.plan.model_copy(deep=True)
+        if last.feedback or plan.steps[0].result != verdict.answer:  # Or it is built on that.
+            plan = _corrected(researched, verdict.answer)
     if requests:
         _add_rewording(plan, " ".join(part.text for part in requests), researched.goal)
     else:
         run.question, run.language = researched.goal, last.language
-    plan.branch, plan.branches_tried, plan.review = Branch(chosen=True), 0, "approved"
-    plan.pattern_id = None
+    plan.branch = Branch(chosen=True, informed=plan.branch.informed)
+    plan.branches_tried, plan.review, plan.pattern_id = 0, "approved", None
     run.plan = plan
     done = [StepFinished(step=step) for step in plan.steps if step.status != "pending"]
     await session.journal.commit(Planned(plan=plan), *done)

@@ -37,7 +37,8 @@ async def route(session: Session) -> bool:
 async def _read_message(session: Session) -> bool:
     """Whether it leaves anything to research or to write."""
     run, conversation = session.run, await Conversation.of(session)
-    run.constraints, run.acknowledged = conversation.constraints, []
+    if not run.exchanges:  # Or what its first message stated has been heeded.
+        run.constraints, run.acknowledged = conversation.constraints, []
     facts = await facts_near(session, run.task)
     is_foreign = bool(conversation.turns) and not conversation.runs
     if not is_foreign and await _is_a_known_task(session, conversation, facts):
@@ -52,11 +53,11 @@ async def _read_message(session: Session) -> bool:
         is_foreign=is_foreign,
     )
     run.language = understood.language
-    tasks = await _tasks(session, understood, conversation, facts, message)
     run.save_as = next((part.text for part in understood.of("save")), run.save_as)
     if run.options.attended:  # A question in a file of them states nothing, and judges nothing.
         await heed(session, understood, conversation, facts)
     run.constraints = within_room(run.constraints)
+    tasks = await _tasks(session, understood, conversation, facts, message)
     if not tasks:
         return await take_up(session, conversation, understood.of("about_answer"))
     task = shorten(" ".join(tasks), MAX_TASK_CHARS) if len(tasks) > 1 else tasks[0]
@@ -97,7 +98,7 @@ async def _tasks(
         await _ask_if_it_helps(session, part)
     is_baseless = (
         understood.of("unclear")
-        or (understood.of("about_answer") and not said.last_answer)
+        or (understood.of("about_answer") and not said.runs)
         or (understood.of("recall") and not (facts or run.constraints))
         or not run.options.attended
     )

@@ -108,8 +108,7 @@ class Session:
     @property
     def has_wishes(self) -> bool:
         """Whether they have said how they want their answers."""
-        kinds = (one.kind for one in self.recalled.advice if not one.applies_when)
-        return bool(self.run.constraints) or "preference" in kinds
+        return bool(self.run.constraints) or any(one.is_standing for one in self.recalled.advice)
 
     @property
     def brief(self) -> str:

@@ -98,7 +98,7 @@ def _held(part: Part, message: str, sayings: str, *, is_whole: bool, leans: bool
         return Part(kind=kind, text=text) if text and text in message else None
     if kind == "unclear":
         return Part(kind=kind, text=shorten(text, 300))
-    return Part(kind=kind, text="" if words(own) == words(message) else own.rstrip("."))
+    return Part(kind=kind, text=own.rstrip("."))
 
 
 def _from(text: str, message: str) -> str:

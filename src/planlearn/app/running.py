@@ -3,8 +3,10 @@
 import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from planlearn.app.statements import Statements
 from planlearn.domain.budget import Budget
 from planlearn.domain.events import Event, Listener
 from planlearn.domain.owners import real_owner
@@ -14,7 +16,7 @@ from planlearn.domain.run import Feedback, Run
 from planlearn.errors import ConflictError, UsageError
 from planlearn.memory import erasure
 from planlearn.progress import silent
-from planlearn.store import admissions, history, locks, runs
+from planlearn.store import admissions, history, learning_settings, locks, runs
 from planlearn.store.erasure import delete_runs
 from planlearn.store.runs import Permit
 
@@ -104,8 +106,10 @@ class Running:
         from planlearn.memory.feedback import give_feedback
 
         run, store, note = await self.run(run_id), self.app.store, (feedback.note or "").strip()
-        is_read = note and run.options.memory and not run.options.cell
-        stated = await self.app.statements(self.owner).in_note(run, note) if is_read else []
+        stated = []
+        if note and await self._may_show_note(run):
+            statements = self.app.statements if run.agent else partial(Statements, self.app)
+            stated = await statements(self.owner).in_note(run, note)
         return await store.write(
             give_feedback, self.owner, run_id, feedback, stated, misread=misread
         )
@@ -168,6 +172,14 @@ class Running:
             app.store, app.index, app.finder, models, planner, toolbox, web, app.report, app.tracer
         )
         return await execute_run(kit, self.owner, run_id, listener, resume_with, permit, only)
+
+    async def _may_show_note(self, run: Run) -> bool:
+        """Only to the model that the run itself used. Any other note is a lesson as it stands."""
+        options = run.options
+        is_its_model = run.agent or options.model == self.app.settings.chosen_model
+        if not (options.memory and is_its_model) or options.cell or options.own_key:
+            return False
+        return not (await self.app.store.read(learning_settings.get, self.owner)).paused
 
     async def _delete_runs(self, run_ids: list[str]) -> None:
         await self.app.store.write(delete_runs, self.owner, run_ids)

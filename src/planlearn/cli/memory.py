@@ -93,7 +93,9 @@ def add(
 
     async def act(mine: "Workspace") -> _Shown:
         added = await mine.memory.add(text, kind, ttl)
-        return added, [f"Remembered as {added.kind} {added.id}."]
+        last = (await mine.memory.history(added.id))[-1]
+        replaced = [f"It replaces “{last.was}”"] * (last.change == "replaced")
+        return added, [f"Remembered as {added.kind} {added.id}.", *replaced]
 
     _with_user(user, as_json, act)
 

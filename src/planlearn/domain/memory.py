@@ -114,6 +114,10 @@ class Memory(Record):
     def is_live(self) -> bool:
         return self.status != "retired" and not self.has_expired
 
+    @property
+    def is_standing(self) -> bool:
+        return self.kind == "preference" and not self.applies_when
+
     def serves(self, agent: str | None) -> bool:
         """None is our own agent. A lesson is one agent's, and all else is the user's."""
         return self.agent == agent or (self.agent is None and self.kind != "lesson")

@@ -168,7 +168,10 @@ class Run(Answer):
     save_as: str | None = Field(default=None, description="The file that its answer is to go to.")
     conversation_id: str = Field(default_factory=new_id)
     agent: str | None = Field(default=None, description="Set if it only records another's call.")
-    unheard: bool = Field(default=False, description="That call is still to be learned from.")
+    unheard: str | None = Field(
+        default=None,
+        description="Until that call is learned from, a digest of its server's address.",
+    )
     status: Status = "queued"
     stage: Stage | None = None
     error: str | None = None

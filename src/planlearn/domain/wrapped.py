@@ -1,5 +1,6 @@
 """One call that someone else's agent makes to its own model."""
 
+import hashlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -10,10 +11,14 @@ from planlearn.domain.stamps import new_id, now
 
 @dataclass(frozen=True)
 class Server:
-    """Where a wrapped client sends its calls. It is never stored."""
+    """Where a wrapped client sends its calls. Only its digest is stored."""
 
     url: str
     key: str = field(repr=False)
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(self.url.encode()).hexdigest()[:16]
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ DISTINCTIVE_BYTES = 12
 """Anything shorter, such as "No", is in other runs by chance."""
 _PROSE = word_set(
     """task question constraints said note lead answer why success_criteria label instruction
-    replan_reason shortfall dropped right notes acknowledged draft"""
+    replan_reason shortfall dropped right notes acknowledged draft setting"""
 )
 """The fields of a run that can hold a user's words. The others hold a source's, or code's."""
 
@@ -66,5 +66,7 @@ def _blanked(value: Any, phrase: re.Pattern[str], holds_words: bool = True) -> A
     if isinstance(value, list):
         return [_blanked(item, phrase, holds_words) for item in value]
     if isinstance(value, dict):
-        return {key: _blanked(item, phrase, key in _PROSE) for key, item in value.items()}
+        # A statement that has a verdict is in a model's or a draft's words, and no source's.
+        prose = _PROSE | {"text"} if value.get("verdict") or "setting" in value else _PROSE
+        return {key: _blanked(item, phrase, key in prose) for key, item in value.items()}
     return value

@@ -43,6 +43,9 @@ def give_feedback(
     if earlier and earlier.answer:
         _reconsider_practice(db, owner, run, feedback)
     counted = run.model_copy(update={"feedback": None}) if paused else run
+    noted = [one for one in memories.taught_by(db, owner, run.id) if one.learned_from == "note"]
+    if earlier and earlier.note == feedback.note and not stated:  # What it taught stands.
+        stated = list(map(Said, noted))
     teachings = _teachings(db, owner, counted, stated, misread)
     taught = [keep_said(db, owner, said)[0].id for said in teachings]
     for memory in memories.taught_by(db, owner, run.id):

@@ -29,8 +29,7 @@ def cues_of(memory: Memory) -> set[Cue]:
     text = memory.text.casefold()
     if memory.applies_when and memory.applies_when != ON_ITS_SUBJECT:
         return {Cue(gist(memory.applies_when)), Cue(text)}
-    is_standing = memory.kind == "preference" and not memory.applies_when
-    return {Cue(text, priority=_priority(memory) if is_standing else None)}
+    return {Cue(text, priority=_priority(memory) if memory.is_standing else None)}
 
 
 def _priority(memory: Memory) -> int:

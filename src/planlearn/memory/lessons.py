@@ -24,7 +24,8 @@ def from_recovery(run: Run, worked: Pattern) -> Memory | None:
 def from_wrong_answer(run: Run) -> Memory | None:
     """Only of a plan that was made with no source in view. The right answer stays out of it:
     memory holds methods."""
-    pattern = make_pattern(run.goal, run.plan, {}) if not run.plan.branch.informed else None
+    is_its_own = run.did_research and not (run.plan.branch.informed or run.options.draft)
+    pattern = make_pattern(run.goal, run.plan, {}) if is_its_own else None
     if pattern is None or pattern.angles:
         return None
     text = f"The plan {in_a_line(pattern)} went wrong. Try another way."

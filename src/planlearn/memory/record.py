@@ -29,7 +29,7 @@ def keep(
         is_same_run = memory.source_run is not None and memory.source_run == known.source_run
         change: Change | None = None if is_same_run else "restated"
         return revise(db, owner, known, again, change, memory.source_run), False
-    said = memory.model_dump(include={"kind", "text", "applies_when", "source_run", "learned_from"})
+    said = memory.model_dump(include={"text", "source_run", "learned_from"})
     return revise(db, owner, known, said | again, "replaced", memory.source_run), False
 
 

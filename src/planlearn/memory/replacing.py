@@ -30,20 +30,23 @@ class Said:
     """A statement that is ready to be kept."""
 
     memory: Memory
-    outdates: str | None = None
-    """The id of the memory that it contradicts."""
+    outdates: Memory | None = None
+    """The memory that it contradicts, as that was then."""
 
 
 async def rivals_of(finder: Finder, owner: str, memory: Memory) -> list[Memory]:
-    """The nearest that the user has stated. None for a lesson, or for what is known already."""
-    if memory.kind == "lesson":
+    """The nearest that the user has stated. None for a lesson, for what is known already, or for
+    what will expire, which would take the other with it."""
+    if memory.kind == "lesson" or memory.expires_at:
         return []
     await finder.catch_up(owner, EMBED_SECONDS)
     found = await finder.near(
         owner, memory.text, ("fact", "preference"), LIKE, SHOWN, by_words_too=True
     )
     live = [near.memory for near in found if near.memory.is_live]
-    return [] if identity(memory) in map(identity, live) else live
+    # What is replaced keeps its kind, and a standing preference must stay one.
+    fitting = [one for one in live if one.is_standing or not memory.is_standing]
+    return [] if identity(memory) in map(identity, live) else fitting
 
 
 async def weighed(model: MeteredModel, memory: Memory, rivals: list[Memory]) -> Said:
@@ -56,12 +59,13 @@ async def weighed(model: MeteredModel, memory: Memory, rivals: list[Memory]) -> 
     said = await model.ask(messages, Outdated, 20, with_odds=True, grammar=grammar)
     old = by_number.get(said.value.answer.strip())
     is_sure = said.odds.get(said.value.answer, 1.0) >= SURE
-    return Said(memory, old.id if old and is_sure else None)
+    return Said(memory, old if is_sure else None)
 
 
 def keep_said(db: sa.Connection, owner: str, said: Said) -> tuple[Memory, str]:
     """Gives the memory, and what the user is to be told of the one that it contradicts."""
-    old = next(iter(memories.with_ids(db, owner, [said.outdates or ""])), None)
+    now = memories.with_ids(db, owner, [said.outdates.id] if said.outdates else [])
+    old = next((one for one in now if said.outdates and one.text == said.outdates.text), None)
     if old and old.status == "pinned":
         told = f"“{old.text}” is pinned, so it stays too. Forget it if it no longer holds."
         return keep(db, owner, said.memory)[0], told

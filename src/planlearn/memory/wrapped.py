@@ -54,7 +54,7 @@ def note_heard(db: sa.Connection, owner: str, run_id: str, stated: Sequence[Said
     for said in stated:
         said.memory.source_run, said.memory.stated_at = run.id, run.created_at
         run.memories_learned.append(keep_said(db, owner, said)[0].id)
-    run.unheard = False
+    run.unheard = None
     runs.amend(db, run)
 
 
@@ -74,7 +74,7 @@ def _begun(db: sa.Connection, entry: Entry) -> Run:
         run.conversation_id = before.conversation_id
     if not learning_settings.get(db, owner).paused:
         memories.count_use_elsewhere(db, owner, entry.recalled)
-        run.unheard = call.is_new and bool(call.said)
+        run.unheard = call.server.digest if call.server and call.is_new and call.said else None
     return run
 
 

@@ -12,7 +12,7 @@ from pydantic import BaseModel, ValidationError
 from planlearn.domain.budget import Usage
 from planlearn.domain.chat import Grammar, Message, Reply, Request, prompt_tokens
 from planlearn.domain.run import Run
-from planlearn.errors import ModelError, OutOfBudgetError, TooLongError, UnusableReplyError
+from planlearn.errors import ModelError, OutOfBudgetError, UnusableReplyError
 from planlearn.models.chat import ChatModel, OnText, RejectedFeatureError
 from planlearn.models.replies import read_json, strict_schema, without_reasoning
 from planlearn.text.words import estimate_tokens, shorten
@@ -90,7 +90,7 @@ class MeteredModel:
         """Get a reply in `shape`. One that is not, or for which `check` raises ValueError, is
         asked for once more with the reason."""
         if (room := self.room(messages, max_tokens)) < 0:
-            raise TooLongError(
+            raise ModelError(
                 f"The task is too long for the {self.model.profile.context_tokens:,}-token context "
                 f"of {self.model.name}. Shorten it, or raise PLANLEARN_CONTEXT_TOKENS."
             )

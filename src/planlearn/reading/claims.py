@@ -16,7 +16,7 @@ from planlearn.models.grammar import one_of
 from planlearn.models.metered import MeteredModel
 from planlearn.reading.checks import states_figures
 from planlearn.text.sentences import readable
-from planlearn.text.words import fitting, one_line, words
+from planlearn.text.words import fitting, one_line
 
 SURE_OF_TRUE, SURE_OF_FALSE = 0.5, 0.6
 """The odds that each needs, of a model that gives them."""
@@ -43,6 +43,8 @@ class Ground:
 class Case:
     claim: str
     grounds: Sequence[Ground]
+    cites_them: bool = False
+    """Its writer chose its grounds, so they are about what it is about."""
     may_be_idle: bool = False
     """It cites nothing, so it may be a greeting."""
     setting: str = ""
@@ -91,8 +93,8 @@ def grounds_of(findings: Sequence[Claim]) -> list[Ground]:
 
 
 async def judge(model: MeteredModel, cases: Sequence[Case]) -> list[Judgement]:
-    """A judgement for each. A claim that is a quote, word for word, needs no model."""
-    copies = {n: own for n, case in enumerate(cases) if (own := _copied_from(case))}
+    """A judgement for each. A claim that is the quote which it cites needs no model."""
+    copies = {n: case.grounds for n, case in enumerate(cases) if _is_a_copy(case)}
     asked = [case for n, case in enumerate(cases) if n not in copies]
     if model.model.profile.claims == 1:
         said = [await _judge_one(model, case) for case in asked]
@@ -105,10 +107,10 @@ async def judge(model: MeteredModel, cases: Sequence[Case]) -> list[Judgement]:
     ]
 
 
-def _copied_from(case: Case) -> list[Ground]:
-    """Only if that is all it is held to: of several quotes, another may amend that one."""
-    quotes = [words(readable(one.quote)) for ground in case.grounds for one in ground.evidence]
-    return list(case.grounds) if quotes == [words(case.claim)] else []
+def _is_a_copy(case: Case) -> bool:
+    """Only if that is all it cites: of several quotes, another may amend that one."""
+    quotes = [readable(one.quote) for ground in case.grounds for one in ground.evidence]
+    return case.cites_them and quotes == [case.claim]
 
 
 def _checked(case: Case, judgement: Judgement) -> Judgement:

@@ -1,6 +1,7 @@
 """Holds the statements of a draft, written anywhere, to the sources."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from pydantic import BaseModel
 
@@ -34,8 +35,10 @@ def statements_in(draft: str) -> list[Drafted]:
     found, setting = [], ""
     for span in sentences(draft):
         text = readable(span.of(draft))
-        is_marked = "#" in draft[draft.rfind("\n", 0, span.start) + 1 : span.start]
-        is_a_heading = is_marked or (is_a_fragment(text) and not text.endswith((".", "。")))
+        before = draft[draft.rfind("\n", 0, span.start) + 1 : span.start].strip()
+        is_marked = bool(before) and not before.strip("#=")
+        is_a_title = not before and is_a_fragment(text) and text[-1:].isalpha()
+        is_a_heading = is_marked or (is_a_title and not any(map(str.isdigit, text)))
         if len(text) > MAX_STATEMENT_CHARS:
             raise UsageError(_too_long(len(text), MAX_STATEMENT_CHARS, "characters in a sentence"))
         if not is_a_heading:
@@ -56,17 +59,18 @@ async def verified(reader: Reader, statements: Sequence[Drafted], draft: str) ->
     grounds = [(await _grounds(reader, one, draft))[:most] for one in statements]
     judged = [Judgement("not_found")] * len(statements)
     for start in range(0, most, at_once):
-        due = [
-            n for n, one in enumerate(judged) if one.verdict != "supported" and grounds[n][start:]
-        ]
-        cases = [
-            Case(statements[n].text, grounds[n][start:][:at_once], setting=statements[n].setting)
-            for n in due
-        ]
-        for n, new in zip(due, await judge(reader.model, cases), strict=True):
-            # Of a clause that is less near the point, a "false" is more often a muddle.
-            if new.verdict == "supported" or not start:
-                judged[n] = new
+        cases = {
+            n: Case(one.text, shown, setting=one.setting)
+            for n, one in enumerate(statements)
+            if judged[n].verdict not in ("supported", None)
+            if (shown := grounds[n][start : start + at_once])
+        }
+        for n, new in zip(cases, await judge(reader.model, list(cases.values())), strict=True):
+            if new.verdict == "supported" and judged[n].verdict == "contradicted":
+                both = replace(cases[n], grounds=[*judged[n].grounds, *new.grounds])
+                (judged[n],) = await judge(reader.model, [both])  # One may amend the other.
+            elif new.verdict == "supported" or not start:
+                judged[n] = new  # Of a clause that is off the point, a "false" is often a muddle.
     return [
         Claim(text=one.text, evidence=judgement.evidence, verdict=judgement.verdict)
         for one, judgement in zip(statements, judged, strict=True)

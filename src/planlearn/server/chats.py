@@ -15,6 +15,7 @@ from planlearn.workers.replies import reply_and_go_on
 from planlearn.workers.scheduler import Scheduler
 
 MAX_TURNS = 1000
+REPLIES_PASSED = 4
 WAITS = "The run is waiting for your answer."
 
 
@@ -57,9 +58,18 @@ def as_text(run: Run) -> str:
 
 
 async def _last_run(user: Workspace, history: list[Turn]) -> Run | None:
-    """That of the earlier request which this one goes on from."""
-    said = history[-1].said.strip() if history else None
-    return next((run for run in await user.runs(20) if run.task == said), None) if said else None
+    """That of the earlier request which this one goes on from. Two chats may have had the same
+    message, so the reply counts too. A message that only replied to a run had none of its own."""
+    recent = await user.runs(20) if history else []
+    for age, turn in enumerate(reversed(history[-REPLIES_PASSED:])):
+        same = [
+            run for run in recent if run.task == turn.said.strip() and (run.exchanges or not age)
+        ]
+        if same:
+            return next(
+                (run for run in same if run.answer and run.answer[:500] in turn.answer), same[0]
+            )
+    return None
 
 
 def _answers(message: str, last: Run) -> bool:

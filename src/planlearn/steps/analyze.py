@@ -58,10 +58,8 @@ def _findings(step: Step) -> list[Claim]:
         ]
     if step.tool != Lookup.name or not step.outcome.evidence:
         return step.outcome.claims
-    about = _asked(step)[0]
-    subject = f"{about}: " * (about not in step.label)
     return [
-        claim.model_copy(update={"text": f"{subject}{claim.text} ({_clause(claim)})"})
+        claim.model_copy(update={"text": f"{claim.text} ({_clause(claim)})"})
         for claim in step.outcome.claims
     ]
 

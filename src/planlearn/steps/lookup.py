@@ -26,7 +26,8 @@ class Lookup(Tool):
     expects: Expects = "text"
 
     def label(self) -> str:
-        return self.question
+        is_named = self.about.lower() in self.question.lower()
+        return self.question if is_named else f"{self.about}: {self.question}"
 
     def check(self) -> str:
         kind = f"a {self.expects}" if self.expects in ("name", "place") else IN_WORDS[self._type]
@@ -43,7 +44,9 @@ class Lookup(Tool):
         reading, *beside = await self._read(context, question)
         context.readings = [reading, *(beside or context.readings[1:])]
         if reading.answer:
-            return _outcome(question, reading, reading.answer)
+            return _outcome(
+                self.question if cell else self.label(), question, reading, reading.answer
+            )
         # Other words can find other passages, but a small model only says the question again.
         on_the_web = bool(context.shelf.scope.cached) and reading.missing == "absent"
         in_the_library = reading.missing == "not_found" and not (cell and cell.is_plain)
@@ -75,11 +78,11 @@ def expected(kind: AnswerType) -> Expects:
     return next((expects for expects, same in _TYPES.items() if same == wanted), "text")
 
 
-def _outcome(question: Question, reading: Reading, answer: Quoted) -> Outcome:
-    findings = [Claim(text=f"{question.text} {answer.text}", evidence=answer.evidence)]
+def _outcome(asked: str, question: Question, reading: Reading, answer: Quoted) -> Outcome:
+    findings = [Claim(text=f"{asked} {answer.text}", evidence=answer.evidence)]
     if reading.others:
         findings = [
-            Claim(text=f"{question.text} {one.text}, says {one.origin}", evidence=one.evidence)
+            Claim(text=f"{asked} {one.text}, says {one.origin}", evidence=one.evidence)
             for one in (answer, *reading.others)
         ]
     is_as_it_stands = question.type not in AMOUNTS or reading.plain == answer.text

@@ -124,7 +124,7 @@ class _Writer:
     def _case(self, written: WrittenClaim) -> Case:
         cited = [self.findings[n - 1] for n in written.notes if 1 <= n <= len(self.findings)]
         grounds = grounds_of(cited or self.findings[:NOTES_FOR_THE_UNCITED])
-        return Case(readable(written.text), grounds, may_be_idle=not cited)
+        return Case(readable(written.text), grounds, cites_them=bool(cited), may_be_idle=not cited)
 
 
 def _claim(text: str, judgement: Judgement) -> Claim:

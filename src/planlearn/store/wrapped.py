@@ -36,7 +36,7 @@ def unheard(db: sa.Connection, owner: str) -> list[Run]:
     """The calls that are still to be learned from, oldest first."""
     newest = sa.select(runs.c.body, runs.c.created_at).filter_by(owner=owner)
     recent = newest.order_by(runs.c.created_at.desc()).limit(RUNS_LOOKED_AT).subquery()
-    due = sa.select(recent.c.body).where(recent.c.body.contains('"unheard":true'))
+    due = sa.select(recent.c.body).where(recent.c.body.contains('"unheard":"'))
     return list(map(Run.model_validate_json, db.scalars(due.order_by(recent.c.created_at))))
 
 

@@ -152,6 +152,9 @@ def _build(written: WrittenPlan, last: Plan, max_steps: int, schemas: Schemas) -
         raise ValueError(f"the plan has {len(written.steps)} steps, and the limit is {max_steps}")
     finished = [step for step in last.top_steps if step.status == "done"]
     steps = [Step(id=step.id, tool=step.tool, args=step.args, why=step.why) for step in finished]
+    for draft in (step for step in steps if step.tool == "analyze"):  # It ran on what there was.
+        found = [f"{{{one.id}}}" for one in finished if one.id in last.step(draft.id).needs]
+        draft.args = draft.args | {"inputs": [*found]}
     for step in written.steps:
         tool, args = own_tools.as_step(*unwrap(step.call))
         args = schemas.prepared(args) if tool == Sql.name else args
@@ -164,7 +167,7 @@ def _build(written: WrittenPlan, last: Plan, max_steps: int, schemas: Schemas) -
         if step.id in last.answer_from and TOOLS[step.tool].gives != "value"
     ]
     drafts = [step for step in steps if step.id in written.answer_from and step.tool == "analyze"]
-    for old in (last.step(one) for one in list(sections) if last.step(one).tool == "analyze"):
+    for old in [step for step in steps if step.id in sections and step.tool == "analyze"]:
         if drafts and drafts[-1].id != old.id:  # A reader wants one draft, and not two.
             inputs = [*strings_in(old.args["inputs"]), *strings_in(drafts[-1].args["inputs"])]
             drafts[-1].args["inputs"] = [

@@ -15,6 +15,7 @@ from planlearn.domain.budget import Usage
 from planlearn.domain.events import Payload, Settled
 from planlearn.domain.plan import Branch, Plan
 from planlearn.domain.run import Answer, Run
+from planlearn.errors import UnusableReplyError
 from planlearn.text.scoring import is_exact
 
 MOVES_A_BRANCH = 3
@@ -56,7 +57,12 @@ async def next_branch(session: Session) -> Plan | None:
         move = policy.choose(run.branches, await open_moves(session, policy))
         if move is None:
             break
-        plan = await move.make()
+        try:
+            plan = await move.make()
+        except UnusableReplyError:  # A run that has an answer is not lost for want of a better.
+            if not is_answered(best_branch(run)):
+                raise
+            plan = None
         run.moves_made.append(move.key)
         if plan and not any(map(plan.same_calls, run.branches)):
             plan.branch = Branch(
