@@ -15,7 +15,7 @@ KINDS = {
     "task": {"task"},
     "preference": {"preference"},
     "fact": {"fact"},
-    "about_answer": {"rework"},
+    "about_answer": {"about_answer"},
     "verdict": {"wrong"},
     "task_and_preference": {"task", "preference"},
 }

@@ -100,7 +100,6 @@ def test_a_report_never_falls_back_on_the_sources_own_words(agent, model):
 
 
 DRAFT = """# Halden Freight
-
 The annual fee is €126,500. It renews by itself. Its lorries are green.
 """
 

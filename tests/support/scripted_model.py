@@ -130,7 +130,7 @@ KINDS = {
     "taste": r"i am allergic|i (?:love|hate) ",
     "fact": r"remember that (.*)|(?:i (?:now )?work|my|our) [^?]*$",
     "save": r"save (?:it|that) (?:to|as) (\S+\w)",
-    "unclear": r"what is their [a-z ]*\?",
+    "vague_question": r"what is their [a-z ]*\?",
 }
 
 
@@ -141,7 +141,9 @@ def understanding(call):
         found = {kind: re.match(start, said, re.IGNORECASE) for kind, start in KINDS.items()}
         kind = next((kind for kind in found if found[kind]), "task")
         text = found[kind][1] if kind != "task" and found[kind].lastindex else said
-        parts.append((kind, "Who or what do you mean by “their”?" if kind == "unclear" else text))
+        parts.append(
+            (kind, "Who or what do you mean by “their”?" if kind == "vague_question" else text)
+        )
     if asked := re.search(r"Earlier: (.*)their(.*) → Who or what.*\nMessage", call.prompt):
         parts = [("follow_up", f"{asked[1]}{message_in(call)}'s{asked[2]}")]
     if earlier := re.findall(r"^Earlier: (.*?\?) → ", call.prompt, re.MULTILINE):

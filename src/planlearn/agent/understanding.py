@@ -17,7 +17,7 @@ from planlearn.text.words import estimate_tokens, fitting, one_line, shorten, wo
 
 Kind = Literal[
     "task", "follow_up", "about_answer", "wrong", "right", "fact", "taste", "preference",
-    "instruction", "forget", "recall", "save", "unclear", "hello", "thanks",
+    "just_this_time", "forget", "recall", "save", "vague_question", "hello", "thanks",
 ]  # fmt: skip
 STATEMENTS: tuple[Kind, ...] = ("fact", "taste", "preference")
 _AFTER_AN_ANSWER: tuple[Kind, ...] = ("about_answer", "wrong", "right")
@@ -43,7 +43,7 @@ class Understanding(BaseModel):
 
     def as_one(self) -> tuple[MemoryKind, str | None]:
         """The kind of a text that is to be remembered whole, and when that applies."""
-        if self.of("preference", "instruction"):
+        if self.of("preference", "just_this_time"):
             return "preference", None
         return ("preference", ON_ITS_SUBJECT) if self.of("taste") else ("fact", None)
 
@@ -70,7 +70,7 @@ async def understand(
     )
     tokens = min(LEAST_TOKENS + estimate_tokens(message), MOST_TOKENS)
     (shown,) = fitting([message], model.room(prompt(message=""), tokens))  # Its start tells enough.
-    shape = _shape("unclear") if earlier else _shape(*_AFTER_AN_ANSWER)
+    shape = _shape("vague_question") if earlier else _shape(*_AFTER_AN_ANSWER)
     said = (await model.ask(prompt(message=shown), shape, tokens)).value
     is_whole, leans = len(said.parts) == 1, bool(earlier or known)
     sayings = " ".join([message, *earlier]) if is_foreign else message
@@ -86,17 +86,17 @@ def _held(part: Part, message: str, sayings: str, *, is_whole: bool, leans: bool
     """Only a follow-up and a question for the user may be in the model's own words. So no answer
     or source that it was shown can become a memory, a correction or the name of a file."""
     kind, text = part.kind, part.text.strip()
-    own = _from(text, sayings if kind == "instruction" else message)
+    own = _from(text, sayings if kind == "just_this_time" else message)
     if kind == "follow_up" and leans and text:
         return Part(kind=kind, text=shorten(text, MAX_TASK_CHARS))
     if kind in ("task", "follow_up", "about_answer"):
         return Part(kind=kind, text=message if is_whole else own or (leans and text) or message)
-    if kind in (*STATEMENTS, "instruction"):
+    if kind in (*STATEMENTS, "just_this_time"):
         own = message if words(own) == words(message) else own
         return Part(kind=kind, text=own or message) if own or is_whole else None
     if kind == "save":
         return Part(kind=kind, text=text) if text and text in message else None
-    if kind == "unclear":
+    if kind == "vague_question":
         return Part(kind=kind, text=shorten(text, 300))
     return Part(kind=kind, text=own.rstrip("."))
 

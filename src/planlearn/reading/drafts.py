@@ -1,6 +1,7 @@
 """Holds the statements of a draft, written anywhere, to the sources."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from pydantic import BaseModel
@@ -19,32 +20,32 @@ from planlearn.text.words import STOP_WORDS, in_turns, shorten, words
 MAX_DRAFT_CHARS = 60_000
 MAX_STATEMENTS = 400
 MAX_STATEMENT_CHARS = 1500
+SETTING_CHARS = 160
 LEAST_CLAUSES = 3
+
+_HEADING = re.compile(r"^(?:#{1,6}|={1,6})[ \t]+(.*)", re.MULTILINE)
 
 
 class Drafted(BaseModel):
     text: str
     setting: str = ""
-    """The heading or the sentence before it that last had a name, if it has none of its own."""
+    """Its heading, and if it has no name of its own, the last sentence below that which had one."""
 
 
 def statements_in(draft: str) -> list[Drafted]:
     """Each sentence, item and row, but for the headings."""
     if len(draft) > MAX_DRAFT_CHARS:
         raise UsageError(_too_long(len(draft), MAX_DRAFT_CHARS, "characters"))
-    found, setting = [], ""
-    for span in sentences(draft):
-        text = readable(span.of(draft))
-        before = draft[draft.rfind("\n", 0, span.start) + 1 : span.start].strip()
-        is_marked = bool(before) and not before.strip("#=")
-        is_a_title = not before and is_a_fragment(text) and text[-1:].isalpha()
-        is_a_heading = is_marked or (is_a_title and not any(map(str.isdigit, text)))
+    found, heading, named = [], "", ""
+    for text, is_a_heading in _sentences(draft):
         if len(text) > MAX_STATEMENT_CHARS:
             raise UsageError(_too_long(len(text), MAX_STATEMENT_CHARS, "characters in a sentence"))
-        if not is_a_heading:
-            found.append(Drafted(text=text, setting="" if _names(text) else setting))
-        if is_a_heading or _names(text):
-            setting = shorten(text, 160)
+        if is_a_heading:
+            heading, named = shorten(text, SETTING_CHARS), ""
+            continue
+        before = ": ".join(filter(None, (heading, "" if names_in(text) else named)))
+        found.append(Drafted(text=text, setting=before))
+        named = shorten(text, SETTING_CHARS) if names_in(text) or not named else named
     if len(found) > MAX_STATEMENTS:
         raise UsageError(_too_long(len(found), MAX_STATEMENTS, "statements"))
     if not found:
@@ -78,10 +79,22 @@ async def verified(reader: Reader, statements: Sequence[Drafted], draft: str) ->
     ]
 
 
+def _sentences(draft: str) -> Iterator[tuple[str, bool]]:
+    """Each with whether it is a heading: marked as one, or a title on a line of its own."""
+    for place, part in enumerate(_HEADING.split(draft)):
+        if place % 2:
+            yield readable(part), True
+            continue
+        lines = {line.strip() for line in part.splitlines()}
+        for text in (span.of(part) for span in sentences(part)):
+            is_a_title = text in lines and is_a_fragment(text) and text[-1].isalpha()
+            yield readable(text), is_a_title and not any(map(str.isdigit, text))
+
+
 async def _grounds(reader: Reader, statement: Drafted, draft: str) -> list[Ground]:
     """From the documents of the names in it, and then from any."""
-    names = _names(statement.text) or _names(statement.setting)
-    named = [await reader.subject(name, statement.text) for name in names[:2]]
+    names = [*names_in(statement.text), *_names(statement.setting), *_names(statement.text)]
+    named = [await reader.subject(name, statement.text) for name in [*dict.fromkeys(names)][:3]]
     subjects = [*(one for one in named if not one.is_unknown), Subject(reader.shelf)]
     ranked = [await best_clauses(one, Question(text=statement.text), "") for one in subjects]
     clauses = [*in_turns(some[:8] for some in ranked[:-1]), *ranked[-1][:12]]

@@ -95,4 +95,3 @@ export function Answer({ run }: { run: Run }) {
     </section>
   );
 }
-

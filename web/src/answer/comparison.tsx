@@ -4,7 +4,12 @@ import { Cited } from "./cited";
 
 export function Comparison({ run, table }: { run: Run; table: AnswerTable }) {
   return (
-    <div role="region" aria-label="Comparison" tabIndex={0} className="overflow-auto rounded-xl border bg-card">
+    <div
+      role="region"
+      aria-label="Comparison"
+      tabIndex={0}
+      className="overflow-auto rounded-xl border bg-card"
+    >
       <table className="w-full text-left wrap-normal">
         <thead className="bg-muted text-xs text-muted-foreground">
           <tr>

@@ -14,7 +14,11 @@ export function Prose({ heading, bare, children }: Props) {
   return (
     <div className="font-serif">
       {heading && <h3 className="pt-2 pb-1 text-xl font-semibold">{heading}</h3>}
-      <ul className={cn("text-lg", bare ? "space-y-2" : "list-disc space-y-1 pl-5 marker:text-input")}>{children}</ul>
+      <ul
+        className={cn("text-lg", bare ? "space-y-2" : "list-disc space-y-1 pl-5 marker:text-input")}
+      >
+        {children}
+      </ul>
     </div>
   );
 }

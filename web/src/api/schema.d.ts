@@ -894,6 +894,27 @@ export interface components {
              */
             skipped: components["schemas"]["Skipped"][];
         };
+        /** AnswerRow */
+        AnswerRow: {
+            /** Heading */
+            heading: string;
+            /** Cells */
+            cells: components["schemas"]["Statement"][];
+        };
+        /** AnswerTable */
+        AnswerTable: {
+            /** Columns */
+            columns: string[];
+            /** Rows */
+            rows: components["schemas"]["AnswerRow"][];
+        };
+        /** Aspect */
+        Aspect: {
+            /** Heading */
+            heading: string;
+            /** Cells */
+            cells: components["schemas"]["Claim"][];
+        };
         /**
          * Assignment
          * @description What a grid asks of a cell's run.
@@ -1242,6 +1263,11 @@ export interface components {
              * @default false
              */
             inferred: boolean;
+            /**
+             * Verdict
+             * @description Null if no model worded it.
+             */
+            verdict: ("supported" | "contradicted" | "not_found") | null;
         };
         /** Column */
         Column: {
@@ -1282,6 +1308,16 @@ export interface components {
              * @description Said with each result that uses it.
              */
             warning: string | null;
+        };
+        /**
+         * Comparison
+         * @description A table with a column for each thing that is compared.
+         */
+        Comparison: {
+            /** Columns */
+            columns: string[];
+            /** Rows */
+            rows: components["schemas"]["Aspect"][];
         };
         /** Confirmation */
         Confirmation: {
@@ -2095,6 +2131,12 @@ export interface components {
             /** Task */
             task: string;
             /**
+             * Verify
+             * @description The task is a draft, and each of its statements gets a `verdict`.
+             * @default false
+             */
+            verify?: boolean;
+            /**
              * Sources
              * @description Ids or names of sources in the library. Null or empty: all.
              */
@@ -2164,10 +2206,22 @@ export interface components {
              */
             prose: components["schemas"]["Claim"][];
             /**
+             * Is Written
+             * @description Its prose stands for its findings.
+             * @default false
+             */
+            is_written: boolean;
+            comparison: components["schemas"]["Comparison"] | null;
+            /**
              * Dropped Claims
              * @default 0
              */
             dropped_claims: number;
+            /**
+             * Rewritten Claims
+             * @default 0
+             */
+            rewritten_claims: number;
             /**
              * Notes
              * @default []
@@ -2202,6 +2256,11 @@ export interface components {
             outline: {
                 [key: string]: components["schemas"]["JsonValue"];
             } | null;
+            /**
+             * Language
+             * @default en
+             */
+            language: string;
             /** Tool Versions */
             tool_versions: {
                 [key: string]: number;
@@ -2279,6 +2338,12 @@ export interface components {
              * @default []
              */
             answer_from: string[];
+            /**
+             * Conclusion
+             * @description Its value, in the user's own terms.
+             * @default []
+             */
+            conclusion: components["schemas"]["Claim"][];
             /**
              * Branches Tried
              * @default 0
@@ -2653,6 +2718,23 @@ export interface components {
              * @default []
              */
             constraints: string[];
+            /**
+             * Language
+             * @description That of its task, as a code such as `de`.
+             * @default en
+             */
+            language: string;
+            /**
+             * Acknowledged
+             * @description What was done with what it stated.
+             * @default []
+             */
+            acknowledged: string[];
+            /**
+             * Save As
+             * @description The file that its answer is to go to.
+             */
+            save_as: string | null;
             /** Conversation Id */
             conversation_id: string;
             /**
@@ -2660,6 +2742,11 @@ export interface components {
              * @description Set if it only records another's call.
              */
             agent: string | null;
+            /**
+             * Unheard
+             * @description Until that call is learned from, a digest of its server's address.
+             */
+            unheard: string | null;
             /**
              * Status
              * @default queued
@@ -2793,6 +2880,11 @@ export interface components {
             /** @description Set for a cell of a grid. */
             cell: components["schemas"]["Assignment"] | null;
             /**
+             * Draft
+             * @description Set for a run that checks this text.
+             */
+            draft: string | null;
+            /**
              * Served
              * @description A server began it, and resumes it.
              * @default false
@@ -2841,6 +2933,14 @@ export interface components {
             heading: string | null;
             /** Statements */
             statements: components["schemas"]["Statement"][];
+            /**
+             * Is Prose
+             * @description Paragraphs, and not the points of a list.
+             * @default false
+             */
+            is_prose: boolean;
+            /** @description A comparison, shown after them. */
+            table: components["schemas"]["AnswerTable"] | null;
         };
         /** SessionState */
         SessionState: {
@@ -2929,6 +3029,11 @@ export interface components {
              * @default false
              */
             inferred: boolean;
+            /**
+             * Verdict
+             * @description Null if no model worded it.
+             */
+            verdict: ("supported" | "contradicted" | "not_found") | null;
         };
         /** Step */
         Step: {

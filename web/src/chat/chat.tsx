@@ -40,9 +40,17 @@ export function Chat() {
 
   const going = conversation.data?.find(isGoing);
   const busy = sending || going !== undefined;
-  const send = (task: string, verify = false) => busy || ask({ task, verify, sources, web, review, strategy });
+  const send = (task: string, verify = false) =>
+    busy || ask({ task, verify, sources, web, review, strategy });
   const retry = (run: Run, web = run.options.web) =>
-    ask({ task: run.options.draft ?? run.question ?? run.task, verify: run.options.draft !== null, sources: run.options.source_ids, web, review, strategy });
+    ask({
+      task: run.options.draft ?? run.question ?? run.task,
+      verify: run.options.draft !== null,
+      sources: run.options.source_ids,
+      web,
+      review,
+      strategy,
+    });
   const isWaiting = conversation.data?.at(-1)?.status === "waiting";
   const next = isWaiting ? "Reply above, or ask something else" : "Ask a follow-up";
   const outOfRuns = refused?.error.status === 402;

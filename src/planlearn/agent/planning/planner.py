@@ -13,7 +13,7 @@ from planlearn.agent.planning.schemas import Schemas
 from planlearn.agent.planning.validate import described, validated
 from planlearn.domain.chat import Message
 from planlearn.domain.memory import Pattern
-from planlearn.domain.plan import Plan, Step, rewrite, strings_in
+from planlearn.domain.plan import Plan, Step, references, rewrite
 from planlearn.memory.patterns import in_a_line
 from planlearn.models import prompts
 from planlearn.models.metered import MeteredModel
@@ -161,23 +161,29 @@ def _build(written: WrittenPlan, last: Plan, max_steps: int, schemas: Schemas) -
         if not any((old.id, old.tool, old.args) == (step.id, tool, args) for old in finished):
             args = rewrite(args, partial(_by_reference, finished=finished))
             steps.append(Step(id=step.id, tool=tool, args=args, why=getattr(step, "why", "")))
-    sections = [
-        step.id
-        for step in finished
-        if step.id in last.answer_from and TOOLS[step.tool].gives != "value"
-    ]
-    drafts = [step for step in steps if step.id in written.answer_from and step.tool == "analyze"]
-    for old in [step for step in steps if step.id in sections and step.tool == "analyze"]:
-        if drafts and drafts[-1].id != old.id:  # A reader wants one draft, and not two.
-            inputs = [*strings_in(old.args["inputs"]), *strings_in(drafts[-1].args["inputs"])]
-            drafts[-1].args["inputs"] = [
-                *dict.fromkeys(one for one in inputs if one != f"{{{old.id}}}")
-            ]
-            sections.remove(old.id)
+    sections = _earlier_sections(last, steps, written.answer_from)
     criteria = last.success_criteria or getattr(written, "success_criteria", [])
     return validated(
         Plan(steps=steps, answer_from=sections + written.answer_from, success_criteria=criteria)
     )
+
+
+def _earlier_sections(last: Plan, steps: list[Step], answer_from: list[str]) -> list[str]:
+    """Those of the last answer that stay. A reader wants one draft, so a new analysis is given the
+    inputs of an old one and takes its place, and that of any section which it is written from."""
+    sections = [
+        step
+        for step in steps
+        if step.id in last.answer_from and last.step(step.id).outcome
+        if TOOLS[step.tool].gives != "value"
+    ]
+    drafts = [step for step in steps if step.id in answer_from and step.tool == "analyze"]
+    if not drafts:
+        return [step.id for step in sections]
+    older = [step for step in sections if step.tool == "analyze" and step is not drafts[-1]]
+    inputs = references({step.id: step.args["inputs"] for step in (*older, drafts[-1])})
+    drafts[-1].args["inputs"] = [f"{{{one}}}" for one in inputs if all(one != o.id for o in older)]
+    return [step.id for step in sections if step not in older and step.id not in inputs]
 
 
 def _by_reference(text: str, finished: list[Step]) -> str:

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from planlearn.domain.table import SOURCE_FILE, Column
 from planlearn.outlining.tables.links import Links
 from planlearn.outlining.tables.wording import OWN_WORDS, PAYING, Word, Wording
-from planlearn.tables.spelling import LEGAL_FORMS, key, singular
+from planlearn.tables.spelling import key, singular
 from planlearn.text.sentences import Span
-from planlearn.text.words import STOP_WORDS, stem, words
+from planlearn.text.words import LEGAL_FORMS, STOP_WORDS, stem, words
 
 MAX_WORDS_AROUND = 6
 """One word of a longer cell than this is chance, and no name."""
