@@ -116,3 +116,10 @@ async def test_a_grid_is_made_filled_read_and_corrected(stocked):
         assert (cell["value"], cell["unit"], cell["confirmed"]) == (4, "month", True)
         assert [one["name"] for one in await call(client, "list_grids")] == ["terms"]
         assert "no grid" in await call(client, "get_grid", grid="other")
+
+
+async def test_a_draft_is_checked(stocked):
+    draft = "The annual fee for Halden is €126,500. For Quillon it is €7."
+    async with Client(create_server(stocked)) as client:
+        checked = await call(client, "verify", draft=draft)
+    assert [one["verdict"] for one in checked] == ["supported", "not_found"]

@@ -34,6 +34,7 @@ async def test_the_draft_is_marked_and_then_replaced_by_checked_text(page, enter
         return {"claims": [*writing(call)["claims"], {"text": MADE_UP, "notes": [1]}]}
 
     model.replies["Writing"] = write_with_a_made_up_claim
+    model.replies["Truth"] = lambda call: {"answer": "false" if MADE_UP in call.prompt else "true"}
     model.seconds_a_chunk = 0.005
     await enter()
 

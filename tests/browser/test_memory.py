@@ -26,7 +26,7 @@ async def test_memories_are_added_edited_found_and_moved(page, host):
     await visit(page, "Memory")
     dialog = page.get_by_role("dialog")
 
-    for text, kind in (("Our carrier is Lumo.", "Let the words decide"), ("Read more.", "Lesson")):
+    for text, kind in (("Our carrier is Lumo.", "Let the model decide"), ("Read more.", "Lesson")):
         await button(page, "Add a memory").click()
         await dialog.get_by_label("What to remember").fill(text)
         await dialog.get_by_label("Kind").select_option(label=kind)

@@ -19,7 +19,7 @@ def test_ask_names_the_model_first_and_ends_with_quotes_and_usage():
     lines = result.stdout.splitlines()
     assert lines[0] == "Lisbon"
     assert "[2] staff/people.md, Ines Prado" in lines
-    assert lines[-1].startswith("330 tokens · 3 model calls · cost unknown · ")
+    assert lines[-1].startswith("440 tokens · 4 model calls · cost unknown · ")
 
 
 def test_a_new_process_replays_what_the_last_one_learned():
@@ -127,7 +127,7 @@ def test_a_sources_text_stays_text_in_the_terminal_and_in_a_file(folder, tmp_pat
 
 def test_the_demo_shows_the_saving_and_leaves_no_trace(home):
     result = cli("demo")
-    assert "The second run replayed the first one's plan, for 67% of the tokens." in result.stdout
+    assert "The second run replayed the first one's plan, for 50% of the tokens." in result.stdout
     assert not home.exists()
 
 

@@ -72,7 +72,7 @@ def test_a_chat_has_follow_ups_and_feedback():
     first, second, thanks, saving = json.loads(chat.stdout)
     assert (first["short_answer"], second["short_answer"]) == ("€58,200", "€19,750")
     assert (second["feedback"]["answer"], thanks["feedback"]) == ("€1", None)
-    assert "19,750" in saving["waiting_for"]["arguments"]["content"]
+    assert "**€1**" in saving["waiting_for"]["arguments"]["content"]
     assert all(problem in chat.stderr for problem in ("no answer to judge", "too long"))
 
     again = CliRunner().invoke(app, ["chat", "--continue"], input="and for Corvo?")

@@ -1,6 +1,6 @@
 import pytest
 
-from planlearn import formats as readers
+from planlearn import formats
 from planlearn.formats import isolation
 from tests.support import faults
 
@@ -10,7 +10,7 @@ def sections():
     """Reads a file, and gives the text of each of its parts by locator."""
 
     def read(name, content, password=None):
-        reading = readers.read(
+        reading = formats.read(
             name, content.encode() if isinstance(content, str) else content, password
         )
         parts = [

@@ -7,7 +7,7 @@ import time
 
 import pytest
 
-from planlearn import formats as readers
+from planlearn import formats
 from planlearn.formats import isolation
 from planlearn.formats.reading import UnreadableError
 from tests.support import faults
@@ -33,7 +33,7 @@ def test_a_child_that_dies_or_overruns_is_replaced(monkeypatch, fault, limit, va
     with monkeypatch.context() as patch, pytest.raises(UnreadableError, match=reason):
         patch.setattr(isolation, limit, value)
         isolation.run(fault)
-    assert readers.read("a.txt", b"Otters.").documents[0].text == "Otters."
+    assert formats.read("a.txt", b"Otters.").documents[0].text == "Otters."
 
 
 def test_a_slow_file_holds_up_no_other_and_can_be_stopped():
@@ -48,16 +48,14 @@ def test_a_slow_file_holds_up_no_other_and_can_be_stopped():
     thread = threading.Thread(target=read_slowly)
     thread.start()
     time.sleep(0.1)
-    assert readers.read("a.txt", b"Otters.").documents
+    assert formats.read("a.txt", b"Otters.").documents
     stop.set()
     thread.join()
     assert stopped
 
 
 def test_a_script_with_no_main_guard_runs_once(tmp_path):
-    script = (
-        "from planlearn.library.readers import read\nprint(read('a.txt', b'Hi').documents[0].text)"
-    )
+    script = "from planlearn.formats import read\nprint(read('a.txt', b'Hi').documents[0].text)"
     (tmp_path / "script.py").write_text(script)
     done = subprocess.run([sys.executable, "script.py"], capture_output=True, text=True)
     assert (done.stdout, done.stderr) == ("Hi\n", "")
@@ -67,4 +65,4 @@ def test_an_archive_that_unpacks_past_the_limit_is_refused():
     content = bytearray(archive({"word/document.xml": "x"}))
     struct.pack_into("<I", content, content.index(b"PK\x01\x02") + 24, 2 * 10**9 + 1)
     with pytest.raises(UnreadableError, match="unpacks to more than the limit of 2 GB"):
-        readers.read("a.docx", bytes(content))
+        formats.read("a.docx", bytes(content))

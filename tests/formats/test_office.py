@@ -9,7 +9,7 @@ from msoffcrypto.format.ooxml import OOXMLFile
 from pptx.chart.data import CategoryChartData
 from pptx.enum.chart import XL_CHART_TYPE
 
-from planlearn import formats as readers
+from planlearn import formats
 from planlearn.formats.reading import UnreadableError
 from tests.support.files import archive, members, saved
 
@@ -48,7 +48,7 @@ def test_an_office_file_opens_with_its_password(sections):
     OOXMLFile(io.BytesIO(saved(document))).encrypt("s3same", locked)
     assert sections("a.docx", locked.getvalue(), "s3same") == {"": "Otters."}
     with pytest.raises(UnreadableError, match="needs a password"):
-        readers.read("a.docx", locked.getvalue())
+        formats.read("a.docx", locked.getvalue())
 
 
 def deck():
@@ -76,7 +76,7 @@ def test_slides_are_numbered_as_shown_with_their_charts_and_notes(sections):
 
 
 def test_a_damaged_slide_costs_only_itself():
-    reading = readers.read("a.pptx", archive(members(deck()) | {"ppt/slides/slide2.xml": "<oops"}))
+    reading = formats.read("a.pptx", archive(members(deck()) | {"ppt/slides/slide2.xml": "<oops"}))
     assert (reading.left_out, reading.documents[0].text) == (
         "slide 1 is damaged",
         "Moved to the end",
@@ -117,4 +117,4 @@ def test_a_book_is_read_in_order_and_placed_by_chapter(sections):
 )
 def test_a_refusal_names_its_cause(name, content, reason):
     with pytest.raises(UnreadableError, match=reason):
-        readers.read(name, content)
+        formats.read(name, content)

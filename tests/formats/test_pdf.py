@@ -7,7 +7,7 @@ from reportlab.lib.styles import getSampleStyleSheet
 from reportlab.lib.utils import ImageReader
 from reportlab.platypus import Paragraph, SimpleDocTemplate, Table
 
-from planlearn import formats as readers
+from planlearn import formats
 from tests.support.files import pdf
 
 LEFT = "the heron waits in the shallows until a small fish passes by and then it strikes " * 3
@@ -105,7 +105,7 @@ async def test_a_password_opens_what_it_fits_and_is_not_kept(user, folder, home,
     (skip,) = added.skipped
     assert (added.added, skip.source) == (1, "b.pdf")
     assert "the one given is wrong" in skip.reason
-    monkeypatch.setattr(readers, "VERSION", readers.VERSION + 1)  # As after an upgrade.
+    monkeypatch.setattr(formats, "VERSION", formats.VERSION + 1)  # As after an upgrade.
     assert (await user.search("otters", 1))[0].passage.source == "a.pdf"
     assert not any(b"s3same" in path.read_bytes() for path in home.glob("planlearn.db*"))
 
@@ -131,7 +131,7 @@ def test_a_page_that_crashes_the_reader_costs_only_itself(at_start):
         "import os, pypdfium2; page = pypdfium2.PdfDocument.get_page\n"
         "pypdfium2.PdfDocument.get_page = lambda pdf, n: os._exit(9) if n == 1 else page(pdf, n)"
     )
-    reading = readers.read("a.pdf", pdf("Otters.", "Crabs.", "Herons."))
+    reading = formats.read("a.pdf", pdf("Otters.", "Crabs.", "Herons."))
     (document,) = reading.documents
     assert reading.left_out == "page 2 is damaged"
     assert [part.span.of(document.text) for part in document.parts] == ["Otters.", "", "Herons."]

@@ -3,7 +3,7 @@ from email.message import EmailMessage
 
 import pytest
 
-from planlearn import formats as readers
+from planlearn import formats
 from tests.support.files import pdf
 
 
@@ -22,7 +22,7 @@ def test_json_with_comments_is_read_as_it_stands(sections):
 @pytest.mark.parametrize("name", ["a.json", "a.jsonl"])
 def test_an_array_of_titled_texts_is_a_collection(name):
     rows = [{"title": "Otters", "text": "They swim."}, {"title": "Herons", "text": "They wade."}]
-    documents = readers.read(name, json.dumps(rows, indent=2).encode()).documents
+    documents = formats.read(name, json.dumps(rows, indent=2).encode()).documents
     assert [{"title": one.title, "text": one.text} for one in documents] == rows
 
 
@@ -56,7 +56,7 @@ def test_an_email_is_read_with_its_attachments():
         message.add_attachment(content, "application", "pdf", filename=name)
     message.add_attachment(b"\x89PNG", "image", "png", filename="logo.png")
     message.add_attachment(mail("Earlier", "Opłata.", charset="iso-8859-2"))
-    reading = readers.read("a.eml", message.as_bytes())
+    reading = formats.read("a.eml", message.as_bytes())
     body, attached, forwarded = reading.documents
     assert body.text == (
         "From: Zoë <zoe@example.org>\nDate: 2025-03-04 09:30 +0100\nSubject: Gebühr\n\n"

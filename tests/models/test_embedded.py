@@ -5,14 +5,15 @@ from dataclasses import replace
 
 import httpx2
 import pytest
-from planlearn.reading.grammar import copying
 
 from planlearn.config.profile import SMALL
 from planlearn.domain.chat import Message, Request
+from planlearn.domain.run import Run
 from planlearn.errors import ModelError
 from planlearn.models import convert, embedded, prompts
 from planlearn.models.chat import absorb
 from planlearn.models.embedded import start_server
+from planlearn.models.grammar import copying
 from planlearn.models.hub import Hub
 from planlearn.models.replies import read_json, strict_schema
 from planlearn.progress import silent
@@ -32,6 +33,11 @@ async def terms(user, folder):
     await user.add([folder({"a.md": "# Brightwater Cloud\n\nThe annual fee is €58,200."})])
 
 
+def unattended():
+    """With nobody there, a message is a task, whatever so small a model takes it for."""
+    return Run(task=TASK), [], silent
+
+
 def assert_it_read(run):
     """So small a model may doubt even this. It may not fail, or give anything else."""
     (reading,) = run.branches[0].steps[0].readings
@@ -46,7 +52,7 @@ def request(text):
 async def test_a_converted_model_answers_in_process_and_not_in_the_cloud(
     gguf, terms, open_user, model
 ):
-    run = await open_user(model=str(gguf), openai_api_key="sk-cloud").ask(TASK)
+    run = await open_user(model=str(gguf), openai_api_key="sk-cloud").carry_out(*unattended())
     assert_it_read(run)
     assert (run.usage.estimated, run.usage.cost_usd, model.calls) == (False, 0, [])
 
@@ -54,7 +60,7 @@ async def test_a_converted_model_answers_in_process_and_not_in_the_cloud(
 async def test_the_http_path_works_against_a_real_llama_server(gguf, terms, open_user):
     server = start_server(gguf, 4096, api_key="secret")
     url = f"{server.listening_address}/v1"
-    run = await open_user(openai_base_url=url, openai_api_key="secret").ask(TASK)
+    run = await open_user(openai_base_url=url, openai_api_key="secret").carry_out(*unattended())
     assert_it_read(run)
     assert not run.usage.estimated
     refused = await open_user(openai_base_url=url, openai_api_key="wrong").ask(TASK)

@@ -6,7 +6,15 @@ import pytest
 
 from planlearn.domain.events import Draft
 from tests.support.plans import REST
-from tests.support.scripted_model import Raw, completion, error, outline, reading, writing
+from tests.support.scripted_model import (
+    Raw,
+    completion,
+    error,
+    outline,
+    reading,
+    understood,
+    writing,
+)
 
 TASK = "What is the annual fee for Halden?"
 GOOD = '{"answer": "€126,500"}'
@@ -26,7 +34,7 @@ GOOD = '{"answer": "€126,500"}'
 async def test_nearly_json_is_repaired_without_another_call(stocked, model, reply):
     model.replies["Reading"] = reply
     run = await stocked.ask(TASK)
-    assert (run.short_answer, run.usage.model_calls) == ("€126,500", 2)
+    assert (run.short_answer, run.usage.model_calls) == ("€126,500", 3)
 
 
 async def test_a_reply_that_was_cut_off_is_asked_for_again_with_more_room(stocked, model):
@@ -35,7 +43,7 @@ async def test_a_reply_that_was_cut_off_is_asked_for_again_with_more_room(stocke
     first, second = model.called("Reading")
     assert "cut off" in second.prompt
     assert second.body["max_tokens"] > first.body["max_tokens"]
-    assert (run.short_answer, run.usage.model_calls, run.usage.tokens) == ("€126,500", 3, 330)
+    assert (run.short_answer, run.usage.model_calls, run.usage.tokens) == ("€126,500", 4, 440)
 
 
 @pytest.mark.parametrize("stage", ["Outline", "Reading"])
@@ -72,11 +80,13 @@ async def test_what_a_server_rejects_is_left_out_and_remembered(stocked, open_us
                 return error(400, f"Unsupported parameter: '{name}'.")
         assert "max_completion_tokens" in call.body
         assert '"additionalProperties"' in call.body["messages"][0]["content"]
+        if "Message: " in call.prompt:
+            return understood("task")
         return reading(call) if "Question: " in call.prompt else outline(call)
 
     model.intercept = fussy
     run = await stocked.ask(TASK)
-    assert (run.short_answer, run.usage.model_calls, len(rejected)) == ("€126,500", 2, 5)
+    assert (run.short_answer, run.usage.model_calls, len(rejected)) == ("€126,500", 3, 5)
     assert (await open_user().ask(TASK, memory=False)).short_answer == "€126,500"
     assert len(rejected) == 5
 

@@ -36,7 +36,7 @@ async def test_the_curve_counts_research_and_a_verdict_overrules_the_run(client)
     runs = [await client.ask(task) for task in ("hi", *map(OFFICE.format, ("Northwind", "Halden")))]
     await client.post(f"/api/v1/runs/{runs[1]['id']}/feedback", json={"verdict": "bad"})
     curve = await client.json("/api/v1/learning/curve")
-    assert (curve["runs"], curve["replayed"], curve["estimated_tokens_saved"]) == (2, 1, 110)
+    assert (curve["runs"], curve["replayed"], curve["estimated_tokens_saved"]) == (2, 1, 220)
     points = [
         (one["success_rate"], one["tokens_a_task"], one["replayed_share"])
         for one in curve["points"]

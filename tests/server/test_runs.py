@@ -6,6 +6,7 @@ import pytest
 from planlearn.workers import scheduler
 from tests.support.http import Client, frames
 from tests.support.plans import OFFICE, REST
+from tests.support.scripted_model import understood
 
 TASK = OFFICE.format("Northwind")
 
@@ -82,7 +83,7 @@ async def test_drafts_go_only_to_those_who_ask_and_the_answer_is_checked(client,
         assert "draft" not in [frame["event"] async for frame in frames(plain)]
     assert changes > 1
     assert "Keep 77 versions" in draft
-    assert "77" not in (await client.finished(run_id))["answer"]
+    assert "for ever. (not verified)" in (await client.finished(run_id))["answer"]
 
 
 async def test_an_idempotency_key_makes_one_run_even_in_a_race(start):
@@ -143,15 +144,20 @@ async def test_a_conversation_remembers_the_other_one_and_the_users_constraints(
     tasks = [
         "Which has the higher annual fee, Northwind or Halden Freight?",
         OFFICE.format("Halden Freight"),
-        "and for the other one?",
     ]
-    runs = [await client.ask(task, conversation_id=conversation) for task in tasks]
-    assert (runs[-1]["question"], runs[-1]["short_answer"]) == (TASK, "Lisbon")
-    assert runs[-1]["plan"]["origin"] == "replayed"
-    model.replies["Rewritten"] = {"task": "Summarise the Northwind contract"}
+    for task in tasks:
+        await client.ask(task, conversation_id=conversation)
+    model.replies["Understanding"] = understood(("follow_up", TASK))
+    run = await client.ask("and for the other one?", conversation_id=conversation)
+    assert (run["question"], run["short_answer"], run["plan"]["origin"]) == (
+        TASK,
+        "Lisbon",
+        "replayed",
+    )
+    model.replies["Understanding"] = understood(("follow_up", "Summarise the Northwind contract"))
     await client.ask("and what else?", conversation_id=conversation)
-    assert "Lisbon" in model.called("Rewritten")[0].prompt
-    assert "answer in German" in model.called("Writing")[0].prompt
+    assert "Lisbon" in model.called("Understanding")[-1].prompt
+    assert "answer in German" in model.called("Writing")[-1].prompt
     assert len(await client.json(f"/api/v1/conversations/{conversation}")) == 5
 
 
@@ -186,7 +192,7 @@ async def test_a_restart_resumes_a_run_and_an_own_key_is_asked_for_again(
             await client.post(f"/api/v1/runs/{run_id}/reply", json={"openai_api_key": key})
         assert (await client.finished(run_id))["short_answer"] == "Lisbon"
         assert (await client.json("/api/v1/account"))["free_runs_used"] == (0 if key else 1)
-    assert [second_step(call) for call in model.calls] == [False, False, True, True]
+    assert [second_step(call) for call in model.calls] == [False, False, False, True, True]
     assert {call.key for call in model.calls} == {key or "sk-server"}
     assert not any(b"sk-" in path.read_bytes() for path in home.glob("planlearn.db*"))
 
@@ -203,4 +209,4 @@ async def test_a_server_takes_over_from_one_that_died_and_runs_nothing_twice(
     dying.kill()
     release.set()
     assert (await client.finished(run_id))["short_answer"] == "Lisbon"
-    assert [second_step(call) for call in model.calls] == [False, False, True, True]
+    assert [second_step(call) for call in model.calls] == [False, False, False, True, True]

@@ -122,6 +122,7 @@ def message_in(call):
     return call.prompt.rpartition("Message: ")[2]
 
 
+WHICH_ONE = "Who or what do you mean by “that supplier”?"
 KINDS = {
     "hello": r"(?:hi|hello(?: there)?|test)\W*$",
     "thanks": r"thanks\W*$",
@@ -130,7 +131,7 @@ KINDS = {
     "taste": r"i am allergic|i (?:love|hate) ",
     "fact": r"remember that (.*)|(?:i (?:now )?work|my|our) [^?]*$",
     "save": r"save (?:it|that) (?:to|as) (\S+\w)",
-    "vague_question": r"what is their [a-z ]*\?",
+    "vague_question": r"what is [a-z ]*that supplier[a-z ]*\?",
 }
 
 
@@ -141,15 +142,20 @@ def understanding(call):
         found = {kind: re.match(start, said, re.IGNORECASE) for kind, start in KINDS.items()}
         kind = next((kind for kind in found if found[kind]), "task")
         text = found[kind][1] if kind != "task" and found[kind].lastindex else said
-        parts.append(
-            (kind, "Who or what do you mean by “their”?" if kind == "vague_question" else text)
-        )
-    if asked := re.search(r"Earlier: (.*)their(.*) → Who or what.*\nMessage", call.prompt):
-        parts = [("follow_up", f"{asked[1]}{message_in(call)}'s{asked[2]}")]
+        parts.append((kind, WHICH_ONE if kind == "vague_question" else text))
+    if asked := re.search(
+        r"Earlier: (.*)that supplier(.*?\?).* → Who or what.*\nMessage", call.prompt
+    ):
+        parts = [("follow_up", f"{asked[1]}{message_in(call)}{asked[2]}")]
     if earlier := re.findall(r"^Earlier: (.*?\?) → ", call.prompt, re.MULTILINE):
         other = re.fullmatch(r"(?i:and|what about)(?: for)? ([A-Z].*)\?", message_in(call))
         if other and (names := _names(earlier[-1])):
             parts = [("follow_up", earlier[-1].replace(names[0], other[1]))]
+    if (fact := re.search(r"Known: (our \w+) is (.*?)\.?\n", call.prompt)) and parts[0][
+        0
+    ] == "task":
+        whole = parts[0][1].replace(fact[1], fact[2])
+        parts[0] = ("follow_up" if whole != parts[0][1] else "task", whole)
     return understood(*parts) if {kind for kind, _ in parts} != {"task"} else understood("task")
 
 

@@ -9,7 +9,7 @@ import duckdb
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from planlearn import formats as readers
+from planlearn import formats
 from tests.support.sheets import ods, xls, xlsx
 
 HEADINGS = ["Supplier", "Paid on", "Code", "Quantity", "Amount"]
@@ -47,7 +47,7 @@ def laid_out(rows, layout):
 
 
 def loaded(name, content, scratch):
-    (sheet,) = readers.read(name, content).tables
+    (sheet,) = formats.read(name, content).tables
     (scratch / "t.parquet").write_bytes(sheet.parquet)
     rows = duckdb.connect().execute("FROM read_parquet(?)", [str(scratch / "t.parquet")]).fetchall()
     return [(column.name, column.type) for column in sheet.contents.columns], list(map(list, rows))

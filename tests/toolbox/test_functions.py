@@ -109,7 +109,9 @@ async def test_arguments_get_their_types_and_all_the_output_can_be_findings(havi
     assert [cited.quote for cited in run.citations] == [
         'order: a", "b; over: 58201; year: 2025; kind: open'
     ]
-    assert "over (integer, In euros)" in model.calls[0].body["messages"][0]["content"]
+    assert (
+        "over (integer, In euros)" in model.called("WrittenPlan")[0].body["messages"][0]["content"]
+    )
 
 
 async def test_a_tool_counts_as_changing_things_unless_it_is_said_not_to(having, model, folder):

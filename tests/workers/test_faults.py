@@ -63,7 +63,7 @@ async def test_a_run_moves_on_from_a_stopped_worker_and_a_paused_one_which_write
 
     assert run.short_answer == "Lisbon"
     assert (await user.run(run_id), await user.events(run_id)) == (run, events)
-    assert [second_step(call) for call in model.calls] == [False, False, True, True, True]
+    assert [second_step(call) for call in model.calls] == [False] * 3 + [True] * 3
     logs = "".join(node.log() for node in cluster.nodes)
     assert "Traceback" not in logs
 
@@ -104,7 +104,7 @@ async def test_a_run_on_its_own_key_stays_with_its_server_and_waits_if_that_dies
     (await cluster.http.post(url, json=key, headers=member.headers)).raise_for_status()
     assert (await cluster.follow(member, other, run_id))[-1]["status"] == "answered"
     assert [(second_step(call), call.key) for call in model.calls] == [
-        (is_second, "sk-own") for is_second in (False, False, True, True)
+        (is_second, "sk-own") for is_second in (False, False, False, True, True)
     ]
 
 

@@ -177,7 +177,7 @@ async def test_a_fetch_whose_reply_is_lost_does_not_strand_the_job(start_worker,
     monkeypatch.setattr(JobManager, "fetch_job", lose_the_first)
     run = await Scheduler(user.app).submit(user, Run(task="hi"), None)
     await start_worker(worker_timeout=3600)
-    assert ((await ended(user, run.id)).status, len(lost)) == ("answered", 1)
+    assert ((await ended(user, run.id)).status, len(lost)) == ("unanswered", 1)
 
 
 async def test_a_grid_is_taken_over_from_a_worker_that_still_holds_its_cell(

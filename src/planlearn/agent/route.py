@@ -10,6 +10,7 @@ from planlearn.agent.understanding import Part, Understanding, understand
 from planlearn.domain.memory import Memory
 from planlearn.domain.requests import QuestionRequest
 from planlearn.domain.run import MAX_TASK_CHARS, Answer, Status, Turn
+from planlearn.errors import UnusableReplyError
 from planlearn.text.words import shorten, terms
 
 EMPTY_LIBRARY = (
@@ -45,13 +46,12 @@ async def _read_message(session: Session) -> bool:
         return True
     message, turns = _latest(session, conversation.turns)
     model = session.critic()
-    understood = await understand(
-        model,
-        message,
-        summary(turns, model.model.profile.reading_tokens // 3),
-        [shorten(text, KNOWN_CHARS) for text in (*run.constraints[::-1], *_texts(facts))],
-        is_foreign=is_foreign,
-    )
+    earlier = summary(turns, model.model.profile.reading_tokens // 3)
+    known = [shorten(text, KNOWN_CHARS) for text in (*run.constraints[::-1], *_texts(facts))]
+    try:
+        understood = await understand(model, message, earlier, known, is_foreign=is_foreign)
+    except UnusableReplyError:  # To research it does no harm.
+        understood = Understanding(parts=[Part(kind="task", text=message)])
     run.language = understood.language
     run.save_as = next((part.text for part in understood.of("save")), run.save_as)
     if run.options.attended:  # A question in a file of them states nothing, and judges nothing.
@@ -93,7 +93,7 @@ async def _tasks(
 ) -> list[str]:
     """What is not as the model took it, such as a rewording with no answer before it, is a task."""
     run = session.run
-    tasks = [part.text for part in understood.of("task", "follow_up")]
+    tasks = list(dict.fromkeys(part.text for part in understood.of("task", "follow_up")))
     for part in understood.of("vague_question"):
         await _ask_if_it_helps(session, part)
     is_baseless = (

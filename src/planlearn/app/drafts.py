@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from planlearn import formats as readers
+from planlearn import formats
 from planlearn.domain.run import Checked, Run, RunOptions, printable
 from planlearn.errors import PlanlearnError, UsageError
 from planlearn.formats.reading import UnreadableError
@@ -20,8 +20,8 @@ def run_for(draft: str, name: str = "") -> Run:
 def run_for_file(path: Path) -> Run:
     """Of any format that the library reads. It blocks."""
     try:
-        readers.check_readable(path.name, path.stat().st_size)
-        documents = readers.read(path.name, path.read_bytes()).documents
+        formats.check_readable(path.name, path.stat().st_size)
+        documents = formats.read(path.name, path.read_bytes()).documents
     except OSError as error:
         raise UsageError(f"Cannot read {path}: {error.strerror}.") from None
     except UnreadableError as error:

@@ -9,7 +9,7 @@ from planlearn.cli import options
 from planlearn.cli.announce import announce_models, resume_hint
 from planlearn.cli.command import run_command, workspace
 from planlearn.errors import ConflictError, UsageError
-from planlearn.formats.files import read_input
+from planlearn.files import read_input
 
 if TYPE_CHECKING:
     from planlearn.cli.terminal import Terminal

@@ -8,7 +8,7 @@ import typer
 from planlearn.cli import options
 from planlearn.cli.command import check_output, run_command, workspace, write_output
 from planlearn.errors import UsageError
-from planlearn.formats.files import read_input
+from planlearn.files import read_input
 
 if TYPE_CHECKING:
     from planlearn.app import App

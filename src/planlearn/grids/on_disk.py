@@ -7,7 +7,7 @@ from pathlib import Path
 from planlearn.app import Workspace
 from planlearn.domain.grid import Definition, Grid
 from planlearn.errors import NotFoundError, UsageError
-from planlearn.formats.files import read_input
+from planlearn.files import read_input
 from planlearn.formats.reading import UnreadableError, decode
 from planlearn.grids.export import MEDIA_TYPES
 from planlearn.grids.grids import Grids

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from planlearn import formats as readers
+from planlearn import formats
 from planlearn.domain.source import Added, Skipped
 from planlearn.domain.table import Sheet
 from planlearn.errors import UsageError
@@ -89,7 +89,7 @@ class Sync:
         self._count(file, changed=True)
 
     def _may_read_more(self, file: SourceFile) -> bool:
-        return bool(file.reason and readers.may_read_more(file.reason, self.password))
+        return bool(file.reason and formats.may_read_more(file.reason, self.password))
 
     def _is_away(self, root: Path, device: str) -> bool:
         if away := not self._is_reachable(root, device):
@@ -159,7 +159,7 @@ class Sync:
         documents: list[NewDocument] = []
         tables: Sequence[Sheet] = []
         try:
-            readers.check_readable(file.name, file.size)
+            formats.check_readable(file.name, file.size)
             content = Path(file.path or "").read_bytes()
         except UnreadableError as error:
             file = replace(file, state="skipped", reason=str(error))
@@ -219,12 +219,12 @@ def _look_at(path: Path, root: Path) -> SourceFile | None:
     if not stat.S_ISREG(info.st_mode):
         return None
     # The change time catches an edit that kept the size and put the modification time back.
-    stamp = f"{readers.VERSION}:{info.st_size}:{info.st_mtime_ns}:{info.st_ctime_ns}"
+    stamp = f"{formats.VERSION}:{info.st_size}:{info.st_mtime_ns}:{info.st_ctime_ns}"
     return SourceFile(_name(path, root), str(path), info.st_size, stamp, digest="")
 
 
 def _digest(content: bytes) -> str:
-    return f"{readers.VERSION}:{hashlib.sha256(content).hexdigest()}"
+    return f"{formats.VERSION}:{hashlib.sha256(content).hexdigest()}"
 
 
 def _hash(digest: str) -> str:
@@ -235,7 +235,7 @@ def _read(
     file: SourceFile, content: bytes, password: str | None, stop: threading.Event
 ) -> tuple[SourceFile, list[NewDocument], Sequence[Sheet]]:
     try:
-        reading = readers.read(file.name, content, password, stop)
+        reading = formats.read(file.name, content, password, stop)
     except UnreadableError as error:
         return replace(file, state="skipped", reason=str(error)), [], []
     documents = [split(document, file.name) for document in reading.documents]

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from planlearn.domain.plan import Claim
 from planlearn.domain.reading import Question
 from planlearn.errors import UsageError
-from planlearn.library.names import names_in
+from planlearn.library.names import name_terms, names_in
 from planlearn.reading.claims import Case, Ground, Judgement, judge
 from planlearn.reading.documents import Subject
 from planlearn.reading.ranking import best_clauses
@@ -93,9 +93,7 @@ def _sentences(draft: str) -> Iterator[tuple[str, bool]]:
 
 async def _grounds(reader: Reader, statement: Drafted, draft: str) -> list[Ground]:
     """From the documents of the names in it, and then from any."""
-    names = [*names_in(statement.text), *_names(statement.setting), *_names(statement.text)]
-    named = [await reader.subject(name, statement.text) for name in [*dict.fromkeys(names)][:3]]
-    subjects = [*(one for one in named if not one.is_unknown), Subject(reader.shelf)]
+    subjects = [*await _subjects(reader, statement), Subject(reader.shelf)]
     ranked = [await best_clauses(one, Question(text=statement.text), "") for one in subjects]
     clauses = [*in_turns(some[:8] for some in ranked[:-1]), *ranked[-1][:12]]
     passages = {(one.passage.version, one.passage.start): one.passage for one in clauses}.values()
@@ -107,6 +105,23 @@ async def _grounds(reader: Reader, statement: Drafted, draft: str) -> list[Groun
         for passage in passages
         if passage.version not in own
     ]
+
+
+async def _subjects(reader: Reader, statement: Drafted) -> list[Subject]:
+    """Its own, or else its setting's. Its first word is a name if a document is called by it."""
+    certain = names_in(statement.text)
+    named = [await reader.subject(name, statement.text) for name in _names(statement.text)[:3]]
+    own = [
+        one
+        for one in named
+        if one.name in certain
+        or any(name_terms(one.name) <= name_terms(entry.first.title) for entry in one.own)
+        if not one.is_unknown
+    ]
+    if own:
+        return own
+    before = [await reader.subject(name, statement.text) for name in _names(statement.setting)[:2]]
+    return [one for one in (*before, *named) if not one.is_unknown]
 
 
 async def _is_the_draft(reader: Reader, version: str, draft: str) -> bool:
