@@ -60,7 +60,7 @@ async def store(user: Workspace, texts: list[str], vectors: Iterator[np.ndarray]
     def insert(db: sa.Connection, owner: str, start: int) -> None:
         memories, cues = [], []
         for number, text in enumerate(texts[start : start + ROWS_A_COMMIT], start):
-            memory = stated(text)
+            memory = stated(text, "preference" if text.startswith("Always") else "fact")
             memory.created_at = memory.stated_at = began + timedelta(seconds=number)
             (cue,) = cues_of(memory)
             own = {"owner": owner, "identity": identity(memory)}

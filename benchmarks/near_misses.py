@@ -32,8 +32,8 @@ async def is_replayed(user: Workspace, learned: str, asked: str) -> bool:
     try:
         memory = pattern_for(learned.format("{name}", "{name2}"))
         await sandbox.memory.import_(memory.model_dump_json().encode())
-        # One call is enough for recall to decide. What the run does after that is not measured.
-        run = await sandbox.ask(asked.format("Kestrel", "Marlow"), budget=Budget(max_calls=1))
+        # Two calls are enough for recall to decide. What the run does after that is not measured.
+        run = await sandbox.ask(asked.format("Kestrel", "Marlow"), budget=Budget(max_calls=2))
         return any(plan.pattern_id for plan in [*run.earlier_plans, run.plan])
     finally:
         await sandbox.discard()

@@ -133,7 +133,7 @@ def test_a_request_after_a_question_with_no_answer_leaves_the_one_before_alone(s
 
 
 def test_an_instruction_holds_for_its_conversation_until_it_is_taken_back(say):
-    say("Be brief.", "just_this_time")
+    say("Be brief.", "instruction")
     assert (say(FEE.format("Halden")).constraints, told()) == (["Be brief."], [])
     say("Forget that", "forget")
     assert say(FEE.format("Quillon")).constraints == []

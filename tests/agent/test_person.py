@@ -116,7 +116,7 @@ async def test_each_plan_of_a_search_is_reviewed_and_a_no_keeps_what_was_found(r
 
 async def test_a_task_with_no_subject_asks_unless_nobody_is_there(restart, model, folder):
     user, task = await restart(), "What is the annual fee for that supplier?"
-    unclear = understood(("vague_question", "Which supplier?"))
+    unclear = understood(("unclear", "Which supplier?"))
     model.replies["Understanding"] = [
         unclear,
         understood(("follow_up", FEE.format("Tarn"))),

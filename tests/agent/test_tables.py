@@ -40,7 +40,7 @@ async def test_code_writes_the_query_for_a_small_model(payer, model):
     }
     found = {task: (await payer.ask(task, memory=False)).short_answer for task in answers}
     assert found == answers
-    assert not model.calls
+    assert {call.name for call in model.calls} == {"Understanding"}
 
 
 async def test_the_model_picks_a_column_that_the_task_leaves_open(user, folder, model):
@@ -48,7 +48,7 @@ async def test_the_model_picks_a_column_that_the_task_leaves_open(user, folder, 
     crates = folder({"crates.csv": "Crate,Height,Mass\nOak,9,1\nElm,2,5\n"})
     run = await user.ask("Which crate is the heaviest?", sources=[crates])
     assert run.short_answer == "Elm"
-    schema = model.calls[0].body["response_format"]["json_schema"]["schema"]
+    schema = model.called("ColumnChoice")[0].body["response_format"]["json_schema"]["schema"]
     assert schema["properties"]["column"]["enum"] == ["height", "mass"]
 
 

@@ -20,7 +20,7 @@ SHAPES = {
     "agent.search.critic": ["Critique", "Ruling"],
     "outlining.variants": ["Reworded"],
     "agent.retry": ["Rethought"],
-    "agent.understanding": ["Understanding"],
+    "agent.understanding": ["Understanding", "Lasting"],
     "agent.planning.sections": ["Tailoring"],
     "memory.replacing": ["Outdated"],
     "reading.claims": ["Truth", "Rulings"],

@@ -41,7 +41,7 @@ async def test_the_curve_counts_research_and_a_verdict_overrules_the_run(client)
         (one["success_rate"], one["tokens_a_task"], one["replayed_share"])
         for one in curve["points"]
     ]
-    assert points == [(0, 330, 0), (1, 220, 1)]
+    assert points == [(0, 440, 0), (1, 220, 1)]
 
 
 async def test_settings_deleting_and_erasing_reach_only_the_caller(start):

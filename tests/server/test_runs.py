@@ -83,7 +83,7 @@ async def test_drafts_go_only_to_those_who_ask_and_the_answer_is_checked(client,
         assert "draft" not in [frame["event"] async for frame in frames(plain)]
     assert changes > 1
     assert "Keep 77 versions" in draft
-    assert "for ever. (not verified)" in (await client.finished(run_id))["answer"]
+    assert "and ever. (not verified)" in (await client.finished(run_id))["answer"]
 
 
 async def test_an_idempotency_key_makes_one_run_even_in_a_race(start):

@@ -130,8 +130,8 @@ KINDS = {
     "preference": r"always |never |from now on|call me",
     "taste": r"i am allergic|i (?:love|hate) ",
     "fact": r"remember that (.*)|(?:i (?:now )?work|my|our) [^?]*$",
-    "save": r"save (?:it|that) (?:to|as) (\S+\w)",
-    "vague_question": r"what is [a-z ]*that supplier[a-z ]*\?",
+    "save": r"save (?:it|that|the answer) (?:to|as) (\S+\w)",
+    "unclear": r"what is [a-z ]*that supplier[a-z ]*\?",
 }
 
 
@@ -142,7 +142,7 @@ def understanding(call):
         found = {kind: re.match(start, said, re.IGNORECASE) for kind, start in KINDS.items()}
         kind = next((kind for kind in found if found[kind]), "task")
         text = found[kind][1] if kind != "task" and found[kind].lastindex else said
-        parts.append((kind, WHICH_ONE if kind == "vague_question" else text))
+        parts.append((kind, WHICH_ONE if kind == "unclear" else text))
     if asked := re.search(
         r"Earlier: (.*)that supplier(.*?\?).* → Who or what.*\nMessage", call.prompt
     ):
@@ -195,6 +195,7 @@ def ruled(*verdicts):
 
 DEFAULTS = {
     "Understanding": understanding,
+    "Lasting": {"answer": "once"},
     "Outdated": {"answer": "none"},
     "Tailoring": tailoring,
     "Truth": {"answer": "true"},

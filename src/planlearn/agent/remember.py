@@ -39,7 +39,7 @@ async def heed(
         run.acknowledged.append(await _judge(session, conversation, part))
     if stated := understood.memories():
         run.acknowledged += await _store(session, stated)
-    if instructions := [part.text for part in understood.of("just_this_time")]:
+    if instructions := [part.text for part in understood.of("instruction")]:
         run.constraints += instructions
         is_all = len(instructions) == len(understood.parts)
         run.acknowledged += ["Noted, for the rest of this conversation."] * is_all

@@ -94,10 +94,10 @@ async def _tasks(
     """What is not as the model took it, such as a rewording with no answer before it, is a task."""
     run = session.run
     tasks = list(dict.fromkeys(part.text for part in understood.of("task", "follow_up")))
-    for part in understood.of("vague_question"):
+    for part in understood.of("unclear"):
         await _ask_if_it_helps(session, part)
     is_baseless = (
-        understood.of("vague_question")
+        understood.of("unclear")
         or (understood.of("about_answer") and not said.runs)
         or (understood.of("recall") and not (facts or run.constraints))
         or not run.options.attended
