@@ -89,6 +89,12 @@ def test_a_copied_sentence_is_no_date(review, model):
     assert review({"a.txt": f"{sentence}."}, "When is it of?", kind="date").cells[0].text is None
 
 
+def test_the_name_of_a_date_gives_way_to_the_date(review, model):
+    model.replies["Reading"] = [{"answer": "Opening Day"}, {"answer": "4 May 2021"}]
+    files = {"a.md": 'The shop opens on 4 May 2021 (the "Opening Day").'}
+    assert review(files, "When does it open?", kind="date").cells[0].value == "2021-05-04"
+
+
 def test_three_ways_to_have_no_answer_are_kept_apart(review, model):
     model.replies["Reading"] = lambda call: {
         "answer": "Oslo" if "Tin" in call.prompt else "unknown"

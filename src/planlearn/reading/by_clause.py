@@ -150,10 +150,8 @@ async def _look(model: MeteredModel, question: Question, clause: Clause, subject
     most = LIST_TOKENS if is_a_list else REPLY_TOKENS
     ask = partial(model.ask, prompt(), _shape(), most, with_odds=True)
     said = await ask(grammar=copying(source, several=is_a_list))
-    sums = _sums_in(source) if question.type == "money" and said.value.answer != UNKNOWN else []
-    if sums and not _sums_in(said.value.answer):
-        # It began on words of its own, and the grammar led it astray.
-        said = await ask(grammar=one_of(*sums))
+    if values := _values_missed(question, said.value.answer, source):
+        said = await ask(grammar=one_of(*values))
     phrase, chance = one_line(said.value.answer), 1 - said.odds.get(UNKNOWN, 0.0)
     if phrase.lower() in (UNKNOWN, "") or chance < SURE:
         return _Look(clause, min(chance, SURE) if said.odds else 1 - WITHOUT_ODDS)
@@ -178,6 +176,17 @@ def _is_a_sentence(question: Question, phrase: str, source: str) -> bool:
     """With no figure to give, a model may copy a sentence from its start, and then affirm it."""
     is_long = question.type in SURE_OF_A_FIGURE and len(phrase.split()) > PHRASE_WORDS
     return is_long and any(sentence.startswith(phrase) for sentence in source.split(" | "))
+
+
+def _values_missed(question: Question, answer: str, source: str) -> list[str]:
+    """The clause's sums or dates, if a copy has none: the model began on words of its own and the
+    grammar led it astray, or it gave the name that the clause gives the value."""
+    if answer == UNKNOWN:
+        return []
+    if question.type == "money":
+        return [] if _sums_in(answer) else _sums_in(source)
+    is_undated = question.type == "date" and not any(map(str.isdigit, answer))
+    return values_in(source, "date") if is_undated else []
 
 
 def _sums_in(text: str) -> list[str]:

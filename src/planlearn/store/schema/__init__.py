@@ -23,7 +23,7 @@ from planlearn.store.schema.library import (
 )
 from planlearn.store.schema.running import cited_texts, events, runs
 
-REVISION = "0009"
+REVISION = "0010"
 
 __all__ = [
     "REVISION",
