@@ -33,6 +33,10 @@ def test_a_task_is_researched_and_a_fact_is_stored_whatever_their_words(say):
     assert told() == ["NW bedeutet Northwind"]
 
 
+def test_a_small_model_cannot_take_a_question_for_a_fact(say):
+    assert (say(FEE.format("Halden"), "fact").short_answer, told()) == ("€126,500", [])
+
+
 def test_a_task_and_a_preference_in_one_message_are_both_heeded(say):
     task, wish = FEE.format("Halden"), "Always be brief"
     run = say(f"{task} {wish}.", ("task", task), ("preference", wish))

@@ -28,6 +28,7 @@ SHAPES = {
     "reading.by_clause": ["Affirmed"],
     "reading.naming": ["Naming"],
     "reading.columns": ["ColumnType"],
+    "steps.lookup": ["Translation"],
     "steps.gather": ["Choice"],
     "steps.sameness": ["Sameness"],
     "steps.writing": ["Writing"],

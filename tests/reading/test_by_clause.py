@@ -5,7 +5,7 @@ import re
 import pytest
 
 from planlearn import Agent
-from tests.support.scripted_model import leaning
+from tests.support.scripted_model import leaning, understood
 
 NOTICE = "What is the notice period for Arko?"
 FILLER = "".join(f"Paragraph {n} is about the colour of the crates. " for n in range(120))
@@ -116,3 +116,12 @@ def test_a_heading_alone_is_not_offered_before_its_clause(review, model):
     model.replies["Reading"] = {"answer": "yes"}
     (cell,) = review({"a.md": text}, "Insurance | Is insurance required?", kind="yes_no").cells
     assert cell.evidence[0].quote == clause
+
+
+def test_a_question_in_another_language_finds_an_english_clause(folder, model):
+    model.replies["Understanding"] = understood("task", language="de")
+    model.replies["Translation"] = {"english": NOTICE}
+    model.replies["Reading"] = reading_days
+    text = f"This is made with Arko Ltd. {FILLER}The notice period is 90 days. {FILLER}"
+    run = Agent().ask("Wie lang ist die Kündigungsfrist für Arko?", sources=folder({"a.md": text}))
+    assert run.short_answer == "90 days"

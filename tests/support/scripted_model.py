@@ -196,6 +196,7 @@ def ruled(*verdicts):
 DEFAULTS = {
     "Understanding": understanding,
     "Lasting": {"answer": "once"},
+    "Translation": lambda call: {"english": call.prompt},
     "Outdated": {"answer": "none"},
     "Tailoring": tailoring,
     "Truth": {"answer": "true"},

@@ -14,6 +14,7 @@ from planlearn.models import prompts
 from planlearn.models.grammar import one_of
 from planlearn.models.metered import MeteredModel
 from planlearn.reading.quotes import copied
+from planlearn.text.sentences import sentences
 from planlearn.text.words import estimate_tokens, fitting, one_line, shorten, words
 
 Kind = Literal[
@@ -22,6 +23,7 @@ Kind = Literal[
 ]  # fmt: skip
 STATEMENTS: tuple[Kind, ...] = ("fact", "taste", "preference")
 _AFTER_AN_ANSWER: tuple[Kind, ...] = ("about_answer", "wrong", "right")
+_NO_QUESTIONS: tuple[Kind, ...] = (*STATEMENTS, "instruction", "forget", "hello", "thanks")
 
 LEAST_TOKENS, MOST_TOKENS = 120, 400
 
@@ -75,7 +77,10 @@ async def understand(
     )
     tokens = min(LEAST_TOKENS + estimate_tokens(message), MOST_TOKENS)
     (shown,) = fitting([message], model.room(prompt(message=""), tokens))  # Its start tells enough.
-    shape = _shape("unclear") if earlier else _shape(*_AFTER_AN_ANSWER)
+    unfit: tuple[Kind, ...] = ("unclear",) if earlier else _AFTER_AN_ANSWER
+    if model.model.profile.gives_odds and _is_one_question(message):
+        unfit += _NO_QUESTIONS
+    shape = _shape(*unfit)
     said = (await model.ask(prompt(message=shown), shape, tokens)).value
     is_whole, leans = len(said.parts) == 1, bool(earlier or known)
     sayings = " ".join([message, *earlier]) if is_foreign else message
@@ -96,6 +101,10 @@ async def _looked_at_again(model: MeteredModel, part: Part) -> Part:
     said = await model.ask(messages, Lasting, 20, grammar=one_of("task", "always", "once"))
     kinds: dict[str, Kind] = {"task": "task", "always": "preference", "once": "instruction"}
     return Part(kind=kinds[said.value.answer], text=part.text)
+
+
+def _is_one_question(message: str) -> bool:
+    return message.endswith(("?", "？", "؟")) and len(sentences(message)) == 1
 
 
 def _held(part: Part, message: str, sayings: str, *, is_whole: bool, leans: bool) -> Part | None:

@@ -1,5 +1,5 @@
 """The planner for a model that reads well and plans badly: it outlines, and code builds the plan.
 
-All rules of English for planning are here. Only `app` imports it, and it stays only while
-`benchmarks.questions` and `benchmarks.tables` show that such a model does worse without it.
+All rules of English for planning are here, and only `app` imports it. To see whether it earns its
+place, run `benchmarks.questions` and `benchmarks.tables` with and without `--write-plans`.
 """

@@ -1,12 +1,16 @@
 """One fact about one thing, by the reader."""
 
+from pydantic import BaseModel
+
 from planlearn.domain.plan import Claim, Outcome
 from planlearn.domain.reading import Question, Quoted, Reading
+from planlearn.models import prompts
 from planlearn.reading import blanks
 from planlearn.reading.reader import Reader
 from planlearn.steps.tool import Context, Miss, Tool
 from planlearn.text.typed import AMOUNTS, IN_WORDS, AnswerType, items_in
 from planlearn.text.values import Expects
+from planlearn.text.words import estimate_tokens, key_words
 
 _TYPES: dict[Expects, AnswerType] = {
     "date": "date",
@@ -14,6 +18,10 @@ _TYPES: dict[Expects, AnswerType] = {
     "yes_no": "yes_no",
     "list": "list",
 }
+
+
+class Translation(BaseModel):
+    english: str
 
 
 class Lookup(Tool):
@@ -69,7 +77,18 @@ class Lookup(Tool):
         if subject.is_unknown:
             return [blanks.unknown(subject.name, subject.nearest)] * len(questions)
         other_words = query if query != self.web_query() else ""
+        if context.language != "en" and not context.profile.reads_documents:
+            # Of its own words, only those that the sources have can help to find it.
+            own = [word for word in key_words(self.question) if await context.shelf.count(word)]
+            other_words = " ".join([other_words, *own]).strip()
+            questions[0] = question.model_copy(update={"text": await self._in_english(context)})
         return await reader.read(subject, questions, query=other_words, tokens=context.tokens)
+
+    async def _in_english(self, context: Context) -> str:
+        """The embedder knows only that, and a small model reads best for a question in it."""
+        messages = prompts.render("english", question=self.question)
+        tokens = 40 + estimate_tokens(self.question)
+        return (await context.model.ask(messages, Translation, tokens)).value.english
 
 
 def expected(kind: AnswerType) -> Expects:
