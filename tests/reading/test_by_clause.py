@@ -120,6 +120,7 @@ def test_a_heading_alone_is_not_offered_before_its_clause(review, model):
 
 def test_a_question_in_another_language_finds_an_english_clause(folder, model):
     model.replies["Understanding"] = understood("task", language="de")
+    model.replies["Outline"] = {"kind": "fact", "names": ["Arko"], "via": "", "find": "Frist"}
     model.replies["Translation"] = {"english": NOTICE}
     model.replies["Reading"] = reading_days
     text = f"This is made with Arko Ltd. {FILLER}The notice period is 90 days. {FILLER}"

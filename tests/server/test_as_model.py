@@ -2,7 +2,7 @@ import openai
 import pytest
 
 from tests.support.plans import OFFICE, fee, own, written
-from tests.support.scripted_model import error
+from tests.support.scripted_model import error, understood
 
 NORTHWIND = {"role": "user", "content": OFFICE.format("Northwind")}
 
@@ -69,14 +69,16 @@ async def test_sign_in_and_limits_are_the_servers(start, open_user, model):
     assert len(await open_user("ann").memory.newest()) == 1
 
 
-async def test_a_phrase_answers_the_question_that_a_run_asked(client):
+async def test_a_phrase_answers_the_question_that_a_run_asked(client, model):
+    whole = "What is the Halden Freight contract's notice period?"
+    model.replies["Understanding"] = [understood("unclear"), understood(("follow_up", whole))]
     task = user("What is their notice period?")
     async with official(client) as theirs:
         asked = (await chat(theirs, task)).choices[0].message.content
         said = [task, {"role": "assistant", "content": asked}, user("the Halden Freight contract")]
         await chat(theirs, *said)
     (run,) = (await client.get("/api/v1/runs")).json()
-    assert run["question"] == "What is the Halden Freight contract's notice period?"
+    assert run["question"] == whole
 
 
 async def test_a_call_is_made_only_after_a_yes_to_the_whole_request(start, model, home):
