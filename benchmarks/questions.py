@@ -11,12 +11,15 @@ from pydantic import BaseModel
 
 from benchmarks import harness
 from planlearn.app import Workspace
+from planlearn.domain.budget import Budget
 from planlearn.domain.chat import Message
 from planlearn.domain.run import Run
 from planlearn.errors import ModelError
 from planlearn.models.metered import Meter, MeteredModel
 from planlearn.text.scoring import f1
 
+UNHURRIED = Budget(max_seconds=86_400)
+"""So that a slow or busy machine changes no answer."""
 BASELINE_PASSAGES = 5
 BASELINE_PROMPT = (
     "Answer the question from the passages, in JSON. Give only the answer itself, in as few words "
@@ -46,7 +49,7 @@ async def retrieve_then_answer(user: Workspace, question: str, _data: Path) -> d
 
 
 async def agent(user: Workspace, question: str, data: Path) -> dict[str, Any]:
-    run = await user.ask(question, memory=False)
+    run = await user.ask(question, memory=False, budget=UNHURRIED)
     plans = [*run.earlier_plans, run.plan]
     return {
         "answer": run.short_answer or "",

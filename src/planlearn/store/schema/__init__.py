@@ -1,5 +1,7 @@
 """The tables as they are today. Every change here needs a migration."""
 
+from pathlib import Path
+
 from planlearn.store.schema.access import admissions, quotas, sessions, tokens
 from planlearn.store.schema.columns import metadata
 from planlearn.store.schema.filling import cells, grid_definitions, grids
@@ -23,7 +25,9 @@ from planlearn.store.schema.library import (
 )
 from planlearn.store.schema.running import cited_texts, events, runs
 
-REVISION = "0010"
+_MIGRATIONS = Path(__file__).parent.parent / "migrations" / "versions"
+REVISION = max(path.name.partition("_")[0] for path in _MIGRATIONS.glob("[0-9]*.py"))
+"""That of the newest migration. It is read from the names, since Alembic is slow to import."""
 
 __all__ = [
     "REVISION",
