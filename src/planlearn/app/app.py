@@ -114,7 +114,7 @@ class App:
     def toolbox(self) -> "Toolbox":
         from planlearn.toolbox.toolbox import Toolbox
 
-        return Toolbox(self.settings, self._functions)
+        return Toolbox(self.settings, self.store, self._functions)
 
     async def drop_expired(self) -> None:
         """Delete the web pages and the tools' outputs that have had their time."""

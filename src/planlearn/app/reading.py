@@ -11,6 +11,7 @@ from planlearn.config.outside import is_url
 from planlearn.domain.run import MAX_TASK_CHARS
 from planlearn.domain.source import Added, Hit, Scope
 from planlearn.errors import UsageError
+from planlearn.outputs import Outputs
 from planlearn.progress import Notice
 from planlearn.store import passages
 from planlearn.text.words import counted
@@ -41,6 +42,10 @@ class Reading:
         from planlearn.tables.tables import Tables
 
         return Tables(self.app.store, Scope(self.owner))
+
+    @property
+    def outputs(self) -> Outputs:
+        return Outputs(self.app.store, self.owner)
 
     async def add(self, paths: Sequence[Path], password: str | None = None) -> Added:
         """Read files into the library. They can be found by keyword when this returns."""

@@ -7,11 +7,10 @@ import typer
 
 from planlearn.cli import options
 from planlearn.cli.announce import announce_models, resume_hint
-from planlearn.cli.command import check_output, run_command, workspace
+from planlearn.cli.command import run_command, workspace
 
 if TYPE_CHECKING:
     from planlearn.cli.terminal import Terminal
-    from planlearn.domain.run import Run
 
 
 def ask(
@@ -40,6 +39,7 @@ def ask(
         from planlearn.cli.person import see_through
         from planlearn.cli.run_view import conclude
         from planlearn.domain.budget import Budget
+        from planlearn.domain.export import as_html, as_markdown
         from planlearn.domain.run import Run, RunOptions, check_task
         from planlearn.library.sync import existing_paths
 
@@ -51,9 +51,9 @@ def ask(
             memory=not no_memory, budget=budget, strategy=strategy, attended=True, review=review
         )
         paths = existing_paths(source or [])
-        if output:
-            check_output(output, ".md", ".html")
         async with workspace(terminal, user, model) as mine:
+            if output:
+                await mine.outputs.check(output, ".md", ".html")
             settings = mine.app.settings
 
             async def attempt(*, web: bool, earlier: Run | None = None) -> tuple[Run, int]:
@@ -77,21 +77,10 @@ def ask(
                 and await offer_web(terminal, settings.home)
             ):
                 run, status = await attempt(web=True, earlier=run)
-        if output and run.answer:
-            return _save(run, output, terminal) or status
+            if output and run.answer:
+                terminal.as_json = False  # The one JSON value is out, whatever happens to the file.
+                written = as_html if output.suffix.lower() == ".html" else as_markdown
+                await mine.outputs.write(output, written(run))
         return status
 
     run_command(work, as_json=as_json)
-
-
-def _save(run: "Run", path: Path, terminal: "Terminal") -> int:
-    from planlearn.domain.export import as_html, as_markdown
-
-    try:
-        path.write_text(
-            (as_html if path.suffix.lower() == ".html" else as_markdown)(run), encoding="utf-8"
-        )
-    except OSError as error:
-        terminal.say(f"Cannot write {path}: {error.strerror}. The run is stored.", style="red")
-        return 1
-    return 0

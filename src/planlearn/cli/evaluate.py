@@ -8,7 +8,7 @@ import typer
 
 from planlearn.cli import options
 from planlearn.cli.announce import announce_models
-from planlearn.cli.command import check_output, run_command, workspace, write_output
+from planlearn.cli.command import run_command, workspace
 from planlearn.errors import UsageError
 from planlearn.files import read_input
 
@@ -61,14 +61,11 @@ def evaluate(
             read_questions(read_input(path, MAX_BYTES), str(path))[:limit] if path else []
             for path in (questions, learn)
         )
-        check_output(output, ".html", ".json")
-        files = [output.with_suffix(suffix) for suffix in (".json", ".html")]
-        if {file.resolve() for file in files} & {
-            questions.resolve(),
-            (learn or questions).resolve(),
-        }:
-            raise UsageError(f"--output {output} would overwrite the questions.")
         async with workspace(terminal, user, model) as mine:
+            await mine.outputs.check(output, ".html", ".json")
+            data, page = output.with_suffix(".json"), output.with_suffix(".html")
+            for file in (data, page):
+                await mine.outputs.check(file)
             await announce_models(mine.app, terminal)
             source_ids = await mine.prepare(source or [])
             if not await mine.library.sources():
@@ -78,12 +75,12 @@ def evaluate(
             found = await evaluation.evaluate(
                 mine, asked, to_learn, source_ids, feedback=not no_feedback, fresh=fresh
             )
-        figures = table(report.HEADINGS, report.rows(found), empty="")
-        terminal.result(found, [*figures, "", *report.summary(found)])
-        terminal.as_json = False  # The one JSON value is out, whatever happens to the files.
-        write_output(files[0], found.model_dump_json(indent=2))
-        write_output(files[1], report.as_html(found))
-        terminal.say(f"Wrote {files[0]} and {files[1]}.", style="dim")
+            figures = table(report.HEADINGS, report.rows(found), empty="")
+            terminal.result(found, [*figures, "", *report.summary(found)])
+            terminal.as_json = False  # The one JSON value is out, whatever happens to the files.
+            await mine.outputs.write(data, found.model_dump_json(indent=2))
+            await mine.outputs.write(page, report.as_html(found))
+        terminal.say(f"Wrote {data} and {page}.", style="dim")
 
     run_command(work, as_json=as_json)
 

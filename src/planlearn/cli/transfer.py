@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from planlearn.cli import options
-from planlearn.cli.command import check_output, run_command, workspace, write_output
+from planlearn.cli.command import run_command, workspace
 from planlearn.errors import UsageError
 from planlearn.files import read_input
 
@@ -34,8 +34,7 @@ def export(
             if form == "skills":
                 count = len(write_skills(await mine.memory.newest(), path))
             else:
-                check_output(path)
-                write_output(path, lines := await mine.memory.export())
+                await mine.outputs.write(path, lines := await mine.memory.export())
                 count = lines.count("\n")
         why = ["No pattern or lesson is proven or pinned yet."] * (form == "skills" and not count)
         terminal.result({"exported": count, "path": path}, [f"Wrote {count:,} to {path}.", *why])

@@ -14,6 +14,8 @@ from planlearn.domain.owners import real_owner
 from planlearn.domain.plan import Args
 from planlearn.domain.run import Run
 from planlearn.errors import OutageError, UsageError
+from planlearn.outputs import Outputs
+from planlearn.store.database import Store
 from planlearn.text.words import shorten
 from planlearn.toolbox.functions import FunctionTool, load
 from planlearn.toolbox.output import as_text, without
@@ -36,7 +38,10 @@ class Output:
 
 
 class Toolbox:
-    def __init__(self, settings: Settings, functions: Sequence[FunctionTool[..., Any]]) -> None:
+    def __init__(
+        self, settings: Settings, store: Store, functions: Sequence[FunctionTool[..., Any]]
+    ) -> None:
+        self._store = store
         self._known: dict[str, OwnTool] = {}
         self._shapes: dict[str, type[BaseModel]] = {}
         self._output = settings.output_folder
@@ -78,7 +83,8 @@ class Toolbox:
         those that change things are not among them."""
         view = copy.copy(self)
         view._attended = run.options.attended
-        writer = write_file(self._output, real_owner(owner), served=run.options.served)
+        outputs = Outputs(self._store, real_owner(owner))
+        writer = write_file(self._output, outputs, served=run.options.served)
         view._built_in = {WRITE_FILE: writer}
         view._run = run
         return view

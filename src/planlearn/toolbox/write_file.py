@@ -3,11 +3,12 @@
 import asyncio
 import hashlib
 import re
-import secrets
 from pathlib import Path
 from typing import Any
 
 from planlearn.config.outside import TOOL_SECONDS
+from planlearn.errors import PlanlearnError
+from planlearn.outputs import Outputs
 from planlearn.toolbox.own import OwnTool, ToolError
 
 WRITE_FILE = "write_file"
@@ -27,15 +28,19 @@ _SCHEMA = {
 }
 
 
-def write_file(output: Path, user: str, *, served: bool) -> OwnTool:
+def write_file(output: Path, outputs: Outputs, *, served: bool) -> OwnTool:
     """A server's callers are not shown its paths."""
-    description = "Writes a text file in the output folder, in place of any file of that name."
+    description = "Writes a text file in the output folder, in place of its own earlier one."
 
     async def call(arguments: dict[str, Any]) -> str:
-        path = _folder_of(output, user) / arguments["name"]
+        path = _folder_of(output, outputs.owner) / arguments["name"]
         place = f"{path.relative_to(output)} in the output folder" if served else path
         try:
-            await asyncio.to_thread(_write, path, arguments["content"])
+            await asyncio.to_thread(_make_way, path)
+            await outputs.write(path, arguments["content"])
+        except PlanlearnError as error:
+            said = str(error).replace(str(path), str(place)).rstrip(".")
+            raise ToolError(f"refused: {said}") from None
         except OSError as error:
             raise ToolError(f"cannot write {place}: {error.strerror}") from None
         return f"Wrote {place}"
@@ -63,12 +68,8 @@ def _check(arguments: dict[str, Any]) -> None:
         raise ValueError(f"the content is longer than {MAX_CONTENT_CHARS:,} characters")
 
 
-def _write(path: Path, content: str) -> None:
-    """By renaming, so that no file is left half written and no link is followed."""
+def _make_way(path: Path) -> None:
+    """A link could lead out of the folder."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{secrets.token_hex(8)}.part")
-    try:
-        draft.write_text(content, encoding="utf-8", errors="replace", newline="")
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    if path.is_symlink():
+        path.unlink()

@@ -15,6 +15,7 @@ from planlearn.store.schema.learning import (
 )
 from planlearn.store.schema.library import (
     documents,
+    exports,
     originals,
     passages,
     roots,
@@ -37,6 +38,7 @@ __all__ = [
     "cues",
     "documents",
     "events",
+    "exports",
     "grid_definitions",
     "grids",
     "insights",

@@ -1,4 +1,4 @@
-"""Sources, and all that was read out of them."""
+"""Sources, all that was read out of them, and the exports that are none."""
 
 import sqlalchemy as sa
 
@@ -104,4 +104,15 @@ vectors = sa.Table(
     sa.Column("embedder", sa.Text, nullable=False),
     sa.Column("vector", Vector, nullable=False),
     sa.Index("ix_vectors_owner", "owner", "embedder"),
+)
+
+exports = sa.Table(
+    "exports",
+    metadata,
+    sa.Column("id", sa.Integer, primary_key=True),
+    owner(),
+    sa.Column("digest", sa.Text),
+    sa.Column("headings", sa.Text),
+    sa.Column("place", sa.Text),
+    sa.Index("ix_exports_owner", "owner"),
 )
