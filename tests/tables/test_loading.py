@@ -111,7 +111,7 @@ async def test_a_cell_format_counts_as_if_it_were_typed(load):
         [(45678, "00000"), (0.5, "0%"), (2, '"$"#,##0')],
     ]
     table, found = await load(xlsx(Fees=rows), "t.xlsx")
-    assert found == [["00123", 12.5, 1.234, "EUR"], ["45678", 50, 2, "USD"]]
+    assert found == [["00123", 12.5, 1.234, "EUR"], ["45678", 50, 2, "$"]]
     assert (table.columns[1].unit, table.columns[2].unit_column) == ("%", "fee_unit")
 
 

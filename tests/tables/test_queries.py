@@ -3,7 +3,7 @@ import pytest
 from planlearn.errors import UsageError
 from tests.support.sheets import JANUARY, PAYMENTS
 
-MIXED = "Who,Fee\nAda,€10\nAda,€5\nBen,$20\n"
+MIXED = "Who,Fee\nAda,€10\nAda,€5\nBen,US$20\n"
 
 
 @pytest.fixture
@@ -82,7 +82,7 @@ async def test_periods_are_read_as_people_write_them(query):
     [
         ({"fees.csv": MIXED}, "fee_unit"),
         ({"fees.csv": "Who,Fee,Cur\nAda,10,EUR\nAda,5,EUR\nBen,20,USD\n"}, "cur"),
-        ({"fees_1.csv": "Who,Fee\nAda,€15\n", "fees_2.csv": "Who,Fee\nBen,$20\n"}, "fee_unit"),
+        ({"fees_1.csv": "Who,Fee\nAda,€15\n", "fees_2.csv": "Who,Fee\nBen,US$20\n"}, "fee_unit"),
     ],
 )
 async def test_mixed_currencies_are_refused_unless_they_are_kept_apart(user, folder, files, unit):
@@ -113,9 +113,9 @@ async def test_units_and_scales_follow_the_arithmetic(load, user):
     assert (await user.tables.query(sql, ["€2 million"])).result.lines() == [
         "1.5 million EUR, 0.25"
     ]
-    with pytest.raises(UsageError, match="is in USD, and sales_m is in million EUR"):
+    with pytest.raises(UsageError, match=r"is in \$, and sales_m is in million EUR"):
         await user.tables.query(sql, ["$2 million"])
-    with pytest.raises(UsageError, match="mixes USD and million EUR"):
+    with pytest.raises(UsageError, match=r"mixes \$ and million EUR"):
         await user.tables.query("SELECT sales_m + fee FROM t")
 
 
@@ -135,3 +135,26 @@ async def test_a_name_in_the_table_is_not_the_plural_of_another(load, user):
 async def test_a_leading_number_may_have_a_decimal_comma(user):
     sql = "SELECT leading_number('2.000,50 offen'), leading_number('13,845 ft')"
     assert (await user.tables.query(sql)).result.rows == ((2000.5, 13845),)
+
+
+async def test_a_dollar_sign_is_whose_the_file_says_and_else_nobodys(load, user):
+    await load("Who,Fee,Tip (CAD)\nAda,$10,$1\nBen,$20.5,$2\n")
+    sums = await user.tables.query("SELECT sum(fee), sum(tip_cad) FROM t")
+    assert sums.result.lines() == ["$30.50, 3 CAD"]
+    await load("Who,Price,Currency\nAda,$10,AUD\nBen,$20,USD\n", "u.csv")
+    with pytest.raises(UsageError, match="AUD and USD"):
+        await user.tables.query("SELECT sum(price) FROM u")
+
+
+async def test_a_legal_form_that_is_named_tells_companies_apart(load, user):
+    await load("Who,n\nCorvo GmbH,1\nCorvo Inc.,2\nCORVO Ltd,4\nCorvo Limited,8\nCorvo S.A.,16\n")
+    total = "SELECT sum(n) FROM t WHERE who = $1"
+    for name, n in {"Corvo GmbH": 1, "corvo inc": 2, "Corvo Ltd": 12, "Corvo SA": 16}.items():
+        assert (await user.tables.query(total, [name])).result.rows == ((n,),)
+    with pytest.raises(UsageError, match="No who in t is “Corvo LLC”"):
+        await user.tables.query(total, ["Corvo LLC"])
+
+
+async def test_a_day_that_could_be_either_way_round_is_asked_about(query):
+    with pytest.raises(UsageError, match="could be 2025-01-03 or 2025-03-01"):
+        await query("SELECT count(*) FROM payments WHERE date > $1", "03/01/2025")

@@ -77,8 +77,8 @@ def test_readable_drops_markup_and_anything_like_a_citation_number():
     [
         ("€84,000", "84000", "EUR"),
         ("1.234,56 EUR", "1234.56", "EUR"),
-        ("$1.2 million", "1200000", "USD"),
-        ("$3m", "3000000", "USD"),
+        ("$1.2 million", "1200000", "$"),
+        ("$3m", "3000000", "$"),
         ("99.9%", "99.9", "%"),
         ("0,125", "0.125", ""),
         ("two years", "2", "year"),
@@ -86,15 +86,18 @@ def test_readable_drops_markup_and_anything_like_a_citation_number():
         ("twenty-five days", "25", "day"),
         ("€84.000", "84000", "EUR"),
         ("1 200", "1200", ""),
-        ("$5B", "5000000000", "USD"),
+        ("$5B", "5000000000", "$"),
         ("1.234", "1.234", ""),
-        ("$1.125", "1.125", "USD"),
+        ("$1.125", "1.125", "$"),
+        ("C$5", "5", "CAD"),
+        ("$5 AUD", "5", "AUD"),
+        ("5 €", "5", "EUR"),
         ("US$5MM", "5000000", "USD"),
         ("ninety (90) days", "90", "day"),
         ("90 (ninety) days", "90", "day"),
         ("one hundred and twenty days", "120", "day"),
         ("two million five hundred thousand", "2500000", ""),
-        ("Five Million Dollars ($5,000,000)", "5000000", "USD"),
+        ("Five Million Dollars ($5,000,000)", "5000000", "$"),
         ("five percent (5%)", "5", "%"),
     ],
 )
@@ -108,6 +111,15 @@ def test_dates_are_read_in_their_usual_spellings(text):
     assert read_date(f"signed on {text} in Oslo") == date(2024, 3, 2)
 
 
+@pytest.mark.parametrize(
+    ("others", "day"),
+    [("25/12/2025", date(2025, 4, 3)), ("12/25/25", date(2025, 3, 4)), ("05/06/2025", None)],
+)
+def test_a_date_that_could_be_either_way_round_is_settled_by_its_document(others, day):
+    text = f"Signed 03/04/2025. It ends on {others}."
+    assert split(Document("t", text, [Part(Span(0, len(text)))]), "t.txt").dated == day
+
+
 def test_code_decides_sameness_only_where_it_can():
     assert same_value("2 March 2024", "2024-03-02") is True
     assert same_value("2 weeks", "14 days") is True
@@ -116,6 +128,8 @@ def test_code_decides_sameness_only_where_it_can():
     assert same_value("Talca", "Talca, Chile") is True
     assert same_value("refundable", "non-refundable") is False
     assert same_value("€84,000", "$84,000") is False
+    assert same_value("$84,000", "84,000 CAD") is True
+    assert same_value("03/04/2025", "3 April 2025") is None
     assert same_value("€500 per month", "€500 per year") is False
     assert same_value("York", "New York") is None
 

@@ -7,6 +7,7 @@ from typing import Literal
 from pydantic import ConfigDict, Field
 
 from planlearn.domain.record import Record
+from planlearn.text.units import CURRENCIES, SHARED_SIGNS
 from planlearn.text.words import counted, one_line
 
 ColumnType = Literal["text", "integer", "decimal", "date", "timestamp", "boolean"]
@@ -110,7 +111,9 @@ def written(cell: Cell, unit: str = "") -> str:
     if places > 6:  # What a division leaves.
         amount = Decimal(f"{cell:.2f}" if abs(cell) >= 1 else f"{cell:.3g}").normalize()
         places = -int(amount.as_tuple().exponent)
-    if len(unit) == 3 and unit.isupper() and places in (1, 3):
+    if (unit in CURRENCIES or (len(unit) == 3 and unit.isupper())) and places in (1, 3):
         # Money has cents, and with three decimals it would be read back as thousands.
         amount = amount.quantize(Decimal(10) ** -(places + 1))
+    if (sign := unit[-1:]) in SHARED_SIGNS:
+        return f"{'-' * (amount < 0)}{sign}{abs(amount):,f} {unit[:-1]}".strip()
     return f"{amount:,f}{' ' * (unit != '%')}{unit}" if unit else f"{amount:f}"

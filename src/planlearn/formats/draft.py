@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from planlearn.domain.source import Document
-from planlearn.formats.headers import MAX_HEADER_ROWS, is_figure
+from planlearn.formats.headers import MAX_HEADER_ROWS
 from planlearn.formats.reading import Heading, sectioned, storable
+from planlearn.text.figures import is_figure
 from planlearn.text.sentences import Span
 from planlearn.text.words import one_line
 

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from itertools import groupby, zip_longest
 from typing import NamedTuple
 
+from planlearn.text.figures import is_figure
 from planlearn.text.sentences import Span
 from planlearn.text.words import one_line, shorten
 
@@ -17,7 +18,6 @@ NEARBY_CHARS = 400
 """How far above a table its caption or its scale may be, and the table that it continues."""
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)?")
-_FIGURE = re.compile(r"[-−+(\s$€£¥]*\d[\d.,'\s]*(?:[kKmMx%)$€£¥\s*]|bn)*")
 _YEAR = re.compile(r"\**(?:19|20)\d\d\**")
 _RULE = re.compile(r"[\s|+:]*[-=][-=\s|+:]*")
 _NO_CAPTION = re.compile(r"^[#=\[]|[.。]$|^[^\d:]+: ")
@@ -44,11 +44,6 @@ class _Row(NamedTuple):
     @property
     def has_figures(self) -> bool:
         return any(map(is_figure, self.cells))
-
-
-def is_figure(cell: str) -> bool:
-    """An amount. A year is not one, since years name columns."""
-    return len(cell) < 40 and bool(_FIGURE.fullmatch(cell)) and not _YEAR.fullmatch(cell)
 
 
 def find_tables(text: str) -> list[Table]:

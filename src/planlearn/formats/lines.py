@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 from statistics import median
 from typing import NamedTuple
 
-from planlearn.formats.headers import is_figure
+from planlearn.text.figures import is_figure
 
 CELL_GAP = 0.7
 """In heights of the type. A wider gap than this may be between cells or columns."""

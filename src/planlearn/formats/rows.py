@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from planlearn.formats.headers import is_figure
 from planlearn.formats.lines import Line, Piece, Wrapped
+from planlearn.text.figures import is_figure
 
 LONE_LINES = 2
 """The lines of one piece, such as subheadings, that may come in a row inside a table."""

@@ -12,7 +12,7 @@ from planlearn.formats.headers import Table, find_tables
 from planlearn.store.sources import NewDocument, NewPassage
 from planlearn.text.scripts import spaced
 from planlearn.text.sentences import Span, clauses
-from planlearn.text.values import find_dates, read_date
+from planlearn.text.values import date_order, find_dates, read_date
 
 PASSAGE_CHARS = 600
 """About 140 tokens, which a small model on two cores reads in three seconds."""
@@ -100,4 +100,5 @@ def _dated(document: Document, file_words: str) -> date | None:
     titled, filed = (
         [span.of(text) for span in find_dates(text)] for text in (document.title, file_words)
     )
-    return read_date(next((text for text in titled + own + filed if not text.isdigit()), ""))
+    written = next((text for text in titled + own + filed if not text.isdigit()), "")
+    return read_date(written, date_order(document.text) if written else "")

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from planlearn.formats.headers import is_figure
 from planlearn.formats.lines import Piece, Wrapped
+from planlearn.text.figures import is_figure
 
 _Row = list[list[Piece]]
 

@@ -6,9 +6,11 @@ from typing import Literal, Self
 from pydantic import model_validator
 
 from planlearn.domain.plan import Claim, Outcome
+from planlearn.steps.dates import day_of, unsettled
 from planlearn.steps.sameness import is_same
 from planlearn.steps.tool import Context, Miss, Tool
-from planlearn.text.values import read_numbers, whole_date
+from planlearn.text.units import distinct_units
+from planlearn.text.values import is_a_date, read_numbers
 
 Test = Literal["same", "different", "all", "less", "greater", "lowest", "highest"]
 
@@ -49,7 +51,10 @@ class Compare(Tool):
                 same == (self.test == "same"),
                 "They are the same" if same else "They differ",
             )
-        dates = [whole_date(value) for value in self.values]
+        dates = [await day_of(value, context) for value in self.values]
+        for value, day in zip(self.values, dates, strict=True):
+            if is_a_date(value) and not day:
+                return Miss(unsettled(value))
         keys = (
             [Decimal(day.toordinal()) for day in dates if day]
             if all(dates)
@@ -87,6 +92,6 @@ def _plain(value: str, context: Context) -> str:
 
 def _amounts(values: list[str]) -> list[Decimal] | None:
     numbers = [number.comparable() for value in values for number in read_numbers(value)[:1]]
-    if len(numbers) < len(values) or len({number.unit for number in numbers} - {""}) > 1:
+    if len(numbers) < len(values) or len(distinct_units(number.unit for number in numbers)) > 1:
         return None
     return [number.amount for number in numbers]

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING
 
 from planlearn.domain.table import Column
 from planlearn.tables import spelling
-from planlearn.tables.amounts import as_amount, as_figure
 from planlearn.tables.limits import QueryError
 from planlearn.tables.relation import Relation
 from planlearn.tables.statement import Condition, Select, columns_in
-from planlearn.text.figures import currency_in
-from planlearn.text.values import whole_date
+from planlearn.text.figures import read_figure
+from planlearn.text.units import SCALES, currency_in, distinct_units, scale_in
+from planlearn.text.values import find_numbers, read_numbers, readings, whole_date
 from planlearn.text.words import shorten
 
 if TYPE_CHECKING:
@@ -40,7 +40,7 @@ class Binding:
         conditions = {one.parameter: one for one in reversed(self.statement.conditions)}
         for position, text in enumerate(parameters):
             condition = conditions.get(str(position + 1))
-            self.values[position] = self._value(condition, text) if condition else as_figure(text)
+            self.values[position] = self._value(condition, text) if condition else _as_figure(text)
 
     def absent(self) -> list[str]:
         """For a result of nothing: what the query names that its tables do not have."""
@@ -65,19 +65,22 @@ class Binding:
 
     def _value(self, condition: Condition, text: str) -> Value:
         found = self._columns(condition)
+        is_a_day = condition.test in ("bound", "period") or any(c.is_date for _, c in found)
+        if is_a_day and len(days := readings(text)) > 1:
+            raise QueryError(f"“{text}” could be {days[0]} or {days[1]}. Write it as one of those.")
         if condition.test == "bound" and not self._ask("SELECT period_start(?)", text)[0]:
             raise QueryError(f"“{text}” is not a period with a year.")
         if not found or condition.test in ("like", "bound"):
-            return text if condition.test in ("like", "bound") else as_figure(text)
+            return text if condition.test in ("like", "bound") else _as_figure(text)
         table, column = found[0]
         if condition.test == "period":
             return self._period(table, column, text)
         if column.is_number:
             self._check_currency(table, column, text)
-            return as_amount(text, column)
+            return _as_amount(text, column)
         if not condition.is_bare:
             is_tidied = column.type == "text" and condition.test != "<" and not text.isdigit()
-            return text if is_tidied else as_figure(text)
+            return text if is_tidied else _as_figure(text)
         if column.type == "text" and condition.test != "<":
             return self._spelled(condition, text)
         return (whole_date(text) or text) if column.is_date else text
@@ -90,7 +93,8 @@ class Binding:
         unit, asked = column.unit_column, currency_in(text)
         if unit and asked and unit not in columns_in(self.statement.root):
             cells = self.db.execute(f'SELECT DISTINCT "{unit}" FROM "{table}"').fetchall()
-            if others := {currency_in(cell or "") for (cell,) in cells} - {asked, ""}:
+            found = {currency_in(cell or "") for (cell,) in cells}
+            if others := {one for one in found if len(distinct_units((one, asked))) > 1}:
                 raise QueryError(f"“{text}” is in {asked}, and some rows are in {min(others)}.")
 
     def _period(self, table: str, column: Column, text: str) -> str:
@@ -130,6 +134,28 @@ class Binding:
     def _lacks(self, table: str, column: Column, text: str) -> str:
         near = _listed(spelling.nearest(self.db, table, column.name, text))
         return f"No {column.name} in {table} is “{text}”." + f" The nearest: {near}." * bool(near)
+
+
+def _as_figure(text: str) -> str | int | Decimal:
+    """The number, if `text` is one and nothing more."""
+    is_one = [span.of(text) for span in find_numbers(text)] == [text]
+    return _narrowed(read_numbers(text)[0].amount) if is_one else text
+
+
+def _as_amount(text: str, column: Column) -> int | Decimal:
+    """In the column's own unit and scale: "€2 million" is 2000 for a column in thousands."""
+    figure, numbers, scale = read_figure(text), read_numbers(text), scale_in(column.unit)
+    if not numbers:
+        raise QueryError(f"“{text}” is not a number, and {column.name} is.")
+    unit = figure.unit if figure else ""
+    if len(distinct_units((unit, column.unit.removeprefix(scale).strip()))) > 1:
+        raise QueryError(f"“{text}” is in {unit}, and {column.name} is in {column.unit}.")
+    is_whole_amount = unit or (figure and figure.power)
+    return _narrowed(numbers[0].amount / (10 ** SCALES.get(scale, 0) if is_whole_amount else 1))
+
+
+def _narrowed(amount: Decimal) -> int | Decimal:
+    return int(amount) if amount == int(amount) else amount
 
 
 def _listed(cells: Sequence[str]) -> str:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from planlearn.domain.table import SOURCE_FILE, Column, ColumnType, Table
 from planlearn.formats.sheets.names import literal
+from planlearn.text.units import distinct_units
 from planlearn.text.words import counted, shorten
 
 _WIDER: dict[frozenset[ColumnType], ColumnType] = {
@@ -94,7 +95,7 @@ def _merged(columns: Sequence[Column]) -> Column:
         mixed = f"{merged.name} is text here, since its type differs from file to file."
         warnings.append(mixed * (merged.type == "text"))
     merged.warning = " ".join(list(dict.fromkeys(filter(None, warnings)))[:3]) or None
-    units = {column.unit for column in filled} - {""}
+    units = distinct_units(column.unit for column in filled)
     merged.unit_column = next(filter(None, (column.unit_column for column in filled)), None)
     if len(units) > 1 and not merged.unit_column:
         merged.unit_column = f"{merged.name}_unit"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from planlearn.text.words import LEGAL_FORMS, STOP_WORDS, stem, words
+from planlearn.text.words import STOP_WORDS, stem, without_legal_form, words
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -22,9 +22,7 @@ def key(text: str) -> Key:
 
 
 def _parts(text: str) -> Key:
-    found = words(text.replace("&", " and ")) or [text]
-    while len(found) > 1 and found[-1] in LEGAL_FORMS:
-        found.pop()
+    found = without_legal_form(text.replace("&", " and "))[0] or [text]
     marks = re.findall(r"(?<=[^\W\d])[+#]+(?!\w)|(?<=\b[^\W\d])-$", text)  # C++ is not C#.
     return (*found, *marks)
 
@@ -36,7 +34,7 @@ def singular(word: str) -> str:
 
 def cells_like(db: "DuckDBPyConnection", table: str, column: str, text: str) -> list[str]:
     """The distinct cells that share a word with `text`, those that share the most first."""
-    said = words(text)
+    said = list(dict.fromkeys([*words(text), *without_legal_form(text)[0]]))
     telling = [word for word in said if word not in STOP_WORDS] or said
     starts = [min(singular(word), stem(word), key=len) for word in telling]
     shared = " + ".join(["contains(folded, ?)::INT"] * len(starts) + ["(cell = ?)::INT"])
@@ -55,7 +53,16 @@ def spellings(name: str, cells: Iterable[str]) -> list[str]:
     wanted, keys = key(name), {cell: key(cell) for cell in cells}
     same = [cell for cell in keys if keys[cell] == wanted]
     closest = [cell for cell in same if _parts(cell) == _parts(name)]  # Jones is not Jon.
-    return closest or same or [cell for cell in keys if holds(keys[cell], wanted)]
+    return _of_its_form(name, closest or same or [c for c in keys if holds(keys[c], wanted)])
+
+
+def _of_its_form(name: str, cells: list[str]) -> list[str]:
+    """Acme GmbH is not Acme Inc. A bare "Acme" is taken for it unless it could be either."""
+    if not (asked := without_legal_form(name)[1]):
+        return cells
+    forms = {cell: without_legal_form(cell)[1] for cell in cells}
+    fitting = [cell for cell in cells if forms[cell] <= asked or asked <= forms[cell]]
+    return cells if fitting == cells else [cell for cell in fitting if forms[cell]]
 
 
 def holds(whole: Key, part: Key) -> bool:

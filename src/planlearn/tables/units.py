@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from planlearn.domain.table import Column
 from planlearn.tables.limits import QueryError
 from planlearn.tables.statement import Node, Select, arguments, columns_in, nodes
+from planlearn.text.units import distinct_units
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -41,7 +42,7 @@ class Units:
         }
         for node in nodes(self._root):
             added = self._of_all(node, ()) if node.get("function_name") in ("+", "-") else set()
-            if len(mixed := sorted(unit for unit in added if unit[0] != "@")) > 1:
+            if len(mixed := sorted(distinct_units(unit for unit in added if unit[0] != "@"))) > 1:
                 raise QueryError(f"The query mixes {' and '.join(mixed)}, which cannot be added.")
 
     def of_result(self, names: Sequence[str]) -> list[str]:

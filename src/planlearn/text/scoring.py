@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 
 from planlearn.text.sentences import Span
-from planlearn.text.values import find_dates, find_numbers, find_years, read_date, read_numbers
+from planlearn.text.units import distinct_units
+from planlearn.text.values import find_dates, find_numbers, find_years, read_numbers, readings
 from planlearn.text.words import fold
 
 _TOKEN = re.compile(r"(?<!\w)-?\d+(?:[.,]\d+)*(?!\w)|[^\W_]+[#+]*")
@@ -56,7 +57,7 @@ def _as_values(answer: str, right: str) -> bool | None:
             len(re.findall(r"\d+|(?<![\w])(?!of )[^\W\d]+", text)) for text in (answer, right)
         }
         if len(precisions) == 1:
-            return read_date(answer) == read_date(right)
+            return readings(answer) == readings(right)
         return None if find_years(answer) == find_years(right) else False
     given, wanted = (
         read_numbers(text) if _is_only(find_numbers, text) or re.search(r"\d", text) else []
@@ -64,7 +65,10 @@ def _as_values(answer: str, right: str) -> bool | None:
     )
     if len(given) != 1 or len(wanted) != 1:
         return None
-    same_amount = given[0].amount == wanted[0].amount and not (given[0].unit and wanted[0].unit)
+    same_amount = (
+        given[0].amount == wanted[0].amount
+        and len(distinct_units((given[0].unit, wanted[0].unit))) < 2
+    )
     same = same_amount or given[0].comparable() == wanted[0].comparable()
     return None if same and not _is_only(find_numbers, right) else same
 

@@ -6,7 +6,14 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
-from planlearn.text.values import Quantity, find_dates, find_numbers, read_date, read_numbers
+from planlearn.text.values import (
+    Quantity,
+    find_dates,
+    find_numbers,
+    read_date,
+    read_numbers,
+    readings,
+)
 
 AnswerType = Literal["text", "yes_no", "number", "money", "date", "duration", "choice", "list"]
 """What a question asks for."""
@@ -62,7 +69,7 @@ def typed(text: str, kind: AnswerType | None = None) -> Typed | None:
 def why_untyped(text: str, kind: AnswerType) -> str:
     if kind in AMOUNTS and any(number.is_ambiguous for number in read_numbers(text)):
         return "It has no value, as its point could mark thousands or decimals."
-    if kind == "date" and _could_be_swapped(text):
+    if kind == "date" and len(readings(text)) > 1:
         return "It has no value, as its day and month could be either way round."
     return f"It has no value, as it is not simply {IN_WORDS[kind]}."
 
@@ -91,13 +98,7 @@ def _date(text: str) -> Typed | None:
     """Only a whole date that can be read in one way: neither "May 2025" nor "03/04/2025"."""
     if [span.of(text) for span in find_dates(text)] != [text] or not (day := read_date(text)):
         return None
-    is_clear = len(re.findall(r"\d+", text)) > 1 and not _could_be_swapped(text)
-    return Typed("date", day.isoformat()) if is_clear else None
-
-
-def _could_be_swapped(text: str) -> bool:
-    figures = list(map(int, re.findall(r"\d{1,4}", text)))
-    return len(figures) == 3 and max(figures[:2]) <= 12 and figures[0] != figures[1]
+    return Typed("date", day.isoformat()) if len(re.findall(r"\d+", text)) > 1 else None
 
 
 def _number(text: str, kind: AnswerType) -> Typed | None:

@@ -9,10 +9,20 @@ from typing import Literal
 
 from dateutil import parser
 
+from planlearn.text.figures import Figure, decimal_marks
 from planlearn.text.sentences import Span
+from planlearn.text.units import (
+    CURRENCIES,
+    CURRENCY,
+    SCALES,
+    SHORT_SCALES,
+    distinct_units,
+    unit_named,
+)
 from planlearn.text.words import word_set, words
 
 Expects = Literal["name", "place", "date", "number", "yes_no", "list", "text"]
+DateOrder = Literal["day", "month", ""]
 
 MONTH = (
     r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
@@ -23,7 +33,8 @@ _YEAR = r"(?:1\d{3}|2[01]\d{2})"
 _DATE = re.compile(
     rf"""(?<![\w$€£¥])(?<!\d[.,])(?:
       {_YEAR}-\d\d-\d\d
-    | \d\d?[./]\d\d?[./]{_YEAR}
+    | \d\d?[-./]\d\d?[-./]{_YEAR}
+    | \d\d?/\d\d?/\d\d(?!/)
     | {_DAY}\s+(?:(?:day\s+)?of\s+)?{MONTH},?\s+\d{{3,4}}
     | {MONTH}\s+{_DAY}\s?,?\s+\d{{3,4}}
     | {MONTH},?\s+{_YEAR}
@@ -32,13 +43,10 @@ _DATE = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _FIRST_OF_JANUARY = datetime(2000, 1, 1, tzinfo=UTC)
-_SCALES = {"hundred": 2, "thousand": 3, "million": 6, "billion": 9, "trillion": 12}
-_SCALES |= {"k": 3, "m": 6, "mm": 6, "mn": 6, "b": 9, "bn": 9}
-_CURRENCIES = {"$": "USD", "US$": "USD", "€": "EUR", "£": "GBP", "¥": "JPY"}
-_CODES = (
-    "USD|EUR|GBP|JPY|CHF|CAD|AUD|SEK|INR|CNY|(?-i:AED|ARS|BRL|CLP|COP|CZK|DKK|EGP|HKD|HUF|IDR|ILS|ISK"
-    "|KES|KRW|MXN|MYR|NGN|NOK|NZD|PKR|PLN|QAR|RON|RUB|SAR|SGD|THB|TRY|TWD|UAH|VND|ZAR)"
-)
+_DAY_OR_MONTH = re.compile(rf"(?<![\w/.-])(\d\d?)([/-])(\d\d?)\2(?:{_YEAR}|\d\d)(?![\w/-])")
+_SCALES = {"hundred": 2} | SCALES | SHORT_SCALES
+_MONEY = f"(?-i:{CURRENCY})|usd|eur|gbp|jpy|chf|cad|aud|sek|inr|cny"
+"""In lower case, some other codes are words."""
 _POINT_MAY_GROUP = word_set("ARS BRL CHF CLP COP DKK EUR IDR ISK NOK PLN RON SEK TRY VND")
 """Where people pay in these, a point may group thousands."""
 _HOURS_IN = {"hour": 1, "day": 24, "week": 168, "month": 730, "year": 8760}
@@ -57,20 +65,20 @@ _BELOW_100 = (
 _BELOW_1000 = rf"{_BELOW_100}(?:[-\ ]hundred\b(?:[-\ ](?:and\ )?{_BELOW_100})?)?"
 _NUMBER = re.compile(
     rf"""(?<![\w.,])(?P<bracketed>(?<=\())?
-    (?P<minus>[-−])?(?P<before>(?:US)?\$|[€£¥]|(?:{_CODES})\s?)?
+    (?P<minus>[-−])?(?P<before>(?:{_MONEY})\ ?)?
     (?P<digits>\d{{1,3}}(?:[,.'\ \u00a0\u202f]\d{{3}})+(?:[.,]\d+)?(?!\d)|\d+(?:[.,]\d+)?|\.\d+
       |(?:{_BELOW_1000}\ (?:thousand|million|billion),?\ (?={_BELOW_100}))*{_BELOW_1000})
     (?:(?P<short>k|\ ?bn|(?-i:[MB])|(?(before)(?:\ ?m[mn]|m)|(?!)))\b
       |\s(?P<scale>hundred|thousand|million|billion|trillion)\b)?
-    (?:(?(bracketed)\)?)[\s-]?(?P<after>%|per\ ?cent\b|[$€£¥](?!\d)
-      |(?:{_CODES}|(?:(?:calendar|business|working)\s)?(?:{"|".join(_HOURS_IN)})s?)\b))?""",
+    (?:(?(bracketed)\)?)[\s-]?(?P<after>%|per\ ?cent\b|(?:{_MONEY})(?!\w)(?!(?<=\W)\ \d)
+      |(?:(?:calendar|business|working)\s)?(?:{"|".join(_HOURS_IN)})s?\b))?""",
     re.VERBOSE | re.IGNORECASE,
 )
 _SAID_AGAIN = re.compile(r"[^\d()]{0,20}\(")
 """What stands between a number and its repeat in brackets: "ninety (90)"."""
 _A_FIGURE = re.compile(
     rf"(?:\b(?:above|over|under|below|than|least|most|no\.) |[A-Z]-|#){_YEAR}"
-    rf"|{_YEAR}(?= ?(?:[%$€£¥]|(?:{_CODES}|euros|dollars|pounds|units|items|people)\b))"
+    rf"|{_YEAR}(?= ?(?:%|{CURRENCY}|(?:euros|dollars|pounds|units|items|people)\b))"
 )
 
 
@@ -78,13 +86,13 @@ _A_FIGURE = re.compile(
 class Quantity:
     amount: Decimal
     unit: str
-    """A currency code, "%", a unit of time, or empty."""
+    """A currency's code, "$" or "¥", "%", a unit of time, or empty."""
     is_ambiguous: bool = field(default=False, compare=False)
     """In "€1.125", the point may group thousands, as `amount` takes it to, or mark decimals."""
 
     @property
     def is_money(self) -> bool:
-        return self.unit.isupper()
+        return self.unit in CURRENCIES
 
     @property
     def is_duration(self) -> bool:
@@ -100,6 +108,8 @@ class Quantity:
         amount = f"{self.amount.normalize():,f}"
         if self.is_duration:
             return f"{amount} {self.unit}{'' if self.amount == 1 else 's'}"
+        if self.is_money and len(self.unit) == 1:
+            return f"{'-' * (self.amount < 0)}{self.unit}{amount.lstrip('-')}"
         return f"{amount}{'' if self.unit in ('', '%') else ' '}{self.unit}"
 
 
@@ -117,18 +127,34 @@ def periods_in(task: str) -> list[str]:
     return sorted(find_years(task), key=task.index)
 
 
-def read_date(text: str) -> date | None:
-    """The first date in `text`. A missing day or month is the first; 03/04 is the 3rd of April."""
-    found = _DATE.search(text)
-    if found is None:
-        return None
-    day_first = not found[0][:4].isdigit()
+def read_date(text: str, order: DateOrder = "") -> date | None:
+    """The first date in `text`. A missing day or month is the first. 03/04/2025 is no date unless
+    the `order` is known."""
+    days = readings(text)
+    return days[-(order == "month")] if len(days) == 1 or (days and order) else None
+
+
+def readings(text: str) -> list[date]:
+    """What the first date in `text` may be: two days for 03/04/2025, the 3rd of April first."""
+    if (found := _DATE.search(text)) is None:
+        return []
+    orders = (True, False) if _DAY_OR_MONTH.match(found[0]) else (not found[0][:4].isdigit(),)
     try:
-        return parser.parse(
-            found[0], default=_FIRST_OF_JANUARY, dayfirst=day_first, fuzzy=True
-        ).date()
+        days = [
+            parser.parse(found[0], default=_FIRST_OF_JANUARY, dayfirst=first, fuzzy=True).date()
+            for first in orders
+        ]
     except (ValueError, OverflowError):
-        return None
+        return []
+    return list(dict.fromkeys(days))
+
+
+def date_order(document: str) -> DateOrder:
+    """What comes first in its dates, if those such as 25/04/2025 all say the same."""
+    pairs = {(int(one), int(other)) for one, _, other in _DAY_OR_MONTH.findall(document)}
+    day = any(other <= 12 < one <= 31 for one, other in pairs)
+    month = any(one <= 12 < other <= 31 for one, other in pairs)
+    return "" if day == month else "day" if day else "month"
 
 
 def find_numbers(text: str) -> list[Span]:
@@ -163,10 +189,14 @@ def _quantity(found: re.Match[str]) -> Quantity:
     unit = after if after.isupper() else before or after  # "$5 CAD" is in CAD.
     if digits[0].isalpha():
         return Quantity(Decimal(_spelled(f"{digits} {scale}")), unit)
-    may_group = unit in _POINT_MAY_GROUP and not scale
-    amount = _amount(digits, point_groups=may_group) * 10 ** _SCALES.get(scale, 0)
-    is_ambiguous = may_group and bool(re.fullmatch(r"[1-9]\d{0,2}\.(?!000)\d{3}", digits))
-    return Quantity(-amount if found["minus"] else amount, unit, is_ambiguous)
+    digits = re.sub(r"\s", " ", digits)
+    if not (marks := decimal_marks(digits)):  # In "1234,567.8" the last mark is the decimal one.
+        digits = re.sub(r"\D(?=.*[.,])|[ ']", "", digits)
+        marks = decimal_marks(digits)
+    may_group = unit in _POINT_MAY_GROUP and not scale and "," not in digits
+    figure = Figure(digits, marks, bool(found["minus"]), _SCALES.get(scale, 0))
+    is_ambiguous = may_group and figure.is_ambiguous and not digits.endswith("000")
+    return Quantity(figure.amount("," if may_group else "."), unit, is_ambiguous)
 
 
 def _unit(written: str) -> str:
@@ -177,7 +207,7 @@ def _unit(written: str) -> str:
         return "%"
     period = unit.removesuffix("s")
     is_a_period = period.rpartition(" ")[2] in _HOURS_IN
-    return period if is_a_period else _CURRENCIES.get(unit.upper(), unit.upper())
+    return period if is_a_period else unit_named(written.strip()) or unit.upper()
 
 
 def _spelled(text: str) -> int:
@@ -192,31 +222,24 @@ def _spelled(text: str) -> int:
     return total + group
 
 
-def _amount(digits: str, *, point_groups: bool) -> Decimal:
-    """The last mark is the decimal one, unless it stands before three digits. Then only a lone
-    point is."""
-    marks = re.findall(r"\D", digits)
-    *whole, last = re.split(r"\D", digits)
-    if not marks:
-        return Decimal(last)
-    could_group = len(last) == 3 and len(set(marks)) == 1 and whole not in (["0"], [""])
-    groups = could_group and (marks != ["."] or point_groups)
-    return Decimal("".join(whole) + ("" if groups else ".") + last)
-
-
-def whole_date(text: str) -> date | None:
-    """The date, when `text` is mostly a date and not a phrase or a sum that has one in it."""
+def is_a_date(text: str) -> bool:
+    """Whether `text` is mostly a date, and not a phrase or a sum that has one in it."""
     spans = find_dates(text)
-    return read_date(text) if spans and spans[0].end - spans[0].start > len(text) / 2 else None
+    return bool(spans and spans[0].end - spans[0].start > len(text) / 2 and readings(text))
+
+
+def whole_date(text: str, order: DateOrder = "") -> date | None:
+    return read_date(text, order) if is_a_date(text) else None
 
 
 def same_value(first: str, second: str) -> bool | None:
     """Whether two answers mean the same, or None when their words alone cannot tell."""
-    if whole_date(first) and whole_date(second):
-        return whole_date(first) == whole_date(second)
+    if is_a_date(first) and is_a_date(second):
+        days = readings(first), readings(second)
+        return days[0] == days[1] or (None if set(days[0]) & set(days[1]) else False)
     figures = [[number.comparable() for number in read_numbers(text)] for text in (first, second)]
     for one, other in zip(*figures, strict=False):
-        if one.amount != other.amount or len({one.unit, other.unit} - {""}) > 1:
+        if one.amount != other.amount or len(distinct_units((one.unit, other.unit))) > 1:
             return False
     # "Talca" is "Talca, Chile", so each is compared as far as the shorter one goes.
     parts = [

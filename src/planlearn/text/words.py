@@ -25,9 +25,10 @@ STOP_WORDS = word_set(
     was we were what
     when where which who whom whose why will with would you your"""
 )
+_SPELLED_OUT = {"limited": "ltd", "incorporated": "inc", "corporation": "corp", "company": "co"}
 LEGAL_FORMS = word_set(
-    "ltd limited inc incorporated llc llp plc gmbh ag corp corporation co company sa bv"
-)
+    "ltd inc corp co llc llp lp plc pty pte gmbh ag sa sarl srl bv nv oy aps"
+).union(_SPELLED_OUT)
 _WORD = re.compile(r"[^\W_]+")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _TOKEN = re.compile(r"[A-Za-z]{1,4}|\n|\S")
@@ -43,6 +44,14 @@ def fold(text: str) -> str:
 
 def words(text: str) -> list[str]:
     return _WORD.findall(fold(spaced(text)))
+
+
+def without_legal_form(name: str) -> tuple[list[str], frozenset[str]]:
+    """The words of a name, and the legal forms at its end: "Acme Limited" is acme, and ltd."""
+    found, forms = words(re.sub(r"(?<=\b[^\W\d])\.(?=[^\W\d]\b)", "", name)), set()
+    while len(found) > 1 and found[-1] in LEGAL_FORMS:
+        forms.add(_SPELLED_OUT.get(form := found.pop(), form))
+    return found, frozenset(forms)
 
 
 def key_words(text: str) -> list[str]:

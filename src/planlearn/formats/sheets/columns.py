@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 from planlearn.domain.table import Column, ColumnType
 from planlearn.formats.sheets.names import sql_name
 from planlearn.formats.sheets.shapes import MAX_SHAPES, Conversion
-from planlearn.text import figures
+from planlearn.text import units
+from planlearn.text.figures import is_missing
 from planlearn.text.words import shorten
 
 if TYPE_CHECKING:
@@ -44,7 +45,9 @@ class Columns:
             column.unit_column = self._add_beside(column, "unit", how.unit_by_row)
             self.notes.append(f"{name}: its units differ, and are in {column.unit_column}.")
         elif column.is_number:
-            column.unit = how.unit or self._stated_unit(heading, stated)
+            said = self._stated_unit(heading, stated)
+            agreed = units.distinct_units((how.unit, said))  # "$5" under "CAD" is in CAD.
+            column.unit = agreed.pop() if len(agreed) == 1 else how.unit
             if scale := self._scale(f"{heading} {stated}", column.unit):
                 column.unit = f"{scale} {column.unit}".strip()
         doubts = [how.doubt, *(self._unread(column, raw, value) if kind != "text" else [])]
@@ -55,15 +58,14 @@ class Columns:
         """A column of currency codes gives the unit of the amounts beside it."""
         for codes, _ in self.selected:
             are_codes = codes.type == "text" and all(len(code) < 4 for code in codes.examples)
-            is_known = are_codes and any(map(figures.currency_in, codes.examples))
+            is_known = are_codes and any(map(units.currency_in, codes.examples))
             is_named = codes.type == "text" and _CURRENCY.fullmatch(codes.name)
             if (is_known or is_named) and not codes.name.endswith("_unit"):
-                bare = [
-                    c for c, _ in self.selected if c.is_number and not (c.unit or c.unit_column)
-                ]
+                numbers = (c for c, _ in self.selected if c.is_number and not c.unit_column)
+                bare = [c for c in numbers if c.unit in ("", *units.SHARED_SIGNS)]
                 money = [c for c in bare if _MONEY.search(c.name)]
                 for column in money or [c for c in bare if c.type == "decimal" or len(bare) == 1]:
-                    column.unit_column = codes.name
+                    column.unit, column.unit_column = "", codes.name
 
     def _narrowed(self, kind: ColumnType, value: str) -> tuple[ColumnType, str]:
         """A spreadsheet cannot tell 12 from 12.00, nor a day from its midnight, so nothing does."""
@@ -94,7 +96,7 @@ class Columns:
             f"SELECT {raw}, count(*), min(line) FROM typed WHERE {raw} IS NOT NULL "
             f"AND {value} IS NULL GROUP BY 1 ORDER BY 3 LIMIT {MAX_SHAPES}"
         ).fetchall()
-        if odd := [row for row in found if not figures.is_missing(row[0])]:
+        if odd := [row for row in found if row[0].startswith("#") or not is_missing(row[0])]:
             kept = self._add_beside(column, "text", f"CASE WHEN {value} IS NULL THEN {raw} END")
             count = sum(row[1] for row in odd)
             yield (
@@ -105,12 +107,12 @@ class Columns:
 
     def _stated_unit(self, heading: str, stated: str) -> str:
         bracketed = re.search(r"[(\[]([^()\[\]]+)[)\]]$|(%)", heading)
-        named = figures.unit_named(
+        named = units.unit_named(
             stated.strip("()[]") or (bracketed[0].strip("()[]") if bracketed else "")
         )
-        of_title = figures.scale_in(self.title) and not _NOT_SCALED.search(heading)
-        return named or figures.currency_in(f"{heading} {stated} {self.title if of_title else ''}")
+        of_title = units.scale_in(self.title) and not _NOT_SCALED.search(heading)
+        return named or units.currency_in(f"{heading} {stated} {self.title if of_title else ''}")
 
     def _scale(self, heading: str, unit: str) -> str:
-        is_amount = not _NOT_SCALED.search(heading) and (not unit or unit in figures.CURRENCIES)
-        return figures.scale_in(heading) or (figures.scale_in(self.title) if is_amount else "")
+        is_amount = not _NOT_SCALED.search(heading) and (not unit or unit in units.CURRENCIES)
+        return units.scale_in(heading) or (units.scale_in(self.title) if is_amount else "")

@@ -10,7 +10,7 @@ from zipfile import ZipFile, is_zipfile
 
 from lxml import etree
 
-from planlearn.text.figures import currency_in
+from planlearn.text.units import currency_in
 
 _BUILT_IN = {"9": "%", "10": "%"}
 

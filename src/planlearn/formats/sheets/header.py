@@ -10,7 +10,8 @@ from typing import Literal
 
 from planlearn.formats.sheets.dates import date_formats
 from planlearn.formats.sheets.grid import Row
-from planlearn.text.figures import is_missing, read_figure, scale_in, unit_named
+from planlearn.text.figures import is_missing, read_figure
+from planlearn.text.units import scale_in, unit_named
 from planlearn.text.words import one_line
 
 MAX_ROWS_ABOVE = 30

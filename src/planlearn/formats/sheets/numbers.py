@@ -35,7 +35,7 @@ def as_numbers(column: str, read: dict[Shape, Figure], of_table: str, usual: str
     is_exact = digits <= MAX_DIGITS and not any(f.has_exponent for f in read.values())
     held = f"DECIMAL({MAX_DIGITS}, {places})" if is_exact else "DOUBLE"
     value = _by_shape(column, {s: _value(column, f, mark, held) for s, f in read.items()})
-    units = {figure.unit for figure in read.values()} - {""}
+    units = {figure.unit for figure in read.values()} - {""}  # Here "$" beside "C$" is another.
     by_row = _by_shape(column, {s: literal(f.unit) for s, f in read.items() if f.unit})
     unsure = next((shape for shape, figure in read.items() if figure.is_ambiguous), None)
     doubt = ""

@@ -17,7 +17,7 @@ MIN_SHARE = 0.8
 """Of a column's cells, this many must be of one type for the column to have it."""
 MAX_SHAPES = 2000
 
-_ERROR = re.compile(r"#[A-Z/0]+[!?]|-?inf(?:inity)?", re.IGNORECASE)
+_INFINITE = re.compile(r"-?inf(?:inity)?", re.IGNORECASE)
 
 
 class Shape(NamedTuple):
@@ -60,7 +60,7 @@ def shapes(db: "DuckDBPyConnection", column: str, first: int | None = None) -> l
     return [
         Shape(*row)
         for row in found.fetchall()
-        if not is_missing(row[0]) and not _ERROR.fullmatch(row[0])
+        if not is_missing(row[0]) and not _INFINITE.fullmatch(row[0])
     ]
 
 

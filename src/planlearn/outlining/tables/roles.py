@@ -6,7 +6,7 @@ from planlearn.domain.table import Column
 from planlearn.outlining.tables.filters import Filter
 from planlearn.outlining.tables.links import Links, has_figures
 from planlearn.outlining.tables.wording import OWN_WORDS, PAYING, ROWS, Word
-from planlearn.text.figures import currency_in
+from planlearn.text.units import currency_in
 
 _ASKING = r"how many|how much|(?:number|amount|names?) of|which|what|list|show|name"
 _MONEY = re.compile(r"amount|total|cost|price|value|paid|spend|revenue|sales|fee")
@@ -86,4 +86,4 @@ def is_a_placing(column: Column) -> bool:
 
 
 def is_money(column: Column) -> bool:
-    return bool(_MONEY.search(column.name) or column.unit_column or column.unit[-3:].isupper())
+    return bool(_MONEY.search(column.name) or column.unit_column or currency_in(column.unit))
