@@ -154,8 +154,10 @@ def _digest(content: bytes) -> str:
 
 def _has_our_form(content: bytes) -> bool:
     if content.startswith(b"PK"):
-        has_the_sheets = _has_all(_part(content, "workbook"), _SHEETS)
-        return has_the_sheets and _has_all(_part(content, "sharedStrings"), _EVIDENCE_HEADINGS)
+        if not _has_all(_part(content, "workbook"), _SHEETS):
+            return False
+        strings = _part(content, "sharedStrings") + _part(content, "worksheets/sheet2")
+        return _has_all(strings, _EVIDENCE_HEADINGS)
     if content.startswith(b"{"):
         return any(_has_all(content, keys) for keys in _JSON_KEYS)
     return bool(_SKILL.match(content) or _FOOTER.search(content))

@@ -4,7 +4,6 @@ import shutil
 import pytest
 
 from planlearn.errors import NotFoundError, UsageError
-from planlearn.store import sources
 
 
 async def names(user):
@@ -60,25 +59,8 @@ async def test_a_folder_that_is_away_keeps_its_documents(user, folder, notices):
     assert "cannot be reached" in notices[0]
 
 
-async def test_adding_an_empty_mount_point_again_keeps_its_documents(user, folder, notices):
-    root = folder({"a.md": "About otters."})
-    await user.add([root])
-    store = user.app.store
-    await store.write(sources.add_root, user.owner, str(root), store.machine, "another device")
-    (root / "a.md").unlink()
-    assert (await user.add([root])).removed == 0
-    assert "is its drive mounted?" in notices[0]
-    assert await names(user) == ["a.md"]
-
-
-async def test_a_removed_source_stays_out_until_it_is_added_again(user, folder):
-    root = folder({"a.md": "About otters.", "b.md": "About herons."})
-    await user.add([root])
-    await user.library.remove("a.md")
-    await user.add([])
-    assert await names(user) == ["b.md"]
-    await user.add([root])
-    assert await names(user) == ["a.md", "b.md"]
+async def test_removing_a_folder_drops_all_of_it(user, folder):
+    await user.add([root := folder({"a.md": "About otters.", "b.md": "About herons."})])
     await user.library.remove(str(root))
     await user.add([])
     assert await names(user) == []

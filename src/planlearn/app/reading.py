@@ -64,7 +64,8 @@ class Reading:
 
     async def add_example(self) -> Added:
         """As uploads, so that they do not depend on where planlearn is installed."""
-        return await self.library.upload(await asyncio.to_thread(example_files), self.app.report)
+        files = await asyncio.to_thread(example_files)
+        return await self.library.upload(files, self.app.report, same_name="keep")
 
     async def prepare(self, sources: Sequence[Path] = ()) -> list[str] | None:
         """Read what has changed, and give the ids of the sources at these paths."""

@@ -13,7 +13,7 @@ from planlearn.errors import UsageError
 if TYPE_CHECKING:
     from planlearn.app import Workspace
     from planlearn.cli.terminal import Terminal
-    from planlearn.domain.source import Passage
+    from planlearn.domain.source import Passage, Source
 
 sources = typer.Typer(help="List and remove what is in the library.", no_args_is_help=True)
 
@@ -48,6 +48,8 @@ def add(
         password = typer.prompt("Password", hide_input=True, err=True)
 
     async def work(terminal: "Terminal") -> int:
+        from planlearn.formats.reading import NEEDS_PASSWORD
+
         async with _library(terminal, user, shared) as mine:
             added = await mine.add_any(paths or [], password)
             terminal.if_interrupted = (
@@ -57,7 +59,10 @@ def add(
         lines = [
             f"Added {added.added:,}, unchanged {added.unchanged:,}, removed {added.removed:,}."
         ]
-        terminal.result(added, lines + added.left_out())
+        lines += added.left_out()
+        if not password and any(NEEDS_PASSWORD in skip.reason for skip in added.skipped):
+            lines.append("`planlearn add PATH --password -` asks for the password.")
+        terminal.result(added, lines)
         return int(bool(added.skipped) and not added.added + added.unchanged)
 
     run_command(work, as_json=as_json)
@@ -112,20 +117,17 @@ def list_sources(
         async with _library(terminal, user, shared) as mine:
             await mine.add([])
             found = await mine.library.sources()
-        rows = [
-            (
-                source.id,
-                source.passages,
-                source.source
-                + " (shared)" * source.shared
-                + (f" (skipped: {source.reason})" if source.reason else ""),
-            )
-            for source in found
-        ]
+        rows = [(source.id, source.passages, _listed(source)) for source in found]
         empty = "The library is empty. `planlearn add PATH` adds sources."
         terminal.result(found, table(("Id", "Passages", "Source"), rows, empty=empty))
 
     run_command(work, as_json=as_json)
+
+
+def _listed(source: "Source") -> str:
+    how = "read in part" if source.state == "read" else "skipped"
+    why = f" ({how}: {source.reason})" if source.reason else ""
+    return source.source + " (shared)" * source.shared + why
 
 
 @sources.command()

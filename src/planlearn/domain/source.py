@@ -12,7 +12,12 @@ from planlearn.domain.record import Record
 from planlearn.text.sentences import Span
 from planlearn.text.words import words
 
-SourceState = Literal["read", "skipped", "removed", "cached"]
+SourceState = Literal["read", "skipped", "removed", "gone", "cached"]
+"""The last three are never listed. What was removed stays out of its folder; what is gone keeps
+its id in case it comes back; and what is cached was brought in by a run."""
+
+AN_EXPORT = "it is an export of planlearn, and so no evidence; add it on its own to read it"
+A_SECRET = "it seems to hold a key or a password; add it on its own to read it"
 
 PAGE_CHARS = 3000
 SHARED = "\x1eshared"
@@ -35,10 +40,20 @@ class Source(SourceSummary):
     path: str | None
     """None for an upload."""
 
+    @property
+    def is_withheld(self) -> bool:
+        """It could be read, but is none of its folder's documents."""
+        return self.reason in (AN_EXPORT, A_SECRET)
+
 
 class Skipped(BaseModel):
     source: str
     reason: str
+    in_part: bool = Field(default=False, description="The rest of it was read.")
+
+    def __str__(self) -> str:
+        label = "Read in part:" if self.in_part else "Skipped"
+        return f"{label} {self.source}: {self.reason}."
 
 
 class Added(Record):
@@ -48,12 +63,13 @@ class Added(Record):
     hidden: int = Field(default=0, description="Hidden files and folders that were left out.")
     ignored: int = Field(default=0, description="Files and folders that a .gitignore names.")
     skipped: list[Skipped] = []
+    away: list[str] = Field(default=[], description="Empty or missing folders, which were kept.")
 
     def left_out(self, named: int = 50) -> list[str]:
         """Lines that say what was not read."""
-        lines = [f"Skipped {skip.source}: {skip.reason}." for skip in self.skipped[:named]]
+        lines = list(map(str, self.skipped[:named]))
         if len(self.skipped) > named:
-            lines.append(f"Skipped {len(self.skipped) - named} more: see `planlearn sources list`.")
+            lines.append(f"And {len(self.skipped) - named} more: see `planlearn sources list`.")
         if self.hidden or self.ignored:
             lines.append(f"Left out {self.hidden} hidden, and {self.ignored} named by .gitignore.")
         return lines

@@ -2,18 +2,21 @@
 
 import asyncio
 from collections.abc import Sequence
-from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 import sqlalchemy as sa
 
-from planlearn.domain.source import SHARED, Added, Skipped, Source
-from planlearn.errors import ForbiddenError, NotFoundError, UsageError
-from planlearn.library.sync import Sync, existing_paths
-from planlearn.progress import Reporter
-from planlearn.store import sources
+from planlearn.domain.source import SHARED, Added, Source
+from planlearn.errors import ForbiddenError, NotFoundError, PlanlearnError, UsageError
+from planlearn.library.intake import Intake
+from planlearn.library.paths import upwards
+from planlearn.library.scan import scan
+from planlearn.library.sync import existing_paths, sync
+from planlearn.library.uploads import SameName, Upload, Uploaded
+from planlearn.progress import Notice, Reporter
+from planlearn.store import keywords, sources
 from planlearn.store.database import Store
+from planlearn.store.sources import SourceFile
 from planlearn.text.words import shorten
 
 
@@ -25,29 +28,36 @@ class Library:
     async def add(
         self, paths: Sequence[Path], report: Reporter, password: str | None = None
     ) -> Added:
-        """Read these files and folders; with none, read again all that were added before."""
-        sync = Sync(self._store, self._owner, report, password)
+        """Read these files and folders; with none, read again all that were added before. What
+        an older reader has read is read again too, in the team's library as well."""
+        intake, teams = self._intake(report, password), Intake(self._store, SHARED, report)
         roots = await asyncio.to_thread(existing_paths, paths)
         try:
-            await asyncio.to_thread(partial(sync.add, roots) if roots else sync.refresh)
+            await asyncio.to_thread(sync, intake, roots)
+            for each in (intake, teams):
+                await asyncio.to_thread(each.catch_up)
         finally:
-            sync.stop.set()
-        return sync.result
+            for each in (intake, teams):
+                each.stop.set()
+        intake.result.added += teams.result.added
+        if intake.has_erased or teams.has_erased:
+            try:
+                await self._purge()
+            except PlanlearnError as error:  # It is no reason to fail the search or the run.
+                report(Notice(str(error)))
+        return intake.result
 
     async def upload(
-        self, files: Sequence[tuple[str, bytes]], report: Reporter, password: str | None = None
-    ) -> Added:
-        """Keep these files, each in place of an earlier upload of that name."""
-        sync = Sync(self._store, self._owner, report, password)
-        seen = set()
-        for name, content in files:
-            if name in seen:
-                reason = "another file in this upload has the same name"
-                sync.result.skipped.append(Skipped(source=name, reason=reason))
-            else:
-                seen.add(name)
-                await asyncio.to_thread(sync.upload, name, content)
-        return sync.result
+        self,
+        files: Sequence[tuple[str, bytes]],
+        report: Reporter,
+        password: str | None = None,
+        same_name: SameName = "replace",
+        too_large: Sequence[str] = (),
+    ) -> Uploaded:
+        """Keep these files. `too_large` names others, which could not be sent."""
+        upload = Upload(self._intake(report, password), same_name)
+        return await asyncio.to_thread(upload.of, files, too_large)
 
     async def sources(self) -> list[Source]:
         """The owner's, and then the team's."""
@@ -55,9 +65,9 @@ class Library:
 
     async def below(self, paths: Sequence[Path]) -> list[str]:
         """The ids of the sources that are these files or in these folders."""
-        roots = await asyncio.to_thread(existing_paths, paths)
+        roots = set(map(str, await asyncio.to_thread(existing_paths, paths)))
         own = _own(await self.sources(), self._owner)
-        return [source.id for source in own if _is_below(source, roots)]
+        return [one.id for one in own if one.path and not roots.isdisjoint(upwards(one.path))]
 
     async def named(self, names: Sequence[str]) -> list[str]:
         """The ids of the sources with these ids or names."""
@@ -80,46 +90,51 @@ class Library:
     async def remove(self, name: str) -> list[Source]:
         """Remove a source by its id or name, or all that are at or below a path."""
         if not name.strip():
-            raise UsageError("Name the source to remove. `planlearn sources list` shows them.")
-        return await self._store.write(_remove, self._owner, name)
+            raise UsageError("Name the source to remove.")
+        removed = await self._store.write(_remove, self._owner, name)
+        if any(source.state == "read" for source in removed):
+            await self._purge()
+        return removed
+
+    def _intake(self, report: Reporter, password: str | None) -> Intake:
+        return Intake(self._store, self._owner, report, password)
+
+    async def _purge(self) -> None:
+        await self._store.write_unlocked(keywords.compact)
+        await self._store.purge()
 
 
 def _remove(db: sa.Connection, owner: str, name: str) -> list[Source]:
-    readable = sources.listing(db, owner)
+    readable, files = sources.listing(db, owner), sources.files(db, owner)
     everything = _own(readable, owner)
     chosen = [source for source in everything if name in (source.id, source.source)]
     if len(chosen) > 1:
         raise UsageError(f"{len(chosen)} sources are named '{name}'. Give the id or the full path.")
-    roots = sources.root_paths(db, owner)
-    if chosen:
-        dropped = [root for root in roots if root == chosen[0].path]
-    else:
-        place = Path(name).expanduser().resolve()
-        chosen = [source for source in everything if _is_below(source, [place])]
-        dropped = [root for root in roots if Path(root).is_relative_to(place)]
-    if not chosen and not dropped:
+    place = chosen[0].path if chosen else str(Path(name).expanduser().resolve())
+    roots = [root for root in sources.root_paths(db, owner) if place in upwards(root)]
+    chosen = chosen or [one for one in everything if one.path and place in upwards(one.path)]
+    if not chosen and not roots:
         if any(name in (source.id, source.source, source.path) for source in readable):
-            raise ForbiddenError(
-                f"'{name}' is in the team's library. "
-                "Its operator can remove it, with `planlearn sources remove --shared`."
-            )
-        raise NotFoundError(f"There is no source '{name}'. `planlearn sources list` shows them.")
-    for root in dropped:
+            raise ForbiddenError(f"'{name}' is in the team's library. Its operator can remove it.")
+        raise NotFoundError(f"There is no source '{name}'.")
+    for root in roots:
         sources.remove_root(db, owner, root)
-    kept_roots = [Path(root) for root in roots if root not in dropped]
-    files = sources.files(db, owner)
     for source in chosen:
-        if _is_below(source, kept_roots):  # Without a mark, the next refresh would add it again.
-            sources.put(db, owner, replace(files[source.id], state="removed", reason=None), [])
-        else:
+        if source.path is None and source.state == "skipped":
             sources.delete(db, owner, source.id)
+        else:
+            sources.take_out(db, owner, files[source.id], "gone")
+    if place and _is_to_stay_out(Path(place), chosen):
+        sources.take_out(db, owner, SourceFile(Path(place).name, place, 0, "", ""), "removed")
     sources.drop_unheld_texts(db, owner)
     return chosen
 
 
+def _is_to_stay_out(place: Path, removed: Sequence[Source]) -> bool:
+    """What is later put in a folder that had been emptied is new, and was never removed."""
+    is_a_file = any(source.path == str(place) for source in removed)
+    return is_a_file or (place.is_dir() and bool(scan(place, {}).files))
+
+
 def _own(readable: Sequence[Source], owner: str) -> list[Source]:
     return [source for source in readable if owner == SHARED or not source.shared]
-
-
-def _is_below(source: Source, roots: Sequence[Path]) -> bool:
-    return source.path is not None and any(map(Path(source.path).is_relative_to, roots))

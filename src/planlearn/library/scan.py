@@ -1,6 +1,7 @@
 """Lists the files in a folder, leaving out hidden ones and those that a .gitignore names."""
 
 import os
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -21,17 +22,18 @@ class Scan:
     """What could not be looked into, and why."""
 
 
-def scan(root: Path) -> Scan:
-    """A file that is named directly is always listed. A folder that is left out counts once."""
+def scan(root: Path, barred: Mapping[str, str]) -> Scan:
+    """A file that is named directly is always listed. A folder that is left out counts once.
+    `barred` has paths to pass over, with the reason for each."""
     found = Scan()
     if root.is_dir():
-        _walk(root, root, _inherited_rules(root), found)
+        _walk(root, root, _inherited_rules(root), barred, found)
     else:
         found.files.append(root)
     return found
 
 
-def _walk(root: Path, folder: Path, rules: _Rules, found: Scan) -> None:
+def _walk(root: Path, folder: Path, rules: _Rules, barred: Mapping[str, str], found: Scan) -> None:
     try:
         entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
     except OSError as error:
@@ -47,8 +49,10 @@ def _walk(root: Path, folder: Path, rules: _Rules, found: Scan) -> None:
             found.ignored += 1
         elif entry.name.encode("utf-8", "replace").decode() != entry.name:
             found.passed_over[path] = "its name is not valid UTF-8; rename it"
+        elif entry.path in barred:
+            found.passed_over[path] = barred[entry.path]
         elif is_folder:
-            _walk(root, path, rules, found)
+            _walk(root, path, rules, barred, found)
         elif not entry.is_symlink():
             found.files.append(path)
         elif not Path(os.path.realpath(path)).is_relative_to(root):

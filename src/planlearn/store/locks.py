@@ -33,7 +33,7 @@ async def executing(store: "Store", run_id: str, *, shared: bool = False) -> Asy
     """A queue's workers share the lock, so that a paused one does not keep out its successor."""
     if not await store.locks.take(run_id, shared):
         raise ConflictError(
-            f"Run {run_id} is already running elsewhere. `planlearn runs cancel {run_id}` stops it."
+            f"Run {run_id} is already running elsewhere. Wait for it, or cancel it."
         )
     try:
         yield

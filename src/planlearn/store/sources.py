@@ -1,12 +1,9 @@
 """Sources, the folders that they came from, and the text that was read out of them."""
 
 import hashlib
-import os
-import sys
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from datetime import date
-from typing import Any
 
 import sqlalchemy as sa
 
@@ -26,6 +23,7 @@ from planlearn.store.schema import (
 )
 
 PASSAGES_A_WRITE = 1000
+_LISTED = ("read", "skipped")
 
 
 @dataclass(frozen=True)
@@ -64,22 +62,9 @@ class SourceFile:
     state: SourceState = "read"
     reason: str | None = None
 
-
-# Built once, since every run needs them, and building one takes longer than running it.
-_FILES = sa.select(sources.c.id, *sources.c[tuple(SourceFile.__dataclass_fields__)]).where(
-    sources.c.owner == sa.bindparam("owner"), sources.c.state != "cached"
-)
-_FILES_BETWEEN = _FILES.where(sources.c.path.between(sa.bindparam("low"), sa.bindparam("high")))
-_ROOTS = (
-    sa.select(roots.c.path, roots.c.device)
-    .filter_by(owner=sa.bindparam("owner"), machine=sa.bindparam("machine"))
-    .order_by(roots.c.path)
-)
-_TEXT = (
-    sa.select(texts.c.text)
-    .where(texts.c.owner.in_(sa.bindparam("owners")), texts.c.version == sa.bindparam("version"))
-    .limit(1)
-)
+    @property
+    def is_listed(self) -> bool:
+        return self.state in _LISTED
 
 
 def add_root(db: sa.Connection, owner: str, path: str, machine: str, device: str) -> None:
@@ -96,35 +81,54 @@ def root_paths(db: sa.Connection, owner: str) -> list[str]:
 
 def root_devices(db: sa.Connection, owner: str, machine: str) -> dict[str, str]:
     """Of the roots that this machine added. On another, the same path is another folder."""
-    rows = db.execute(_ROOTS, {"owner": owner, "machine": machine})
-    return {row.path: row.device for row in rows}
+    ours = sa.select(roots.c.path, roots.c.device).filter_by(owner=owner, machine=machine)
+    return {row.path: row.device for row in db.execute(ours.order_by(roots.c.path))}
 
 
 def files(db: sa.Connection, owner: str) -> dict[str, SourceFile]:
-    """Every file that was ever looked at and is still there, by source id."""
-    return _files(db, _FILES, owner=owner)
+    """Every file that was ever looked at, by source id."""
+    return _files(db, owner, sources.c.state != "cached")
 
 
-def files_below(db: sa.Connection, owner: str, root: str) -> dict[str, SourceFile]:
-    """Those that are this file or are in this folder."""
-    folder = root.rstrip(os.sep) + os.sep
-    inside = _files(db, _FILES_BETWEEN, owner=owner, low=folder, high=folder + chr(sys.maxunicode))
-    return _files(db, _FILES_BETWEEN, owner=owner, low=root, high=root) | inside
+def uploads_like(db: sa.Connection, owner: str, start: str, end: str) -> dict[str, SourceFile]:
+    """Those whose names begin and end so, in any folder."""
+    name = sources.c.name
+    like = name.contains(start, autoescape=True) & name.endswith(end, autoescape=True)
+    return _files(db, owner, sources.c.path.is_(None) & like)
 
 
-def upload_named(db: sa.Connection, owner: str, name: str) -> SourceFile | None:
-    named = _FILES.where(sources.c.name == name, sources.c.path.is_(None))
-    return next(iter(_files(db, named, owner=owner).values()), None)
+def not_stamped(db: sa.Connection, owner: str, start: str) -> dict[str, SourceFile]:
+    """Those that were read, can be read again, and have a stamp that does not begin so."""
+    is_kept = sa.exists().where(originals.c.source_id == sources.c.id)
+    is_old = (sources.c.state == "read") & ~sources.c.stamp.startswith(start)
+    return _files(db, owner, is_old & (sources.c.path.is_not(None) | is_kept))
 
 
-def _files(db: sa.Connection, query: sa.Select[Any], **values: str) -> dict[str, SourceFile]:
-    rows: Sequence[Sequence[Any]] = db.execute(query, values).all()
-    return {row[0]: SourceFile(*row[1:]) for row in rows}
+def is_listed(db: sa.Connection, source_id: str) -> bool:
+    return db.scalar(sa.select(sources.c.state).filter_by(id=source_id)) in _LISTED
+
+
+def original(db: sa.Connection, source_id: str) -> bytes | None:
+    content: bytes | None = db.scalar(sa.select(originals.c.content).filter_by(source_id=source_id))
+    return content
+
+
+def texts_of(db: sa.Connection, owner: str, source_id: str) -> list[str]:
+    """Of each of its documents, in order."""
+    query = sa.select(texts.c.text).join(documents, documents.c.version == texts.c.version)
+    query = query.where(texts.c.owner == owner, documents.c.source_id == source_id)
+    return list(db.scalars(query.order_by(documents.c.id)))
+
+
+def _files(db: sa.Connection, owner: str, which: sa.ColumnElement[bool]) -> dict[str, SourceFile]:
+    query = sa.select(sources.c.id, *sources.c[tuple(SourceFile.__dataclass_fields__)])
+    rows = db.execute(query.where(sources.c.owner == owner, which))
+    return {source_id: SourceFile(*fields) for source_id, *fields in rows}
 
 
 def listing(db: sa.Connection, owner: str) -> list[Source]:
     """The owner's, and then those of the team's library that could be read."""
-    mine = (sources.c.owner == owner) & sources.c.state.not_in(("removed", "cached"))
+    mine = (sources.c.owner == owner) & sources.c.state.in_(_LISTED)
     shared = (sources.c.owner == SHARED).label("shared")
     rows = db.execute(
         sa.select(sources, sources.c.name.label("source"), shared)
@@ -134,9 +138,13 @@ def listing(db: sa.Connection, owner: str) -> list[Source]:
     return [Source.model_validate(row) for row in rows.mappings()]
 
 
-def touch(db: sa.Connection, source_id: str, file: SourceFile) -> None:
-    """Record a new name or stamp for content that has not changed."""
-    db.execute(sources.update().where(sources.c.id == source_id).values(**asdict(file)))
+def touch(db: sa.Connection, source_id: str, stamp: str) -> None:
+    """For a file whose content has not changed."""
+    db.execute(sources.update().filter_by(id=source_id).values(stamp=stamp))
+
+
+def rename(db: sa.Connection, source_id: str, name: str) -> None:
+    db.execute(sources.update().filter_by(id=source_id).values(name=name))
 
 
 def put(
@@ -147,9 +155,14 @@ def put(
     tables: Sequence[Sheet] = (),
     original: bytes | None = None,
 ) -> None:
-    """Store a file's documents in place of those of its last version."""
-    same_upload = sources.c.path.is_(None) & (sources.c.name == file.name)
-    same = same_upload if file.path is None else sources.c.path == file.path
+    """Store a file's documents in place of those of its last version, under the same id. An upload
+    that was skipped stands beside a version that was read, whose bytes are nowhere else."""
+    same = sources.c.path == file.path
+    if file.path is None:
+        same &= sources.c.name == file.name
+        is_skipped = sources.c.state == "skipped"
+        db.execute(sources.delete().where(sources.c.owner == owner, same, is_skipped))
+        same &= sa.literal(file.state != "skipped")
     source_id = db.scalar(sa.select(sources.c.id).where(sources.c.owner == owner, same)) or new_id()
     delete(db, owner, source_id)
     db.execute(
@@ -168,6 +181,11 @@ def put(
         _add_document(db, owner, source_id, document)
     keywords.add(db, source_id)
     sheets.add(db, owner, source_id, tables)
+
+
+def take_out(db: sa.Connection, owner: str, file: SourceFile, state: SourceState) -> None:
+    """Delete all of it but its name and its id."""
+    put(db, owner, replace(file, state=state, reason=None), [])
 
 
 def delete(db: sa.Connection, owner: str, source_id: str) -> None:
@@ -193,7 +211,8 @@ def drop_unheld_texts(db: sa.Connection, owner: str) -> None:
 
 
 def text_of(db: sa.Connection, owner: str, version: str) -> str | None:
-    text: str | None = db.scalar(_TEXT, {"owners": Scope(owner).owners, "version": version})
+    query = sa.select(texts.c.text).where(texts.c.owner.in_(Scope(owner).owners))
+    text: str | None = db.scalar(query.filter_by(version=version).limit(1))
     return text
 
 

@@ -65,7 +65,7 @@ class Web:
                 added.skipped.append(Skipped(source=shown(link), reason=str(error)))
                 continue
             if file.reason:
-                added.skipped.append(Skipped(source=file.name, reason=file.reason))
+                added.skipped.append(Skipped(source=file.name, reason=file.reason, in_part=True))
             if file in known:
                 added.unchanged += 1
             else:

@@ -11,6 +11,7 @@ from planlearn.domain.source import Added, Found, SourceSummary
 from planlearn.errors import NotFoundError, UsageError
 from planlearn.formats import SUFFIXES
 from planlearn.formats.reading import storable
+from planlearn.library.uploads import SameName, Uploaded
 from planlearn.server.caller import Caller, Runs
 from planlearn.server.guard import MAX_UPLOAD_BYTES
 
@@ -37,18 +38,28 @@ async def list_sources(user: Caller) -> list[SourceSummary]:
 
 @router.post("/sources")
 async def upload_sources(
-    files: list[UploadFile],
     user: Caller,
     scheduler: Runs,
+    files: list[UploadFile] | None = None,
     password: Annotated[
         str, Form(max_length=1000, description="For locked files. It is not kept.")
     ] = "",
-) -> Added:
-    """Add files. One with the name of an earlier upload takes its place."""
-    if len(files) > MAX_FILES:
-        raise UsageError(f"{len(files)} files is over the limit of {MAX_FILES} in one request.")
-    contents = [(_name(file.filename or ""), await file.read()) for file in files]
-    added = await user.library.upload(contents, user.app.report, password or None)
+    same_name: Annotated[
+        SameName, Form(description="For a file with the name of an earlier upload.")
+    ] = "replace",
+    too_large: Annotated[
+        list[str] | None,
+        Form(description="Names of files that cannot be sent, to list as skipped."),
+    ] = None,
+) -> Uploaded:
+    """Add files."""
+    contents = [(_name(file.filename or ""), await file.read()) for file in files or []]
+    unsent = list(map(_name, too_large or []))
+    if not 0 < (count := len(contents) + len(unsent)) <= MAX_FILES:
+        raise UsageError(f"An upload takes 1 to {MAX_FILES} files, and this one has {count}.")
+    added = await user.library.upload(
+        contents, user.app.report, password or None, same_name, unsent
+    )
     await scheduler.start("embed", user)
     return added
 

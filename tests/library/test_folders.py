@@ -1,0 +1,148 @@
+"""What a folder on disk gives to the library, and what it keeps."""
+
+import shutil
+
+import pytest
+
+from planlearn import formats
+from planlearn.progress import silent
+from tests.support.commands import cli
+from tests.support.files import pdf
+
+LOCKED = pdf("Pines grow.", password="s3same")
+KEY = f"-----BEGIN PRIVATE KEY-----\n{'Fictional0' * 6}\n-----END PRIVATE KEY-----"
+
+
+async def read(user):
+    return [one.source for one in await user.library.sources() if one.state == "read"]
+
+
+def on_disk(home, word):
+    return any(word in path.read_bytes().lower() for path in home.rglob("*") if path.is_file())
+
+
+@pytest.mark.parametrize(("emptied", "kept"), [(".", "3 documents"), ("drive", "2 documents")])
+async def test_a_folder_that_is_empty_for_a_moment_keeps_its_documents(
+    user, folder, notices, emptied, kept
+):
+    files = {"a.md": "Otters.", "drive/b.md": "Herons.", "drive/deep/c.md": "Pines."}
+    await user.add([root := folder(files)])
+    before, place = await user.library.sources(), (root / emptied).resolve()
+    shutil.rmtree(place)
+    place.mkdir()
+    for paths in ([], [root]):
+        added = await user.add(paths)
+        assert (added.removed, added.away) == (0, [str(place)])
+    assert f"{place} is empty" in notices[0] and kept in notices[0]
+    folder(files)
+    assert (await user.add([])).unchanged == 3
+    assert await user.library.sources() == before
+
+
+async def test_an_emptied_folder_is_dropped_on_request_and_can_be_filled_again(user, folder):
+    await user.add([root := folder({"a.md": "Otters.", "sub/b.md": "Herons."})])
+    (root / "sub/b.md").unlink()
+    await user.library.remove(str(root / "sub"))
+    assert ((await user.add([])).away, await read(user)) == ([], ["a.md"])
+    await user.add([folder({"sub/b.md": "Egrets."})])
+    assert await read(user) == ["a.md", "sub/b.md"]
+
+
+async def test_a_file_that_was_moved_or_deleted_with_its_subfolder_leaves(user, folder):
+    root = folder({"inbox/a.md": "Otters.", "done/b.md": "Herons.", "old/c.md": "Pines."})
+    await user.add([root])
+    (root / "inbox/a.md").rename(root / "done/a.md")
+    shutil.rmtree(root / "old")
+    assert (await user.add([])).removed == 2
+    assert await read(user) == ["done/a.md", "done/b.md"]
+
+
+async def test_keys_and_credentials_are_named_as_skipped_unless_added_by_name(user, folder, home):
+    secrets = {
+        "credentials.json": '{"user": "zanzibar"}',
+        "secrets.yaml": "database: zanzibar",
+        "passwords.txt": "zanzibar",
+        "deploy.yml": "name: zanzibar\ndb_password: hunter22",
+        "notes.md": f"The key of zanzibar:\n{KEY}",
+        "handover.pdf": pdf(f"Zanzibar uses ghp_{'a1' * 18} here."),
+    }
+    documents = {
+        "trade-secrets.txt": "Trade secrets stay confidential. Password: ask the 2 owners.",
+        "password policy.md": "A key file begins with -----BEGIN PRIVATE KEY-----.",
+        "settings.yaml": "password: ${DB_PASSWORD_2}\nport: 5432",
+    }
+    added = await user.add([root := folder(secrets | documents)])
+    assert {one.source for one in added.skipped if "key or a password" in one.reason} == {*secrets}
+    assert await read(user) == sorted(documents) and not on_disk(home, b"zanzibar")
+    await user.add([root / "secrets.yaml"])
+    await user.add([root])
+    assert "secrets.yaml" in await read(user)
+
+
+@pytest.mark.usefixtures("database")
+async def test_what_was_removed_stays_out_until_it_is_added_by_name(user, folder):
+    root = folder({"a.md": "Otters.", "b.md": "Herons.", "c.md": "Pines.", "old/d.md": "Egrets."})
+    await user.add([root, root / "c.md"])
+    for name in ("a.md", "c.md", str(root / "old")):
+        await user.library.remove(name)
+    (root / "a.md").unlink()
+    await user.add([])
+    added = await user.add([folder({"a.md": "Otters, again.", "old/e.md": "New."})])
+    assert await read(user) == ["b.md"]
+    assert [one.source for one in added.skipped] == ["a.md", "c.md", "old"]
+    await user.add([root / "a.md", root / "old"])
+    await user.add([root])
+    assert await read(user) == ["a.md", "b.md", "old/d.md", "old/e.md"]
+
+
+async def test_a_removed_or_deleted_files_text_is_in_no_file_of_the_home(user, folder, home):
+    root = folder({"a.md": "About zanzibar.", "b.md": "About xylophon.", "c.md": "Stays."})
+    await user.add([root])
+    await user.library.remove("a.md")
+    assert on_disk(home, b"xylophon") and not on_disk(home, b"zanzibar")
+    (root / "b.md").unlink()
+    await user.add([])
+    assert not on_disk(home, b"xylophon")
+
+
+async def test_files_of_one_name_are_cited_with_the_folders_that_tell_them_apart(user, folder):
+    root = folder({f"years/{year}/terms.txt": f"The fee in {year}." for year in (2024, 2025)})
+    await user.add([root / "years/2024"])
+    assert await read(user) == ["terms.txt"]
+    await user.add([root / "years/2025/terms.txt"])
+    assert await read(user) == ["2024/terms.txt", "2025/terms.txt"]
+    await user.add([root])
+    await user.add([root / "years/2024"])
+    assert await read(user) == ["years/2024/terms.txt", "years/2025/terms.txt"]
+
+
+@pytest.mark.usefixtures("database")
+async def test_a_new_reader_reads_everything_again_and_old_citations_still_open(
+    user, folder, monkeypatch
+):
+    root = folder({"own/a.md": "Otters swim.", "team/b.md": "Herons wade."})
+    await user.add([root / "own"])
+    await user.app.shared.add([root / "team"])
+    files = [("corvo.md", b"# Corvo\nThe annual fee is $84,000."), ("locked.pdf", LOCKED)]
+    await user.library.upload(files, silent, "s3same")
+    (cited,) = (await user.ask("What is the annual fee for Corvo?")).citations
+    before, read_as_before = await user.library.sources(), formats.read
+
+    def read_in_capitals(name, content, *more):
+        return read_as_before(name, content.upper() if name.endswith(".md") else content, *more)
+
+    monkeypatch.setattr(formats, "read", read_in_capitals)
+    monkeypatch.setattr(formats, "VERSION", formats.VERSION + 1)
+    assert [(await user.add([])).added for _ in range(2)] == [3, 0]
+    assert [one.id for one in await user.library.sources()] == [one.id for one in before]
+    found = [(await user.search(word, 1))[0].passage.text for word in ("otters", "herons", "pines")]
+    assert found == ["OTTERS SWIM.", "HERONS WADE.", "Pines grow."]
+    assert "ANNUAL FEE" in (await user.search("corvo", 1))[0].passage.text
+    assert (await user.library.text(cited.version))[cited.start : cited.end] == cited.quote
+
+
+def test_a_file_that_was_read_in_part_is_not_called_skipped(folder):
+    root = folder({"a.jsonl": '{"title": "A", "text": "Otters."}\n{broken\n', "b.pdf": LOCKED})
+    said = cli("add", root).stdout
+    assert "Read in part: a.jsonl" in said and "Skipped b.pdf" in said and "--password" in said
+    assert "(read in part: " in " ".join(cli("sources", "list").stdout.split())

@@ -1,0 +1,100 @@
+"""Our own files: what they may replace, and that they are no evidence."""
+
+import errno
+import io
+import os
+from pathlib import Path
+
+import openpyxl
+import pytest
+
+from planlearn import Agent
+from planlearn.domain.export import as_html, as_markdown
+from planlearn.errors import PlanlearnError, UsageError
+from planlearn.grids.export import export
+from planlearn.progress import silent
+from tests.support.commands import cli
+
+TASK = "What is the annual fee for Corvo?"
+CORVO = "# Corvo\nThe annual fee is €84,000."
+
+
+def edited(name, content):
+    if not name.endswith(".xlsx"):
+        return content + b"\r\nChecked by Ann\r\n"
+    workbook, file = openpyxl.load_workbook(io.BytesIO(content)), io.BytesIO()
+    workbook["Values"]["F2"] = "Checked by Ann"
+    workbook.save(file)
+    return file.getvalue()
+
+
+@pytest.fixture
+async def exports(user, folder):
+    agent, docs = Agent(), folder({"corvo.md": CORVO})
+    grid = await agent.grid_async(docs, ["What is the annual fee?"])
+    run = await agent.ask_async(TASK)
+    return {f"grid.{kind}": export(grid, kind) for kind in ("xlsx", "csv", "json")} | {
+        "answer.md": as_markdown(run).encode(),
+        "answer.html": as_html(run).encode(),
+        "memory.jsonl": (await user.memory.export()).encode(),
+    }
+
+
+async def test_an_export_replaces_an_export_and_never_what_a_person_wrote(user, exports, tmp_path):
+    for name, content in exports.items():
+        path = tmp_path / name
+        for _ in range(2):
+            await user.outputs.write(path, content)
+        for theirs, said in [(edited(name, content), "changed"), (b"a,b\n1,2\n", "no earlier")]:
+            path.write_bytes(theirs)
+            with pytest.raises(UsageError, match=said):
+                await user.outputs.write(path, content)
+            assert path.read_bytes() == theirs
+
+
+async def test_an_export_from_elsewhere_is_known_by_its_form(user, exports, folder):
+    for name in exports.keys() - {"grid.csv"}:
+        await user.outputs.write(path := folder({name: exports[name]}) / name, "New")
+        assert path.read_text() == "New"
+
+
+async def test_exports_in_a_folder_are_no_evidence_unless_named(user, exports, folder):
+    await user.outputs.note(exports["grid.csv"])
+    changed = {f"edited-{name}": edited(name, content) for name, content in exports.items()}
+    own = {"prices.csv": "\ufeffname,fee\r\nBolt,5\r\n"}
+    added = await user.add([docs := folder(exports | changed | own)])
+    assert {one.source for one in added.skipped if "export" in one.reason} == {*exports, *changed}
+    assert (added.added, added.unchanged) == (1, 1)
+    assert (await user.add([docs / "grid.xlsx"])).added == 1
+    uploads = [(name, exports["grid.csv"]) for name in ("sent/a.csv", "alone.csv")]
+    uploaded = await user.library.upload(uploads, silent)
+    assert (uploaded.added, [one.source for one in uploaded.skipped]) == (1, ["sent/a.csv"])
+
+
+async def test_a_full_disk_leaves_the_earlier_file_whole_and_nothing_else(
+    user, monkeypatch, tmp_path
+):
+    (out := tmp_path / "out").mkdir()
+    await user.outputs.write(out / "a.md", "Before")
+
+    def fail(_file):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    monkeypatch.setattr(os, "fsync", fail)
+    with pytest.raises(PlanlearnError, match="No space left"):
+        await user.outputs.write(out / "a.md", "After")
+    assert {path.name: path.read_text() for path in out.iterdir()} == {"a.md": "Before"}
+
+
+def test_a_command_refuses_its_output_before_anything_is_spent(folder, model):
+    docs = folder({"corvo.md": CORVO, "asked.json": "{}"})
+    Path("asked.csv").write_text(f"question,answer\n{TASK},84000\n")
+    for command, said in [
+        (["ask", TASK, "--source", docs, "--output", docs / "corvo.md"], "no earlier export"),
+        (["ask", TASK, "--source", docs, "--output", "nowhere/a.md"], "folder does not exist"),
+        (["eval", "asked.csv", "--source", docs, "--output", docs / "asked.html"], "asked.json"),
+        (["memory", "export", docs / "corvo.md"], "no earlier export"),
+    ]:
+        result = cli(*command)
+        assert result.exit_code == 2 and said in " ".join(result.stderr.split())
+    assert (model.calls, (docs / "corvo.md").read_text(encoding="utf-8")) == ([], CORVO)
