@@ -48,13 +48,15 @@ async def test_an_emptied_folder_is_dropped_on_request_and_can_be_filled_again(u
     assert await read(user) == ["a.md", "sub/b.md"]
 
 
-async def test_a_file_that_was_moved_or_deleted_with_its_subfolder_leaves(user, folder):
+async def test_a_moved_file_stays_the_same_source_and_a_deleted_subfolder_leaves(user, folder):
     root = folder({"inbox/a.md": "Otters.", "done/b.md": "Herons.", "old/c.md": "Pines."})
     await user.add([root])
-    (root / "inbox/a.md").rename(root / "done/a.md")
+    before = await user.library.named(["inbox/a.md"])
+    (root / "inbox/a.md").rename(root / "done/zanzibar.md")
     shutil.rmtree(root / "old")
-    assert (await user.add([])).removed == 2
-    assert await read(user) == ["done/a.md", "done/b.md"]
+    assert (await user.add([])).removed == 1
+    assert await read(user) == ["done/b.md", "done/zanzibar.md"]
+    assert [hit.passage.source_id for hit in await user.search("zanzibar", 1)] == before
 
 
 async def test_keys_and_credentials_are_named_as_skipped_unless_added_by_name(user, folder, home):
@@ -123,7 +125,7 @@ async def test_a_new_reader_reads_everything_again_and_old_citations_still_open(
     root = folder({"own/a.md": "Otters swim.", "team/b.md": "Herons wade."})
     await user.add([root / "own"])
     await user.app.shared.add([root / "team"])
-    files = [("corvo.md", b"# Corvo\nThe annual fee is $84,000."), ("locked.pdf", LOCKED)]
+    files = [("corvo.md", "# Corvo\nThe annual fee is €84,000.".encode()), ("locked.pdf", LOCKED)]
     await user.library.upload(files, silent, "s3same")
     (cited,) = (await user.ask("What is the annual fee for Corvo?")).citations
     before, read_as_before = await user.library.sources(), formats.read

@@ -4,6 +4,7 @@ import shutil
 import pytest
 
 from planlearn.errors import NotFoundError, UsageError
+from planlearn.library.names import closeness
 
 
 async def names(user):
@@ -108,3 +109,11 @@ async def test_users_have_separate_libraries(open_user, folder):
         await user.add([folder({f"{number}/{number}.md": "About otters."}) / str(number)])
         await user.embed()
     assert [await found(user, "otters") for user in users] == [[f"{n}.md"] for n in range(5)]
+
+
+async def test_a_name_with_its_legal_form_is_not_that_of_a_sister_company(user, folder):
+    titles = ["Acme GmbH", "Acme Inc.", "Acme Limited", "Acme"]
+    await user.add([folder({f"{n}.md": f"# {one}\nThe fee is 5." for n, one in enumerate(titles)})])
+    passages = [hit.passage for hit in await user.search("fee", 9)]
+    assert {one.title for one in passages if closeness("Acme Ltd", one)} == {"Acme Limited", "Acme"}
+    assert all(closeness("Acme", one) for one in passages)

@@ -80,7 +80,7 @@ class Intake:
         read = self.read(file, content, in_folder=in_folder)
         if read.file.reason in (A_SECRET, AN_EXPORT):
             with self.writing() as db:
-                sources.take_out(db, self.owner, old.file, "gone")
+                sources.take_out(db, self.owner, *old)
             self.has_erased = True
             return self.put(None, read)
         if not read.documents:  # It is locked again, or the new reader fails where the old did not.
@@ -174,6 +174,13 @@ def look_at(path: Path) -> SourceFile | None:
 
 def as_uploaded(name: str, content: bytes) -> SourceFile:
     return SourceFile(name, None, len(content), _reader(), _digest(content))
+
+
+def hash_on_disk(path: str) -> str | None:
+    try:
+        return hashlib.sha256(Path(path).read_bytes()).hexdigest()
+    except OSError:
+        return None
 
 
 def skipped(file: SourceFile, reason: str) -> Read:

@@ -16,7 +16,6 @@ from planlearn.library.uploads import SameName, Upload, Uploaded
 from planlearn.progress import Notice, Reporter
 from planlearn.store import keywords, sources
 from planlearn.store.database import Store
-from planlearn.store.sources import SourceFile
 from planlearn.text.words import shorten
 
 
@@ -120,12 +119,9 @@ def _remove(db: sa.Connection, owner: str, name: str) -> list[Source]:
     for root in roots:
         sources.remove_root(db, owner, root)
     for source in chosen:
-        if source.path is None and source.state == "skipped":
-            sources.delete(db, owner, source.id)
-        else:
-            sources.take_out(db, owner, files[source.id], "gone")
+        sources.take_out(db, owner, source.id, files[source.id])
     if place and _is_to_stay_out(Path(place), chosen):
-        sources.take_out(db, owner, SourceFile(Path(place).name, place, 0, "", ""), "removed")
+        sources.keep_out(db, owner, place)
     sources.drop_unheld_texts(db, owner)
     return chosen
 

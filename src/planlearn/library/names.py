@@ -3,10 +3,11 @@
 import re
 from enum import IntEnum
 from functools import lru_cache
+from itertools import takewhile
 
 from planlearn.domain.source import Passage
 from planlearn.text.values import find_years
-from planlearn.text.words import LEGAL_FORMS, STOP_WORDS, stem, word_set, words
+from planlearn.text.words import LEGAL_FORMS, STOP_WORDS, stem, without_legal_form, word_set, words
 
 _QUALIFIER = re.compile(r"\s*\([^()]*\)")
 _NAME = re.compile(
@@ -26,7 +27,6 @@ class Closeness(IntEnum):
     EXACT = 4
 
 
-@lru_cache(maxsize=2048)
 def without_qualifier(name: str) -> str:
     return _QUALIFIER.sub("", name).strip() or name
 
@@ -47,6 +47,8 @@ def closeness(name: str, passage: Passage) -> Closeness:
     titled_years = asked_years and find_years(passage.title)
     if not wanted or (titled_years and not asked_years & titled_years):
         return Closeness.UNRELATED
+    if _is_of_a_sister(without_qualifier(name), passage):
+        return Closeness.UNRELATED
     captions = [passage.title, *passage.heading.split(" > ")]
     if name_terms(name) in map(name_terms, captions):
         return Closeness.EXACT
@@ -60,21 +62,17 @@ def closeness(name: str, passage: Passage) -> Closeness:
     return Closeness.MENTIONED if wanted <= everywhere else Closeness.UNRELATED
 
 
-def is_of_period(years: set[str], passage: Passage, sentence: str | None = None) -> bool:
-    """Whether the passage, or one sentence of it, can be about these years.
-
-    A sentence that gives a year speaks for itself. Otherwise its table's header, its heading, title
-    or file name does, and failing those, the rest of the passage.
-    """
-    if not years:
-        return True
-    if sentence is None:
-        return bool(years & find_years(f"{passage.text} {passage.caption} {passage.source}"))
-    named = f"{passage.title} {passage.source}"
-    for place in (sentence, passage.header, passage.heading, named, passage.text):
-        if stated := find_years(place):
-            return bool(years & stated)
-    return False
+def _is_of_a_sister(name: str, passage: Passage) -> bool:
+    """Whether "Acme GmbH" was asked for, and the passage has only "Acme Inc"."""
+    bare, forms = without_legal_form(name)
+    if not forms:
+        return False
+    found, met = words(f"{passage.caption} {passage.source} {passage.text}"), set[str]()
+    for end in range(len(bare), len(found)):
+        if found[end - len(bare) : end] == bare:
+            after = takewhile(LEGAL_FORMS.__contains__, found[end:])
+            met |= without_legal_form(" ".join([*bare, *after]))[1]
+    return bool(met) and met.isdisjoint(forms)
 
 
 def names_in(text: str) -> list[str]:

@@ -9,7 +9,7 @@ from pathlib import Path
 from planlearn.domain.source import Skipped
 from planlearn.errors import UsageError
 from planlearn.formats.reading import storable
-from planlearn.library.intake import Intake, Stored, hash_of, look_at
+from planlearn.library.intake import Intake, Stored, hash_of, hash_on_disk, look_at
 from planlearn.library.paths import citation_names, upwards
 from planlearn.library.scan import scan
 from planlearn.progress import Notice, Progress
@@ -45,6 +45,7 @@ def sync(intake: Intake, named: Sequence[Path]) -> None:
             for root in named:
                 device = str(root.stat().st_dev)
                 sources.add_root(db, intake.owner, str(root), intake.store.machine, device)
+                sources.let_in(db, intake.owner, str(root))
     _Pass(intake, set(map(str, named))).run()
 
 
@@ -56,25 +57,23 @@ class _Pass:
         with intake.store.transaction(write=False) as db:
             self._devices = sources.root_devices(db, self._owner, intake.store.machine)
             self._theirs = set(sources.root_paths(db, self._owner)) - self._devices.keys()
-            self._stored = [Stored(*one) for one in sources.files(db, self._owner).items()]
-        self._known = {one.file.path: one for one in self._stored if one.file.path}
+            files = sources.files(db, self._owner)
+        self._known = {one.path: Stored(key, one) for key, one in files.items() if one.path}
+        self._uploads = {one.name for one in files.values() if one.is_listed and not one.path}
         self._roots = {root for root in self._devices if not named or named & {*upwards(root)}}
         self._found: dict[str, SourceFile] = {}
         self._passed_over: set[str] = set()
 
     def run(self) -> None:
         self._scan()
+        self._follow_moves()
         self._name()
-        arrived = self._read()
+        self._read()
         if not self._intake.stop.is_set():
-            self._forget(arrived)
+            self._forget()
 
     def _scan(self) -> None:
-        removed = {path for path, one in self._known.items() if one.file.state == "removed"}
-        for path in removed & self._named:
-            with self._intake.writing() as db:
-                sources.take_out(db, self._owner, self._known[path].file, "gone")
-        barred = dict.fromkeys(removed - self._named, REMOVED)
+        barred = {path: REMOVED for path, one in self._known.items() if one.file.state == "removed"}
         barred |= dict.fromkeys(self._theirs, OF_ANOTHER_MACHINE)
         result = self._intake.result
         for root in map(Path, sorted(self._roots)):
@@ -88,11 +87,31 @@ class _Pass:
                     name = path.name if path == root else path.relative_to(root).as_posix()
                     result.skipped.append(Skipped(source=storable(name), reason=reason))
 
+    def _follow_moves(self) -> None:
+        """A file that was moved or renamed stays the same source."""
+        missing = {
+            path: one
+            for path, one in self._known.items()
+            if path not in self._found and one.file.state == "read"
+            if self._root_of(path) in self._devices
+        }
+        sizes = {one.file.size for one in missing.values()}
+        new = [at for at, file in self._found.items() if file.size in sizes and not self._old(at)]
+        arrived = {hash_on_disk(path): path for path in new}
+        for was, one in missing.items():
+            if hash_of(one.file) in arrived and not os.path.lexists(was):
+                path = arrived.pop(hash_of(one.file))
+                with self._intake.writing() as db:
+                    sources.move(db, self._owner, one.id, path)
+                    sources.remove_root(db, self._owner, was)
+                del self._known[was]
+                self._known[path] = Stored(one.id, replace(one.file, path=path, stamp=""))
+
     def _name(self) -> None:
         """A new file can have the name of one in another folder, and then both are renamed."""
-        listed = [one for one in self._stored if one.file.is_listed]
-        ours = {one.file.path or "": one for one in listed if self._root_of(one) in self._devices}
-        others = {one.file.name for one in listed if one.file.path not in ours}
+        listed = {path: one for path, one in self._known.items() if one.file.is_listed}
+        ours = {path: one for path, one in listed.items() if self._root_of(path) in self._devices}
+        others = self._uploads | {listed[path].file.name for path in listed.keys() - ours.keys()}
         names = citation_names(self._found.keys() | ours.keys(), self._devices, others)
         self._found = {path: replace(file, name=names[path]) for path, file in self._found.items()}
         if renamed := [path for path, one in ours.items() if one.file.name != names[path]]:
@@ -100,11 +119,10 @@ class _Pass:
                 for path in renamed:
                     sources.rename(db, ours[path].id, names[path])
 
-    def _read(self) -> set[str]:
-        """Gives the hashes of the files that are new."""
-        intake, due, arrived = self._intake, [], set()
+    def _read(self) -> None:
+        intake, due = self._intake, []
         for path, file in self._found.items():
-            old = one if (one := self._known.get(path)) and one.file.is_listed else None
+            old = self._old(path)
             # A file that was skipped gets another try when it is named, as faults pass.
             again = old and old.file.state == "skipped" and path in self._named
             if not old or again or old.file.stamp != file.stamp or intake.may_read_more(old.file):
@@ -114,32 +132,28 @@ class _Pass:
         for done, (old, file) in enumerate(due, start=1):
             if intake.stop.is_set():
                 break
-            taken = intake.take_from_disk(old, file, in_folder=file.path not in self._devices)
-            arrived |= set() if old else {hash_of(taken)}
+            intake.take_from_disk(old, file, in_folder=file.path not in self._devices)
             intake.report(Progress("Reading files", done, len(due)))
-        return arrived
 
-    def _forget(self, arrived: set[str]) -> None:
+    def _forget(self) -> None:
         """A file that is missing has been deleted, unless its whole folder is away."""
         filled = {above for path in (*self._found, *self._passed_over) for above in upwards(path)}
-        away, deleted = Counter[str](), []
+        away = Counter[str]()
         for path, one in self._known.items():
             if path in self._found or not one.file.is_listed:
                 continue
-            root = self._root_of(one)
+            root = self._root_of(path)
             if root not in self._roots or self._is_passed_over(path, root):
                 continue
-            may_be_away = one.file.state == "read" and hash_of(one.file) not in arrived
-            if may_be_away and (place := _away(path, root, filled, self._devices)):
+            is_read = one.file.state == "read"
+            if is_read and (place := _away(path, root, filled, self._devices)):
                 away[place] += 1
-            else:
-                deleted.append(one.file)
-        for file in deleted:
+                continue
             with self._intake.writing() as db:
-                sources.take_out(db, self._owner, file, "gone")
-                sources.remove_root(db, self._owner, file.path or "")
-            self._intake.result.removed += file.state == "read"
-            self._intake.has_erased |= file.state == "read"
+                sources.take_out(db, self._owner, *one)
+                sources.remove_root(db, self._owner, path)
+            self._intake.result.removed += is_read
+            self._intake.has_erased |= is_read
         for place, count in away.items():
             self._intake.result.away.append(place)
             problem = "is empty" if Path(place).is_dir() else "cannot be reached"
@@ -150,10 +164,12 @@ class _Pass:
                 )
             )
 
-    def _root_of(self, one: Stored) -> str:
+    def _old(self, path: str) -> Stored | None:
+        return one if (one := self._known.get(path)) and one.file.is_listed else None
+
+    def _root_of(self, path: str) -> str:
         """The nearest, since a folder inside another belongs to the machine that added it."""
-        places = upwards(one.file.path or "")
-        return next((at for at in places if at in self._devices or at in self._theirs), "")
+        return next((at for at in upwards(path) if at in self._devices or at in self._theirs), "")
 
     def _is_passed_over(self, path: str, root: str) -> bool:
         return any(at in self._passed_over for at in upwards(path) if len(at) >= len(root))

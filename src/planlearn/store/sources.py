@@ -183,9 +183,28 @@ def put(
     sheets.add(db, owner, source_id, tables)
 
 
-def take_out(db: sa.Connection, owner: str, file: SourceFile, state: SourceState) -> None:
-    """Delete all of it but its name and its id."""
-    put(db, owner, replace(file, state=state, reason=None), [])
+def take_out(db: sa.Connection, owner: str, source_id: str, file: SourceFile) -> None:
+    """Every source that leaves the library passes through here. Its name and its id stay."""
+    if file.path is None and file.state == "skipped":
+        delete(db, owner, source_id)
+    else:
+        put(db, owner, replace(file, state="gone", reason=None), [])
+
+
+def keep_out(db: sa.Connection, owner: str, path: str) -> None:
+    """Mark a file or a folder that has no source now, so that no scan brings it back."""
+    put(db, owner, SourceFile("", path, 0, "", "", "removed"), [])
+
+
+def let_in(db: sa.Connection, owner: str, path: str) -> None:
+    marked = sources.update().filter_by(owner=owner, path=path, state="removed")
+    db.execute(marked.values(state="gone"))
+
+
+def move(db: sa.Connection, owner: str, source_id: str, path: str) -> None:
+    """With no stamp, since its passages are labelled with its name and must be read again."""
+    db.execute(sources.delete().filter_by(owner=owner, path=path, state="gone"))
+    db.execute(sources.update().filter_by(id=source_id).values(path=path, stamp=""))
 
 
 def delete(db: sa.Connection, owner: str, source_id: str) -> None:
