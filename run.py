@@ -31,6 +31,8 @@ def find_uv() -> str:
 
 def main(arguments: list[str]) -> int:
     uv_run = [find_uv(), "run", "--project", str(ROOT), "--frozen"]
+    if sys.platform == "darwin":  # With a later Python, ONNX Runtime has no wheel for older Macs.
+        uv_run += ["--python", ">=3.11,<3.14"]
     # Ctrl-C reaches the command itself, which stops cleanly and says how to go on.
     signal.signal(signal.SIGINT, lambda *_: None)
     if arguments[:1] == ["test"]:
