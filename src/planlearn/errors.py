@@ -1,5 +1,10 @@
 """Errors that a user can meet. Each message says what happened and what to do next."""
 
+import errno
+
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+DISK_FULL = "The disk is full. Free some space, and run it again."
+
 
 class PlanlearnError(Exception):
     """Something failed. The message is fit to show as it is."""
@@ -61,6 +66,21 @@ class Interruption(Exception):  # noqa: N818
     """No error: the work stops here on purpose, and goes on later."""
 
 
+def in_words(error: BaseException | None) -> str | None:
+    """What to tell a user of an error, or of one that it wraps. None: it is a bug."""
+    if error is None:
+        return None
+    if isinstance(error, PlanlearnError):
+        return str(error)
+    if isinstance(error, OSError) and error.errno in _NO_ROOM:
+        return DISK_FULL
+    if isinstance(error, BaseExceptionGroup):
+        return in_words(error.exceptions[0])
+    return in_words(error.__cause__)
+
+
 def as_a_bug(error: Exception) -> str:
-    """For an error that is none of the above. Its own words may quote a key or a source."""
-    return f"planlearn failed with {type(error).__name__}. This is a bug; please report it."
+    """For an error that was not foreseen. Its own words may quote a key or a source."""
+    return in_words(error) or (
+        f"planlearn failed with {type(error).__name__}. This is a bug; please report it."
+    )

@@ -1,12 +1,19 @@
 import json
 import os
+import shutil
 import signal
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
+from pathlib import Path
 
+import psutil
 import pytest
 
 from planlearn.app import EXAMPLE_LIBRARY
+from planlearn.errors import DISK_FULL
+from planlearn.grids.example import EXAMPLE_GRID
 from tests.support import processes
 from tests.support.plans import OFFICE
 
@@ -70,3 +77,47 @@ def test_cancelling_from_another_process_stops_the_run_for_good(halfway):
     assert json.loads(process.communicate(timeout=60)[0])["status"] == "cancelled"
     assert "already cancelled" in processes.run("runs", "resume", run_id).stderr
     assert processes.run_json("memory", "list") == []
+
+
+@pytest.fixture
+def filling(model, tmp_path):
+    """A grid in a process of its own, with its cells waiting for the model."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    shutil.copy(EXAMPLE_GRID / "suppliers.csv", tmp_path)
+    (tmp_path / "questions.txt").write_text("What is the notice period for {supplier}?")
+    arrived, release = model.hold(lambda call: call.name == "Reading")
+    source = ["--source", EXAMPLE_LIBRARY / "contracts"]
+    with processes.start(
+        "grid", "suppliers.csv", "--questions", "questions.txt", *source
+    ) as process:
+        assert arrived.wait(120)
+        yield process, release
+        release.set()
+        process.kill()
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals")
+def test_a_grid_that_is_stopped_says_so_in_a_line(filling):
+    process, _ = filling
+    process.send_signal(signal.SIGINT)
+    said = process.communicate(timeout=60)[1]
+    assert "Traceback" not in said
+    assert (process.returncode, said.count("Interrupted.")) == (130, 1)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs prlimit")
+def test_a_disk_that_fills_up_under_a_grid_is_said_in_a_line(filling):
+    process, release = filling
+    psutil.Process(process.pid).rlimit(psutil.RLIMIT_FSIZE, (0, 0))
+    release.set()
+    said = process.communicate(timeout=60)[1]
+    assert "Traceback" not in said
+    assert (process.returncode, said.count("Free some space")) == (1, 1)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+def test_output_to_a_full_disk_is_said_in_a_line():
+    with Path("/dev/full").open("w") as full:
+        command = [*processes.COMMAND, "runs", "list", "--json"]
+        done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert (done.returncode, done.stderr) == (1, f"{DISK_FULL}\n")

@@ -59,7 +59,7 @@ def serve(
                     lambda url: print(f"planlearn is at {url}", flush=True),
                 )
 
-    run_command(work, as_json=False)
+    run_command(work, as_json=False, serves=True)
 
 
 async def _announce_terms(app: "App", terminal: "Terminal") -> None:

@@ -105,7 +105,7 @@ class Terminal:
     def result(self, value: Any, for_people: Iterable[RenderableType]) -> None:
         self.settle()
         if self.as_json:
-            print(to_json(value, indent=2).decode())
+            print(to_json(value, indent=2).decode(), flush=True)
         else:
             for block in for_people:
                 self.out.print(plain(block) if isinstance(block, str) else block)

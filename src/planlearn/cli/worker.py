@@ -54,4 +54,4 @@ def worker(
             finally:
                 await scheduler.close()
 
-    run_command(work, as_json=False)
+    run_command(work, as_json=False, serves=True)

@@ -1,6 +1,7 @@
 """The feed on PostgreSQL, where any server follows any run, woken by LISTEN and NOTIFY."""
 
 import asyncio
+import logging
 from contextlib import suppress
 
 import psycopg
@@ -13,6 +14,8 @@ from planlearn.store.database import Store
 from planlearn.workers.feed import TICK_SECONDS, Feed, topic
 
 DRAFT_SECONDS = 0.1
+
+_log = logging.getLogger(__name__)
 
 
 class SharedFeed(Feed):
@@ -53,11 +56,15 @@ class SharedFeed(Feed):
 
     async def _listen(self) -> None:
         while True:
-            with suppress(psycopg.Error):
+            try:
                 async with news.listening(self._conninfo) as heard:
                     self._wake(*self._followers)  # For what was said while nobody listened.
                     async for name, draft in heard:
                         if draft is not None and name in self._followers:
                             self._drafts[name] = Draft(draft)
                         self._wake(name)
-            await asyncio.sleep(TICK_SECONDS)
+            except psycopg.OperationalError:  # The database will be back.
+                await asyncio.sleep(TICK_SECONDS)
+            except psycopg.Error as error:
+                _log.error("Runs cannot be followed live, so their events will be late: %s", error)
+                return

@@ -15,6 +15,7 @@ CONNECTIONS_KEPT = 12
 """Enough for a run's parallel steps. A new one must read the whole schema first."""
 # The cache is in KiB, and holds what a search of a large library reads.
 PRAGMAS = ("foreign_keys = ON", "synchronous = NORMAL", "secure_delete = ON", "cache_size = -16000")
+_NO_ROOM = ("SQLITE_FULL", "SQLITE_IOERR_WRITE", "SQLITE_IOERR_SHM", "SQLITE_IOERR_TRUNCATE")
 
 
 class Sqlite:
@@ -40,20 +41,26 @@ class Sqlite:
 
     @contextmanager
     def transaction(self, write: bool, turn: str | None) -> Iterator[sa.Connection]:
+        with self._explained(), self._engine.begin() as db:
+            # A reader that later writes can fail at once as busy, so writers lock up front.
+            db.connection.cursor().execute("BEGIN IMMEDIATE" if write else "BEGIN")
+            yield db
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
         try:
-            with self._engine.begin() as db:
-                # A reader that later writes can fail at once as busy, so writers lock up front.
-                db.connection.cursor().execute("BEGIN IMMEDIATE" if write else "BEGIN")
-                yield db
+            yield
         except (sa.exc.OperationalError, sqlite3.OperationalError) as error:
             cause = getattr(error, "orig", error)
-            raise PlanlearnError(f"The database {self.path} failed: {cause}.") from error
+            no_room = getattr(cause, "sqlite_errorname", "").startswith(_NO_ROOM)
+            advice = " Free some space, and run it again." * no_room
+            raise PlanlearnError(f"The database {self.path} failed: {cause}.{advice}") from error
 
     def revision(self) -> str | None:
         if not self.path.exists():
             return None
         try:
-            with closing(self.connect()) as db:
+            with self._explained(), closing(self.connect()) as db:
                 table = "SELECT 1 FROM sqlite_master WHERE name = 'alembic_version'"
                 if not db.execute(table).fetchone():
                     return None
@@ -66,7 +73,7 @@ class Sqlite:
         return str(row[0]) if row else None
 
     def migrate(self, upgrade: Callable[[sa.Connection], None]) -> None:
-        with FileLock(self.path.with_name("migrate.lock")):
+        with FileLock(self.path.with_name("migrate.lock")), self._explained():
             with closing(self.connect()) as raw:
                 raw.execute("PRAGMA journal_mode = WAL")
             with self.transaction(True, None) as db:
