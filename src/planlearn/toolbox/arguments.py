@@ -14,6 +14,7 @@ from jsonschema.validators import validator_for
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, create_model
 from referencing import Registry
 from referencing.exceptions import Unresolvable
+from referencing.jsonschema import DRAFT202012
 
 from planlearn.domain.plan import Args
 from planlearn.text.values import read_numbers
@@ -58,8 +59,7 @@ def _plain(node: Any, root: Schema) -> Schema:
             break
         choices = node.get("anyOf") or node.get("oneOf") or node.get("allOf")
         if "$ref" in node:
-            section, _, name = node["$ref"].removeprefix("#/").partition("/")
-            inner = root.get(section, {}).get(name)
+            inner = _referred_to(node["$ref"], root)
         elif choices and "properties" not in node:
             inner = next((choice for choice in choices if choice != {"type": "null"}), None)
         elif isinstance(node.get("type"), list):
@@ -69,6 +69,14 @@ def _plain(node: Any, root: Schema) -> Schema:
         said = {key: node[key] for key in ("description",) if key in node}
         node = inner | said if isinstance(inner, dict) else None
     return {}
+
+
+def _referred_to(reference: str, root: Schema) -> Any:
+    resolver = Registry().resolver_with_root(DRAFT202012.create_resource(root))
+    try:
+        return resolver.lookup(reference).contents
+    except Unresolvable:
+        return None
 
 
 def _object(name: str, node: Schema, root: Schema, depth: int) -> type[BaseModel]:
