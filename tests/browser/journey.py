@@ -90,7 +90,7 @@ async def _spend_quota_and_enter_key(page, patience):
     dialog = page.get_by_role("dialog", name="Go on with your own key")
     await expect(dialog).to_contain_text("Free usage limit reached")
     # The key is made up, and must not be sent to any real service.
-    await expect(dialog).to_contain_text("stays on this machine")
+    await expect(dialog).to_contain_text("is sent to 127.0.0.1:")
     await enter_key(dialog)
     await expect(answer(page)).to_contain_text("Hamburg", **patience)
     await expect(task_box(page)).to_be_empty()

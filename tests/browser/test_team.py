@@ -24,7 +24,7 @@ async def test_a_token_signs_in_until_sign_out_or_until_it_is_revoked(page, open
         await expect(alert(page)).to_have_text("That token is wrong, or it was revoked.")
 
         await present(page, f" {made.token} ")
-        await expect(page.get_by_text("Text stays on your team’s server")).to_be_visible()
+        await expect(page.get_by_text("Text is sent to 127.0.0.1:")).to_be_visible()
         run = await ask(page, "What is the notice period for Corvo?")
         await expect(answer(run)).to_contain_text("45 days")
         run = await start(page, "Save that to notice.md")

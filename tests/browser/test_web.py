@@ -25,5 +25,5 @@ async def test_the_web_is_offered_then_switched_on_and_its_citations_link(page, 
     await page.reload()
     await expect(switch).to_be_checked()
     await expect(page.get_by_role("article")).to_have_count(2)
-    await expect(page.get_by_text("stays on this machine")).to_have_count(0)
+    await expect(page.get_by_text("Search queries leave this machine").last).to_be_visible()
     await expect(answer(await ask(page, FEE.format("Tarn")))).to_contain_text("€19,750")

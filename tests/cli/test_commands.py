@@ -14,7 +14,7 @@ TASK = OFFICE.format("Northwind")
 def test_ask_names_the_model_first_and_ends_with_quotes_and_usage():
     result = cli("ask", TASK, "--source", EXAMPLE_LIBRARY)
     assert result.exit_code == 0
-    assert result.stderr.splitlines()[0] == "Model: scripted (no text leaves this machine)"
+    assert result.stderr.startswith("Model: scripted (text is sent to 127.0.0.1:")
     assert "s1 Who is the account owner of Northwind? → Ines Prado" in result.stderr
     lines = result.stdout.splitlines()
     assert lines[0] == "Lisbon"

@@ -34,9 +34,8 @@ def type_at_the_prompt(answer):
 
 def test_the_first_line_says_that_queries_leave(site):
     result = cli("ask", TASK, "--web")
-    assert result.stderr.splitlines()[0] == (
-        "Model: scripted (on this machine). "
-        "The web is on: search queries leave this machine, for searxng"
+    assert result.stderr.splitlines()[0].endswith(
+        "). The web is on: search queries leave this machine, for searxng"
     )
     assert f"Searched searxng for “{TASK}”, and read 1 page." in result.stderr
     assert f"[1] {site.url}/corvo" in result.stdout

@@ -62,7 +62,7 @@ async def test_the_http_path_works_against_a_real_llama_server(gguf, terms, open
     url = f"{server.listening_address}/v1"
     run = await open_user(openai_base_url=url, openai_api_key="secret").carry_out(*unattended())
     assert_it_read(run)
-    assert not run.usage.estimated
+    assert (run.usage.estimated, run.usage.cost_usd) == (False, 0)
     refused = await open_user(openai_base_url=url, openai_api_key="wrong").ask(TASK)
     assert "did not accept the API key" in refused.error
 

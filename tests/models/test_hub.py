@@ -18,6 +18,8 @@ class Hub(BaseHTTPRequestHandler):
         self.send_header("Content-Length", len(CONTENT) if served else 0)
         self.send_header("ETag", '"' + "a" * 64 + '"')
         self.send_header("X-Repo-Commit", "b" * 40)
+        self.send_header("X-Xet-Hash", "c" * 64)  # Whose own servers this hub refuses.
+        self.send_header("X-Xet-Refresh-Route", f"http://{self.headers['Host']}/xet-read-token")
         self.end_headers()
 
     def do_GET(self):
@@ -42,6 +44,7 @@ def hub(monkeypatch, tmp_path):
     server.handle_error = lambda *_: None
     threading.Thread(target=server.serve_forever, daemon=True).start()
     monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{server.server_port}")
+    monkeypatch.delenv("HF_HUB_DISABLE_XET")
     monkeypatch.setenv("HF_HOME", str(tmp_path / "hf"))
     monkeypatch.setenv("PLANLEARN_CACHE", str(tmp_path / "cache"))
     monkeypatch.setenv("PLANLEARN_MODEL", "local")

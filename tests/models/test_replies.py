@@ -86,9 +86,9 @@ async def test_what_a_server_rejects_is_left_out_and_remembered(stocked, open_us
 
     model.intercept = fussy
     run = await stocked.ask(TASK)
-    assert (run.short_answer, run.usage.model_calls, len(rejected)) == ("€126,500", 3, 5)
+    assert (run.short_answer, run.usage.model_calls, len(rejected)) == ("€126,500", 3, 7)
     assert (await open_user().ask(TASK, memory=False)).short_answer == "€126,500"
-    assert len(rejected) == 5
+    assert len(rejected) == 7
 
 
 async def test_missing_usage_is_estimated_and_marked(stocked, model):

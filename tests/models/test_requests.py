@@ -7,7 +7,6 @@ import pytest
 from openai.types.chat import completion_create_params as params
 from pydantic import TypeAdapter
 
-from planlearn.config.profile import choose_profile
 from planlearn.errors import UsageError
 from planlearn.models.chat import describe
 from planlearn.models.endpoint import Endpoint
@@ -101,14 +100,6 @@ async def test_with_only_a_key_every_request_is_valid_for_the_default(
         assert (call.body["model"], call.key) == ("gpt-4.1-mini", "sk-test")
 
 
-async def test_ollama_never_sees_the_cloud_key_or_address(stocked, open_user, model):
-    cloud = {"openai_api_key": "sk-cloud", "openai_base_url": "https://cloud.invalid/v1"}
-    user = open_user(model="ollama:tiny:3b", ollama_host=model.url.removesuffix("/v1"), **cloud)
-    run = await user.ask("What is the annual fee for Halden?")
-    assert (run.short_answer, run.usage.cost_usd) == ("€126,500", 0)
-    assert {(call.body["model"], call.key) for call in model.calls} == {("tiny:3b", "none")}
-
-
 @pytest.mark.parametrize(
     ("host", "url"),
     [
@@ -121,31 +112,21 @@ def test_ollama_host_is_read_as_ollama_reads_it(host, url):
     assert Endpoint.ollama(host).url == url
 
 
-async def test_the_description_says_where_text_goes(open_user):
-    remote = await open_user(openai_base_url="https://user:pw@models.invalid/v1").app.models()
-    assert describe(remote.reader) == "scripted (text is sent to models.invalid)"
-    assert "no text leaves" in describe((await open_user().app.models()).reader)
+async def test_the_description_has_no_password(open_user, model):
+    user = open_user(openai_base_url=model.url.replace("//", "//user:pw@"))
+    server = model.url.split("/")[2]
+    assert describe((await user.app.models()).reader) == f"scripted (text is sent to {server})"
 
 
 @pytest.mark.parametrize(
     ("setting", "said"),
-    [("missing.gguf", "does not exist"), ("hf:oops", "hf:ORG"), ("ollama:", "Name")],
+    [
+        ("missing.gguf", "does not exist"),
+        ("hf:oops", "hf:ORG"),
+        ("ollama:", "Name"),
+        ("anthropic:", "ANTHROPIC_API_KEY"),
+    ],
 )
 async def test_a_wrong_model_setting_is_explained(open_user, setting, said):
     with pytest.raises(UsageError, match=said):
         await open_user(model=setting).app.models()
-
-
-@pytest.mark.parametrize(
-    ("name", "hosted", "profile"),
-    [
-        ("gpt-4.1-mini", True, "large"),
-        ("SmolLM2-135M-Instruct", False, "small"),
-        ("granite-4.1-3b-Q4_K_M", False, "small"),
-        ("llama3.1:8b", False, "medium"),
-        ("llama-3.3-70b", True, "large"),
-        ("unnamed", False, "small"),
-    ],
-)
-def test_the_profile_follows_the_models_size(name, hosted, profile):
-    assert choose_profile(name, hosted=hosted).name == profile

@@ -104,3 +104,14 @@ async def test_a_site_whose_robots_txt_fails_is_not_fetched(site, user):
     site.pages["/robots.txt"] = Reply(status=503)
     assert (await user.add_pages([f"{site.url}/corvo"])).added == 0
     assert site.asked("/corvo") == []
+
+
+async def test_a_site_that_wants_a_contact_gets_the_one_that_is_set(site, open_user):
+    def wiki(request):
+        has_contact = request.headers["User-Agent"].endswith(" (ann@example.org)")
+        return article("Corvo", "A firm.") if has_contact else Reply(status=403)
+
+    site.pages["/"] = wiki
+    (skipped,) = (await open_user().add_pages([site.url])).skipped
+    assert "web_contact" in skipped.reason
+    assert (await open_user(web_contact="ann@example.org").add_pages([site.url])).added == 1

@@ -24,6 +24,8 @@ from planlearn.tracing.tracer import Tracer
 
 if TYPE_CHECKING:
     from planlearn.app.wrapped import WrappedCalls
+    from planlearn.domain.budget import Budget
+    from planlearn.domain.grid import GridBudget
     from planlearn.library.index import Index
     from planlearn.memory.finder import Finder
     from planlearn.models.choose import Models
@@ -131,13 +133,27 @@ class App:
                 self._models = await asyncio.to_thread(
                     choose_models, self.settings, report or self.report
                 )
-            return self._models
+        return await self._models.ask_servers(self.report)
 
     async def models_for_key(self, key: SecretStr) -> "Models":
         """Models that use this key and no other. The caller closes them."""
         from planlearn.models.choose import choose_models_for_key
 
-        return await asyncio.to_thread(choose_models_for_key, self.settings, key)
+        models = await asyncio.to_thread(choose_models_for_key, self.settings, key)
+        return await models.ask_servers(silent)
+
+    async def check_limit(
+        self, budget: "Budget | GridBudget | None", key: SecretStr | None = None
+    ) -> None:
+        """Refuse a limit in money that the caller has set, if the model's price is unknown."""
+        if not (budget and "max_cost" in budget.model_fields_set):
+            return
+        if key is None:
+            (await self.models()).check_priced()
+            return
+        models = await self.models_for_key(key)
+        await models.close()
+        models.check_priced()
 
     async def served_runs_left(self) -> list[tuple[Workspace, Run]]:
         """The runs that a server had queued or under way when it stopped, oldest first."""

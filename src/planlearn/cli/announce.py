@@ -3,8 +3,6 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from planlearn.errors import UsageError
-
 if TYPE_CHECKING:
     from planlearn.app import App
     from planlearn.cli.terminal import Terminal
@@ -35,12 +33,12 @@ async def announce_models(
     terminal.say(". ".join([line, *leaving]), style="dim")
     for notice in notices:
         terminal.report(notice)
+    if needs_price:
+        models.check_priced()
     for model in models.distinct:
-        if needs_price and model.cost(1, 1) is None:
-            raise UsageError(
-                f"The price of {model.name} is not known, so --max-cost cannot be kept. Use "
-                "--max-tokens."
-            )
+        if not chat.is_priced(model):
+            unknown = f"The price of {model.name} is not known, so no limit in dollars applies."
+            terminal.say(unknown, style="dim")
 
 
 def _also_leaving(app: "App", *, web: bool) -> list[str]:

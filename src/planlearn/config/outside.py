@@ -58,6 +58,12 @@ def _key(key: SecretStr) -> SecretStr:
     return key
 
 
+def _contact(contact: str) -> str:
+    if not re.fullmatch(r"[ -'*-~]{3,200}", contact):
+        raise ValueError("it is a web or mail address, in ASCII and with no parentheses")
+    return contact
+
+
 # In the environment, a list is written with commas.
 Names = Annotated[list[str], NoDecode, BeforeValidator(_listed)]
 Domains = Annotated[
@@ -68,6 +74,7 @@ Networks = Annotated[
 ]
 Address = Annotated[SecretStr, AfterValidator(_address)]
 """A secret, since it can hold a password or a key."""
+Contact = Annotated[str, AfterValidator(_contact)]
 Key = Annotated[SecretStr, AfterValidator(_key)]
 
 

@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass, replace
 
+from planlearn.config.settings import Settings
+
 
 @dataclass(frozen=True)
 class Profile:
@@ -107,23 +109,38 @@ LARGE = Profile(
 )
 PROFILES = {profile.name: profile for profile in (SMALL, MEDIUM, LARGE)}
 
-_SIZE = re.compile(r"(?<![\d.])(\d+(?:\.\d+)?)([bm])(?![a-z])", re.IGNORECASE)
+LARGE_WINDOW = 32_000
+"""With less, a model cannot be shown what the large profile shows."""
+
+_SIZE = re.compile(r"(?<![a-z\d.])(?:e|(\d+)x)?(?:(\d+(?:\.\d+)?)b|(\d{2,3})m)(?![a-z\d])")
 
 
-def choose_profile(model_name: str, *, hosted: bool) -> Profile:
-    """Go by the size in the model's name ("7b"). Without one, only a hosted model is large."""
-    size = _SIZE.search(model_name)
-    if size is None:
-        return LARGE if hosted else SMALL
-    billions = float(size[1]) / (1000 if size[2].lower() == "m" else 1)
-    if billions < 7:
-        return SMALL
-    return LARGE if hosted and billions >= 30 else MEDIUM
+def billions_in(model_name: str) -> float | None:
+    """The size in a name, as in "llama3.1:8b". What follows a tuned model's base is a label."""
+    name = model_name.split(":")[1] if model_name.startswith("ft:") else model_name
+    if (size := _SIZE.search(name.lower())) is None:
+        return None
+    experts, billions, millions = size.groups()
+    return int(experts or 1) * (float(billions) if billions else int(millions) / 1000)
 
 
-def with_context(profile: Profile, context_tokens: int) -> Profile:
+def choose_profile(
+    settings: Settings, billions: float | None, *, hosted: bool = False, window: int | None = None
+) -> Profile:
+    """Go by the model's size. Where that is unknown, only a hosted model is large."""
+    if settings.profile:
+        profile = PROFILES[settings.profile]
+    elif (billions or 0) < 7 and (billions or not hosted):
+        profile = SMALL
+    elif hosted and (billions or 30) >= 30 and (window or LARGE_WINDOW) >= LARGE_WINDOW:
+        profile = LARGE
+    else:
+        profile = MEDIUM
+    most = profile.context_tokens
+    context_tokens = settings.context_tokens or min(most, window or most)
     return replace(
         profile,
         context_tokens=context_tokens,
+        reading_tokens=min(profile.reading_tokens, context_tokens * 3 // 5),
         writing_tokens=min(profile.writing_tokens, context_tokens // 4),
     )

@@ -10,12 +10,15 @@ from pydantic import Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict, SettingsError
 
 from planlearn.config.limits import Limits, parse_rates
-from planlearn.config.outside import Address, Domains, Key, McpServer, Names, Networks
+from planlearn.config.outside import Address, Contact, Domains, Key, McpServer, Names, Networks
 from planlearn.errors import UsageError
 
 HOSTED_DEFAULT = "gpt-4.1-mini"
+ANTHROPIC_URL = "https://api.anthropic.com"
 TEAM_RATE_LIMIT = "5/minute;20/day"
 TEAM_FREE_RUNS = 3
+
+Dollars = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 
 
 class Settings(BaseSettings):
@@ -36,6 +39,10 @@ class Settings(BaseSettings):
     embedder: str = "Xenova/all-MiniLM-L6-v2"
     openai_api_key: SecretStr | None = Field(default=None, validation_alias="openai_api_key")
     openai_base_url: str | None = Field(default=None, validation_alias="openai_base_url")
+    anthropic_api_key: SecretStr | None = Field(default=None, validation_alias="anthropic_api_key")
+    anthropic_base_url: str = Field(default=ANTHROPIC_URL, validation_alias="anthropic_base_url")
+    prices: dict[str, tuple[Dollars, Dollars]] = {}
+    """For a million tokens read and written, by a model's name."""
     ollama_host: str = Field(default="127.0.0.1:11434", validation_alias="ollama_host")
     database_url: SecretStr | None = None
     team: bool = False
@@ -54,6 +61,7 @@ class Settings(BaseSettings):
     web_allow: Domains = []
     web_deny: Domains = []
     web_allow_private: Networks = []
+    web_contact: Contact | None = None
     web_cache_hours: float = Field(default=24, ge=0, le=10**5)
     searxng_url: Address | None = Field(default=None, validation_alias="searxng_url")
     brave_api_key: Key | None = Field(default=None, validation_alias="brave_api_key")

@@ -47,7 +47,7 @@ class Budget(Record):
         """This budget with the limits that are not None."""
         given = {name: value for name, value in limits.items() if value is not None}
         try:
-            return Budget.model_validate(self.model_dump() | given)
+            return Budget.model_validate(self.model_dump(exclude_unset=True) | given)
         except ValidationError as error:
             problem = error.errors()[0]
             name = str(problem["loc"][0]).replace("_", "-")

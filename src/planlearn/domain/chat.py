@@ -41,8 +41,14 @@ class Reply:
     text: str = ""
     refusal: str = ""
     cut_off: bool = False
+    thought: bool = False
+    """The model reasoned before it answered, in the open or not."""
     input_tokens: int | None = None
+    cache_read_tokens: int = 0
+    cache_write_tokens: int = 0
+    """Both are part of `input_tokens`."""
     output_tokens: int | None = None
+    """With those of any reasoning."""
     odds: dict[str, float] = field(default_factory=dict)
     """For each token that the model considered, the highest probability that it ever gave it."""
 

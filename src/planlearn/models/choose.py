@@ -1,17 +1,20 @@
 """Turns a model setting into a model. Nothing is loaded or downloaded here."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import Self
 
 from pydantic import SecretStr
 
-from planlearn.config.profile import PROFILES, Profile, choose_profile, with_context
-from planlearn.config.settings import HOSTED_DEFAULT, Settings
+from planlearn.config.profile import billions_in, choose_profile
+from planlearn.config.settings import ANTHROPIC_URL, HOSTED_DEFAULT, Settings
 from planlearn.domain.wrapped import Server
 from planlearn.errors import UsageError
-from planlearn.models.chat import ChatModel
+from planlearn.models.chat import ChatModel, is_priced
+from planlearn.models.dialects import ANTHROPIC, OLLAMA, OPENAI
 from planlearn.models.embedded import EmbeddedModel
 from planlearn.models.endpoint import OPENAI_URL, Endpoint
 from planlearn.models.hub import Hub
@@ -19,8 +22,6 @@ from planlearn.progress import Notice, Reporter, silent
 
 LOCAL_GGUF = ("ggml-org/SmolLM3-3B-GGUF", "SmolLM3-Q4_K_M.gguf")
 LOCAL_CHECKPOINT = "HuggingFaceTB/SmolLM3-3B"
-OLLAMA_CONTEXT_TOKENS = 4096
-"""Ollama's default on most machines. It cuts a longer prompt without saying so."""
 
 _HUB_NAME = re.compile(r"hf:(\w[\w.-]*/\w[\w.-]*)(?:/((?:\w[\w.-]*/)*\w[\w.-]*\.gguf))?")
 
@@ -34,6 +35,22 @@ class Models:
     @property
     def distinct(self) -> list[ChatModel]:
         return [self.reader] if self.planner is self.reader else [self.reader, self.planner]
+
+    async def ask_servers(self, report: Reporter) -> Self:
+        """Only then is it known how large their models are, what they cost and where they run."""
+        for model in self.distinct:
+            if model.address:
+                await model.load(report)
+        return self
+
+    def check_priced(self) -> None:
+        """For a limit in money that someone has set."""
+        for model in self.distinct:
+            if not is_priced(model):
+                raise UsageError(
+                    f"The price of {model.name} is not known, so a spending limit cannot be kept. "
+                    "Leave the limit out. Whoever runs planlearn can give the price, in `prices`."
+                )
 
     async def close(self) -> None:
         for model in self.distinct:
@@ -67,16 +84,16 @@ def model_at(server: Server, name: str, settings: Settings) -> ChatModel:
     return _hosted(name, settings.model_copy(update=theirs))
 
 
-def own_key_destination(settings: Settings) -> tuple[str, str | None]:
+def own_key_destination(settings: Settings) -> tuple[str, str]:
     """The model that a caller's own key is used with, and the host that its text goes to."""
     name = settings.chosen_model if is_hosted(settings.chosen_model) else HOSTED_DEFAULT
-    return name, Endpoint(settings.openai_base_url or OPENAI_URL).remote_host
+    return name, Endpoint(settings.openai_base_url or OPENAI_URL).destination
 
 
 def is_hosted(setting: str) -> bool:
     """Whether the setting names a model at OPENAI_BASE_URL."""
-    local = setting == "local" or setting.startswith(("hf:", "ollama:"))
-    return not (local or setting.lower().endswith(".gguf"))
+    elsewhere = setting == "local" or setting.startswith(("hf:", "ollama:", "anthropic:"))
+    return not (elsewhere or setting.lower().endswith(".gguf"))
 
 
 def _choose(setting: str, settings: Settings, report: Reporter) -> ChatModel:
@@ -84,6 +101,8 @@ def _choose(setting: str, settings: Settings, report: Reporter) -> ChatModel:
         return _hosted(setting, settings)
     if setting.startswith("ollama:"):
         return _ollama(setting.removeprefix("ollama:"), settings)
+    if setting.startswith("anthropic:"):
+        return _anthropic(setting.removeprefix("anthropic:"), settings)
     if setting == "local":
         return _local(settings, report)
     if setting.startswith("hf:"):
@@ -94,13 +113,10 @@ def _choose(setting: str, settings: Settings, report: Reporter) -> ChatModel:
     path = Path(setting).expanduser()
     if not path.is_file():
         raise UsageError(f"The model file {path} does not exist.")
-    return EmbeddedModel(
-        path.stem, _profile(path.stem, settings), lambda _report: path, settings.cache
-    )
+    return _embedded(path.stem, lambda _report: path, settings)
 
 
 def _hosted(name: str, settings: Settings) -> ChatModel:
-    from planlearn.models.prices import price
     from planlearn.models.remote import RemoteModel
 
     if settings.openai_api_key is None and settings.openai_base_url is None:
@@ -109,9 +125,19 @@ def _hosted(name: str, settings: Settings) -> ChatModel:
             "own. `--model local` needs neither."
         )
     endpoint = Endpoint(settings.openai_base_url or OPENAI_URL, settings.openai_api_key)
-    hosted = not endpoint.on_this_machine or price(name, 1, 1) is not None
-    profile = _profile(name, settings, hosted=hosted)
-    return RemoteModel(name, endpoint, profile, settings.home / "endpoints")
+    is_anthropic = endpoint.url.startswith(f"{ANTHROPIC_URL}/")
+    return RemoteModel(name, endpoint, settings, ANTHROPIC if is_anthropic else OPENAI)
+
+
+def _anthropic(name: str, settings: Settings) -> ChatModel:
+    from planlearn.models.remote import RemoteModel
+
+    if not (name and settings.anthropic_api_key):
+        raise UsageError(
+            "Name the model, as in anthropic:claude-haiku-4-5, and set ANTHROPIC_API_KEY."
+        )
+    url = settings.anthropic_base_url.rstrip("/").removesuffix("/v1") + "/v1"
+    return RemoteModel(name, Endpoint(url, settings.anthropic_api_key), settings, ANTHROPIC)
 
 
 def _ollama(name: str, settings: Settings) -> ChatModel:
@@ -119,14 +145,7 @@ def _ollama(name: str, settings: Settings) -> ChatModel:
 
     if not name:
         raise UsageError("Name the Ollama model, as in ollama:granite4.1:3b.")
-    context_tokens = settings.context_tokens or OLLAMA_CONTEXT_TOKENS
-    profile = with_context(_profile(name, settings), context_tokens)
-    model = RemoteModel(
-        name, Endpoint.ollama(settings.ollama_host), profile, settings.home / "endpoints"
-    )
-    if name.endswith("cloud"):  # Ollama passes these on to its maker's servers.
-        model.host = "ollama.com"
-    return model
+    return RemoteModel(name, Endpoint.ollama(settings.ollama_host), settings, OLLAMA)
 
 
 def _local(settings: Settings, report: Reporter) -> ChatModel:
@@ -145,11 +164,8 @@ def _from_hub(repo: str, filename: str | None, settings: Settings) -> ChatModel:
     hub = Hub(settings.cache)
     name = Path(filename).stem if filename else repo.rpartition("/")[2]
     fetch = partial(hub.fetch, repo, filename) if filename else partial(hub.fetch_converted, repo)
-    return EmbeddedModel(name, _profile(name, settings), fetch, settings.cache)
+    return _embedded(name, fetch, settings)
 
 
-def _profile(name: str, settings: Settings, *, hosted: bool = False) -> Profile:
-    profile = (
-        PROFILES[settings.profile] if settings.profile else choose_profile(name, hosted=hosted)
-    )
-    return with_context(profile, settings.context_tokens or profile.context_tokens)
+def _embedded(name: str, fetch: Callable[[Reporter], Path], settings: Settings) -> ChatModel:
+    return EmbeddedModel(name, choose_profile(settings, billions_in(name)), fetch, settings.cache)

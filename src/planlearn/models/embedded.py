@@ -55,8 +55,11 @@ class EmbeddedModel:
         self._queue.shutdown(wait=False, cancel_futures=True)
         self._server = None
 
-    def cost(self, input_tokens: int, output_tokens: int) -> float:
+    def cost(self, counts: Reply) -> float:
         return 0.0
+
+    def doubt_schema(self) -> None:
+        """llama.cpp holds it to every one."""
 
     def reserve(self, max_tokens: int) -> int:
         return max_tokens
@@ -138,7 +141,8 @@ def start_server(
     except ImportError as error:
         raise ModelError(
             f"llama.cpp cannot run on this machine: {error}. On Linux it needs OpenMP, which is "
-            "the package libgomp1 or libgomp. Or name another model with --model."
+            "the package libgomp1 or libgomp. Whoever runs planlearn can install it, or "
+            "choose another model."
         ) from None
 
     with path.open("rb") as file:

@@ -1,4 +1,4 @@
-"""The address of an OpenAI-compatible server, and the key to it."""
+"""The address of a model's server, and the key to it."""
 
 import ipaddress
 import re
@@ -30,7 +30,6 @@ def check_key(key: SecretStr | None) -> None:
 class Endpoint:
     url: str
     key: SecretStr | None = None
-    free: bool = False
 
     def __post_init__(self) -> None:
         try:
@@ -40,6 +39,8 @@ class Endpoint:
             valid = False
         if not valid:
             raise UsageError("The model server's address must look like http://HOST:PORT/v1.")
+        if self.is_azure_deployment and "api-version=" not in parts.query:
+            raise UsageError("The address of an Azure deployment must end in ?api-version=DATE.")
         check_key(self.key)
 
     @classmethod
@@ -47,15 +48,35 @@ class Endpoint:
         """`host` as OLLAMA_HOST has it: the scheme and the port are optional."""
         if "://" not in host:
             host = f"http://{host}" + ("" if ":" in host.rpartition("]")[2] else f":{OLLAMA_PORT}")
-        return cls(host.replace("//0.0.0.0", "//127.0.0.1").rstrip("/") + "/v1", free=True)
+        return cls(host.replace("//0.0.0.0", "//127.0.0.1").rstrip("/") + "/v1")
+
+    def at(self, path: str, *, beside_v1: bool = False) -> str:
+        """Azure's portal gives the address of the chat itself, with a query that must stay."""
+        parts = urlsplit(self.url)
+        base = parts.path.rstrip("/").removesuffix("/chat/completions")
+        return parts._replace(path=f"{base.removesuffix('/v1' * beside_v1)}/{path}").geturl()
+
+    @property
+    def is_azure_deployment(self) -> bool:
+        return "/openai/deployments/" in self.url
 
     @property
     def on_this_machine(self) -> bool:
-        return is_loopback(urlsplit(self.url).hostname)
+        return is_loopback(self.address[0])
 
     @property
-    def remote_host(self) -> str | None:
-        return None if self.on_this_machine else urlsplit(self.url).hostname
+    def is_private(self) -> bool:
+        """Whether it is on this machine or its network, going by the address alone."""
+        host = self.address[0]
+        try:
+            return not ipaddress.ip_address(host).is_global
+        except ValueError:
+            return "." not in host or host.endswith((".local", ".lan", ".internal", ".home.arpa"))
+
+    @property
+    def destination(self) -> str:
+        """Where text is sent. A port of this machine is named too, as it may be a gateway."""
+        return str(self) if self.on_this_machine else self.address[0]
 
     @property
     def address(self) -> tuple[str, int]:

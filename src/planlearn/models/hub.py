@@ -108,9 +108,10 @@ def _explained(repo: str) -> Iterator[None]:
 
     try:
         yield
-    except (OSError, ValueError, httpx2.HTTPError) as error:
+    except (OSError, RuntimeError, ValueError, httpx2.HTTPError) as error:
+        reason = str(error).partition("\n")[0] or type(error).__name__
         raise ModelError(
-            f"Cannot get {repo} from huggingface.co: {str(error).splitlines()[0]}. "
+            f"Cannot get {repo} from huggingface.co: {reason}. "
             "Check the connection and the free disk space, then try again."
         ) from None
 
@@ -127,5 +128,8 @@ def _bar(progress: "partial[Progress]", report: Reporter) -> Any:
         def update(self, n: float | None = 1) -> None:
             self._done += int(n or 0)
             report(progress(done=self._done))
+
+        def update_transfer(self, n: int) -> None:
+            """Without this, Xet would make a second bar, for the bytes on the wire."""
 
     return Bar

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import random
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field, replace
@@ -13,7 +14,7 @@ from planlearn.domain.budget import Usage
 from planlearn.domain.chat import Grammar, Message, Reply, Request, prompt_tokens
 from planlearn.domain.run import Run
 from planlearn.errors import ModelError, OutOfBudgetError, UnusableReplyError
-from planlearn.models.chat import ChatModel, OnText, RejectedFeatureError
+from planlearn.models.chat import ChatModel, OnText, PassingError, TryAgainError
 from planlearn.models.replies import read_json, strict_schema, without_reasoning
 from planlearn.text.words import estimate_tokens, shorten
 from planlearn.tracing.spans import traced_chat
@@ -22,6 +23,8 @@ Shape = TypeVar("Shape", bound=BaseModel)
 
 RETRY_TOKENS = 200
 """Kept free in every prompt for telling the model what was wrong with its reply."""
+RETRY_SECONDS = (0.5, 1, 2, 4)
+"""The most to wait before each further try, after a failure that may pass."""
 
 
 class Meter:
@@ -92,7 +95,8 @@ class MeteredModel:
         if (room := self.room(messages, max_tokens)) < 0:
             raise ModelError(
                 f"The task is too long for the {self.model.profile.context_tokens:,}-token context "
-                f"of {self.model.name}. Shorten it, or raise PLANLEARN_CONTEXT_TOKENS."
+                f"of {self.model.name}. Shorten it. Whoever runs planlearn can also raise "
+                "PLANLEARN_CONTEXT_TOKENS."
             )
         with_odds &= self.model.profile.gives_odds
         request = Request(
@@ -105,7 +109,7 @@ class MeteredModel:
             try:
                 if reply.cut_off:
                     raise ValueError("the reply was cut off at the token limit")
-                value = shape.model_validate(read_json(reply.text))
+                value = self._read(reply, shape)
                 if check:
                     check(value)
             except ValueError as error:
@@ -115,44 +119,72 @@ class MeteredModel:
                     request, messages=messages + _correction(reply, problem), max_tokens=longer
                 )
             else:
-                return Said(value, reply.odds)
+                # A word that it weighed while reasoning says nothing of its answer.
+                return Said(value, {} if reply.thought else reply.odds)
         raise UnusableReplyError(
             f"{self.model.name} twice gave a reply that cannot be used: {problem}. "
             "Try again, or choose another model."
         )
 
-    async def _call(self, request: Request, on_text: OnText | None) -> Reply:
-        sent = prompt_tokens(request.messages)
-        while True:
-            schema = estimate_tokens(json.dumps(request.schema)) // 2
-            worst = self._usage(sent + schema, self.model.reserve(request.max_tokens))
-            async with self.meter.admit(worst):
-                try:
-                    reply = await traced_chat(
-                        self.model, request, self.model.complete(request, on_text)
-                    )
-                except RejectedFeatureError:
-                    continue
-                except asyncio.CancelledError:
-                    self._charge(self._usage(sent, 0, estimated=True))
-                    raise
-                if reply.input_tokens is None or reply.output_tokens is None:
-                    self._charge(self._usage(sent, estimate_tokens(reply.text), estimated=True))
-                else:
-                    self._charge(self._usage(reply.input_tokens, reply.output_tokens))
-                return reply
+    def _read(self, reply: Reply, shape: type[Shape]) -> Shape:
+        try:
+            found, fields = read_json(reply.text), strict_schema(shape)["properties"]
+            if found and not any(name in found for name in fields):  # Or defaults would answer.
+                raise ValueError(f"the reply lacks {', '.join(fields)}")
+            return shape.model_validate(found)
+        except ValueError:
+            self.model.doubt_schema()
+            raise
 
-    def _usage(self, input_tokens: int, output_tokens: int, *, estimated: bool = False) -> Usage:
+    async def _call(self, request: Request, on_text: OnText | None) -> Reply:
+        waits = list(RETRY_SECONDS)
+        while True:
+            try:
+                roomy = replace(request, max_tokens=self.model.reserve(request.max_tokens))
+                return await self._try(roomy, on_text)
+            except PassingError as error:
+                if not waits:
+                    raise ModelError(str(error)) from None
+                backoff = waits.pop(0) * random.uniform(0.75, 1)
+                await asyncio.sleep(backoff if error.wait is None else error.wait)
+            except TryAgainError:
+                continue
+
+    async def _try(self, request: Request, on_text: OnText | None) -> Reply:
+        sent = prompt_tokens(request.messages)
+        schema = estimate_tokens(json.dumps(request.schema)) // 2
+        worst = Reply(input_tokens=sent + schema, output_tokens=request.max_tokens)
+        async with self.meter.admit(self._usage(worst, sent)):
+            try:
+                reply = await traced_chat(
+                    self.model, request, self.model.complete(request, on_text)
+                )
+            except TryAgainError as error:
+                if error.paid_for:
+                    self._charge(error.paid_for, sent)
+                raise
+            except asyncio.CancelledError:
+                self._charge(Reply(), sent)
+                raise
+            self._charge(reply, sent)
+            return reply
+
+    def _usage(self, reply: Reply, sent: int) -> Usage:
+        read, written = reply.input_tokens, reply.output_tokens
+        estimated = read is None or written is None
+        read = sent if read is None else read
+        written = estimate_tokens(reply.text) if written is None else written
         return Usage(
             model_calls=1,
             planner_calls=int(self.planning),
-            input_tokens=input_tokens,
-            output_tokens=output_tokens,
-            cost_usd=self.model.cost(input_tokens, output_tokens),
+            input_tokens=read,
+            output_tokens=written,
+            cost_usd=self.model.cost(replace(reply, input_tokens=read, output_tokens=written)),
             estimated=estimated,
         )
 
-    def _charge(self, usage: Usage) -> None:
+    def _charge(self, reply: Reply, sent: int) -> None:
+        usage = self._usage(reply, sent)
         self.spent += usage
         self.meter.charge(usage)
 

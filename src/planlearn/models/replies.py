@@ -39,6 +39,21 @@ def _strict(node: Any) -> Any:
     return strict
 
 
+def without_bounds(node: Any) -> Any:
+    """The schema with the lengths of its lists in words, which is how Claude takes them."""
+    if isinstance(node, list):
+        return [without_bounds(item) for item in node]
+    if not isinstance(node, dict):
+        return node
+    plain = {key: without_bounds(value) for key, value in node.items()}
+    if plain.get("type") == "array":
+        for key, words in (("minItems", "At least"), ("maxItems", "At most")):
+            if key in plain:
+                said = f"{plain.get('description', '')} {words} {plain.pop(key)}."
+                plain["description"] = said.strip()
+    return plain
+
+
 def without_reasoning(text: str) -> str:
     """Drop all up to a closing think tag (some templates open it for the model), or after an
     opening one that never closes."""
@@ -56,7 +71,11 @@ def read_json(text: str) -> Any:
     try:
         found = json.JSONDecoder(strict=False).raw_decode(text)[0]
     except ValueError:
-        found = json_repair.loads(text.partition("```")[0])
+        text = text.partition("```")[0]
+        # Closing it would turn half of a figure, or of a list, into a whole one.
+        if text.count("{") > text.count("}") or text.count("[") > text.count("]"):
+            raise ValueError("the reply breaks off before its end") from None
+        found = json_repair.loads(text)
     # JSON can spell out NUL and half a surrogate pair, which no terminal or database takes.
     whole = json.dumps(found, ensure_ascii=False).encode("utf-8", "ignore")
     return json.loads(re.sub(rb"(?<!\\)\\u0000", b"", whole))

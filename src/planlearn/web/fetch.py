@@ -27,7 +27,6 @@ _KINDS = {
     "text/markdown": "md",
 }
 _HEADERS = {
-    "User-Agent": f"{AGENT}/{version('planlearn')}",
     "Accept": "text/html, application/pdf, text/*;q=0.8, */*;q=0.1",
     "Accept-Encoding": "gzip",
 }
@@ -45,8 +44,16 @@ class Download:
 class Fetcher:
     """It sends no cookies and uses no proxy, which would hide the address connected to."""
 
-    def __init__(self, guard: Guard, transport: httpx2.AsyncBaseTransport | None = None) -> None:
+    def __init__(
+        self,
+        guard: Guard,
+        transport: httpx2.AsyncBaseTransport | None = None,
+        contact: str | None = None,
+    ) -> None:
+        """`contact` tells a site how to reach whoever runs this, as Wikimedia's rules ask."""
         self.guard = guard
+        self._agent = f"{AGENT}/{version('planlearn')}" + (f" ({contact})" if contact else "")
+        self._is_anonymous = not contact
         # Connections are pooled by address. One that was kept could serve another name there,
         # whose certificate would then go unchecked.
         self._transport = transport or httpx2.AsyncHTTPTransport(
@@ -60,6 +67,8 @@ class Fetcher:
                 asyncio.timeout(PAGE_SECONDS),
                 self._follow(self.guard.checked(link), ask_robots=True) as (url, response),
             ):
+                if response.status_code == 403 and self._is_anonymous:
+                    raise PageError("the site answered 403; some ask for a contact, in web_contact")
                 return await _download(url, response)
         except TimeoutError:
             raise SiteDownError(f"it did not arrive in {PAGE_SECONDS:g} seconds") from None
@@ -83,7 +92,7 @@ class Fetcher:
         raise PageError(f"it redirects more than {MAX_REDIRECTS} times")
 
     async def _get(self, url: URL) -> httpx2.Response:
-        headers = _HEADERS | {"Host": url.netloc.decode()}
+        headers = _HEADERS | {"User-Agent": self._agent, "Host": url.netloc.decode()}
         options = {"sni_hostname": url.raw_host.decode(), "timeout": {"connect": CONNECT_SECONDS}}
         problem = "it has no address"
         for address in await self.guard.addresses(url):

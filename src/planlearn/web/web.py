@@ -32,7 +32,8 @@ class Web:
         self._store = store
         self._settings = settings
         self._fetcher = Fetcher(
-            Guard(settings.web_allow, settings.web_deny, settings.web_allow_private)
+            Guard(settings.web_allow, settings.web_deny, settings.web_allow_private),
+            contact=settings.web_contact,
         )
         self._places = asyncio.Semaphore(PARALLEL_PAGES)
 

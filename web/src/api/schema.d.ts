@@ -833,6 +833,11 @@ export interface components {
             planner_model: components["schemas"]["ModelInUse"] | null;
             /** Model Problem */
             model_problem: string | null;
+            /**
+             * Priced
+             * @description Whether the models' prices are known, as `max_cost` needs.
+             */
+            priced: boolean;
             /** @description What a run on the caller's own key uses. */
             own_key_model: components["schemas"]["ModelInUse"];
             /** @description A model that is being fetched right now. */

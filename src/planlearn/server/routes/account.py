@@ -5,6 +5,7 @@ from pydantic import BaseModel, Field
 
 from planlearn.domain.run import Totals
 from planlearn.errors import PlanlearnError
+from planlearn.models.chat import is_priced
 from planlearn.models.choose import own_key_destination
 from planlearn.progress import Progress
 from planlearn.server.caller import Caller
@@ -22,6 +23,7 @@ class Account(BaseModel):
     model: ModelInUse | None = Field(description="Null when `model_problem` says why.")
     planner_model: ModelInUse | None = Field(description="Null when `model` plans too.")
     model_problem: str | None
+    priced: bool = Field(description="Whether the models' prices are known, as `max_cost` needs.")
     own_key_model: ModelInUse = Field(description="What a run on the caller's own key uses.")
     loading: Progress | None = Field(description="A model that is being fetched right now.")
     web: bool = Field(description="Whether a run that does not say may search the web.")
@@ -35,19 +37,19 @@ class Account(BaseModel):
 @router.get("/account")
 async def get_account(user: Caller) -> Account:
     app, limits = user.app, user.app.settings.limits
-    in_use, problem = [], None
+    models, problem = [], None
     try:
-        in_use = [
-            ModelInUse(name=model.name, host=model.host) for model in (await app.models()).distinct
-        ]
+        models = (await app.models()).distinct
     except PlanlearnError as error:
         problem = str(error)
+    in_use = [ModelInUse(name=model.name, host=model.host) for model in models]
     name, host = own_key_destination(app.settings)
     return Account(
         user=user.owner,
         model=in_use[0] if in_use else None,
         planner_model=in_use[1] if len(in_use) > 1 else None,
         model_problem=problem,
+        priced=all(map(is_priced, models)),
         own_key_model=ModelInUse(name=name, host=host),
         loading=app.loading,
         web=app.settings.web,
