@@ -13,18 +13,16 @@ import time
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
-from statistics import mean
 from typing import NamedTuple
-from unittest.mock import patch
 
 import numpy as np
 import sqlalchemy as sa
 
 from benchmarks import harness, timing
 from benchmarks.recall import K, stock
-from planlearn.app import App, Workspace
+from planlearn.app import App
 from planlearn.config.settings import load_settings
-from planlearn.store import nearest, passages, rare_words, schema, sources
+from planlearn.store import passages, schema, sources
 
 COUNT, A_DOCUMENT, A_SOURCE, OWNER = 100_000, 10, 1000, "2wiki"
 HOME = harness.RESULTS / "many-passages"
@@ -80,27 +78,17 @@ async def build(corpus: Path) -> None:
     (HOME / "built").touch()
 
 
-async def timed(user: Workspace, questions: list[str]) -> tuple[list[str], list[set[int]]]:
-    timings, found = [], []
-    for question in questions:
-        stop, hits = timing.stopwatch(), await user.search(question, K)
-        timings.append(stop())
-        found.append({hit.passage.id for hit in hits})
-    return timing.figures(timings), found
-
-
 async def measure(questions: list[str]) -> None:
     async with App(load_settings(home=HOME)) as app:
-        user, started = app.user(OWNER), time.perf_counter()
+        user, started, timings = app.user(OWNER), time.perf_counter(), []
         await user.search("warm up", K)
         print(f"A process's first search: {time.perf_counter() - started:.1f} s.")
-        figures, found = await timed(user, questions)
-        with patch.object(rare_words, "LARGE", COUNT), patch.object(nearest, "LARGE", COUNT):
-            slow_figures, exact = await timed(user, questions)
-    same = mean(len(one & other) / K for one, other in zip(found, exact, strict=True))
+        for question in questions:
+            stop = timing.stopwatch()
+            await user.search(question, K)
+            timings.append(stop())
     harness.print_table(
-        [f"{COUNT:,} passages", *timing.HEADINGS, f"Same first {K}"],
-        [["`search`", *figures, f"{same:.1%}"], ["Scoring every passage", *slow_figures, ""]],
+        [f"{COUNT:,} passages", *timing.HEADINGS], [["`search`", *timing.figures(timings)]]
     )
 
 

@@ -65,19 +65,10 @@ class Outputs:
         return _has_our_form(content) or bool(self._alike(_marks(content)))
 
     def _check(self, path: Path) -> None:
-        try:
-            if path.is_dir():
-                raise UsageError(f"Cannot write {path}: it is a folder.")
-            if _is_a_stream(path):
-                return
-            TemporaryFile(dir=_behind_links(path).parent).close()
-            if path.exists():
-                with path.open("r+b") as file:  # It may be read-only, or open in Excel.
-                    self._check_replaceable(path, file.read(_MAX_BYTES))
-        except FileNotFoundError:
-            raise UsageError(f"Cannot write {path}: its folder does not exist.") from None
-        except OSError as error:
-            raise UsageError(f"Cannot write {path}: {error.strerror}.") from None
+        check_place(path)
+        if path.is_file():
+            with path.open("rb") as file:
+                self._check_replaceable(path, file.read(_MAX_BYTES))
 
     def _check_replaceable(self, path: Path, content: bytes) -> None:
         marks = _marks(content, path)
@@ -101,6 +92,21 @@ class Outputs:
             exports.add(db, self.owner, _marks(content, path))
         with whole(path) as draft:
             draft.write_bytes(content)
+
+
+def check_place(path: Path) -> None:
+    """Whether a file can be written there at all."""
+    try:
+        if path.is_dir():
+            raise UsageError(f"Cannot write {path}: it is a folder.")
+        if not _is_a_stream(path):
+            TemporaryFile(dir=_behind_links(path).parent).close()
+        if path.is_file():
+            path.open("r+b").close()  # It may be read-only, or open in Excel.
+    except FileNotFoundError:
+        raise UsageError(f"Cannot write {path}: its folder does not exist.") from None
+    except OSError as error:
+        raise UsageError(f"Cannot write {path}: {error.strerror}.") from None
 
 
 @contextmanager

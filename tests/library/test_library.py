@@ -117,3 +117,18 @@ async def test_a_name_with_its_legal_form_is_not_that_of_a_sister_company(user, 
     passages = [hit.passage for hit in await user.search("fee", 9)]
     assert {one.title for one in passages if closeness("Acme Ltd", one)} == {"Acme Limited", "Acme"}
     assert all(closeness("Acme", one) for one in passages)
+
+
+async def test_vectors_follow_what_another_process_adds_and_replaces(user, open_user, folder):
+    other = open_user()
+    await other.add(
+        [folder({"a.md": "Otters.", "bill.md": "The bill is unpaid.", "c.md": "Oaks."})]
+    )
+    await other.embed()
+    assert await found(user, "overdue invoice") == ["bill.md"]
+    await other.add([folder({"a.md": "The furnace was repaired."})])
+    await other.embed()
+    assert await found(user, "heating maintenance") == ["a.md"]
+    assert await found(user, "overdue invoice") == ["bill.md"]
+    await other.library.remove("bill.md")
+    assert await found(user, "overdue invoice") == []

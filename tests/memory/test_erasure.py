@@ -33,6 +33,22 @@ async def test_a_forgotten_memory_is_gone_from_every_file(stocked, home, model):
     assert len(await other.memory.newest()) == 1
 
 
+async def test_a_forgotten_facts_value_goes_from_the_runs_that_used_it(user, folder, home, model):
+    await user.add([folder({"a.md": "# Corvo\nThe annual fee is €84,000."})])
+    fact = await user.memory.add("Our carrier is Zanzibar Lines", "fact")
+    own = await user.ask("What is the annual fee for Corvo Lines?")
+    rewritten = {"kind": "follow_up", "text": "What is the annual fee for Zanzibar Lines?"}
+    model.replies["Understanding"] = {"parts": [rewritten]}
+    used = await user.ask("What does our carrier charge?")
+    assert "Zanzibar" in used.goal
+    await user.memory.forget(fact.id)
+    assert not on_disk(home, "zanzibar")
+    after = await user.run(used.id)
+    assert after.question == "What is the annual fee for [forgotten] [forgotten]?"
+    assert (after.task, await user.run(own.id)) == (used.task, own)
+    assert len(await user.events(used.id)) > 1
+
+
 async def test_a_forgotten_lesson_goes_from_the_note_that_taught_it(stocked, home):
     run = await stocked.ask(REST)
     await stocked.feedback(
@@ -81,12 +97,12 @@ async def test_a_deleted_run_goes_with_the_text_that_only_it_kept(user, folder, 
 
 
 async def test_runs_are_kept_as_long_as_the_user_says(user):
-    for age in (0, 5, 9):
+    for age in (0, 6.9, 7.01, 7.8):
         await user.submit(
             Run(task=f"{age} days", status="answered", created_at=now() - timedelta(age))
         )
     await user.memory.change_settings(keep_runs_days=7)
-    assert [run.task for run in await user.runs(9)] == ["0 days", "5 days"]
+    assert [run.task for run in await user.runs(9)] == ["0 days", "6.9 days"]
 
 
 async def test_an_export_is_imported_whole_and_only_once(stocked):
@@ -106,6 +122,15 @@ async def test_an_export_is_imported_whole_and_only_once(stocked):
     await other.add_example()
     assert (await other.ask(OFFICE.format("Quillon"))).plan.origin == "replayed"
     assert (await other.memory.newest("pattern"))[0].wins == 3
+
+
+async def test_an_import_keeps_a_fact_that_conflicts_and_names_both(user):
+    await user.memory.add("Our carrier is Lumo", "fact")
+    texts = ("Our carrier is Brightwater", "Our carrier is Lumo", "The boiler is serviced yearly")
+    lines = "\n".join(json.dumps({"kind": "fact", "text": text}) for text in texts)
+    result = await user.memory.import_(lines.encode())
+    assert (result.added, result.known) == (2, 1)
+    assert [(one.imported, one.yours) for one in result.conflicts] == [texts[:2]]
 
 
 @pytest.mark.parametrize(

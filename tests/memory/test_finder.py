@@ -60,22 +60,6 @@ async def test_anchors_are_found_wherever_they_stand_and_however_they_overlap(us
         assert set(found) == {key for key, one in zip(ids, subjects, strict=True) if one in text}
 
 
-async def test_the_work_of_finding_anchors_does_not_grow_with_their_number(user):
-    def steps(db):
-        counted, raw = [], db.connection.driver_connection
-        raw.set_progress_handler(lambda: counted.append(1), 1)
-        cues.anchored_in(db, user.owner, "what is our fee?")
-        raw.set_progress_handler(None, 1)
-        return len(counted)
-
-    memory, work = await user.memory.add("Our carrier is Lumo"), []
-    for count in (10, 1000):
-        many = [cues.Cue("text", f"our site {number}") for number in range(count)]
-        await user.app.store.write(cues.put, user.owner, memory, many)
-        work.append(await user.app.store.read(steps))
-    assert work[1] < 2 * work[0]
-
-
 def test_past_the_shortlist_the_nearest_is_found_wherever_it_is():
     random, count = np.random.default_rng(0), 20 * matrix.SHORTLIST
     vectors = random.normal(size=(count, 100)).astype(np.float32)

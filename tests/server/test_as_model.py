@@ -40,7 +40,7 @@ async def test_errors_have_openais_shape_and_a_failed_run_is_not_tried_again(cli
         for messages, options, kind, reason in [
             ([NORTHWIND], {"model": "gpt"}, openai.NotFoundError, "planlearn"),
             ([], {}, openai.BadRequestError, "messages"),
-            ([NORTHWIND], {"n": 2}, openai.BadRequestError, "body.n"),
+            ([NORTHWIND], {"n": 2}, openai.BadRequestError, "The n cannot"),
             ([user("x" * 5000)], {}, openai.BadRequestError, "too long"),
             ([{"role": "assistant", "content": "Hi"}], {}, openai.BadRequestError, "last message"),
         ]:

@@ -123,7 +123,7 @@ async def test_usage_and_refusals(start):
         "limit": 1,
         "needs_api_key": False,
     }
-    await chat(client, "hi")
+    await chat(client, "What is the fee for Halden?")
     assert await client.json("/api/usage/default") == {
         "user_id": "default",
         "free_uses": 1,

@@ -11,8 +11,8 @@ from tests.support.scripted_model import error
 TASK = "What is the annual fee for Halden?"
 
 
-async def race(client, count):
-    replies = await asyncio.gather(*(client.submit("hi") for _ in range(count)))
+async def race(client, count, task="hi"):
+    replies = await asyncio.gather(*(client.submit(task) for _ in range(count)))
     return Counter(reply.status_code for reply in replies)
 
 
@@ -40,7 +40,7 @@ async def test_the_windows_slide(start, monkeypatch):
 
 async def test_the_quota_holds_in_a_race_and_an_own_key_spends_none(start):
     client = await start(free_runs=3)
-    assert await race(client, 20) == {202: 3, 402: 17}
+    assert await race(client, 20, TASK) == {202: 3, 402: 17}
     assert (
         (await client.submit("hi", openai_api_key=" "))
         .json()["detail"]
@@ -48,6 +48,28 @@ async def test_the_quota_holds_in_a_race_and_an_own_key_spends_none(start):
     )
     assert (await client.ask(TASK, openai_api_key="sk-own"))["short_answer"] == "€126,500"
     assert (await client.json("/api/v1/account"))["free_runs_used"] == 3
+
+
+@pytest.mark.usefixtures("database")
+async def test_no_free_run_is_spent_on_thanks_or_an_outage_and_none_is_erased(start, model):
+    async def used():
+        return (await client.json("/api/v1/account"))["free_runs_used"]
+
+    client = await start(free_runs=1)
+    assert ((await client.ask("hi"))["status"], await used()) == ("answered", 0)
+    model.intercept = lambda call: None if call.name == "Understanding" else error(401, "Down")
+    assert ((await client.ask(TASK))["status"], await used()) == ("failed", 0)
+    model.intercept = lambda _call: None
+    assert ((await client.ask(TASK))["short_answer"], await used()) == ("€126,500", 1)
+    await client.delete("/api/v1/account/data")
+    assert (await used(), (await client.submit(TASK)).status_code) == (1, 402)
+
+
+async def test_a_wrong_field_is_named_in_words(client):
+    refused = await client.patch("/api/v1/learning", json={"keep_runs_days": 0})
+    said = "The keep runs days cannot be used: it should be greater than or equal to 1."
+    assert refused.json() == {"detail": said}
+    assert (await client.post("/api/v1/runs", json={})).json() == {"detail": "The task is missing."}
 
 
 async def test_one_person_on_their_own_machine_has_no_limits(client):

@@ -14,7 +14,7 @@ async def test_a_memory_is_added_changed_moved_and_forgotten(client):
     assert [one["change"] for one in history] == ["created", "edited", "pinned"]
     export = {"file": (await client.get(f"{MEMORIES}/export")).content}
     imported = await client.post(f"{MEMORIES}/import", files=export, headers=STRANGER)
-    assert imported.json() == {"added": 1, "known": 0}
+    assert imported.json() == {"added": 1, "known": 0, "conflicts": []}
     assert (await client.delete(path)).status_code == 204
     assert (await client.json(MEMORIES), len(await client.json(MEMORIES, headers=STRANGER))) == (
         [],
@@ -50,7 +50,7 @@ async def test_settings_deleting_and_erasing_reach_only_the_caller(start):
     settings = (await client.patch("/api/v1/learning", json={"paused": True})).json()
     assert settings == {"paused": True, "keep_runs_days": 30}
     assert not (await client.json("/api/v1/learning", headers=STRANGER))["paused"]
-    first, _ = [await client.ask("hi") for _ in range(2)]
+    first, _ = [await client.ask("What is the fee for Halden?") for _ in range(2)]
     assert (await client.delete(f"/api/v1/runs/{first['id']}", headers=STRANGER)).status_code == 404
     await client.delete(f"/api/v1/runs/{first['id']}")
     await client.delete("/api/v1/account/data", headers=STRANGER)

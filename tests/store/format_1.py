@@ -8,6 +8,7 @@ from planlearn.core.grid import Definition, GridBudget
 from planlearn.core.settings import load_settings
 
 from planlearn.app import App
+from planlearn.grids.export import export
 from planlearn.grids.grids import Grids
 from planlearn.grids.on_disk import define_from_files
 from planlearn.grids.questions import read_questions
@@ -21,6 +22,9 @@ async def grid(user, name, wordings, **rows):
         await Grids(user).fill(made.id, GridBudget())
         for column in range(len(lines) * (number == 0)):
             await Grids(user).confirm(made.id, 0, column, f"€{column + 1}")
+    for kind in ("csv", "xlsx"):
+        content = export(await Grids(user).contents(made.id), kind)
+        await asyncio.to_thread(Path(f"{name}.{kind}").write_bytes, content)
 
 
 async def main():

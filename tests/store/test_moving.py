@@ -1,5 +1,8 @@
 import asyncio
+import os
 import stat
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -129,10 +132,26 @@ def test_bad_files_are_named_and_left_alone(tmp_path):
     assert "Name the database" in cli("migrate").stderr
     assert "Cannot read a.db" in cli("restore", "a.db").stderr
     cli("runs", "list")
-    assert "Cannot write in nowhere" in cli("backup", "nowhere/a.db").stderr
+    assert "its folder does not exist" in cli("backup", "nowhere/a.db").stderr
     cli("backup", "whole.db")
     for content in (b"", b"not a database" * 100, (tmp_path / "whole.db").read_bytes()[:20_000]):
         (tmp_path / "a.db").write_bytes(content)
         assert "a.db is damaged, or is no backup" in cli("restore", "a.db").stderr
         assert "exists already" in cli("backup", "a.db").stderr
         assert (tmp_path / "a.db").read_bytes() == content
+
+
+def test_a_killed_backup_leaves_no_copy_of_the_data(folder, home, tmp_path):
+    cli("add", folder({"a.md": "About zanzibar."}))
+    (backups := tmp_path / "backups").mkdir()
+    dying = (
+        "import os, sys; from planlearn.store.backends.sqlite import Sqlite;"
+        "Sqlite.seal = lambda _: os._exit(9);"
+        "from planlearn.cli.main import app; app(['backup', sys.argv[1]])"
+    )
+    assert subprocess.run([sys.executable, "-c", dying, backups / "a.db"]).returncode == 9
+    assert list(backups.iterdir()) == []
+    cli("sources", "remove", "a.md")
+    assert not any(b"zanzibar" in one.read_bytes() for one in home.rglob("*") if one.is_file())
+    cli("backup", backups / "a.db")
+    assert os.name == "nt" or (backups / "a.db").stat().st_mode & 0o777 == 0o600

@@ -2,6 +2,7 @@
 
 import io
 import os
+import shutil
 import subprocess
 import sys
 import tarfile
@@ -10,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from planlearn import Agent, Memory
+from planlearn.domain.source import AN_EXPORT
 from tests.support.commands import cli_json
 
 FORMAT_1 = "683680c"
@@ -48,6 +50,12 @@ def test_format_1_opens_whole_and_its_hidden_confirmations_come_back(
     assert spending.set_aside == "“€2” was confirmed for “What is the spending?”"
     assert [(one.text, one.value) for one in grid.cells[3::3]] == [("€84,000", 84000)] * 5
     assert [one.text for one in agent.get_grid("table").cells] == ["€1", "€84,000"]
+
+    (sent := Path("sent")).mkdir()
+    for name in ("table.csv", "table.xlsx"):
+        shutil.copy(name, sent)
+        assert cli_json("memory", "export", name)["exported"]
+    assert [one.reason for one in agent.add(sent).skipped] == [AN_EXPORT] * 2
 
     model.calls.clear()
     same = agent.grid(docs, [f"{q.heading} | {q.text}" for q in grid.questions], name="folder")

@@ -5,20 +5,22 @@ A backup is a SQLite file whichever database it came from, so it can be restored
 
 import os
 import shutil
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from pydantic import BaseModel, SecretStr
 
 from planlearn.config.settings import Settings
 from planlearn.errors import ConflictError, PlanlearnError, UsageError
+from planlearn.memory.erasure import overdue_runs
+from planlearn.outputs import check_place, whole
 from planlearn.progress import Reporter
-from planlearn.store import history, locks
+from planlearn.store import history, learning_settings, locks
 from planlearn.store.backends.sqlite import Sqlite
 from planlearn.store.copying import copy
 from planlearn.store.database import FILE_NAME, Store
+from planlearn.store.erasure import delete_runs
+from planlearn.store.scratch import scratch
 
 
 class Copied(BaseModel):
@@ -45,13 +47,18 @@ def back_up(settings: Settings, file: Path, report: Reporter) -> Copied:
     """Safe while others write. The file appears only once it is whole."""
     if file.exists():
         raise UsageError(f"{file} exists already. Give the backup another name.")
+    check_place(file)
     with closing(_existing(settings.home, settings.database_url)) as source:
-        with _scratch(file.parent) as scratch:
-            with closing(Store(scratch)) as target:
+        _delete_overdue_runs(source)
+        source.make_home()
+        with scratch(settings.home) as folder:
+            with closing(Store(folder)) as target:
                 rows = copy(source, target, report, as_backup=True)
-            with closing(Sqlite(scratch / FILE_NAME)) as written:
+            with closing(Sqlite(folder / FILE_NAME)) as written:
                 written.seal()
-            written.path.rename(file)
+            with whole(file) as draft:
+                draft.touch(mode=0o600)
+                shutil.move(written.path, draft)
         return Copied(source=source.name, target=str(file), rows=rows)
 
 
@@ -61,12 +68,12 @@ def restore(settings: Settings, file: Path, report: Reporter) -> Copied:
         raise UsageError(f"Cannot read {file}. Name a file that `planlearn backup` wrote.")
     with closing(Store(settings.home, settings.database_url)) as target:
         target.make_home()
-        with _scratch(settings.home) as scratch:
-            _check_backup(Path(shutil.copyfile(file, scratch / FILE_NAME)), file)
+        with scratch(settings.home) as folder:
+            _check_backup(Path(shutil.copyfile(file, folder / FILE_NAME)), file)
             try:
-                source = Store(scratch)
+                source = Store(folder)
             except UsageError as error:
-                raise UsageError(str(error).replace(str(scratch / FILE_NAME), str(file))) from None
+                raise UsageError(str(error).replace(str(folder / FILE_NAME), str(file))) from None
             with closing(source):
                 rows = copy(source, target, report)
         return Copied(source=str(file), target=target.name, rows=rows)
@@ -98,10 +105,11 @@ def _check_backup(copied: Path, named: Path) -> None:
         raise UsageError(f"{named} is damaged, or is no backup of planlearn. Nothing was restored.")
 
 
-@contextmanager
-def _scratch(folder: Path) -> Iterator[Path]:
-    try:
-        with TemporaryDirectory(prefix=".planlearn-", dir=folder) as scratch:
-            yield Path(scratch)
-    except OSError as error:
-        raise UsageError(f"Cannot write in {folder}: {error.strerror}.") from None
+def _delete_overdue_runs(store: Store) -> None:
+    with store.transaction(write=False) as db:
+        overdue = {one: overdue_runs(db, one) for one in learning_settings.with_retention(db)}
+    for owner, run_ids in overdue.items():
+        with store.transaction(write=True, owner=owner) as db:
+            delete_runs(db, owner, run_ids)
+    if any(overdue.values()):
+        store.backend.purge()

@@ -65,7 +65,9 @@ def import_memories(
             result = await mine.memory.import_(read_input(path, MAX_BYTES))
             await mine.memory.embed(EMBED_SECONDS)
         said = f"Added {result.added:,}; {result.known:,} were known already."
-        return terminal.result(result, [said])
+        pairs = [f"“{one.imported}” and your “{one.yours}”" for one in result.conflicts]
+        heading = ["These may disagree. Both are kept, so forget any that no longer holds:"]
+        return terminal.result(result, [said, *heading * bool(pairs), *pairs])
 
     run_command(work, as_json=as_json)
 

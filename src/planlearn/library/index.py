@@ -4,7 +4,6 @@ import asyncio
 import os
 import time
 from collections.abc import Sequence
-from functools import lru_cache
 
 import sqlalchemy as sa
 
@@ -26,7 +25,6 @@ UNRELATED_BELOW = 0.25
 BATCH = 16
 RELOAD_SECONDS = 300
 MAX_QUERY_WORDS = 64
-QUERIES_KEPT = 32
 
 
 class Index:
@@ -38,8 +36,6 @@ class Index:
         self._ready = False
         self._try_again_at = 0.0
         self._nearest = Nearest(embedder.name, UNRELATED_BELOW)
-        # A lookup searches twice with one query: everywhere, and where its subject is named.
-        self._vector_of = lru_cache(QUERIES_KEPT)(lambda query: embedder.embed([query])[0])
 
     async def load(self, report: Reporter) -> None:
         if self._ready or time.monotonic() < self._try_again_at:
@@ -119,4 +115,5 @@ class Index:
         """The cosines of the keyword hits, and of the `nearest` passages in scope."""
         if not self._ready:
             return {}
-        return self._nearest.cosines(db, scope, self._vector_of(query), nearest, keyword_hits)
+        (vector,) = self._embedder.embed([query])
+        return self._nearest.cosines(db, scope, vector, nearest, keyword_hits)

@@ -1,10 +1,11 @@
 """A user's memory as JSON Lines: each memory whole, with its record and its history."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 import sqlalchemy as sa
-from pydantic import BaseModel, ValidationError, model_validator
+from pydantic import BaseModel, Field, ValidationError, model_validator
 
 from planlearn.domain.memory import MAX_MEMORY_CHARS, Memory, Outing, Revision
 from planlearn.domain.run import Run
@@ -13,9 +14,12 @@ from planlearn.errors import UsageError
 from planlearn.memory.identity import identity
 from planlearn.memory.record import insert
 from planlearn.store import memories, outings, runs
+from planlearn.text.words import terms
 
 FORMAT = 1
 MAX_BYTES = 100 * 10**6
+CONFLICTS_NAMED = 50
+_STATED = ("fact", "preference")
 
 
 class Exported(Memory):
@@ -32,9 +36,17 @@ class Exported(Memory):
         return row
 
 
+class Conflict(BaseModel):
+    imported: str
+    yours: str
+
+
 class Imported(BaseModel):
     added: int = 0
-    known: int = 0
+    known: int = Field(default=0, description="Those that you had in the same words.")
+    conflicts: list[Conflict] = Field(
+        default=[], description="The first few that were added and may contradict one of yours."
+    )
 
 
 def exported(db: sa.Connection, owner: str) -> list[Exported]:
@@ -70,13 +82,16 @@ def read_lines(text: str) -> Iterator[Exported]:
 
 
 def bring_in(db: sa.Connection, owner: str, rows: Iterable[Exported]) -> Imported:
-    """A memory that the user has already stays as it is, so a file can be imported twice."""
-    result = Imported()
+    """A memory that the user has already stays as it is, so a file can be imported twice. Nothing
+    is replaced: of two that may disagree both are kept, and the user is told."""
+    result, stated = Imported(), _Stated(memories.of_owner(db, owner))
     for row in rows:
         memory = Memory.model_validate(row.model_dump())
         if memories.with_identity(db, owner, memory.kind, identity(memory)):
             result.known += 1
             continue
+        if len(result.conflicts) < CONFLICTS_NAMED and (yours := stated.nearest(memory)):
+            result.conflicts.append(Conflict(imported=memory.text, yours=yours.text))
         if (
             not memory.id.isalnum()
             or len(memory.id) != len(new_id())
@@ -98,6 +113,27 @@ def adopt(
     for run in new:
         runs.create(db, owner, run)
     return bring_in(db, owner, [Exported(**dict(fact)) for fact in facts]), len(new)
+
+
+class _Stated:
+    """A user's facts and preferences, by their words. An import asks no model, so this only
+    points at pairs for the user to judge."""
+
+    def __init__(self, everything: Iterable[Memory]) -> None:
+        self._by_id = {one.id: one for one in everything if one.kind in _STATED and one.is_live}
+        self._having = defaultdict[str, list[str]](list)
+        for memory in self._by_id.values():
+            for term in terms(memory.text):
+                self._having[term].append(memory.id)
+
+    def nearest(self, memory: Memory) -> Memory | None:
+        """Another version of it, or the one that has most of its words, and about half."""
+        if memory.kind not in _STATED or not memory.is_live or not self._by_id:
+            return None
+        own = terms(memory.text)
+        shared = Counter(key for term in own for key in self._having.get(term, ()))
+        near = [key for key, count in shared.most_common(1) if 2 * count >= len(own) - 1]
+        return next(filter(None, map(self._by_id.get, [memory.id, *near])), None)
 
 
 def _problem(row: Exported) -> str:

@@ -1,5 +1,7 @@
 """Turns errors into replies."""
 
+import re
+from collections.abc import Mapping
 from typing import Any
 
 from fastapi import FastAPI, Request
@@ -82,5 +84,14 @@ def install(api: FastAPI) -> None:
 
 def fields_at_fault(error: RequestValidationError) -> str:
     """FastAPI's own reply quotes the input, which may hold a key."""
-    problems = (f"{'.'.join(map(str, one['loc']))}: {one['msg']}" for one in error.errors()[:5])
-    return storable("; ".join(problems))
+    return storable(" ".join(map(_in_words, error.errors()[:5])))
+
+
+def _in_words(problem: Mapping[str, Any]) -> str:
+    """A person reads it in the dashboard, and so gets "max cost" for `body.budget.max_cost`."""
+    names = [part for part in problem["loc"][1:] if isinstance(part, str)]
+    field = f"The {names[-1].replace('_', ' ')}" if names else "The request"
+    if problem["type"] == "missing":
+        return f"{field} is missing."
+    said = problem["msg"].removeprefix("Value error, ").rstrip(".")
+    return f"{field} cannot be used: {re.sub('^(?:Input|String|List) ', 'it ', said)}."

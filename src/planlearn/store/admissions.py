@@ -2,6 +2,7 @@
 owner's turn, so they hold under racing requests; a request that is refused counts for nothing."""
 
 import math
+from collections.abc import Collection
 
 import sqlalchemy as sa
 
@@ -10,7 +11,7 @@ from planlearn.domain.run import UNFINISHED, Run
 from planlearn.domain.stamps import now
 from planlearn.errors import ConflictError, QuotaError, RateLimitError
 from planlearn.store import runs, schema
-from planlearn.store.dialect import json_is_true, upsert
+from planlearn.store.dialect import json_is_true, json_text, upsert
 from planlearn.store.schema import admissions, quotas
 from planlearn.store.turns import take_turn
 
@@ -31,15 +32,33 @@ def admit(
     if run.options.practice and (begun := _practising(db, owner, run)):
         return begun
     count_against_rates(db, owner, limits.rates)
-    if limits.free_runs is not None and not run.options.own_key:
-        spend_free_run(db, owner, limits.free_runs)
     _check_queue(db, owner)
-    runs.create(db, owner, run, idempotency_key or None)
+    create_run(db, owner, run, limits, idempotency_key or None)
     return run
 
 
+def create_run(db: sa.Connection, owner: str, run: Run, limits: Limits, key: str | None) -> None:
+    """As one of the free runs, if they are limited."""
+    allowed = None if run.options.own_key else limits.free_runs
+    if allowed is not None and free_runs_used(db, owner) >= allowed:
+        raise QuotaError(
+            f"Free usage limit reached ({allowed} runs). Add your own OpenAI API key to go on."
+        )
+    runs.create(db, owner, run, key)
+    if allowed is not None:
+        db.execute(schema.runs.update().filter_by(id=run.id).values(is_free=True))
+
+
 def free_runs_used(db: sa.Connection, owner: str) -> int:
-    return db.scalar(sa.select(quotas.c.used).where(quotas.c.owner == owner)) or 0
+    """`quotas` counts those that have been deleted."""
+    deleted = db.scalar(sa.select(quotas.c.used).filter_by(owner=owner)) or 0
+    return deleted + len(_spent(db, owner))
+
+
+def settle(db: sa.Connection, owner: str, run_ids: Collection[str]) -> None:
+    """For runs that are about to be deleted, which must not give them back."""
+    if count := len(_spent(db, owner).intersection(run_ids)):
+        upsert(db, quotas, {"owner": owner, "used": count}, {"used": quotas.c.used + count})
 
 
 def count_against_rates(db: sa.Connection, owner: str, rates: list[Rate]) -> None:
@@ -64,13 +83,14 @@ def count_against_rates(db: sa.Connection, owner: str, rates: list[Rate]) -> Non
     db.execute(admissions.insert().values(owner=owner, at=moment))
 
 
-def spend_free_run(db: sa.Connection, owner: str, allowed: int) -> None:
-    used = free_runs_used(db, owner)
-    if used >= allowed:
-        raise QuotaError(
-            f"Free usage limit reached ({allowed} runs). Add your own OpenAI API key to go on."
-        )
-    upsert(db, quotas, {"owner": owner, "used": used + 1})
+def _spent(db: sa.Connection, owner: str) -> set[str]:
+    """A free run is not spent if it ends with no research, as a "Thanks!" does, or by a fault that
+    is not the user's."""
+    table = schema.runs
+    steps, outages = (json_text(db, table.c.body, path) for path in ("plan.steps", "outages"))
+    was_served = (table.c.status == "answered") | ((table.c.status != "failed") & (outages == "[]"))
+    counts = table.c.status.in_(UNFINISHED) | ((steps != "[]") & was_served)
+    return set(db.scalars(sa.select(table.c.id).filter_by(owner=owner, is_free=True).where(counts)))
 
 
 def _practising(db: sa.Connection, owner: str, run: Run) -> Run | None:

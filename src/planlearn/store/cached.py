@@ -10,9 +10,6 @@ from planlearn.store import sources
 from planlearn.store.schema import sources as table
 from planlearn.store.sources import NewDocument, SourceFile
 
-_OLDER = (table.c.state == "cached") & (table.c.added_at < sa.bindparam("before"))
-_OWNERS_OF_OLDER = sa.select(table.c.owner).where(_OLDER).distinct()
-
 
 def find(db: sa.Connection, owner: str, key: str, since: datetime) -> tuple[str, str] | None:
     """The id and name of the source that was put under `key`, unless that was before `since`."""
@@ -30,14 +27,18 @@ def put(db: sa.Connection, owner: str, key: str, name: str, content: Sequence[Ne
 
 
 def owners_of_older(db: sa.Connection, before: datetime) -> list[str]:
-    return list(db.scalars(_OWNERS_OF_OLDER, {"before": before}))
+    return list(db.scalars(sa.select(table.c.owner).where(_older(before)).distinct()))
 
 
 def expire(db: sa.Connection, owner: str, before: datetime) -> None:
     """A text that a run cites stays."""
-    old = sa.select(table.c.id).where(table.c.owner == owner, _OLDER)
-    for source_id in db.scalars(old, {"before": before}).all():
+    old = sa.select(table.c.id).where(table.c.owner == owner, _older(before))
+    for source_id in db.scalars(old).all():
         sources.delete(db, owner, source_id)
+
+
+def _older(before: datetime) -> sa.ColumnElement[bool]:
+    return (table.c.state == "cached") & (table.c.added_at < before)
 
 
 def _keyed(owner: str, key: str) -> sa.ColumnElement[bool]:

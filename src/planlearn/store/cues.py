@@ -1,8 +1,7 @@
 """The cues by which a task finds a memory: a text to compare it with, and words to look for."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from functools import cache
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 import sqlalchemy as sa
 
@@ -15,28 +14,6 @@ UNEMBEDDED = ""
 ANCHOR_CHARS = 300
 """PostgreSQL cannot index a long value, and a task that has an anchor has its start too."""
 ROWS_A_READ = 5000
-
-# Built once, since every recall runs them, and building one takes longer than running it.
-_MINE, _EMBEDDER = cues.c.owner == sa.bindparam("owner"), sa.bindparam("embedder", type_=sa.Text)
-_PENDING = (_MINE & (cues.c.embedder < _EMBEDDER)) | (_MINE & (cues.c.embedder > _EMBEDDER))
-"""As two ranges, which the index can serve, where "not equal" would read every row."""
-_COUNT_PENDING = sa.select(sa.func.count()).where(_PENDING)
-_NEXT_PENDING = sa.select(cues.c.id, cues.c.text).where(_PENDING).limit(sa.bindparam("limit"))
-_HAS_EXPIRED = sa.exists().where(
-    memories.c.id == cues.c.memory_id, memories.c.expires_at <= sa.bindparam("now")
-)
-_STANDING = (
-    sa.select(cues.c.memory_id)
-    .where(_MINE, cues.c.priority.is_not(None), cues.c.kind != "retired", ~_HAS_EXPIRED)
-    .order_by(cues.c.priority.desc())
-    .limit(sa.bindparam("limit"))
-)
-_EMBEDDED_AFTER = (
-    sa.select(cues.c.id, cues.c.kind, cues.c.vector)
-    .where(_MINE, cues.c.embedder == _EMBEDDER, cues.c.id > sa.bindparam("last_id"))
-    .order_by(cues.c.id)
-    .limit(ROWS_A_READ)
-)
 
 
 class Cue(NamedTuple):
@@ -76,33 +53,17 @@ def put(db: sa.Connection, owner: str, memory: Memory, wanted: Collection[Cue]) 
 
 def anchored_in(db: sa.Connection, owner: str, text: str) -> list[str]:
     """The ids of the memories that have an anchor which occurs in `text`."""
-    return list(db.scalars(_anchored(), {"owner": owner, "text": text, "chars": len(text)}))
-
-
-@cache
-def _anchored() -> sa.Select[Any]:
-    """From each place in the text, a stretch grows for as long as some anchor begins with it. The
-    index answers that, so the work grows with the text and not with the memories."""
-    text, chars = sa.bindparam("text", type_=sa.Text), sa.bindparam("chars", type_=sa.Integer)
-    one = sa.literal_column("1", sa.Integer)
-    starts = sa.select(one.label("start")).cte("starts", recursive=True)
-    starts = starts.union_all(sa.select(starts.c.start + one).where(starts.c.start < chars))
-    grown = sa.select(starts.c.start, (one - one).label("size")).cte("grown", recursive=True)
-    longer = sa.func.substr(text, grown.c.start, grown.c.size + one, type_=sa.Text)
-    begins_one = sa.exists().where(_MINE, cues.c.anchor.between(longer, longer + "\U0010ffff"))
-    grown = grown.union_all(
-        sa.select(grown.c.start, grown.c.size + one).where(
-            grown.c.start + grown.c.size <= chars, begins_one
-        )
-    )
-    stretches = sa.select(sa.func.substr(text, grown.c.start, grown.c.size))
-    found = sa.select(cues.c.memory_id).where(_MINE, cues.c.anchor.in_(stretches))
-    return found.order_by(cues.c.anchor, cues.c.memory_id)
+    found = sa.select(cues.c.memory_id).filter_by(owner=owner)
+    found = found.where(cues.c.anchor > "", contains(db, text, cues.c.anchor))
+    return list(db.scalars(found.order_by(cues.c.anchor, cues.c.memory_id)))
 
 
 def standing(db: sa.Connection, owner: str, limit: int) -> list[str]:
     """The ids of the live memories that have the highest priorities."""
-    return list(db.scalars(_STANDING, {"owner": owner, "now": now(), "limit": limit}))
+    expired = sa.exists().where(memories.c.id == cues.c.memory_id, memories.c.expires_at <= now())
+    live = sa.select(cues.c.memory_id).filter_by(owner=owner).where(cues.c.kind != "retired")
+    query = live.where(cues.c.priority.is_not(None), ~expired).order_by(cues.c.priority.desc())
+    return list(db.scalars(query.limit(limit)))
 
 
 def sharing(
@@ -118,17 +79,19 @@ def sharing(
         (sa.case((contains(db, cues.c.text, word), 1), else_=0) for word in words), sa.literal(0)
     )
     query = sa.select(cues.c.memory_id, found).where(cues.c.kind.in_(kinds), found > 0)
-    query = query.where(_PENDING if unless_embedded_by else _MINE).order_by(found.desc())
-    rows = db.execute(query.limit(limit), {"owner": owner, "embedder": unless_embedded_by}).all()
+    whose = _pending(owner, unless_embedded_by) if unless_embedded_by else cues.c.owner == owner
+    rows = db.execute(query.where(whose).order_by(found.desc()).limit(limit)).all()
     return {memory_id: count / len(words) for memory_id, count in reversed(rows)}
 
 
 def count_pending(db: sa.Connection, owner: str, embedder: str) -> int:
-    return db.scalar(_COUNT_PENDING, {"owner": owner, "embedder": embedder}) or 0
+    return db.scalar(sa.select(sa.func.count()).where(_pending(owner, embedder))) or 0
 
 
 def next_pending(db: sa.Connection, owner: str, embedder: str, limit: int) -> dict[int, str]:
-    rows = db.execute(_NEXT_PENDING, {"owner": owner, "embedder": embedder, "limit": limit})
+    rows = db.execute(
+        sa.select(cues.c.id, cues.c.text).where(_pending(owner, embedder)).limit(limit)
+    )
     return {row.id: row.text for row in rows}
 
 
@@ -163,13 +126,18 @@ def embedded_after(
     db: sa.Connection, owner: str, embedder: str, last_id: int
 ) -> Iterator[list[Embedded]]:
     """In the order of their ids, a part at a time."""
-    asked = {"owner": owner, "embedder": embedder, "last_id": last_id}
-    while rows := [Embedded(*row) for row in db.execute(_EMBEDDED_AFTER, asked)]:
-        yield rows
-        asked["last_id"] = rows[-1].id
+    mine = sa.select(*cues.c[Embedded._fields]).filter_by(owner=owner, embedder=embedder)
+    for rows in db.execute(mine.where(cues.c.id > last_id).order_by("id")).partitions(ROWS_A_READ):
+        yield [Embedded(*row) for row in rows]
 
 
 def memories_of(db: sa.Connection, ids: Sequence[int]) -> dict[int, str]:
     """The memory of each of these cues that still exists."""
     rows = db.execute(sa.select(cues.c.id, cues.c.memory_id).where(cues.c.id.in_(ids)))
     return {row.id: row.memory_id for row in rows}
+
+
+def _pending(owner: str, embedder: str) -> sa.ColumnElement[bool]:
+    """As two ranges, which the index can serve, where "not equal" would read every row."""
+    mine = cues.c.owner == owner
+    return (mine & (cues.c.embedder < embedder)) | (mine & (cues.c.embedder > embedder))

@@ -15,6 +15,7 @@ from pydantic import SecretStr
 from planlearn.domain.owners import real_owner
 from planlearn.domain.stamps import new_id
 from planlearn.errors import UsageError
+from planlearn.store import scratch
 from planlearn.store.backends import Backend
 from planlearn.store.backends.sqlite import Sqlite
 from planlearn.store.locks import FileLocks, Locks
@@ -52,6 +53,7 @@ class Store:
             self.make_home()
             self.backend, self.locks = Sqlite(home / FILE_NAME), FileLocks(home / "locks")
         self.name = self.backend.name
+        scratch.clear(home)
         # Those who wait to write must not use up the readers' threads.
         self._writers = ThreadPoolExecutor(self.backend.writers, "planlearn-store")
         try:
@@ -107,6 +109,7 @@ class Store:
 
     async def purge(self) -> None:
         """Clear away what was deleted. On SQLite it takes as long as copying the database."""
+        await asyncio.to_thread(scratch.clear, self.home)
         await asyncio.wrap_future(self._writers.submit(self.backend.purge))
 
     def make_home(self) -> None:

@@ -65,9 +65,9 @@ def contains(db: sa.Connection, text: Text | str, part: Text | str) -> sa.Column
     return position(text, part, type_=sa.Integer) > 0
 
 
-def is_among(dialect: str, column: Text, values: Collection[str]) -> sa.ColumnElement[bool]:
+def is_among(db: sa.Connection, column: Text, values: Collection[str]) -> sa.ColumnElement[bool]:
     """With one parameter, since a folder can have more files than a query can have parameters."""
-    if dialect == "postgresql":
+    if is_postgresql(db):
         return column == sa.any_(sa.literal(list(values), sa.ARRAY(sa.Text)))
     listed = sa.func.json_each(json.dumps(list(values))).table_valued("value")
     # The empty string keeps SQLite's planner from starting with the list.

@@ -1,14 +1,16 @@
 """Deleting across tables. `Store.purge` then clears what was deleted from the files."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from datetime import datetime
 from typing import Any
 
 import sqlalchemy as sa
 
-from planlearn.domain.run import UNFINISHED
-from planlearn.store import keywords, sources
+from planlearn.domain.run import UNFINISHED, Run
+from planlearn.domain.source import SHARED
+from planlearn.domain.stamps import now
+from planlearn.store import admissions, cached, sources
 from planlearn.store import runs as run_store
 from planlearn.store.schema import events, grids, insights, memories, metadata, runs
 
@@ -18,12 +20,14 @@ _OUTLIVES_ERASURE = ("admissions", "quotas", "learning_settings", "tokens", "ses
 
 def delete_runs(db: sa.Connection, owner: str, run_ids: Sequence[str]) -> None:
     """With their events, and the versions of sources that only they had kept."""
+    admissions.settle(db, owner, run_ids)
     for run_id in run_ids:
         if db.execute(runs.delete().filter_by(owner=owner, id=run_id)).rowcount:
             run_store.drop_checkpoints(db, run_id)
         taught = memories.update().filter_by(owner=owner, source_run=run_id)
         db.execute(taught.values(source_run=None))
-    sources.drop_unheld_texts(db, owner)
+    for library in (owner, SHARED):
+        sources.drop_unheld_texts(db, library)
 
 
 def runs_ended_before(db: sa.Connection, owner: str, moment: datetime) -> list[str]:
@@ -34,6 +38,7 @@ def runs_ended_before(db: sa.Connection, owner: str, moment: datetime) -> list[s
 def delete_history_and_memory(db: sa.Connection, owner: str) -> None:
     db.execute(memories.delete().filter_by(owner=owner))
     db.execute(grids.delete().filter_by(owner=owner))
+    cached.expire(db, owner, now())
     delete_runs(db, owner, db.scalars(sa.select(runs.c.id).filter_by(owner=owner)).all())
 
 
@@ -42,14 +47,20 @@ def delete_everything(db: sa.Connection, owner: str) -> None:
     for table in reversed(metadata.sorted_tables):
         if table.name not in _OUTLIVES_ERASURE:
             db.execute(table.delete().filter_by(owner=owner))
-    keywords.compact(db)
 
 
-def runs_with(db: sa.Connection, owner: str, word: str) -> list[str]:
-    """Whatever its case. Neither database folds that as Python does."""
-    bodies = sa.select(runs.c.id, runs.c.body).where(runs.c.owner == owner)
-    with db.execute(bodies.execution_options(yield_per=100)) as rows:
-        return [row.id for row in rows if word.casefold() in row.body.casefold()]
+def runs_with(db: sa.Connection, owner: str, any_of: Collection[str]) -> list[Run]:
+    """Oldest first, whatever the words' case. Neither database folds that as Python does."""
+    bodies = sa.select(runs.c.body).filter_by(owner=owner).order_by(runs.c.created_at)
+    wanted = [word.casefold() for word in any_of]
+    with db.scalars(bodies.execution_options(yield_per=100)) as found:
+        having = (body for body in found if any(map(body.casefold().__contains__, wanted)))
+        return list(map(Run.model_validate_json, having))
+
+
+def conversations_of(db: sa.Connection, owner: str, run_ids: Iterable[str]) -> set[str]:
+    query = sa.select(runs.c.conversation_id).filter_by(owner=owner)
+    return set(db.scalars(query.where(runs.c.id.in_(list(run_ids)))))
 
 
 def rewrite_run(db: sa.Connection, run_id: str, change: Callable[[Any], Any]) -> None:

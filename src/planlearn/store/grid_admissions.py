@@ -6,7 +6,7 @@ from planlearn.config.limits import Limits
 from planlearn.domain.grid import FIRST_ROWS, GridBudget
 from planlearn.domain.run import Run
 from planlearn.errors import QuotaError, RateLimitError, UsageError
-from planlearn.store import admissions, grids, runs
+from planlearn.store import admissions, grids
 from planlearn.text.words import counted
 
 GRIDS_PER_USER = 3
@@ -48,6 +48,4 @@ def admit(
 
 
 def admit_cell(db: sa.Connection, owner: str, run: Run, limits: Limits, key: str) -> None:
-    if limits.free_runs is not None and not run.options.own_key:
-        admissions.spend_free_run(db, owner, limits.free_runs)
-    runs.create(db, owner, run, key)
+    admissions.create_run(db, owner, run, limits, key)

@@ -13,12 +13,6 @@ from planlearn.domain.run import Run, Totals
 from planlearn.store.dialect import json_number, json_text
 from planlearn.store.schema import runs
 
-_CONVERSATION = (
-    sa.select(runs.c.body)
-    .filter_by(owner=sa.bindparam("owner"), conversation_id=sa.bindparam("id"))
-    .order_by(runs.c.created_at)
-)
-
 
 def recent(
     db: sa.Connection,
@@ -44,8 +38,8 @@ def recent(
 
 
 def conversation(db: sa.Connection, owner: str, conversation_id: str) -> list[Run]:
-    bodies = db.scalars(_CONVERSATION, {"owner": owner, "id": conversation_id})
-    return [Run.model_validate_json(body) for body in bodies]
+    query = sa.select(runs.c.body).filter_by(owner=owner, conversation_id=conversation_id)
+    return _runs(db, query.order_by(runs.c.created_at))
 
 
 def conversations(db: sa.Connection, owner: str, limit: int) -> list[tuple[str, datetime]]:

@@ -6,12 +6,10 @@ Each is a table named `passage_index`, whose `rowid` is a passage's id.
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from typing import Any
 
 import sqlalchemy as sa
 
-from planlearn.store import rare_words
 from planlearn.store.dialect import is_postgresql
 from planlearn.store.schema import passages
 from planlearn.text.words import fold, stem
@@ -61,47 +59,22 @@ def best(
     """BM25 scores of the best passages that have one of `any_of` and each of `all_of`."""
     if not any_of:
         return {}
-    if is_postgresql(db):
-        rows = db.execute(_top(_scored_here(within, any_of, all_of), limit))
-    elif not all_of and (found := _best_of_many(db, within, any_of, limit)):
-        return found
-    else:
-        words = " AND ".join([f"({' OR '.join(map(_quoted, any_of))})", *map(_quoted, all_of)])
-        rows = db.execute(_best_by_fts5(within, limit), {"words": words})
+    scored = (_scored_here if is_postgresql(db) else _scored_by_fts5)(within, any_of, all_of)
+    rows = db.execute(scored.order_by(sa.desc("score"), "id").limit(limit))
     return {passage_id: float(score) for passage_id, score in rows}
 
 
-def _best_of_many(
-    db: sa.Connection, within: Condition, any_of: Sequence[str], limit: int
-) -> dict[int, float]:
-    """Empty unless the index is large, and enough of its best passages are ones to be searched."""
-    scores = rare_words.best(db, list(map(_quoted, any_of)), LABEL_WEIGHT, 2 * limit)
-    ranked = sorted(scores, key=lambda passage_id: (-scores[passage_id], passage_id))[: 2 * limit]
-    seen = set(db.scalars(_among(within), {"ids": ranked}) if ranked else ())
-    kept = [passage_id for passage_id in ranked if passage_id in seen][:limit]
-    is_enough = len(kept) == min(limit, len(ranked))
-    return {passage_id: scores[passage_id] for passage_id in kept} if is_enough else {}
-
-
-@lru_cache(64)
-def _among(within: Condition) -> sa.Select[Any]:
-    return sa.select(passages.c.id).where(within, passages.c.id.in_(sa.bindparam("ids")))
-
-
-def _top(scored: sa.Select[Any, Any], limit: int) -> sa.Select[Any, Any]:
-    return scored.order_by(sa.desc("score"), "id").limit(limit)
-
-
-@lru_cache(64)  # `passages.within` gives the same object for the same scope.
-def _best_by_fts5(within: Condition, limit: int) -> sa.Select[Any, Any]:
+def _scored_by_fts5(
+    within: Condition, any_of: Sequence[str], all_of: Sequence[str]
+) -> sa.Select[Any, Any]:
+    words = " AND ".join([f"({' OR '.join(map(_quoted, any_of))})", *map(_quoted, all_of)])
     score = -sa.func.bm25(_fts(), LABEL_WEIGHT, 1.0)
     # Adding zero hides the rowid from the query planner, which would otherwise match once a row.
-    scored = (
+    return (
         sa.select(passages.c.id, score.label("score"))
         .join_from(_index, passages, passages.c.id == _index.c.rowid + 0)
-        .where(_fts().match(sa.bindparam("words")), within)
+        .where(_fts().match(words), within)
     )
-    return _top(scored, limit)
 
 
 def _scored_here(

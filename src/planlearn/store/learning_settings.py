@@ -6,11 +6,9 @@ from planlearn.domain.memory import LearningSettings
 from planlearn.store.dialect import upsert
 from planlearn.store.schema import learning_settings
 
-_OF_OWNER = sa.select(learning_settings).filter_by(owner=sa.bindparam("owner"))
-
 
 def get(db: sa.Connection, owner: str) -> LearningSettings:
-    row = db.execute(_OF_OWNER, {"owner": owner}).mappings().first()
+    row = db.execute(sa.select(learning_settings).filter_by(owner=owner)).mappings().first()
     return LearningSettings.model_validate(row or {})
 
 

@@ -10,19 +10,6 @@ from planlearn.domain.stamps import now
 from planlearn.errors import NotFoundError, UsageError
 from planlearn.store.schema import memories, revisions
 
-# Built once, since they are run all the time, and building one takes longer than running it.
-_WITH_IDS = sa.select(memories).where(memories.c.id.in_(sa.bindparam("ids", expanding=True)))
-_NEWEST = (
-    sa.select(memories).filter_by(owner=sa.bindparam("by")).order_by(memories.c.created_at.desc())
-)
-_TAUGHT_BY = _NEWEST.filter_by(source_run=sa.bindparam("run_id"))
-_WITH_IDENTITY = _NEWEST.filter_by(kind=sa.bindparam("kind"), identity=sa.bindparam("identity"))
-_EXPIRED = _NEWEST.where(
-    memories.c.expires_at <= sa.bindparam("now"), memories.c.status != "retired"
-)
-_UPDATE = memories.update().filter_by(id=sa.bindparam("used"), owner=sa.bindparam("by"))
-_COUNT_USE = _UPDATE.values(uses=memories.c.uses + 1, uses_elsewhere=memories.c.uses_elsewhere + 1)
-
 
 def add(db: sa.Connection, owner: str, memory: Memory, identity: str) -> None:
     db.execute(memories.insert(), _row(memory) | {"owner": owner, "identity": identity})
@@ -31,13 +18,15 @@ def add(db: sa.Connection, owner: str, memory: Memory, identity: str) -> None:
 def update(db: sa.Connection, owner: str, memory: Memory, identity: str | None) -> None:
     """With no `identity`, it keeps the one that it has."""
     row = _row(memory) | ({"identity": identity} if identity else {})
-    db.execute(_UPDATE, row | {"used": memory.id, "by": owner})
+    db.execute(memories.update().filter_by(id=memory.id, owner=owner).values(row))
 
 
 def count_use_elsewhere(db: sa.Connection, owner: str, ids: Sequence[str]) -> None:
     """With no outing, since a standing preference would get one for every call that is made."""
     if ids:
-        db.execute(_COUNT_USE, [{"used": one, "by": owner, "last_used_at": now()} for one in ids])
+        used = memories.update().where(memories.c.owner == owner, memories.c.id.in_(ids))
+        counts = {name: memories.c[name] + 1 for name in ("uses", "uses_elsewhere")}
+        db.execute(used.values(last_used_at=now(), **counts))
 
 
 def delete(db: sa.Connection, owner: str, memory_id: str) -> None:
@@ -47,7 +36,7 @@ def delete(db: sa.Connection, owner: str, memory_id: str) -> None:
 def get(db: sa.Connection, owner: str, memory_id: str) -> Memory:
     """The memory with this id, or with the only id that begins so."""
     begins = memories.c.id.between(memory_id, f"{memory_id}\U0010ffff")
-    found = _select(db, owner, _NEWEST.where(begins).limit(2)) if memory_id else []
+    found = _select(db, _newest(owner).where(begins).limit(2)) if memory_id else []
     if not found:
         raise NotFoundError(f"There is no memory '{memory_id}'.")
     if len(found) > 1:
@@ -60,13 +49,13 @@ def is_taken(db: sa.Connection, memory_id: str) -> bool:
 
 
 def with_identity(db: sa.Connection, owner: str, kind: str, identity: str) -> Memory | None:
-    found = _select(db, owner, _WITH_IDENTITY, kind=kind, identity=identity)
+    found = _select(db, _newest(owner).filter_by(kind=kind, identity=identity))
     return found[0] if found else None
 
 
 def with_ids(db: sa.Connection, owner: str, ids: list[str]) -> list[Memory]:
     """Those that still exist, in the order of `ids`."""
-    rows = db.execute(_WITH_IDS, {"ids": ids}).mappings().all() if ids else []
+    rows = db.execute(sa.select(memories).where(memories.c.id.in_(ids))).mappings()
     found = {row["id"]: Memory.model_validate(row) for row in rows if row["owner"] == owner}
     return [found[memory_id] for memory_id in dict.fromkeys(ids) if memory_id in found]
 
@@ -79,16 +68,17 @@ def of_owner(
     offset: int = 0,
 ) -> list[Memory]:
     """Newest first."""
-    query = _NEWEST.filter_by(kind=kind) if kind else _NEWEST
-    return _select(db, owner, query.limit(limit).offset(offset))
+    query = _newest(owner).filter_by(kind=kind) if kind else _newest(owner)
+    return _select(db, query.limit(limit).offset(offset))
 
 
 def taught_by(db: sa.Connection, owner: str, run_id: str) -> list[Memory]:
-    return _select(db, owner, _TAUGHT_BY, run_id=run_id)
+    return _select(db, _newest(owner).filter_by(source_run=run_id))
 
 
 def newly_expired(db: sa.Connection, owner: str) -> list[Memory]:
-    return _select(db, owner, _EXPIRED, now=now())
+    has_expired = (memories.c.expires_at <= now()) & (memories.c.status != "retired")
+    return _select(db, _newest(owner).where(has_expired))
 
 
 def add_revision(db: sa.Connection, owner: str, memory_id: str, revision: Revision) -> None:
@@ -105,6 +95,9 @@ def _row(memory: Memory) -> dict[str, Any]:
     return memory.model_dump(exclude={"strength"})
 
 
-def _select(db: sa.Connection, owner: str, query: sa.Select[Any], **values: object) -> list[Memory]:
-    rows = db.execute(query, {"by": owner, **values})
-    return [Memory.model_validate(row) for row in rows.mappings()]
+def _newest(owner: str) -> sa.Select[Any]:
+    return sa.select(memories).filter_by(owner=owner).order_by(memories.c.created_at.desc())
+
+
+def _select(db: sa.Connection, query: sa.Select[Any]) -> list[Memory]:
+    return [Memory.model_validate(row) for row in db.execute(query).mappings()]

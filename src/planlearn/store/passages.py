@@ -1,7 +1,6 @@
 """Finding passages: by keyword, by document, and their vectors."""
 
 from collections.abc import Iterable, Sequence, Set
-from functools import cache, lru_cache
 from itertools import chain
 from typing import Any
 
@@ -12,9 +11,6 @@ from planlearn.store import keywords
 from planlearn.store.dialect import is_among, upsert_all
 from planlearn.store.schema import documents, passages, sources, vectors
 from planlearn.text.sentences import Span
-
-SCOPES_KEPT = 64
-"""A search's statements are kept for so many, since building one takes longer than running it."""
 
 _PASSAGES = (
     sa.select(  # In the order of Passage's fields.
@@ -43,8 +39,7 @@ def count(db: sa.Connection, scope: Scope, all_of: Sequence[str]) -> int:
 
 
 def with_ids(db: sa.Connection, scope: Scope, ids: Iterable[int]) -> list[Passage]:
-    rows = db.execute(_with_ids(db.dialect.name, scope), {"ids": list(ids)})
-    return [_passage(row) for row in rows.all()]
+    return _select(db, within(db, scope) & passages.c.id.in_(list(ids)))
 
 
 def of_document(
@@ -115,21 +110,11 @@ def put_vectors(db: sa.Connection, embedder: str, by_id: dict[int, bytes]) -> No
 
 
 def within(db: sa.Connection, scope: Scope) -> sa.ColumnElement[bool]:
-    return _within(db.dialect.name, scope)
-
-
-@lru_cache(SCOPES_KEPT)
-def _with_ids(dialect: str, scope: Scope) -> sa.Select[Any]:
-    return _PASSAGES.where(_within(dialect, scope), passages.c.id.in_(sa.bindparam("ids")))
-
-
-@lru_cache(SCOPES_KEPT)
-def _within(dialect: str, scope: Scope) -> sa.ColumnElement[bool]:
     condition: sa.ColumnElement[bool] = passages.c.owner.in_(scope.owners)
     if scope.source_ids is None:
         condition &= passages.c.id.not_in(_cached(scope))
     else:
-        condition &= is_among(dialect, passages.c.source_id, scope.source_ids | scope.cached)
+        condition &= is_among(db, passages.c.source_id, scope.source_ids | scope.cached)
     if scope.document_id is not None:
         condition &= passages.c.document_id == scope.document_id
     if scope.among is not None:
@@ -137,7 +122,6 @@ def _within(dialect: str, scope: Scope) -> sa.ColumnElement[bool]:
     return condition
 
 
-@lru_cache(SCOPES_KEPT)
 def _cached(scope: Scope) -> sa.Select[Any]:
     """The ids of the owner's cached passages that are out of this scope. Passages are told apart by
     id, since every index holds it, and asking for their source would read each row."""
@@ -148,7 +132,6 @@ def _cached(scope: Scope) -> sa.Select[Any]:
     return sa.select(passage.c.id).where(passage.c.source_id.in_(hidden))
 
 
-@cache
 def _unembedded(embedder: str) -> sa.ColumnElement[bool]:
     return ~sa.exists().where(vectors.c.passage_id == passages.c.id, vectors.c.embedder == embedder)
 
@@ -160,6 +143,5 @@ def _select(
 
 
 def _passage(row: Sequence[Any]) -> Passage:
-    """By position, since reading a row by name takes longer than the query did."""
     fields: list[Any] = [*row[:-4], Span(*row[-4:-2]), *row[-2:]]
     return Passage(*fields)

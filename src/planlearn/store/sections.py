@@ -10,10 +10,6 @@ from planlearn.store import sources
 from planlearn.store.schema import passages
 from planlearn.text.sentences import Span
 
-_STARTS = sa.select(passages.c.start).filter_by(
-    document_id=sa.bindparam("document"), section_start=sa.bindparam("section")
-)
-
 
 def widened(db: sa.Connection, owner: str, hits: Sequence[Passage], chars: int) -> list[Passage]:
     wide: list[Passage] = []
@@ -28,7 +24,8 @@ def _in_its_section(db: sa.Connection, owner: str, passage: Passage, chars: int)
     if section.end - section.start <= len(passage.text):
         return passage
     text = sources.text_of(db, owner, passage.version)
-    starts = db.scalars(_STARTS, {"document": passage.document_id, "section": section.start}).all()
+    of_document = sa.select(passages.c.start).filter_by(document_id=passage.document_id)
+    starts = db.scalars(of_document.filter_by(section_start=section.start)).all()
     if text is None or passage.start not in starts:  # The file was replaced meanwhile.
         return passage
     earliest = min(passage.start - chars // 2, section.end - chars)

@@ -10,16 +10,12 @@ MAX_ID_CHARS = 200
 RUNS_LOOKED_AT = 1000
 
 
-_FREE = (
-    runs.update()
-    .where(runs.c.owner == sa.bindparam("of"), runs.c.idempotency_key == sa.bindparam("key"))
-    .values(idempotency_key=None)
-)
-
-
 def free_key(db: sa.Connection, owner: str, response_id: str) -> str:
     """The idempotency key for its run. Some servers use an id again, for a later reply."""
-    db.execute(_FREE, {"of": owner, "key": (key := _key(response_id))})
+    key = _key(response_id)
+    db.execute(
+        runs.update().filter_by(owner=owner, idempotency_key=key).values(idempotency_key=None)
+    )
     return key
 
 

@@ -55,8 +55,10 @@ async def upload_sources(
     """Add files."""
     contents = [(_name(file.filename or ""), await file.read()) for file in files or []]
     unsent = list(map(_name, too_large or []))
-    if not 0 < (count := len(contents) + len(unsent)) <= MAX_FILES:
-        raise UsageError(f"An upload takes 1 to {MAX_FILES} files, and this one has {count}.")
+    if not (count := len(contents) + len(unsent)):
+        raise UsageError("The upload has no files.")
+    if count > MAX_FILES:
+        raise UsageError(f"{count} files is over the limit of {MAX_FILES} in one request.")
     added = await user.library.upload(
         contents, user.app.report, password or None, same_name, unsent
     )

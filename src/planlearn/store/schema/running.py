@@ -15,6 +15,7 @@ runs = sa.Table(
     sa.Column("idempotency_key", sa.Text),
     sa.Column("epoch", sa.Integer, nullable=False),
     sa.Column("body", sa.Text, nullable=False),
+    sa.Column("is_free", sa.Boolean, nullable=False, server_default=sa.false()),
     sa.Column("created_at", UtcDateTime, nullable=False),
     sa.Index("ix_runs_owner", "owner", "created_at"),
     sa.UniqueConstraint("owner", "idempotency_key", name="uq_runs_idempotency_key"),
