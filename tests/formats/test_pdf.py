@@ -8,6 +8,8 @@ from reportlab.lib.utils import ImageReader
 from reportlab.platypus import Paragraph, SimpleDocTemplate, Table
 
 from planlearn import formats
+from planlearn.formats.pdf.letters import Letter, words_of
+from planlearn.formats.pdf.lines import Word
 from tests.support.files import pdf
 
 LEFT = "the heron waits in the shallows until a small fish passes by and then it strikes " * 3
@@ -135,3 +137,101 @@ def test_a_page_that_crashes_the_reader_costs_only_itself(at_start):
     (document,) = reading.documents
     assert reading.left_out == "page 2 is damaged"
     assert [part.span.of(document.text) for part in document.parts] == ["Otters.", "", "Herons."]
+
+
+def lines(*texts, head="", foot=""):
+    def draw(canvas):
+        canvas.drawString(72, 800, head)
+        for number, text in enumerate(texts):
+            canvas.drawString(72, 720 - 14 * number, text)
+        canvas.drawString(72, 40, foot)
+
+    return draw
+
+
+def test_a_citation_names_the_clause_and_the_page(sections):
+    first = lines(
+        "12. GENERAL",
+        "12.1 Notices. They go by post, as set out in Section",
+        "4.2 Above all, they are short.",
+        "12.2 Herons may sign for otters.",
+        "12.3 Assignment. Neither party may assign.",
+    )
+    found = sections(
+        "a.pdf", pdf(first, lines("Nor may it try."), lines("Annex B", "Fees", "Nil."))
+    )
+    assert {place: text[-7:] for place, text in found.items()} == {
+        "§ 12.1 Notices, page 1": " short.",
+        "§ 12.2 GENERAL, page 1": "otters.",
+        "§ 12.3 Assignment, page 1": "assign.",
+        "§ 12.3 Assignment, page 2": "it try.",
+        "Annex B Fees, page 3": "es\nNil.",
+    }
+
+
+def test_a_sentence_runs_past_the_margins_which_are_said_once(sections):
+    bodies = [
+        ["Herons wait.", "Crabs hide.", "They wait long.", "The levy is paid to"],
+        ["Corvo Ltd in May.", "Gulls call.", "Terns dive.", "It goes to the har-"],
+        ["bour master. Otters swim.", "They dive.", "They play.", "They sleep."],
+    ]
+    pages = [
+        lines(*body, head="Corvo lease", foot=f"Draft, page {number} of 3")
+        for number, body in enumerate(bodies, start=1)
+    ]
+    first, second, third = sections("a.pdf", pdf(*pages)).values()
+    assert first.startswith("Corvo lease\n\nHerons")
+    assert first.endswith("is paid to\nCorvo Ltd in May.\n\nDraft, page 1 of 3")
+    assert second == "Gulls call.\nTerns dive.\nIt goes to the harbour master."
+    assert third.startswith("Otters swim.")
+
+
+def test_a_hyphen_stays_where_it_joins_two_words(sections):
+    page = lines("It is a long-", "term lease of a ware-", "house with no indem-", "nity.")
+    assert sections("a.pdf", pdf(page)) == {
+        "page 1": "It is a long-term lease of a warehouse with no indemnity."
+    }
+
+
+@pytest.mark.parametrize("angle", [0, 35])
+def test_a_watermark_leaves_the_lines_under_it_whole(sections, angle):
+    texts = [f"The heron numbered {number} waits in the shallows all day." for number in range(20)]
+
+    def draw(canvas):
+        lines(*texts)(canvas)
+        canvas.translate(100, 500)
+        canvas.rotate(angle)
+        canvas.setFontSize(70)
+        canvas.drawString(0, 0, "VOID")
+
+    assert sections("a.pdf", pdf(draw)) == {"page 1": "\n".join(texts) + "\n\nVOID"}
+
+
+def test_comments_tick_boxes_and_struck_words_are_what_they_look_like(sections):
+    def draw(canvas):
+        lines("Due in 79 weeks.", "Underlined.", "      Post", "      Fax")(canvas)
+        start = 72 + canvas.stringWidth("Due in ")
+        canvas.line(start, 723.5, start + canvas.stringWidth("7"), 723.5)
+        canvas.line(72, 704.5, 132, 704.5)
+        canvas.acroForm.checkbox(name="a", checked=True, x=72, y=690, size=12)
+        canvas.acroForm.checkbox(name="b", x=72, y=676, size=12)
+        canvas.textAnnotation("Is that net?", Rect=(72, 720, 90, 730))
+
+    assert sections("a.pdf", pdf(draw)) == {
+        "page 1": "Due in 9 weeks.\nUnderlined.\n☒ Post\n☐ Fax",
+        "comment, page 1": "Comment: Is that net?",
+    }
+
+
+def test_a_corrupt_page_is_named_and_a_blank_one_is_not():
+    content = pdf("Otters.", "", "Crabs.")
+    at = content.rindex(b"endstream") - 30
+    reading = formats.read("a.pdf", content[:at] + b"!" * 20 + content[at + 20 :])
+    assert reading.left_out == "page 3 is damaged"
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_word_that_runs_leftwards_is_read_from_the_right_however_it_was_drawn(order):
+    drawn = list(enumerate("12םולש"))[::order]
+    letters = [Letter(Word(text, 6 * at, 0, 6 * at + 6, 10), False) for at, text in drawn]
+    assert [word.text for word in words_of(letters)] == ["שלום12"]

@@ -1,10 +1,13 @@
 import json
+import mailbox
 from email.message import EmailMessage
 
 import pytest
 
 from planlearn import formats
-from tests.support.files import pdf
+from planlearn.domain.source import A_SECRET
+from planlearn.formats.reading import UnreadableError
+from tests.support.files import archive, pdf
 
 
 def test_json_is_placed_by_path_and_keeps_its_spellings(sections):
@@ -54,7 +57,8 @@ def test_an_email_is_read_with_its_attachments():
     message.add_alternative("<p>契約は<b>更新</b>されます。", subtype="html", charset="iso-2022-jp")
     for name, content in {"a.pdf": pdf("", "Otters."), "b.pdf": b"oops"}.items():
         message.add_attachment(content, "application", "pdf", filename=name)
-    message.add_attachment(b"\x89PNG", "image", "png", filename="logo.png")
+    message.add_attachment(b"\x89PNG", "image", "png", filename="photo.png")
+    message.add_attachment(b"\x89PNG", "image", "png", disposition="inline", cid="<logo>")
     message.add_attachment(mail("Earlier", "Opłata.", charset="iso-8859-2"))
     reading = formats.read("a.eml", message.as_bytes())
     body, attached, forwarded = reading.documents
@@ -64,4 +68,49 @@ def test_an_email_is_read_with_its_attachments():
     )
     assert attached.parts[1].locator == "a.pdf, page 2"
     assert (forwarded.title, forwarded.text[-7:]) == ("Earlier", "Opłata.")
-    assert reading.left_out == "b.pdf is attached, but it is damaged, or not a PDF"
+    assert reading.left_out == (
+        "b.pdf is left out, as it is damaged, or not a PDF; "
+        "photo.png is left out, as .png files are not supported"
+    )
+
+
+@pytest.mark.parametrize(("added", "word"), [("yes", "termination"), ("no", "ter mination")])
+def test_flowed_lines_are_joined_as_the_message_says(sections, added, word):
+    head = f"Content-Type: text/plain; format=flowed; DelSp={added}\r\n\r\n"
+    body = "On ter \r\nmination.\r\n> Said ter \r\n> mination.\r\n-- \r\nAda"
+    assert sections("a.eml", head + body) == {"": f"On {word}.\n> Said {word}.\n-- \nAda"}
+
+
+def test_each_message_of_a_mailbox_is_a_document(tmp_path):
+    box = mailbox.mbox(tmp_path / "a.mbox")
+    box.add(mail("Otters", "Hello.\n\nFrom Hull they swim."))
+    box.add(mail("Herons", "They wait."))
+    box.close()
+    first, second = formats.read("a.mbox", (tmp_path / "a.mbox").read_bytes()).documents
+    assert first.text.endswith("\n\nFrom Hull they swim.")
+    assert (second.title, second.parts[0].locator) == ("Herons", "message 2")
+
+
+async def test_an_archive_gives_its_files_and_tables_and_names_the_rest(user, folder):
+    files = {
+        "notes/a.pdf": pdf("Cover.", "Otters swim."),
+        "more.zip": archive({"fees_1.csv": "Who,n\nAda,1\n", "fees_2.csv": "Who,n\nBen,2\n"}),
+        "__MACOSX/._a.pdf": "junk",
+        "a.png": "",
+        "b.png": "",
+        "deploy.txt": "-----BEGIN OPENSSH PRIVATE KEY-----\n" + "fictional" * 9,
+    }
+    (skip,) = (await user.add([folder({"all.zip": archive(files)})])).skipped
+    assert skip.reason.startswith("a.png, b.png are left out, as .png files are not supported; ")
+    assert f"deploy.txt is left out, as {A_SECRET}" in skip.reason
+    passage = (await user.search("otters", 1))[0].passage
+    assert (passage.locator, passage.page) == ("notes/a.pdf, page 2", 2)
+    assert (await user.tables.query("SELECT sum(n) FROM fees")).result.rows == ((3,),)
+
+
+def test_archives_inside_archives_have_an_end():
+    content = archive({"a.txt": "Otters."})
+    for _ in range(formats.MAX_DEPTH):
+        content = archive({"a.zip": content})
+    with pytest.raises(UnreadableError, match="past the limits"):
+        formats.read("a.zip", content)

@@ -57,6 +57,8 @@ async def test_a_quote_has_its_title_and_place(user, folder, model, name, conten
         ("levy Договор продлевается ежегодно. Плата составляет три тысячи рублей.", "cp1251"),
         ("The levy: opłata wynosi trzy tysiące złotych i jest płatna później.", "cp1250"),
         ("The levy: sözleşme her yıl yenilenir ve ücret peşin ödenir.", "cp1254"),
+        ("The levy on tea is £5.", "cp1252"),
+        ("The levy: Die Kündigung ist für größere Mengen möglich.", "mac_roman"),
         ("The levy for José, Søren and Ángel in Málaga is on 5 m³.", "cp1252"),
     ],
 )

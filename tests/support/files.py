@@ -19,7 +19,7 @@ def pdf(*pages, password=None):
 
 def archive(members):
     buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as file:
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as file:
         for name, content in members.items():
             file.writestr(name, content)
     return buffer.getvalue()

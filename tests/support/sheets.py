@@ -44,7 +44,10 @@ def xls(**sheets):
         sheet = book.add_sheet(name)
         for number, row in enumerate(rows):
             for position, value in enumerate(row):
-                sheet.write(number, position, value, *[as_date] * isinstance(value, date))
+                styles = [as_date] * isinstance(value, date)
+                if isinstance(value, tuple):
+                    value, styles = value[0], [xlwt.easyxf(num_format_str=value[1])]
+                sheet.write(number, position, value, *styles)
     book.save(file)
     return file.getvalue()
 
@@ -64,6 +67,8 @@ def ods(**sheets):
 def _ods_cell(value):
     if value is None:
         return table.TableCell()
+    if isinstance(value, dict):
+        return table.TableCell(**value)
     if isinstance(value, date):
         return table.TableCell(valuetype="date", datevalue=value.isoformat())
     if not isinstance(value, str):

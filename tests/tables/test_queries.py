@@ -20,10 +20,28 @@ async def test_files_with_the_same_columns_are_one_view(query, user, folder):
     result = await query("SELECT source_file, sum(amount) FROM payments GROUP BY 1 ORDER BY 1")
     assert result.rows == (("payments_2025_01.csv", 1640), ("payments_2025_02.csv", 2085.25))
     assert (result.units, result.notes) == (("", "EUR"), ())
-    await user.add([folder({"payments_v2.csv": JANUARY + "2025-01-30,Lumo,Dublin,1,€1.00\n"})])
-    (warning,) = (await query("SELECT count(*) FROM payments")).notes
-    assert "4 rows from more than one file, such as payments_2025_01.csv and payments_v2" in warning
-    assert (await user.tables.listing())[-1].warnings == [warning]
+
+
+async def test_no_row_is_added_up_twice_for_being_in_two_files(query, user, folder):
+    total = "SELECT sum(amount) FROM payments"
+    later = JANUARY + "2025-01-30,Lumo,Dublin,1,€1.00\n"
+    root = folder({"payments_v2.csv": later, "payments_v2 (1).csv": later})
+    await user.add([root])
+    result = await query(total)
+    assert result.rows == ((3726.25,),)
+    assert "payments_2025_01.csv, whose rows are all in payments_v2.csv" in result.notes[0]
+    view = (await user.tables.listing())[-1]
+    assert (view.rows, view.warnings) == (8, list(result.notes))
+    (root / "payments_v3.csv").write_text(later.replace("€1.00", "€2.00"), encoding="utf-8")
+    await user.add([root])
+    with pytest.raises(UsageError, match="two versions of one file"):
+        await query(total)
+    assert (await query(f"{total} WHERE source_file = 'payments_v3.csv'")).rows == ((1642,),)
+
+
+async def test_two_months_may_have_the_same_rows(user, folder):
+    await user.add([folder(dict.fromkeys(("rent_jan.csv", "rent_feb.csv"), "For,n\nShed,5\n"))])
+    assert (await user.tables.query("SELECT sum(n) FROM rent")).result.rows == ((10,),)
 
 
 async def test_a_query_cannot_write_or_reach_past_its_tables(query, open_user, tmp_path):

@@ -20,7 +20,7 @@ SEEDED = settings(derandomize=True, deadline=None, database=None)
 
 row = st.tuples(
     st.sampled_from(NAMES),
-    st.dates(date(1990, 1, 1), date(2040, 1, 1)),
+    st.dates(date(1990, 1, 1), date(2030, 1, 1)),
     st.integers(0, 99_999).map("{:05}".format),
     st.none() | st.integers(0, 5_000_000),
     st.integers(-(10**9), 10**9).map(lambda cents: Decimal(cents) / 100),

@@ -1,5 +1,6 @@
 """What the library holds: sources (files), their documents, and the passages of those."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import date, datetime
@@ -163,9 +164,8 @@ class Passage:
     @property
     def page(self) -> int:
         """Where a format has no pages, one is so many characters."""
-        number = self.locator.removeprefix("page ")
-        is_numbered = number != self.locator and number.isdecimal()
-        return int(number) if is_numbered else self.start // PAGE_CHARS + 1
+        numbered = re.search(r"(?:^|, )page ([0-9]+)$", self.locator)
+        return int(numbered[1]) if numbered else self.start // PAGE_CHARS + 1
 
     def narrowed(self, span: Span) -> "Passage":
         line = self.line + self.text.count("\n", 0, span.start)

@@ -39,6 +39,8 @@ class Contents(Record):
     rows: int
     columns: list[Column]
     sheet: str = Field(default="", description="Empty for a delimited file, and for a view.")
+    member: str = Field(default="", description="Its file's path, inside an archive or a message.")
+    hidden: bool = Field(default=False, description="Its sheet is, so it joins no visible one.")
     title: str = Field(default="", description="What stood above the header.")
     notes: list[str] = Field(default=[], description="What was guessed or set aside.")
     warnings: list[str] = Field(default=[], description="Said with each result that uses it.")

@@ -2,10 +2,14 @@
 
 import threading
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import partial
 from pathlib import PurePath
 
+from planlearn.credentials import is_secret
+from planlearn.domain.source import A_SECRET
 from planlearn.formats import (
+    archive,
     code,
     docx,
     eml,
@@ -13,28 +17,33 @@ from planlearn.formats import (
     html,
     isolation,
     markup,
-    ocr,
+    odt,
     pdf,
     pptx,
     records,
+    rtf,
     tabular,
 )
-from planlearn.formats.package import check_unpacked_size, unlocked
+from planlearn.formats.bundle import ReadFile
+from planlearn.formats.package import MAX_UNPACKED_BYTES, check_unpacked_size, unlocked
+from planlearn.formats.pdf import ocr
 from planlearn.formats.reading import (
     NEEDS_PASSWORD,
     OnPage,
     Reading,
     UnreadableError,
-    as_unreadable,
+    check_size,
 )
 
-VERSION = 2
+VERSION = 3
 """Raise it when a reader changes, so that files are read again."""
-MAX_FILE_BYTES = 200 * 10**6
 MAX_TEXT_CHARS = 200 * 10**6
 """What an archive unpacks to must fit in the parent too, which has no limit of its own."""
 MAX_LOST_PAGES = 3
 """A file is read again without the page that ended its reader, this many times at most."""
+MAX_DEPTH = 6
+"""Of files inside files."""
+MAX_INNER_FILES = 100_000
 
 _READERS: dict[str, Callable[[bytes, str], Reading]] = {
     **dict.fromkeys((".txt", ".text", ".rst", ".log"), markup.read_text),
@@ -44,15 +53,22 @@ _READERS: dict[str, Callable[[bytes, str], Reading]] = {
     **dict.fromkeys((".jsonl", ".ndjson"), records.read_lines),
     ".json": records.read_json,
     ".ipynb": records.read_notebook,
-    **dict.fromkeys((".docx", ".docm"), docx.read),
+    ".odt": odt.read,
+    ".rtf": rtf.read,
     **dict.fromkeys((".pptx", ".pptm", ".ppsx"), pptx.read),
     ".epub": epub.read,
-    **dict.fromkeys((".csv", ".tsv"), tabular.read_delimited),
+    **dict.fromkeys((".csv", ".tsv"), tabular.read),
     **dict.fromkeys((".xlsx", ".xlsm", ".xls", ".ods"), tabular.read_workbook),
 }
-SUFFIXES = (".pdf", ".eml", *_READERS, *code.SUFFIXES)
+_HOLDERS: dict[str, Callable[[bytes, str, ReadFile], Reading]] = {
+    **dict.fromkeys((".docx", ".docm"), docx.read),
+    **dict.fromkeys((".eml", ".mht", ".mhtml"), eml.read),
+    ".mbox": eml.read_mailbox,
+}
+"""Readers of files that may have others inside."""
+SUFFIXES = (".pdf", ".zip", *_READERS, *_HOLDERS, *code.SUFFIXES)
 _TEXT_BY_NAME = ("readme", "license", "licence", "changelog", "makefile", "dockerfile")
-_SAVE_AS = {".msg": ".eml"} | dict.fromkeys((".doc", ".odt", ".rtf", ".pages"), ".docx")
+_SAVE_AS = {".msg": ".eml"} | dict.fromkeys((".doc", ".pages"), ".docx")
 _SAVE_AS |= dict.fromkeys((".ppt", ".odp"), ".pptx")
 
 
@@ -62,8 +78,7 @@ def check_readable(name: str, size: int) -> None:
         kind = f"{suffix} files" if suffix else "files with no extension"
         instead = f"; save it as {_SAVE_AS[suffix]}" if suffix in _SAVE_AS else ""
         raise UnreadableError(f"{kind} are not supported{instead}")
-    if size > MAX_FILE_BYTES:
-        raise UnreadableError(f"it is larger than the limit of {MAX_FILE_BYTES // 10**6} MB")
+    check_size(size)
 
 
 def may_read_more(reason: str, password: str | None) -> bool:
@@ -93,27 +108,54 @@ def read(
 def _read(
     name: str, content: bytes, password: str | None, lost: Sequence[int], on_page: OnPage
 ) -> Reading:
-    suffix, title = _suffix(name), PurePath(name).stem.replace("_", " ")
-    if suffix == ".pdf":
-        return pdf.read(content, title, password, lost, on_page)
-    if suffix == ".eml":
-        return eml.read(content, title, partial(_read_attached, password, on_page))
-    if suffix in code.SUFFIXES:
-        return code.read(content, PurePath(name).name)
-    content = unlocked(content, password)
-    check_unpacked_size(content)
-    reading = _READERS[suffix](content, title)
+    reading = _File(password, on_page).read(name, content, lost)
     if sum(len(document.text) for document in reading.documents) > MAX_TEXT_CHARS:
         raise UnreadableError(f"its text is over the limit of {MAX_TEXT_CHARS:,} characters")
     return reading
 
 
-def _read_attached(password: str | None, on_page: OnPage, name: str, content: bytes) -> Reading:
-    check_readable(name, len(content))
-    try:
-        return _read(name, content, password, [], lambda _page: on_page(None))
-    except Exception as error:
-        raise as_unreadable(error) from None
+@dataclass
+class _File:
+    """One that is being read. All the files inside it share its limits, but for that of time."""
+
+    password: str | None
+    on_page: OnPage
+    depth: int = 0
+    inner_files: int = 0
+    inner_bytes: int = 0
+
+    def read(self, name: str, content: bytes, lost: Sequence[int] = ()) -> Reading:
+        suffix, title = _suffix(name), PurePath(name).stem.replace("_", " ")
+        if suffix == ".pdf":
+            return pdf.read(content, title, self.password, lost, self._turn_to)
+        if suffix in code.SUFFIXES:
+            return code.read(content, PurePath(name).name)
+        content = unlocked(content, self.password)
+        check_unpacked_size(content)
+        if suffix == ".zip":
+            return archive.read(content, self.password, self._read_inner)
+        if suffix in _HOLDERS:
+            return _HOLDERS[suffix](content, title, self._read_inner)
+        return _READERS[suffix](content, title)
+
+    def _turn_to(self, page: int | None) -> None:
+        self.on_page(None if self.depth else page)
+
+    def _read_inner(self, name: str, content: bytes) -> Reading:
+        if is_secret(name, content):
+            raise UnreadableError(A_SECRET)
+        check_readable(name, len(content))
+        self.inner_files += 1
+        self.inner_bytes += len(content)
+        is_too_much = self.inner_files > MAX_INNER_FILES or self.inner_bytes > MAX_UNPACKED_BYTES
+        if is_too_much or self.depth == MAX_DEPTH:
+            raise UnreadableError("it is past the limits for files inside a file")
+        self.on_page(None)
+        self.depth += 1
+        try:
+            return self.read(name, content)
+        finally:
+            self.depth -= 1
 
 
 def _suffix(name: str) -> str:

@@ -1,9 +1,13 @@
-"""A Word document as it would print with its tracked changes accepted."""
+"""A Word document as it would print with its tracked changes accepted, and nothing struck out."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import TYPE_CHECKING
 
-from planlearn.formats.docx_styles import Numbering, Styles, setting
+from planlearn.formats import drawings
+from planlearn.formats.bundle import Bundle, ReadFile
+from planlearn.formats.docx_runs import text_of
+from planlearn.formats.docx_styles import Numbering, Styles, is_on, setting
 from planlearn.formats.draft import Cell, Draft
 from planlearn.formats.package import Package
 from planlearn.formats.reading import Reading, UnreadableError
@@ -12,68 +16,77 @@ from planlearn.text.words import one_line
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element
 
-MAX_HEADING_CHARS = 150
-"""Contracts set whole clauses in a heading style, to number them."""
 
-_MARKS = {"tab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
-_NOT_SHOWN = frozenset(("pPr", "del", "moveFrom", "txbxContent", "rt"))
-
-
-def read(content: bytes, name: str) -> Reading:
+def read(content: bytes, name: str, read_file: ReadFile) -> Reading:
     package = Package(content)
     main = package.main_part
     if (body := package.xml(main).find("body")) is None:
         raise UnreadableError("it is not a Word document")
-    writer = _Writer(package, main)
+    writer = _Writer(package, main, read_file)
     writer.write(body)
     draft = writer.draft
-    levels = [heading.level for heading in draft.headings]
-    leads = levels and draft.headings[0].span.start == 0 and min(levels[1:], default=9) > levels[0]
     # The title in a file's properties is often left over from the one that it was copied from.
-    title = writer.title or (draft.headings[0].text if leads else package.title) or name
+    title = writer.title or draft.title() or package.title or name
     for heading, kinds in (("Comments", ["comments"]), ("Page margins", ["header", "footer"])):
         roots = [root for kind in kinds for root in package.linked(main, kind)]
-        texts = [one_line(_text(block)) for root in roots for block in root.iter("p")]
-        if texts := [text for text in dict.fromkeys(texts) if any(map(str.isalpha, text))]:
-            draft.paragraph(heading, level=1)
-            draft.paragraph("\n\n".join(texts))
-    return Reading([draft.document(title)])
+        draft.appendix(heading, (writer.text(block) for root in roots for block in root.iter("p")))
+    return Reading([draft.document(title)], writer.inserted.reading().left_out)
 
 
 class _Writer:
-    def __init__(self, package: Package, main: str) -> None:
+    def __init__(self, package: Package, main: str, read_file: ReadFile) -> None:
         self.draft = Draft()
         self.title = ""
+        self.inserted = Bundle()
+        self._package, self._links, self._read_file = package, package.links(main), read_file
         self._styles = Styles(package.linked(main, "styles"))
         self._numbering = Numbering(package.linked(main, "numbering"), self._styles)
         self._notes = {
-            (f"{kind}Reference", note.get("id")): " ".join(map(_text, note.iter("p")))
+            (f"{kind}Reference", note.get("id")): " ".join(map(self.text, note.iter("p")))
             for kind in ("footnote", "endnote")
             for root in package.linked(main, f"{kind}s")
             for note in root
         }
 
+    def text(self, paragraph: "Element") -> str:
+        return text_of(paragraph, self._styles)
+
     def write(self, parent: "Element") -> None:
-        for block in _within(parent, "p", "tbl"):
+        for block in _within(parent, "p", "tbl", "altChunk"):
             if block.tag == "p":
                 self._paragraph(block)
-            else:
+            elif block.tag == "tbl":
                 self._table(block)
+            for link in block.iter("altChunk", "chart", "relIds"):
+                self._linked(link)
             for note in block.iter("footnoteReference", "endnoteReference"):
                 self.draft.paragraph(self._notes.pop((str(note.tag), note.get("id")), "").strip())
+
+    def _linked(self, link: "Element") -> None:
+        """A chart, a diagram, or a file that was inserted whole."""
+        if (
+            part := self._links.pop(link.get("r-id") or link.get("r-dm", ""), "")
+        ) not in self._package:
+            return
+        if link.tag == "altChunk":
+            read = partial(self._read_file, part, self._package.content(part))
+            for document in self.inserted.add(part, read):
+                self.draft.paragraph(document.text)
+        else:
+            write = drawings.write_chart if link.tag == "chart" else drawings.write
+            write(self._package.xml(part), self.draft)
 
     def _paragraph(self, paragraph: "Element") -> None:
         text, style = self._numbered(paragraph), self._styles.name(paragraph)
         if style == "title" and not self.title:
             self.title = one_line(text)
         if not style.startswith("toc "):  # A table of contents matches every query.
-            level = self._styles.heading_level(paragraph)
-            self.draft.paragraph(text, level if len(text) <= MAX_HEADING_CHARS else 0)
+            self.draft.paragraph(text, self._styles.heading_level(paragraph))
         for box in _within(paragraph, "txbxContent"):
             self.write(box)
 
     def _numbered(self, paragraph: "Element") -> str:
-        label, text = self._numbering.next(paragraph), _text(paragraph).strip()
+        label, text = self._numbering.next(paragraph), self.text(paragraph).strip()
         return f"{label} {text}" if label and text else text
 
     def _table(self, table: "Element") -> None:
@@ -92,7 +105,7 @@ class _Writer:
                 merged = setting(element, "tcPr/vMerge") in ("", "continue") and above[column:]
                 cell = above[column] if merged else Cell(self._cell_text(element))
                 grid[-1] += [cell] * int(setting(element, "tcPr/gridSpan") or 1)
-        repeats = (setting(row, "trPr/tblHeader") in ("", "1", "true") for row in rows)
+        repeats = (is_on(setting(row, "trPr/tblHeader")) for row in rows)
         self.draft.table(grid, next((at for at, does in enumerate(repeats) if not does), 0))
 
     def _cell_text(self, cell: "Element") -> str:
@@ -115,17 +128,3 @@ def _within(parent: "Element", *tags: str) -> Iterator["Element"]:
             yield child
         elif child.tag not in ("del", "moveFrom"):
             yield from _within(child, *tags)
-
-
-def _text(element: "Element") -> str:
-    if element.tag == "t":
-        return element.text or ""
-    if element.tag in _NOT_SHOWN or setting(element, "rPr/vanish") in ("", "1", "true"):
-        return ""
-    text = _MARKS.get(str(element.tag)) or "".join(map(_text, element))
-    return "^" * (text[:1].isdigit() and _is_raised(element)) + text
-
-
-def _is_raised(run: "Element") -> bool:
-    lifted = (setting(run, "rPr/position") or "0")[0] in "123456789"
-    return lifted or setting(run, "rPr/vertAlign") == "superscript"

@@ -4,11 +4,14 @@ import re
 from collections import defaultdict
 from typing import TYPE_CHECKING
 
+from planlearn.formats.labels import spelled
+from planlearn.formats.symbols import TICKED, UNTICKED, shown
+
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element
 
-_ROMAN = {"m": 1000, "cm": 900, "d": 500, "cd": 400, "c": 100, "xc": 90, "l": 50, "xl": 40}
-_ROMAN |= {"x": 10, "ix": 9, "v": 5, "iv": 4, "i": 1}
+_FIRSTS = {"lowerLetter": "a", "upperLetter": "A", "lowerRoman": "i", "upperRoman": "I"}
+_FIRSTS |= {"decimalZero": "01"}
 
 
 def setting(element: "Element | None", path: str) -> str | None:
@@ -17,16 +20,25 @@ def setting(element: "Element | None", path: str) -> str | None:
     return None if found is None else found.get("val", "")
 
 
+def is_on(value: str | None) -> bool:
+    return value in ("", "1", "true", "on")
+
+
+def font_of(run: "Element") -> str:
+    fonts = run.find("rPr/rFonts")
+    return "" if fonts is None else fonts.get("ascii") or fonts.get("hAnsi") or ""
+
+
 class Styles:
     def __init__(self, roots: list["Element"]) -> None:
         self._by_id = {
             style.get("styleId"): style for root in roots for style in root.iter("style")
         }
 
-    def lineage(self, paragraph: "Element") -> list["Element"]:
-        """The paragraph, its style, and the styles that one is based on."""
-        lineage = [paragraph]
-        style_id = setting(paragraph, "pPr/pStyle")
+    def lineage(self, element: "Element") -> list["Element"]:
+        """A paragraph or a run, its style, and the styles that one is based on."""
+        lineage = [element]
+        style_id = setting(element, "rPr/rStyle" if element.tag == "r" else "pPr/pStyle")
         while style_id and (style := self._by_id.get(style_id)) not in (None, *lineage):
             assert style is not None
             lineage.append(style)
@@ -65,7 +77,8 @@ class Numbering:
         if (level := self._level(list_id, depth)) is None:
             return ""
         if setting(level, "numFmt") == "bullet":
-            return "•"
+            bullet = shown(setting(level, "lvlText") or "", font_of(level))
+            return bullet if bullet in (TICKED, UNTICKED) else "•"
         # Lists of one kind count on from each other, unless one says where it starts.
         counts = self._counts[setting(self._lists[list_id], "abstractNumId")]
         restart = setting(self._lists[list_id], f"lvlOverride[@ilvl='{depth}']/startOverride")
@@ -81,7 +94,8 @@ class Numbering:
         def spell(found: re.Match[str]) -> str:
             at = int(found[1]) - 1
             form = setting(self._level(list_id, at), "numFmt") or ""
-            return _spelled(counts.get(at, 1), form if setting(level, "isLgl") is None else "")
+            first = _FIRSTS.get(form, "1") if setting(level, "isLgl") is None else "1"
+            return "" if form == "none" else spelled(counts.get(at, 1), first)
 
         return re.sub(r"%(\d)", spell, setting(level, "lvlText") or "")
 
@@ -92,15 +106,3 @@ class Numbering:
         places = [own] if kind is None else [own, kind]
         found = (level for place in places for level in place.iterfind(f".//lvl[@ilvl='{depth}']"))
         return next(found, None)
-
-
-def _spelled(number: int, form: str) -> str:
-    text = "" if form == "none" else f"{number:02}" if form == "decimalZero" else str(number)
-    if form.endswith("Letter"):
-        text = chr(ord("a") + (number - 1) % 26) * ((number + 25) // 26)
-    elif form.endswith("Roman"):
-        text = ""
-        for letters, value in _ROMAN.items():
-            times, number = divmod(number, value)
-            text += letters * times
-    return text.upper() if form.startswith("upper") else text

@@ -1,14 +1,17 @@
 """A document in the making, for formats whose text has to be put together."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 
 from planlearn.domain.source import Document
-from planlearn.formats.headers import MAX_HEADER_ROWS
 from planlearn.formats.reading import Heading, sectioned, storable
 from planlearn.text.figures import is_figure
 from planlearn.text.sentences import Span
 from planlearn.text.words import one_line
+
+MAX_HEADING_CHARS = 150
+TOP_ROWS = 4
+"""Those of a table that may be its header."""
 
 
 @dataclass(eq=False)
@@ -23,13 +26,16 @@ class Draft:
     headings: list[Heading] = field(default_factory=list)
     _blocks: list[str] = field(default_factory=list)
     _length: int = 0
+    tables: list[list[list[str]]] = field(default_factory=list)
+    """The cells of each that has been written."""
 
     @property
     def text(self) -> str:
         return "\n\n".join(self._blocks)
 
     def paragraph(self, text: str, level: int = 0) -> None:
-        """With a `level`, it is a heading."""
+        """With a `level`, it is a heading, unless it is a whole clause that is only styled so."""
+        level *= len(text.strip()) <= MAX_HEADING_CHARS
         text = storable(text).replace("\u200b", "").replace("\xad", "")
         if text := one_line(text) if level else text.strip("\n").rstrip():
             if level:
@@ -41,22 +47,26 @@ class Draft:
     def table(self, grid: Sequence[Sequence[Cell]], header_rows: int = 0) -> None:
         """A line for each row, and a rule below the header where the file says which that is."""
         rows = _without_spacers([row for row in grid if any(cell.text.strip() for cell in row)])
-        lines = [_line(row, index < MAX_HEADER_ROWS) for index, row in enumerate(rows)]
+        self.tables.append([_texts(row, index < TOP_ROWS) for index, row in enumerate(rows)])
+        lines = list(map(" | ".join, self.tables[-1]))
         if 0 < header_rows < len(rows) and len(rows[0]) > 1:
             lines.insert(header_rows, " | ".join(["---"] * len(rows[0])))
         self.paragraph("\n".join(lines))
 
+    def appendix(self, heading: str, texts: Iterable[str]) -> None:
+        """What stands beside the text, such as comments, each said once."""
+        if said := [text for text in map(one_line, texts) if any(map(str.isalpha, text))]:
+            self.paragraph(heading, level=1)
+            self.paragraph("\n\n".join(dict.fromkeys(said)))
+
+    def title(self) -> str:
+        """Its first heading, if that opens it and stands above all the others."""
+        first, *others = self.headings or [Heading(0, "", Span(0, 0))]
+        leads = first.span.start == 0 and all(other.level > first.level for other in others)
+        return first.text if leads else ""
+
     def document(self, title: str) -> Document:
         return sectioned(self.text, title, self.headings)
-
-
-def placed(document: Document, place: str) -> Document:
-    """The document as a piece of a larger file, with that `place` before each locator."""
-    parts = [
-        replace(part, locator=", ".join(filter(None, (place, part.locator))))
-        for part in document.parts
-    ]
-    return replace(document, parts=parts)
 
 
 def _without_spacers(grid: list[Sequence[Cell]]) -> list[list[Cell]]:
@@ -85,11 +95,11 @@ def _joined(left: Cell, right: Cell) -> Cell | None:
     return Cell(one + other) if one in ("$", "€", "£", "¥") or other in (")", "%", ")%") else None
 
 
-def _line(row: list[Cell], near_the_top: bool) -> str:
+def _texts(row: list[Cell], near_the_top: bool) -> list[str]:
     """A heading is repeated for each column that it spans. Anything else is said once."""
     texts = [one_line(cell.text) for cell in row]
     is_a_heading = near_the_top and row[0] is not row[-1] and not any(map(is_figure, texts))
-    return " | ".join(
+    return [
         text if is_a_heading or not index or row[index] is not row[index - 1] else ""
         for index, text in enumerate(texts)
-    )
+    ]

@@ -8,11 +8,12 @@ from collections.abc import Iterator
 from itertools import groupby, zip_longest
 from typing import NamedTuple
 
+from planlearn.formats.sheets.grid import SAMPLE_ROWS, Row
+from planlearn.formats.sheets.header import MAX_LINES, find_header
 from planlearn.text.figures import is_figure
 from planlearn.text.sentences import Span
 from planlearn.text.words import one_line, shorten
 
-MAX_HEADER_ROWS = 4
 MAX_HEADER_CHARS = 700
 NEARBY_CHARS = 400
 """How far above a table its caption or its scale may be, and the table that it continues."""
@@ -21,7 +22,7 @@ _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)?")
 _YEAR = re.compile(r"\**(?:19|20)\d\d\**")
 _RULE = re.compile(r"[\s|+:]*[-=][-=\s|+:]*")
 _NO_CAPTION = re.compile(r"^[#=\[]|[.。]$|^[^\d:]+: ")
-_SCALE = re.compile(
+SCALE = re.compile(
     r"\b(?:thousands|millions|billions|lakhs|crores?|[MT]EUR|Mio|Mrd|Tsd|Millionen|Tausend|milliers"
     r"|millones|miles de|(?:amounts|figures|values) in)\b|(?:[$€£¥]|\b(?:in|EUR|USD|GBP|CHF) )"
     r" ?(?:['’]?000s?|[mk]|bn|[mb]illion|thousand)\b"
@@ -56,13 +57,13 @@ def find_tables(text: str) -> list[Table]:
         follows = tables and tables[-1].span.end == since
         if names := _column_names(rows):
             header = "\n".join([*_captions(text, Span(since, span.start)), names])
-            if follows and tables[-1].header.endswith(names) and not _SCALE.search(header):
+            if follows and tables[-1].header.endswith(names) and not SCALE.search(header):
                 header = tables[-1].header  # The names are on each page, the scale on the first.
             tables.append(Table(span, header))
             width = _width(rows)
         elif follows and _width(rows) == width:
             tables.append(Table(span, tables[-1].header))
-        elif len(rows) > 2 and _SCALE.search(above := text[since : span.start]):
+        elif len(rows) > 2 and SCALE.search(above := text[since : span.start]):
             tables.append(Table(span, "\n".join(_captions(above, Span(0, len(above))))))
             width = _width(rows)
     return [table for table in tables if table.header]
@@ -134,42 +135,36 @@ def _width(rows: list[_Row]) -> int:
 
 
 def _column_names(rows: list[_Row]) -> str:
-    """From the rows above a rule; else those above the first figure; else the first."""
-    top = rows[: MAX_HEADER_ROWS + 1]
-    ruled = next((index for index, row in enumerate(top[:-1]) if not row.cells), None)
-    figures = next((index for index, row in enumerate(top) if row.has_figures), None)
-    if ruled is not None and (ruled == 1 or figures is None or figures >= ruled):
-        heads = rows[:ruled]
-    elif figures is not None:
-        heads = rows[: figures if _is_stacked(rows[:figures]) else 1]
-    else:
-        even = sum(len(row.cells) == len(rows[0].cells) for row in rows) > max(2, len(rows) / 2)
-        names = [cell for cell in rows[0].cells if cell]
-        heads = rows[:1] if even and len(names) > 2 and not any(map(_is_data, names)) else []
-    # "Operating activities:" heads the rows below it, not a column.
-    while heads and not any(heads[-1].cells[1:]):
-        heads = heads[:-1]
-    if heads and not ruled and heads[0].cells[0].endswith(":"):  # A form, of labels and values.
-        return ""
+    """From the rows above a rule, and else from those that would be the header in a sheet."""
+    ruled = next((at for at, row in enumerate(rows[: MAX_LINES + 1][:-1]) if not row.cells), 0)
+    is_ruled = ruled == 1 or (ruled and not any(row.has_figures for row in rows[:ruled]))
+    heads = rows[:ruled] if is_ruled else _unmarked_header(rows[:SAMPLE_ROWS])
     columns = zip_longest(*(row.cells for row in heads), fillvalue="")
     names = [one_line(" ".join(name for name, _ in groupby(column))) for column in columns]
     given = [name for name in names if name]
     plausible = sum(len(name) < 80 and any(map(str.isalnum, name)) for name in given)
-    if not given or (not ruled and plausible <= len(given) / 2):
+    if not given or (not is_ruled and plausible <= len(given) / 2):
         return ""
     return " | ".join(names).strip()[:MAX_HEADER_CHARS]
 
 
-def _is_stacked(rows: list[_Row]) -> bool:
-    """A header of several rows has gaps or repeats. Rows of data with no figure have neither."""
-    return len(rows) < 2 or len(set(filter(None, rows[0].cells))) < _width(rows)
+def _unmarked_header(rows: list[_Row]) -> list[_Row]:
+    """Words that line up are as often an address, a form or a list as a table."""
+    filled = [Row(number, row.cells, "") for number, row in enumerate(rows) if any(row.cells)]
+    if not filled or not (header := find_header(filled)).lines:
+        return []
+    heads = [row for row in rows[: header.last_row + 1] if any(row.cells[1:])][-MAX_LINES - 1 :]
+    names = [cell for row in heads for cell in row.cells if cell]
+    is_a_table = any(row.has_figures for row in rows) or (len(rows) > 2 and len(names) > 2)
+    is_a_form = any(name.endswith(":") for name in names)
+    return heads if is_a_table and not is_a_form and not any(map(is_figure, names)) else []
 
 
 def _captions(text: str, above: Span) -> list[str]:
     """The line that gives the scale, and a short line straight above the table."""
     lines = [line.strip() for line in above.of(text).splitlines()]
     lines = [line for line in lines if any(map(str.isalnum, line))][-6:]
-    scales = [line for line in lines if _SCALE.search(line) and len(_cells(line)) < 3][-1:]
+    scales = [line for line in lines if SCALE.search(line) and len(_cells(line)) < 3][-1:]
     titles = [
         line
         for line in lines[-1:]

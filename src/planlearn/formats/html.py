@@ -7,6 +7,7 @@ import re
 from typing import TYPE_CHECKING
 
 from planlearn.formats.draft import Cell, Draft
+from planlearn.formats.html_marks import make_plain
 from planlearn.formats.reading import Reading, UnreadableError, decode
 from planlearn.text.words import one_line
 
@@ -15,11 +16,6 @@ if TYPE_CHECKING:
 
 MAX_SPAN = 100
 
-_UNSEEN = (
-    "//script | //style | //noscript | //template | //svg | //nav | //head | //button | //select"
-    " | //rt | //*[@hidden or @role='navigation'"
-    " or contains(translate(@style, ' ', ''), 'display:none')]"
-)
 _BLOCK = re.compile(
     r"p|div|li|dt|dd|t[rdh]|h[1-6]|pre|blockquote|section|article|main|header|footer|aside|table"
     r"|ul|ol|figcaption|caption|address|hr|details|summary"
@@ -54,12 +50,7 @@ def write(markup: str, draft: Draft) -> str:
     except etree.ParserError:
         raise UnreadableError("it is empty") from None
     title = one_line(page.findtext("head/title") or "")
-    for element in page.xpath(_UNSEEN):
-        if element.tag not in ("html", "body"):
-            element.drop_tree()
-    for element in page.iter("sup"):  # Else 10<sup>2</sup> would read as 102.
-        if (element.text or "")[:1].isdigit():
-            element.text = f"^{element.text}"
+    make_plain(page)
     _write_blocks(page, draft)
     return title
 

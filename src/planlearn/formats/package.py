@@ -1,4 +1,4 @@
-"""Files that are ZIP archives of XML inside: Office's and EPUB."""
+"""Files that are ZIP archives of XML inside: Office's, OpenDocument and EPUB."""
 
 import io
 import posixpath
@@ -6,6 +6,7 @@ import zipfile
 from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
+from planlearn.formats.equations import linear
 from planlearn.formats.reading import UnreadableError, locked, own_title
 
 if TYPE_CHECKING:
@@ -13,13 +14,14 @@ if TYPE_CHECKING:
 
 MAX_UNPACKED_BYTES = 2 * 10**9
 
-_COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
+ARCHIVE = b"PK\x03\x04"
+COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 
 
 def unlocked(content: bytes, password: str | None) -> bytes:
     """The archive inside an Office file that has a password. Anything else, as it is."""
     if (
-        not content.startswith(_COMPOUND_FILE)
+        not content.startswith(COMPOUND_FILE)
         or "EncryptedPackage".encode("utf-16-le") not in content
     ):
         return content
@@ -39,16 +41,16 @@ def unlocked(content: bytes, password: str | None) -> bytes:
 
 def check_unpacked_size(content: bytes) -> None:
     """By the sizes that an archive declares, which `zipfile` never reads past."""
-    if not content.startswith(b"PK\x03\x04"):
+    if not content.startswith(ARCHIVE):
         return
-    if sum(member.file_size for member in _archive(content).infolist()) > MAX_UNPACKED_BYTES:
+    if sum(member.file_size for member in archive_of(content).infolist()) > MAX_UNPACKED_BYTES:
         raise UnreadableError(
             f"it unpacks to more than the limit of {MAX_UNPACKED_BYTES // 10**9} GB"
         )
 
 
-def _archive(content: bytes) -> zipfile.ZipFile:
-    if content.startswith(_COMPOUND_FILE):
+def archive_of(content: bytes) -> zipfile.ZipFile:
+    if content.startswith(COMPOUND_FILE):
         raise UnreadableError("it is in Office's format from before 2007; save it in the new one")
     try:
         return zipfile.ZipFile(io.BytesIO(content))
@@ -58,7 +60,7 @@ def _archive(content: bytes) -> zipfile.ZipFile:
 
 class Package:
     def __init__(self, content: bytes) -> None:
-        self._archive = _archive(content)
+        self._archive = archive_of(content)
         self._members = {name.lower().replace("\\", "/"): name for name in self._archive.namelist()}
 
     def __contains__(self, part: str) -> bool:
@@ -81,6 +83,11 @@ class Package:
                 if "}" in name:
                     element.set("r-" * ("relationships}" in name) + name.rpartition("}")[2], value)
         etree.strip_elements(root, "Fallback", with_tail=False)  # A copy, for older programs.
+        for equation in list(root.iter("oMath")):
+            text = linear(equation)
+            before = "".join(equation.xpath("(preceding-sibling::*[1]//t)[last()]/text()"))
+            equation.clear(keep_tail=True)
+            equation.tag, equation.text = "t", text if before[-1:].isdigit() else text.lstrip()
         return root
 
     def links(self, part: str, kind: str = "") -> dict[str, str]:

@@ -11,8 +11,9 @@ from planlearn.formats.encoding import encoding_of
 from planlearn.text.sentences import Span
 from planlearn.text.words import one_line, shorten
 
+MAX_FILE_BYTES = 200 * 10**6
 MAX_TITLE_CHARS = 200
-NEEDS_PASSWORD = "it needs a password (`add --password`)"
+NEEDS_PASSWORD = "it needs a password"
 
 OnPage = Callable[[int | None], None]
 """Told the page that a reader turns to, or None when it is on no page."""
@@ -35,6 +36,11 @@ def as_unreadable(error: Exception) -> UnreadableError:
         return error
     said = shorten(storable(str(error)), 100)
     return UnreadableError(f"it may be damaged ({type(error).__name__}: {said})")
+
+
+def check_size(size: int) -> None:
+    if size > MAX_FILE_BYTES:
+        raise UnreadableError(f"it is larger than the limit of {MAX_FILE_BYTES // 10**6} MB")
 
 
 def locked(password: str | None) -> UnreadableError:

@@ -3,8 +3,9 @@
 import hashlib
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence, Set
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass, field
+from itertools import groupby
 from pathlib import PurePath
 
 from planlearn.domain.table import Table
@@ -19,6 +20,9 @@ MIN_LIKENESS = 0.6
 
 _VARIES = re.compile(rf"[qv]?\d+|{MONTH}|copy|")
 
+Kind = tuple[str, ...]
+"""What keeps a table apart from others with its columns. Most have nothing."""
+
 
 @dataclass
 class Catalog:
@@ -27,8 +31,8 @@ class Catalog:
     wholes: list[Relation] = field(default_factory=list)
     """What the agent sees: each view, and each table that is in none."""
     source_ids: set[str] = field(default_factory=set)
-    is_shared: dict[str, bool] = field(default_factory=dict)
-    """Whether each whole, by its name, is in the team's library."""
+    kinds: dict[str, Kind] = field(default_factory=dict)
+    """That of each whole, by its name."""
 
     @property
     def everything(self) -> list[Relation]:
@@ -40,31 +44,33 @@ class Catalog:
             other
             for other in self.wholes
             if other is not whole
-            and self.is_shared[other.table.name] == self.is_shared.get(whole.table.name, False)
+            and self.kinds[other.table.name] == self.kinds.get(whole.table.name, ())
+            and _sheet_of(other.table) != _sheet_of(whole.table)
             and len(own & other.signature) >= MIN_LIKENESS * max(len(own), len(other.signature))
         ]
 
     def shape(self, whole: Relation) -> str:
         """Stands for its columns. It also changes when a file arrives that has nearly those."""
         own, *near = [sorted(one.signature) for one in [whole, *self.resembling(whole)]]
-        team = ["shared"] * self.is_shared.get(whole.table.name, False)
-        return hashlib.sha256(repr([own, sorted(near), *team]).encode()).hexdigest()[:12]
+        kind = self.kinds.get(whole.table.name, ())
+        return hashlib.sha256(repr([own, sorted(near), *kind]).encode()).hexdigest()[:12]
 
 
 def catalog(stored: Sequence[StoredSheet], source_ids: Set[str] | None = None) -> Catalog:
     """Names come from all that is stored, so that they are the same for any choice of sources."""
     found, taken = Catalog(), set[str]()
-    alike: dict[tuple[bool, frozenset[str]], list[tuple[Relation, str]]] = defaultdict(list)
-    sheets_in = Counter(sheet.source_id for sheet in stored)
-    for sheet in stored:
-        own = sheet.contents.sheet * (sheets_in[sheet.source_id] > 1)
-        taken.add(name := sql_name(f"{PurePath(sheet.source).stem} {own}", "sheet", taken))
+    alike: dict[tuple[Kind, frozenset[str]], list[tuple[Relation, str]]] = defaultdict(list)
+    above = Counter[tuple[str, str, str, frozenset[str]]]()
+    for sheet, name, label in _named(stored, taken):
         table = Table(name=name, source=sheet.source, **dict(sheet.contents))
-        label = ", ".join(filter(None, (sheet.source, own)))
-        relation = Relation(table, [Part(sheet.id, label, table.columns)])
-        # A user's own copy of the team's table must not be added to it, and counted twice.
-        alike[sheet.shared, relation.signature].append((relation, sheet.source_id))
-    for (shared, _), group in alike.items():
+        relation = Relation(table, [Part(sheet.id, label, table.columns, table.rows)])
+        # A user's own copy of the team's table must not be added to it, nor a budget to the
+        # invoices above it.
+        above[twins := (sheet.source_id, table.member, table.sheet, relation.signature)] += 1
+        kind = ("shared",) * sheet.shared + ("hidden",) * table.hidden
+        kind += (str(above[twins]),) * (above[twins] > 1)
+        alike[kind, relation.signature].append((relation, sheet.source_id))
+    for (kind, _), group in alike.items():
         name = _view_name([one.table for one, _ in group], taken) if len(group) > 1 else ""
         taken.add(name)
         chosen = {key for _, key in group if source_ids is None or key in source_ids}
@@ -72,7 +78,7 @@ def catalog(stored: Sequence[StoredSheet], source_ids: Set[str] | None = None) -
             found.tables += members
             found.wholes.append(joined(name, members) if len(members) > 1 else members[0])
             found.source_ids |= chosen
-            found.is_shared[found.wholes[-1].table.name] = shared
+            found.kinds[found.wholes[-1].table.name] = kind
     for whole in found.wholes:
         if near := ", ".join(other.table.source for other in found.resembling(whole)):
             whole.table.warnings = [
@@ -80,6 +86,27 @@ def catalog(stored: Sequence[StoredSheet], source_ids: Set[str] | None = None) -
                 f"{whole.table.name} leaves out {shorten(near, 200)}, where the columns differ.",
             ]
     return found
+
+
+def _sheet_of(table: Table) -> tuple[str, str, str]:
+    return table.source, table.member, table.sheet
+
+
+def _named(
+    stored: Sequence[StoredSheet], taken: set[str]
+) -> Iterator[tuple[StoredSheet, str, str]]:
+    """Each with its name, and its label as a source_file. The names are added to `taken`."""
+    for _, group in groupby(stored, lambda one: (one.source_id, one.contents.member)):
+        of_file = list(group)
+        tables_on = Counter(one.contents.sheet for one in of_file)
+        for one in of_file:
+            contents = one.contents
+            sheet = contents.sheet * (len(tables_on) > 1)
+            title = shorten(contents.title, 30) * (tables_on[contents.sheet] > 1)
+            stem = PurePath(contents.member or one.source).stem
+            name = sql_name(f"{stem} {sheet} {title} {'hidden' * contents.hidden}", "sheet", taken)
+            taken.add(name)
+            yield one, name, ", ".join(filter(None, (one.source, contents.member, sheet, title)))
 
 
 def _view_name(tables: Sequence[Table], taken: Set[str]) -> str:

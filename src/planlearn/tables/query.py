@@ -11,12 +11,15 @@ import duckdb
 from planlearn.domain.table import SOURCE_FILE, Cell, QueryResult
 from planlearn.tables import limits
 from planlearn.tables.binding import Binding
+from planlearn.tables.copies import Copies
 from planlearn.tables.limits import QueryError
 from planlearn.tables.relation import Relation
 from planlearn.tables.sandbox import holding
 from planlearn.tables.statement import Select, columns_in, nodes
 from planlearn.tables.units import Units
-from planlearn.text.words import counted, shorten
+from planlearn.text.words import shorten
+
+_ADDING = ("sum", "count", "count_star", "avg", "mean", "median")
 
 
 @dataclass(frozen=True)
@@ -32,18 +35,18 @@ def answer(
     statement = Select(sql)
     columns = [column for relation in relations.values() for column in relation.columns]
     try:
-        with holding(relations, folder, sql) as db:
+        with holding(relations, folder, sql) as (db, copies):
+            _refuse_to_count_twice(statement, copies)
             binding = Binding(db, relations, statement)
             binding.bind(parameters)
             result = _result(db, binding, Units(statement, columns), limit)
             is_nothing = len(result.rows) <= 1 and not any(map(any, result.rows))
             absent = binding.absent() if is_nothing else []
-            overlaps = [overlap(db, name, relation) for name, relation in relations.items()]
     except duckdb.Error as error:
         raise QueryError(_in_words(error)) from None
     has_star = any(node.get("class") == "STAR" for node in nodes(statement.root))
     named = columns_in(statement.root)
-    notes = [*absent, *binding.notes, *overlaps]
+    notes = [*absent, *binding.notes, *(said for one in copies.values() for said in one.warnings)]
     notes += [column.warning or "" for column in columns if has_star or column.name in named]
     notes += [warning for relation in relations.values() for warning in relation.table.warnings]
     said = tuple(dict.fromkeys(filter(None, notes)))
@@ -77,25 +80,16 @@ def _result(
     )
 
 
-def overlaps(relations: Mapping[str, Relation], folder: Path) -> dict[str, str]:
-    with holding(relations, folder) as db:
-        return {name: overlap(db, name, relation) for name, relation in relations.items()}
+def copies_among(relations: Mapping[str, Relation], folder: Path) -> dict[str, Copies]:
+    with holding(relations, folder) as (_, copies):
+        return copies
 
 
-def overlap(db: duckdb.DuckDBPyConnection, name: str, relation: Relation) -> str:
-    """A warning if a view has the same row from two files."""
-    if len(relation.parts) == 1:
-        return ""
-    row = ", ".join(f'"{column}"' for column in sorted(relation.signature))
-    ((count, first, second),) = db.execute(
-        "SELECT count(*), min(one), arg_min(other, one) FROM (SELECT "
-        f'min({SOURCE_FILE}) AS one, max({SOURCE_FILE}) AS other FROM "{name}" '
-        f"GROUP BY hash({row})) WHERE one <> other"
-    ).fetchall()
-    return (
-        f"{name} has {counted(count, 'row')} from more than one file, such as {first} and "
-        f"{second}. Each copy counts."
-    ) * bool(count)
+def _refuse_to_count_twice(statement: Select, copies: Mapping[str, Copies]) -> None:
+    adds_up = any(node.get("function_name") in _ADDING for node in nodes(statement.root))
+    conflict = next((one.conflict for one in copies.values() if one.conflict), "")
+    if conflict and adds_up and SOURCE_FILE not in columns_in(statement.root):
+        raise QueryError(f"{conflict} Remove one, or choose by {SOURCE_FILE}.")
 
 
 def _cell(value: object) -> Cell:
@@ -113,5 +107,4 @@ def _in_words(error: duckdb.Error) -> str:
         return f"The query needs more memory than the limit of {limits.MAX_MEMORY}."
     if isinstance(error, duckdb.PermissionException):
         return "A query reads only your tables, and no file or address."
-    hint = " `planlearn tables` lists the tables." * isinstance(error, duckdb.CatalogException)
-    return shorten(str(error).partition("\n\nLINE ")[0], 400) + hint
+    return shorten(str(error).partition("\n\nLINE ")[0], 400)

@@ -22,6 +22,7 @@ class Part:
     label: str
     """What its rows have as their source_file."""
     columns: list[Column]
+    rows: int
 
     def file(self, folder: Path) -> Path:
         return folder / f"{self.sheet_id}.parquet"
@@ -43,13 +44,13 @@ class Relation:
         """A single table has a source_file too, for a query that names it."""
         return self.table.columns + [_source_file(self.parts)] * (len(self.parts) == 1)
 
-    def select(self, folder: Path, *, with_source_file: bool) -> str:
+    def select(self, folder: Path, parts: Sequence[Part], *, with_source_file: bool = False) -> str:
         columns = self.columns if with_source_file else self.table.columns
         return " UNION ALL ".join(
             "SELECT "
             + ", ".join(f'{self._value(column, part)} AS "{column.name}"' for column in columns)
             + f" FROM read_parquet({literal(str(part.file(folder)))}, hive_partitioning = false)"
-            for part in self.parts
+            for part in parts
         )
 
     def _value(self, column: Column, part: Part) -> str:
@@ -74,6 +75,7 @@ def joined(name: str, members: Sequence[Relation]) -> Relation:
         source=shorten(", ".join(part.label for part in parts), 200),
         rows=sum(table.rows for table in tables),
         columns=[*merged, _source_file(parts)],
+        hidden=tables[0].hidden,
         title=tables[0].title,
         parts=[table.name for table in tables],
         notes=[f"A view of {counted(len(parts), 'table')} with the same columns."],

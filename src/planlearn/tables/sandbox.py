@@ -9,6 +9,7 @@ import duckdb
 
 from planlearn.domain.table import SOURCE_FILE
 from planlearn.formats.sheets.duck import connect
+from planlearn.tables.copies import Copies, copies_in
 from planlearn.tables.limits import MAX_MEMORY, MAX_SECONDS
 
 if TYPE_CHECKING:
@@ -44,16 +45,19 @@ CREATE MACRO leading_number(t) AS
 @contextmanager
 def holding(
     relations: Mapping[str, "Relation"], folder: Path, sql: str = SOURCE_FILE
-) -> Iterator[duckdb.DuckDBPyConnection]:
-    """The relations under these names, ready for `sql`, with their files in `folder`."""
+) -> Iterator[tuple[duckdb.DuckDBPyConnection, dict[str, Copies]]]:
+    """The relations under these names, ready for `sql`, with their files in `folder`; and the
+    copies that were found in each."""
     with connect(MAX_MEMORY) as db:
         db.execute(f"SET max_execution_time = {int(MAX_SECONDS * 1000)}; {_MACROS}")
         # Only a real table has a rowid. A view costs no copying.
         kind = "TABLE" if "rowid" in sql.lower() else "VIEW"
+        copies = {name: copies_in(db, relation, folder) for name, relation in relations.items()}
         for name, relation in relations.items():
-            rows = relation.select(folder, with_source_file=SOURCE_FILE in sql.lower())
+            parts = [part for part in relation.parts if part not in copies[name].parts]
+            rows = relation.select(folder, parts, with_source_file=SOURCE_FILE in sql.lower())
             db.execute(f'CREATE {kind} "{name}" AS {rows}')
         files = [str(part.file(folder)) for one in relations.values() for part in one.parts]
         db.execute("SET allowed_paths = ?", [files])
         db.execute("SET enable_external_access = false; SET lock_configuration = true")
-        yield db
+        yield db, copies

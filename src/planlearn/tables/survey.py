@@ -27,7 +27,7 @@ def survey(relations: Mapping[str, Relation], folder: Path, task: str) -> dict[s
 
     numbers = [int(number) for number in re.findall(r"\b[0-9]{1,15}\b", task)][:MAX_NUMBERS]
     surveys = {name: Survey() for name in relations}
-    with holding(relations, folder) as db:
+    with holding(relations, folder) as (db, _):
         for name, found in surveys.items():
             for column in relations[name].columns:
                 own, rows = f'"{column.name}"', f'FROM "{name}"'

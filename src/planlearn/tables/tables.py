@@ -41,10 +41,11 @@ class Tables:
         """The tables, and then the views, each with a warning if its files overlap."""
         relations = {one.table.name: one for one in (await self.catalog()).everything}
         if views := {name: one for name, one in relations.items() if one.table.parts}:
-            from planlearn.tables.query import overlaps
+            from planlearn.tables.query import copies_among
 
-            for name, warning in (await self.work_on(views, overlaps)).items():
-                views[name].table.warnings += [warning] * bool(warning)
+            for name, copies in (await self.work_on(views, copies_among)).items():
+                views[name].table.warnings += copies.warnings
+                views[name].table.rows -= sum(part.rows for part in copies.parts)
         return [relation.table for relation in relations.values()]
 
     async def query(

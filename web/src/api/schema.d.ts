@@ -3131,6 +3131,18 @@ export interface components {
              */
             sheet: string;
             /**
+             * Member
+             * @description Its file's path, inside an archive or a message.
+             * @default
+             */
+            member: string;
+            /**
+             * Hidden
+             * @description Its sheet is, so it joins no visible one.
+             * @default false
+             */
+            hidden: boolean;
+            /**
              * Title
              * @description What stood above the header.
              * @default

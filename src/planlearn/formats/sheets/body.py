@@ -15,6 +15,10 @@ RAGGED = "with more cells than the header"
 _NOTE = re.compile(r"[*#`†]|\w+:|(?:source|notes?)\b", re.IGNORECASE)
 
 
+def _is_a_title(row: Row) -> bool:
+    return row.filled == 1 and bool(totals.words_in(row))
+
+
 class Body:
     """Gives the rows of data, and remembers why it passed over the others."""
 
@@ -36,7 +40,8 @@ class Body:
         held: list[Row] = []  # They are data if more follows, and else may be a footer.
         for row in rows:
             if row.cells in self._repeats:
-                self.set_aside["as a repeated header"].append(row)
+                self.set_aside["as a repeated header"] += [*filter(_is_a_title, held), row]
+                held = [one for one in held if not _is_a_title(one)]
             elif suspect := totals.suspect(row, self._header):
                 yield from self._kept(held, at_the_end=False)
                 held = []

@@ -41,6 +41,8 @@ class Columns:
             return
         self.selected.append((column, value))
         self.notes += [f"{name}: {note}." for note in how.notes]
+        if how.keeps_text:
+            self._add_beside(column, "as written", raw)
         if how.unit_by_row:
             column.unit_column = self._add_beside(column, "unit", how.unit_by_row)
             self.notes.append(f"{name}: its units differ, and are in {column.unit_column}.")

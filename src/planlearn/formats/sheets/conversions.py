@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 SAMPLE_CELLS = 2000
 
+_CLOCK = re.compile(r"\d+:\d\d(:\d\d)?")
+
 
 def conversions(
     db: "DuckDBPyConnection", headings: dict[str, str], separator: str
@@ -29,9 +31,13 @@ def conversions(
     def convert(column: str) -> Conversion:
         examples = {shape.example.lower() for shape in found[column]}
         if column in dated:
-            return dates.as_dates(column, found[column], orders[column], order)
+            return dates.as_dates(
+                db, column, headings[column], found[column], orders[column], order
+            )
         if _is_serial_dates(headings[column], found[column]):
             return dates.as_serial_dates(column)
+        if _is_hours(db, column, headings[column], found[column]):
+            return dates.as_hours(column)
         if figures[column]:
             usual = "," if separator == ";" else "."
             return numbers.as_numbers(column, figures[column], mark, usual)
@@ -43,7 +49,8 @@ def conversions(
 
 
 def _is_typed(cell: str) -> bool:
-    return bool(read_figure(cell) or dates.date_formats(cell)) or cell.lower() in ("true", "false")
+    is_a_value = read_figure(cell) or dates.date_formats(cell) or _CLOCK.fullmatch(cell)
+    return bool(is_a_value) or cell.lower() in ("true", "false")
 
 
 def _shapes_unless_text(db: "DuckDBPyConnection", column: str) -> list[Shape]:
@@ -57,6 +64,15 @@ def _shapes_unless_text(db: "DuckDBPyConnection", column: str) -> list[Shape]:
 def _is_serial_dates(heading: str, found: list[Shape]) -> bool:
     is_dated = re.search(r"\b(?:date|datum)\b", heading.replace("_", " "), re.IGNORECASE)
     return bool(is_dated and found) and all(re.fullmatch(r"[2-5]\d{4}", s.example) for s in found)
+
+
+def _is_hours(db: "DuckDBPyConnection", column: str, heading: str, found: list[Shape]) -> bool:
+    """8:00 may be a time of day, and 37:30 minutes. 37:30:00 is neither."""
+    if not found or not all(_CLOCK.fullmatch(shape.example) for shape in found):
+        return False
+    past_a_day = rf"FROM cells WHERE regexp_full_match({column}, '(2[4-9]|[3-9]\d|\d{{3,}}):..:..')"
+    is_named = re.search(r"\b(?:hours|hrs)\b", heading.replace("_", " "), re.IGNORECASE)
+    return bool(is_named or db.execute(f"{past_a_day} LIMIT 1").fetchall())
 
 
 def _why_text(found: list[Shape]) -> list[str]:

@@ -1,6 +1,7 @@
 """A column of dates, however they are written."""
 
 import re
+from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
 from planlearn.formats.sheets.names import literal
@@ -10,7 +11,13 @@ from planlearn.text.values import MONTH
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
+NEAR_YEARS, FAR_YEARS = 5, 20
+"""How far ahead a year of two digits surely is, and may be."""
+
 _ISO = "ISO"
+_ISO_TIME = r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d[\d:.]*"
+_ZONE = r" ?(?:Z|UTC|GMT|(?:UTC|GMT)?([-+])(\d\d?):?(\d\d)?)"
+_PAST = re.compile(r"birth|\bborn\b|\bdob\b|geburt|naissance|nacimiento", re.IGNORECASE)
 _CLOCK = r"(?: (?P<clock>\d\d?:\d\d(?P<seconds>:\d\d)?(?P<half> ?[ap]m)?))?"
 _YEAR = r"(?P<year>\d{4}|\d\d)"
 _NAME = rf"(?P<name>{MONTH})"
@@ -29,7 +36,7 @@ _TIDYING = ((r"(\d)(?:st|nd|rd|th)\b", r"\1"), (r"[.,]? +|,", " "), (r"\bsept\b"
 
 def date_formats(cell: str) -> list[str]:
     """The ways to read it as a date: two for 03/04/2025, with the day first in the first."""
-    if re.fullmatch(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d[\d:.]*(?:Z|[-+][\d:]+)?)?", cell):
+    if re.fullmatch(rf"\d{{4}}-\d\d-\d\d|{_ISO_TIME}(?:{_ZONE})?", cell):
         return [_ISO]
     if len(cell) > 40:
         return []
@@ -73,18 +80,54 @@ def order_of(db: "DuckDBPyConnection", column: str, shapes: list[Shape]) -> str:
     return "day" if by_day > by_month else "month"
 
 
-def as_dates(column: str, shapes: list[Shape], order: str, of_table: str) -> Conversion:
+def as_dates(
+    db: "DuckDBPyConnection",
+    column: str,
+    heading: str,
+    shapes: list[Shape],
+    order: str,
+    of_table: str,
+) -> Conversion:
     """03/04/2025 is settled by its column, then by its table, and else the day comes first."""
     first = of_table if order == "either" else order
-    example = next((s.example for s in shapes if len(date_formats(s.example)) > 1), "")
-    has_short_years = any("%y" in way for shape in shapes for way in date_formats(shape.example))
+    value = _value(column, shapes, first or "day")
+    notes, doubts = [f"dates have the {first} first"] * bool(first), []
+    if order == "either" and not first:
+        example = next(s.example for s in shapes if len(date_formats(s.example)) > 1)
+        doubts.append(f"dates such as “{example}” are ambiguous, and were read with the day first")
+    if short := [s.pattern for s in shapes if any("%y" in way for way in date_formats(s.example))]:
+        is_short = f"regexp_full_match({column}, {literal('|'.join(short))})"
+        years = db.execute(f"SELECT DISTINCT year({value}) % 100 FROM cells WHERE {is_short}")
+        last, is_sure = _last_year({year for (year,) in years.fetchall()} - {None}, heading)
+        centuries = f"floor(({last} - year({value})) / 100)::INT * {is_short}::INT"
+        value = f"{value} + to_years(100 * {centuries})"
+        (notes if is_sure else doubts).append(
+            f"years of two digits were read as {last - 99} to {last}"
+        )
+    has_zones = any(re.fullmatch(_ISO_TIME + _ZONE, shape.example) for shape in shapes)
+    notes += ["times with a zone are in UTC"] * has_zones
     return Conversion(
-        "timestamp",
-        _value(column, shapes, first or "day"),
-        notes=[f"dates have the {first} first"] * bool(first)
-        + ["years of two digits were read as 1969 to 2068"] * has_short_years,
-        doubt=f"dates such as “{example}” are ambiguous, and were read with the day first"
-        * (order == "either" and not first),
+        "timestamp", value, keeps_text=has_zones, notes=notes, doubt="; ".join(doubts)
+    )
+
+
+def _last_year(years: set[int], heading: str) -> tuple[int, bool]:
+    """The latest that two digits stand for in a column with these, and whether that is sure."""
+    now = datetime.now(UTC).year
+    if _PAST.search(heading.replace("_", " ")):
+        return now, True
+    ahead = {(year - now) % 100 for year in years}
+    reaches_back = any(FAR_YEARS < distance < 100 - now % 100 for distance in ahead)
+    is_sure = not any(NEAR_YEARS < distance <= FAR_YEARS for distance in ahead)
+    return now + (NEAR_YEARS if reaches_back else FAR_YEARS), is_sure
+
+
+def as_hours(column: str) -> Conversion:
+    hours, minutes, seconds = (
+        f"TRY_CAST(split_part({column}, ':', {n}) AS INT)" for n in (1, 2, 3)
+    )
+    return Conversion(
+        "decimal", f"{hours} + {minutes} / 60 + coalesce({seconds}, 0) / 3600", "hours"
     )
 
 
@@ -105,5 +148,17 @@ def _value(column: str, shapes: list[Shape], first: str) -> str:
     # DuckDB's %Y takes two digits too, so %y is tried before it, and a leading year last.
     ordered = sorted(formats - {_ISO}, key=lambda way: ("%y" not in way, way[1] == "Y", way))
     tries = [f"try_strptime({tidy}, [{', '.join(map(literal, ordered))}])"] * bool(ordered)
-    tries += [f"TRY_CAST({column} AS TIMESTAMP)"] * (_ISO in formats)
+    tries += [_in_utc(column)] * (_ISO in formats)
     return f"coalesce({', '.join(tries)})"
+
+
+def _in_utc(column: str) -> str:
+    whole = literal(f"^({_ISO_TIME}){_ZONE}$")
+    time, sign, hours, minutes = (f"regexp_extract({column}, {whole}, {n})" for n in (1, 2, 3, 4))
+    ahead = " + ".join(
+        f"coalesce(TRY_CAST({sign} || {part} AS INT), 0) * {size}"
+        for part, size in ((hours, 60), (minutes, 1))
+    )
+    zoned = f"TRY_CAST({time} AS TIMESTAMP) - to_minutes({ahead})"
+    plain = f"TRY_CAST({column} AS TIMESTAMP)"
+    return f"CASE WHEN regexp_matches({column}, {whole}) THEN {zoned} ELSE {plain} END"

@@ -17,6 +17,8 @@ SAMPLE_ROWS = 200
 MAX_CELL_CHARS = 1_000_000
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n|\Z)")
+_WRAPPED = re.compile(r'(?<![^,;|\t\r\n])(?:"=""([^"\r\n]*)"""|="([^"\r\n]*)")(?![^,;|\t\r\n])')
+"""A code is written ="00123", so that a spreadsheet keeps its zeros."""
 _FULL_WIDTH = {ord(sign) + 0xFEE0: ord(sign) for sign in ascii_letters + digits + ".%"}
 _PLAIN = str.maketrans("\u00a0\u202f\u2009−", "   -", "\u200b\ufeff") | _FULL_WIDTH
 _UNPLAIN = re.compile(f"[{''.join(map(chr, _PLAIN))}]")
@@ -39,6 +41,11 @@ class Grid:
     sheet: str = ""
     separator: str = ""
     notes: list[str] = field(default_factory=list)
+    is_hidden: bool = False
+    comments: dict[str, str] = field(default_factory=dict)
+    """By the name of the cell, as B2."""
+    problems: list[str] = field(default_factory=list)
+    """What the file lacks."""
 
 
 class Lines(NamedTuple):
@@ -105,6 +112,8 @@ class Records(Iterator[Row]):
 
 def delimited(text: str) -> Grid:
     csv.field_size_limit(MAX_CELL_CHARS)
+    if '="' in text:
+        text = _WRAPPED.sub(r'"\1\2"', text)
     declared = re.match(r'"?sep=([^\r\n"])"?[\r\n]', text[:10], re.IGNORECASE)
     separator = declared[1] if declared else max(SEPARATORS, key=lambda mark: _fit(text, mark))
     notes = [f"Cells are separated by {SEPARATORS.get(separator, separator)}."]
@@ -130,6 +139,17 @@ def _fit(text: str, separator: str) -> tuple[float, bool]:
     if is_one_column and rows and len(rows[0].cells) == 1:
         return -1, False
     return regular if regular > len(rows) / 4 else 0, not regular and separator == ","
+
+
+def row_of(number: int, cells: list[str], shown: list[str] | None = None) -> Row:
+    """A sheet's row, with the cells as they are `shown` for its text."""
+    text = " | ".join(shown or cells).rstrip("| ")
+    return Row(number, tidy(cells, text), text)
+
+
+def unmistakable(number: str) -> str:
+    """A fourth decimal keeps a stored 1.234 from being taken for a written thousand."""
+    return re.sub(r"\.\d{3}(?!\d)", r"\g<0>0", number)
 
 
 def tidy(cells: list[str], raw: str) -> list[str]:

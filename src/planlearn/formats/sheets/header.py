@@ -15,6 +15,7 @@ from planlearn.text.units import scale_in, unit_named
 from planlearn.text.words import one_line
 
 MAX_ROWS_ABOVE = 30
+MAX_LINES = 4
 
 Kind = Literal["blank", "text", "year", "number", "date"]
 
@@ -64,9 +65,11 @@ def find_header(sample: Sequence[Row]) -> Header:
             n for n in range(start, at + 1) if _labels(top[n]) >= min(usual, _labels(top[at]))
         )
     first, last = at, at + 1
-    if not _is_whole(top[at]) and at and _is_upper_line(top[at - 1], top[at]):
+    while (
+        first and at - first < MAX_LINES - 1 and _is_upper_line(top[first - 1], top[first : at + 1])
+    ):
         first -= 1
-    elif not _is_whole(top[at]) and last < end < len(top) and _is_lower_line(top[last], kinds):
+    if not _is_whole(top[at]) and last < end < len(top) and _is_lower_line(top[last], kinds):
         last += 1
     headings = _joined(top[first:last])
     has_units = last < len(top) and _is_row_of_units(top[last])
@@ -74,6 +77,12 @@ def find_header(sample: Sequence[Row]) -> Header:
     return Header(
         list(top[:first]), list(top[first : last + has_units]), headings, units, kinds, usual
     )
+
+
+def looks_like_data(row: Row, header: Row) -> bool:
+    """Words among figures, such as "pending", are in lower case where the headings are not."""
+    own, theirs = (any(cell[:1].islower() for cell in one.cells) for one in (row, header))
+    return own and not theirs
 
 
 def _usual_kind(cells: Sequence[str]) -> Kind:
@@ -100,7 +109,8 @@ def _after_preamble(top: Sequence[Row], kinds: Sequence[Kind]) -> int:
         typed = _typed(row, kinds)
         is_labels = typed and all(kind == "text" for kind, _ in typed) and _is_whole(row)
         repeats = any(row.cells == earlier.cells for earlier in top[:n])
-        if row.number > top[n - 1].number + 1 and is_labels and not repeats:
+        is_data = row.filled == top[0].filled and looks_like_data(row, top[0])
+        if row.number > top[n - 1].number + 1 and is_labels and not (repeats or is_data):
             return n if row.filled >= max(earlier.filled for earlier in top[:n]) else 0
     return 0
 
@@ -115,8 +125,11 @@ def _is_whole(row: Row) -> bool:
     return all(cells) and len(set(cells)) == len(cells)
 
 
-def _is_upper_line(row: Row, below: Row) -> bool:
-    return row.number == below.number - 1 and any(row.cells[1:]) and not row.cells[0].endswith(":")
+def _is_upper_line(row: Row, below: Sequence[Row]) -> bool:
+    """It is wanted while the lines below it leave a column with no name of its own."""
+    is_wanted = not _is_whole(Row(0, _joined(below), ""))
+    is_next = row.number == below[0].number - 1
+    return is_wanted and is_next and any(row.cells[1:]) and not row.cells[0].endswith(":")
 
 
 def _is_lower_line(row: Row, kinds: Sequence[Kind]) -> bool:
@@ -134,11 +147,10 @@ def _is_row_of_units(row: Row) -> bool:
 
 def _joined(lines: Sequence[Row]) -> list[str]:
     """A name in the upper line stands for the columns to its right too, as a merged cell does."""
-    if len(lines) == 1:
-        return list(map(one_line, lines[0].cells))
-    pairs = list(zip_longest(lines[0].cells, lines[1].cells, fillvalue=""))
-    group, headings = "", []
-    for upper, lower in pairs:
-        group = upper or group
-        headings.append(one_line(f"{group} {lower}" if lower and lower != group else upper))
-    return headings
+    headings = lines[-1].cells
+    for line in lines[-2::-1]:
+        group, pairs, headings = "", zip_longest(line.cells, headings, fillvalue=""), []
+        for upper, lower in pairs:
+            group = upper or group
+            headings.append(f"{group} {lower}" if lower and lower != group else upper)
+    return list(map(one_line, headings))

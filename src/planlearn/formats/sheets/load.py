@@ -1,4 +1,4 @@
-"""One grid in, and its text and its typed table out."""
+"""Grids in, and their text and their typed tables out."""
 
 import csv
 from collections.abc import Iterable, Iterator
@@ -13,6 +13,7 @@ from planlearn.domain.table import Contents, Sheet
 from planlearn.formats.reading import MAX_TITLE_CHARS, Reading, UnreadableError
 from planlearn.formats.sheets import text, totals
 from planlearn.formats.sheets.body import RAGGED, Body
+from planlearn.formats.sheets.borders import Stack, side_by_side
 from planlearn.formats.sheets.columns import Columns
 from planlearn.formats.sheets.conversions import conversions
 from planlearn.formats.sheets.duck import connect
@@ -22,41 +23,54 @@ from planlearn.formats.sheets.names import literal, sql_name
 from planlearn.text.words import shorten
 
 MAX_COLUMNS = 1000
+MAX_TABLES = 200
+"""Of one sheet."""
 LOADING_MEMORY = "500MB"
 """Past this, DuckDB works on disk."""
-
-
-class _TooWideError(Exception):
-    pass
 
 
 def load(grids: Iterable[Grid], name: str) -> Reading:
     documents, tables, problems = [], [], []
     for grid in grids:
-        rows = (row for row in grid.rows if any(row.cells))
-        if not (first := list(islice(rows, text.WHOLE_UP_TO_ROWS + 1))):
-            continue
         try:
-            document, table = _load(grid, name, first, rows)
-        except _TooWideError:
-            limit = f"more columns than the limit of {MAX_COLUMNS:,}"
-            problems.append(f"{grid.sheet or 'it'} has {limit}")
-            continue
+            for first, rest in _tables(grid):
+                document, table = _load(grid, name, first, rest)
+                documents.append(document)
+                tables += [table] * bool(table.contents.rows and table.contents.columns)
+        except _TooLargeError as error:
+            problems.append(f"{grid.sheet or 'it'} has more {error}")
         except duckdb.Error as error:
             problems.append(f"{grid.sheet or 'it'} cannot be loaded: {shorten(str(error), 200)}")
-            continue
-        documents.append(document)
-        tables += [table] * bool(table.contents.rows and table.contents.columns)
+        documents += [text.of_comments(name, grid)] if grid.comments else []
+        problems += grid.problems
     if problems and not documents:
         raise UnreadableError(problems[0])
     return Reading(documents, "; ".join(problems) or None, tables=tables)
+
+
+class _TooLargeError(Exception):
+    pass
+
+
+def _tables(grid: Grid) -> Iterator[tuple[list[Row], Iterator[Row]]]:
+    """The first rows of each, and the rest."""
+    rows = iter(grid.rows)
+    if not (top := list(islice(rows, text.WHOLE_UP_TO_ROWS + 1))):
+        return
+    is_whole = len(top) <= text.WHOLE_UP_TO_ROWS
+    sides = side_by_side(top) if is_whole else [chain(top, rows)]
+    for number, table in enumerate(chain.from_iterable(map(Stack, sides))):
+        if number == MAX_TABLES:
+            raise _TooLargeError(f"tables than the limit of {MAX_TABLES}")
+        if first := list(islice(table, text.WHOLE_UP_TO_ROWS + 1)):
+            yield first, table
 
 
 def _load(grid: Grid, name: str, first: list[Row], rest: Iterator[Row]) -> tuple[Document, Sheet]:
     header = find_header(first[:SAMPLE_ROWS])
     body = Body(header)
     if body.width > MAX_COLUMNS:
-        raise _TooWideError
+        raise _TooLargeError(f"columns than the limit of {MAX_COLUMNS:,}")
     title = shorten(" ".join(cell for row in header.above for cell in row.cells), MAX_TITLE_CHARS)
     below = [row for row in first if row.number > header.last_row]
     rows = chain(below, rest)
@@ -76,6 +90,7 @@ def _load(grid: Grid, name: str, first: list[Row], rest: Iterator[Row]) -> tuple
         content = parquet.read_bytes()
     set_aside = body.notes()
     warnings = [set_aside.pop(RAGGED)] if RAGGED in set_aside else []
+    warnings += [f"Sheet {grid.sheet} is hidden."] * grid.is_hidden
     warnings += [
         f"Row {last} (“{shorten(row.text, 40)}”) may be a total. It does not add up, so it counts."
         for row, _ in body.suspects
@@ -89,11 +104,12 @@ def _load(grid: Grid, name: str, first: list[Row], rest: Iterator[Row]) -> tuple
         rows=count,
         columns=[column for column, _ in columns.selected],
         sheet=grid.sheet,
+        hidden=grid.is_hidden,
         title=title,
         notes=notes,
         warnings=warnings,
     )
-    return text.as_document(name, grid.sheet, title, header, below), Sheet(contents, content)
+    return text.as_document(name, grid, title, header, below), Sheet(contents, content)
 
 
 def _stage(

@@ -40,6 +40,8 @@ class Conversion:
     unit: str = ""
     unit_by_row: str = ""
     """Set when the rows differ in their unit."""
+    keeps_text: bool = False
+    """The cells as they were written say more than the values."""
     notes: list[str] = field(default_factory=list)
     doubt: str = ""
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from planlearn.domain.source import Document, Part
 from planlearn.formats.reading import MAX_TITLE_CHARS
-from planlearn.formats.sheets.grid import Row
+from planlearn.formats.sheets.grid import Grid, Row
 from planlearn.formats.sheets.header import Header
 from planlearn.text.sentences import Span
 from planlearn.text.words import shorten
@@ -18,16 +18,30 @@ BLOCK_CHARS = 580
 _GAP = "\n\n"
 
 
-def as_document(name: str, sheet: str, title: str, header: Header, rows: Sequence[Row]) -> Document:
+def as_document(name: str, grid: Grid, title: str, header: Header, rows: Sequence[Row]) -> Document:
     """`rows` are those below the header, totals and notes included."""
     text, parts = "", []
-    heading = shorten(", ".join(filter(None, (sheet, title))), MAX_TITLE_CHARS)
+    heading = shorten(", ".join(filter(None, (_sheet(grid), title))), MAX_TITLE_CHARS)
     for block, first, last in _blocks(header, rows):
         place = f"row {first}" if first == last else f"rows {first}-{last}"
-        locator = f"sheet {sheet}, {place}" if sheet else place
+        locator = f"sheet {_sheet(grid)}, {place}" if grid.sheet else place
         parts.append(Part(Span(len(text), len(text) + len(block)), heading, locator))
         text += block + _GAP
     return Document(shorten(name, MAX_TITLE_CHARS), text, parts)
+
+
+def of_comments(name: str, grid: Grid) -> Document:
+    text, parts = "", []
+    for cell, comment in grid.comments.items():
+        said = f"Comment on {cell} {comment}"
+        locator = f"sheet {_sheet(grid)}, comment on {cell}"
+        parts.append(Part(Span(len(text), len(text) + len(said)), _sheet(grid), locator))
+        text += said + _GAP
+    return Document(shorten(name, MAX_TITLE_CHARS), text, parts)
+
+
+def _sheet(grid: Grid) -> str:
+    return grid.sheet + " (hidden)" * grid.is_hidden
 
 
 def _blocks(header: Header, rows: Sequence[Row]) -> Iterator[tuple[str, int, int]]:

@@ -22,7 +22,7 @@ from planlearn.tables.catalog import Catalog
 from planlearn.tables.limits import QueryError
 from planlearn.tables.survey import survey
 from planlearn.tables.tables import Tables
-from planlearn.text.words import one_line
+from planlearn.text.words import one_line, terms
 
 TABLES_SURVEYED = 4
 MAX_CHOICES = 6
@@ -56,6 +56,7 @@ async def _best_sketch(shelf: Shelf, catalog: Catalog, task: str) -> Sketch | No
     relations = {
         one.table.name: one
         for one in await likeliest(shelf, catalog, task, TABLES_SURVEYED)
+        if not one.table.hidden or terms(f"hidden {one.table.sheet}") & terms(task)
         if not has_documents or named_share(task, one.table) or any(Wording(task).among(_TABULAR))
     }
     try:

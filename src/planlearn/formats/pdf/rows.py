@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from planlearn.formats.lines import Line, Piece, Wrapped
+from planlearn.formats.pdf.lines import Line, Piece, Wrapped
 from planlearn.text.figures import is_figure
 
 LONE_LINES = 2

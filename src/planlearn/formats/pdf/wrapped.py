@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from planlearn.formats.lines import Piece, Wrapped
+from planlearn.formats.pdf.lines import Piece, Wrapped
 from planlearn.text.figures import is_figure
 
 _Row = list[list[Piece]]

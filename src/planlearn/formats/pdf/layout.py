@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from itertools import groupby, pairwise
 from statistics import median
 
-from planlearn.formats.lines import Line, Piece, Word, lines_of, pieces_of, text_of
-from planlearn.formats.rows import find_tables, table_text
-from planlearn.formats.wrapped import with_wrapped_cells
+from planlearn.formats.pdf.lines import Line, Piece, Word, lines_of, pieces_of, text_of
+from planlearn.formats.pdf.rows import find_tables, table_text
+from planlearn.formats.pdf.wrapped import with_wrapped_cells
 
 PROSE_CHARS = 22
 COLUMN_LINES = 3

@@ -13,9 +13,9 @@ CELL_GAP = 0.7
 FIGURE_GAP = 0.45
 """Between two figures it takes less: only more than the space in 12 500."""
 
-_LEFTWARDS = re.compile("[\u05d0-\u05ff\u0620-\u064a\u066e-\u06d3\ufb1d-\ufdff\ufe70-\ufefc]")
+LEFTWARDS = re.compile("[\u05d0-\u05ff\u0620-\u064a\u066e-\u06d3\ufb1d-\ufdff\ufe70-\ufefc]")
 _RIGHTWARDS = re.compile("[A-Za-z]")
-_MARKER = re.compile(r"[•◦▪■●·*]|\(?(?:[a-z]|[ivx]+)\)|\d{1,2}(?:\.\d{1,2})*[.)]")
+_MARKER = re.compile(r"[•◦▪■●·*☐☑☒]|\(?(?:[a-z]|[ivx]+)\)|\d{1,2}(?:\.\d{1,2})*[.)]")
 _CLAUSE = re.compile(r"\d{1,2}(?:\.\d{1,2})+|[-–]")
 
 
@@ -46,7 +46,7 @@ class Piece:
 
     @property
     def reads_leftwards(self) -> bool:
-        return any(_LEFTWARDS.search(word.text) for word in self.words)
+        return any(LEFTWARDS.search(word.text) for word in self.words)
 
 
 class Wrapped(Piece):
@@ -125,9 +125,9 @@ def text_of(words: list[Word]) -> str:
     """One line's words in the order that they are read, whichever way their script runs."""
     words = sorted(words, key=lambda word: word.left)
     letters = "".join(word.text for word in words)
-    if leftwards := len(_LEFTWARDS.findall(letters)):
+    if leftwards := len(LEFTWARDS.findall(letters)):
         mostly = leftwards >= len(_RIGHTWARDS.findall(letters))
-        against = _RIGHTWARDS if mostly else _LEFTWARDS
+        against = _RIGHTWARDS if mostly else LEFTWARDS
         runs = groupby(words[:: -1 if mostly else 1], lambda word: bool(against.search(word.text)))
         words = [word for turned, run in runs for word in list(run)[:: -1 if turned else 1]]
     text = words[0].text

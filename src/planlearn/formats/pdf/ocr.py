@@ -7,8 +7,8 @@ from importlib.util import find_spec
 from statistics import median
 from typing import Any, NamedTuple
 
-from planlearn.formats.layout import arrange
-from planlearn.formats.lines import Word
+from planlearn.formats.pdf.layout import arrange
+from planlearn.formats.pdf.lines import Word
 
 HOW_TO_GET = "`pip install '.[ocr]'`, in a clone of planlearn, adds OCR"
 LONG_SIDE_PIXELS = 2000
