@@ -410,7 +410,7 @@ export interface paths {
         put?: never;
         /**
          * Upload Sources
-         * @description Add files. One with the name of an earlier upload takes its place.
+         * @description Add files.
          */
         post: operations["upload_sources"];
         delete?: never;
@@ -898,6 +898,12 @@ export interface components {
              * @default []
              */
             skipped: components["schemas"]["Skipped"][];
+            /**
+             * Away
+             * @description Empty or missing folders, which were kept.
+             * @default []
+             */
+            away: string[];
         };
         /** AnswerRow */
         AnswerRow: {
@@ -971,13 +977,25 @@ export interface components {
         /** Body_upload_sources */
         Body_upload_sources: {
             /** Files */
-            files: string[];
+            files?: string[] | null;
             /**
              * Password
              * @description For locked files. It is not kept.
              * @default
              */
             password?: string;
+            /**
+             * Same Name
+             * @description For a file with the name of an earlier upload.
+             * @default replace
+             * @enum {string}
+             */
+            same_name?: "replace" | "keep" | "ask";
+            /**
+             * Too Large
+             * @description Names of files that cannot be sent, to list as skipped.
+             */
+            too_large?: string[] | null;
         };
         /**
          * Branch
@@ -1336,6 +1354,13 @@ export interface components {
              * @description Why, for the column's other cells.
              */
             note?: string | null;
+        };
+        /** Conflict */
+        Conflict: {
+            /** Imported */
+            imported: string;
+            /** Yours */
+            yours: string;
         };
         /**
          * Correction
@@ -1837,6 +1862,25 @@ export interface components {
              */
             is_plain: boolean | null;
         };
+        /**
+         * Held
+         * @description A file that is to be sent again, with a password or with a decision.
+         */
+        Held: {
+            /**
+             * Position
+             * @description Among the files of the request, from 0.
+             */
+            position: number;
+            /** Source */
+            source: string;
+            /**
+             * Namesakes
+             * @description The sources that it could replace.
+             * @default []
+             */
+            namesakes: string[];
+        };
         /** Imported */
         Imported: {
             /**
@@ -1846,9 +1890,16 @@ export interface components {
             added?: number;
             /**
              * Known
+             * @description Those that you had in the same words.
              * @default 0
              */
             known?: number;
+            /**
+             * Conflicts
+             * @description The first few that were added and may contradict one of yours.
+             * @default []
+             */
+            conflicts?: components["schemas"]["Conflict"][];
         };
         /** Insight */
         Insight: {
@@ -2982,6 +3033,12 @@ export interface components {
             source: string;
             /** Reason */
             reason: string;
+            /**
+             * In Part
+             * @description The rest of it was read.
+             * @default false
+             */
+            in_part?: boolean;
         };
         /** SourceSummary */
         SourceSummary: {
@@ -2998,7 +3055,7 @@ export interface components {
              * State
              * @enum {string}
              */
-            state: "read" | "skipped" | "removed" | "cached";
+            state: "read" | "skipped" | "removed" | "gone" | "cached";
             /**
              * Reason
              * @description Why all or part of it could not be read.
@@ -3209,6 +3266,71 @@ export interface components {
              * @default
              */
             answer: string;
+        };
+        /** Uploaded */
+        Uploaded: {
+            /**
+             * Added
+             * @description Files that were new or had changed.
+             * @default 0
+             */
+            added: number;
+            /**
+             * Unchanged
+             * @default 0
+             */
+            unchanged: number;
+            /**
+             * Removed
+             * @default 0
+             */
+            removed: number;
+            /**
+             * Hidden
+             * @description Hidden files and folders that were left out.
+             * @default 0
+             */
+            hidden: number;
+            /**
+             * Ignored
+             * @description Files and folders that a .gitignore names.
+             * @default 0
+             */
+            ignored: number;
+            /**
+             * Skipped
+             * @default []
+             */
+            skipped: components["schemas"]["Skipped"][];
+            /**
+             * Away
+             * @description Empty or missing folders, which were kept.
+             * @default []
+             */
+            away: string[];
+            /**
+             * Replaced
+             * @description Sources that a new version replaced.
+             * @default []
+             */
+            replaced: string[];
+            /**
+             * Renamed
+             * @description The names of files kept beside another.
+             * @default []
+             */
+            renamed: string[];
+            /**
+             * Undecided
+             * @description With `ask`. They were not stored.
+             * @default []
+             */
+            undecided: components["schemas"]["Held"][];
+            /**
+             * Locked
+             * @default []
+             */
+            locked: components["schemas"]["Held"][];
         };
         /** Usage */
         Usage: {
@@ -5370,7 +5492,7 @@ export interface operations {
             path?: never;
             cookie?: never;
         };
-        requestBody: {
+        requestBody?: {
             content: {
                 "multipart/form-data": components["schemas"]["Body_upload_sources"];
             };
@@ -5382,7 +5504,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Added"];
+                    "application/json": components["schemas"]["Uploaded"];
                 };
             };
             /** @description The request cannot be read. */

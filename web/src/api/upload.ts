@@ -1,20 +1,33 @@
-import type { FileWithPath } from "react-dropzone";
-
 import { refusal, SERVER_URL, unreachable, userHeader } from "./client";
-import type { Added } from "./types";
+import type { SameName, Uploaded } from "./types";
+
+/** A file, and the name that it is to have. With no `file`, it is only listed as too large. */
+export interface Sending {
+  name: string;
+  file: File | null;
+}
+
+export interface Terms {
+  sameName: SameName;
+  password?: string;
+}
 
 /** Sends files in one request. `fetch` cannot tell how much has gone, hence XMLHttpRequest. */
 export function upload(
   user: string,
-  files: (File & Partial<FileWithPath>)[],
-  password: string,
+  files: Sending[],
+  { sameName, password }: Terms,
   onSent: (share: number) => void,
 ) {
   const form = new FormData();
-  for (const file of files) form.append("files", file, file.path ?? file.name);
+  for (const { name, file } of files) {
+    if (file) form.append("files", file, name);
+    else form.append("too_large", name);
+  }
+  form.append("same_name", sameName);
   if (password) form.append("password", password);
 
-  return new Promise<Added>((resolve, reject) => {
+  return new Promise<Uploaded>((resolve, reject) => {
     const request = new XMLHttpRequest();
     request.open("POST", `${SERVER_URL}/api/v1/sources`);
     request.withCredentials = true;

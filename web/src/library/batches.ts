@@ -1,23 +1,26 @@
 import { MAX_FILES } from "@/api/limits";
+import type { Sending } from "@/api/upload";
 
 /** Room for a part's boundary and headers, which count towards the limit on a request. */
 const PART_BYTES = 2000;
 
-export const fits = (file: File, maxBytes: number) => file.size + PART_BYTES <= maxBytes;
+const bytesOf = (file: File | null) => (file?.size ?? 0) + PART_BYTES;
+
+export const fits = (file: File, maxBytes: number) => bytesOf(file) <= maxBytes;
 
 /** Files that each fit in a request, packed in order into requests that the server will take. */
-export function batches<Item extends File>(files: Item[], maxBytes: number) {
-  const packed: Item[][] = [];
+export function batches(files: Sending[], maxBytes: number) {
+  const packed: Sending[][] = [];
   let room = 0;
-  for (const file of files) {
+  for (const one of files) {
     const last = packed.at(-1);
-    if (last && last.length < MAX_FILES && fits(file, room)) {
-      last.push(file);
+    if (last && last.length < MAX_FILES && bytesOf(one.file) <= room) {
+      last.push(one);
     } else {
-      packed.push([file]);
+      packed.push([one]);
       room = maxBytes;
     }
-    room -= file.size + PART_BYTES;
+    room -= bytesOf(one.file);
   }
   return packed;
 }

@@ -1,25 +1,29 @@
 import { CloudUpload } from "lucide-react";
 import { type FileWithPath, useDropzone } from "react-dropzone";
 
+import { useSources } from "@/api/queries";
 import type { LibraryState } from "@/api/types";
-import { Alert } from "@/components/ui/alert";
 import { Button } from "@/components/ui/button";
 import { Input } from "@/components/ui/input";
 import { Progress } from "@/components/ui/progress";
 import { cn } from "@/lib/cn";
-import { bytes, counted } from "@/lib/format";
+import { bytes } from "@/lib/format";
 
-import { type Receipt, useUpload } from "./use-upload";
-
-const SKIPS_NAMED = 20;
+import { Namesakes } from "./namesakes";
+import { Outcome } from "./receipt";
+import { useUpload } from "./use-upload";
 
 /** What is hidden in a folder, such as `.git`, stays on this machine. */
 const isVisible = ({ path = "" }: File & Partial<FileWithPath>) => !/[^./]\/\./.test(path);
 
 export function DropZone({ library }: { library: LibraryState }) {
-  const { send, sent, receipt } = useUpload(library.max_upload_bytes);
+  const { add, sendAgain, leaveUndecided, sent, receipt } = useUpload(library.max_upload_bytes);
+  const { data: sources = [] } = useSources();
+  // One that has been removed since is not sent again.
+  const unread = new Set(sources.flatMap(({ source, reason }) => (reason ? source : [])));
+  const locked = receipt?.locked.filter(({ name }) => unread.has(name)) ?? [];
   const { getRootProps, getInputProps, inputRef, isDragActive, open } = useDropzone({
-    onDropAccepted: (files) => send(files.filter(isVisible)),
+    onDropAccepted: (files) => add(files.filter(isVisible)),
     disabled: sent !== null,
     noClick: true,
     noKeyboard: true,
@@ -65,8 +69,17 @@ export function DropZone({ library }: { library: LibraryState }) {
         <Progress label={sent < 1 ? "Uploading" : "Uploaded. Reading the files…"} share={sent} />
       )}
       {receipt && <Outcome {...receipt} />}
-      {receipt?.locked && (
-        <Unlock onPassword={(password) => send(receipt.locked ?? [], password)} />
+      {locked.length > 0 && sent === null && (
+        <Unlock onPassword={(password) => sendAgain(locked, { sameName: "replace", password })} />
+      )}
+      {receipt && receipt.undecided.length > 0 && (
+        <Namesakes
+          files={receipt.undecided}
+          busy={sent !== null}
+          error={receipt.error}
+          onDecide={sendAgain}
+          onLeave={leaveUndecided}
+        />
       )}
     </>
   );
@@ -93,21 +106,5 @@ function Unlock({ onPassword }: { onPassword: (password: string) => void }) {
         Unlock
       </Button>
     </form>
-  );
-}
-
-function Outcome({ added, unchanged, skipped, error }: Receipt) {
-  return (
-    <Alert tone={error ? "destructive" : skipped.length ? "warning" : "success"}>
-      <p className="font-medium">
-        Added {counted(added, "file")}.{unchanged > 0 && ` ${unchanged} had not changed.`} {error}
-      </p>
-      {skipped.slice(0, SKIPS_NAMED).map(({ source, reason }, index) => (
-        <p key={index}>
-          Skipped {source}: {reason}.
-        </p>
-      ))}
-      {skipped.length > SKIPS_NAMED && <p>Skipped {skipped.length - SKIPS_NAMED} more.</p>}
-    </Alert>
   );
 }

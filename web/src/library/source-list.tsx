@@ -5,6 +5,7 @@ import { useRefresh } from "@/api/queries";
 import type { Source } from "@/api/types";
 import { ConfirmRemoval } from "@/components/confirm-removal";
 import { SearchBox } from "@/components/search-box";
+import { Segments } from "@/components/segments";
 import { Badge, TONES } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
@@ -16,14 +17,28 @@ import { matching } from "./matching";
 
 const PAGE = 100;
 
+const isSkipped = ({ state }: Source) => state === "skipped";
+
 export function SourceList({ sources }: { sources: Source[] }) {
   const [search, setSearch] = useState("");
   const [shown, setShown] = useState(PAGE);
-  const found = matching(sources, search);
+  const [onlyUnread, setOnlyUnread] = useState(false);
+  const unread = sources.filter(({ reason }) => reason);
+  const readFirst = sources.toSorted((a, b) => Number(isSkipped(a)) - Number(isSkipped(b)));
+  const found = matching(onlyUnread && unread.length ? unread : readFirst, search);
+  const kinds = [
+    { value: false, label: "All" },
+    { value: true, label: `Skipped or read in part (${number(unread.length)})` },
+  ];
 
   return (
     <>
       <SearchBox label="Find a source" value={search} onChange={setSearch} />
+      {unread.length > 0 && (
+        <div>
+          <Segments label="Show" options={kinds} value={onlyUnread} onChange={setOnlyUnread} />
+        </div>
+      )}
       <Card asChild className="divide-y">
         <ul aria-label="Sources">
           {found.slice(0, shown).map((source) => (
@@ -58,7 +73,8 @@ function SourceRow({ source }: { source: Source }) {
       <div className="min-w-0 flex-1 space-y-0.5">
         <p className="truncate font-medium">{source.title || source.source}</p>
         <p className="text-xs text-muted-foreground">
-          {source.source} · {bytes(source.size)}
+          {source.source}
+          {source.size > 0 && ` · ${bytes(source.size)}`}
           {read && ` · ${counted(source.passages, "passage")}`}
         </p>
         {source.reason && (
@@ -77,7 +93,11 @@ function SourceRow({ source }: { source: Source }) {
         <ConfirmRemoval
           verb="Remove"
           name={source.source}
-          consequence="New runs will not read it. Earlier runs keep the text that they cite."
+          consequence={
+            read
+              ? "New runs will not read it. Earlier runs keep the text that they cite."
+              : "It was never read, and only leaves this list."
+          }
           onConfirm={remove}
         />
       )}

@@ -24,7 +24,7 @@ export function Erase() {
       <div>
         <p className="font-medium">Erase everything</p>
         <p className="text-xs leading-relaxed text-muted-foreground">
-          All memories, runs and insights, and the library if you choose.
+          All memories, runs, grids and insights, and the library if you choose.
         </p>
       </div>
       <Dialog open={open} onOpenChange={setOpen}>
@@ -50,7 +50,9 @@ function Confirmation({ onErased }: { onErased: () => void }) {
     const library = Boolean(valueOf("library"));
     await api.DELETE("/api/v1/account/data", { params: { query: { library } } });
     onErased();
-    toast.success(`Your ${library ? "memory, runs and library" : "memory and runs"} are erased.`);
+    toast.success(
+      `Your ${library ? "memory, runs, grids and library" : "memory, runs and grids"} are erased.`,
+    );
     // Emptied and not only read again, so that no view shows erased text while it loads.
     await mutate(() => true, undefined);
   }
@@ -59,8 +61,9 @@ function Confirmation({ onErased }: { onErased: () => void }) {
     <>
       <DialogTitle>Erase everything?</DialogTitle>
       <DialogDescription>
-        Every memory, run and insight of “{user}” goes, from the server’s disk too. That cannot be
-        undone. To keep a copy of your memory, export it first.
+        Every memory, run, insight and grid of “{user}” goes, with all that you confirmed or
+        corrected in your grids, from the server’s disk too. That cannot be undone. To keep a copy,
+        first export your memory and download your grids.
       </DialogDescription>
       <DialogForm
         verb="Erase everything"
