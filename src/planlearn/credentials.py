@@ -3,6 +3,8 @@
 import re
 from pathlib import PurePath
 
+_LOOKED_AT = 10**6
+"""Bytes. A key file is far smaller, and a pattern holds up all threads while it searches."""
 _SETTINGS = re.compile(r"\.(?:json|ya?ml|toml|ini|cfg|conf|env|properties|xml|tfvars)")
 _LISTS = ("", ".txt", ".csv", ".tsv", ".xlsx")
 _NAME = (
@@ -26,7 +28,7 @@ _SETTING = re.compile(
 
 def is_secret(name: str, content: bytes) -> bool:
     """By its name, by a key of a known form, or in a settings file by a password that is set."""
-    path = PurePath(name.lower())
+    path, content = PurePath(name.lower()), content[:_LOOKED_AT]
     words = re.sub(r"[\W_]+", " ", path.stem).strip()
     if _SETTINGS.fullmatch(path.suffix):
         if re.search(rf"\b(?:{_NAME})\b|^token$", words) or _SETTING.search(content):

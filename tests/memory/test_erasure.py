@@ -98,10 +98,11 @@ async def test_a_deleted_run_goes_with_the_text_that_only_it_kept(user, folder, 
 
 async def test_runs_are_kept_as_long_as_the_user_says(user):
     for age in (0, 6.9, 7.01, 7.8):
-        await user.submit(
-            Run(task=f"{age} days", status="answered", created_at=now() - timedelta(age))
-        )
+        oldest = Run(task=f"{age} days", status="answered", created_at=now() - timedelta(age))
+        await user.submit(oldest)
     await user.memory.change_settings(keep_runs_days=7)
+    with pytest.raises(NotFoundError):
+        await user.find_run(oldest.id)
     assert [run.task for run in await user.runs(9)] == ["0 days", "6.9 days"]
 
 

@@ -118,6 +118,7 @@ class Running:
         return await self.app.store.read(runs.get, self.owner, run_id)
 
     async def find_run(self, prefix: str) -> Run:
+        await self.delete_overdue_runs()
         return await self.app.store.read(runs.find, self.owner, prefix)
 
     async def run_with_key(self, key: str) -> Run | None:

@@ -4,7 +4,7 @@ import asyncio
 from contextlib import suppress
 from contextvars import Context
 from dataclasses import replace
-from datetime import date
+from datetime import datetime
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -33,7 +33,7 @@ class WrappedCalls:
         self._app = app
         self._recorder = Recorder(app.store)
         self.hearing = Hearing(app, self._stored)
-        self._deleting: dict[date, asyncio.Task[None]] = {}
+        self._deleting: dict[datetime, asyncio.Task[None]] = {}
 
     async def recall(self, owner: str, agent: str | None, text: str) -> list[Memory]:
         """What bears on a message, the most important first."""
@@ -65,7 +65,7 @@ class WrappedCalls:
         self._recorder.note(entry)
         if call.is_new:
             self.hearing.expect(owner)
-        self._delete_overdue_runs(call.at.date())
+        self._delete_overdue_runs(call.at.replace(minute=0, second=0, microsecond=0))
         loop = asyncio.get_running_loop()
 
         def end(response: Response) -> None:
@@ -116,12 +116,12 @@ class WrappedCalls:
                 return (await self.run_of(owner, call.follows)).task
         return ""
 
-    def _delete_overdue_runs(self, today: date) -> None:
-        """Once a day, since a process that only wraps clients has no other occasion to."""
+    def _delete_overdue_runs(self, hour: datetime) -> None:
+        """Once an hour, since a process that only wraps clients has no other occasion to."""
 
         async def delete() -> None:
             with suppress(PlanlearnError, RuntimeError):  # It is busy, or the process is exiting.
                 await self._app.delete_overdue_runs()
 
-        if today not in self._deleting:
-            self._deleting = {today: asyncio.create_task(delete())}
+        if hour not in self._deleting:
+            self._deleting = {hour: asyncio.create_task(delete())}
