@@ -109,7 +109,7 @@ def _remove(db: sa.Connection, owner: str, name: str) -> list[Source]:
     chosen = [source for source in everything if name in (source.id, source.source)]
     if len(chosen) > 1:
         raise UsageError(f"{len(chosen)} sources are named '{name}'. Give the id or the full path.")
-    place = chosen[0].path if chosen else str(Path(name).expanduser().resolve())
+    place = (chosen[0].path or "") if chosen else str(Path(name).expanduser().resolve())
     roots = [root for root in sources.root_paths(db, owner) if place in upwards(root)]
     chosen = chosen or [one for one in everything if one.path and place in upwards(one.path)]
     if not chosen and not roots:
