@@ -1,4 +1,4 @@
-"""Ten questions for each of a folder of real contracts, with nothing learned.
+"""Ten questions for each of a folder of real contracts, after so many of `learn` were reviewed.
 
 A cell counts as given if it has an answer other than "no". A "yes" is right only with the labelled
 clause as its quote. Dates and durations are compared as values, and text must contain the key.
@@ -9,19 +9,22 @@ import json
 import random
 import re
 import resource
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from benchmarks import harness
+from planlearn.app import Workspace
 from planlearn.domain.cell import Cell
-from planlearn.domain.grid import Definition, GridBudget, GridContents
+from planlearn.domain.grid import Definition, Grid, GridBudget, GridContents
 from planlearn.domain.source import Scope
 from planlearn.grids.grids import Grids
 from planlearn.grids.on_disk import define_from_files
 from planlearn.grids.questions import read_questions
+from planlearn.grids.reviewed import Settled
 from planlearn.grids.rows import FOLDER_COLUMNS
+from planlearn.grids.shelves import Shelves
 from planlearn.library.shelf import Shelf
 from planlearn.text.typed import typed
 from planlearn.text.values import read_numbers
@@ -99,36 +102,50 @@ def judge(grid: GridContents, keys: Path) -> list[Judged]:
     return [Judged(cell, key[place]) for cell, place in places if place in key]
 
 
-async def fill(options: Any) -> tuple[GridContents, int]:
-    """Gives the documents' own length in tokens, too."""
-    folder = (options.data / options.split).resolve()
-    questions = (options.data / "questions.txt").read_text(encoding="utf-8").splitlines()
+async def lay_out(user: Workspace, data: Path, split: str, limit: int | None) -> Grid:
+    folder = (data / split).resolve()
+    questions = (data / "questions.txt").read_text(encoding="utf-8").splitlines()
     files = sorted(folder.iterdir(), key=lambda path: path.name.casefold())
     definition = Definition(
-        name=options.split,
+        name=split,
         questions=read_questions(questions),
         columns=FOLDER_COLUMNS,
         rows=[],
         folder=str(folder),
         on_disk=True,
         reads=[],
-        left_out=list(map(str, files[options.limit or len(files) :])),
+        left_out=list(map(str, files[limit or len(files) :])),
     )
+    return await define_from_files(user, definition, [], split)
+
+
+def reviews(options: Any) -> Iterator[Settled]:
+    """A flipped answer is the opposite, a blank or another contract's value, with no quote."""
+    keys, draw = list(harness.read_jsonl(options.data / "learn.jsonl")), random.Random(0)
+    for key in keys:
+        text, quotes = key["answer"], [] if options.values_only else key["clauses"]
+        if draw.random() < options.flip:
+            others = [one["answer"] for one in keys if one["column"] == key["column"]]
+            opposite = {"yes": "no", "no": "yes"}.get(text)
+            text, quotes = opposite or (None if text else draw.choice([*filter(None, others)])), []
+        yield Settled({"": key["file"]}, key["column"], text, quotes)
+
+
+async def fill(options: Any) -> tuple[GridContents, int]:
+    """From an empty memory. Gives the documents' own length in tokens, too."""
     home = f"contracts-{re.sub(r'[^a-zA-Z0-9]+', '-', options.model)}"
     async with harness.open_app(options, home) as app:
-        user = app.user(options.split)
-        if options.fresh:
-            await user.erase(library=True)
-        grid = await define_from_files(user, definition, [], definition.name)
-        await Grids(user).fill(grid.id, GridBudget(max_cost=100))
-        kept = [
-            one.id for one in await user.library.sources() if one.path not in definition.left_out
-        ]
-        shelf = Shelf(app.store, app.index, Scope.of(user.owner, kept))
-        entries = await shelf.entries(await shelf.document_ids(len(kept)))
-        return await Grids(user).contents(grid.id), sum(
-            one.chars for one in entries
-        ) // CHARS_A_TOKEN
+        user = app.user("default")
+        await user.erase(library=options.fresh)
+        if options.reviewed:
+            learned = await lay_out(user, options.data, "learn", options.reviewed)
+            await Grids(user).take_reviewed(learned.id, list(reviews(options)))
+        grid = await lay_out(user, options.data, options.split, options.limit)
+        await Grids(user).fill(grid.id, GridBudget())
+        shelves = await Shelves.of(user, await Grids(user).definition(grid.id))
+        shelf = Shelf(app.store, app.index, Scope.of(user.owner, shelves.readable()))
+        chars = sum(one.chars for one in await shelf.entries(await shelf.document_ids(10**4)))
+        return await Grids(user).contents(grid.id), chars // CHARS_A_TOKEN
 
 
 async def main() -> None:
@@ -136,6 +153,9 @@ async def main() -> None:
     arguments.add_argument("--data", type=Path, required=True, help="has SPLIT/ and SPLIT.jsonl")
     arguments.add_argument("--split", default="tune")
     arguments.add_argument("--limit", type=int, help="only the first contracts, by name")
+    arguments.add_argument("--reviewed", type=int, default=0, help="the first contracts of learn")
+    arguments.add_argument("--values-only", action="store_true", help="review with no quotes")
+    arguments.add_argument("--flip", type=float, default=0, help="the share of reviews made wrong")
     arguments.add_argument("--grid", type=Path, help="score this JSON export, and fill nothing")
     arguments.add_argument("--errors", action="store_true", help="list the wrong cells")
     options = arguments.parse_args()
@@ -169,6 +189,7 @@ def report(grid: GridContents, judged: Sequence[Judged], own_tokens: int) -> Non
     print(f"Right if all were blank: {sum(not one.is_wanted for one in judged) / len(judged):.2f}")
     print(f"Errors in the least sure quarter: {errors[0]} of {errors[1]}")
     print(f"Tokens in its last filling: {grid.spent.tokens:,}, for {len(grid.cells)} cells")
+    print(f"Cells that no model read: {sum(not (c.read and c.read.pages) for c in grid.cells)}")
     if own_tokens:
         print(f"The documents' own: {own_tokens:,}, or {grid.spent.tokens / own_tokens:.2f} times")
         print(f"Peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 10**6:.1f} GB")

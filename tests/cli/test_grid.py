@@ -71,7 +71,7 @@ def test_grids_are_listed_shown_exported_and_deleted(command, tmp_path, model):
     assert json.loads((tmp_path / "copy.json").read_bytes()) == made
     for wrong in ("work/suppliers.csv", "copy.txt"):
         assert cli("grids", "export", "suppliers", wrong).exit_code == 2
-    assert cli("grids", "export", "suppliers", "nowhere/a.csv").exit_code == 1
+    assert cli("grids", "export", "suppliers", "nowhere/a.csv").exit_code == 2
     assert (tmp_path / "work/suppliers.csv").read_bytes() == (
         EXAMPLE_GRID / "suppliers.csv"
     ).read_bytes()

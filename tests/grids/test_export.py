@@ -44,7 +44,15 @@ def test_a_workbook_has_typed_values_then_evidence_and_no_formula():
         *("a.pdf", "page 2", FORMULA),
     ]
     everything = [cell for sheet in book for row in sheet for cell in row]
-    assert not any(cell.data_type == "f" or cell.hyperlink for cell in everything)
+    assert not any(cell.data_type == "f" for cell in everything)
+    links = [(one.target, one.location) for cell in everything if (one := cell.hyperlink)]
+    assert links == [(None, f"Evidence!A{line}") for line in range(2, 9)]
+
+
+def test_a_text_that_excel_cannot_hold_says_that_it_is_cut():
+    long = GRID.model_copy(update={"rows": [["é" * 40_000]]})
+    name = openpyxl.load_workbook(io.BytesIO(export(long, "xlsx")))["Values"]["A2"].value
+    assert len(name) == 32_767 and name.endswith("é [cut: Excel holds no more]")
 
 
 def test_text_that_begins_like_a_formula_stays_text_in_a_csv():

@@ -176,9 +176,7 @@ async def test_a_model_that_is_down_stops_it_and_failed_cells_are_tried_again(mo
 
 
 @pytest.mark.usefixtures("database")
-async def test_a_correction_teaches_the_column_and_is_never_overwritten(
-    user, model, docs, grids, define, fill
-):
+async def test_a_correction_is_never_overwritten(user, model, docs, grids, define, fill):
     for number, name in enumerate(CONTRACTS, start=1):
         edit(
             docs / f"{name}.md",
@@ -189,19 +187,16 @@ async def test_a_correction_teaches_the_column_and_is_never_overwritten(
     corrected = await grids.confirm(first.id, 0, 0, "100000")
     assert corrected.evidence[0].quote == "With tax, the fee comes to €100,000."
     assert (await user.run(corrected.run_id)).feedback.verdict == "bad"
-    assert await user.memory.newest() == []
     await user.feedback(first.cells[1].run_id, Feedback(verdict="good"))
     await grids.redo_column(first.id, 0)
-    model.replies["Reading"] = lambda call: {
-        "answer": re.findall(r"comes to (€[\d,]+0)", call.prompt)[-1]
-        if 'the answer is "€100,000": With tax' in call.prompt
-        else "unknown"
-    }
-    assert shown(await fill(first)) == ["100000", "€58,200", "€300,000", "€400,000"]
+    assert shown(await fill(first))[:2] == ["100000", "€58,200"]
+    assert [(one.kind, one.wins, one.losses) for one in await user.memory.newest()] == [
+        ("question", 1, 1)
+    ]
 
     edit(docs / "Arko.md", "€100,000", "€5")
     kept = (await fill(await define(FEE))).cells[0]
-    assert (kept.text, kept.confirmed, kept.outdated) == ("100000", True, True)
+    assert (kept.text, kept.outdated, kept.since.text) == ("100000", True, "€84,000")
     await define(NOTICE)
     assert (await grids.contents((await define(FEE)).id)).cells[0].text == "100000"
     assert (await grids.release(first.id, 0, 0)).status == "pending"

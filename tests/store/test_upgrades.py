@@ -62,6 +62,8 @@ def test_format_1_opens_whole_and_its_hidden_confirmations_come_back(
     assert (same.row_ids, model.calls) == (grid.row_ids, [])
     assert [one.text for one in same.cells] == [one.text for one in grid.cells]
     assert not any(one.outdated for one in same.cells)
+    taught = {one["text"]: one["uses"] for one in cli_json("memory", "list", "--kind", "question")}
+    assert taught["What is the annual fee?"] == taught["Who signs?"] == 1
     assert agent.grid(docs, ["What is the spending?"], name="folder").cells[0].text == "€2"
 
     (lesson,) = [one for one in cli_json("memory", "list") if "code reads it" in one["text"]]

@@ -20,6 +20,7 @@ from planlearn.domain.events import StepFinished, StepStarted
 from planlearn.domain.plan import Args, Outcome, Step, fill, rewrite
 from planlearn.errors import OutOfBudgetError
 from planlearn.library.shelf import Shelf
+from planlearn.reading.learned.tutor import Tutor
 from planlearn.steps import READINGS, TOOLS
 from planlearn.steps.call import changes_things
 from planlearn.steps.tool import Context, Miss
@@ -103,6 +104,11 @@ class _Executor:
             language=self._run.language,
             draft=self._run.options.draft or "",
         )
+        critic = session.critic()
+        if self._run.options.memory:
+            context.tutor = Tutor(session.lessons, session.owner)
+        if session.models.planner is not session.models.reader:
+            context.stronger = critic
         if among > 1:  # Half, so that the last of them still has its share.
             context.tokens = self._run.options.budget.max_tokens // (2 * among)
         if self._run.plan.answer_from == [step.id]:
@@ -115,7 +121,6 @@ class _Executor:
         started = time.monotonic()
         tool = TOOLS[step.tool].model_validate(inputs)
         result = await traced_tool(step, perform_anywhere(tool, step, context, session))
-        critic = session.critic()
         if isinstance(result, Outcome) and self._is_for_the_critic(step):
             step.confidence, result = await judged(critic, str(inputs["question"]), result)
         step.usage = context.model.spent + critic.spent

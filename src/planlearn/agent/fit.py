@@ -4,7 +4,6 @@ import re
 from collections.abc import AsyncGenerator, Iterable
 from contextlib import aclosing
 
-from planlearn.agent.paraphrase import NEAR, asks_the_same, surely_differ
 from planlearn.agent.session import Session
 from planlearn.domain.memory import Memory, Pattern
 from planlearn.library.names import without_qualifier
@@ -22,6 +21,7 @@ from planlearn.memory.wording import (
     wording_of,
 )
 from planlearn.steps import TOOL_VERSIONS
+from planlearn.steps.paraphrase import NEAR, asks_the_same, surely_differ
 from planlearn.text.words import words
 
 

@@ -27,6 +27,7 @@ from planlearn.memory.insights import note_failures
 from planlearn.models.choose import Models
 from planlearn.models.metered import Meter
 from planlearn.progress import Reporter
+from planlearn.reading.learned.tutor import Lessons
 from planlearn.store import locks, memories, runs
 from planlearn.store.database import Store
 from planlearn.toolbox.toolbox import Toolbox
@@ -47,6 +48,7 @@ class Kit:
     store: Store
     index: Index
     finder: Finder
+    lessons: Lessons
     models: Models
     planning: Planner
     toolbox: Toolbox
@@ -88,6 +90,7 @@ async def execute_run(
                 journal,
                 shelf,
                 kit.finder,
+                kit.lessons,
                 models,
                 kit.planning,
                 meter,

@@ -17,6 +17,7 @@ from planlearn.memory.finder import Finder
 from planlearn.memory.patterns import Fit
 from planlearn.models.choose import Models
 from planlearn.models.metered import Meter, MeteredModel
+from planlearn.reading.learned.tutor import Lessons
 from planlearn.store.database import Store
 from planlearn.text.words import shorten
 from planlearn.toolbox.toolbox import Toolbox
@@ -83,6 +84,7 @@ class Session:
     journal: Journal
     shelf: Shelf
     finder: Finder
+    lessons: Lessons
     models: Models
     planning: Planner
     meter: Meter

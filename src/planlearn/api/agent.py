@@ -28,8 +28,9 @@ from planlearn.domain.source import Added
 from planlearn.errors import ConflictError, UsageError
 from planlearn.grids.grids import Grids
 from planlearn.grids.on_disk import define_from_files, read_definition
+from planlearn.grids.reviewed import reviewed_in
 from planlearn.library.sync import existing_paths
-from planlearn.progress import silent
+from planlearn.progress import Notice, silent
 from planlearn.toolbox.functions import FunctionTool
 
 T = TypeVar("T")
@@ -177,6 +178,8 @@ class Agent:
         sources: Place | Sequence[Place] = (),
         name: str | None = None,
         web: bool = False,
+        reviewed: Place | None = None,
+        memory: bool = True,
         budget: Budget | None = None,
     ) -> GridContents:
         """As `planlearn grid`: `rows` is a table or a folder, and `questions` a file or its lines.
@@ -191,29 +194,42 @@ class Agent:
         async def fill(user: Workspace) -> GridContents:
             (place,) = await asyncio.to_thread(existing_paths, [Path(rows)])
             paths = await asyncio.to_thread(existing_paths, _paths(sources))
-            definition, _ = await asyncio.to_thread(read_definition, place, asked, paths)
+            settled = Path(reviewed) if reviewed else None
+            definition = await asyncio.to_thread(read_definition, place, asked, paths, settled)
+            definition.memory = memory
             definition.name, definition.web = name or definition.name, web
             grid = await define_from_files(user, definition, paths, name or str(place))
+            if settled:
+                answers = await asyncio.to_thread(reviewed_in, settled)
+                for note in (await Grids(user).take_reviewed(grid.id, answers)).notes:
+                    user.app.report(Notice(note))
             await Grids(user).fill(grid.id, GridBudget(**limits))
-            return await Grids(user).contents(grid.id)
+            return await Grids(user).learning(grid.id)
 
         return await self._call(fill)
 
     async def grids_async(self) -> list[Grid]:
         """Newest first, without their cells."""
-        return await self._call(lambda user: Grids(user).newest())
+        return await self._call(lambda user: Grids(user).checked())
 
     async def get_grid_async(self, grid: HasId | str) -> GridContents:
         """As it stands. A grid can be given by its name, too."""
-        return await self._with_grid(grid, Grids.contents)
+        await self._with_grid(grid, Grids.check)
+        return await self._with_grid(grid, Grids.learning)
 
     async def confirm_async(
-        self, grid: HasId | str, cell: Cell, text: str | None, *, note: str | None = None
+        self,
+        grid: HasId | str,
+        cell: Cell,
+        text: str | None,
+        *,
+        note: str | None = None,
+        quotes: Sequence[str] = (),
     ) -> Cell:
         """Settle a cell's answer. None says that the sources do not state it."""
         place = cell.row_id, cell.column_id
         return await self._with_grid(
-            grid, lambda grids, key: grids.confirm(key, *place, text, note)
+            grid, lambda grids, key: grids.confirm(key, *place, text, note, quotes)
         )
 
     async def export_grid_async(self, grid: HasId | str, path: Place) -> None:

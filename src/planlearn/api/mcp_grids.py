@@ -39,13 +39,14 @@ def add_grid_tools(server: MCPServer[None], user: Workspace) -> None:
     @explaining
     async def list_grids() -> list[Grid]:
         """The user's grids, newest first. A grid asks the same questions for each of many rows."""
-        return await grids.newest()
+        return await grids.checked()
 
     @reads
     @explaining
     async def get_grid(grid: Named, first_row: Annotated[int, Field(ge=0)] = 0) -> GridPage:
         """Ten rows of a grid: each cell's answer, value, quotes and confidence."""
-        whole, end = await grids.contents(await found(grid)), first_row + ROWS_A_PAGE
+        await grids.check(grid_id := await found(grid))
+        whole, end = await grids.contents(grid_id), first_row + ROWS_A_PAGE
         rows = list(zip(whole.row_ids or [], whole.rows or [], strict=True))
         return GridPage(
             grid=await grids.get(whole.id),
@@ -63,10 +64,11 @@ def add_grid_tools(server: MCPServer[None], user: Workspace) -> None:
 
     @server.tool()
     @explaining
-    async def fill_grid(grid: Named, preview: bool = False, max_cost: float = 5.0) -> Grid:
+    async def fill_grid(grid: Named, preview: bool = False, max_cost: float | None = None) -> Grid:
         """Do the cells that are empty or whose sources have changed, for at most `max_cost` US
-        dollars. `preview` stops after the first rows, with an estimate of the rest."""
-        grid_id, budget = await found(grid), checked(GridBudget, max_cost=max_cost)
+        dollars, or else 5. `preview` stops after the first rows, with an estimate of the rest."""
+        limit = {} if max_cost is None else {"max_cost": max_cost}
+        grid_id, budget = await found(grid), checked(GridBudget, **limit)
         await grids.refresh(grid_id)
         await user.embed()
         return await grids.fill(grid_id, budget, preview=preview)
@@ -74,7 +76,14 @@ def add_grid_tools(server: MCPServer[None], user: Workspace) -> None:
     @adds
     @explaining
     async def confirm_cell(
-        grid: Named, row_id: str, column_id: str, text: str | None, note: str | None = None
+        grid: Named,
+        row_id: str,
+        column_id: str,
+        text: str | None,
+        note: str | None = None,
+        quotes: list[str] | None = None,
     ) -> Cell:
         """Pass on the user's own word for a cell's answer. Null says that it is not stated."""
-        return await grids.confirm(await found(grid), id_of(row_id), id_of(column_id), text, note)
+        return await grids.confirm(
+            await found(grid), id_of(row_id), id_of(column_id), text, note, quotes or ()
+        )

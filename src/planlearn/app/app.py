@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from planlearn.library.index import Index
     from planlearn.memory.finder import Finder
     from planlearn.models.choose import Models
+    from planlearn.reading.learned.tutor import Lessons
     from planlearn.toolbox.functions import FunctionTool
     from planlearn.toolbox.toolbox import Toolbox
     from planlearn.web.web import Web
@@ -95,6 +96,12 @@ class App:
         from planlearn.memory.finder import Finder
 
         return Finder(self.store, self.settings.embedder, self.index.embed_here)
+
+    @cached_property
+    def lessons(self) -> "Lessons":
+        from planlearn.reading.learned.tutor import Lessons
+
+        return Lessons(self.store, self.index, self.settings.embedder)
 
     @cached_property
     def wrapped(self) -> "WrappedCalls":
@@ -170,6 +177,8 @@ class App:
     async def close(self) -> None:
         if "wrapped" in vars(self):
             await self.wrapped.close()
+        if "lessons" in vars(self):
+            await self.lessons.close()
         if self._models:
             await self._models.close()
         if "toolbox" in vars(self):

@@ -90,13 +90,14 @@ class Batch:
         return self.width or app.settings.concurrency or (await app.models()).reader.parallel_calls
 
     @asynccontextmanager
-    async def reader(self) -> AsyncIterator[MeteredModel]:
+    async def model(self, *, planner: bool = False) -> AsyncIterator[MeteredModel]:
         """For a call that is no run's. It comes out of the same purse."""
         app, spender = self.user.app, Run(task="")
         with self.purse.lend(Budget(), self._shares) as budget:
             spender.options.budget = budget
             async with self.place() as given:
-                model = (given or await app.models()).reader
+                models = given or await app.models()
+                model = models.planner if planner else models.reader
                 await model.load(app.report)
                 try:
                     yield MeteredModel(model, Meter(spender))

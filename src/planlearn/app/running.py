@@ -170,7 +170,16 @@ class Running:
         toolbox = await app.toolbox.with_functions(self.functions)
         planner = Outliner() if models.planner.profile.outlines else PlanWriter()
         kit = Kit(
-            app.store, app.index, app.finder, models, planner, toolbox, web, app.report, app.tracer
+            app.store,
+            app.index,
+            app.finder,
+            app.lessons,
+            models,
+            planner,
+            toolbox,
+            web,
+            app.report,
+            app.tracer,
         )
         return await execute_run(kit, self.owner, run_id, listener, resume_with, permit, only)
 

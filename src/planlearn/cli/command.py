@@ -7,7 +7,6 @@ import signal
 import sys
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
-from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
 import typer
@@ -105,11 +104,3 @@ class _Log(logging.Handler):
         if problem is None or self._says_failures:
             with suppress(OSError):
                 print(problem or self.format(record), file=sys.stderr)
-
-
-def check_output(path: Path, *suffixes: str) -> None:
-    """Refuse a file that cannot be written, before anything is spent."""
-    if suffixes and path.suffix.lower() not in suffixes:
-        raise UsageError(f"--output takes a file that ends in {' or '.join(suffixes)}, not {path}.")
-    if path.is_dir() or not path.parent.is_dir():
-        raise UsageError(f"Cannot write {path}: it is a folder, or its folder does not exist.")

@@ -29,8 +29,12 @@ _VERDICTS = {
 
 def evaluate(
     questions: Annotated[
-        Path, typer.Argument(readable=False, help='JSONL or CSV, with "question" and "answer".')
-    ],
+        Path | None,
+        typer.Argument(readable=False, help='JSONL or CSV, with "question" and "answer".'),
+    ] = None,
+    grid: Annotated[
+        str | None, typer.Option("--grid", metavar="GRID", help="Draw its learning curves instead.")
+    ] = None,
     learn: Annotated[
         Path | None,
         typer.Option(metavar="QUESTIONS", readable=False, help="Learn from these first."),
@@ -57,6 +61,14 @@ def evaluate(
         from planlearn.evals import evaluation, report
         from planlearn.evals.questions import MAX_BYTES, read_questions
 
+        if grid and not questions:
+            from planlearn.cli.grid_curves import draw_curves
+
+            async with workspace(terminal, user) as mine:
+                await draw_curves(mine, terminal, grid, output)
+            return
+        if grid or not questions:
+            raise UsageError("Give either a file of questions, or --grid GRID.")
         asked, to_learn = (
             read_questions(read_input(path, MAX_BYTES), str(path))[:limit] if path else []
             for path in (questions, learn)

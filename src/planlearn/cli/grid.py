@@ -8,12 +8,11 @@ import typer
 
 from planlearn.cli import options
 from planlearn.cli.announce import announce_models
-from planlearn.cli.command import check_output, run_command, workspace
-from planlearn.errors import ModelError
+from planlearn.cli.command import run_command, workspace
+from planlearn.errors import ModelError, UsageError
 
 if TYPE_CHECKING:
     from planlearn.cli.terminal import Terminal
-    from planlearn.domain.grid import Definition
 
 GO_ON = "The same command goes on from here."
 FORMATS = (".xlsx", ".csv", ".json")
@@ -28,11 +27,23 @@ def grid(
         ),
     ],
     questions: Annotated[
-        Path,
+        Path | None,
         typer.Option(
             metavar="FILE", readable=False, help="One on each line, naming columns as {supplier}."
         ),
-    ],
+    ] = None,
+    playbook: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Its columns, in place of --questions.")
+    ] = None,
+    reviewed: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", readable=False, help="Settled answers, as .xlsx, .csv or .jsonl."
+        ),
+    ] = None,
+    no_memory: Annotated[
+        bool, typer.Option("--no-memory", help="Neither use nor change what was learned.")
+    ] = False,
     output: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write the grid as .xlsx, .csv or .json.")
     ] = None,
@@ -61,24 +72,38 @@ def grid(
     """Ask the same questions for every row. Run it again, and it does only what has changed."""
 
     async def work(terminal: "Terminal") -> int:
-        from planlearn.cli.grid_view import conclude, show_first_rows
+        from planlearn.cli.grid_view import conclude, show_first_rows, show_taken
         from planlearn.domain.budget import Budget
         from planlearn.domain.grid import GridBudget
-        from planlearn.grids.export import save
         from planlearn.grids.grids import Grids
-        from planlearn.grids.on_disk import define_from_files
+        from planlearn.grids.on_disk import define_from_files, read_definition
+        from planlearn.grids.playbooks import Playbooks
+        from planlearn.grids.reviewed import reviewed_in
         from planlearn.library.sync import existing_paths
 
         limits = {"max_tokens": max_tokens, "max_seconds": max_seconds, "max_cost": max_cost}
         checked = Budget().changed(**limits)
         budget = GridBudget(**{k: getattr(checked, k) for k in limits if limits[k] is not None})
         (place,), paths = existing_paths([rows]), existing_paths(source or [])
-        definition = await asyncio.to_thread(_read, place, questions, output, paths, terminal)
-        definition.name, definition.web = name or definition.name, web
+        if (questions is None) == (playbook is None):
+            raise UsageError("Give either --questions FILE or --playbook NAME.")
         async with workspace(terminal, user, model) as mine:
+            asked = questions or await Playbooks(mine).lines(playbook or "")
+            definition = await asyncio.to_thread(read_definition, place, asked, paths, reviewed)
+            definition.name, definition.web = name or definition.name, web
+            definition.memory = not no_memory
+            settled = await asyncio.to_thread(reviewed_in, reviewed) if reviewed else None
+            if output:
+                await mine.outputs.check(output, *FORMATS)
+            for note in definition.notes:
+                terminal.say(note, style="yellow")
             await announce_models(mine.app, terminal, web=web, needs_price=max_cost is not None)
             grids = Grids(mine)
             laid_out = await define_from_files(mine, definition, paths, name or str(place))
+            if output:
+                await grids.check_output(laid_out.id, output)
+            if settled is not None:
+                show_taken(terminal, await grids.take_reviewed(laid_out.id, settled))
             for column in range(len(laid_out.questions) * fresh):
                 await grids.redo_column(laid_out.id, column)
             if fresh:
@@ -89,27 +114,15 @@ def grid(
                 show = show_first_rows(terminal, grids, before)
                 await grids.fill(before.id, budget, preview=preview, on_first_rows=show)
             except ModelError as error:
+                if output:
+                    await grids.save(before.id, output)
+                    terminal.say(f"Wrote what is done to {output}.", style="dim")
                 raise ModelError(f"{error} {GO_ON}") from None
-            filled = await grids.contents(before.id)
-        status = conclude(terminal, before, filled)
-        if output:
-            terminal.as_json = False  # The one JSON value is out, whatever happens to the file.
-            await asyncio.to_thread(save, filled, output)
-            terminal.say(f"Wrote {output}.", style="dim")
+            status = conclude(terminal, before, await grids.learning(before.id))
+            if output:
+                terminal.as_json = False  # The one JSON value is out, whatever happens to the file.
+                await grids.save(before.id, output)
+                terminal.say(f"Wrote {output}.", style="dim")
         return status
 
     run_command(work, as_json=as_json)
-
-
-def _read(
-    rows: Path, questions: Path, output: Path | None, sources: list[Path], terminal: "Terminal"
-) -> "Definition":
-    """All that can be checked before the library is touched."""
-    from planlearn.grids.on_disk import read_definition
-
-    if output:
-        check_output(output, *FORMATS)
-    definition, notes = read_definition(rows, questions, sources, output)
-    for note in notes:
-        terminal.say(note, style="yellow")
-    return definition

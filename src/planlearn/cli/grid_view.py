@@ -8,11 +8,12 @@ from rich.console import RenderableType
 from rich.table import Table
 
 from planlearn.cli.run_view import usage_line
-from planlearn.cli.terminal import Terminal, plain
+from planlearn.cli.terminal import Terminal, plain, table
 from planlearn.domain.cell import Cell, StoredCell
 from planlearn.domain.grid import Estimate, Grid, GridContents, GridQuestion
 from planlearn.grids.fill import OnFirstRows
 from planlearn.grids.grids import Grids
+from planlearn.grids.reviewed import Taken
 from planlearn.text.words import counted, shorten
 
 ROWS_SHOWN = 40
@@ -33,6 +34,13 @@ def show_first_rows(terminal: Terminal, grids: Grids, grid: Grid) -> OnFirstRows
         )
 
     return show
+
+
+def show_taken(terminal: Terminal, taken: Taken) -> None:
+    known = f" {counted(taken.known, 'other')} had its answer already." * bool(taken.known)
+    terminal.say(f"The reviewed answers confirm {counted(taken.confirmed, 'cell')}.{known}")
+    for note in taken.notes:
+        terminal.say(note, style="yellow")
 
 
 def conclude(terminal: Terminal, before: Grid, grid: GridContents) -> int:
@@ -57,7 +65,8 @@ def as_it_stands(grid: GridContents) -> Iterator[RenderableType]:
 
 
 def tally(grid: Grid) -> str:
-    return ", ".join(f"{count:,} {status}" for status, count in sorted(grid.counts.items()))
+    counts = [*sorted(grid.counts.items()), *[("out of date", grid.outdated)] * bool(grid.outdated)]
+    return ", ".join(f"{count:,} {status}" for status, count in counts)
 
 
 def _rows(grid: GridContents) -> Iterator[RenderableType]:
@@ -85,7 +94,34 @@ def _warnings(grid: GridContents) -> Iterator[RenderableType]:
         comes_back = "It is kept, and comes back with that question."
         yield plain(f"{_name(grid, cell)}: {cell.set_aside}. {comes_back}", "yellow")
     for cell in [cell for cell in grid.cells if cell.outdated][:CHANGES_SHOWN]:
-        yield plain(f"{_name(grid, cell)}: confirmed, but its sources have changed.", "yellow")
+        done = "confirmed" if cell.confirmed else "out of date"
+        since = f" They now say: {shorten(cell.since.shown, 200)}." if cell.since else ""
+        yield plain(f"{_name(grid, cell)}: {done}, and its sources have changed.{since}", "yellow")
+    if grid.rows_changed:
+        yield plain("Its folder has other documents now. Fill it again.", "yellow")
+    yield from learning_table(grid)
+
+
+def learning_table(grid: GridContents) -> Iterator[RenderableType]:
+    columns = list(zip(grid.questions, grid.learning, strict=False))
+    rows = [
+        (
+            question.heading,
+            one.reviewed,
+            f"{sum(one.outcomes)} of {len(one.outcomes)}" if one.outcomes else "",
+            f"{one.found.first} of {one.found.of}" if one.found and one.found.of else "",
+        )
+        for question, one in columns
+    ]
+    if any(one.reviewed or one.found for one in grid.learning):
+        yield ""
+        headings = ("Column", "Reviewed", "Right before review", "Clause found, unseen")
+        yield from table(headings, rows, empty="")
+    names = dict(zip(grid.row_ids or [], grid.rows or [], strict=True))
+    for question, one in columns:
+        for row_id in one.at_odds[:CHANGES_SHOWN]:
+            name = f"{names[row_id][0]}, {question.heading}"
+            yield plain(f"{name}: confirmed, but at odds with the other reviews.", "yellow")
 
 
 def _name(grid: GridContents, cell: Cell) -> str:
@@ -93,16 +129,16 @@ def _name(grid: GridContents, cell: Cell) -> str:
 
 
 def _table(grid: GridContents, cells: Sequence[Cell]) -> Table:
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    drawn = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for heading in [grid.columns[0], *map(_heading, grid.questions)]:
-        table.add_column(plain(heading), overflow="fold")
+        drawn.add_column(plain(heading), overflow="fold")
     for row, group in islice(groupby(cells, lambda cell: cell.row), ROWS_SHOWN):
         texts = [plain("")] * len(grid.questions)
         for cell in group:
-            style = "yellow" if cell.has_changed else "" if cell.text else "dim"
+            style = "yellow" if cell.has_changed or cell.outdated else "" if cell.text else "dim"
             texts[cell.column] = plain(shorten(cell.shown, CELL_CHARS), style)
-        table.add_row(plain((grid.rows or [])[row][0], "bold"), *texts)
-    return table
+        drawn.add_row(plain((grid.rows or [])[row][0], "bold"), *texts)
+    return drawn
 
 
 def _heading(question: GridQuestion) -> str:

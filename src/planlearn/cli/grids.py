@@ -26,7 +26,8 @@ def list_grids(user: options.User = "default", as_json: options.Json = False) ->
         from planlearn.grids.grids import Grids
 
         async with workspace(terminal, user) as mine:
-            found = await Grids(mine).newest()
+            await mine.add([])
+            found = await Grids(mine).checked()
         rows = [
             (one.id, f"{one.created_at.astimezone():%Y-%m-%d}", one.status, one.name, tally(one))
             for one in found
@@ -39,14 +40,15 @@ def list_grids(user: options.User = "default", as_json: options.Json = False) ->
 
 @grids.command()
 def show(grid: Named, user: options.User = "default", as_json: options.Json = False) -> None:
-    """Show a grid as it stands. Nothing is read or spent."""
+    """Show a grid as it stands. No model is called."""
 
     async def work(terminal: "Terminal") -> None:
         from planlearn.cli.grid_view import as_it_stands
         from planlearn.grids.grids import Grids
 
         async with workspace(terminal, user) as mine:
-            found = await Grids(mine).contents((await Grids(mine).find(grid)).id)
+            await Grids(mine).check(grid_id := (await Grids(mine).find(grid)).id)
+            found = await Grids(mine).learning(grid_id)
         terminal.result(found, as_it_stands(found))
 
     run_command(work, as_json=as_json)
@@ -73,7 +75,7 @@ def export(
 
 @grids.command()
 def delete(grid: Named, user: options.User = "default", as_json: options.Json = False) -> None:
-    """Delete a grid, with what was confirmed in it. Its runs and its sources stay."""
+    """Delete a grid. Its runs and sources stay, and so does what its questions learned."""
 
     async def work(terminal: "Terminal") -> None:
         from planlearn.grids.grids import Grids

@@ -19,6 +19,7 @@ from planlearn.cli import (
     mcp,
     memory,
     moving,
+    playbooks,
     practice,
     runs,
     serve,
@@ -59,6 +60,7 @@ for command in (
 app.command("eval")(evaluate.evaluate)
 app.add_typer(library.sources, name="sources")
 app.add_typer(grids.grids, name="grids")
+app.add_typer(playbooks.playbooks, name="playbooks")
 app.add_typer(runs.runs, name="runs")
 app.add_typer(memory.memory, name="memory")
 app.add_typer(token.token, name="token")

@@ -16,7 +16,8 @@ if TYPE_CHECKING:
 memory = typer.Typer(help="See and change what has been learned.", no_args_is_help=True)
 
 Kind = Annotated[
-    Literal["pattern", "lesson", "fact", "preference"] | None, typer.Option(help="Its kind.")
+    Literal["pattern", "lesson", "fact", "preference", "question"] | None,
+    typer.Option(help="Its kind."),
 ]
 Days = Annotated[float | None, typer.Option(metavar="DAYS", help="It expires after so many days.")]
 _Shown = tuple[Any, Any]
@@ -103,7 +104,9 @@ def add(
 @memory.command()
 def edit(
     memory_id: options.MemoryId,
-    text: Annotated[str | None, typer.Argument(help="For a pattern, a wording.")] = None,
+    text: Annotated[
+        str | None, typer.Argument(help="For a pattern, a wording. For a question, its guideline.")
+    ] = None,
     ttl: Days = None,
     user: options.User = "default",
     as_json: options.Json = False,

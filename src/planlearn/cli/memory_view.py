@@ -27,6 +27,7 @@ def in_full(memory: Memory, history: Sequence[Revision]) -> Iterator[RenderableT
         "Applies to": memory.applies_when,
         "Also fits": pattern and "\n".join(pattern.wordings[1:]),
         "Steps": pattern and in_a_line(pattern).replace("”; ", "”\n"),
+        "Guideline": memory.teaching and memory.teaching.guideline,
         "Record": f"{memory.uses} uses, {memory.wins} wins, {memory.losses} losses",
         "Strength": f"{memory.strength:.0%}",
         "Expires": memory.expires_at and f"{memory.expires_at.astimezone():%Y-%m-%d %H:%M}",

@@ -1,15 +1,17 @@
 """A cell of a grid: the outcome of one run, or a person's word."""
 
+from datetime import datetime
 from typing import Literal
 
 from pydantic import Field, computed_field
 
 from planlearn.domain.budget import Usage
-from planlearn.domain.reading import Correction, Coverage, Missing, Reading
+from planlearn.domain.reading import Coverage, Missing, Reading
 from planlearn.domain.record import Record
+from planlearn.domain.review import Guess, Stretch, agree
 from planlearn.domain.run import Run
+from planlearn.domain.stamps import now
 from planlearn.text.typed import AnswerType, Typed, ValueType, typed, why_untyped
-from planlearn.text.words import one_line
 
 CellStatus = Literal[
     "pending", "running", "answered", "unanswered", "partial", "failed", "cancelled"
@@ -17,6 +19,7 @@ CellStatus = Literal[
 
 DUE: tuple[CellStatus, ...] = ("pending", "running")
 NOTHING_READ = Coverage(pages=0, of=0)
+DOUBTFUL = 0.6
 UNREAD_CONFIDENCE = 0.5
 """Of a run that read by other means than the reader's, before its score is counted."""
 
@@ -31,6 +34,9 @@ _IN_PLACE_OF_A_VALUE: dict[CellStatus | Missing, str] = {
     "failed": "Failed",
     "cancelled": "Cancelled",
 }
+NOT_THERE = ("Not stated", "Not found")
+NO_VALUE = frozenset(_IN_PLACE_OF_A_VALUE.values()).difference(NOT_THERE)
+"""What a cell shows when nothing is known of its answer."""
 
 
 class Quote(Record):
@@ -38,6 +44,17 @@ class Quote(Record):
     title: str = Field(default="", description="What the document is.")
     locator: str = Field(description="The page, section or line.")
     quote: str
+    version: str = Field(default="", description="Names the exact text that it is from.")
+    start: int = 0
+    end: int = 0
+
+
+class Answered(Record):
+    """What a model made of a cell, where a person's word stands in its place."""
+
+    shown: str
+    text: str | None
+    evidence: list[Quote] = []
 
 
 class Cell(Record):
@@ -59,7 +76,16 @@ class Cell(Record):
         default="", description="What was looked for, that sources disagree, or why it failed."
     )
     confirmed: bool = Field(default=False, description="By a person. It is never overwritten.")
-    outdated: bool = Field(default=False, description="Its sources changed after it was confirmed.")
+    confirmed_at: datetime | None = None
+    review_note: str = Field(default="", description="Why, in that person's words.")
+    was_right: bool | None = Field(
+        default=None, description="Whether the model had it so. Null if it had not been asked."
+    )
+    corrected_from: str | None = Field(default=None, description="What it showed before that.")
+    outdated: bool = Field(default=False, description="Its sources have changed since.")
+    since: Answered | None = Field(
+        default=None, description="For a confirmed cell that is outdated: what they say now."
+    )
     set_aside: str | None = Field(
         default=None, description="What a person confirmed here, when the question was another."
     )
@@ -91,6 +117,15 @@ class Cell(Record):
         is_untyped = self.text and not self.typed
         return why_untyped(self.text or "", self.column_type or "text") if is_untyped else ""
 
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def needs_a_look(self) -> bool:
+        """It is out of date, doubtful or failed, its sources disagree, or its question changed."""
+        is_doubtful = self.confidence is not None and self.confidence < DOUBTFUL
+        has_a_note = self.status != "unanswered" and bool(self.note)
+        is_odd = not self.confirmed and (is_doubtful or has_a_note)
+        return self.outdated or self.set_aside is not None or is_odd
+
     @property
     def typed(self) -> Typed | None:
         return None if self.text is None else typed(self.plain or self.text, self.column_type)
@@ -119,16 +154,47 @@ class StoredCell(Cell):
     """The essence of its column's, before a row's values are put in."""
     instructions: str = ""
     """Its column's, when it was made due."""
-    correction: Correction | None = None
+    read_anew: str = ""
+    """The same, for what they say `since`."""
+    uncalibrated: float | None = None
+    guessed: Answered | None = None
+    """Before it was confirmed. Its quotes are kept only as places."""
+    imported: str | None = None
+    """What a file of reviewed answers last said of it, so that the same file undoes nothing."""
+    to_teach: bool = False
+    """Its question has yet to learn of a confirmation, or of one that was taken back."""
     usage: Usage = Field(default_factory=Usage)
+
+    @property
+    def is_due(self) -> bool:
+        """To be filled; or, if it is confirmed and outdated, to be read again beside that."""
+        return self.status in DUE or (self.confirmed and self.outdated and self.since is None)
+
+    @property
+    def guess(self) -> Guess | None:
+        if self.guessed is None or self.was_right is None or self.uncalibrated is None:
+            return None
+        was_blank = self.guessed.text is None
+        return Guess(was_right=self.was_right, was_blank=was_blank, confidence=self.uncalibrated)
+
+    @property
+    def misled_by(self) -> Stretch | None:
+        quotes = self.guessed.evidence if self.guessed and not self.was_right else []
+        return Stretch(**dict(quotes[0])) if quotes and quotes[0].version else None
 
     def make_due(self) -> None:
         if self.status in ("answered", "unanswered"):
-            self.previous = self.shown
+            self.previous = self.previous or self.shown
+        self.unconfirm()
         self._clear()
         self.status, self.round = "pending", self.round + 1
-        self.run_id = self.read = self.confidence = None
-        self.confirmed = self.outdated = False
+        self.run_id = self.read = self.confidence = self.uncalibrated = None
+        self.outdated = False
+
+    def unconfirm(self) -> None:
+        self.to_teach |= self.confirmed
+        self.confirmed, self.review_note = False, ""
+        self.confirmed_at = self.was_right = self.corrected_from = self.guessed = self.since = None
 
     def take(self, run: Run) -> None:
         """The outcome of its run, which has ended."""
@@ -144,17 +210,36 @@ class StoredCell(Cell):
         if self.previous == self.shown:
             self.previous = None
 
-    def confirm(self, text: str | None) -> None:
+    def confirm(self, text: str | None, note: str | None = None) -> None:
         """A person's word for its value. None: the sources do not state it."""
+        if not self.confirmed and self.run_id and self.status in ("answered", "unanswered"):
+            places = [one.model_copy(update={"quote": ""}) for one in self.evidence[:1]]
+            self.guessed = Answered(shown=self.shown, text=self.text, evidence=places)
+        if self.guessed:
+            self.was_right = agree(self.guessed.text, text, self.column_type)
         if text != self.text:
+            was = self.shown if self.confirmed or self.guessed else None
+            self.corrected_from = None if self.guessed and self.guessed.text == text else was
+            is_reworded = text and self.text and agree(self.text, text, self.column_type)
+            quotes = self.evidence if is_reworded else []
             self._clear()
+            self.evidence = quotes
+        if self.since and self.since.text == text:
+            self.evidence = self.since.evidence
         self.text, self.status = text, "unanswered" if text is None else "answered"
         self.missing, self.note = (None, self.note) if text else ("absent", "")
         self.read, self.confidence = self.read or NOTHING_READ, 1.0
-        self.confirmed, self.outdated, self.previous, self.set_aside = True, False, None, None
+        self.confirmed, self.confirmed_at, self.to_teach = True, self.confirmed_at or now(), True
+        self.review_note = self.review_note if note is None else note
+        self.outdated, self.since, self.previous, self.set_aside = False, None, None, None
+
+    def drop_quotes(self) -> None:
+        """With all else that was read from its sources. A person's own words stay."""
+        self.evidence, self.reason, self.note = [], "", ""
+        self.guessed = self.since = self.corrected_from = self.previous = None
 
     def _clear(self) -> None:
-        self.text = self.plain = self.missing = self.correction = None
+        self.text = self.plain = self.missing = None
         self.evidence, self.note, self.reason = [], "", ""
 
     def _take_readings(self, run: Run) -> None:
@@ -175,6 +260,7 @@ class StoredCell(Cell):
         otherwise = UNREAD_CONFIDENCE * (run.score or 0)
         sure = min((one.confidence for one in readings), default=otherwise)
         self.confidence = sure if self.status in ("answered", "unanswered") else 0.0
+        self.uncalibrated = own.uncalibrated if own and own.uncalibrated else self.confidence
 
 
 _STATUSES: dict[str, CellStatus] = {
@@ -186,8 +272,3 @@ _STATUSES: dict[str, CellStatus] = {
 
 def _why_missing(readings: list[Reading]) -> Missing:
     return next((one.missing for one in readings if one.missing), "not_found")
-
-
-def essence(question: str) -> str:
-    """Equal for two wordings that differ only in case, spacing or the mark at their end."""
-    return one_line(question).casefold().rstrip("?？؟.。!！: ")

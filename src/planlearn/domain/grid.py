@@ -7,6 +7,7 @@ from pydantic import ConfigDict, Field
 
 from planlearn.domain.budget import Budget, Usage
 from planlearn.domain.cell import DUE, Cell, CellStatus
+from planlearn.domain.reading import Question
 from planlearn.domain.record import Record
 from planlearn.domain.stamps import now
 from planlearn.text.typed import AnswerType
@@ -38,6 +39,17 @@ class GridQuestion(Record):
         """All that a person has said of it beside its words. A change makes its cells due."""
         said = [self.type if self.type_is_set else "", *self.choices, self.guideline]
         return "\n".join(filter(None, said))
+
+    def asked(self, task: str) -> Question:
+        """As the reader is asked it, with one row's values in `task`."""
+        return Question(
+            text=task,
+            type=self.type or "text",
+            choices=self.choices,
+            heading="" if self.heading == self.text else self.heading,
+            guideline=self.guideline,
+            wording=self.text,
+        )
 
 
 class KnownRow(Record):
@@ -86,7 +98,14 @@ class Definition(Record):
     """The paths of the grid's own files, which are no evidence."""
     made_from: list[str] = []
     """Those of them that hold its rows and its questions."""
+    known_by: str = ""
+    """For one made from files: the path of its rows, or the name that it was given."""
+    checked: str = ""
+    """Names the library as it was when its cells were last held to it."""
+    exported_to: list[str] = []
+    notes: list[str] = []
     web: bool = False
+    memory: bool = True
     row_ids: list[str] = []
     known_rows: list[KnownRow] = []
     known_questions: list[GridQuestion] = []
@@ -109,10 +128,14 @@ class Grid(Record):
     message: str | None = Field(default=None, description="Why it stopped.")
     columns: list[str] = Field(default=[], description="Those that the rows came with.")
     questions: list[GridQuestion] = []
+    notes: list[str] = Field(default=[], description="What was set aside of what it was given.")
+    outdated: int = Field(default=0, description="Cells whose sources have changed since.")
+    rows_changed: bool = Field(default=False, description="Its folder has other documents now.")
     counts: dict[CellStatus, int] = Field(default={}, description="Its cells, by status.")
     estimate: Estimate | None = None
     budget: GridBudget = GridBudget()
     preview: bool = Field(default=False, description="It stops after the first rows.")
+    only_column: int | None = Field(default=None, description="It fills no other.")
     spent: Usage = Field(default_factory=Usage, description="By the runs of its last filling.")
     served: bool = Field(default=False, description="A server fills it, and resumes it.")
     own_key: bool = Field(default=False, description="It runs on the caller's key, and no other.")
@@ -131,10 +154,34 @@ class Grid(Record):
         return sum(self.counts.get(status, 0) for status in DUE)
 
 
+class Located(Record):
+    """How a column's ranker did on reviewed documents that it was not fitted to."""
+
+    reviews: int = Field(description="That it learned from.")
+    first: int = Field(description="Documents in which it put the reviewed clause first.")
+    of: int
+
+
+class ColumnLearning(Record):
+    column_id: str
+    reviewed: int
+    outcomes: list[bool] = Field(
+        description="For each that the model had filled before it was reviewed, in the order of "
+        "the reviews: whether it was right."
+    )
+    memory_id: str | None = Field(default=None, description="Its question's, on the Memory page.")
+    guideline: str = Field(default="", description="What that has learned, beside the column's.")
+    found: Located | None = Field(default=None, description="Null while it has no ranker.")
+    at_odds: list[str] = Field(
+        default=[], description="The rows whose confirmed cell disagrees with the other reviews."
+    )
+
+
 class GridContents(Grid):
     rows: list[list[str]] | None = Field(description="Null when only changed cells are sent.")
     row_ids: list[str] | None = Field(default=None, description="Sent along with the rows.")
     cells: list[Cell] = Field(description="Row by row.")
+    learning: list[ColumnLearning] = Field(default=[], description="Given at the end of a filling.")
 
     def cell(self, row: int, column: int) -> Cell:
         """Both count from 0."""

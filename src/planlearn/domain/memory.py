@@ -8,9 +8,10 @@ from pydantic import AfterValidator, Field, computed_field
 
 from planlearn.domain.plan import Args
 from planlearn.domain.record import Record
+from planlearn.domain.review import Teaching
 from planlearn.domain.stamps import new_id, now
 
-MemoryKind = Literal["pattern", "lesson", "fact", "preference"]
+MemoryKind = Literal["pattern", "lesson", "fact", "preference", "question"]
 Told = Literal["fact", "preference", "lesson"]
 """The kinds that words alone can make."""
 MemoryStatus = Literal["candidate", "proven", "pinned", "retired"]
@@ -99,6 +100,7 @@ class Memory(Record):
     learned_from: Teacher = "user"
     agent: str | None = Field(default=None, description="Set for a lesson of another agent's own.")
     pattern: Pattern | None = None
+    teaching: Teaching | None = Field(default=None, description="Set for a question.")
 
     @computed_field(description="Halves for every 180 days without use.")  # type: ignore[prop-decorator]
     @property

@@ -13,13 +13,12 @@ Missing = Literal["absent", "not_found", "unverified"]
 or a reply came that its quote did not bear out."""
 
 
-class Correction(Record):
-    """How a person answered a question like this one, where a run had it wrong."""
+class Example(Record):
+    """A clause of another document, and what a person said that it answers."""
 
-    task: str
-    value: str | None = Field(description="Null: the sources do not state it.")
-    quote: str = Field(default="", description="The sentence that has the value, if one does.")
-    note: str | None = None
+    clause: str
+    answer: str | None = Field(description="Null: it looks like an answer, and is none.")
+    note: str = ""
 
 
 class Question(Record):
@@ -28,7 +27,16 @@ class Question(Record):
     choices: list[str] = []
     heading: str = Field(default="", description="A name for what it asks, which helps to find it.")
     guideline: str = Field(default="", description="What counts as an answer.")
-    corrections: list[Correction] = []
+    wording: str = Field(default="", description="Its column's, under which it is learned.")
+    examples: list[Example] = Field(default=[], exclude=True)
+    """They are never stored with a run, which would outlive their sources."""
+
+    @property
+    def quotes(self) -> list[str]:
+        """Where a person found its answer before."""
+        return [
+            one.clause for one in self.examples if one.clause and one.answer not in (None, "no")
+        ]
 
 
 class Coverage(Record):
@@ -59,6 +67,7 @@ class Reading(Record):
     note: str = Field(default="", description="What code has to say of it.")
     read: Coverage
     confidence: float = Field(ge=0, le=1)
+    uncalibrated: float | None = Field(default=None, description="If reviews have changed that.")
 
 
 class Assignment(Record):

@@ -1,6 +1,6 @@
 """The learning curve as SVG: a panel for each measure, over the tasks in the order they ran."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from statistics import mean
 
 from planlearn.evals.comparison import Result
@@ -20,6 +20,15 @@ def curve_svg(results: Sequence[Result]) -> str:
         _panel(f"{name}, mean of the last {window}", list(map(of, results)), window, index)
         for index, (name, of) in enumerate(_PANELS.items())
     ]
+    return _svg(panels)
+
+
+def line_svg(title: str, shares: Mapping[int, float]) -> str:
+    """By how many reviews there were."""
+    return _svg([_drawn(title, {n: 100 * share for n, share in shares.items()}, 100, "review", 0)])
+
+
+def _svg(panels: Sequence[str]) -> str:
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {PANEL * len(panels)}" '
         'role="img" aria-label="The learning curve" font-family="system-ui, sans-serif" '
@@ -29,13 +38,16 @@ def curve_svg(results: Sequence[Result]) -> str:
 
 def _panel(title: str, values: Sequence[float], window: int, index: int) -> str:
     means = {end: mean(values[end - window : end]) for end in range(window, len(values) + 1)}
-    highest = max(*means.values(), 1)
-    top, base = index * PANEL + TOP, (index + 1) * PANEL - BOTTOM
-    points = " ".join(
-        f"{LEFT + (WIDTH - LEFT - RIGHT) * end / len(values):.1f},"
+    return _drawn(title, means, max(*means.values(), 1), "task", index)
+
+
+def _drawn(title: str, values: Mapping[int, float], highest: float, noun: str, index: int) -> str:
+    top, base, last = index * PANEL + TOP, (index + 1) * PANEL - BOTTOM, max(values)
+    points = [
+        f"{LEFT + (WIDTH - LEFT - RIGHT) * end / last:.1f},"
         f"{base - (base - top) * value / highest:.1f}"
-        for end, value in means.items()
-    )
+        for end, value in values.items()
+    ]
     rules = "".join(
         f'<path d="M{LEFT} {y}H{WIDTH - RIGHT}" stroke="#8884"/>'
         f'<text x="{LEFT - 8}" y="{y + 4}" text-anchor="end">{label:,.0f}</text>'
@@ -43,7 +55,7 @@ def _panel(title: str, values: Sequence[float], window: int, index: int) -> str:
     )
     return (
         f'<text x="{LEFT}" y="{top - 10}" font-weight="600">{title}</text>{rules}'
-        f'<text x="{WIDTH - RIGHT}" y="{base + 16}" text-anchor="end">task {len(values):,}</text>'
-        f'<polyline points="{points}" fill="none" stroke="#5b6ee1" stroke-width="2" '
-        'stroke-linejoin="round" stroke-linecap="round"/>'
+        f'<text x="{WIDTH - RIGHT}" y="{base + 16}" text-anchor="end">{noun} {last:,}</text>'
+        f'<polyline points="{" ".join([points[0], *points])}" fill="none" stroke="#5b6ee1" '
+        'stroke-width="2" stroke-linejoin="round" stroke-linecap="round"/>'
     )

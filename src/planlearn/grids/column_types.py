@@ -22,7 +22,7 @@ async def with_its_type(
         return question
     user, others = batch.user, await _tables_and_tools(shelves)
     known = question.model_copy(update={"type": question.type or "text", "is_plain": False})
-    async with batch.reader() as model:
+    async with batch.model() as model:
         with suppress(UnusableReplyError):  # Then a planner sees to it.
             kind, known.is_plain = await classify(model, question.text, others)
             known.type = question.type or kind

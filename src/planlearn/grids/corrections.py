@@ -1,101 +1,117 @@
-"""A person confirms or corrects a cell. A correction shows the column's other cells how to read."""
+"""A person confirms or corrects a cell, or takes that back."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 
 from planlearn.app import Workspace
+from planlearn.app.batch import Batch
 from planlearn.domain.cell import Cell, Quote, StoredCell
-from planlearn.domain.evidence import Evidence
-from planlearn.domain.reading import Correction
+from planlearn.domain.review import agree
 from planlearn.domain.run import Feedback
-from planlearn.domain.source import Scope
-from planlearn.errors import ConflictError, NotFoundError
+from planlearn.errors import ConflictError, ModelError, NotFoundError, UsageError
 from planlearn.grids.shelves import Shelves
-from planlearn.library.names import closeness
-from planlearn.memory.wording import whole
+from planlearn.grids.teaching import teach
+from planlearn.reading import grounds
 from planlearn.store import grids
-from planlearn.text.sentences import readable, sentences
-from planlearn.text.values import find_dates, find_numbers, same_value
-from planlearn.text.words import coverage, terms
-
-PASSAGES_SEARCHED = 30
+from planlearn.text.words import shorten
 
 Place = int | str
 """A position, from 0, or an id. Only an id is sure to mean the same after rows have moved."""
 
 
 async def confirm(
-    user: Workspace, grid_id: str, row: Place, column: Place, text: str | None, note: str | None
+    user: Workspace,
+    grid_id: str,
+    place: tuple[Place, Place],
+    text: str | None,
+    note: str | None,
+    quotes: Sequence[str],
 ) -> Cell:
     store = user.app.store
-    before = await store.read(grids.cell_at, user.owner, grid_id, row, column)
-    shelves = await Shelves.of(user, await store.read(grids.definition_of, user.owner, grid_id))
-    basis = await shelves.basis(before, before.subjects)
-    was_right = await _give_verdict(user, before, text, note)
-    found = await _statement_of(text, before, shelves) if text and not was_right else None
+    before = await store.read(grids.cell_at, user.owner, grid_id, *place)
+    definition = await store.read(grids.definition_of, user.owner, grid_id)
+    shelves = await Shelves.of(user, definition)
+    picked, lost = await quoted_in(shelves, before, quotes)
+    if lost:
+        raise UsageError(f"“{shorten(lost[0], 80)}” is not in that row's documents.")
+    basis, text = await shelves.basis(before, before.subjects), as_its_column_has(text, before)
 
     def edit(cell: StoredCell) -> None:
-        cell.run_id, cell.basis = before.run_id, basis
-        cell.confirm(text)
-        if found:
-            value, evidence = found
-            cell.evidence = [Quote(**dict(evidence))]
-            sentence = readable(evidence.quote)
-            cell.correction = Correction(task=cell.task, quote=sentence, value=value, note=note)
-        elif note and not was_right:
-            cell.correction = Correction(task=cell.task, value=text, note=note)
+        cell.confirm(text, note)
+        cell.basis, cell.evidence = basis, (picked if text else []) or cell.evidence
 
-    return await store.write(grids.change_cell, user.owner, grid_id, before.key, edit)
+    cell = await store.write(grids.change_cell, user.owner, grid_id, before.key, edit)
+    await _give_verdict(user, cell)
+    if text and not cell.evidence:
+        cell = await _with_its_clause(shelves, grid_id, cell, text)
+    await teach(user)
+    return cell
 
 
-async def release(user: Workspace, grid_id: str, row: Place, column: Place) -> Cell:
+async def release(
+    user: Workspace, grid_id: str, place: tuple[Place, Place], *, restore: bool
+) -> Cell:
+    """To `restore` is to put the model's answer back, if its run is still there."""
+    cell, run = await user.app.store.read(grids.cell_at, user.owner, grid_id, *place), None
+    with suppress(NotFoundError):
+        run = await user.run(cell.run_id) if restore and cell.run_id else None
+
     def edit(cell: StoredCell) -> None:
-        if cell.confirmed:
+        if cell.confirmed and run and cell.guessed and not cell.outdated:
+            cell.unconfirm()
+            cell.take(run)
+        elif cell.confirmed:
             cell.make_due()
 
-    cell = await user.app.store.read(grids.cell_at, user.owner, grid_id, row, column)
-    return await user.app.store.write(grids.change_cell, user.owner, grid_id, cell.key, edit)
+    cell = await user.app.store.write(grids.change_cell, user.owner, grid_id, cell.key, edit)
+    await teach(user)
+    return cell
 
 
-async def _give_verdict(
-    user: Workspace, cell: StoredCell, text: str | None, note: str | None
-) -> bool:
-    """On the cell's run, so that memory learns from it. Says whether that run was right."""
-    was_right = text == cell.text
-    # The run may have been deleted, or have failed.
-    with suppress(NotFoundError, ConflictError):
-        found = cell.model_copy()
-        found.take(run := await user.run(cell.run_id or ""))
-        was_right = text == found.text
-        verdict = Feedback(verdict="good" if was_right else "bad", answer=text, note=note)
-        # Or one correction in the first rows would retire the plan that all the others need.
-        misread = not was_right and [step.tool for step in run.plan.steps] == ["lookup"]
-        await user.feedback(run.id, verdict, misread=misread)
-    return was_right
+def as_its_column_has(text: str | None, cell: Cell) -> str | None:
+    is_a_word = text and cell.column_type in (None, "yes_no") and text.lower() in ("yes", "no")
+    return text.lower() if text and is_a_word else text
 
 
-async def _statement_of(
-    text: str, cell: StoredCell, shelves: Shelves
-) -> tuple[str, Evidence] | None:
-    """The value as the row's sources word it, and the sentence that has it."""
-    user = shelves.user
-    scope = Scope.of(user.owner, shelves.readable_by(cell.row))
+async def quoted_in(
+    shelves: Shelves, cell: Cell, quotes: Sequence[str]
+) -> tuple[list[Quote], list[str]]:
+    """The quotes as its row's documents have them, and those that are in none."""
+    if not quotes:
+        return [], []
+    found = await grounds.picked(shelves.shelf(cell.row), await shelves.behind(cell), quotes)
+    evidence = dict.fromkeys(one for some in found for one in some)
+    lost = [quote for quote, some in zip(quotes, found, strict=True) if not some]
+    return [Quote(**dict(one)) for one in evidence], lost
+
+
+async def _give_verdict(user: Workspace, cell: StoredCell) -> None:
+    """On its run, for the record of that run's plan. A note stays with its column."""
+    with suppress(NotFoundError, ConflictError):  # The run may have been deleted, or have failed.
+        run = await user.run(cell.run_id or "")
+        (said := cell.model_copy()).take(run)
+        was_right = agree(said.text, cell.text, cell.column_type)
+        verdict = Feedback(verdict="good" if was_right else "bad", answer=cell.text)
+        await user.feedback(run.id, verdict)
+
+
+async def _with_its_clause(
+    shelves: Shelves, grid_id: str, cell: StoredCell, text: str
+) -> StoredCell:
+    """If the model finds one that bears it out. The correction is stored already."""
+    user, shelf = shelves.user, shelves.shelf(cell.row)
+    question = (await user.app.store.read(grids.state, user.owner, grid_id)).questions[cell.column]
     await user.app.index.load(user.app.report)
-    hits = await user.app.index.search(scope, f"{cell.task} {text}", PASSAGES_SEARCHED)
-    found = [
-        (value, hit.passage.cite(span))
-        for hit in hits
-        if not cell.subjects or any(closeness(name, hit.passage) for name in cell.subjects)
-        for span in sentences(hit.passage.text)
-        if (value := _value_in(readable(span.of(hit.passage.text)), text))
-    ]
-    asked = terms(cell.task)
-    return max(found, key=lambda one: coverage(asked, terms(one[1].quote)), default=None)
+    if sources := await shelves.behind(cell):
+        shelf = shelf.of_sources(sources)
+    asked, found = question.asked(cell.task), None
+    if having := await grounds.sentences_with(shelf, asked, text):
+        with suppress(ModelError):
+            async with Batch(user).model() as model:
+                found = await grounds.bearing_out(model, asked, text, having)
 
+    def edit(cell: StoredCell) -> None:
+        if found and cell.confirmed and cell.text == text and not cell.evidence:
+            cell.evidence, cell.to_teach = [Quote(**dict(found))], True
 
-def _value_in(sentence: str, text: str) -> str | None:
-    """A person types "48600" for "€48,600"."""
-    figures = (span.of(sentence) for span in find_dates(sentence) + find_numbers(sentence))
-    if same := next((figure for figure in figures if same_value(figure, text)), None):
-        return same
-    copied = whole(text).search(sentence) if text.lower() not in ("yes", "no") else None
-    return copied[0] if copied else None
+    return await user.app.store.write(grids.change_cell, user.owner, grid_id, cell.key, edit)

@@ -3,11 +3,9 @@
 import csv
 import io
 import re
-import shutil
 from collections.abc import Iterator, Sequence
 from datetime import date
 from itertools import groupby
-from pathlib import Path
 from typing import Literal
 
 import xlsxwriter
@@ -15,8 +13,6 @@ from xlsxwriter.worksheet import Worksheet
 
 from planlearn.domain.cell import Cell, Quote
 from planlearn.domain.grid import GridContents
-from planlearn.domain.stamps import new_id
-from planlearn.errors import PlanlearnError, UsageError
 
 Format = Literal["xlsx", "csv", "json"]
 
@@ -39,12 +35,20 @@ EVIDENCE = {
     "Confidence": 13,
     "Pages read": 12,
     "Document": 40,
+    "Corrected from": 22,
+    "Reviewer's note": 40,
 }
 """The second sheet's columns, with their widths."""
 
+OUT_OF_DATE = " [out of date]"
 _WIDEST_COLUMN = 45
+_CELL_CHARS, _CUT = 32_767, " [cut: Excel holds no more]"
+_CHANGED, _DOUBTED = "#FFF2CC", "#FCE4D6"
 _FIRST_EXCEL_DAY = date(1900, 3, 1)
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
+_MOST_LINKS = 65_000
+_OWN_NUMBER = re.compile(r"-?(?:0|[1-9]\d{0,11})(?:\.\d{0,2}[1-9])?")
+"""One that a spreadsheet gives back as it was written, which 007 and 1.50 are not."""
 _PLAIN_NUMBER = re.compile(r"-?\d[\d.,]*")
 
 
@@ -52,23 +56,6 @@ def export(grid: GridContents, kind: Format) -> bytes:
     if kind == "json":
         return grid.model_dump_json(indent=2).encode()
     return _as_xlsx(grid) if kind == "xlsx" else _as_csv(grid)
-
-
-def save(grid: GridContents, path: Path) -> None:
-    """In the format of its suffix. An earlier file is replaced only by a whole new one."""
-    kind = next((kind for kind in MEDIA_TYPES if path.suffix.lower() == f".{kind}"), None)
-    if kind is None:
-        raise UsageError(f"A grid is written as .xlsx, .csv or .json, and {path} is none of them.")
-    target = path.resolve()
-    draft = target.with_name(f".{new_id()}.draft")
-    try:
-        draft.write_bytes(export(grid, kind))
-        if target.exists():
-            shutil.copymode(target, draft)
-        draft.replace(target)
-    except OSError as error:
-        draft.unlink(missing_ok=True)
-        raise PlanlearnError(f"Cannot write {path}: {error.strerror}.") from None
 
 
 def _headings(grid: GridContents) -> list[str]:
@@ -82,7 +69,10 @@ def _lines(grid: GridContents) -> Iterator[tuple[list[str], list[Cell]]]:
 
 def _as_csv(grid: GridContents) -> bytes:
     file = io.StringIO()
-    lines = ([*values, *(cell.shown for cell in cells)] for values, cells in _lines(grid))
+    lines = (
+        [*values, *(cell.shown + OUT_OF_DATE * cell.outdated for cell in cells)]
+        for values, cells in _lines(grid)
+    )
     csv.writer(file).writerows(map(_inert, line) for line in [_headings(grid), *lines])
     return file.getvalue().encode("utf-8-sig")  # Without the mark, Excel guesses a code page.
 
@@ -113,12 +103,20 @@ class _Book:
         texts = ([*values, *(cell.shown for cell in cells)] for values, cells in lines)
         longest = [max(map(len, column)) for column in zip(_headings(grid), *texts, strict=True)]
         widths = [min(chars + 4, _WIDEST_COLUMN) for chars in longest]
-        sheet = self._sheet("Values", _headings(grid), widths, len(lines))
+        sheet, at = self._sheet("Values", _headings(grid), widths, len(lines)), 1
         for line, (values, cells) in enumerate(lines, start=1):
             for position, value in enumerate(values):
-                sheet.write_string(line, position, value)
+                if _OWN_NUMBER.fullmatch(value):
+                    sheet.write_number(line, position, float(value))
+                else:
+                    sheet.write_string(line, position, _fitting(value))
             for position, cell in enumerate(cells, start=len(values)):
+                if at <= _MOST_LINKS:
+                    sheet.write_url(line, position, f"internal:Evidence!A{at + 1}")
                 self._write(sheet, line, position, cell)
+                if cell.outdated:
+                    sheet.write_comment(line, position, _fitting(f"Out of date. {_note(cell)}"))
+                at += len(cell.evidence) or 1
 
     def add_evidence(self, grid: GridContents) -> None:
         lines = [
@@ -131,8 +129,10 @@ class _Book:
         wrapped = self._style(text_wrap=True, valign="top")
         for line, values in enumerate(lines, start=1):
             for position, value in enumerate(values):
-                write = sheet.write_number if isinstance(value, float) else sheet.write_string
-                write(line, position, "" if value is None else value, wrapped)
+                if isinstance(value, float):
+                    sheet.write_number(line, position, value, wrapped)
+                else:
+                    sheet.write_string(line, position, _fitting(value or ""), wrapped)
 
     def add_columns(self, grid: GridContents) -> None:
         headings, widths = ("Column", "Question", "Type", "Guideline"), (28, 70, 24, 60)
@@ -157,7 +157,8 @@ class _Book:
 
     def _write(self, sheet: Worksheet, line: int, position: int, cell: Cell) -> None:
         typed = cell.typed
-        marks: dict[str, object] = {"bg_color": "#FFF2CC"} if cell.has_changed else {}
+        shade = _DOUBTED if cell.needs_a_look else _CHANGED if cell.has_changed else None
+        marks: dict[str, object] = {"bg_color": shade} if shade else {}
         day = date.fromisoformat(str(typed.value)) if typed and typed.type == "date" else date.min
         if cell.text is None:
             style = self._style(italic=True, font_color="#666666", **marks)
@@ -172,7 +173,7 @@ class _Book:
         elif day >= _FIRST_EXCEL_DAY:
             sheet.write_datetime(line, position, day, self._style(num_format="yyyy-mm-dd", **marks))
         else:
-            sheet.write_string(line, position, cell.shown, self._style(**marks))
+            sheet.write_string(line, position, _fitting(cell.shown), self._style(**marks))
 
     def _style(self, **properties: object) -> object:
         if (key := repr(properties)) not in self._styles:
@@ -180,16 +181,34 @@ class _Book:
         return self._styles[key]
 
 
+def _fitting(text: str) -> str:
+    """Excel counts a letter beyond the basic plane as two."""
+    units = text.encode("utf-16-le", "replace")
+    if len(units) <= 2 * _CELL_CHARS:
+        return text
+    return units[: 2 * (_CELL_CHARS - len(_CUT))].decode("utf-16-le", "ignore") + _CUT
+
+
 def _evidence(row: str, cell: Cell, quote: Quote) -> list[str | float | None]:
-    status = "confirmed" if cell.confirmed else cell.status
     read = f"{cell.read.pages} of {cell.read.of}" if cell.read else ""
     return [
-        *(row, cell.task, cell.shown, status, quote.source, quote.locator, quote.quote),
+        *(row, cell.task, cell.shown, _status(cell), quote.source, quote.locator, quote.quote),
         *(_note(cell), cell.run_id, cell.reason, cell.confidence, read, quote.title),
+        *(cell.corrected_from, cell.review_note),
     ]
+
+
+def _status(cell: Cell) -> str:
+    if cell.outdated:
+        return "out of date"
+    return "corrected" if cell.corrected_from else "confirmed" if cell.confirmed else cell.status
 
 
 def _note(cell: Cell) -> str:
     was = f"It was: {cell.previous}." * cell.has_changed
-    outdated = "Its sources have changed since it was confirmed." * cell.outdated
-    return " ".join(filter(None, (cell.note, cell.why_no_value, was, outdated, cell.set_aside)))
+    done = "confirmed" if cell.confirmed else "filled"
+    outdated = f"Its sources have changed since it was {done}." * cell.outdated
+    since = f"They now say: {cell.since.shown}." if cell.since else ""
+    return " ".join(
+        filter(None, (cell.note, cell.why_no_value, was, outdated, since, cell.set_aside))
+    )

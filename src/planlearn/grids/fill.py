@@ -3,25 +3,24 @@
 import asyncio
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import groupby
 
 from planlearn.app.batch import Batch
 from planlearn.domain.budget import Usage
-from planlearn.domain.cell import DUE, StoredCell
+from planlearn.domain.cell import DUE, Answered, StoredCell
 from planlearn.domain.grid import CELL_RUN, FIRST_ROWS, Definition, Estimate, Grid
-from planlearn.domain.reading import Assignment, Correction, Question, Reading
+from planlearn.domain.reading import Assignment, Question, Reading
 from planlearn.domain.run import Run, RunOptions
 from planlearn.domain.stamps import now
 from planlearn.errors import NotFoundError, OutOfBudgetError
+from planlearn.grids import teaching
 from planlearn.grids.column_types import with_its_type
-from planlearn.grids.questions import subject_of
 from planlearn.grids.shelves import Shelves, subjects_of
 from planlearn.progress import Progress
 from planlearn.store import grids
 
 STOP_POLL_SECONDS = 0.5
-CORRECTIONS_SHOWN = 3
 
 OnFirstRows = Callable[[list[StoredCell], Estimate], Awaitable[None]]
 
@@ -33,7 +32,6 @@ class Filling:
     grid: Grid
     definition: Definition
     on_first_rows: OnFirstRows | None = None
-    _corrections: dict[int, list[Correction]] = field(default_factory=dict)
     _reads_rows: bool = False
     """The model answers all of a row's plain columns in one call."""
     _done: int = 0
@@ -78,18 +76,18 @@ class Filling:
             await self.batch.each(self._together(due), self._fill_cells)
 
     async def _due(self) -> list[StoredCell]:
-        store = self.batch.user.app.store
-        due = await store.read(grids.due_cells, self.grid.id)
-        questions = self.definition.questions
+        user, questions = self.batch.user, self.definition.questions
+        await teaching.teach(user)
+        due = await user.app.store.read(grids.due_cells, self.grid.id, self.grid.only_column)
         for column in sorted({cell.column for cell in due}):
             questions[column] = await with_its_type(
                 self.batch, self.shelves, self.grid.id, questions[column]
             )
-            cells = await store.read(grids.column_of, self.grid.id, column)
-            corrections = [cell.correction for cell in cells if cell.correction]
-            self._corrections[column] = corrections[-CORRECTIONS_SHOWN:]
+            if self.definition.memory:
+                spent = await teaching.prepare(self.batch, questions[column])
+                await user.app.store.write(grids.add_spent, user.owner, self.grid.id, spent)
         if due:
-            async with self.batch.reader() as reader:
+            async with self.batch.model() as reader:
                 self._reads_rows = reader.model.profile.reads_documents
         self._total = self._done + len(due)
         return due
@@ -133,19 +131,11 @@ class Filling:
         return filled
 
     def _assignment(self, cell: StoredCell) -> Assignment:
-        definition, column = self.definition, self.definition.questions[cell.column]
-        values, is_a_table = definition.rows[cell.row], definition.folder is None
+        column = self.definition.questions[cell.column]
         return Assignment(
-            question=Question(
-                text=cell.task,
-                type=column.type or "text",
-                choices=column.choices,
-                heading="" if column.heading == column.text else column.heading,
-                guideline=column.guideline,
-                corrections=self._corrections[cell.column],
-            ),
+            question=column.asked(cell.task),
             is_plain=bool(column.is_plain),
-            about=subject_of(column, definition.columns, values) if is_a_table else "",
+            about=self.shelves.about(cell),
             own_sources=self.shelves.own_of(cell.row),
         )
 
@@ -160,6 +150,7 @@ class Filling:
         options = RunOptions(
             source_ids=self.shelves.readable_by(due.row),
             web=self.definition.web,
+            memory=self.definition.memory,
             strategy="single",
             own_key=self.grid.own_key,
             cell=self._assignment(due).model_copy(update=shared),
@@ -173,10 +164,16 @@ class Filling:
         subjects = subjects_of(run)
         basis = await self.shelves.basis(due, subjects)
 
+        anew = await self.shelves.basis(due, due.subjects) if due.confirmed else ""
+
         def end(cell: StoredCell) -> None:
-            if _is_running(cell, due):
+            if _is_running(cell, due) and cell.confirmed:
+                (said := cell.model_copy()).take(run)
+                cell.since = Answered(shown=said.shown, text=said.text, evidence=said.evidence)
+                cell.read_anew = anew
+            elif _is_running(cell, due):
                 cell.take(run)
-                cell.subjects, cell.basis = subjects, basis
+                cell.subjects, cell.basis, cell.outdated = subjects, basis, False
 
         # A failed run is taken up again, and counted when it ends.
         return await self._change(due, end, None if run.status == "failed" else run.usage)
@@ -192,7 +189,8 @@ class Filling:
 
 def _is_running(cell: StoredCell, due: StoredCell) -> bool:
     """Or else a person has confirmed it, or made it due anew, meanwhile."""
-    return cell.status == "running" and cell.round == due.round
+    is_wanted = cell.is_due if cell.confirmed and due.confirmed else cell.status == "running"
+    return is_wanted and cell.round == due.round
 
 
 def _read_beside(run: Run, question: Question) -> Reading | None:

@@ -1,14 +1,15 @@
 """All that one user can do with grids."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import cast
 
 from planlearn.app import Workspace
 from planlearn.app.batch import Batch, Purse
-from planlearn.domain.cell import Cell
+from planlearn.domain.cell import Cell, StoredCell
 from planlearn.domain.grid import Definition, Grid, GridBudget, GridContents
 from planlearn.domain.run import check_task
 from planlearn.domain.stamps import new_id
@@ -21,10 +22,11 @@ from planlearn.errors import (
     QuotaError,
     UsageError,
 )
-from planlearn.grids import corrections, export
+from planlearn.grids import corrections, export, layout, reviewed, teaching
 from planlearn.grids.corrections import Place
+from planlearn.grids.export import Format
 from planlearn.grids.fill import Filling, OnFirstRows
-from planlearn.grids.layout import lay_out
+from planlearn.grids.reviewed import Settled, Taken
 from planlearn.grids.shelves import Shelves
 from planlearn.store import grid_admissions, grids, locks
 from planlearn.store.database import Store
@@ -32,6 +34,7 @@ from planlearn.text.words import shorten
 
 STOPPED = "It was stopped."
 PREVIEWED = "The first rows are done."
+REDONE = "The column is done."
 INTERRUPTED = "It was interrupted."
 
 
@@ -48,7 +51,7 @@ class Grids:
         grid_id = grid_id or new_id()
         with suppress(NotFoundError):
             await self._check_idle(grid_id)
-        await lay_out(await Shelves.of(self.user, definition), grid_id, definition)
+        await layout.lay_out(await Shelves.of(self.user, definition), grid_id, definition)
         return await self.get(grid_id)
 
     async def definition(self, grid_id: str) -> Definition:
@@ -81,6 +84,29 @@ class Grids:
             for one in await self._store.read(grids.listing, self.user.owner)
         ]
 
+    async def check(self, grid_id: str, *, on_disk: bool = True) -> None:
+        """Mark the cells whose sources have changed. Nothing is spent, and no value changes."""
+        if (await self.get(grid_id)).status == "filling":
+            return
+        if on_disk:
+            await self.user.add([])
+        definition = await self.definition(grid_id)
+        if (shelves := await Shelves.of(self.user, definition)).mark != definition.checked:
+            await layout.check(shelves, grid_id, definition)
+
+    async def checked(self) -> list[Grid]:
+        """Newest first, each with what the library has left behind."""
+        for grid in await self.newest():
+            await self.check(grid.id, on_disk=False)
+        return await self.newest()
+
+    async def learning(self, grid_id: str) -> GridContents:
+        """As it stands, with what each column has learned."""
+        await teaching.teach(self.user)
+        grid = await self.contents(grid_id)
+        grid.learning = await teaching.learning_of(self.user, grid)
+        return grid
+
     async def contents(self, grid_id: str, since: int = 0) -> GridContents:
         found = await self._store.read(grids.contents, self.user.owner, grid_id, since)
         if (await self._as_it_is(found)).status != "filling":
@@ -97,6 +123,7 @@ class Grids:
         on_first_rows: OnFirstRows | None = None,
     ) -> Grid:
         """Fill the cells that are due, in this process."""
+        await self.user.app.check_limit(budget)
         async with self.claim(grid_id):
             if (await self.get(grid_id)).left:  # Loading is not the grid's time.
                 for model in (await self.user.app.models()).distinct:
@@ -158,41 +185,80 @@ class Grids:
             await end(str(error))
             raise
         else:
-            await end(PREVIEWED if grid.preview else STOPPED)
+            await end(
+                PREVIEWED if grid.preview else STOPPED if grid.only_column is None else REDONE
+            )
 
     async def stop(self, grid_id: str, message: str = STOPPED) -> Grid:
         await self._store.write(grids.stop, self.user.owner, grid_id, message, None)
         return await self.get(grid_id)
 
     async def confirm(
-        self, grid_id: str, row: Place, column: Place, text: str | None, note: str | None = None
+        self,
+        grid_id: str,
+        row: Place,
+        column: Place,
+        text: str | None,
+        note: str | None = None,
+        quotes: Sequence[str] = (),
     ) -> Cell:
         """A person's word for a cell's value, which may correct it. None: it is not stated."""
         text, note = (check_task(said) if said and said.strip() else None for said in (text, note))
-        return await corrections.confirm(self.user, grid_id, row, column, text, note)
+        return await corrections.confirm(self.user, grid_id, (row, column), text, note, quotes)
 
-    async def release(self, grid_id: str, row: Place, column: Place) -> Cell:
+    async def release(
+        self, grid_id: str, row: Place, column: Place, *, restore: bool = False
+    ) -> Cell:
         """Take a confirmation back."""
-        return await corrections.release(self.user, grid_id, row, column)
+        return await corrections.release(self.user, grid_id, (row, column), restore=restore)
+
+    async def take_reviewed(self, grid_id: str, settled: Sequence[Settled]) -> Taken:
+        return await reviewed.take_in(self.user, grid_id, settled)
+
+    async def mark_seen(self, grid_id: str) -> None:
+        """Its changed values are no longer news."""
+
+        def see(cell: StoredCell) -> None:
+            cell.previous = None
+
+        cells = await self._store.read(grids.shown_cells, grid_id)
+        if edits := {cell.key: see for cell in cells if cell.has_changed}:
+            await self._store.write(grids.change_cells, self.user.owner, grid_id, edits)
 
     async def redo_column(self, grid_id: str, column: int) -> None:
         """Make its cells due, but for those that a person confirmed."""
         await self._store.write(grids.redo_column, self.user.owner, grid_id, column)
 
+    async def check_output(self, grid_id: str, path: Path) -> None:
+        """Nor does it take the place of another grid's export, if that has a person's work."""
+        await self.user.outputs.check(path, *(f".{kind}" for kind in export.MEDIA_TYPES))
+        target = await asyncio.to_thread(lambda: str(path.resolve()) if path.exists() else None)
+        known = await self._store.read(grids.definitions, self.user.owner)
+        writers = [key for key, one in known.items() if target in (*one.exported_to, *one.left_out)]
+        for other in [] if grid_id in writers else writers:
+            if any(cell.confirmed for cell in await self._store.read(grids.shown_cells, other)):
+                raise UsageError(
+                    f"{path} is the export of another grid, “{known[other].name}”, which has "
+                    "confirmed cells, so it stays. Give another name, or move it away."
+                )
+
     async def save(self, grid_id: str, path: Path) -> None:
-        """Never over one of the library's files, or the grid's own rows and questions."""
-        definition, target = (
-            await self.definition(grid_id),
-            str(await asyncio.to_thread(path.resolve)),
-        )
-        read = {source.path for source in await self.user.library.sources()}
-        if target in read - set(definition.left_out) or target in definition.made_from:
-            raise UsageError(f"{path} is one of your own files, and would be overwritten.")
-        await asyncio.to_thread(export.save, await self.contents(grid_id), path)
+        """In the format of its suffix."""
+        await self.check_output(grid_id, path)
+        content = await self.exported(grid_id, cast("Format", path.suffix.lower()[1:]))
+        await self.user.outputs.write(path, content)
+        target = str(await asyncio.to_thread(path.resolve))
+        await self._store.write(grids.note_export, self.user.owner, grid_id, target)
+
+    async def exported(self, grid_id: str, kind: Format) -> bytes:
+        await self.check(grid_id)
+        grid = await (self.learning if kind == "json" else self.contents)(grid_id)
+        return await asyncio.to_thread(export.export, grid, kind)
 
     async def delete(self, grid_id: str) -> None:
-        """Its runs stay, and so does what they taught."""
+        """Its runs stay, and so does what its questions have learned."""
         await self._check_idle(grid_id)
+        await teaching.teach(self.user)
         await self._store.write(grids.delete, self.user.owner, grid_id)
         await self._store.purge()
 

@@ -4,8 +4,9 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Sequence
 from typing import TypeVar
 
-from planlearn.domain.cell import StoredCell, essence
+from planlearn.domain.cell import StoredCell
 from planlearn.domain.grid import GridQuestion, KnownRow
+from planlearn.domain.review import essence
 from planlearn.domain.stamps import new_id
 
 T = TypeVar("T")

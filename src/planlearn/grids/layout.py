@@ -2,8 +2,9 @@
 
 from functools import partial
 
-from planlearn.domain.cell import DUE, NOTHING_READ, StoredCell, essence
-from planlearn.domain.grid import MAX_CELLS, Definition, Grid, KnownRow
+from planlearn.domain.cell import DUE, NOTHING_READ, StoredCell
+from planlearn.domain.grid import MAX_CELLS, Definition, KnownRow
+from planlearn.domain.review import essence
 from planlearn.domain.run import MAX_TASK_CHARS
 from planlearn.domain.stamps import new_id
 from planlearn.errors import NotFoundError, UsageError
@@ -14,6 +15,8 @@ from planlearn.grids.shelves import Shelves
 from planlearn.memory.identity import digest
 from planlearn.store import grids
 from planlearn.text.words import shorten
+
+WITHOUT_MEMORY = "\n(without memory)"
 
 _OF_ITS_PLACE = (
     "row",
@@ -54,7 +57,7 @@ def blank_cells(definition: Definition) -> list[StoredCell]:
                 column_id=question.id,
                 column_type=question.type,
                 question=essence(question.text),
-                instructions=question.instructions,
+                instructions=question.instructions + WITHOUT_MEMORY * (not definition.memory),
                 task=task,
             )
             if blank := [columns[n] for n in named[column] if not values[n]]:
@@ -105,12 +108,34 @@ def _with_ids(definition: Definition, before: Definition, shelves: Shelves) -> D
     ids = {row.id for row in rows} | {one.id for one in questions}
     ever = {one.id: one for one in (*before.known_questions, *before.questions)}
     known = {
+        "checked": shelves.mark,
+        "exported_to": before.exported_to,
         "questions": questions,
         "row_ids": [row.id for row in rows],
         "known_rows": [*rows, *(row for row in before.known_rows if row.id not in ids)],
         "known_questions": [one for one in ever.values() if one.id not in ids],
     }
     return definition.model_copy(update=known)
+
+
+async def check(shelves: Shelves, grid_id: str, definition: Definition) -> None:
+    """Mark what the library has left behind since it was laid out. No value changes."""
+    store, edits = shelves.user.app.store, {}
+    for cell in await store.read(grids.shown_cells, grid_id):
+        if cell.basis and (cell.confirmed or cell.status not in DUE):
+            is_stale = await shelves.basis(cell, cell.subjects) != cell.basis
+            if is_stale != cell.outdated:
+                edits[cell.key] = partial(_mark, cell.basis, is_stale)
+    is_a_folder = definition.folder is not None
+    has_others = is_a_folder and list(shelves.entries) != [row[-1] for row in definition.rows]
+    await store.write(
+        grids.note_check, shelves.user.owner, grid_id, shelves.mark, edits, has_others
+    )
+
+
+def _mark(basis: str, is_stale: bool, cell: StoredCell) -> None:
+    if cell.basis == basis:  # Or it has just been confirmed.
+        cell.outdated = is_stale
 
 
 async def _is_stale(shelves: Shelves, old: StoredCell, now: StoredCell) -> bool:
@@ -123,7 +148,6 @@ def _arranged(
     wanted: list[StoredCell],
     bases: dict[str, tuple[bool, str]],
     by_task: bool,
-    grid: Grid,
     known: list[StoredCell],
 ) -> list[StoredCell]:
     same = identity.known_cells(wanted, known, by_task_alone=by_task)
@@ -142,9 +166,8 @@ def _arranged(
         cell.set_aside = (
             f"“{earlier.shown}” was confirmed for “{earlier.task}”" if earlier else None
         )
-        if grid.status == "done":  # The changes of a filling that was stopped are still news.
-            cell.previous = None
         if cell.confirmed:
+            cell.since = cell.since if is_stale and cell.read_anew == basis else None
             cell.outdated = is_stale
         elif blank.status == "unanswered":
             cell.status, cell.note = blank.status, blank.note
@@ -152,4 +175,6 @@ def _arranged(
             cell.make_due()
         elif cell.status in ("failed", "running"):  # Its run goes on where it was.
             cell.status, cell.note = "pending", ""
+        else:
+            cell.outdated = False
     return cells

@@ -25,7 +25,7 @@ def read_questions(lines: Iterable[str]) -> list[GridQuestion]:
     for line in map(str.strip, lines):
         if not line or line.startswith("#"):
             continue
-        asked = one_line(check_task(line))
+        asked = one_line(check_task(line.removeprefix("\\") if line[1:2] == "#" else line))
         if setting := _SETTING.fullmatch(asked):
             if not questions:
                 raise UsageError(f"“{shorten(asked, 80)}” must come below its question.")
@@ -46,6 +46,27 @@ def read_questions(lines: Iterable[str]) -> list[GridQuestion]:
                 "`choices: Low; High`, and no other type."
             )
     return questions
+
+
+def commented_out(lines: Iterable[str]) -> list[str]:
+    """A note for each comment that may have been meant as a question."""
+    return [
+        f"“{shorten(line, 80)}” begins with #, so it is a comment. To ask it, begin it with \\#."
+        for line in map(str.strip, lines)
+        if line.startswith("#") and (_HEADED.fullmatch(line) or line.endswith(("?", "？")))
+    ]
+
+
+def as_lines(question: GridQuestion) -> list[str]:
+    """What `read_questions` makes it of."""
+    headed = f"{question.heading} | " * (question.heading != question.text) + question.text
+    settings = {
+        "type": question.type if question.type_is_set else "",
+        "choices": "; ".join(question.choices),
+        "guideline": question.guideline,
+    }
+    said = (f"{name}: {value}" for name, value in settings.items() if value)
+    return ["\\" * headed.startswith("#") + headed, *said]
 
 
 def _set(question: GridQuestion, name: str, value: str) -> None:

@@ -9,7 +9,7 @@ from planlearn.app import Workspace
 from planlearn.domain.grid import Definition
 from planlearn.domain.run import MAX_TASK_CHARS, printable
 from planlearn.errors import UsageError
-from planlearn.grids.questions import read_questions
+from planlearn.grids.questions import commented_out, read_questions
 from planlearn.grids.rows import FOLDER_COLUMNS, tidied
 
 Line = Annotated[str, Field(max_length=MAX_TASK_CHARS), AfterValidator(tidied)]
@@ -35,7 +35,7 @@ class GridChange(BaseModel):
         given = self.model_dump(include={"name", "columns", "rows"}, exclude_none=True)
         new = old.model_copy(update=given)
         if self.questions is not None:
-            new.questions = read_questions(self.questions)
+            new.questions, new.notes = read_questions(self.questions), commented_out(self.questions)
         _check_widths(new.rows, len(new.columns))
         return new
 

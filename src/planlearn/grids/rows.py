@@ -22,9 +22,11 @@ from planlearn.formats.sheets.header import find_header
 from planlearn.text.words import one_line
 
 MAX_BYTES = 10 * 10**6
+QUOTES_A_CELL = 5
 FOLDER_COLUMNS = ["name", "path"]
 
 _A_NAME = re.compile(r"\w[^\s:]*(?: [^\s:]+){0,4}")
+_SEPARATES = re.compile(r"[\t;|]|,(?! )")
 _DELIMITED = (".csv", ".tsv", ".txt")
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 
@@ -38,47 +40,66 @@ class Rows(Record):
 
 def read_rows(content: bytes, name: str) -> Rows:
     """The first sheet that has any, as it is written. It blocks."""
-    suffix = PurePath(name).suffix.lower()
     try:
-        if suffix not in (*_DELIMITED, *_WORKBOOKS):
-            raise UnreadableError("rows come from a CSV or XLSX file, or from a folder")
-        if len(content) > MAX_BYTES:
-            raise UnreadableError(f"it is larger than the limit of {MAX_BYTES // 10**6} MB")
-        if suffix in _DELIMITED:
-            return _first_table([cells.delimited(decode(content))])
-        return isolation.run(partial(_read_workbook, content), None)
+        return read_tables(content, name, most=1)[0]
     except UnreadableError as error:
         raise UsageError(f"Cannot read rows from {name}: {error}.") from None
 
 
-def _read_workbook(content: bytes, _on_page: object) -> Rows:
+def read_tables(content: bytes, name: str, most: int = 2) -> list[Rows]:
+    """Of the first sheets that have rows. There is at least one."""
+    suffix = PurePath(name).suffix.lower()
+    if suffix not in (*_DELIMITED, *_WORKBOOKS):
+        raise UnreadableError("it is no CSV, TSV, XLSX, XLS or ODS file")
+    if len(content) > MAX_BYTES:
+        raise UnreadableError(f"it is larger than the limit of {MAX_BYTES // 10**6} MB")
+    if suffix in _DELIMITED:
+        return _tables([_delimited(decode(content))], most)
+    return isolation.run(partial(_read_workbook, content, most), None)
+
+
+def _delimited(text: str) -> cells.Grid:
+    """Below a lone heading, "Acme, Inc." is one name: a separator has no space after it."""
+    heading, *lines = text.strip().splitlines() or [""]
+    is_alone = not any(mark in heading for mark in cells.SEPARATORS)
+    if is_alone and not any(_SEPARATES.search(line) for line in lines):
+        return cells.delimited(f"sep=\t\n{text}")
+    return cells.delimited(text)
+
+
+def _read_workbook(content: bytes, most: int, _on_page: object) -> list[Rows]:
     check_unpacked_size(content)
-    return _first_table(workbook.sheets(content))
+    return _tables(workbook.sheets(content), most)
 
 
-def _first_table(sheets: Iterable[cells.Grid]) -> Rows:
-    for sheet in sheets:
-        filled = (row for row in sheet.rows if any(row.cells))
-        if not (first := list(islice(filled, cells.SAMPLE_ROWS))):
-            continue
-        header = find_header(first)
-        body, below = Body(header), (row for row in first if row.number > header.last_row)
-        rows = list(islice(body.rows(chain(below, filled)), MAX_CELLS + 1))
-        if len(rows) > MAX_CELLS:
-            raise UnreadableError(f"it has more rows than the limit of {MAX_CELLS:,}")
-        if RAGGED in body.set_aside:  # Dropping one would silently drop a whole row of answers.
-            line = body.set_aside[RAGGED][0].number
-            raise UnreadableError(f"row {line} has more cells than the header; quote its commas")
-        if rows := _without_totals(_with_bare_names(rows, body), body):
-            headings = _padded(header.headings, body.width)
-            values = [_padded(row.cells, body.width) for row in rows]
-            used = [n for n, name in enumerate(headings) if name or any(row[n] for row in values)]
-            return Rows(
-                columns=[headings[n] or f"column {n + 1}" for n in used],
-                rows=[[row[n] for n in used] for row in values],
-                notes=list(body.notes().values()),
-            )
-    raise UnreadableError("it has no rows below its header")
+def _tables(sheets: Iterable[cells.Grid], most: int) -> list[Rows]:
+    if not (found := list(islice(filter(None, map(_table, sheets)), most))):
+        raise UnreadableError("it has no rows below its header")
+    return found
+
+
+def _table(sheet: cells.Grid) -> Rows | None:
+    filled = (row for row in sheet.rows if any(row.cells))
+    if not (first := list(islice(filled, cells.SAMPLE_ROWS))):
+        return None
+    header = find_header(first)
+    body, below = Body(header), (row for row in first if row.number > header.last_row)
+    most = MAX_CELLS * (QUOTES_A_CELL if sheet.sheet == "Evidence" else 1)
+    if len(rows := list(islice(body.rows(chain(below, filled)), most + 1))) > most:
+        raise UnreadableError(f"it has more rows than the limit of {most:,}")
+    if RAGGED in body.set_aside:  # Dropping one would silently drop a whole row of answers.
+        line = body.set_aside[RAGGED][0].number
+        raise UnreadableError(f"row {line} has more cells than the header; quote its commas")
+    if not (rows := _without_totals(_with_bare_names(rows, body), body)):
+        return None
+    headings = _padded(header.headings, body.width)
+    values = [_padded(row.cells, body.width) for row in rows]
+    used = [n for n, name in enumerate(headings) if name or any(row[n] for row in values)]
+    return Rows(
+        columns=[headings[n] or f"column {n + 1}" for n in used],
+        rows=[[row[n] for n in used] for row in values],
+        notes=list(body.notes().values()),
+    )
 
 
 def _with_bare_names(rows: list[cells.Row], body: Body) -> list[cells.Row]:

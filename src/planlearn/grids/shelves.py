@@ -5,13 +5,16 @@ from pathlib import PurePath
 from typing import Self
 
 from planlearn.app import Workspace
-from planlearn.domain.cell import StoredCell
+from planlearn.domain.cell import Cell, StoredCell
 from planlearn.domain.grid import Definition
 from planlearn.domain.run import Run
 from planlearn.domain.source import SHARED, Scope, Source
+from planlearn.grids.questions import subject_of
 from planlearn.grids.rows import entries_of
 from planlearn.library.names import name_terms, without_qualifier
+from planlearn.library.shelf import Shelf
 from planlearn.memory.identity import digest
+from planlearn.reading.documents import by_name
 from planlearn.store import sources as source_store
 from planlearn.text.words import stem, words
 
@@ -31,7 +34,8 @@ class Shelves:
     _digests: dict[str, str]
     _own: list[list[str]]
     """By row as it was laid out, since the folder may have changed."""
-    _web: bool
+    _definition: Definition
+    _names: dict[str, str]
     _mentions: dict[str, frozenset[str] | None] = field(default_factory=dict)
 
     @classmethod
@@ -39,13 +43,48 @@ class Shelves:
         everything = await user.library.sources()
         files = await user.app.store.read(source_store.files, user.owner)
         files |= await user.app.store.read(source_store.files, SHARED)
-        usable = [source for source in everything if source.path not in definition.left_out]
+        usable = [
+            one for one in everything if one.path not in definition.left_out and not one.is_withheld
+        ]
         entries = {} if definition.folder is None else entries_of(definition, usable)
         shared = frozenset(source.id for source in usable if _is_read(source, definition.reads))
         digests = {one.id: files[one.id].digest if one.id in files else "" for one in everything}
         is_whole = len(shared) == len(everything)
         own = [entries.get(entry, []) for *_, entry in definition.rows] if entries else []
-        return cls(user, entries, shared, is_whole, digests, own, definition.web)
+        return cls(
+            user,
+            entries,
+            shared,
+            is_whole,
+            digests,
+            own,
+            definition,
+            {one.source: one.id for one in usable if one.state == "read"},
+        )
+
+    @property
+    def mark(self) -> str:
+        """It changes whenever a source does."""
+        return digest(self._digests)
+
+    def shelf(self, row: int) -> Shelf:
+        scope = Scope.of(self.user.owner, self.readable_by(row))
+        return Shelf(self.user.app.store, self.user.app.index, scope)
+
+    def about(self, cell: Cell) -> str:
+        """The name by which its documents are chosen, unless its row is a folder's."""
+        asked, is_a_table = self._definition, self._definition.folder is None
+        question = asked.questions[cell.column]
+        return subject_of(question, asked.columns, asked.rows[cell.row]) if is_a_table else ""
+
+    async def behind(self, cell: Cell) -> list[str]:
+        """The sources that it is about, and any others that it quotes."""
+        own = self.own_of(cell.row)
+        if not own and (name := self.about(cell)):
+            subject = await by_name(self.shelf(cell.row), name, cell.task)
+            own = [entry.first.source_id for entry in subject.own]
+        quoted = (self._names.get(one.source) for one in cell.evidence)
+        return list(dict.fromkeys([*own, *filter(None, quoted)]))
 
     def readable(self) -> list[str] | None:
         """By any row."""
@@ -63,7 +102,7 @@ class Shelves:
             shared &= frozenset().union(*filter(None, naming))
         bearing = sorted(shared.union(self.own_of(cell.row)))
         versions = [self._digests[source_id] for source_id in bearing]
-        return digest(cell.task, versions + ["web"] * self._web)
+        return digest(cell.task, versions + ["web"] * self._definition.web)
 
     def contents_of(self, row: int) -> str:
         """Equal for a folder's rows whose files are the same, whatever they are called."""

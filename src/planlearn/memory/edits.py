@@ -1,10 +1,19 @@
 """What a person can do to a memory by hand."""
 
 from datetime import datetime, timedelta
+from functools import reduce
 
 import sqlalchemy as sa
 
-from planlearn.domain.memory import MAX_DAYS, MAX_MEMORY_CHARS, Memory, MemoryKind, Pattern
+from planlearn.domain.memory import (
+    MAX_DAYS,
+    MAX_MEMORY_CHARS,
+    Memory,
+    MemoryKind,
+    Pattern,
+    Revision,
+)
+from planlearn.domain.review import Teaching
 from planlearn.domain.run import printable
 from planlearn.domain.stamps import now
 from planlearn.errors import ConflictError, UsageError
@@ -23,8 +32,11 @@ def stated(text: str, kind: MemoryKind, days: float | None = None) -> Memory:
 
 
 def edit(db: sa.Connection, owner: str, memory_id: str, text: str) -> Memory:
-    memory, text = memories.get(db, owner, memory_id), _checked(text)
-    if text == memory.text:
+    """Of a question, it is the guideline that is edited."""
+    memory = memories.get(db, owner, memory_id)
+    if memory.teaching:
+        return _guide(db, owner, memory, memory.teaching, text)
+    if (text := _checked(text)) == memory.text:
         return memory
     fields: dict[str, object] = {"text": text, "stated_at": now(), "failed_trial": False}
     if memory.pattern:
@@ -62,6 +74,17 @@ def record_trial(
 def retire_expired(db: sa.Connection, owner: str) -> None:
     for memory in memories.newly_expired(db, owner):
         revise(db, owner, memory, {})
+
+
+def _guide(db: sa.Connection, owner: str, memory: Memory, old: Teaching, text: str) -> Memory:
+    """A rule that they leave as it is stays the model's. All else is now in their own words."""
+    if (text := text.strip() and _checked(text)) == old.guideline:
+        return memory
+    rules = [rule for rule in old.rules if rule in text]
+    own = one_line(reduce(lambda rest, rule: rest.replace(rule, ""), rules, text))
+    memories.add_revision(db, owner, memory.id, Revision(change="edited", was=old.own or None))
+    guided = old.model_copy(update={"own": own, "rules": rules})
+    return revise(db, owner, memory, {"teaching": guided, "stated_at": now()})
 
 
 def _checked(text: str) -> str:

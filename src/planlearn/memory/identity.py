@@ -4,6 +4,7 @@ import hashlib
 import json
 
 from planlearn.domain.memory import ON_ITS_SUBJECT, Memory
+from planlearn.domain.review import wording_of
 from planlearn.memory.wording import anchor, gist
 from planlearn.store.cues import Cue
 from planlearn.text.words import one_line
@@ -14,6 +15,8 @@ def identity(memory: Memory) -> str:
     the same words."""
     if pattern := memory.pattern:
         return digest([[step.tool, step.args] for step in pattern.steps], pattern.answer_from)
+    if memory.kind == "question":
+        return digest(wording_of(memory.text))
     said = one_line(memory.text).rstrip(".!。 ").casefold()
     scope = memory.applies_when if memory.kind == "lesson" else None
     return digest(said, scope, *filter(None, [memory.agent]))

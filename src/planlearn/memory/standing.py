@@ -37,6 +37,8 @@ def standing(memory: Memory, outings: Sequence[Outing], *, pinned: bool) -> Memo
         "status": status,
         "retired_because": reason,
     }
+    if memory.teaching:  # Its record is that of its reviews.
+        record = {"status": status, "retired_because": reason}
     return memory.model_copy(update=record)
 
 

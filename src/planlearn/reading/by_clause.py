@@ -9,24 +9,34 @@ from typing import Any, Literal
 from pydantic import BaseModel, create_model
 
 from planlearn.domain.chat import Message
-from planlearn.domain.reading import Question, Quoted, Reading
+from planlearn.domain.reading import Coverage, Question, Quoted, Reading
 from planlearn.domain.source import PAGE_CHARS, Passage
 from planlearn.models import prompts
 from planlearn.models.grammar import UNKNOWN, copying, one_of
 from planlearn.models.metered import MeteredModel
 from planlearn.reading import blanks, checks
 from planlearn.reading.documents import Subject
+from planlearn.reading.learned.advice import Advice
 from planlearn.reading.quotes import located
 from planlearn.reading.ranking import Clause, best_clauses
 from planlearn.text.sentences import Span, clauses, readable, sentences
 from planlearn.text.typed import AMOUNTS, choice_in, items_in, typed, values_in
-from planlearn.text.values import find_dates, find_years, periods_in, read_numbers, same_value
+from planlearn.text.values import (
+    find_dates,
+    find_years,
+    periods_in,
+    read_numbers,
+    readings,
+    same_value,
+)
 from planlearn.text.words import one_line, words
 
 READS = 3
 WORTH_A_LOOK, ON_THE_POINT = 0.11, 0.45
 """After the first clause, one is read if it scores within so much of the first and is so like the
 question. Of a subject that was named, it need only be within twice that."""
+WORTH_IF_LEARNED = 0.3
+"""Or, once reviews can tell, if it has this chance of being the answer."""
 RIVAL, RIVAL_ELSEWHERE = 0.02, 0.2
 """Even after an answer, one is read if it scores within this of that answer's: in the same
 document, and in another of the subject's. So is the best of a newer one."""
@@ -37,8 +47,8 @@ any figure of the right type, of which a document has most if they are lengths o
 SURE_ON_ONE_PAGE, SURE_OF_NO_ON_ONE_PAGE = 0.35, 0.92
 """In place of those, for a document of one page, which has few look-alikes. Not so if
 it does not show the year that is asked about."""
-BEYOND_DOUBT = 0.99
-"""Words that were copied with these odds are not asked about again."""
+BEYOND_DOUBT, SURE_OF_THE_CLAUSE = 0.99, 0.75
+"""Words are not asked about again if they were copied with these odds, or from such a clause."""
 WITHOUT_ODDS = 0.6
 """The confidence when a server gives none."""
 PHRASE_WORDS = 8
@@ -62,9 +72,12 @@ class _Look:
 
 
 async def read(
-    model: MeteredModel, subject: Subject, question: Question, query: str, seen: set[int]
+    model: MeteredModel, subject: Subject, advice: Advice, query: str, seen: set[int]
 ) -> Reading:
-    ranked, looks = await best_clauses(subject, question, query), list[_Look]()
+    if advice.clauses and (advice.rules_out or advice.affirms):
+        return _unread(advice.clauses[0], await subject.coverage([]))
+    question, looks = advice.question, list[_Look]()
+    ranked = advice.clauses or await best_clauses(subject, question, query)
     for clause in ranked:
         if len(looks) < READS and _is_worth_reading(clause, looks, subject):
             looks.append(await _look(model, question, clause, subject))
@@ -75,7 +88,7 @@ async def read(
         (best, answer), *others = found
         return Reading(
             answer=answer,
-            plain=await _plain(model, question, answer.text),
+            plain=await _plain(model, question, answer, subject),
             others=[other for _, other in others],
             read=coverage,
             confidence=round(best.chance / len(found), 2),
@@ -87,7 +100,20 @@ async def read(
         subject.is_complete and len(looks) == len(ranked) and own <= {one.id for one in shown}
     )
     doubt = max((look.chance for look in looks), default=0.5)
-    return blanks.nothing_in(shown, coverage, 1 - doubt, is_whole=is_whole)
+    blank = blanks.nothing_in(shown, coverage, 1 - doubt, is_whole=is_whole)
+    # A ranker has seen every clause, so what was not read is no reason for doubt.
+    return blank.model_copy(update={"confidence": round(1 - doubt, 2)} if advice.chance else {})
+
+
+def _unread(clause: Clause, read: Coverage) -> Reading:
+    """On the ranker's word alone."""
+    chance = round(clause.learned or 0, 2)
+    if chance < SURE:
+        note = "No model read it: no clause is like those that answered it in reviewed documents."
+        return Reading(missing="not_found", note=note, read=read, confidence=1 - chance)
+    reason = "No model read it: this clause is like those that were reviewed as a yes."
+    answer = Quoted(text="yes", evidence=[clause.evidence])
+    return Reading(answer=answer, plain="yes", reason=reason, read=read, confidence=chance)
 
 
 def _is_worth_reading(clause: Clause, looks: Sequence[_Look], subject: Subject) -> bool:
@@ -105,10 +131,13 @@ def _is_worth_reading(clause: Clause, looks: Sequence[_Look], subject: Subject) 
         is_newer = _written(clause.passage) > _written(answered[0].clause.passage)
         may_overrule = is_newer and clause.likeness >= ON_THE_POINT / 2
         return _is_own(clause, subject) and (may_overrule or behind <= RIVAL_ELSEWHERE)
-    return behind <= RIVAL and answered[0].answer is not None and answered[0].answer.text != "yes"
+    is_a_rival = behind <= RIVAL and clause.learned is None
+    return is_a_rival and answered[0].answer is not None and answered[0].answer.text != "yes"
 
 
 def _keeps_up(clause: Clause, first: Clause, subject: Subject) -> bool:
+    if clause.learned is not None:
+        return clause.learned >= WORTH_IF_LEARNED
     behind = first.score - clause.score
     if subject.name:
         return behind <= 2 * WORTH_A_LOOK
@@ -154,15 +183,20 @@ async def _look(model: MeteredModel, question: Question, clause: Clause, subject
         said = await ask(grammar=one_of(*values))
     phrase, chance = one_line(said.value.answer), 1 - said.odds.get(UNKNOWN, 0.0)
     if phrase.lower() in (UNKNOWN, "") or chance < SURE:
-        return _Look(clause, min(chance, SURE) if said.odds else 1 - WITHOUT_ODDS)
+        doubt = chance if said.odds else 1 - WITHOUT_ODDS
+        return _Look(clause, min(clause.weighed(doubt), SURE))
     if _is_a_sentence(question, phrase, source):
         return _Look(clause, SURE)
     if (answer := _quoted(question, phrase, passage)) is None:
         return _Look(clause, 0, refused=phrase)
     if not said.odds:
-        return _Look(clause, WITHOUT_ODDS, answer)
-    if question.type in SURE_OF_A_FIGURE or chance < BEYOND_DOUBT:
-        chance = await _chance_of_yes(model, prompt(answer.text))
+        return _Look(clause, clause.weighed(WITHOUT_ODDS), answer)
+    is_doubted = question.type in SURE_OF_A_FIGURE or chance < BEYOND_DOUBT
+    if is_doubted and (clause.learned or 0) < SURE_OF_THE_CLAUSE:
+        chance = await chance_of_yes(model, prompt(answer.text))
+    if clause.learned is not None:
+        chance = clause.weighed(chance)
+        return _Look(clause, chance, answer if chance >= SURE else None)
     shows_the_year = set(periods_in(question.text)) <= find_years(f"{text} {subject.name}")
     needed = (
         SURE_ON_ONE_PAGE
@@ -212,10 +246,12 @@ async def _choose(
     elif odds.get("no", 0.0) >= sure_of_no:
         chance, is_sure = odds["no"], True
     else:
-        chance = odds.get("yes", 0.0)
-        is_sure = chance >= SURE_OF_YES
-    evidence = [clause.passage.cite(Span(0, len(clause.passage.text)))]
-    answer = Quoted(text=chosen, evidence=evidence) if chosen and is_sure else None
+        chance = clause.weighed(odds.get("yes", 0.0))
+        is_sure = chance >= (SURE_OF_YES if clause.learned is None else SURE)
+        if clause.learned is not None:  # The reviews may know better what counts.
+            chosen = "yes"
+        is_sure &= chosen == "yes"
+    answer = Quoted(text=chosen, evidence=[clause.evidence]) if chosen and is_sure else None
     return _Look(clause, chance, answer)
 
 
@@ -284,18 +320,24 @@ def _written(passage: Passage) -> date:
     return passage.dated or (date(int(max(named)), 1, 1) if named else date.min)
 
 
-async def _plain(model: MeteredModel, question: Question, answer: str) -> str | None:
+async def _plain(
+    model: MeteredModel, question: Question, said: Quoted, subject: Subject
+) -> str | None:
     """Whether the words around a figure change it is the model's to say."""
+    answer = said.text
+    if question.type == "date" and len(readings(answer)) > 1:
+        own = [one for entry in subject.own for one in await subject.shelf.document(entry.id)]
+        return checks.settled_day(said, own)
     if question.type not in (*AMOUNTS, "date") or typed(answer, question.type):
         return answer
     values = values_in(answer, question.type)
     if len(values) != 1 or not typed(values[0], question.type):
         return None
     messages = prompts.render("amount", phrase=answer, value=values[0])
-    return values[0] if await _chance_of_yes(model, messages) >= SURE else None
+    return values[0] if await chance_of_yes(model, messages) >= SURE else None
 
 
-async def _chance_of_yes(model: MeteredModel, messages: list[Message]) -> float:
+async def chance_of_yes(model: MeteredModel, messages: list[Message]) -> float:
     said = await model.ask(messages, Affirmed, 20, with_odds=True, grammar=one_of("yes", "no"))
     chance = said.chance_of("yes", against="no")
     return float(said.value.answer == "yes") if chance is None else chance

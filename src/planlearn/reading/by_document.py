@@ -23,6 +23,7 @@ from planlearn.models import prompts
 from planlearn.models.metered import MeteredModel
 from planlearn.reading import blanks, checks
 from planlearn.reading.documents import Subject
+from planlearn.reading.learned.advice import Advice
 from planlearn.reading.quotes import Excerpt, copied, evidence_for
 from planlearn.reading.texts import Texts, choose_texts
 from planlearn.text.sentences import with_bars
@@ -99,7 +100,7 @@ class _RefusedError(ValueError):
 async def read(
     model: MeteredModel,
     subject: Subject,
-    questions: Sequence[Question],
+    advice: Sequence[Advice],
     query: str,
     tokens: int | None,
     seen: set[int],
@@ -107,10 +108,11 @@ async def read(
     # A short context must have room for the text, too.
     at_once = min(QUESTIONS_A_CALL, model.model.profile.context_tokens // (4 * TOKENS_AN_ANSWER))
     at_once, readings, earlier = max(at_once, 1), list[Reading](), frozenset(seen)
-    for start in range(0, len(questions), at_once):
-        some = questions[start : start + at_once]
+    for start in range(0, len(advice), at_once):
+        advised = advice[start : start + at_once]
+        some = [one.question for one in advised]
         room = model.room(_prompt(documents=[], questions=some), _reply_tokens(some))
-        texts = await choose_texts(subject, some, query, min(room, tokens or room))
+        texts = await choose_texts(subject, advised, query, min(room, tokens or room))
         seen.update(shown := {passage.id for passage in texts.passages})
         entries = await _entries(model, texts, some) if shown - earlier else [_NONE] * len(some)
         coverage = await subject.coverage(texts.passages, whole=texts.whole)
@@ -179,7 +181,7 @@ def _reading(texts: Texts, read: Coverage, question: Question, entry: Entry | No
         reason=reason,
         read=read,
         answer=answer,
-        plain=_plain(question, entry, answer),
+        plain=_plain(question, entry, answer, texts),
         others=[other for other in others if other.text not in ("", answer.text)],
         confidence=round(sure * (1 if is_copied else REWORDED), 2),
     )
@@ -218,8 +220,10 @@ def _is_no_quote(quote: str, said: str, evidence: Sequence[Evidence]) -> bool:
     return is_a_name and words(quote) == words(said) and not stands_alone
 
 
-def _plain(question: Question, entry: Entry, answer: Quoted) -> str | None:
+def _plain(question: Question, entry: Entry, answer: Quoted, texts: Texts) -> str | None:
     if question.type not in (*AMOUNTS, "date") or typed(answer.text, question.type):
         return answer.text
+    if question.type == "date" and (day := checks.settled_day(answer, texts.passages)):
+        return day
     value = one_line(entry.value or "")
     return value if checks.bears_out(value, question.type, answer.text, answer.evidence) else None

@@ -5,9 +5,20 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from planlearn.domain.evidence import Evidence
+from planlearn.domain.reading import Quoted
+from planlearn.domain.source import Passage
 from planlearn.text.sentences import readable
 from planlearn.text.typed import AnswerType, typed, values_in
-from planlearn.text.values import Quantity, find_numbers, find_years, read_date, read_numbers
+from planlearn.text.units import distinct_units
+from planlearn.text.values import (
+    Quantity,
+    date_order,
+    find_numbers,
+    find_years,
+    read_date,
+    read_numbers,
+    readings,
+)
 
 _BRACKETED = re.compile(r"\s*([$€£¥]?)\s*\(([$€£¥]?\d[\d.,' ]*%?)\)\s*")
 _SCALES = [10**power for power in range(3, 13)]
@@ -32,9 +43,9 @@ def states_figures(text: str, claim: str) -> bool:
 
 
 def _has_all(text: str, answer: str) -> bool:
-    days = {read_date(day) for day in values_in(text, "date")}
+    days = {one for day in values_in(text, "date") for one in readings(day)}
     for day in values_in(answer, "date"):
-        if read_date(day) in days:
+        if days.intersection(readings(day)):
             answer = answer.replace(day, "")
         elif days and typed(day, "date"):
             return False
@@ -55,6 +66,8 @@ def bears_out(plain: str, kind: AnswerType, answer: str, evidence: Sequence[Evid
     if (value := typed(plain, kind)) is None:
         return False
     if kind == "date":
+        if len(readings(answer)) > 1:  # Only its document could settle 03/04/2025.
+            return False
         year, _, day = map(int, str(value.value).split("-"))
         figures = [int(figure) for figure in re.findall(r"\d{1,4}", answer)]
         is_whole = len(figures) > 1 and day in figures and bool({year, year % 100} & set(figures))
@@ -65,6 +78,14 @@ def bears_out(plain: str, kind: AnswerType, answer: str, evidence: Sequence[Evid
     return any(
         _is_the_same(one, other) or _is_scaled(one, other) for one in numbers for other in stated
     )
+
+
+def settled_day(answer: Quoted, shown: Sequence[Passage]) -> str | None:
+    """03/04/2025 as the other dates of its document say that it is meant."""
+    if len(readings(answer.text)) < 2:
+        return None
+    own = " ".join(one.text for one in shown if one.version == answer.evidence[0].version)
+    return day.isoformat() if (day := read_date(answer.text, date_order(own))) else None
 
 
 def signed(answer: str, evidence: Sequence[Evidence]) -> str:
@@ -79,7 +100,9 @@ def signed(answer: str, evidence: Sequence[Evidence]) -> str:
 
 
 def _is_the_same(one: Quantity, other: Quantity) -> bool:
-    same_amount = abs(one.amount) == abs(other.amount) and len({one.unit, other.unit} - {""}) < 2
+    same_amount = (
+        abs(one.amount) == abs(other.amount) and len(distinct_units((one.unit, other.unit))) < 2
+    )
     return same_amount or one.comparable() == other.comparable()
 
 
@@ -90,7 +113,7 @@ def _is_a_part(number: Quantity, stated: Sequence[Quantity]) -> bool:
 
 def _is_scaled(value: Quantity, stated: Quantity) -> bool:
     """By a table's header, or by a word such as "Mio.", which is the model's to read."""
-    if not stated.amount or len({value.unit, stated.unit} - {""}) > 1:
+    if not stated.amount or len(distinct_units((value.unit, stated.unit))) > 1:
         return False
     ratio = abs(value.amount / stated.amount)
     return ratio in _SCALES or (stated.is_ambiguous and ratio == Decimal("0.001"))

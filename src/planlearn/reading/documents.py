@@ -58,7 +58,7 @@ class Subject:
         wording, found = self.wording(question, query), list[Passage]()
         if self.own:
             own = self.shelf.among(entry.id for entry in self.own)
-            for text in [wording, *(one.quote for one in question.corrections if one.quote)]:
+            for text in [wording, *question.quotes]:
                 found += [hit.passage for hit in await own.search(text, limit)]
         if self.name:
             found += self.mentions[: limit // 2 if self.own else limit]
@@ -84,7 +84,7 @@ async def choose_documents(
         readable = {entry.first.source_id for entry in subject.own}  # A scan may have no text.
         subject = replace(subject, shelf=shelf, is_complete=readable >= set(own_sources))
     elif name and shelf.scope.document_id is None:
-        subject = await _by_name(shelf, name, query)
+        subject = await by_name(shelf, name, query)
     else:
         subject = await _all_of(shelf, MOST_DOCUMENTS)
     first, rest = subject.own[:MOST_DOCUMENTS], subject.own[MOST_DOCUMENTS:]
@@ -98,7 +98,7 @@ async def _all_of(shelf: Shelf, most: int) -> Subject:
     return Subject(shelf, own=await shelf.entries(ids), is_complete=True)
 
 
-async def _by_name(shelf: Shelf, name: str, query: str) -> Subject:
+async def by_name(shelf: Shelf, name: str, query: str) -> Subject:
     bare = without_qualifier(name)
     hits = [*await shelf.search(query, HITS, naming=bare), *await shelf.search(query, HITS)]
     firsts = await shelf.first_mentions(bare, MOST_MENTIONS)

@@ -14,6 +14,7 @@ LEAST_LETTERS = 12
 """A shorter piece of a quote could be found anywhere, so it must be in the sentence of another."""
 PAGE_FURNITURE_CHARS = 400
 """What may stand between the two halves of a sentence that a page break cuts."""
+END_WORDS = 8
 CLAUSE_CHARS = 700
 """How far a quote is extended to either end of its sentence."""
 
@@ -96,6 +97,20 @@ def evidence_for(quote: str, excerpts: Sequence[Excerpt]) -> list[Evidence]:
         if spans := _pieces_found(quote, excerpt):
             whole = dict.fromkeys(_sentence_of(span, excerpt) for span in spans)
             return [excerpt.cite(span) for span in whole]
+    return []
+
+
+def evidence_by_its_ends(quote: str, excerpts: Sequence[Excerpt]) -> list[Evidence]:
+    """For a person's quote, which another program may have copied with a footer or a break in it.
+    What is cited is the source's own text."""
+    words = quote.split()
+    head, tail = " ".join(words[:END_WORDS]), " ".join(words[-END_WORDS:])
+    for excerpt in excerpts:
+        text, at = excerpt.passage.text, 0
+        while start := find(head, text, at):
+            reach, at = start.start + 2 * len(quote) + PAGE_FURNITURE_CHARS, start.end
+            if end := find(tail, text, start.start, reach):
+                return [excerpt.cite(_sentence_of(Span(start.start, end.end), excerpt))]
     return []
 
 

@@ -2,15 +2,17 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from planlearn.domain.evidence import Evidence
 from planlearn.domain.reading import Question
 from planlearn.domain.source import Passage
 from planlearn.library.names import Closeness, closeness, name_terms, without_qualifier
 from planlearn.reading.documents import Subject
+from planlearn.reading.learned.calibration import weighed
 from planlearn.reading.naming import OPENING_CHARS
 from planlearn.text.sentences import Span, clauses, is_a_fragment, is_an_anchor, readable, sentences
 from planlearn.text.typed import values_in
@@ -38,6 +40,15 @@ class Clause:
     """To the question, from 0 to about 1."""
     score: float
     """With what else speaks for it."""
+    learned: float | None = None
+    """The chance that it is the answer, by the question's reviews."""
+
+    @property
+    def evidence(self) -> Evidence:
+        return self.passage.cite(Span(0, len(self.passage.text)))
+
+    def weighed(self, by_the_model: float) -> float:
+        return by_the_model if self.learned is None else weighed(self.learned, by_the_model)
 
 
 async def best_clauses(subject: Subject, question: Question, query: str) -> list[Clause]:
@@ -45,7 +56,11 @@ async def best_clauses(subject: Subject, question: Question, query: str) -> list
     for entry in subject.own[:PASSAGES]:
         found += await subject.shelf.opening(entry, OPENING_CHARS)
     passages = list({passage.id: passage for passage in found}.values())
-    spans = [(one, span) for one in passages for span in _clauses_of(one)]
+    spans = [
+        (one, span)
+        for one in passages
+        for span in clauses_in(one.text, is_a_table=bool(one.header))
+    ]
     if not spans:
         return []
     likeness = await _likeness(subject, question, query, spans)
@@ -53,26 +68,34 @@ async def best_clauses(subject: Subject, question: Question, query: str) -> list
         like + _bonus(subject, question, passage, span)
         for like, (passage, span) in zip(likeness, spans, strict=True)
     ]
-    ranked, taken = [], set[int]()
-    for index in sorted(range(len(spans)), key=lambda index: -scores[index]):
+    best = sorted(range(len(spans)), key=lambda index: -scores[index])
+    shown = excerpts(best, spans, subject, question)
+    return [Clause(passage, likeness[index], scores[index]) for index, passage in shown]
+
+
+def clauses_in(text: str, *, is_a_table: bool) -> list[Span]:
+    spans = sentences(text) if is_a_table else clauses(text)
+    return [span for span in spans if not is_an_anchor(span.of(text))]
+
+
+def excerpts(
+    best: Sequence[int], spans: Sequence[tuple[Passage, Span]], subject: Subject, question: Question
+) -> Iterator[tuple[int, Passage]]:
+    """Each of the best as it is shown, but for those that are shown with a better one."""
+    taken = set[int]()
+    for index in best:
         if index not in taken:
             shown = _shown_with(index, spans, taken, subject, question)
             taken.update(shown)
             whole = Span(spans[shown[0]][1].start, spans[shown[-1]][1].end)
-            ranked.append(Clause(spans[index][0].narrowed(whole), likeness[index], scores[index]))
-    return ranked
-
-
-def _clauses_of(passage: Passage) -> list[Span]:
-    spans = sentences(passage.text) if passage.header else clauses(passage.text)
-    return [span for span in spans if not is_an_anchor(span.of(passage.text))]
+            yield index, spans[index][0].narrowed(whole)
 
 
 async def _likeness(
     subject: Subject, question: Question, query: str, spans: Sequence[tuple[Passage, Span]]
 ) -> list[float]:
     """To the question, or to a sentence in which a person once found its answer."""
-    asked = [subject.wording(question, query), *(c.quote for c in question.corrections if c.quote)]
+    asked = [subject.wording(question, query), *question.quotes]
     texts = [readable(span.of(passage.text)) for passage, span in spans]
     headed = [terms(f"{one.heading} {text}") for (one, _), text in zip(spans, texts, strict=True)]
     by_words = np.array([_shared_words(terms(one), headed) for one in asked])

@@ -12,6 +12,10 @@ from planlearn.library.shelf import Shelf
 from planlearn.models.metered import MeteredModel
 from planlearn.reading import by_clause, by_document
 from planlearn.reading.documents import Subject, choose_documents
+from planlearn.reading.learned.advice import Advice, advise
+from planlearn.reading.learned.tutor import Tutor
+
+DOUBTFUL = 0.75
 
 
 @dataclass(frozen=True)
@@ -20,6 +24,9 @@ class Reader:
     shelf: Shelf
     seen: set[int] = field(default_factory=set)
     """The passages that have been read. A second try asks only if it has found others."""
+    tutor: Tutor | None = None
+    stronger: MeteredModel | None = None
+    """Reads again what the first model is unsure of."""
 
     async def subject(self, name: str, query: str, own_sources: Sequence[str] = ()) -> Subject:
         """The documents that are meant: `own_sources`, or those that `name` picks out."""
@@ -35,8 +42,28 @@ class Reader:
     ) -> list[Reading]:
         """An answer to each question. `query` has other words to look for it by, and `tokens`
         is a limit on the text that is shown, below the model's own."""
-        if self.model.model.profile.reads_documents:
-            return await by_document.read(self.model, subject, questions, query, tokens, self.seen)
-        return [
-            await by_clause.read(self.model, subject, one, query, self.seen) for one in questions
-        ]
+        advice = [await advise(self.tutor, subject, one, query) for one in questions]
+        readings = await _read(self.model, subject, advice, query, tokens, self.seen)
+        doubtful = [n for n, one in enumerate(readings) if one.confidence < DOUBTFUL]
+        if self.stronger and doubtful:
+            again = [advice[n] for n in doubtful]
+            surer = await _read(self.stronger, subject, again, query, tokens, set())
+            for place, reading in zip(doubtful, surer, strict=True):
+                readings[place] = reading
+        return readings
+
+
+async def _read(
+    model: MeteredModel,
+    subject: Subject,
+    advice: Sequence[Advice],
+    query: str,
+    tokens: int | None,
+    seen: set[int],
+) -> list[Reading]:
+    if model.model.profile.reads_documents:
+        found = await by_document.read(model, subject, advice, query, tokens, seen)
+        readings = [one.compared(reading) for one, reading in zip(advice, found, strict=True)]
+    else:
+        readings = [await by_clause.read(model, subject, one, query, seen) for one in advice]
+    return [one.calibrated(reading) for one, reading in zip(advice, readings, strict=True)]

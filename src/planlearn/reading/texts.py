@@ -8,15 +8,18 @@ from dataclasses import dataclass, replace
 from datetime import date
 from itertools import pairwise
 
-from planlearn.domain.reading import Question
 from planlearn.domain.source import Entry, Passage
 from planlearn.library.shelf import Shelf
 from planlearn.reading.documents import Subject
+from planlearn.reading.learned.advice import Advice
 from planlearn.reading.quotes import Excerpt
+from planlearn.store.passages import with_ids
 from planlearn.text.sentences import Span
 from planlearn.text.words import estimate_tokens, in_turns
 
 PASSAGES_A_QUESTION = 10
+TOKENS_IF_LEARNED = 2000
+"""For each question, once reviews show that a few clauses always hold its answer."""
 CHARS_A_TOKEN = 6
 """At most. A document that is longer than this allows is not even loaded."""
 OVERHEAD_TOKENS = 40
@@ -43,11 +46,15 @@ class Texts:
 
 
 async def choose_texts(
-    subject: Subject, questions: Sequence[Question], query: str, tokens: int
+    subject: Subject, advice: Sequence[Advice], query: str, tokens: int
 ) -> Texts:
     whole: list[Excerpt] = []
+    if all(one.may_excerpt for one in advice):
+        tokens = min(tokens, TOKENS_IF_LEARNED * (len(advice) + 1))
     for entry in subject.own:
-        one = await _whole(subject.shelf, entry) if entry.chars <= tokens * CHARS_A_TOKEN else None
+        one = (
+            await whole_of(subject.shelf, entry) if entry.chars <= tokens * CHARS_A_TOKEN else None
+        )
         if one and (cost := _cost(one.passage)) <= tokens:
             whole.append(one)
             tokens -= cost
@@ -56,14 +63,21 @@ async def choose_texts(
     is_whole = subject.is_complete and not rest.own
     if is_whole and not subject.name and not await subject.has_more():
         return Texts(_oldest_first(whole), read, is_whole)
-    found = [await rest.passages(one, query, PASSAGES_A_QUESTION) for one in questions]
+    found = [await _likeliest(rest, one, query) for one in advice]
     best = [passage for passage in in_turns(found) if passage.document_id not in read]
     openings = [entry.first for entry in rest.own]
     kept = _fitting(await _with_references(subject.shelf, [*openings[:3], *best]), tokens)
     return Texts([*_oldest_first(whole), *_in_reading_order(kept)], read, is_whole)
 
 
-async def _whole(shelf: Shelf, entry: Entry) -> Excerpt | None:
+async def _likeliest(subject: Subject, advice: Advice, query: str) -> list[Passage]:
+    learned = [clause.passage.id for clause in advice.clauses or []][:PASSAGES_A_QUESTION]
+    whole = await subject.shelf.store.read(with_ids, subject.shelf.scope, learned)
+    whole.sort(key=lambda passage: learned.index(passage.id))
+    return in_turns([whole, await subject.passages(advice.question, query, PASSAGES_A_QUESTION)])
+
+
+async def whole_of(shelf: Shelf, entry: Entry) -> Excerpt | None:
     """None if its file was replaced meanwhile."""
     text, parts = await shelf.text(entry.first.version), await shelf.document(entry.id)
     if not (text and parts):

@@ -19,6 +19,7 @@ from planlearn.server.routes import (
     insights,
     learning,
     memories,
+    playbooks,
     practice,
     probes,
     runs,
@@ -58,6 +59,7 @@ def create_api(app: App) -> FastAPI:
     for module in (
         runs,
         grids,
+        playbooks,
         sources,
         tables,
         memories,

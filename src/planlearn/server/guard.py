@@ -17,7 +17,8 @@ from planlearn.server.errors import openai_problem
 
 MAX_BODY_BYTES = 10**6
 MAX_UPLOAD_BYTES = 100 * 10**6
-UPLOAD_PATHS = ("/api/v1/sources", "/api/v1/memories/import")
+UPLOAD_PATHS = ("/api/v1/sources", "/import", "/reviewed")
+"""How they end."""
 
 
 def is_api(path: str) -> bool:
@@ -51,7 +52,7 @@ class Guard:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
         headers = Headers(scope=scope)
-        limit = MAX_UPLOAD_BYTES if scope["path"] in UPLOAD_PATHS else MAX_BODY_BYTES
+        limit = MAX_UPLOAD_BYTES if scope["path"].endswith(UPLOAD_PATHS) else MAX_BODY_BYTES
         too_large = HTTPException(
             413, f"The request is larger than the limit of {limit // 10**6} MB."
         )

@@ -4,13 +4,19 @@ from pydantic import BaseModel
 
 from planlearn.domain.plan import Claim, Outcome
 from planlearn.domain.reading import Question, Quoted, Reading
+from planlearn.domain.review import wording_of
 from planlearn.models import prompts
 from planlearn.reading import blanks
 from planlearn.reading.reader import Reader
+from planlearn.steps.paraphrase import asks_the_same, surely_differ
 from planlearn.steps.tool import Context, Miss, Tool
 from planlearn.text.typed import AMOUNTS, IN_WORDS, AnswerType, items_in
 from planlearn.text.values import Expects
 from planlearn.text.words import estimate_tokens, key_words
+
+STAND_IN = "Corvo"
+NEAR = 0.7
+"""The least cosine at which a model is asked whether two questions are the same."""
 
 _TYPES: dict[Expects, AnswerType] = {
     "date": "date",
@@ -48,7 +54,11 @@ class Lookup(Tool):
     async def run(self, context: Context) -> Outcome | Miss:
         question = Question(text=self.question, type=self._type)
         if cell := context.cell:
-            question = cell.question.model_copy(update={"text": self.question})
+            # What a column has learned is of its own question, and not of a plan's last hop.
+            wording = "" if context.needed else cell.question.wording
+            question = cell.question.model_copy(update={"text": self.question, "wording": wording})
+        else:
+            question.wording = await self._reviewed_as(context)
         reading, *beside = await self._read(context, question)
         context.readings = [reading, *(beside or context.readings[1:])]
         if reading.answer:
@@ -65,6 +75,20 @@ class Lookup(Tool):
     def _type(self) -> AnswerType:
         return _TYPES.get(self.expects, "text")
 
+    async def _reviewed_as(self, context: Context) -> str:
+        """The wording of a reviewed question that asks the same, if there is one."""
+        known = [one.text for one in await context.tutor.questions()] if context.tutor else []
+        asked = self.question.replace(self.about, "{}") if self.about else self.question
+        same = [one for one in known if wording_of(one) == wording_of(asked)]
+        texts = [wording_of(one).replace("{}", STAND_IN) for one in (asked, *known)]
+        if same or not known or (vectors := await context.shelf.embed(texts)) is None:
+            return same[0] if same else ""
+        cosines = vectors[1:] @ vectors[0]
+        best = int(cosines.argmax())
+        if cosines[best] < NEAR or surely_differ(texts[best + 1], texts[0]):
+            return ""
+        return known[best] if await asks_the_same(context.model, texts[best + 1], texts[0]) else ""
+
     async def _read(self, context: Context, question: Question) -> list[Reading]:
         cell, query = context.cell, context.query(self.web_query())
         is_the_rows = cell is not None and not context.shelf.scope.cached  # And no web page's.
@@ -72,7 +96,8 @@ class Lookup(Tool):
             return [cell.given]
         questions = [question, *(cell.beside if cell and is_the_rows else [])]
         own_sources = cell.own_sources if cell and cell.is_plain and is_the_rows else []
-        reader = Reader(context.model, context.shelf, context.seen)
+        stronger = context.stronger if cell else None
+        reader = Reader(context.model, context.shelf, context.seen, context.tutor, stronger)
         subject = await reader.subject(self.about.strip(), query, own_sources)
         if subject.is_unknown:
             return [blanks.unknown(subject.name, subject.nearest)] * len(questions)

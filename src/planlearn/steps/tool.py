@@ -15,6 +15,7 @@ from planlearn.domain.plan import Args, Outcome, Step
 from planlearn.domain.reading import Assignment, Reading
 from planlearn.library.shelf import Shelf
 from planlearn.models.metered import MeteredModel
+from planlearn.reading.learned.tutor import Tutor
 from planlearn.toolbox.toolbox import Output, Toolbox
 
 Then = Literal["search again", "stop"]
@@ -54,6 +55,10 @@ class Context:
     on_draft: Callable[[list[str]], None] | None = None
     cell: Assignment | None = None
     """For the step that gives the answer of a grid's cell."""
+    tutor: Tutor | None = None
+    """None if the run must use nothing that was learned."""
+    stronger: MeteredModel | None = None
+    """The planner's model, if that is another than the reader."""
     tokens: int | None = None
     """Its share of the run's budget, if it is one of many like it."""
     readings: list[Reading] = field(default_factory=list)

@@ -12,7 +12,7 @@ from planlearn.domain.source import SHARED
 from planlearn.domain.stamps import now
 from planlearn.store import admissions, cached, sources
 from planlearn.store import runs as run_store
-from planlearn.store.schema import events, grids, insights, memories, metadata, runs
+from planlearn.store.schema import events, grids, insights, memories, metadata, playbooks, runs
 
 _OUTLIVES_ERASURE = ("admissions", "quotas", "learning_settings", "tokens", "sessions")
 """They hold none of the user's text. Erasing must not lift a limit, or lock anyone out."""
@@ -38,6 +38,7 @@ def runs_ended_before(db: sa.Connection, owner: str, moment: datetime) -> list[s
 def delete_history_and_memory(db: sa.Connection, owner: str) -> None:
     db.execute(memories.delete().filter_by(owner=owner))
     db.execute(grids.delete().filter_by(owner=owner))
+    db.execute(playbooks.delete().filter_by(owner=owner))
     cached.expire(db, owner, now())
     delete_runs(db, owner, db.scalars(sa.select(runs.c.id).filter_by(owner=owner)).all())
 

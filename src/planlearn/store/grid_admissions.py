@@ -28,7 +28,8 @@ def admit(
     if redo_column is not None:
         grids.redo_column(db, owner, grid_id, redo_column)
     grid = grids.get(db, owner, grid_id)
-    if not grid.left:
+    left = grid.left if redo_column is None else len(grids.due_cells(db, grid_id, redo_column))
+    if not left:
         return
     most = GridBudget().max_cost
     if not own_key and (limits.rates or limits.free_runs is not None) and budget.max_cost > most:
@@ -38,13 +39,22 @@ def admit(
         raise RateLimitError(f"{GRIDS_PER_USER} grids at once for one user", RETRY_SECONDS)
     admissions.count_against_rates(db, owner, limits.rates)
     if limits.free_runs is not None and not own_key:
-        needed = min(grid.left, FIRST_ROWS * len(grid.questions)) if preview else grid.left
+        needed = min(left, FIRST_ROWS * len(grid.questions)) if preview else left
         if (free := max(limits.free_runs - admissions.free_runs_used(db, owner), 0)) < needed:
             raise QuotaError(
                 f"Free usage limit: this takes {counted(needed, 'run')}, and you have {free} left. "
                 "Add your own OpenAI API key to go on."
             )
-    grids.begin(db, owner, grid_id, budget, preview=preview, served=True, own_key=own_key)
+    grids.begin(
+        db,
+        owner,
+        grid_id,
+        budget,
+        preview=preview,
+        served=True,
+        own_key=own_key,
+        only_column=redo_column,
+    )
 
 
 def admit_cell(db: sa.Connection, owner: str, run: Run, limits: Limits, key: str) -> None:

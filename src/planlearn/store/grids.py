@@ -1,6 +1,7 @@
 """Grids and their cells. Each change has a revision, so that a view can ask for what is new."""
 
-from collections.abc import Callable, Iterable, Sequence
+import json
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import NoReturn
 
@@ -9,11 +10,16 @@ import sqlalchemy as sa
 from planlearn.domain.budget import Usage
 from planlearn.domain.cell import DUE, Cell, StoredCell
 from planlearn.domain.grid import Definition, Grid, GridBudget, GridContents, GridQuestion
+from planlearn.domain.review import agree
 from planlearn.domain.run import Run
 from planlearn.domain.stamps import now
 from planlearn.errors import ConflictError, NotFoundError, UsageError
-from planlearn.store.dialect import upsert
+from planlearn.store.dialect import contains, is_among, upsert
 from planlearn.store.schema import cells, grid_definitions, grids
+
+FEW_KEYS = 500
+
+Edit = Callable[[StoredCell], object]
 
 _ON_SHOW = cells.c.row_index.is_not(None)
 """A cell whose row or question is gone is kept without a place, in case they come back."""
@@ -70,6 +76,7 @@ def begin(
     preview: bool,
     served: bool = False,
     own_key: bool = False,
+    only_column: int | None = None,
 ) -> None:
     grid = state(db, owner, grid_id)
     if grid.status == "filling" and grid.is_resumed:
@@ -80,6 +87,7 @@ def begin(
         "preview": preview,
         "served": served,
         "own_key": own_key,
+        "only_column": only_column,
     }
     change(db, owner, grid_id, status="filling", message=None, estimate=None, spent=Usage(), **how)
 
@@ -120,8 +128,43 @@ def all_cells(db: sa.Connection, grid_id: str) -> list[StoredCell]:
     return _cells(db, grid_id, sa.true())
 
 
-def due_cells(db: sa.Connection, grid_id: str) -> list[StoredCell]:
-    return _cells(db, grid_id, _ON_SHOW & cells.c.status.in_(DUE))
+def shown_cells(db: sa.Connection, grid_id: str) -> list[StoredCell]:
+    return _cells(db, grid_id, _ON_SHOW)
+
+
+def due_cells(db: sa.Connection, grid_id: str, column: int | None = None) -> list[StoredCell]:
+    within = sa.true() if column is None else cells.c.column_index == column
+    return _cells(db, grid_id, _ON_SHOW & cells.c.status.in_(DUE) & within)
+
+
+def with_news(db: sa.Connection, owner: str) -> list[str]:
+    """The grids that have something to teach."""
+    found = sa.select(cells.c.grid_id).filter_by(owner=owner, to_teach=True)
+    return list(db.scalars(found.distinct()))
+
+
+def to_teach(db: sa.Connection, grid_id: str) -> list[StoredCell]:
+    return _cells(db, grid_id, _ON_SHOW & cells.c.to_teach)
+
+
+def definitions(db: sa.Connection, owner: str) -> dict[str, Definition]:
+    found = db.execute(sa.select(*grid_definitions.c["grid_id", "body"]).filter_by(owner=owner))
+    return {grid_id: Definition.model_validate_json(body) for grid_id, body in found}
+
+
+def note_check(
+    db: sa.Connection, owner: str, grid_id: str, mark: str, edits: Mapping[str, Edit], rows: bool
+) -> None:
+    """`rows`: whether its folder has other documents now."""
+    definition = definition_of(db, owner, grid_id)
+    _save_definition(db, grid_id, definition.model_copy(update={"checked": mark}))
+    _edit(db, owner, state(db, owner, grid_id).model_copy(update={"rows_changed": rows}), edits)
+
+
+def note_export(db: sa.Connection, owner: str, grid_id: str, path: str) -> None:
+    definition = definition_of(db, owner, grid_id)
+    definition.exported_to = list(dict.fromkeys([*definition.exported_to, path]))
+    _save_definition(db, grid_id, definition)
 
 
 def column_of(db: sa.Connection, grid_id: str, column: int) -> list[StoredCell]:
@@ -155,8 +198,7 @@ def set_question(db: sa.Connection, owner: str, grid_id: str, question: GridQues
             retyped = {"column_type": question.type}
             its_cells = column_of(db, grid_id, column)
             _put(db, owner, grid, [cell.model_copy(update=retyped) for cell in its_cells])
-    asked = grid_definitions.update().filter_by(grid_id=grid_id)
-    db.execute(asked.values(body=definition.model_dump_json()))
+    _save_definition(db, grid_id, definition)
 
 
 def add_spent(db: sa.Connection, owner: str, grid_id: str, spent: Usage) -> None:
@@ -168,28 +210,37 @@ def lay_out(
     owner: str,
     grid_id: str,
     definition: Definition,
-    arrange: Callable[[Grid, list[StoredCell]], Sequence[StoredCell]],
+    arrange: Callable[[list[StoredCell]], Sequence[StoredCell]],
 ) -> None:
-    """Make the grid, or change what it asks. It shows the cells that `arrange` makes, given the
-    grid as it was and all the cells that it has had."""
+    """Make the grid, or change what it asks. It shows the cells that `arrange` makes, given all the
+    cells that it has had. Of a row that is gone, only a person's own words are kept."""
     try:
         grid = state(db, owner, grid_id)
     except NotFoundError:
         grid = Grid(id=grid_id, name=definition.name)
-    shown = arrange(grid, all_cells(db, grid_id))
+    known = all_cells(db, grid_id)
+    shown = arrange(known)
     grid.laid_out = grid.revision = grid.revision + 1
     grid.name, grid.columns = definition.name, definition.columns
     grid.questions, grid.message, grid.estimate = definition.questions, None, None
-    grid.status = "stopped" if any(cell.status in DUE for cell in shown) else "done"
+    grid.notes, grid.rows_changed = definition.notes, False
+    grid.outdated = sum(cell.outdated for cell in shown)
+    grid.status = "stopped" if any(cell.is_due for cell in shown) else "done"
     row = {"id": grid_id, "owner": owner, "created_at": grid.created_at}
     upsert(db, grids, row | _stored(grid))
     asked = {"grid_id": grid_id, "owner": owner, "body": definition.model_dump_json()}
     upsert(db, grid_definitions, asked)
     db.execute(cells.update().filter_by(grid_id=grid_id).values(row_index=None))
-    if shown:
-        keyed = (cells.c.grid_id == grid_id) & (cells.c.key == sa.bindparam("old"))
-        db.execute(cells.delete().where(keyed), [{"old": cell.key} for cell in shown])
-        db.execute(cells.insert(), [_row(owner, grid, cell) for cell in shown])
+    rows = set(definition.row_ids)
+    gone = [cell for cell in known if cell.row_id not in rows]
+    kept = [cell for cell in gone if cell.confirmed]
+    for cell in kept:
+        cell.drop_quotes()
+    keys = [cell.key for cell in (*shown, *gone)]
+    db.execute(cells.delete().filter_by(grid_id=grid_id).where(_with_keys(db, keys)))
+    new = [_row(owner, grid, cell) for cell in shown]
+    if new := new + [_row(owner, grid, cell) | {"row_index": None} for cell in kept]:
+        db.execute(cells.insert(), new)
 
 
 def change_cell(
@@ -197,16 +248,49 @@ def change_cell(
     owner: str,
     grid_id: str,
     key: str,
-    edit: Callable[[StoredCell], object],
+    edit: Edit,
     spent: Usage | None = None,
 ) -> StoredCell:
     """`edit` gets the cell as it is now, which a person may have just confirmed."""
     grid = state(db, owner, grid_id)
-    (cell,) = _cells(db, grid_id, cells.c.key == key)
-    edit(cell)
     grid.spent += spent or Usage()
-    _put(db, owner, grid, [cell])
-    return cell
+    if not (changed := _edit(db, owner, grid, {key: edit})):
+        raise ConflictError("That cell's row has left the grid.")
+    return changed[0]
+
+
+def change_cells(db: sa.Connection, owner: str, grid_id: str, edits: Mapping[str, Edit]) -> None:
+    """By their keys."""
+    _edit(db, owner, state(db, owner, grid_id), edits)
+
+
+def drop_quotes(db: sa.Connection, owner: str | None, name: str, versions: Collection[str]) -> None:
+    """Of a source that has left the library, from one owner's cells or from everyone's."""
+    marks = [json.dumps(one, ensure_ascii=False) for one in (name, *versions)]
+    found = sa.select(cells).where(sa.or_(*(contains(db, cells.c.body, one) for one in marks)))
+    for row in db.execute(found.filter_by(owner=owner) if owner else found).all():
+        cell = StoredCell.model_validate_json(row.body)
+        quotes = [*cell.evidence, *(cell.since.evidence if cell.since else [])]
+        if any(one.source == name or one.version in versions for one in quotes):
+            if not cell.confirmed:
+                cell.make_due()
+            cell.drop_quotes()
+            _put(db, row.owner, state(db, row.owner, row.grid_id), [cell])
+
+
+def _edit(db: sa.Connection, owner: str, grid: Grid, edits: Mapping[str, Edit]) -> list[StoredCell]:
+    changed = _cells(db, grid.id, _with_keys(db, edits))
+    for cell in changed:
+        grid.outdated -= cell.outdated
+        edits[cell.key](cell)
+        grid.outdated += cell.outdated
+    _put(db, owner, grid, changed)
+    return changed
+
+
+def _with_keys(db: sa.Connection, keys: Collection[str]) -> sa.ColumnElement[bool]:
+    few = len(keys) < FEW_KEYS  # A short list is found by the index.
+    return cells.c.key.in_(keys) if few else is_among(db, cells.c.key, keys)
 
 
 def redo_column(db: sa.Connection, owner: str, grid_id: str, column: int) -> None:
@@ -214,9 +298,7 @@ def redo_column(db: sa.Connection, owner: str, grid_id: str, column: int) -> Non
     if column >= len(grid.questions):
         raise UsageError(f"The grid has no column {column}. They count from 0.")
     again = [cell for cell in column_of(db, grid_id, column) if cell.run_id and not cell.confirmed]
-    for cell in again:
-        cell.make_due()
-    _put(db, owner, grid, again)
+    _edit(db, owner, grid, {cell.key: StoredCell.make_due for cell in again})
 
 
 def note_verdict(db: sa.Connection, owner: str, run: Run) -> None:
@@ -224,13 +306,17 @@ def note_verdict(db: sa.Connection, owner: str, run: Run) -> None:
     where = sa.select(cells.c.grid_id, cells.c.key).filter_by(owner=owner, run_id=run.id)
     if run.feedback is None or (found := db.execute(where).first()) is None:
         return
-    right, is_good = run.feedback.answer, run.feedback.verdict == "good"
+    right, note, is_good = run.feedback.answer, run.feedback.note, run.feedback.verdict == "good"
 
     def judge(cell: StoredCell) -> None:
+        (said := cell.model_copy()).take(run)
+        if cell.confirmed and agree(said.text if is_good else right, cell.text, cell.column_type):
+            cell.confirm(cell.text, note)  # The verdict came from the cell, or says the same.
+            return
         if is_good:
             cell.take(run)
         if is_good or right:
-            cell.confirm(cell.text if is_good else right)
+            cell.confirm(cell.text if is_good else right, note)
         elif not cell.confirmed or cell.text == run.short_answer:  # Else it was corrected.
             cell.make_due()
 
@@ -239,12 +325,14 @@ def note_verdict(db: sa.Connection, owner: str, run: Run) -> None:
 
 def _put(db: sa.Connection, owner: str, grid: Grid, changed: Sequence[StoredCell]) -> None:
     grid.revision += 1
-    if grid.status == "done" and any(cell.status in DUE for cell in changed):
+    if grid.status == "done" and any(cell.is_due for cell in changed):
         grid.status = "stopped"
     _save(db, grid)
     for cell in changed:
         row = _row(owner, grid, cell)
-        state_only = {name: row[name] for name in ("status", "run_id", "revision", "body")}
+        state_only = {
+            name: row[name] for name in ("status", "run_id", "revision", "body", "to_teach")
+        }
         db.execute(cells.update().filter_by(grid_id=grid.id, key=cell.key).values(state_only))
 
 
@@ -255,7 +343,8 @@ def _row(owner: str, grid: Grid, cell: StoredCell) -> dict[str, object]:
         "owner": owner,
         "row_index": cell.row,
         "column_index": cell.column,
-        "status": cell.status,
+        "status": "pending" if cell.is_due and cell.confirmed else cell.status,
+        "to_teach": cell.to_teach,
         "run_id": cell.run_id,
         "revision": grid.revision,
         "body": cell.model_dump_json(exclude_defaults=True, exclude_computed_fields=True),
@@ -268,6 +357,11 @@ def _stored(grid: Grid) -> dict[str, str]:
 
 def _save(db: sa.Connection, grid: Grid) -> None:
     db.execute(grids.update().filter_by(id=grid.id).values(_stored(grid)))
+
+
+def _save_definition(db: sa.Connection, grid_id: str, definition: Definition) -> None:
+    asked = grid_definitions.update().filter_by(grid_id=grid_id)
+    db.execute(asked.values(body=definition.model_dump_json()))
 
 
 def _missing(grid_id: str) -> NoReturn:

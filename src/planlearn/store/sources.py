@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from planlearn.domain.source import SHARED, Scope, Source, SourceState
 from planlearn.domain.stamps import new_id, now
 from planlearn.domain.table import Sheet
-from planlearn.store import keywords, sheets
+from planlearn.store import grids, keywords, reviews, sheets
 from planlearn.store.dialect import insert_missing, upsert
 from planlearn.store.schema import (
     cited_texts,
@@ -185,6 +185,12 @@ def put(
 
 def take_out(db: sa.Connection, owner: str, source_id: str, file: SourceFile) -> None:
     """Every source that leaves the library passes through here. Its name and its id stay."""
+    held = sa.select(documents.c.version).filter_by
+    elsewhere = held(owner=owner).where(documents.c.source_id != source_id)
+    only_its = db.scalars(held(source_id=source_id).where(documents.c.version.not_in(elsewhere)))
+    if file.state == "read":
+        grids.drop_quotes(db, None if owner == SHARED else owner, file.name, only_its.all())
+    reviews.drop_source(db, source_id)
     if file.path is None and file.state == "skipped":
         delete(db, owner, source_id)
     else:

@@ -8,11 +8,12 @@ from fastapi import APIRouter, Path, Query, Response, UploadFile
 from pydantic import BaseModel, ConfigDict, Field
 
 from planlearn.domain.cell import Cell
-from planlearn.domain.grid import MAX_QUESTIONS, Grid, GridBudget, GridContents
+from planlearn.domain.grid import MAX_QUESTIONS, ColumnLearning, Grid, GridBudget, GridContents
 from planlearn.grids.example import example_definition
-from planlearn.grids.export import MEDIA_TYPES, Format, export
+from planlearn.grids.export import MEDIA_TYPES, Format
 from planlearn.grids.grids import Grids
-from planlearn.grids.requests import GridChange, Line, NewGrid
+from planlearn.grids.requests import Exact, GridChange, Line, NewGrid
+from planlearn.grids.reviewed import Taken, read_reviewed
 from planlearn.grids.rows import Rows, read_rows, tidied
 from planlearn.models.endpoint import check_key
 from planlearn.server import errors
@@ -35,7 +36,10 @@ class Fill(BaseModel):
 
     preview: bool = Field(default=False, description="Stop after the first rows and the estimate.")
     redo_column: int | None = Field(
-        default=None, ge=0, lt=MAX_QUESTIONS, description="Do it again, but for confirmed cells."
+        default=None,
+        ge=0,
+        lt=MAX_QUESTIONS,
+        description="Do only it, again, but for confirmed cells.",
     )
     budget: GridBudget = GridBudget()
     openai_api_key: Key = Field(default=None, description="Serves this filling. Never stored.")
@@ -46,6 +50,11 @@ class Confirmation(BaseModel):
 
     text: Line | None = Field(description="The right answer. Null: the sources do not state it.")
     note: Line | None = Field(default=None, description="Why, for the column's other cells.")
+    quotes: list[Exact] = Field(
+        default=[],
+        max_length=10,
+        description="The passages that say so, as the person picked them.",
+    )
 
 
 @router.post("", status_code=201)
@@ -70,7 +79,7 @@ async def read_grid_rows(file: UploadFile, _user: Caller) -> Rows:
 @router.get("")
 async def list_grids(user: Caller) -> list[Grid]:
     """Newest first."""
-    return await Grids(user).newest()
+    return await Grids(user).checked()
 
 
 @router.get("/{grid_id}")
@@ -81,7 +90,31 @@ async def get_grid(
         int, Query(ge=0, le=MAX_NUMBER, description="A revision. Only newer cells are sent.")
     ] = 0,
 ) -> GridContents:
+    await Grids(user).check(grid_id, on_disk=not since)
     return await Grids(user).contents(grid_id, since)
+
+
+@router.get("/{grid_id}/learning")
+async def get_grid_learning(grid_id: GridId, user: Caller) -> list[ColumnLearning]:
+    """What each column has learned, and how often it was right before it was reviewed."""
+    return (await Grids(user).learning(grid_id)).learning
+
+
+@router.post("/{grid_id}/reviewed")
+async def take_reviewed(grid_id: GridId, file: UploadFile, user: Caller) -> Taken:
+    """Confirm the answers in a workbook, a CSV or JSON Lines. No model is called."""
+    await Grids(user).get(grid_id)
+    content, name = await file.read(), tidied(file.filename or "")
+    return await Grids(user).take_reviewed(
+        grid_id, await asyncio.to_thread(read_reviewed, content, name)
+    )
+
+
+@router.post("/{grid_id}/seen", status_code=204)
+async def mark_changes_seen(grid_id: GridId, user: Caller) -> None:
+    """Its changed cells lose their marks."""
+    await Grids(user).get(grid_id)
+    await Grids(user).mark_seen(grid_id)
 
 
 @router.patch("/{grid_id}", responses=errors.CONFLICT)
@@ -93,7 +126,7 @@ async def change_grid(grid_id: GridId, body: GridChange, user: Caller) -> Grid:
 
 @router.delete("/{grid_id}", status_code=204, responses=errors.CONFLICT)
 async def delete_grid(grid_id: GridId, user: Caller) -> None:
-    """Its runs stay, and so does what they taught."""
+    """Its runs stay, and so does what its questions have learned."""
     await Grids(user).delete(grid_id)
 
 
@@ -105,6 +138,7 @@ async def fill_grid(grid_id: GridId, body: Fill, user: Caller, scheduler: Runs) 
     """
     grids, key = Grids(user), body.openai_api_key
     check_key(key)
+    await user.app.check_limit(body.budget, key)
     await grids.refresh(grid_id)
     admit = partial(grids.admit, grid_id, body.budget, body.preview, body.redo_column)
     if key is None:
@@ -129,14 +163,20 @@ async def confirm_cell(
 ) -> Cell:
     """Confirm or correct a cell. No filling overwrites it after that."""
     return await Grids(user).confirm(
-        grid_id, *_places(row, column), body.text or None, body.note or None
+        grid_id, *_places(row, column), body.text or None, body.note or None, body.quotes
     )
 
 
 @router.delete("/{grid_id}/cells/{row}/{column}")
-async def release_cell(grid_id: GridId, row: Place, column: Place, user: Caller) -> Cell:
-    """Take a confirmation back. The next filling does the cell again."""
-    return await Grids(user).release(grid_id, *_places(row, column))
+async def release_cell(
+    grid_id: GridId,
+    row: Place,
+    column: Place,
+    user: Caller,
+    restore: Annotated[bool, Query(description="Put the model's answer back.")] = False,
+) -> Cell:
+    """Take a confirmation back. Without `restore`, the next filling does the cell again."""
+    return await Grids(user).release(grid_id, *_places(row, column), restore=restore)
 
 
 @router.get(
@@ -145,7 +185,7 @@ async def release_cell(grid_id: GridId, row: Place, column: Place, user: Caller)
     responses={200: {"content": {kind.partition(";")[0]: {} for kind in MEDIA_TYPES.values()}}},
 )
 async def export_grid(grid_id: GridId, user: Caller, format: Format = "xlsx") -> Response:
-    content = await asyncio.to_thread(export, await Grids(user).contents(grid_id), format)
+    await user.outputs.note(content := await Grids(user).exported(grid_id, format))
     saved_as = {"Content-Disposition": f'attachment; filename="planlearn-{grid_id}.{format}"'}
     return Response(content, headers=saved_as, media_type=MEDIA_TYPES[format])
 

@@ -4,13 +4,15 @@ from pathlib import Path
 
 from planlearn.store.schema.access import admissions, quotas, sessions, tokens
 from planlearn.store.schema.columns import metadata
-from planlearn.store.schema.filling import cells, grid_definitions, grids
+from planlearn.store.schema.filling import cells, grid_definitions, grids, playbooks
 from planlearn.store.schema.learning import (
     cues,
     insights,
     learning_settings,
     memories,
     outings,
+    review_sources,
+    reviews,
     revisions,
 )
 from planlearn.store.schema.library import (
@@ -48,7 +50,10 @@ __all__ = [
     "originals",
     "outings",
     "passages",
+    "playbooks",
     "quotas",
+    "review_sources",
+    "reviews",
     "revisions",
     "roots",
     "runs",

@@ -1,4 +1,4 @@
-"""Grids and their cells."""
+"""Grids, their cells, and saved sets of columns."""
 
 import sqlalchemy as sa
 
@@ -34,5 +34,15 @@ cells = sa.Table(
     sa.Column("status", sa.Text, nullable=False),
     sa.Column("run_id", sa.Text, index=True),
     sa.Column("revision", sa.Integer, nullable=False),
+    sa.Column("body", sa.Text, nullable=False),
+    sa.Column("to_teach", sa.Boolean, nullable=False, server_default=sa.false()),
+    sa.Index("ix_cells_to_teach", "owner", "to_teach"),
+)
+
+playbooks = sa.Table(
+    "playbooks",
+    metadata,
+    owner(primary_key=True),
+    sa.Column("name", sa.Text, primary_key=True),
     sa.Column("body", sa.Text, nullable=False),
 )

@@ -29,6 +29,7 @@ memories = sa.Table(
     sa.Column("pattern", sa.JSON(none_as_null=True)),
     sa.Column("agent", sa.Text),
     sa.Column("uses_elsewhere", sa.Integer, nullable=False, server_default="0"),
+    sa.Column("teaching", sa.JSON(none_as_null=True)),
     sa.UniqueConstraint("owner", "kind", "identity", name="uq_memories_identity"),
     sa.Index("ix_memories_expiry", "owner", "expires_at"),
 )
@@ -60,6 +61,27 @@ outings = sa.Table(
     sa.Column("passed", sa.Boolean),
     sa.Column("confirmed", sa.Boolean),
     sa.Column("at", UtcDateTime, nullable=False),
+)
+
+reviews = sa.Table(
+    "reviews",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    child_of("memory_id", "memories.id"),
+    owner(),
+    sa.Column("cell", sa.Text, nullable=False, index=True),
+    sa.Column("was_right", sa.Boolean),
+    sa.Column("at", UtcDateTime, nullable=False),
+    sa.Column("body", sa.Text, nullable=False),
+)
+
+review_sources = sa.Table(
+    "review_sources",
+    metadata,
+    child_of("review_id", "reviews.id", primary_key=True),
+    # It has no foreign key, since a source's row is replaced whenever it is read again.
+    sa.Column("source_id", sa.Text, primary_key=True, index=True),
+    owner(),
 )
 
 cues = sa.Table(

@@ -1,0 +1,124 @@
+"""All that one user can do with playbooks."""
+
+from dataclasses import dataclass
+
+import sqlalchemy as sa
+from pydantic import ValidationError
+
+from planlearn.app import Workspace
+from planlearn.domain.grid import GridQuestion
+from planlearn.domain.memory import MAX_MEMORY_CHARS
+from planlearn.domain.playbook import Playbook, PlaybookColumn, PlaybookFile
+from planlearn.domain.review import Review, Teaching
+from planlearn.domain.stamps import new_id
+from planlearn.errors import NotFoundError, UsageError
+from planlearn.formats.reading import UnreadableError, decode
+from planlearn.grids.questions import as_lines, read_questions
+from planlearn.grids.rows import tidied
+from planlearn.grids.teaching import teach, tutor_of
+from planlearn.memory import questions
+from planlearn.memory.record import revise
+from planlearn.store import grids, playbooks, reviews
+from planlearn.text.words import shorten
+
+MAX_BYTES = 50 * 10**6
+WITH_QUOTES = "Quotes, answers and notes from reviewed documents, and the names of those."
+WITHOUT_QUOTES = "Columns and their guidelines, and no quote from any document."
+
+
+@dataclass(frozen=True)
+class Playbooks:
+    user: Workspace
+
+    async def save(self, grid_id: str, name: str | None = None) -> Playbook:
+        """A grid's columns, in place of any playbook of that name."""
+        grid = await self.user.app.store.read(grids.state, self.user.owner, grid_id)
+        playbook = Playbook(name=tidied(name or "")[:200] or grid.name, questions=grid.questions)
+        await self.user.app.store.write(playbooks.put, self.user.owner, playbook)
+        return playbook
+
+    async def all(self) -> list[Playbook]:
+        return await self.user.app.store.read(playbooks.listing, self.user.owner)
+
+    async def find(self, named: str) -> Playbook:
+        for one in await self.all():
+            if named in (one.id, one.name):
+                return one
+        raise NotFoundError(f"There is no playbook '{shorten(named, 80)}'.")
+
+    async def lines(self, named: str) -> list[str]:
+        """Its columns, as a file of questions has them."""
+        return [line for one in (await self.find(named)).questions for line in as_lines(one)]
+
+    async def delete(self, named: str) -> None:
+        """What its questions have learned stays."""
+        name = (await self.find(named)).name
+        await self.user.app.store.write(playbooks.delete, self.user.owner, name)
+
+    async def export(self, named: str, *, quotes: bool) -> PlaybookFile:
+        await teach(self.user)
+        playbook = await self.find(named)
+        names = {one.id: one.source for one in await self.user.library.sources()}
+        columns = [await self._column(one, names, quotes=quotes) for one in playbook.questions]
+        holds = WITH_QUOTES if any(one.reviews for one in columns) else WITHOUT_QUOTES
+        return PlaybookFile(playbook=1, name=playbook.name, holds=holds, columns=columns)
+
+    async def import_(self, content: bytes) -> Playbook:
+        """All of it or none. A review finds its documents by their names, if they are here."""
+        file = _read(content)
+        asked = read_questions(line for one in file.columns for line in as_lines(one.question))
+        ids = {one.source: one.id for one in await self.user.library.sources()}
+        name, taken = tidied(file.name), {one.name: one for one in await self.all()}
+        if name in taken and list(map(as_lines, taken[name].questions)) != list(
+            map(as_lines, asked)
+        ):
+            raise UsageError(f"You have another playbook called “{name}”. Delete that one first.")
+        playbook = Playbook(name=name, questions=asked)
+        await self.user.app.store.write(_bring_in, self.user.owner, playbook, file, ids)
+        return playbook
+
+    async def _column(
+        self, question: GridQuestion, names: dict[str, str], *, quotes: bool
+    ) -> PlaybookColumn:
+        if (memory := await tutor_of(self.user).question(question.text)) is None:
+            return PlaybookColumn(question=question)
+        found = await self.user.app.store.read(reviews.of_question, memory.id) if quotes else []
+        return PlaybookColumn(
+            question=question, teaching=memory.teaching, reviews=[_renamed(r, names) for r in found]
+        )
+
+
+def _read(content: bytes) -> PlaybookFile:
+    try:
+        file = PlaybookFile.model_validate_json(decode(content))
+    except (UnreadableError, ValidationError):
+        raise UsageError("That is no playbook that this planlearn can read.") from None
+    if any(
+        one.teaching and len(one.teaching.guideline) > 2 * MAX_MEMORY_CHARS for one in file.columns
+    ):
+        raise UsageError(f"It has a guideline of over {2 * MAX_MEMORY_CHARS:,} characters.")
+    return file
+
+
+def _renamed(review: Review, sources: dict[str, str]) -> Review:
+    known = [sources[one] for one in review.sources if one in sources]
+    return review.model_copy(update={"id": new_id(), "sources": known})
+
+
+def _bring_in(
+    db: sa.Connection, owner: str, playbook: Playbook, file: PlaybookFile, ids: dict[str, str]
+) -> None:
+    """Beside what each question has learned here, which stays."""
+    playbooks.put(db, owner, playbook)
+    for question, column in zip(playbook.questions, file.columns, strict=False):
+        if theirs := column.teaching:
+            memory = questions.memory_of(
+                db, owner, question.model_copy(update={"type": theirs.type})
+            )
+            ours = memory.teaching or Teaching()
+            own = ours.own if theirs.own in ours.own else f"{ours.own} {theirs.own}".strip()
+            both = ours.model_copy(update={"own": own, "rules": ours.rules or theirs.rules})
+            revise(db, owner, memory, {"teaching": both})
+            known = {one.cell for one in reviews.of_question(db, memory.id)}
+            new = [_renamed(one, ids) for one in column.reviews if one.cell not in known]
+            reviews.add(db, owner, memory.id, new)

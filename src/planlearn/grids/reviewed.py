@@ -1,0 +1,212 @@
+"""Answers that a person settled elsewhere: in a sheet laid out as our export, or in JSON Lines."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path, PurePath
+
+from pydantic import BaseModel, Field, ValidationError
+
+from planlearn.app import Workspace
+from planlearn.domain.cell import NO_VALUE, NOT_THERE, Quote, StoredCell
+from planlearn.domain.grid import Definition
+from planlearn.domain.record import Record
+from planlearn.domain.review import agree, essence
+from planlearn.domain.run import MAX_TASK_CHARS, printable
+from planlearn.errors import UsageError
+from planlearn.files import read_input
+from planlearn.formats.reading import UnreadableError, decode
+from planlearn.grids.corrections import as_its_column_has, quoted_in
+from planlearn.grids.export import OUT_OF_DATE
+from planlearn.grids.rows import Rows, read_tables, tidied
+from planlearn.grids.shelves import Shelves
+from planlearn.grids.teaching import teach
+from planlearn.store import grids
+from planlearn.text.values import read_numbers
+from planlearn.text.words import counted, shorten
+
+MAX_BYTES = 50 * 10**6
+NAMED = 3
+
+
+class Line(BaseModel, coerce_numbers_to_str=True):
+    row: str
+    column: str
+    text: str | bool | None
+    quotes: list[str] | None = None
+    note: str | None = Field(default=None, max_length=MAX_TASK_CHARS)
+
+
+@dataclass(frozen=True)
+class Settled:
+    row: dict[str, str]
+    """Its values by their headings, or under "" its file's name or first value."""
+    column: str
+    text: str | None
+    quotes: Sequence[str] = ()
+    note: str | None = None
+    exported: list[dict[str, str]] = field(default_factory=list)
+    """The lines of a workbook's Evidence sheet that are for its row."""
+
+
+class Taken(Record):
+    confirmed: int = Field(description="Cells that it confirmed or changed.")
+    known: int = Field(description="Cells that had its answer already, or a later one.")
+    notes: list[str] = Field(description="What of it was left out.")
+
+
+def reviewed_in(path: Path) -> list[Settled]:
+    return read_reviewed(read_input(path, MAX_BYTES), path.name)
+
+
+def read_reviewed(content: bytes, name: str) -> list[Settled]:
+    """It blocks."""
+    try:
+        is_json = PurePath(name).suffix.lower() in (".jsonl", ".ndjson", ".json")
+        found = list(
+            _in_lines(decode(content)) if is_json else _in_sheets(read_tables(content, name))
+        )
+    except UnreadableError as error:
+        raise UsageError(f"Cannot read reviewed answers from {name}: {error}.") from None
+    if any(len(one.text or "") > MAX_TASK_CHARS for one in found):
+        raise UsageError(f"{name} has an answer of over {MAX_TASK_CHARS:,} characters.")
+    return found
+
+
+def _in_lines(text: str) -> Iterator[Settled]:
+    for number, line in enumerate(text.split("\n"), start=1):
+        try:
+            said = Line.model_validate_json(line) if line.strip() else None
+        except ValidationError as error:
+            first = error.errors()[0]
+            problem = ": ".join([*map(str, first["loc"][:1]), first["msg"]])
+            raise UnreadableError(
+                f"line {number} is not {{row, column, text}} ({problem})"
+            ) from None
+        if said:
+            answer = ("no", "yes")[said.text] if isinstance(said.text, bool) else said.text
+            quotes = [printable(one) for one in said.quotes or () if one.strip()]
+            note = said.note and tidied(said.note)
+            yield Settled({"": said.row}, said.column, _answer(answer or ""), quotes, note)
+
+
+def _in_sheets(tables: Sequence[Rows]) -> Iterator[Settled]:
+    """An empty cell has not been reviewed."""
+    evidence = defaultdict[str, list[dict[str, str]]](list)
+    for table in (one for one in tables[1:] if {"Row", "Answer", "Quote"} <= set(one.columns)):
+        for line in (dict(zip(table.columns, row, strict=True)) for row in table.rows):
+            evidence[line["Row"]].append(line)
+    for values in tables[0].rows:
+        plain = [value.removeprefix("'") if value[1:2] in "=+-@" else value for value in values]
+        row = dict(zip(tables[0].columns, plain, strict=True))
+        for heading, text in row.items():
+            if text and text not in NO_VALUE and not text.endswith(OUT_OF_DATE):
+                yield Settled(
+                    {"": plain[0]} | row, heading, _answer(text), exported=evidence[plain[0]]
+                )
+
+
+def _answer(text: str) -> str | None:
+    return None if (text := tidied(text)).capitalize() in ("", *NOT_THERE) else text
+
+
+async def take_in(user: Workspace, grid_id: str, settled: Sequence[Settled]) -> Taken:
+    """Their cells are confirmed, with no call to a model."""
+    store, left_out = user.app.store, defaultdict[str, list[str]](list)
+    definition = await store.read(grids.definition_of, user.owner, grid_id)
+    shelves, edits = await Shelves.of(user, definition), dict[str, grids.Edit]()
+    cells = {(one.row, one.column): one for one in await store.read(grids.shown_cells, grid_id)}
+    outcomes = Counter[bool]()
+    for one, place in _placed(settled, definition, left_out):
+        text, quotes, is_untouched = _as_meant(one, cell := cells[place])
+        picked, lost = await quoted_in(shelves, cell, quotes if text else ())
+        left_out["quote that the row's documents do not have"] += lost
+        basis = await shelves.basis(cell, cell.subjects)
+        edits[cell.key] = partial(_settle, outcomes, text, one.note, picked, basis, is_untouched)
+    notes = [_note(what, some) for what, some in left_out.items() if some]
+    if not edits:
+        raise UsageError(
+            " ".join(["None of the reviewed answers is for a cell of this grid.", *notes])
+        )
+    await store.write(grids.change_cells, user.owner, grid_id, edits)
+    await teach(user)
+    return Taken(confirmed=outcomes[True], known=outcomes[False], notes=notes)
+
+
+def _placed(
+    settled: Sequence[Settled], definition: Definition, left_out: dict[str, list[str]]
+) -> Iterator[tuple[Settled, tuple[int, int]]]:
+    columns = {
+        essence(name): column
+        for column, question in enumerate(definition.questions)
+        for name in (question.text, question.heading)
+    }
+    own, rows = list(map(essence, definition.columns)), defaultdict[str, list[int]](list)
+    for row, values in enumerate(definition.rows):
+        for name in {values[0], values[0 if definition.folder is None else -1].rstrip("/")}:
+            rows[essence(name)].append(row)
+    for one in (one for one in settled if essence(one.column) not in own):
+        said = {essence(heading): essence(value) for heading, value in one.row.items()}
+        found = rows.get(said.get("path", "").rstrip("/")) or rows.get(said[""].rstrip("/"), [])
+        if len(found) > 1:  # Only then must its other values agree, since they may have changed.
+            pairs = ((row, zip(own, definition.rows[row], strict=True)) for row in found)
+            found = [
+                row for row, its in pairs if all(said.get(n) == essence(v) for n, v in its)
+            ] or found
+        if essence(one.column) not in columns:
+            left_out["column that the grid does not have"].append(one.column)
+        elif len(found) != 1:
+            what = "name that several rows have" if found else "row that the grid does not have"
+            left_out[what].append(one.row[""])
+        else:
+            yield one, (found[0], columns[essence(one.column)])
+
+
+def _as_meant(one: Settled, cell: StoredCell) -> tuple[str | None, Sequence[str], bool]:
+    """A workbook has 90 where the source said "ninety (90) days". If that is as it was exported,
+    the source's words and the quotes still hold. Says whether it is, too."""
+    lines = [line for line in one.exported if line.get("Question") == cell.task]
+    for worded in [line["Answer"] for line in lines[:1]]:
+        if _is_the_same(one.text, _answer(worded), cell):
+            return _answer(worded), [line["Quote"] for line in lines if line["Quote"]], True
+    is_as_it_is = cell.text and _is_the_same(one.text, cell.text, cell)
+    return cell.text if is_as_it_is else as_its_column_has(one.text, cell), one.quotes, False
+
+
+def _is_the_same(given: str | None, worded: str | None, cell: StoredCell) -> bool:
+    if given is None or worded is None:
+        return given == worded
+    plain = cell.plain if worded == cell.text and cell.plain else worded
+    numbers = [read_numbers(text) for text in (given, plain)]
+    is_bare = len(numbers[0]) == len(numbers[1]) == 1 and not any(map(str.isalpha, given))
+    if is_bare and not numbers[0][0].unit:
+        return numbers[0][0].amount == numbers[1][0].amount
+    return agree(given, plain, cell.column_type) and (len(given) <= len(worded) or given == plain)
+
+
+def _settle(
+    outcomes: Counter[bool],
+    text: str | None,
+    note: str | None,
+    quotes: list[Quote],
+    basis: str,
+    is_untouched: bool,
+    cell: StoredCell,
+) -> None:
+    """What a file has said before, or only repeats from an export, undoes no later correction."""
+    is_old = cell.confirmed and (is_untouched or cell.imported == (text or ""))
+    outcomes[not is_old and not (cell.confirmed and cell.text == text)] += 1
+    if not is_old:
+        cell.confirm(text, note)
+        cell.basis, cell.imported = basis, text or ""
+    if cell.text == text:
+        cell.evidence, cell.to_teach = quotes or cell.evidence, True
+
+
+def _note(what: str, names: Sequence[str]) -> str:
+    noun, _, rest = what.partition(" ")
+    distinct = list(dict.fromkeys(names))
+    listed = ", ".join(f"“{shorten(one, 60)}”" for one in distinct[:NAMED])
+    more = ", …" * (len(distinct) > NAMED)
+    return f"Left out {counted(len(distinct), noun)} {rest}: {listed}{more}."

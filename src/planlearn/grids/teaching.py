@@ -1,0 +1,147 @@
+"""Confirmed cells teach their questions, which any grid and any chat may then ask."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import suppress
+
+import sqlalchemy as sa
+
+from planlearn.app import Workspace
+from planlearn.app.batch import Batch
+from planlearn.domain.budget import Usage
+from planlearn.domain.cell import StoredCell
+from planlearn.domain.grid import ColumnLearning, Definition, GridContents, GridQuestion, Located
+from planlearn.domain.memory import Memory
+from planlearn.domain.review import Review
+from planlearn.domain.stamps import now
+from planlearn.errors import NotFoundError, UnusableReplyError
+from planlearn.grids.shelves import Shelves
+from planlearn.memory import questions
+from planlearn.reading.learned import guideline
+from planlearn.reading.learned.tutor import Tutor
+from planlearn.store import grids, learning_settings, memories, reviews
+
+
+def tutor_of(user: Workspace) -> Tutor:
+    return Tutor(user.app.lessons, user.owner)
+
+
+async def teach(user: Workspace) -> None:
+    """What has been confirmed or taken back since the last time, in any grid and by any door."""
+    store = user.app.store
+    for grid_id in await store.read(grids.with_news, user.owner):
+        with suppress(NotFoundError):
+            if news := await store.read(grids.to_teach, grid_id):
+                definition = await store.read(grids.definition_of, user.owner, grid_id)
+                shelves = await Shelves.of(user, definition)
+                made = [await _review(one, definition, shelves) for one in news if one.confirmed]
+                await store.write(_keep, user.owner, grid_id, definition, news, made)
+
+
+async def _review(cell: StoredCell, definition: Definition, shelves: Shelves) -> Review:
+    return Review(
+        cell=cell.key,
+        row=definition.rows[cell.row][0],
+        task=cell.task,
+        text=cell.text and cell.text.lower() if cell.column_type == "yes_no" else cell.text,
+        quotes=[one.quote for one in cell.evidence],
+        note=cell.review_note,
+        sources=await shelves.behind(cell),
+        misled_by=cell.misled_by,
+        guess=cell.guess,
+        at=cell.confirmed_at or now(),
+    )
+
+
+def _keep(
+    db: sa.Connection,
+    owner: str,
+    grid_id: str,
+    definition: Definition,
+    news: Sequence[StoredCell],
+    made: Sequence[Review],
+) -> None:
+    """A cell that has changed since it was read is left for the next time."""
+    current = {cell.key: cell for cell in grids.to_teach(db, grid_id)}
+    standing = {cell.key: cell for cell in news if current.get(cell.key) == cell}
+    learns = definition.memory and not learning_settings.get(db, owner).paused
+    if definition.memory:  # Even in a pause, since what a person takes back must not stand.
+        reviews.drop_cells(db, owner, standing)
+    by_column = defaultdict[int, list[Review]](list)
+    for review in (one for one in made if learns and one.cell in standing):
+        by_column[standing[review.cell].column].append(review)
+    for column, its_own in by_column.items():
+        questions.add_reviews(db, owner, definition.questions[column], its_own)
+    grids.change_cells(db, owner, grid_id, dict.fromkeys(standing, _note_taught))
+
+
+def _note_taught(cell: StoredCell) -> None:
+    cell.to_teach = False
+
+
+async def prepare(batch: Batch, question: GridQuestion) -> Usage:
+    """Before a column is filled, its lesson takes in all reviews so far, and a planner model that
+    can read documents tries a change to its guideline."""
+    user = batch.user
+    if (memory := await _memory(user, question)) is None or memory.teaching is None:
+        return Usage()
+    await user.app.index.load(user.app.report)
+    lesson, taught = await tutor_of(user).lesson(memory, wait=True), memory.teaching
+    is_open = memory.status != "pinned" and not (await user.memory.settings()).paused
+    if not (lesson and is_open and guideline.is_due(taught, memory.uses)):
+        return Usage()
+    async with batch.model(planner=True) as model:
+        with suppress(UnusableReplyError):
+            if model.model.profile.reads_documents:
+                asked = question.asked(question.text)
+                tried = await guideline.revised(model, asked, taught, lesson.examples)
+                await user.app.store.write(questions.keep_trial, user.owner, memory, *tried)
+    return model.spent
+
+
+async def _memory(user: Workspace, question: GridQuestion) -> Memory | None:
+    """Its type may have been inferred only after it was reviewed."""
+    memory = await tutor_of(user).question(question.text)
+    if memory and memory.teaching and question.type not in (None, memory.teaching.type):
+        return await user.app.store.write(questions.memory_of, user.owner, question)
+    return memory
+
+
+async def learning_of(user: Workspace, grid: GridContents) -> list[ColumnLearning]:
+    definition = await user.app.store.read(grids.definition_of, user.owner, grid.id)
+    cells = await user.app.store.read(grids.shown_cells, grid.id)
+    reviewed = sorted((one for one in cells if one.confirmed), key=_when)
+    return [
+        await _learning(user, question, [c for c in reviewed if c.column == column], definition)
+        for column, question in enumerate(grid.questions)
+    ]
+
+
+def _when(cell: StoredCell) -> float:
+    return cell.confirmed_at.timestamp() if cell.confirmed_at else 0
+
+
+async def _learning(
+    user: Workspace, question: GridQuestion, reviewed: Sequence[StoredCell], definition: Definition
+) -> ColumnLearning:
+    outcomes = [cell.was_right for cell in reviewed if cell.was_right is not None]
+    column = ColumnLearning(column_id=question.id, reviewed=len(reviewed), outcomes=outcomes)
+    if not definition.memory or (memory := await _memory(user, question)) is None:
+        return column
+    column.memory_id, column.guideline = (
+        memory.id,
+        memory.teaching.guideline if memory.teaching else "",
+    )
+    await user.app.index.load(user.app.report)
+    if lesson := await tutor_of(user).lesson(memory, wait=True):
+        odd = {one.review.cell for one in lesson.studied if one.is_at_odds}
+        column.at_odds = [cell.row_id for cell in reviewed if cell.key in odd]
+        column.found = lesson.found if lesson.ranker else None
+    return column
+
+
+async def found_after(user: Workspace, memory_id: str, sizes: Sequence[int]) -> list[Located]:
+    """How its ranker did when it had only its first so many reviews, and with them all."""
+    memory = await user.app.store.read(memories.get, user.owner, memory_id)
+    firsts = [*(size for size in sizes if size < memory.uses), None]
+    return [(await user.app.lessons.fit(user.owner, memory, first)).found for first in firsts]

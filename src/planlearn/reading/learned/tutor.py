@@ -1,0 +1,121 @@
+"""Keeps each question's lesson in step with its reviews. A cell never waits for a newer one."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+import sqlalchemy as sa
+
+from planlearn.concurrency import cancel_all
+from planlearn.domain.memory import Memory
+from planlearn.domain.review import Review, Teaching, wording_of
+from planlearn.domain.source import Passage, Scope
+from planlearn.library.index import Index
+from planlearn.store import documents, memories, passages, reviews, vectors
+from planlearn.store.database import Store
+
+if TYPE_CHECKING:
+    from planlearn.reading.learned.lesson import Lesson
+
+MOST_STUDIED, MOST_CHARS = 60, 4 * 10**6
+"""The newest reviews whose documents a ranker is fitted to. More gain nothing that shows."""
+DOCUMENTS_A_REVIEW = 8
+LESSONS_KEPT = 200
+
+
+@dataclass(frozen=True)
+class _Fitting:
+    reviews: frozenset[str]
+    task: "asyncio.Task[Lesson]"
+
+
+@dataclass
+class Lessons:
+    """Those of one process, by their questions' ids."""
+
+    store: Store
+    index: Index
+    embedder: str
+    _newest: dict[str, _Fitting] = field(default_factory=dict)
+    _ready: dict[str, _Fitting] = field(default_factory=dict)
+
+    async def of(self, owner: str, question: Memory, *, wait: bool) -> "Lesson | None":
+        """Unless told to `wait`, the last one serves while the next is fitted, so long as none of
+        its reviews has been taken back."""
+        if not (ids := await self.store.read(reviews.ids_of, question.id)):
+            return None
+        ids |= {(question.teaching or Teaching()).type}  # It is fitted to that, too.
+        newest = self._newest.pop(question.id, None)
+        if newest and newest.task.done():
+            if newest.task.cancelled() or newest.task.exception():
+                newest = None
+            else:
+                self._ready[question.id] = newest
+        ready = self._ready.get(question.id)
+        may_lag = ready is not None and ready.reviews <= ids and not wait
+        if not newest or (newest.reviews != ids and (newest.task.done() or not may_lag)):
+            newest = _Fitting(ids, asyncio.create_task(self.fit(owner, question)))
+        self._keep(question.id, newest)
+        return await asyncio.shield((ready if ready and may_lag else newest).task)
+
+    async def fit(self, owner: str, question: Memory, first: int | None = None) -> "Lesson":
+        """From all of its reviews, or from the `first` so many."""
+        from planlearn.reading.learned.features import Asked  # They import scikit-learn.
+        from planlearn.reading.learned.lesson import study
+
+        teaching = question.teaching or Teaching()
+        text = f"{teaching.heading}. {wording_of(question.text)}".replace("{}", "").lstrip(". ")
+        embedded = await self.index.embed([text])
+        asked = Asked(text, teaching.type, None if embedded is None else embedded[0])
+        found = await self.store.read(_material, owner, question.id, self.embedder, first)
+        return await asyncio.to_thread(study, asked, *found)
+
+    async def close(self) -> None:
+        await cancel_all(one.task for one in self._newest.values())
+
+    def _keep(self, question_id: str, fitting: _Fitting) -> None:
+        self._newest[question_id] = fitting
+        for oldest in list(self._newest)[:-LESSONS_KEPT]:
+            del self._newest[oldest]
+            self._ready.pop(oldest, None)
+
+
+@dataclass(frozen=True)
+class Tutor:
+    """One user's questions, and what they have learned."""
+
+    lessons: Lessons
+    owner: str
+
+    async def questions(self) -> list[Memory]:
+        every = await self.lessons.store.read(memories.of_owner, self.owner, "question")
+        return [one for one in every if one.is_live]
+
+    async def question(self, text: str) -> Memory | None:
+        wanted = wording_of(text)
+        return next((one for one in await self.questions() if wording_of(one.text) == wanted), None)
+
+    async def lesson(self, question: Memory, *, wait: bool = False) -> "Lesson | None":
+        return await self.lessons.of(self.owner, question, wait=wait)
+
+    async def vectors(self, of: Sequence[Passage]) -> dict[int, bytes]:
+        ids = {passage.document_id for passage in of}
+        return await self.lessons.store.read(vectors.of_documents, ids, self.lessons.embedder)
+
+
+def _material(
+    db: sa.Connection, owner: str, question_id: str, embedder: str, first: int | None
+) -> tuple[list[Review], dict[str, list[Passage]], dict[int, bytes]]:
+    """Of two reviews of the same documents, the newer stands."""
+    every = reviews.of_question(db, question_id)[:first]
+    newest = {(one.task, *sorted(one.sources or [one.row])): one for one in every}
+    standing = sorted(newest.values(), key=lambda one: one.at)
+    read, chars = dict[str, list[Passage]](), 0
+    for review in reversed(standing):
+        if len(read) < MOST_STUDIED and chars < MOST_CHARS and review.sources:
+            ids = documents.ids_within(db, Scope.of(owner, review.sources), DOCUMENTS_A_REVIEW)
+            read[review.id] = [one for key in ids for one in passages.of_document(db, owner, key)]
+            chars += sum(len(passage.text) for passage in read[review.id])
+    ids = sorted({passage.document_id for some in read.values() for passage in some})
+    return standing, read, vectors.of_documents(db, ids, embedder)

@@ -1,0 +1,69 @@
+"""Reviewed answers. Each belongs to a question's memory, and goes with that or with its source."""
+
+from collections.abc import Collection, Iterable, Sequence
+
+import sqlalchemy as sa
+
+from planlearn.domain.review import Review, Teaching
+from planlearn.store.dialect import is_among
+from planlearn.store.schema import memories, review_sources, reviews
+
+
+def add(db: sa.Connection, owner: str, memory_id: str, new: Sequence[Review]) -> None:
+    if not new:
+        return
+    rows = [
+        one.model_dump(include={"id", "cell", "at"})
+        | {"memory_id": memory_id, "owner": owner, "body": one.model_dump_json()}
+        | {"was_right": one.guess and one.guess.was_right}
+        for one in new
+    ]
+    db.execute(reviews.insert(), rows)
+    links = [
+        {"review_id": one.id, "source_id": source_id, "owner": owner}
+        for one in new
+        for source_id in set(one.sources)
+    ]
+    if links:
+        db.execute(review_sources.insert(), links)
+    _recount(db, [memory_id])
+
+
+def ids_of(db: sa.Connection, memory_id: str) -> frozenset[str]:
+    return frozenset(db.scalars(sa.select(reviews.c.id).filter_by(memory_id=memory_id)))
+
+
+def of_question(db: sa.Connection, memory_id: str) -> list[Review]:
+    """Oldest first."""
+    bodies = sa.select(reviews.c.body).filter_by(memory_id=memory_id)
+    found = db.scalars(bodies.order_by(reviews.c.at, reviews.c.id))
+    return list(map(Review.model_validate_json, found))
+
+
+def drop_cells(db: sa.Connection, owner: str, cells: Collection[str]) -> None:
+    of_them = (reviews.c.owner == owner) & is_among(db, reviews.c.cell, cells)
+    _recount(db, _drop(db, of_them))
+
+
+def drop_source(db: sa.Connection, source_id: str) -> None:
+    """Everyone's reviews of it, and the rules that a model may have drawn from them."""
+    its_own = sa.select(review_sources.c.review_id).filter_by(source_id=source_id)
+    for memory_id in (questions := _drop(db, reviews.c.id.in_(its_own))):
+        this = memories.c.id == memory_id
+        taught = Teaching.model_validate(db.scalar(sa.select(memories.c.teaching).where(this)))
+        without = taught.model_copy(update={"rules": [], "tried_on": 0})
+        db.execute(memories.update().where(this).values(teaching=without.model_dump()))
+    _recount(db, questions)
+
+
+def _drop(db: sa.Connection, which: sa.ColumnElement[bool]) -> set[str]:
+    return set(db.scalars(reviews.delete().where(which).returning(reviews.c.memory_id)))
+
+
+def _recount(db: sa.Connection, memory_ids: Iterable[str]) -> None:
+    """A question's record: its reviews, and how its answers fared in them."""
+    for memory_id in memory_ids:
+        outcomes = db.scalars(sa.select(reviews.c.was_right).filter_by(memory_id=memory_id)).all()
+        record = {"uses": len(outcomes), "wins": outcomes.count(True)}
+        counted = memories.update().filter_by(id=memory_id)
+        db.execute(counted.values(**record, losses=outcomes.count(False)))
