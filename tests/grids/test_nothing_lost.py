@@ -77,7 +77,8 @@ def test_a_grid_and_its_exports_say_that_a_source_has_changed(docs, model, tmp_p
         cli("grids", "export", "rows", name)
     assert [line["Status"] for line in evidence()] == ["answered", "out of date"]
     assert "Bolt,45 days [out of date]" in (tmp_path / "out.csv").read_text()
-    assert (model.calls, fill()["outdated"]) == ([], 0)
+    assert model.calls == []
+    assert fill()["outdated"] == 0
 
 
 def test_a_deleted_row_leaves_no_quote(docs, home):

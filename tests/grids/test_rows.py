@@ -49,7 +49,7 @@ def test_rows_come_from_the_first_sheet_that_has_any():
     [
         (b"supplier\n", "rows.csv", "no rows below its header"),
         (b"a,b\nx,y\nz,w\nq,r\nBolt, Ltd,1\n", "rows.csv", "row 5 has more cells"),
-        (b"%PDF", "rows.pdf", "CSV or XLSX"),
+        (b"%PDF", "rows.pdf", "no CSV"),
         (b"junk", "rows.xlsx", "damaged"),
     ],
 )

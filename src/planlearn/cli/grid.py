@@ -87,12 +87,15 @@ def grid(
         (place,), paths = existing_paths([rows]), existing_paths(source or [])
         if (questions is None) == (playbook is None):
             raise UsageError("Give either --questions FILE or --playbook NAME.")
+        asked: Path | list[str] = questions or []
+        if playbook:
+            async with workspace(terminal, user) as mine:
+                asked = await Playbooks(mine).lines(playbook)
+        definition = await asyncio.to_thread(read_definition, place, asked, paths, reviewed)
+        definition.name, definition.web = name or definition.name, web
+        definition.memory = not no_memory
+        settled = await asyncio.to_thread(reviewed_in, reviewed) if reviewed else None
         async with workspace(terminal, user, model) as mine:
-            asked = questions or await Playbooks(mine).lines(playbook or "")
-            definition = await asyncio.to_thread(read_definition, place, asked, paths, reviewed)
-            definition.name, definition.web = name or definition.name, web
-            definition.memory = not no_memory
-            settled = await asyncio.to_thread(reviewed_in, reviewed) if reviewed else None
             if output:
                 await mine.outputs.check(output, *FORMATS)
             for note in definition.notes:

@@ -154,6 +154,8 @@ class StoredCell(Cell):
     """The essence of its column's, before a row's values are put in."""
     instructions: str = ""
     """Its column's, when it was made due."""
+    filled_from: str = ""
+    """The same, for the model's answer, once a person's has taken its place."""
     read_anew: str = ""
     """The same, for what they say `since`."""
     uncalibrated: float | None = None
@@ -215,6 +217,7 @@ class StoredCell(Cell):
         if not self.confirmed and self.run_id and self.status in ("answered", "unanswered"):
             places = [one.model_copy(update={"quote": ""}) for one in self.evidence[:1]]
             self.guessed = Answered(shown=self.shown, text=self.text, evidence=places)
+            self.filled_from = self.basis
         if self.guessed:
             self.was_right = agree(self.guessed.text, text, self.column_type)
         if text != self.text:

@@ -34,7 +34,8 @@ async def confirm(
     picked, lost = await quoted_in(shelves, before, quotes)
     if lost:
         raise UsageError(f"“{shorten(lost[0], 80)}” is not in that row's documents.")
-    basis, text = await shelves.basis(before, before.subjects), as_its_column_has(text, before)
+    basis = await shelves.basis(before, before.subjects, by_content=True)
+    text = as_its_column_has(text, before)
 
     def edit(cell: StoredCell) -> None:
         cell.confirm(text, note)
@@ -60,6 +61,7 @@ async def release(
         if cell.confirmed and run and cell.guessed and not cell.outdated:
             cell.unconfirm()
             cell.take(run)
+            cell.basis = cell.filled_from
         elif cell.confirmed:
             cell.make_due()
 

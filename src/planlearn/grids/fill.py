@@ -164,7 +164,7 @@ class Filling:
         subjects = subjects_of(run)
         basis = await self.shelves.basis(due, subjects)
 
-        anew = await self.shelves.basis(due, due.subjects) if due.confirmed else ""
+        anew = await self.shelves.basis(due, due.subjects, by_content=True) if due.confirmed else ""
 
         def end(cell: StoredCell) -> None:
             if _is_running(cell, due) and cell.confirmed:

@@ -83,7 +83,10 @@ async def lay_out(shelves: Shelves, grid_id: str, definition: Definition) -> Non
     known = await user.app.store.read(grids.all_cells, grid_id)
     same = identity.known_cells(wanted, known, by_task_alone=by_task)
     bases = {
-        old.key: (await _is_stale(shelves, old, cell), await shelves.basis(cell, old.subjects))
+        old.key: (
+            await _is_stale(shelves, old, cell),
+            await shelves.basis(cell, old.subjects, by_content=old.confirmed),
+        )
         for cell, old in zip(wanted, same, strict=True)
         if old and old.basis
     }
@@ -123,7 +126,7 @@ async def check(shelves: Shelves, grid_id: str, definition: Definition) -> None:
     store, edits = shelves.user.app.store, {}
     for cell in await store.read(grids.shown_cells, grid_id):
         if cell.basis and (cell.confirmed or cell.status not in DUE):
-            is_stale = await shelves.basis(cell, cell.subjects) != cell.basis
+            is_stale = await shelves.has_changed(cell)
             if is_stale != cell.outdated:
                 edits[cell.key] = partial(_mark, cell.basis, is_stale)
     is_a_folder = definition.folder is not None
@@ -140,8 +143,7 @@ def _mark(basis: str, is_stale: bool, cell: StoredCell) -> None:
 
 async def _is_stale(shelves: Shelves, old: StoredCell, now: StoredCell) -> bool:
     """Whether its sources have changed. It is asked the same, if not to the letter."""
-    as_it_was_asked = now.model_copy(update={"task": old.task})
-    return await shelves.basis(as_it_was_asked, old.subjects) != old.basis
+    return await shelves.has_changed(old.model_copy(update={"row": now.row}))
 
 
 def _arranged(

@@ -122,7 +122,7 @@ async def take_in(user: Workspace, grid_id: str, settled: Sequence[Settled]) -> 
         text, quotes, is_untouched = _as_meant(one, cell := cells[place])
         picked, lost = await quoted_in(shelves, cell, quotes if text else ())
         left_out["quote that the row's documents do not have"] += lost
-        basis = await shelves.basis(cell, cell.subjects)
+        basis = await shelves.basis(cell, cell.subjects, by_content=True)
         edits[cell.key] = partial(_settle, outcomes, text, one.note, picked, basis, is_untouched)
     notes = [_note(what, some) for what, some in left_out.items() if some]
     if not edits:

@@ -18,6 +18,8 @@ from planlearn.reading.documents import by_name
 from planlearn.store import sources as source_store
 from planlearn.text.words import stem, words
 
+ANY_READER = 2
+"""In place of the reader's version, in a digest. Stored confirmations have this one."""
 MENTIONS = 300
 """A name that is in more passages than this is taken to be everywhere."""
 
@@ -94,14 +96,24 @@ class Shelves:
         """None: the whole library."""
         return None if self._is_whole_library else sorted(self._shared.union(self.own_of(row)))
 
-    async def basis(self, cell: StoredCell, subjects: list[str] | None) -> str:
-        """A lookup reads only what names its subject, so no other source can change its result."""
+    async def has_changed(self, cell: StoredCell) -> bool:
+        """Whether the sources that bore on it are no longer the same."""
+        ways = (self.basis(cell, cell.subjects, by_content=way) for way in {False, cell.confirmed})
+        return cell.basis not in [await way for way in ways]
+
+    async def basis(
+        self, cell: StoredCell, subjects: list[str] | None, *, by_content: bool = False
+    ) -> str:
+        """A lookup reads only what names its subject, so no other source can change its result.
+        A person's word goes `by_content`, and stands when a file is only read in a better way."""
         naming = [await self._naming(subject) for subject in subjects or []]
         shared = self._shared
         if subjects and None not in naming:
             shared &= frozenset().union(*filter(None, naming))
         bearing = sorted(shared.union(self.own_of(cell.row)))
         versions = [self._digests[source_id] for source_id in bearing]
+        if by_content:
+            versions = [one and f"{ANY_READER}:{one.partition(':')[2]}" for one in versions]
         return digest(cell.task, versions + ["web"] * self._definition.web)
 
     def contents_of(self, row: int) -> str:

@@ -158,7 +158,8 @@ def note_check(
     """`rows`: whether its folder has other documents now."""
     definition = definition_of(db, owner, grid_id)
     _save_definition(db, grid_id, definition.model_copy(update={"checked": mark}))
-    _edit(db, owner, state(db, owner, grid_id).model_copy(update={"rows_changed": rows}), edits)
+    if (grid := state(db, owner, grid_id)).rows_changed != rows or edits:
+        _edit(db, owner, grid.model_copy(update={"rows_changed": rows}), edits)
 
 
 def note_export(db: sa.Connection, owner: str, grid_id: str, path: str) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from statistics import median
 
 import numpy as np
 from sklearn.preprocessing import normalize
@@ -23,6 +24,8 @@ LEAST_TO_SKIP, LEAST_TO_AFFIRM, LEAST_TO_EXCERPT = 5, 10, 20
 RIGHT_TO_SKIP = 0.95
 """So many reviews, of which this share came out right, let the ranker decide alone: that a
 document has no such clause, that its clause says yes, or that only a few clauses need be read."""
+NEARLY = 0.85
+"""Of the way from its own side's usual score to the other's."""
 ODD_NOES = 0.1
 SHORTLIST = 3
 EXAMPLE_CHARS = 500
@@ -38,13 +41,8 @@ class Studied:
     """None if its documents are not in the library, or it is too old to be fitted to."""
     chance: float | None = None
     """That its documents have such a clause, by the other reviews."""
-
-    @property
-    def is_at_odds(self) -> bool:
-        """The other reviews say otherwise, so it may be a slip."""
-        if self.chance is None:
-            return False
-        return self.chance < UNLIKELY / 2 if self.review.has_a_clause else self.chance > LIKELY
+    is_at_odds: bool = False
+    """The other reviews say otherwise, so it may be a slip."""
 
 
 @dataclass(frozen=True)
@@ -124,8 +122,20 @@ def study(
     for review in reviews:
         case, outcome = cases.get(review.id), came_out.get(review.id)
         chance = fitted.chance(outcome.score) if fitted and outcome else None
-        studied.append(Studied(review, _example(review, case, outcome), outcome, chance))
+        is_odd = bool(fitted and outcome and _is_at_odds(outcome, outcomes))
+        studied.append(Studied(review, _example(review, case, outcome), outcome, chance, is_odd))
     return Lesson(asked, studied, fitted, Calibration.of([r.guess for r in reviews if r.guess]))
+
+
+def _is_at_odds(outcome: Outcome, every: Sequence[Outcome]) -> bool:
+    """Its best clause scores as those of the other side do."""
+    others = [one.score for one in every if one.has_a_clause != outcome.has_a_clause]
+    own = [one.score for one in every if one.has_a_clause == outcome.has_a_clause]
+    if len(others) < LEAST_TO_SKIP:
+        return False
+    gap = median(others) - median(own)
+    is_sorted = (gap < 0) == outcome.has_a_clause and abs(gap) > 1
+    return is_sorted and (outcome.score - median(own)) / gap > NEARLY
 
 
 def _holds(outcomes: Sequence[bool], least: int) -> bool:
