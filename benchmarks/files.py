@@ -1,7 +1,10 @@
 """Whether files as people bring them are read, and a fact in each is stored and can be found.
 
 DIR has a folder `files`, and `files.jsonl` with rows of `{file, kind, contains}`. A `kind` that
-ends in "password: P" gives the file's password.
+ends in "password: P" gives the file's password. A folder `awkward` in it has `cases.jsonl`, whose
+rows give a `file`, and either a `query` with patterns that its hits `has` and `lacks`, or the
+`sums` and `never_sums` of its tables' columns, for which a reason
+that `or_says` something may stand.
 """
 
 import argparse
@@ -12,7 +15,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks import harness
-from planlearn.app import App
+from planlearn.app import App, Workspace
 from planlearn.config.settings import load_settings
 from planlearn.domain.source import Scope
 from planlearn.store import passages
@@ -57,8 +60,42 @@ async def measure(data: Path, home: Path) -> None:
     )
 
 
+async def is_right(user: Workspace, folder: Path, case: dict) -> bool:
+    added = await user.add([folder / case["file"]])
+    if "query" in case:
+        hits = await user.search(case["query"], case.get("k", HITS))
+        texts = [" ".join(hit.passage.text.split()) for hit in hits]
+        found = {
+            one
+            for one in case["has"] + case.get("lacks", [])
+            if any(re.search(one, text) for text in texts)
+        }
+        return found == set(case["has"])
+    sums = {
+        (await user.tables.query(f"SELECT sum({column.name}) FROM {table.name}")).result.rows[0][0]
+        for table in await user.tables.listing()
+        for column in table.columns
+        if column.is_number
+    }
+    says = "or_says" in case and any(case["or_says"] in skip.reason for skip in added.skipped)
+    return (says or sums >= set(case["sums"])) and sums.isdisjoint(case.get("never_sums", []))
+
+
+async def measure_awkward(folder: Path, home: Path) -> None:
+    cases = list(harness.read_jsonl(folder / "cases.jsonl"))
+    async with App(load_settings(home=home)) as app:
+        results = [
+            [case["file"], case["kind"], await is_right(app.user(f"case{number}"), folder, case)]
+            for number, case in enumerate(cases)
+        ]
+    harness.print_table(["File", "Kind", "Right"], results)
+    print(f"\nOf {len(cases)} awkward files, {sum(result[2] for result in results)} are right.")
+
+
 if __name__ == "__main__":
     arguments = argparse.ArgumentParser(description=__doc__)
     arguments.add_argument("--data", type=Path, required=True, metavar="DIR")
+    data = arguments.parse_args().data
     with TemporaryDirectory() as scratch:
-        asyncio.run(measure(arguments.parse_args().data, Path(scratch)))
+        asyncio.run(measure(data, Path(scratch)))
+        asyncio.run(measure_awkward(data / "awkward", Path(scratch)))

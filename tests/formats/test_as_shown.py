@@ -72,7 +72,7 @@ def test_word_shows_what_was_inserted_and_what_a_chart_plots(sections):
         return document.part.relate_to(part, f"{OFFICE}/{kind}")
 
     chart = link("chart.xml", "chart", data.xml_bytes(XL_CHART_TYPE.PIE))
-    inserted = link("more.rtf", "aFChunk", rb"{\rtf1 Otters.}")
+    inserted = link("more.dat", "aFChunk", rb"{\rtf1 Otters.}")
     for markup in (
         f"<w:p {nsdecls('w', 'c', 'r')}><w:r><c:chart r:id='{chart}'/></w:r></w:p>",
         f"<w:altChunk {nsdecls('w', 'r')} r:id='{inserted}'/>",

@@ -186,6 +186,21 @@ def test_a_sentence_runs_past_the_margins_which_are_said_once(sections):
     assert third.startswith("Otters swim.")
 
 
+def test_what_recurs_in_the_body_or_counts_on_in_a_header_is_on_each_page(sections):
+    pages = [
+        lines("Dear Ada.", "Hello.", "", "", "Pay 5 euros.", head=f"Invoice {n}") for n in "12"
+    ]
+    text = sections("a.pdf", pdf(*pages))["page 2"]
+    assert text == "Invoice 2\n\nDear Ada.\nHello.\n\nPay 5 euros."
+
+
+def test_a_sentence_runs_past_a_footnote(sections):
+    start = "The heron that waits in the shallows all day will never"
+    first = lines("Gulls call.", "Terns dive.", start, foot="1 See the annex.")
+    found = sections("a.pdf", pdf(first, lines("catch an otter. It is too large.")))
+    assert found["page 1"].endswith("never\ncatch an otter.\n\n1 See the annex.")
+
+
 def test_a_hyphen_stays_where_it_joins_two_words(sections):
     page = lines("It is a long-", "term lease of a ware-", "house with no indem-", "nity.")
     assert sections("a.pdf", pdf(page)) == {

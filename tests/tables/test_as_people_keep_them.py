@@ -37,6 +37,7 @@ def tables(tmp_path):
         ("Who,Paid\nAda,1\nTotal,1\n,\nPlans,\nFor,2024,2025\nOps,5,6\n", [["Ada 1"], ["Ops 5 6"]]),
         ("Who,Paid\nAda,1\nWho,Plan\nAda,50\n", [["Ada 1"], ["Ada 50"]]),
         ("Who,Paid,,Team,Plan\nAda,1,,Ops,50\nBen,2,,,\n", [["Ada 1", "Ben 2"], ["Ops 50"]]),
+        ("Who,Paid,,\nAda,1,,\n\n,,Team,Plan\n,,Ops,50\n", [["Ada 1"], ["Ops 50"]]),
         ("Who,Paid,,Tax,Tip\nAda,1,,2,3\n", [["Ada 1 2 3"]]),
         ("Fees\nWho,Paid\nAda,1\n\nPage 2\nWho,Paid\nBen,2\n", [["Ada 1", "Ben 2"]]),
         ("Account,Main\nAs at,2025-01-31\n\nWho,Paid,Tax\nAda,1,2\n", [["Ada 1 2"]]),
@@ -57,7 +58,7 @@ async def test_neither_a_second_table_nor_a_hidden_sheet_joins_a_total(user, fol
         table.name: (await user.tables.query(f"SELECT sum(n) FROM {table.name}")).result.lines()
         for table in await user.tables.listing()
     }
-    assert totals == {"t_now_billed": ["1"], "t_now_planned": ["50"], "t_old_hidden": ["700"]}
+    assert totals == {"t_now": ["1"], "t_now_planned": ["50"], "t_old_hidden": ["700"]}
 
 
 @pytest.mark.parametrize(

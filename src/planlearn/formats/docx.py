@@ -1,5 +1,6 @@
 """A Word document as it would print with its tracked changes accepted, and nothing struck out."""
 
+import re
 from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING
@@ -15,6 +16,14 @@ from planlearn.text.words import one_line
 
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element
+
+_INSERTED = {
+    ".docx": b"PK",
+    ".rtf": rb"\{\\rtf",
+    ".mht": rb"(?i)\W*(?:mime-|from:)",
+    ".html": rb"\W*<",
+}
+"""How each kind starts. Programs give them any name."""
 
 
 def read(content: bytes, name: str, read_file: ReadFile) -> Reading:
@@ -69,7 +78,11 @@ class _Writer:
         ) not in self._package:
             return
         if link.tag == "altChunk":
-            read = partial(self._read_file, part, self._package.content(part))
+            content = self._package.content(part)
+            suffix = next(
+                (kind for kind, start in _INSERTED.items() if re.match(start, content)), ".txt"
+            )
+            read = partial(self._read_file, f"inserted{suffix}", content)
             for document in self.inserted.add(part, read):
                 self.draft.paragraph(document.text)
         else:

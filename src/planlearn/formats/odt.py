@@ -64,6 +64,13 @@ class _Writer:
                 continue
             for aside in block.xpath(".//note-body | .//text-box[not(ancestor::table)]"):
                 self.write(aside)
+            for link in block.iter("object"):
+                for chart in self._embedded(link).iterfind("body/chart/chart"):
+                    self.write(chart)
+
+    def _embedded(self, link: "Element") -> "Element":
+        part = beside("", f"{link.get('href')}/content.xml")
+        return self._package.xml(part) if part in self._package else link
 
     def text(self, element: "Element") -> str:
         looks = self._looks(element)
@@ -85,8 +92,7 @@ class _Writer:
         if element.tag == "fieldmark" and element.get("type", "").endswith("FORMCHECKBOX"):
             return tick_box(bool(element.xpath("param[@name='Checkbox_Checked'][@value='true']")))
         if element.tag == "object":
-            part = beside("", f"{element.get('href')}/content.xml")
-            element = self._package.xml(part) if part in self._package else element
+            element = self._embedded(element)
         return linear(element) if element.tag == "math" else _MARKS.get(str(element.tag), "")
 
     def _looks(self, element: "Element") -> dict[str, str]:

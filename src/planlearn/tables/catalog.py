@@ -98,11 +98,13 @@ def _named(
     """Each with its name, and its label as a source_file. The names are added to `taken`."""
     for _, group in groupby(stored, lambda one: (one.source_id, one.contents.member)):
         of_file = list(group)
-        tables_on = Counter(one.contents.sheet for one in of_file)
-        for one in of_file:
+        by_length = sorted(of_file, key=lambda one: (one.contents.rows, -one.id))
+        longest = {one.contents.sheet: one for one in by_length}
+        for number, one in enumerate(of_file, start=1):
             contents = one.contents
-            sheet = contents.sheet * (len(tables_on) > 1)
-            title = shorten(contents.title, 30) * (tables_on[contents.sheet] > 1)
+            sheet = contents.sheet * (len(longest) > 1)
+            is_main = longest[contents.sheet] is one
+            title = "" if is_main else shorten(contents.title, 30) or f"table {number}"
             stem = PurePath(contents.member or one.source).stem
             name = sql_name(f"{stem} {sheet} {title} {'hidden' * contents.hidden}", "sheet", taken)
             taken.add(name)

@@ -2,7 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
+from typing import NamedTuple
 
 from planlearn.formats.headers import SCALE
 from planlearn.formats.pdf.letters import SOFT_HYPHEN
@@ -21,56 +22,70 @@ _PAGE_NUMBER = re.compile(
 _CLOSED = re.compile(r"[.!?:;。！？؟][\"'”’)\]]*$")
 
 
+class _Running(NamedTuple):
+    """A header or a footer."""
+
+    text: str
+    says: Hashable
+    """The same for those that differ only in the page's number."""
+
+
 def flowed(pages: list[Page]) -> list[str]:
-    """A sentence goes whole to the page that it starts on. A running header or footer is kept
-    where it first is, or wherever a header says something new."""
+    """A sentence goes whole to the page that it starts on. A header, a footer or a watermark is
+    kept where it first is."""
     texts = [page.text for page in pages]
-    heads, feet = _peeled(texts, top=True), _peeled(texts, top=False)
+    heads, feet = _peeled(texts, pages, top=True), _peeled(texts, pages, top=False)
     for index in range(len(texts) - 1, 0, -1):
         texts[index - 1], texts[index] = _carried(texts[index - 1], texts[index])
-    said = set[str]()
+    said = set[Hashable]()
 
-    def if_new(blocks: list[str], digits: str = r"\g<0>") -> list[str]:
-        keys = {re.sub(r"\d+", digits, one_line(block)): block for block in blocks}
-        new = [block for key, block in keys.items() if key not in said]
-        said.update(keys)
-        return [block for block in new if not _PAGE_NUMBER.fullmatch(block)]
+    def if_new(blocks: list[_Running]) -> Iterator[str]:
+        for text, says in blocks:
+            if says not in said and not _PAGE_NUMBER.fullmatch(text):
+                said.add(says)
+                yield text
 
-    return [
-        "\n\n".join(
-            filter(None, [*if_new(head), text, *if_new(foot[::-1], ""), *if_new(page.asides)])
-        )
-        for head, text, foot, page in zip(heads, texts, feet, pages, strict=True)
-    ]
+    whole = []
+    for head, text, foot, page in zip(heads, texts, feet, pages, strict=True):
+        below = [*foot[::-1], *(_Running(aside, aside) for aside in page.asides)]
+        whole.append("\n\n".join(filter(None, [*if_new(head), text, *if_new(below)])))
+    return whole
 
 
-def _peeled(texts: list[str], *, top: bool) -> list[list[str]]:
+def _peeled(texts: list[str], pages: list[Page], *, top: bool) -> list[list[_Running]]:
     """Takes from one end of each text the blocks that recur there, and gives them."""
-    peeled: list[list[str]] = [[] for _ in texts]
+    peeled: list[list[_Running]] = [[] for _ in texts]
     found_on: dict[Hashable, set[int]] = defaultdict(set)
     few = 2 if len(texts) < 5 else 3
     for _ in range(MARGIN_BLOCKS):
-        edges = [_edge(text, top) for text in texts]
+        edges = [_edge(text, page.in_margins, top) for text, page in zip(texts, pages, strict=True)]
         keys = [_keys(block, index) for index, (block, _) in enumerate(edges)]
         for index, own in enumerate(keys):
             for key in own:
                 found_on[key].add(index)
         for index, (block, rest) in enumerate(edges):
             least = few if _PAGE_NUMBER.fullmatch(block) else max(few, len(texts) / 3)
-            if any(len(found_on[key]) >= least for key in keys[index]):
-                peeled[index].append(block)
+            if recurring := [key for key in keys[index] if len(found_on[key]) >= least]:
+                # "Invoice 7" counts on with the pages too, and says something new on each.
+                is_paged = any(
+                    map(_PAGE_NUMBER.fullmatch, re.split(r"[\t\n,|]|(?=[Pp]age )", block))
+                )
+                peeled[index].append(_Running(block, recurring[0] if is_paged else block))
                 texts[index] = rest
     return peeled
 
 
-def _edge(text: str, top: bool) -> tuple[str, str]:
-    """The block at one end, if it could be in a margin, and the rest."""
+def _edge(text: str, in_margins: set[str], top: bool) -> tuple[str, str]:
+    """The block at one end, if it could be a header or a footer, and the rest."""
     for gap in ("\n", "\n\n"):
         block, _, rest = text.partition(gap) if top else text.rpartition(gap)[::-1]
-        is_apart = gap == "\n\n" or _PAGE_NUMBER.fullmatch(block)
-        is_small = block.count("\n") < MARGIN_LINES and block.count("\t") < 4
-        if rest and is_apart and is_small and not (SCALE.search(block) or starts_a_section(block)):
+        if rest and _PAGE_NUMBER.fullmatch(block):
             return block, rest.strip("\n")
+    words = block.split()
+    is_outside = sum(word in in_margins for word in words) > 0.8 * len(words)
+    is_small = block.count("\n") < MARGIN_LINES and block.count("\t") < 4
+    if rest and is_outside and is_small and not (SCALE.search(block) or starts_a_section(block)):
+        return block, rest.strip("\n")
     return "", text
 
 
@@ -84,7 +99,16 @@ def _keys(block: str, index: int) -> list[Hashable]:
 
 def _carried(text: str, following: str) -> tuple[str, str]:
     """Both, with the end of a sentence that runs over taken back to the first."""
+    above, _, below = text.rpartition("\n\n")
     last, first = text.rpartition("\n")[2], following.partition("\n")[0]
+    if (
+        first[:1].islower()
+        and _breaks_off(above)
+        and (_CLOSED.search(last) or len(below) < FULL_LINE_CHARS)
+    ):
+        # What is below it is a footnote, or a footer that does not recur.
+        above, following = _carried(above, following) if _is_full(above) else (above, following)
+        return f"{above}\n\n{below}", following
     if not (last and first) or "\t" in last + first or _CLOSED.search(last):
         return text, following
     is_prose = len(last) > FULL_LINE_CHARS and "\n" in text.rpartition("\n\n")[2]
@@ -99,3 +123,12 @@ def _carried(text: str, following: str) -> tuple[str, str]:
         return text, following
     end = re.sub(r"(?<=[^\W\d])-$", SOFT_HYPHEN, text)
     return f"{end}\n{following[: spans[0].end]}", following[spans[0].end :].lstrip()
+
+
+def _breaks_off(text: str) -> bool:
+    return text[-1:].isalpha() and text.rpartition(" ")[2].islower()
+
+
+def _is_full(text: str) -> bool:
+    """Whether its last line is too long for a heading."""
+    return len(text.rpartition("\n")[2]) > FULL_LINE_CHARS

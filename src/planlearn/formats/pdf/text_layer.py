@@ -12,6 +12,9 @@ from planlearn.formats.pdf.letters import SLANTED, letters_of, words_of
 from planlearn.formats.pdf.lines import Word
 from planlearn.formats.pdf.marks import Marks, struck
 
+MARGIN = 0.14
+"""Of a page's height."""
+
 _UNMAPPED = re.compile("[\0-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
 _ILLEGIBLE = re.compile(rf"{_UNMAPPED.pattern}|\.{{5,}}$")
 _BULLET = re.compile("[\uf000-\uf0ff]")  # Where the Symbol and Wingdings fonts keep theirs.
@@ -25,6 +28,8 @@ class Page:
     comments: list[str] = field(default_factory=list)
     sizes: dict[str, float] = field(default_factory=dict)
     """That of the type, for each line."""
+    in_margins: set[str] = field(default_factory=set)
+    """The words near the top and the bottom."""
 
 
 def read(page: Any, marks: Marks) -> Page:
@@ -51,7 +56,10 @@ def read(page: Any, marks: Marks) -> Page:
     asides = [*map(arrange, others), " ".join(word.text for word in over), slanted.strip()]
     lines = (list(line) for _, line in groupby(main, lambda word: round(word.bottom)))
     sizes = {" ".join(w.text for w in line): min(w.bottom - w.top for w in line) for line in lines}
-    return Page(arrange(main), list(filter(None, asides)), marks.comments, sizes)
+    _, bottom, _, top = page.get_bbox()
+    inner = range(round(-top + MARGIN * (top - bottom)), round(-bottom - MARGIN * (top - bottom)))
+    in_margins = {word.text for word in main if round(word.bottom) not in inner}
+    return Page(arrange(main), list(filter(None, asides)), marks.comments, sizes, in_margins)
 
 
 def _insert(box: Word, words: list[Word]) -> None:

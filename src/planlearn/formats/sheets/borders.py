@@ -75,14 +75,15 @@ class Stack:
             return is_new or (blanks > 1 and not titles)
         if _is_a_preamble(top, names) or looks_like_data(names, full[0]):
             return False
-        kinds = _kinds(full[-1])
-        clashes = any(
-            kind in ("number", "date") and kind_of(name) in ("text", "year")
-            for kind, name in zip(kinds, names.cells, strict=False)
-        )
-        has_figures = any(kind in ("number", "date") for kind in _kinds(data))
-        is_wordy = not _are_names(full[-1]) or not (blanks or titles)
-        return clashes or (not is_wordy and (has_figures or names.filled != full[0].filled))
+        if _is_over_figures(names, full[-1]):
+            return True
+        has_another_width = _are_names(full[-1]) and names.filled != full[0].filled
+        return bool(blanks or titles) and (_is_over_figures(names, data) or has_another_width)
+
+
+def _is_over_figures(names: Row, row: Row) -> bool:
+    pairs = zip(names.cells, _kinds(row), strict=False)
+    return any(name and kind in ("number", "date") for name, kind in pairs)
 
 
 def _kinds(row: Row) -> list[Kind]:
@@ -107,7 +108,9 @@ def _is_a_preamble(top: list[Row], names: Row) -> bool:
     if any(len(pair) > 2 for pair in pairs) or len(top) == ROWS_COMPARED:
         return False
     values = [kind_of(value) for _, value in pairs]
-    is_a_table = values[0] == "text" and set(values[1:]) <= {"number", "year", "blank"}
+    is_a_table = values[0] == "text" and (
+        set(values[1:]) <= {"number", "year", "blank"} or values[1:3] == ["date", "date"]
+    )
     is_a_form = pairs[0][0].endswith(":") or any(scale_in(value) for _, value in pairs[1:])
     return is_a_form or (not is_a_table and names.filled > 2)
 

@@ -109,7 +109,12 @@ def name_of(place: Place) -> str:
 def _of_xls(content: bytes) -> Iterator[tuple[str, Details]]:
     import xlrd
 
-    book = xlrd.open_workbook(file_contents=content, formatting_info=True, logfile=io.StringIO())
+    book = xlrd.open_workbook(
+        file_contents=content,
+        formatting_info=True,
+        ignore_workbook_corruption=True,
+        logfile=io.StringIO(),
+    )
     marks = [_mark(book.format_map[xf.format_key].format_str or "") for xf in book.xf_list]
     for sheet in book.sheets():
         notes = sheet.cell_note_map.items()

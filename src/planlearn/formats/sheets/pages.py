@@ -11,9 +11,7 @@ from planlearn.formats.sheets.grid import Grid, Row, row_of, unmistakable
 
 MAX_COLUMN = 16_384
 
-_MARKUP = re.compile(
-    rb"[^a-z]*<(?:[!?]|html|head|body|meta|style|table|div|h\d|p\b|workbook)", re.I
-)
+_MARKUP = re.compile(rb"\W*<[!?a-zA-Z]")
 _SS = "{urn:schemas-microsoft-com:office:spreadsheet}"
 
 
