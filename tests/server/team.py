@@ -37,6 +37,6 @@ class Team:
 
 
 @asynccontextmanager
-async def serving(app):
-    async with hosting(app) as url, AsyncExitStack() as stack:
+async def serving(app, port=0):
+    async with hosting(app, port) as url, AsyncExitStack() as stack:
         yield Team(app, url, stack)

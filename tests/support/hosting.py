@@ -7,10 +7,10 @@ from planlearn.server.serve import serve
 
 
 @asynccontextmanager
-async def hosting(app):
+async def hosting(app, port=0):
     """Gives its address."""
     ready = asyncio.get_running_loop().create_future()
-    task = asyncio.create_task(serve(app, "127.0.0.1", 0, ready.set_result))
+    task = asyncio.create_task(serve(app, "127.0.0.1", port, ready.set_result))
     try:
         await asyncio.wait([ready, task], return_when=asyncio.FIRST_COMPLETED)
         yield ready.result() if ready.done() else task.result()

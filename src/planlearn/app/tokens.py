@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from datetime import timedelta
 
 from planlearn.domain.owners import check_user
 from planlearn.domain.run import printable
@@ -40,6 +41,14 @@ class Tokens:
         """Gives the secret for the cookie."""
         secret = new_secret()
         await self.store.write(tokens.open_session, token.owner, token.token_id, digest_of(secret))
+        return secret
+
+    async def sign_on(self, user: str, lasts: timedelta) -> str:
+        """A cookie's secret, for someone whom the provider vouches for. Their sessions belong to a
+        token whose secret nobody has, so that revoking it ends them."""
+        secret, token_id = new_secret(), f"sso-{digest_of(check_user(user))[:16]}"
+        token, unknown = Token(id=token_id, user=user, created_at=now()), digest_of(new_secret())
+        await self.store.write(tokens.sign_on, user, token, unknown, digest_of(secret), lasts)
         return secret
 
     async def close_session(self, session: Credential) -> None:

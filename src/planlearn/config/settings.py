@@ -11,6 +11,7 @@ from pydantic_settings import BaseSettings, SettingsConfigDict, SettingsError
 
 from planlearn.config.limits import Limits, parse_rates
 from planlearn.config.outside import Address, Contact, Domains, Key, McpServer, Names, Networks
+from planlearn.config.sign_on import SignOn
 from planlearn.errors import UsageError
 
 HOSTED_DEFAULT = "gpt-4.1-mini"
@@ -19,6 +20,8 @@ TEAM_RATE_LIMIT = "5/minute;20/day"
 TEAM_FREE_RUNS = 3
 
 Dollars = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+_NAMED_TO = {"mcp": 3, "sso": 2}
+"""How deep into a setting an error names the part that is wrong."""
 
 
 class Settings(BaseSettings):
@@ -27,6 +30,7 @@ class Settings(BaseSettings):
         env_file=".env",
         env_file_encoding="utf-8-sig",
         env_ignore_empty=True,
+        env_nested_delimiter="__",
         extra="ignore",
     )
 
@@ -46,6 +50,7 @@ class Settings(BaseSettings):
     ollama_host: str = Field(default="127.0.0.1:11434", validation_alias="ollama_host")
     database_url: SecretStr | None = None
     team: bool = False
+    sso: SignOn | None = None
     trusted_proxies: Networks = []
     rate_limit: str = Field(default_factory=lambda by: TEAM_RATE_LIMIT if by["team"] else "off")
     free_runs: Annotated[int, Field(ge=0)] | Literal["off"] = Field(
@@ -120,7 +125,7 @@ def load_settings(**flags: Any) -> Settings:
         return settings
     except ValidationError as error:
         problem = error.errors()[0]
-        name = ".".join(map(str, problem["loc"][: 3 if problem["loc"][0] == "mcp" else 1]))
+        name = ".".join(map(str, problem["loc"][: _NAMED_TO.get(str(problem["loc"][0]), 1)]))
         raise UsageError(f"The setting '{name}' is wrong: {problem['msg']}.") from None
     except SettingsError as error:
         raise UsageError(f"A setting in the environment is wrong: {error}.") from None

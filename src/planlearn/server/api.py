@@ -9,7 +9,7 @@ from fastapi import APIRouter, FastAPI
 from fastapi.middleware.cors import CORSMiddleware
 
 from planlearn.app import App
-from planlearn.server import as_model, dashboard, errors
+from planlearn.server import as_model, dashboard, errors, sso
 from planlearn.server.access_log import AccessLog
 from planlearn.server.demo import alerts, chat, memory
 from planlearn.server.guard import Guard, frontend_origin
@@ -74,6 +74,8 @@ def create_api(app: App) -> FastAPI:
     api.include_router(as_model.router)
     for module in (chat, memory, alerts):
         api.include_router(module.router, prefix="/api", include_in_schema=False)
+    if app.settings.team and app.settings.sso:
+        api.include_router(sso.router(app.settings.sso, app.tokens))
     api.router.default = dashboard.pages(api.router.default)
 
     origin = frontend_origin(app.settings.frontend_url)

@@ -1,6 +1,7 @@
 """In team mode, finds out who sent a request, before any route is chosen or any body is read."""
 
 import logging
+from typing import Any
 from urllib.parse import unquote
 
 from starlette.requests import Request
@@ -21,6 +22,10 @@ NOT_SIGNED_IN = (
 )
 
 _log = logging.getLogger(__name__)
+
+
+def cookie_flags(secure: bool) -> dict[str, Any]:
+    return {"path": "/api", "httponly": True, "samesite": "strict", "secure": secure}
 
 
 def credential_of(request: Request) -> Credential | None:

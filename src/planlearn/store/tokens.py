@@ -1,6 +1,7 @@
 """Tokens, and the dashboard's sessions, which go when their token does."""
 
 from collections.abc import Collection
+from datetime import timedelta
 from typing import Any
 
 import sqlalchemy as sa
@@ -43,11 +44,21 @@ def of_session(db: sa.Connection, digest: str) -> Credential | None:
     return Credential(row.owner, row.token_id, digest, is_session=True) if row else None
 
 
-def open_session(db: sa.Connection, owner: str, token_id: str, digest: str) -> None:
+def sign_on(
+    db: sa.Connection, owner: str, token: Token, token_digest: str, digest: str, lasts: timedelta
+) -> None:
+    if not db.scalar(sa.select(tokens.c.id).filter_by(id=token.id)):
+        add(db, owner, token, token_digest)
+    open_session(db, owner, token.id, digest, lasts)
+
+
+def open_session(
+    db: sa.Connection, owner: str, token_id: str, digest: str, lasts: timedelta = SESSION_LASTS
+) -> None:
     if not db.scalar(sa.select(tokens.c.id).filter_by(owner=owner, id=token_id)):
         raise SignInError("That token was revoked.")
     db.execute(sessions.delete().filter_by(token_id=token_id).where(~_unexpired()))
-    expires_at = now() + SESSION_LASTS
+    expires_at = now() + lasts
     db.execute(
         sessions.insert().values(
             digest=digest, token_id=token_id, owner=owner, expires_at=expires_at

@@ -3010,6 +3010,12 @@ export interface components {
              * @description Whose token or cookie came with the request, if any.
              */
             user: string | null;
+            /**
+             * Sso
+             * @description Whether a browser can sign in at /sso/start.
+             * @default false
+             */
+            sso: boolean;
         };
         /**
          * SettingsChange

@@ -11,6 +11,7 @@ import { useStored } from "@/lib/use-stored";
 import { NameForm } from "./name-form";
 import { SessionContext } from "./session";
 import { SignIn } from "./sign-in";
+import { SignOn } from "./sign-on";
 import { TokenForm } from "./token-form";
 import { useSignIn } from "./use-sign-in";
 
@@ -22,7 +23,7 @@ const CACHING: SWRConfiguration = {
 
 /** Shows its children to a user who has signed in, each user with a cache of their own. */
 export function SessionGate({ children }: { children: ReactNode }) {
-  const { user, team, error, retry, withName, withToken, ...session } = useSignIn();
+  const { user, team, sso, error, retry, withName, withToken, ...session } = useSignIn();
   const [signOut] = useAction(session.signOut);
   const [ownKey = null, setOwnKey] = useStored("sessionStorage", `planlearn.key.${user}`);
   const api = useMemo(() => (user ? createApi(user) : null), [user]);
@@ -42,9 +43,8 @@ export function SessionGate({ children }: { children: ReactNode }) {
     );
   }
   if (!user || !api) {
-    return (
-      <SignIn>{team ? <TokenForm onToken={withToken} /> : <NameForm onName={withName} />}</SignIn>
-    );
+    const form = team ? <TokenForm onToken={withToken} /> : <NameForm onName={withName} />;
+    return <SignIn>{sso ? <SignOn>{form}</SignOn> : form}</SignIn>;
   }
   return (
     <SessionContext key={user} value={{ user, team, api, ownKey, setOwnKey, signOut }}>

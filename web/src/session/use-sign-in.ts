@@ -1,4 +1,4 @@
-import { useEffect } from "react";
+import { useEffect, useEffectEvent } from "react";
 import useSWR from "swr";
 
 import { bodyOf, createApi, SIGNED_OUT } from "@/api/client";
@@ -27,13 +27,18 @@ export function useSignIn() {
     return () => listening.abort();
   }, [team, mutate]);
 
+  // Single sign-on comes back with a cookie alone.
+  const tellOtherTabs = useEffectEvent(setName);
+  useEffect(() => {
+    if (team && user) tellOtherTabs(user);
+  }, [team, user]);
+
   async function withToken(token: string) {
     const headers = { Authorization: `Bearer ${token}` };
     await nobody.POST(SESSION, { headers });
     const signedIn = await bodyOf(nobody.GET(SESSION));
     if (!signedIn.user) throw new Error("The token works, but this browser refused the cookie.");
     await mutate(signedIn, { revalidate: false });
-    setName(signedIn.user);
   }
 
   async function signOut() {
@@ -41,5 +46,14 @@ export function useSignIn() {
     setName(null);
   }
 
-  return { user, team, error, retry: () => mutate(), withName: setName, withToken, signOut };
+  return {
+    user,
+    team,
+    sso: data?.sso ?? false,
+    error,
+    retry: () => mutate(),
+    withName: setName,
+    withToken,
+    signOut,
+  };
 }

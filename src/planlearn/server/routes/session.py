@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 from planlearn.domain.token import SESSION_LASTS
 from planlearn.errors import UsageError
 from planlearn.server.caller import Caller, Runs
-from planlearn.server.sign_in import COOKIE, credential_of
+from planlearn.server.sign_in import COOKIE, cookie_flags, credential_of
 
 router = APIRouter(tags=["session"])
 
@@ -16,14 +16,21 @@ router = APIRouter(tags=["session"])
 class SessionState(BaseModel):
     team: bool = Field(description="Whether callers need a token.")
     user: str | None = Field(description="Whose token or cookie came with the request, if any.")
+    sso: bool = Field(
+        default=False,
+        exclude_if=lambda on: not on,
+        description="A browser can sign in at /sso/start.",
+    )
 
 
 @router.get("/session")
 async def get_session(request: Request, scheduler: Runs) -> SessionState:
     """The one route here that needs no token."""
-    credential = credential_of(request)
+    credential, settings = credential_of(request), scheduler.app.settings
     return SessionState(
-        team=scheduler.app.settings.team, user=credential.owner if credential else None
+        team=settings.team,
+        user=credential.owner if credential else None,
+        sso=settings.team and settings.sso is not None,
     )
 
 
@@ -49,5 +56,4 @@ async def sign_out(request: Request, response: Response, user: Caller) -> None:
 def _flags(request: Request) -> dict[str, Any]:
     # The browser knows that it is on HTTPS even when the proxy is not trusted to say so.
     origin = request.headers.get("origin", "")
-    secure = request.scope["scheme"] == "https" or origin.startswith("https://")
-    return {"path": "/api", "httponly": True, "samesite": "strict", "secure": secure}
+    return cookie_flags(request.scope["scheme"] == "https" or origin.startswith("https://"))

@@ -1,0 +1,127 @@
+"""Single sign-on, against the `oidc-provider` server, which the OpenID Foundation has certified."""
+
+import os
+import re
+import socket
+import subprocess
+from datetime import timedelta
+from pathlib import Path
+
+import httpx2
+import pytest
+
+from planlearn.config.settings import load_settings
+from planlearn.domain.stamps import now
+from planlearn.errors import UsageError
+from planlearn.store import tokens
+from tests.server.team import SESSION, serving
+
+PROVIDER = Path(__file__).parent / "provider"
+STAFF = {"email_verified": True, "groups": ["legal"]}
+ACCOUNTS = {
+    "ann": STAFF | {"email": "Ann@example.org"},
+    "outsider": STAFF | {"email": "eve@notexample.org"},
+    "unverified": STAFF | {"email": "ann@example.org", "email_verified": False},
+    "ungrouped": STAFF | {"email": "bob@example.org", "groups": "paralegal"},
+}
+
+
+@pytest.fixture(scope="module")
+def issuer():
+    if not (PROVIDER / "node_modules").exists():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs `npm ci` in {PROVIDER}")
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen(["node", PROVIDER / "provider.js"], text=True, **pipes) as process:
+        yield process.stdout.readline().strip()
+        process.kill()
+
+
+def control(issuer, **changes):
+    httpx2.post(f"{issuer}/control", json=changes, trust_env=False).raise_for_status()
+
+
+@pytest.fixture
+async def team(issuer, open_user):
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    url = f"http://127.0.0.1:{port}"
+    control(issuer, callback=f"{url}/sso/callback", accounts=ACCOUNTS, secondsBehind=0)
+    client = {"issuer": issuer, "client_id": "planlearn", "client_secret": "secret"}
+    sso = client | {"public_url": url, "domains": ["example.org"], "groups": ["legal"]}
+    async with serving(open_user(team=True, sso=sso).app, port) as served:
+        yield served
+
+
+async def at_the_provider(browser, login):
+    """Fills in its forms. Gives the address that it sends the browser back to."""
+    page = await browser.get("/sso/start")
+    for _ in range(12):
+        if not page.is_redirect:
+            prompt = re.search(r'name="prompt" value="(\w+)"', page.text)[1]
+            page = await browser.post(page.url, data={"prompt": prompt, "login": login})
+        elif "/sso/callback" in page.headers["Location"]:
+            return page.headers["Location"]
+        else:
+            page = await browser.get(page.url.join(page.headers["Location"]))
+    pytest.fail("the provider never sent the browser back")
+
+
+async def back_at(browser, callback):
+    """Who is then signed in, and the problem that the dashboard is told of."""
+    page = await browser.get(callback, headers={"Sec-Fetch-Site": "cross-site"})
+    return (await browser.json(SESSION))["user"], page.headers["Location"].partition("?sso=")[2]
+
+
+async def test_a_member_signs_in_and_out_and_tokens_still_work(team):
+    browser = await team.client()
+    assert await browser.json(SESSION) == {"team": True, "user": None, "sso": True}
+    assert await back_at(browser, await at_the_provider(browser, "ann")) == ("ann@example.org", "")
+    assert (await browser.json("/api/v1/account"))["user"] == "ann@example.org"
+    copy = await team.client(
+        {"Cookie": f"planlearn_session={browser.cookies['planlearn_session']}"}
+    )
+    await browser.delete(SESSION, headers={"X-Planlearn-User": "ann@example.org"})
+    assert (await copy.get("/api/v1/account")).status_code == 401
+    assert (await (await team.member("program")).json(SESSION))["user"] == "program"
+
+
+async def test_only_verified_addresses_of_the_domains_and_groups_get_in(team):
+    for login in ("outsider", "unverified", "ungrouped"):
+        browser = await team.client()
+        assert await back_at(browser, await at_the_provider(browser, login)) == (None, "refused")
+
+
+async def test_an_answer_with_a_wrong_state_or_too_late_signs_nobody_in(team, issuer):
+    browser, other = await team.client(), await team.client()
+    callback = await at_the_provider(browser, "ann")
+    assert await back_at(other, callback) == (None, "failed")
+    assert await back_at(browser, callback.replace("state=", "state=x")) == (None, "failed")
+    control(issuer, secondsBehind=2 * 3600)
+    assert await back_at(browser, await at_the_provider(browser, "ann")) == (None, "failed")
+    control(issuer, secondsBehind=0)
+    assert await back_at(browser, await at_the_provider(browser, "ann")) == ("ann@example.org", "")
+
+
+async def test_someone_who_is_removed_stays_out_and_their_sign_in_ends(team, issuer, monkeypatch):
+    browser, late = await team.client(), await team.client()
+    await back_at(browser, await at_the_provider(browser, "ann"))
+    callback = await at_the_provider(late, "ann")
+    control(issuer, accounts={})
+    assert await back_at(late, callback) == (None, "failed")
+    with monkeypatch.context() as later:
+        later.setattr(tokens, "now", lambda: now() + timedelta(hours=8))
+        assert (await browser.json(SESSION))["user"] is None
+    assert (await browser.json(SESSION))["user"] == "ann@example.org"
+    (token,) = await team.app.tokens.listing()
+    await team.app.tokens.revoke(token.id)
+    assert (await browser.json(SESSION))["user"] is None
+
+
+def test_it_is_set_in_the_environment_and_never_lets_everyone_in(monkeypatch):
+    given = {"ISSUER": "https://id.invalid", "CLIENT_ID": "12", "PUBLIC_URL": "https://a.invalid"}
+    for name, value in given.items():
+        monkeypatch.setenv(f"PLANLEARN_SSO__{name}", value)
+    with pytest.raises(UsageError, match="domains or groups"):
+        load_settings()
+    monkeypatch.setenv("PLANLEARN_SSO__DOMAINS", "example.org,example.net")
+    assert load_settings().sso.domains == ["example.org", "example.net"]
