@@ -10,8 +10,9 @@ from procrastinate.manager import JobManager
 
 from planlearn.app import EXAMPLE_LIBRARY
 from planlearn.domain.run import Run
+from planlearn.domain.stamps import new_id
 from planlearn.errors import ConflictError, DatabaseDownError
-from planlearn.store import jobs, runs
+from planlearn.store import jobs, news, runs
 from planlearn.workers import shared_queue
 from planlearn.workers.jobs import Job
 from planlearn.workers.scheduler import Scheduler
@@ -213,3 +214,15 @@ def test_a_worker_says_that_it_needs_postgresql(monkeypatch):
     monkeypatch.delenv("PLANLEARN_DATABASE_URL")
     refused = cli("worker")
     assert (refused.exit_code, "set PLANLEARN_DATABASE_URL" in refused.stderr) == (2, True)
+
+
+async def test_another_role_of_the_database_overhears_nothing(user, on_postgres):
+    store, role = user.app.store, f"guest_{new_id()}"
+    with psycopg.connect(on_postgres, autocommit=True) as guest:
+        guest.execute(f"CREATE ROLE {role}; SET ROLE {role}; LISTEN planlearn")
+        with pytest.raises(psycopg.errors.InsufficientPrivilege):
+            guest.execute("SELECT last_value FROM planlearn.news_channel")
+        async with news.listening(store.conninfo) as heard:
+            await store.write_unlocked(news.send_drafts, {"run/ann": "A draft"})
+            assert await anext(heard) == ("run/ann", "A draft")
+        assert list(guest.notifies(timeout=0)) == []

@@ -5,12 +5,14 @@ A message is a topic, and for a draft its text on the lines below. Triggers on `
 """
 
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import aclosing, asynccontextmanager
 
 import psycopg
 import sqlalchemy as sa
+from psycopg import sql
 
-CHANNEL = "planlearn"
+CHANNEL = "(SELECT 'planlearn_' || last_value FROM news_channel)"
+"""Any role may listen to a channel that it can name, so the name is a secret of the schema."""
 MAX_BYTES = 7999
 """PostgreSQL's limit. A longer draft stops growing there, until the answer replaces it."""
 
@@ -18,15 +20,17 @@ MAX_BYTES = 7999
 def send_drafts(db: sa.Connection, by_topic: dict[str, str]) -> None:
     for topic, text in by_topic.items():
         message = f"{topic}\n{text}".replace("\0", "").encode(errors="replace")[:MAX_BYTES]
-        db.execute(sa.select(sa.func.pg_notify(CHANNEL, message.decode(errors="ignore"))))
+        db.execute(sa.select(sa.func.pg_notify(sa.text(CHANNEL), message.decode(errors="ignore"))))
 
 
 @asynccontextmanager
 async def listening(conninfo: str) -> AsyncIterator[AsyncIterator[tuple[str, str | None]]]:
     """Gives each topic as it is heard, with its draft if it has one."""
     async with await psycopg.AsyncConnection.connect(conninfo, autocommit=True) as connection:
-        await connection.execute(f"LISTEN {CHANNEL}")
-        yield (_read(notice.payload) async for notice in connection.notifies())
+        async for (channel,) in await connection.execute(f"SELECT {CHANNEL}"):
+            await connection.execute(sql.SQL("LISTEN {}").format(sql.Identifier(channel)))
+        async with aclosing(connection.notifies()) as notices:  # It holds the connection's lock.
+            yield (_read(notice.payload) async for notice in notices)
 
 
 def _read(message: str) -> tuple[str, str | None]:
