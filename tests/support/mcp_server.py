@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from mcp.server import MCPServer
+from mcp.server.mcpserver import Image
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
@@ -30,6 +31,11 @@ def shop():
             Path("died").touch()
             os._exit(1)
         return "Back again."
+
+    @server.tool()
+    def scan() -> Image:
+        """A picture of the contract."""
+        return Image(data=b"PNG", format="png")
 
     @server.tool(annotations=ToolAnnotations(read_only_hint=True))
     def wipe() -> str:

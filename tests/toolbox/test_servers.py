@@ -9,7 +9,7 @@ import uvicorn
 from planlearn.config.settings import load_settings
 from planlearn.errors import UsageError
 from planlearn.toolbox import toolbox as path
-from planlearn.toolbox.own import DeniedError
+from planlearn.toolbox.own import DeniedError, ToolError
 from tests.support import mcp_server
 from tests.support.site import FEE
 
@@ -58,7 +58,7 @@ async def test_a_server_over_stdio(configure, open_user, home, monkeypatch, capl
     configure(
         python("-P", mcp_server.__file__)
         + 'env = { SHOP_TOKEN = "${SHOP_TOKEN}" }\n'
-        + 'read_only = ["account", "echo", "fragile", "typo"]'
+        + 'read_only = ["account", "echo", "fragile", "scan", "typo"]'
     )
     user = open_user()
     run = await user.ask(FEE.format("Corvo"))
@@ -72,6 +72,8 @@ async def test_a_server_over_stdio(configure, open_user, home, monkeypatch, capl
     awkward = '$(date) "; {s1}\n\\u0041'
     assert (await toolbox.call("shop.echo", {"text": awkward})).text == awkward
     assert (await toolbox.call("shop.fragile", {})).text == "Back again."
+    with pytest.raises(ToolError, match="only images"):
+        await toolbox.call("shop.scan", {})
 
     refused = await user.ask(FEE.format("Tarn"))
     assert "no Tarn for the token [secret]" in refused.answer

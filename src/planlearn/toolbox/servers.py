@@ -88,6 +88,8 @@ class Server:
         texts = [block.text for block in map(_unwrapped, result.content) if hasattr(block, "text")]
         if result.is_error:
             raise ToolError(f"reported an error: {' '.join(texts)}")
+        if not texts and result.structured_content is None and result.content:
+            raise ToolError("gave only images, sound or links, which cannot be read")
         return [*texts] if len(texts) > 1 else texts[0] if texts else result.structured_content
 
     async def _connected(self) -> Client:
