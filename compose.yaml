@@ -21,6 +21,7 @@ x-planlearn: &planlearn
     PLANLEARN_PLANNER_MODEL:
     OPENAI_API_KEY:
     OPENAI_BASE_URL:
+    ANTHROPIC_API_KEY:
     OTEL_EXPORTER_OTLP_ENDPOINT:
   volumes:
     - models:/cache

@@ -3012,10 +3012,10 @@ export interface components {
             user: string | null;
             /**
              * Sso
-             * @description Whether a browser can sign in at /sso/start.
+             * @description A browser can sign in at /sso/start.
              * @default false
              */
-            sso: boolean;
+            sso?: boolean;
         };
         /**
          * SettingsChange

@@ -19,8 +19,10 @@ export function SignOn({ children }: { children: ReactNode }) {
         This is a team’s server. Sign in with your work account.
       </p>
       {problem && <Alert className="mb-3">{problem}</Alert>}
-      <Button className="h-10 w-full" onClick={() => location.assign("/sso/start")}>
-        Continue <ArrowRight />
+      <Button asChild className="h-10 w-full">
+        <a href="/sso/start">
+          Continue <ArrowRight />
+        </a>
       </Button>
       <details className="mt-6">
         <summary className="mb-3 cursor-pointer text-xs text-muted-foreground">Use a token</summary>
