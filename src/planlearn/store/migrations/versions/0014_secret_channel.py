@@ -4,8 +4,8 @@ import secrets
 
 from alembic import op
 
-revision = "0013"
-down_revision = "0012"
+revision = "0014"
+down_revision = "0013"
 
 ANNOUNCE = """
 CREATE OR REPLACE FUNCTION announce_{table}() RETURNS trigger LANGUAGE plpgsql AS $$
