@@ -60,15 +60,14 @@ def give_feedback(
 def _reconsider_practice(db: sa.Connection, owner: str, run: Run, feedback: Feedback) -> None:
     """What practice learned from the earlier correction stands or falls by the new verdict."""
     right = feedback.answer or (run.short_answer if feedback.verdict == "good" else None)
-    for run_id in erasure.runs_with(db, owner, run.id):
-        other = runs.get(db, owner, run_id)
+    for other in erasure.runs_with(db, owner, [run.id]):
         if (exercise := other.options.practice) is None or other.feedback:
             continue
         if other.status in UNFINISHED and exercise.right != right:
-            runs.cancel(db, owner, run_id)
+            runs.cancel(db, owner, other.id)
         elif other.short_answer:
             holds = would_accept(other.short_answer, [right]) if right else None
-            for memory in memories.with_ids(db, owner, outings.confirm(db, owner, run_id, holds)):
+            for memory in memories.with_ids(db, owner, outings.confirm(db, owner, other.id, holds)):
                 recount(db, owner, memory, other)
 
 
