@@ -67,6 +67,10 @@ async def test_text_is_read_in_the_encodings_people_use(user, folder, text, enco
     assert (await user.search("levy", 1))[0].passage.text == text
 
 
+def test_a_page_that_wrongly_declares_utf_16_is_read(sections):
+    assert sections("a.html", "<meta charset=utf-16><p>Otters") == {"": "Otters"}
+
+
 async def test_html_keeps_table_rows_together_and_drops_what_is_unseen(user, folder):
     page = "<script>levy()</script><p hidden>levy</p><table><tr><td><p>Levy</p><td>5 &euro;</table>"
     await user.add([folder({"a.html": page})])

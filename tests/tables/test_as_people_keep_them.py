@@ -38,6 +38,7 @@ def tables(tmp_path):
         ("Who,Paid\nAda,1\nWho,Plan\nAda,50\n", [["Ada 1"], ["Ada 50"]]),
         ("Who,Paid,,Team,Plan\nAda,1,,Ops,50\nBen,2,,,\n", [["Ada 1", "Ben 2"], ["Ops 50"]]),
         ("Who,Paid,,\nAda,1,,\n\n,,Team,Plan\n,,Ops,50\n", [["Ada 1"], ["Ops 50"]]),
+        ("Who,n\nAda,1\n\nAda,Open\nCy,3\n", [["Ada 1", "Ada Open", "Cy 3"]]),
         ("Who,Paid,,Tax,Tip\nAda,1,,2,3\n", [["Ada 1 2 3"]]),
         ("Fees\nWho,Paid\nAda,1\n\nPage 2\nWho,Paid\nBen,2\n", [["Ada 1", "Ben 2"]]),
         ("Account,Main\nAs at,2025-01-31\n\nWho,Paid,Tax\nAda,1,2\n", [["Ada 1 2"]]),
@@ -46,6 +47,13 @@ def tables(tmp_path):
 )
 def test_tables_on_one_sheet_are_told_apart(tables, content, found):
     assert tables(content) == found
+
+
+def test_a_table_that_only_a_gap_cuts_off_is_named_with_each_result_of_the_one_above():
+    above, _ = formats.read("t.csv", b"Who,Paid\nAda,1\n\nBen,Open\nCy,3\n").tables
+    assert above.contents.warnings == [
+        "Row 4 (“Ben,Open”) was taken for the header of another table."
+    ]
 
 
 async def test_neither_a_second_table_nor_a_hidden_sheet_joins_a_total(user, folder):

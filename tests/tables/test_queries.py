@@ -39,6 +39,12 @@ async def test_no_row_is_added_up_twice_for_being_in_two_files(query, user, fold
     assert (await query(f"{total} WHERE source_file = 'payments_v3.csv'")).rows == ((1642,),)
 
 
+async def test_files_of_a_few_recurring_rows_are_no_copies(user, folder):
+    votes = {"votes_a.csv": 2, "votes_b.csv": 5}
+    await user.add([folder({name: "Vote,n\n" + "Yes,1\nNo,1\n" * n for name, n in votes.items()})])
+    assert (await user.tables.query("SELECT sum(n) FROM votes")).result.rows == ((14,),)
+
+
 async def test_two_months_may_have_the_same_rows(user, folder):
     await user.add([folder(dict.fromkeys(("rent_jan.csv", "rent_feb.csv"), "For,n\nShed,5\n"))])
     assert (await user.tables.query("SELECT sum(n) FROM rent")).result.rows == ((10,),)

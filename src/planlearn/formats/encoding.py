@@ -29,6 +29,7 @@ def encoding_of(content: bytes, declared: str | None) -> str | None:
     )["encoding"]
     if declared and not (best or "").lower().startswith("utf"):  # Pages are saved again as Unicode.
         with suppress(ValueError, LookupError):
+            b"a".decode(declared)  # UTF-16 would have been detected.
             name = codecs.lookup(declared).name
             content.decode(meant := _MEANT.get(name, name))
             return meant

@@ -54,7 +54,8 @@ def copies_in(db: "DuckDBPyConnection", relation: Relation, folder: Path) -> Cop
 def _overlaps(
     db: "DuckDBPyConnection", relation: Relation, folder: Path
 ) -> list[tuple[Part, Part, int]]:
-    """Pairs of parts, the one to keep last, and how many rows they have in common."""
+    """Pairs of parts, the one to keep last, and how many rows they have in common. Files of
+    a few rows that keep recurring, such as "yes" and "no", have those in common by chance."""
     if len(relation.parts) == 1:
         return []
     parts = sorted(relation.parts, key=lambda part: (-part.rows, len(part.label), part.label))
@@ -68,7 +69,8 @@ def _overlaps(
     )
     found = db.execute(
         f"WITH rows AS ({counts}) SELECT a.part, b.part, sum(least(a.times, b.times)) "
-        "FROM rows a JOIN rows b ON a.row = b.row AND a.part > b.part GROUP BY 1, 2 ORDER BY 1, 2"
+        "FROM rows a JOIN rows b ON a.row = b.row AND a.part > b.part GROUP BY 1, 2 "
+        "HAVING count(*) > sum(a.times) / 2 OR bool_and(a.times = b.times) ORDER BY 1, 2"
     )
     return [(parts[one], parts[other], rows) for one, other, rows in found.fetchall()]
 

@@ -100,35 +100,28 @@ def _keys(block: str, index: int) -> list[Hashable]:
 def _carried(text: str, following: str) -> tuple[str, str]:
     """Both, with the end of a sentence that runs over taken back to the first."""
     above, _, below = text.rpartition("\n\n")
-    last, first = text.rpartition("\n")[2], following.partition("\n")[0]
-    if (
-        first[:1].islower()
-        and _breaks_off(above)
-        and (_CLOSED.search(last) or len(below) < FULL_LINE_CHARS)
-    ):
-        # What is below it is a footnote, or a footer that does not recur.
-        above, following = _carried(above, following) if _is_full(above) else (above, following)
+    breaks_off = above[-1:].isalpha() and above.rpartition(" ")[2].islower()
+    is_a_note = _CLOSED.search(below) or len(below) < FULL_LINE_CHARS
+    if breaks_off and is_a_note and following[:1].islower():
+        if _ends_in_a_full_line(above):  # Else it may be a heading, and nothing is sure.
+            above, following = _carried(above, following)
         return f"{above}\n\n{below}", following
-    if not (last and first) or "\t" in last + first or _CLOSED.search(last):
-        return text, following
-    is_prose = len(last) > FULL_LINE_CHARS and "\n" in text.rpartition("\n\n")[2]
-    ends_low = last.rstrip(",-").rpartition(" ")[2].islower()
-    runs_on = first[0].islower() or ((is_prose or ends_low) and not starts_a_section(first))
     spans = sentences(following)
-    if (
-        not runs_on
-        or not spans
-        or not (first[0].islower() or _CLOSED.search(spans[0].of(following)))
-    ):
+    if not spans or not _runs_on(below, following[: spans[0].end]):
         return text, following
-    end = re.sub(r"(?<=[^\W\d])-$", SOFT_HYPHEN, text)
-    return f"{end}\n{following[: spans[0].end]}", following[spans[0].end :].lstrip()
+    start = re.sub(r"(?<=[^\W\d])-$", SOFT_HYPHEN, text)
+    return f"{start}\n{following[: spans[0].end]}", following[spans[0].end :].lstrip()
 
 
-def _breaks_off(text: str) -> bool:
-    return text[-1:].isalpha() and text.rpartition(" ")[2].islower()
+def _runs_on(paragraph: str, sentence: str) -> bool:
+    last, first = paragraph.rpartition("\n")[2], sentence.partition("\n")[0]
+    if not last or "\t" in last + first or _CLOSED.search(last):
+        return False
+    is_prose = "\n" in paragraph and _ends_in_a_full_line(paragraph)
+    ends_low = last.rstrip(",-").rpartition(" ")[2].islower()
+    could_end_it = bool(_CLOSED.search(sentence)) and not starts_a_section(first)
+    return first[:1].islower() or ((is_prose or ends_low) and could_end_it)
 
 
-def _is_full(text: str) -> bool:
-    """Whether its last line is too long for a heading."""
+def _ends_in_a_full_line(text: str) -> bool:
     return len(text.rpartition("\n")[2]) > FULL_LINE_CHARS

@@ -73,7 +73,9 @@ class Stack:
             known = {row.text for row in top if row.filled == 1}
             is_new = any(row.text not in known and not _PAGE.search(row.text) for row in titles)
             return is_new or (blanks > 1 and not titles)
-        if _is_a_preamble(top, names) or looks_like_data(names, full[0]):
+        if (blanks < 2 and not titles and looks_like_data(names, full)) or _is_a_preamble(
+            top, names
+        ):
             return False
         if _is_over_figures(names, full[-1]):
             return True

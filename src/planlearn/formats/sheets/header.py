@@ -79,10 +79,14 @@ def find_header(sample: Sequence[Row]) -> Header:
     )
 
 
-def looks_like_data(row: Row, header: Row) -> bool:
-    """Words among figures, such as "pending", are in lower case where the headings are not."""
-    own, theirs = (any(cell[:1].islower() for cell in one.cells) for one in (row, header))
-    return own and not theirs
+def looks_like_data(row: Row, above: Sequence[Row]) -> bool:
+    """A row of words, as wide as the header, is data if a row of figures has one of them in the
+    same column. So is one with a word such as "pending", in lower case where no heading is."""
+    own, theirs = (any(cell[:1].islower() for cell in one.cells) for one in (row, above[0]))
+    data = (one.cells for one in above[1:] if "number" in map(kind_of, one.cells))
+    words = {(at, cell) for at, cell in enumerate(row.cells) if kind_of(cell) == "text"}
+    is_known = any(words.intersection(enumerate(cells)) for cells in data)
+    return row.filled == above[0].filled and (is_known or (own and not theirs))
 
 
 def _usual_kind(cells: Sequence[str]) -> Kind:
@@ -109,7 +113,7 @@ def _after_preamble(top: Sequence[Row], kinds: Sequence[Kind]) -> int:
         typed = _typed(row, kinds)
         is_labels = typed and all(kind == "text" for kind, _ in typed) and _is_whole(row)
         repeats = any(row.cells == earlier.cells for earlier in top[:n])
-        is_data = row.filled == top[0].filled and looks_like_data(row, top[0])
+        is_data = looks_like_data(row, top[:n])
         if row.number > top[n - 1].number + 1 and is_labels and not (repeats or is_data):
             return n if row.filled >= max(earlier.filled for earlier in top[:n]) else 0
     return 0

@@ -33,8 +33,14 @@ def load(grids: Iterable[Grid], name: str) -> Reading:
     documents, tables, problems = [], [], []
     for grid in grids:
         try:
+            above = None
             for first, rest in _tables(grid):
                 document, table = _load(grid, name, first, rest)
+                # With nothing but a gap to go by, its header could be one more row of that table.
+                if above and not table.contents.title and first[0].filled == len(above.columns):
+                    start = f"Row {first[0].number} (“{shorten(first[0].text, 40)}”)"
+                    above.warnings.append(f"{start} was taken for the header of another table.")
+                above = table.contents
                 documents.append(document)
                 tables += [table] * bool(table.contents.rows and table.contents.columns)
         except _TooLargeError as error:
