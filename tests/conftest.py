@@ -22,6 +22,7 @@ SETTINGS = (
     "PLANLEARN_",
     "OPENAI_",
     "OLLAMA_",
+    "ANTHROPIC_",
     "DATABASE_URL",
     "PORT",
     "FRONTEND_URL",

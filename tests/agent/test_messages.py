@@ -4,8 +4,8 @@ import pytest
 
 from planlearn import Agent, Memory
 from tests.support.commands import cli, cli_json
-from tests.support.plans import OFFICE
-from tests.support.scripted_model import leaning, outdating, understood
+from tests.support.plans import OFFICE, fee, written
+from tests.support.scripted_model import leaning, outdating, understanding, understood
 
 FEE = "What is the annual fee for {}?"
 
@@ -40,8 +40,8 @@ def test_a_small_model_cannot_take_a_question_for_a_fact(say):
 def test_a_task_and_a_preference_in_one_message_are_both_heeded(say):
     task, wish = FEE.format("Halden"), "Always be brief"
     run = say(f"{task} {wish}.", ("task", task), ("preference", wish))
-    assert (run.short_answer, told()) == ("€126,500", [wish])
-    assert f"I will remember: “{wish}”" in run.answer
+    assert (run.short_answer, told()) == ("€126,500", [f"{wish}."])
+    assert f"I will remember: “{wish}.”" in run.answer
 
 
 def test_words_that_the_message_lacks_are_never_stored_or_written(say):
@@ -137,18 +137,47 @@ def test_a_request_after_a_question_with_no_answer_leaves_the_one_before_alone(s
 
 
 def test_an_instruction_holds_for_its_conversation_until_it_is_taken_back(say):
-    say("Be brief.", "instruction")
+    say("Be brief.", "preference_for_now")
     assert (say(FEE.format("Halden")).constraints, told()) == (["Be brief."], [])
     say("Forget that", "forget")
     assert say(FEE.format("Quillon")).constraints == []
 
 
-def test_while_learning_is_paused_a_fact_holds_for_its_conversation(say, model):
+@pytest.mark.parametrize("profile", ["small", "large"])
+def test_while_learning_is_paused_a_new_fact_overrules_the_old_one_there(
+    say, model, monkeypatch, profile
+):
+    monkeypatch.setenv("PLANLEARN_PROFILE", profile)
+    model.replies["WrittenPlan"] = written(fee("Brightwater"))
+    model.replies["Outdated"] = lambda call: outdating(call, "Brightwater", "Halden")
+    Memory().add("our carrier is Halden", kind="fact")
     cli("memory", "pause")
-    assert "this conversation only" in say("Our carrier is Brightwater", "fact").answer
-    say(FEE.format("our carrier"), ("follow_up", FEE.format("Brightwater")))
-    assert "Known: Our carrier is Brightwater" in model.called("Understanding")[-1].prompt
-    assert told() == []
+    noted = say("our carrier is Brightwater", "fact")
+    assert "takes the place of “our carrier is Halden”" in noted.answer
+    model.calls.clear()
+    model.replies["Understanding"] = understanding
+    run = Agent().ask(FEE.format("our carrier"), after=noted)
+    shown = "".join(call.prompt for call in model.calls).replace(noted.answer, "")
+    assert (run.short_answer, "carrier is Halden" in shown) == ("€58,200", False)
+    assert Agent().ask("What is the account owner for our carrier?").question.endswith("Halden?")
+    assert told() == ["our carrier is Halden"]
+
+
+def test_a_wish_that_has_to_make_room_is_named(say):
+    say("Be brief.", "preference_for_now")
+    assert (
+        "no more room to keep to “Be brief.”" in say("用中文回答" * 40, "preference_for_now").answer
+    )
+
+
+def test_each_piece_of_a_message_has_its_own_kind_and_keeps_its_own_words(say, model):
+    run = say(
+        f"{FEE.format('Halden')[:-1]}; nenne immer die Seite",
+        "task",
+        ("preference", "Name the page"),
+    )
+    assert "Message: (1) What is" in model.called("Understanding")[0].prompt
+    assert (run.short_answer, told()) == ("€126,500", ["nenne immer die Seite"])
 
 
 def test_a_value_is_put_into_the_language_of_its_task_and_of_its_replays(say, model):
@@ -158,7 +187,9 @@ def test_a_value_is_put_into_the_language_of_its_task_and_of_its_replays(say, mo
     say("Wie hoch ist die annual fee für Quillon?", language="de")
     run = Agent().ask("Wie hoch ist die annual fee für Halden?")
     assert (run.plan.origin, run.answer) == ("replayed", "€126,500\n\nSie ist €126,500. [1]")
-    assert 'code is "de"' in model.called("Writing")[-1].prompt
+    assert (
+        "Text: Wie hoch ist die annual fee für Halden? €126,500" in model.called("Truth")[-1].prompt
+    )
 
 
 def test_a_name_typed_in_place_of_a_reference_is_not_replayed_for_others(agent):

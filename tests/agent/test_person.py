@@ -3,10 +3,9 @@ import threading
 
 import pytest
 
-from planlearn import tool
+from planlearn import Budget, tool
 from planlearn.app import App
 from planlearn.config.settings import load_settings
-from planlearn.domain.budget import Budget
 from planlearn.domain.requests import Reply
 from planlearn.domain.run import Run, RunOptions
 from planlearn.domain.waiting import read_script
@@ -116,7 +115,7 @@ async def test_each_plan_of_a_search_is_reviewed_and_a_no_keeps_what_was_found(r
 
 async def test_a_task_with_no_subject_asks_unless_nobody_is_there(restart, model, folder):
     user, task = await restart(), "What is the annual fee for that supplier?"
-    unclear = understood(("unclear", "Which supplier?"))
+    unclear = understood(("task_unclear", "Which supplier?"))
     model.replies["Understanding"] = [
         unclear,
         understood(("follow_up", FEE.format("Tarn"))),

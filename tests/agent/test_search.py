@@ -2,11 +2,10 @@
 
 import pytest
 
-from planlearn import tool
+from planlearn import Budget, tool
 from planlearn.agent.search.policies import Move, uct
 from planlearn.app import EXAMPLE_LIBRARY, App
 from planlearn.config.settings import load_settings
-from planlearn.domain.budget import Budget
 from planlearn.domain.plan import Branch, Plan, Step
 from planlearn.domain.requests import Reply
 from planlearn.domain.run import Feedback

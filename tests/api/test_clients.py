@@ -6,12 +6,11 @@ import sys
 from contextlib import closing
 
 import pytest
-from openai import AsyncOpenAI, AsyncStream, BadRequestError, OpenAI, Stream
+from openai import AsyncOpenAI, AsyncStream, AzureOpenAI, BadRequestError, OpenAI, Stream
 from openai.types.chat import ChatCompletion
 from pydantic import BaseModel
 
 from planlearn import Memory, PlanlearnError
-from planlearn.app import recorder
 from planlearn.memory import wrapped
 from planlearn.memory.finder import Finder
 from planlearn.text.words import estimate_tokens
@@ -281,7 +280,6 @@ def test_calls_that_the_database_refuses_are_kept_and_flush_says_so(told, memory
 
 def test_a_call_that_cannot_be_stored_takes_no_other_with_it(told, memory, monkeypatch):
     record = wrapped.record
-    monkeypatch.setattr(recorder, "LINGER_SECONDS", 60)
     monkeypatch.setattr(
         wrapped, "record", lambda db, entry: 1 / 0 if entry.call.said == "B" else record(db, entry)
     )
@@ -297,6 +295,15 @@ def test_the_models_own_error_comes_through_and_the_words_are_kept(told, memory,
     with pytest.raises(BadRequestError, match="no such model"):
         told(FRENCH)
     assert [one.text for one in memory.all()] == [FRENCH]
+
+
+def test_an_azure_client_is_learned_from_through_its_own_deployment(model, monkeypatch):
+    monkeypatch.delenv("PLANLEARN_MODEL")
+    model.replies[""], memory = replying(), Memory("ann")
+    azure = AzureOpenAI(azure_endpoint=model.url, api_key="k", api_version="2024-10-21")
+    memory.register(azure).chat.completions.create(**said(PEANUTS))
+    assert [one.text for one in memory.all()] == [PEANUTS]
+    assert len({call.path for call in model.calls}) == 1
 
 
 def test_nothing_is_lost_when_a_script_exits_at_once(told):

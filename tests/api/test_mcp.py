@@ -67,6 +67,17 @@ async def test_the_five_operations_each_do_their_part_and_no_more(stocked, model
         assert "/etc" in await call(client, "research", task=HALDEN, sources=["/etc"])
 
 
+async def test_a_client_is_told_what_a_memory_or_a_verdict_changed(stocked, model):
+    model.replies["Outdated"] = {"answer": "1"}
+    async with Client(create_server(stocked)) as client:
+        await call(client, "store_learning", text="I live in Tartu")
+        moved = await call(client, "store_learning", text="I live in Ghent")
+        assert moved["notice"] == "It replaces “I live in Tartu”"
+        run_id = (await call(client, "research", task=NORTHWIND))["run_id"]
+        run = await call(client, "feedback", run_id=run_id, verdict="good", answer="Dublin")
+        assert (run["feedback"]["verdict"], "counts as wrong" in run["effects"][0]) == ("bad", True)
+
+
 @pytest.mark.parametrize("mode", ["auto", "legacy"])
 async def test_only_the_user_can_approve_a_call(model, mode):
     sent, shown = [], []

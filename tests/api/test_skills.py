@@ -35,5 +35,8 @@ def test_proven_and_pinned_methods_become_skills_that_meet_the_specification(tmp
     assert any('--- name: "x" # `y` ---- \\' in description for description in skills)
     (plan,) = (body for description, body in skills.items() if "{name}" in description)
     assert "Which office does {s1} work in?" in plan and "Northwind" not in plan
+    agent.feedback(first, "bad")
+    cli("memory", "export", folder, "--format", "skills")
+    assert len(list(folder.glob("*/SKILL.md"))) == 3
     (tmp_path / "file").touch()
     assert cli("memory", "export", tmp_path / "file", "--format", "skills").exit_code == 2

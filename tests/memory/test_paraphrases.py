@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from planlearn import Memory
 from planlearn.domain.run import Feedback
 from tests.support.plans import OFFICE, fee, written
 from tests.support.scripted_model import error
@@ -11,36 +12,34 @@ FEE = "What is the annual fee for {}?"
 REWORDED = "How much is the annual fee of {}?"
 
 
-async def test_a_paraphrase_is_confirmed_once_and_is_then_a_known_wording(stocked, model):
-    await stocked.ask(FEE.format("Quillon"))
+def test_a_paraphrase_is_confirmed_once_and_is_then_a_known_wording(agent, model):
+    agent.ask(FEE.format("Quillon"))
     model.replies["Sameness"] = SAME
-    run = await stocked.ask(REWORDED.format("Halden Freight"))
+    run = agent.ask(REWORDED.format("Halden Freight"))
     assert (run.plan.origin, run.short_answer) == ("replayed", "€126,500")
     assert (run.usage.planner_calls, run.usage.model_calls) == (0, 3)
     assert "Halden" not in model.called("Sameness")[0].prompt
-    assert (await stocked.ask(REWORDED.format("Brightwater"))).usage.model_calls == 1
-    (memory,) = await stocked.memory.newest()
+    assert agent.ask(REWORDED.format("Brightwater")).usage.model_calls == 1
+    (memory,) = Memory().all()
     assert memory.pattern.wordings == [FEE.format("{name}"), REWORDED.format("{name}")]
 
 
-async def test_a_paraphrase_that_the_model_doubts_is_planned_with_the_winner_as_example(
-    stocked, model
-):
-    await stocked.ask(FEE.format("Brightwater"))
-    await stocked.feedback((await stocked.ask(FEE.format("Quillon"))).id, Feedback(verdict="good"))
-    run = await stocked.ask(REWORDED.format("Halden"))
+def test_a_paraphrase_that_the_model_doubts_is_planned_with_the_winner_as_example(agent, model):
+    agent.ask(FEE.format("Brightwater"))
+    agent.feedback(agent.ask(FEE.format("Quillon")).id, "good")
+    run = agent.ask(REWORDED.format("Halden"))
     assert (run.plan.origin, run.usage.planner_calls) == ("adapted", 1)
     shown = [message["content"] for message in model.called("Outline")[-1].body["messages"]]
     assert FEE.format("Lumo") in shown
 
 
-async def test_a_late_verdict_takes_the_wording_back_and_spares_the_pattern(stocked, model):
-    await stocked.ask(FEE.format("Quillon"))
+def test_a_late_verdict_takes_the_wording_back_and_spares_the_pattern(agent, model):
+    agent.ask(FEE.format("Quillon"))
     model.replies["Sameness"] = SAME
-    run = await stocked.ask(REWORDED.format("Halden"))
-    await stocked.feedback(run.id, Feedback(verdict="bad"))
-    assert (await stocked.ask(REWORDED.format("Brightwater"))).plan.pattern_id is None
-    assert (await stocked.ask(FEE.format("Brightwater"))).plan.pattern_id == run.plan.pattern_id
+    run = agent.ask(REWORDED.format("Halden"))
+    agent.feedback(run.id, "bad")
+    assert agent.ask(REWORDED.format("Brightwater")).plan.pattern_id is None
+    assert agent.ask(FEE.format("Brightwater")).plan.pattern_id == run.plan.pattern_id
 
 
 @pytest.mark.parametrize(
@@ -68,10 +67,10 @@ async def test_code_refuses_other_figures_even_if_the_model_would_not(
     assert [*run.earlier_plans, run.plan][0].pattern_id is None
 
 
-async def test_nothing_is_recalled_when_nothing_fits(stocked):
-    await stocked.ask(OFFICE.format("Northwind"))
-    await stocked.memory.add("My cat likes sardines")
-    assert (await stocked.ask("What is the notice period for Halden?")).memories_used == []
+def test_nothing_is_recalled_when_nothing_fits(agent):
+    agent.ask(OFFICE.format("Northwind"))
+    Memory().add("My cat likes sardines")
+    assert agent.ask("What is the notice period for Halden?").memories_used == []
 
 
 async def test_rivals_for_one_wording_compete_on_their_record(strong, model):
@@ -107,9 +106,9 @@ async def test_a_recovery_is_a_lesson_until_the_answer_is_marked_wrong(strong, m
     assert (await strong.memory.get(lesson.id)).status == "retired"
 
 
-async def test_an_outage_teaches_nothing(stocked, model):
-    await stocked.ask(OFFICE.format("Northwind"))
-    before = await stocked.memory.newest()
+def test_an_outage_teaches_nothing(agent, model):
+    agent.ask(OFFICE.format("Northwind"))
+    before = Memory().all()
     model.replies["Reading"] = error(400, "down")
-    assert (await stocked.ask(OFFICE.format("Halden"))).status == "failed"
-    assert await stocked.memory.newest() == before
+    assert agent.ask(OFFICE.format("Halden")).status == "failed"
+    assert Memory().all() == before

@@ -1,5 +1,6 @@
 import pytest
 
+from planlearn import Agent, Memory
 from planlearn.memory.wording import split
 from planlearn.steps import TOOL_VERSIONS
 from tests.support.plans import OFFICE, fee, lookup, written
@@ -7,12 +8,12 @@ from tests.support.plans import OFFICE, fee, lookup, written
 WORDING = OFFICE.format("{name}")
 
 
-async def test_the_next_task_in_that_wording_replays_with_no_planner_call(stocked, model):
-    first = await stocked.ask(OFFICE.format("Northwind"))
-    second = await stocked.ask(
+def test_the_next_task_in_that_wording_replays_with_no_planner_call(agent, model):
+    first = agent.ask(OFFICE.format("Northwind"))
+    second = agent.ask(
         OFFICE.format("Halden Freight").lower().replace("halden freight", "Halden Freight")
     )
-    (memory,) = await stocked.memory.newest()
+    (memory,) = Memory().all()
     assert (memory.text, memory.source_run, memory.status) == (WORDING, first.id, "candidate")
     assert (memory.uses, memory.wins, memory.losses) == (1, 2, 0)
     assert (second.plan.origin, second.short_answer, second.memories_used) == (
@@ -24,23 +25,21 @@ async def test_the_next_task_in_that_wording_replays_with_no_planner_call(stocke
     assert not any(text in memory.model_dump_json() for text in ("Northwind", "Ines", "Lisbon"))
 
 
-async def test_a_comparison_has_a_slot_for_each_name(stocked):
-    await stocked.ask("Which has the higher annual fee, Northwind or Halden Freight?")
-    run = await stocked.ask("Which has the higher annual fee, Brightwater Cloud or Quillon Print?")
+def test_a_comparison_has_a_slot_for_each_name(agent):
+    agent.ask("Which has the higher annual fee, Northwind or Halden Freight?")
+    run = agent.ask("Which has the higher annual fee, Brightwater Cloud or Quillon Print?")
     assert (run.plan.origin, run.short_answer) == ("replayed", "Brightwater Cloud")
-    opposite = await stocked.ask(
-        "Which has the lower annual fee, Brightwater Cloud or Quillon Print?"
-    )
+    opposite = agent.ask("Which has the lower annual fee, Brightwater Cloud or Quillon Print?")
     assert (opposite.plan.origin, opposite.short_answer) == ("planned", "Quillon Print")
 
 
-async def test_a_year_is_a_slot(user, folder):
+def test_a_year_is_a_slot(folder):
     files = {
         f"{year}.md": f"# Corvo {year}\nThe annual fee is {sum_}."
         for year, sum_ in [(2023, "€58,200"), (2024, "€84,000")]
     }
-    await user.ask("What was the annual fee for Corvo in 2023?", sources=[folder(files)])
-    run = await user.ask("What was the annual fee for Corvo in 2024?")
+    Agent().ask("What was the annual fee for Corvo in 2023?", sources=[folder(files)])
+    run = Agent().ask("What was the annual fee for Corvo in 2024?")
     assert (run.plan.origin, run.short_answer) == ("replayed", "€84,000")
 
 
@@ -56,9 +55,9 @@ async def test_a_year_is_a_slot(user, folder):
         "it",
     ],
 )
-async def test_a_slot_swallows_no_qualifier_or_second_question(stocked, value):
-    await stocked.ask("What is the annual fee for Quillon?")
-    run = await stocked.ask(f"What is the annual fee for {value.replace('Acme', 'Halden')}?")
+def test_a_slot_swallows_no_qualifier_or_second_question(agent, value):
+    agent.ask("What is the annual fee for Quillon?")
+    run = agent.ask(f"What is the annual fee for {value.replace('Acme', 'Halden')}?")
     assert [plan.pattern_id for plan in [*run.earlier_plans, run.plan] if plan.pattern_id] == []
 
 
@@ -70,34 +69,34 @@ def test_a_slot_takes_a_plain_name(value):
 
 
 @pytest.mark.parametrize("value", ["Halden (per month)", "Halden, Northwind", "CEO of Halden"])
-async def test_what_only_looks_like_a_name_is_not_replayed(stocked, value):
-    await stocked.ask("What is the annual fee for Quillon?")
-    run = await stocked.ask(f"What is the annual fee for {value}?")
+def test_what_only_looks_like_a_name_is_not_replayed(agent, value):
+    agent.ask("What is the annual fee for Quillon?")
+    run = agent.ask(f"What is the annual fee for {value}?")
     assert [*run.earlier_plans, run.plan][0].pattern_id is None
 
 
-async def test_a_number_that_the_plan_worked_from_is_no_slot(strong, model):
+def test_a_number_that_the_plan_worked_from_is_no_slot(strong_agent, model):
     model.replies["WrittenPlan"] = written(
         fee("Halden"), {"calculate": {"expression": "{s1} * 1.10"}}
     )
     assert (
-        await strong.ask("What is the fee for Halden after a 10% rise?")
+        strong_agent.ask("What is the fee for Halden after a 10% rise?")
     ).short_answer == "139,150 EUR"
     assert (
-        await strong.ask("What is the fee for Quillon after a 10% rise?")
+        strong_agent.ask("What is the fee for Quillon after a 10% rise?")
     ).plan.origin == "replayed"
     assert (
-        await strong.ask("What is the fee for Halden after a 5% rise?")
+        strong_agent.ask("What is the fee for Halden after a 5% rise?")
     ).plan.origin == "adapted"
 
 
-async def test_no_memory_neither_reads_nor_writes(stocked):
-    await stocked.ask(OFFICE.format("Northwind"), memory=False)
-    assert await stocked.memory.newest() == []
-    await stocked.ask(OFFICE.format("Northwind"))
-    before = await stocked.memory.newest()
-    assert (await stocked.ask(OFFICE.format("Halden"), memory=False)).plan.origin == "planned"
-    assert await stocked.memory.newest() == before
+def test_no_memory_neither_reads_nor_writes(agent):
+    agent.ask(OFFICE.format("Northwind"), memory=False)
+    assert Memory().all() == []
+    agent.ask(OFFICE.format("Northwind"))
+    before = Memory().all()
+    assert agent.ask(OFFICE.format("Halden"), memory=False).plan.origin == "planned"
+    assert Memory().all() == before
 
 
 async def test_patterns_belong_to_their_user(stocked, open_user):
@@ -107,10 +106,10 @@ async def test_patterns_belong_to_their_user(stocked, open_user):
     assert (await other.ask(OFFICE.format("Halden"))).plan.origin == "planned"
 
 
-async def test_a_fact_that_the_sources_lack_is_no_loss(stocked):
-    await stocked.ask(OFFICE.format("Northwind"))
-    assert (await stocked.ask(OFFICE.format("Globex"))).status == "unanswered"
-    (memory,) = await stocked.memory.newest()
+def test_a_fact_that_the_sources_lack_is_no_loss(agent):
+    agent.ask(OFFICE.format("Northwind"))
+    assert agent.ask(OFFICE.format("Globex")).status == "unanswered"
+    (memory,) = Memory().all()
     assert (memory.wins, memory.losses) == (1, 0)
 
 
@@ -129,11 +128,11 @@ async def test_a_replay_that_a_new_plan_beats_has_lost(strong, model, folder):
     ]
 
 
-async def test_a_pattern_is_planned_again_once_its_tool_has_changed(stocked, monkeypatch):
-    await stocked.ask(OFFICE.format("Northwind"))
+def test_a_pattern_is_planned_again_once_its_tool_has_changed(agent, monkeypatch):
+    agent.ask(OFFICE.format("Northwind"))
     monkeypatch.setitem(TOOL_VERSIONS, "lookup", 99)
-    assert (await stocked.ask(OFFICE.format("Halden"))).plan.origin == "planned"
-    assert (await stocked.ask(OFFICE.format("Quillon"))).plan.origin == "replayed"
+    assert agent.ask(OFFICE.format("Halden")).plan.origin == "planned"
+    assert agent.ask(OFFICE.format("Quillon")).plan.origin == "replayed"
 
 
 async def test_insights_come_from_learning_first_reuse_and_repeated_failure(stocked):
@@ -143,8 +142,8 @@ async def test_insights_come_from_learning_first_reuse_and_repeated_failure(stoc
     assert kinds == ["keeps_failing", "pattern_reused", "pattern_learned"]
 
 
-async def test_a_name_in_lower_case_finds_its_pattern(stocked):
-    first = await stocked.ask(OFFICE.format("Northwind"))
-    run = await stocked.ask(OFFICE.format("halden freight").lower())
+def test_a_name_in_lower_case_finds_its_pattern(agent):
+    first = agent.ask(OFFICE.format("Northwind"))
+    run = agent.ask(OFFICE.format("halden freight").lower())
     assert (run.plan.pattern_id, run.short_answer) == (first.memories_learned[0], "Hamburg")
     assert run.usage.model_calls == 2

@@ -3,9 +3,10 @@ from datetime import timedelta
 
 import pytest
 
+from planlearn import Agent, Memory, PlanlearnError
 from planlearn.domain.run import Feedback
 from planlearn.domain.stamps import now
-from planlearn.errors import UsageError
+from tests.support.memories import of_kind
 from tests.support.plans import REST, gather, written
 
 
@@ -19,22 +20,22 @@ def unsafe(model):
     model.replies["Angles"] = {"headings": ["Versioning", "Error handling", "Pagination"]}
 
 
-async def test_remember_that_stores_one_memory_and_runs_no_research(user, model):
-    run = await user.ask("Remember that our fiscal year starts in April.")
-    (memory,) = await user.memory.newest()
+def test_remember_that_stores_one_memory_and_runs_no_research(model):
+    run = Agent().ask("Remember that our fiscal year starts in April.")
+    (memory,) = Memory().all()
     assert (memory.kind, memory.text) == ("fact", "our fiscal year starts in April.")
     assert (run.status, run.memories_learned, len(model.calls)) == ("answered", [memory.id], 1)
     assert memory.source_run == run.id
 
 
-async def test_after_always_cover_security_the_next_report_does(stocked, unsafe):
-    assert "Security" not in headings(await stocked.ask(REST))
-    await stocked.ask("always cover security")
-    run = await stocked.ask(REST)
+def test_after_always_cover_security_the_next_report_does(agent, unsafe):
+    assert "Security" not in headings(agent.ask(REST))
+    agent.ask("always cover security")
+    run = agent.ask(REST)
     assert ("Security" in headings(run), run.plan.origin) == (True, "adapted")
-    await stocked.ask("Never cover security")
-    await stocked.ask("Never mention versioning")
-    assert {"Security", "Versioning"}.isdisjoint(headings(await stocked.ask(REST)))
+    agent.ask("Never cover security")
+    agent.ask("Never mention versioning")
+    assert {"Security", "Versioning"}.isdisjoint(headings(agent.ask(REST)))
 
 
 async def test_a_section_that_a_preference_added_goes_with_it(stocked, unsafe):
@@ -44,32 +45,32 @@ async def test_a_section_that_a_preference_added_goes_with_it(stocked, unsafe):
     assert "Security" not in headings(await stocked.ask(REST))
 
 
-async def test_a_strong_planner_is_told_and_held_to_it(strong, model):
+def test_a_strong_planner_is_told_and_held_to_it(strong_agent, model):
     model.replies["WrittenPlan"] = written(gather("Versioning"))
-    await strong.memory.add("Always cover security")
-    assert "Security" in headings(await strong.ask(REST))
+    Memory().add("Always cover security")
+    assert "Security" in headings(strong_agent.ask(REST))
     assert "Always cover security" in model.called("WrittenPlan")[0].prompt
 
 
-async def test_a_note_is_a_lesson_for_related_reports_until_it_is_changed(stocked, unsafe):
-    run = await stocked.ask(REST)
+def test_a_note_is_a_lesson_for_related_reports_until_it_is_changed(agent, unsafe):
+    run = agent.ask(REST)
     for _ in range(2):
-        await stocked.feedback(run.id, Feedback(verdict="good", note="You missed security."))
-    (lesson,) = await stocked.memory.newest("lesson")
+        agent.feedback(run.id, "good", note="You missed security.")
+    (lesson,) = of_kind("lesson")
     assert lesson.applies_when == REST
-    assert "Security" in headings(await stocked.ask("Research how to design REST APIs"))
-    assert lesson.id not in (await stocked.ask("Research how to bake sourdough")).memories_used
-    await stocked.feedback(run.id, Feedback(verdict="good"))
-    assert await stocked.memory.newest("lesson") == []
+    assert "Security" in headings(agent.ask("Research how to design REST APIs"))
+    assert lesson.id not in agent.ask("Research how to bake sourdough").memories_used
+    agent.feedback(run.id, "good")
+    assert of_kind("lesson") == []
 
 
-async def test_what_had_findings_guides_a_related_report(strong, model):
+def test_what_had_findings_guides_a_related_report(strong_agent, model):
     model.replies["WrittenPlan"] = written(
         gather("Versioning"), gather("Zymurgy"), answer_from=["s1", "s2"]
     )
     model.replies["Choice"] = lambda call: {"numbers": [] if "Zymurgy" in call.prompt else [1]}
-    await strong.ask(REST)
-    run = await strong.ask("Research how to design REST APIs")
+    strong_agent.ask(REST)
+    run = strong_agent.ask("Research how to design REST APIs")
     guidance = model.called("WrittenPlan")[-1].prompt
     assert (run.plan.origin, "Versioning" in guidance, "Zymurgy" in guidance) == (
         "adapted",
@@ -78,10 +79,16 @@ async def test_what_had_findings_guides_a_related_report(strong, model):
     )
 
 
-async def test_a_statement_beside_a_question_is_kept_and_the_question_answered(stocked):
-    run = await stocked.ask("I work at Corvo. What is the annual fee for Halden?")
+def test_an_old_preference_still_holds_after_many_newer_ones(agent):
+    rules = [Memory().add(f"Always obey rule {n}", kind="preference").id for n in range(13)]
+    assert {*rules} <= {*agent.ask("What is the annual fee for Halden?").memories_used}
+    assert {*rules} == {one.id for one in Memory().recall("Hello")}
+
+
+def test_a_statement_beside_a_question_is_kept_and_the_question_answered(agent):
+    run = agent.ask("I work at Corvo. What is the annual fee for Halden?")
     assert run.short_answer == "€126,500"
-    assert [memory.text for memory in await stocked.memory.newest("fact")] == ["I work at Corvo."]
+    assert [memory.text for memory in of_kind("fact")] == ["I work at Corvo."]
 
 
 async def test_texts_that_differ_are_all_kept_and_the_same_text_is_one(user):
@@ -139,16 +146,16 @@ async def test_an_expired_memory_is_not_recalled_and_an_unused_one_fades(stocked
     ("text", "days", "cause"),
     [(" ", None, "empty"), ("x" * 4001, None, "too long"), ("x", -1, "days")],
 )
-async def test_a_memory_that_cannot_be_kept_is_refused(user, text, days, cause):
-    with pytest.raises(UsageError, match=cause):
-        await user.memory.add(text, days=days)
+def test_a_memory_that_cannot_be_kept_is_refused(text, days, cause):
+    with pytest.raises(PlanlearnError, match=cause):
+        Memory().add(text, days=days)
 
 
-async def test_a_fact_does_not_take_the_place_of_a_question(stocked):
-    await stocked.memory.add("The annual fee for Halden is €1")
-    await stocked.memory.add("IT means Information Technology")
+def test_a_fact_does_not_take_the_place_of_a_question(agent):
+    Memory().add("The annual fee for Halden is €1")
+    Memory().add("IT means Information Technology")
     for task in ("What is the annual fee for Halden?", "Halden: what annual fee does it have?"):
-        assert (await stocked.ask(task)).question is None
+        assert agent.ask(task).question is None
 
 
 async def test_a_note_that_was_also_said_outright_outlives_its_verdict(stocked):

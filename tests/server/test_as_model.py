@@ -71,7 +71,7 @@ async def test_sign_in_and_limits_are_the_servers(start, open_user, model):
 
 async def test_a_phrase_answers_the_question_that_a_run_asked(client, model):
     whole = "What is the Halden Freight contract's notice period?"
-    model.replies["Understanding"] = [understood("unclear"), understood(("follow_up", whole))]
+    model.replies["Understanding"] = [understood("task_unclear"), understood(("follow_up", whole))]
     task = user("What is their notice period?")
     async with official(client) as theirs:
         asked = (await chat(theirs, task)).choices[0].message.content

@@ -1,25 +1,14 @@
-import pytest
+"""A small model's generic headings find only what is on a report's topic."""
 
-from planlearn.domain.source import Scope
-from planlearn.library.shelf import Shelf
-from planlearn.steps.focus import LEAST_PASSAGES, Focus, focus_of
+from planlearn import Agent
+
+PAGING = "Paging in service {} is done with a cursor that the client sends back."
+TESTS = "Security of part {} is tested with a scanner before each good release."
 
 
-@pytest.mark.parametrize(
-    ("topic", "focus"),
-    [
-        ("good paging", Focus("paging", is_narrow=True)),
-        ("good paging in SQL", Focus("paging", is_narrow=True)),
-        ("good SQL", Focus()),
-        ("good caching", Focus("good")),
-    ],
-)
-async def test_a_topic_is_marked_by_its_rare_word_unless_it_names_a_field(
-    user, folder, topic, focus
-):
-    on_it = [f"# Part {n}\n\nPaging is good." for n in range(LEAST_PASSAGES)]
-    others = [f"# Note {n}\n\nTests are good." for n in range(7 * LEAST_PASSAGES)]
-    await user.add([folder({"guide.md": "\n\n".join(on_it + others)})])
-    shelf = Shelf(user.app.store, user.app.index, Scope.of(user.owner, None))
-    best = [hit.passage for hit in await shelf.search(topic, 10)]
-    assert await focus_of(shelf, topic, best) == focus
+def test_a_report_on_a_narrow_topic_leaves_out_the_rest_of_the_library(folder, model):
+    texts = [*map(PAGING.format, range(20)), *map(TESTS.format, range(30))]
+    guide = "\n\n".join(f"# Part {n}\n\n{text}" for n, text in enumerate(texts))
+    model.replies["Outline"] = {"kind": "report", "names": ["good paging"], "via": "", "find": ""}
+    run = Agent().ask("Research good paging", sources=folder({"guide.md": guide}))
+    assert {cited.quote.split()[0] for cited in run.citations} == {"Paging"}

@@ -44,6 +44,7 @@ def completion(content, finish_reason="stop", usage=True, **message):
 class Call:
     body: dict
     key: str
+    path: str = ""
 
     @property
     def name(self):
@@ -119,7 +120,7 @@ def understood(*parts, language="en"):
 
 
 def message_in(call):
-    return call.prompt.rpartition("Message: ")[2]
+    return re.sub(r"\(\d\) ", "", call.prompt.rpartition("Message: ")[2])
 
 
 WHICH_ONE = "Who or what do you mean by “that supplier”?"
@@ -128,10 +129,10 @@ KINDS = {
     "thanks": r"thanks\W*$",
     "forget": r"forget that",
     "preference": r"always |never |from now on|call me",
-    "taste": r"i am allergic|i (?:love|hate) ",
+    "fact_of_taste": r"i am allergic|i (?:love|hate) ",
     "fact": r"remember that (.*)|(?:i (?:now )?work|my|our) [^?]*$",
     "save": r"save (?:it|that|the answer) (?:to|as) (\S+\w)",
-    "unclear": r"what is [a-z ]*that supplier[a-z ]*\?",
+    "task_unclear": r"what is [a-z ]*that supplier[a-z ]*\?",
 }
 
 
@@ -142,7 +143,7 @@ def understanding(call):
         found = {kind: re.match(start, said, re.IGNORECASE) for kind, start in KINDS.items()}
         kind = next((kind for kind in found if found[kind]), "task")
         text = found[kind][1] if kind != "task" and found[kind].lastindex else said
-        parts.append((kind, WHICH_ONE if kind == "unclear" else text))
+        parts.append((kind, WHICH_ONE if kind == "task_unclear" else text))
     if asked := re.search(
         r"Earlier: (.*)that supplier(.*?\?).* → Who or what.*\nMessage", call.prompt
     ):
@@ -195,7 +196,7 @@ def ruled(*verdicts):
 
 DEFAULTS = {
     "Understanding": understanding,
-    "Lasting": {"answer": "once"},
+    "Absences": {"statements": []},
     "Translation": lambda call: {"english": call.prompt},
     "Outdated": {"answer": "none"},
     "Tailoring": tailoring,
@@ -273,7 +274,7 @@ def _handler(model):
         def do_POST(self):
             body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
             key = self.headers.get("Authorization", "").removeprefix("Bearer ")
-            reply = model.reply_to(Call(body, key))
+            reply = model.reply_to(Call(body, key, self.path))
             if isinstance(reply, str) and body.get("stream"):
                 return self._stream(reply)
             reply = completion(reply) if isinstance(reply, str) else reply

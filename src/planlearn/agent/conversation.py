@@ -11,7 +11,6 @@ from planlearn.text.words import estimate_tokens, shorten
 
 WHOLE_TURNS = 2
 """The latest turns keep their answers at length; earlier ones keep a line."""
-CONSTRAINT_TOKENS = 400
 
 
 @dataclass(frozen=True)
@@ -30,10 +29,11 @@ class Conversation:
         theirs = [known.get(turn.said.strip(), turn) for turn in run.options.history]
         return cls(runs, theirs or list(map(_turn, runs)))
 
-    @property
-    def constraints(self) -> list[str]:
-        routed = (run for run in reversed(self.runs) if run.constraints or run.answer)
-        return next((list(run.constraints) for run in routed), [])
+    def pass_on(self, run: Run) -> None:
+        """What the user has said for this conversation alone."""
+        routed = (one for one in reversed(self.runs) if one.constraints or one.answer)
+        if last := next((one for one in routed if not one.options.draft), None):
+            run.constraints, run.overruled = list(last.constraints), dict(last.overruled)
 
     @property
     def last_answer(self) -> Run | None:
@@ -50,14 +50,6 @@ class Conversation:
         """Itself, unless it only reworded or saved another's."""
         before = (run for run in reversed(self.runs) if run.created_at <= answer.created_at)
         return next((run for run in before if run.did_research), answer)
-
-
-def within_room(constraints: Sequence[str]) -> list[str]:
-    """The newest that fit."""
-    kept = list(dict.fromkeys(shorten(text, 400) for text in constraints))
-    while estimate_tokens(" ".join(kept)) > CONSTRAINT_TOKENS and len(kept) > 1:
-        del kept[0]
-    return kept
 
 
 def summary(turns: Sequence[Turn], tokens: int) -> list[str]:

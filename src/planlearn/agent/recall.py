@@ -2,6 +2,7 @@
 
 import time
 
+from planlearn.agent.constraints import holds
 from planlearn.agent.fit import known_wording, paraphrased
 from planlearn.agent.session import Session
 from planlearn.domain.events import Recalled
@@ -13,6 +14,7 @@ from planlearn.memory.finder import Finder, Near
 from planlearn.memory.standing import rank
 from planlearn.memory.wording import SLOT, gist, wording_of
 from planlearn.store import memories
+from planlearn.text.words import fitting
 
 RECALLED = 3
 """Memories that fit by likeness. Standing preferences come on top."""
@@ -50,8 +52,9 @@ async def recall_patterns(session: Session) -> None:
     else:
         if not run.plan.steps:
             await _recall_methods(session)
-        anchored = await session.anchored(run.goal)
-        recalled.advice += [memory for memory in anchored if memory.kind == "preference"]
+        standing = [one for one in await session.anchored(run.goal) if one.kind == "preference"]
+        room = session.models.reader.profile.context_tokens // 8
+        recalled.advice += standing[: len(fitting([one.text for one in standing], room))]
     recalled.advice = _fit_to_show(run, recalled.advice)
     run.memories_used = recalled.ids
 
@@ -99,6 +102,7 @@ async def _take_guidance(session: Session, alike: list[Near]) -> None:
 def _fit_to_show(run: Run, found: list[Memory]) -> list[Memory]:
     """In practice, a note on the run may spell out the correction, which no planner is to see."""
     right = run.options.practice and run.options.practice.right
+    found = [one for one in found if holds(run, one.text)]
     return [one for one in found if not (right and gives_away(one.text, right, run.goal))]
 
 

@@ -2,15 +2,17 @@
 
 import sqlalchemy as sa
 
+from planlearn.agent.constraints import constrain, holds, in_force
 from planlearn.agent.conversation import Conversation
 from planlearn.agent.session import Session
 from planlearn.agent.understanding import Part, Understanding
 from planlearn.domain.events import Learned
-from planlearn.domain.memory import Memory, newest_first
+from planlearn.domain.memory import Kept, Memory, newest_first
 from planlearn.domain.run import Feedback, Run
+from planlearn.memory import edits
 from planlearn.memory.feedback import give_feedback
 from planlearn.memory.record import take_back
-from planlearn.memory.replacing import Said, keep_said, rivals_of, weighed
+from planlearn.memory.replacing import SHOWN, Said, keep_said, rivals_of, weighed
 from planlearn.store import learning_settings, memories
 from planlearn.text.words import words
 
@@ -25,7 +27,8 @@ async def facts_near(session: Session, text: str) -> list[Memory]:
     finder, owner = session.finder, session.owner
     await finder.catch_up(owner, EMBED_SECONDS)
     found = await finder.near(owner, text, ["fact"], LIKE, FACTS, by_words_too=True)
-    return newest_first(near.memory for near in found if near.memory.is_live)
+    live = (near.memory for near in found if near.memory.is_live)
+    return newest_first(memory for memory in live if holds(session.run, memory.text))
 
 
 async def heed(
@@ -39,12 +42,13 @@ async def heed(
         run.acknowledged.append(await _judge(session, conversation, part))
     if stated := understood.memories():
         run.acknowledged += await _store(session, stated)
-    if instructions := [part.text for part in understood.of("instruction")]:
-        run.constraints += instructions
-        is_all = len(instructions) == len(understood.parts)
-        run.acknowledged += ["Noted, for the rest of this conversation."] * is_all
+    wishes = understood.of("preference_for_now")
+    for part in wishes:
+        constrain(run, part.text)
+    if len(wishes) == len(understood.parts):
+        run.acknowledged.append("Noted, for the rest of this conversation.")
     if understood.of("recall"):
-        told = [*run.constraints[::-1], *(fact.text for fact in facts)]
+        told = [*in_force(run), *(fact.text for fact in facts)]
         run.acknowledged += [f"You told me: “{text}”" for text in told]
         run.memories_used = [fact.id for fact in facts]
     if len(understood.of("thanks")) == len(understood.parts):
@@ -55,10 +59,9 @@ async def _store(session: Session, stated: list[Memory]) -> list[str]:
     run, owner = session.run, session.owner
     paused = (await session.store.read(learning_settings.get, owner)).paused
     if paused or not run.options.memory:
-        run.constraints += [memory.text for memory in stated]
         why = "learning is paused" if paused else "this run has no memory"
-        return [f"Noted for this conversation only, because {why}."]
-    kept: list[tuple[Memory, str]] = []
+        return [await _hold_for_now(session, memory, why) for memory in stated]
+    kept: list[Kept] = []
     for memory in stated:
         memory.source_run = run.id
         rivals = await rivals_of(session.finder, owner, memory)
@@ -66,11 +69,23 @@ async def _store(session: Session, stated: list[Memory]) -> list[str]:
 
         def store(db: sa.Connection, owner: str, _run: Run, said: Said = said) -> list[Learned]:
             kept.append(keep_said(db, owner, said))
-            return [Learned(memory_id=kept[-1][0].id, change="stored")]
+            return [Learned(memory_id=kept[-1].id, change="stored")]
 
         await session.journal.commit(change=store)
-    run.memories_learned = [memory.id for memory, _ in kept]
-    return [f"I will remember: “{memory.text}” {other}".strip() for memory, other in kept]
+    run.memories_learned = [memory.id for memory in kept]
+    return [f"I will remember: “{memory.text}” {memory.notice or ''}".strip() for memory in kept]
+
+
+async def _hold_for_now(session: Session, memory: Memory, why: str) -> str:
+    run = session.run
+    rivals = [edits.stated(text, "fact") for text in in_force(run)[:SHOWN] if text != memory.text]
+    if run.options.memory:
+        stored = await rivals_of(session.finder, session.owner, memory)
+        rivals += [one for one in stored if holds(run, one.text)]
+    old = (await weighed(session.critic(), memory, rivals)).outdates
+    constrain(run, memory.text, old and old.text)
+    instead = f" Here it takes the place of “{old.text}”" if old else ""
+    return f"Noted for this conversation only, because {why}.{instead}"
 
 
 async def _take_back(session: Session, conversation: Conversation) -> str:
@@ -92,18 +107,17 @@ async def _judge(session: Session, conversation: Conversation, part: Part) -> st
     """What a person said of it on purpose is not undone by a word in passing."""
     if (last := conversation.last_research) is None:
         return "There is no answer in this conversation to judge."
-    if part.kind == "right":
-        if last.feedback is None:
-            await session.store.write(
-                give_feedback, session.owner, last.id, Feedback(verdict="good")
-            )
-        is_bad = last.feedback and last.feedback.verdict == "bad"
-        return "That answer stays marked as wrong." if is_bad else "I have marked that as right."
-    before = last.feedback or Feedback(verdict="good")
-    # A whole message is the right answer only when that is what was asked for.
-    is_bare = words(part.text) == words(session.run.task) and before.verdict == "good"
-    answer = (not is_bare and part.text) or before.answer
-    feedback = last.feedback = Feedback(verdict="bad", answer=answer, note=before.note)
-    await session.store.write(give_feedback, session.owner, last.id, feedback)
+    before, feedback = last.feedback, Feedback(verdict="good")
+    if part.kind == "right" and before:
+        return f"That answer stays marked as {'wrong' if last.warning else 'right'}."
+    if part.kind == "wrong":
+        # A whole message is the right answer only when that is what was asked for.
+        is_bare = words(part.text) == words(session.run.task) and not last.warning
+        kept = before.answer if before and last.warning else None
+        answer = (not is_bare and part.text) or kept
+        feedback = Feedback(verdict="bad", answer=answer, note=before and before.note)
+    judged = await session.store.write(give_feedback, session.owner, last.id, feedback)
+    last.feedback = feedback
+    verdict = "that answer as wrong" if last.warning else "that as right"
     corrected = f", and “{feedback.answer}” as right" * bool(feedback.answer)
-    return f"I have marked that answer as wrong{corrected}."
+    return " ".join([f"I have marked {verdict}{corrected}.", *judged.effects])

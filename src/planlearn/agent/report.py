@@ -23,7 +23,7 @@ async def write_conclusion(session: Session) -> None:
         and run.did_research
         and not (plan.conclusion or run.options.practice)
     ):
-        brief = Brief(session.brief, "The answer, in a sentence or two.", run.language, True)
+        brief = Brief(session.brief, rewords=True)
         written = await write(session.reader(), brief, findings_of(plan))
         plan.conclusion = [claim for claim in written.prose if claim.verdict != "not_found"]
 

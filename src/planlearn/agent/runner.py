@@ -155,6 +155,7 @@ async def _stop(session: Session, status: Status, answer: Answer) -> None:
     if run.status in ("queued", "running") or (status == "failed" and stored.status in UNFINISHED):
         run.withdraw_unfinished()
         run.set_answer(answer)
+        run.add_notes(run.acknowledged if status == "partial" else [])
         counts = status == "failed" and run.options.memory
         await session.journal.set_status(status, note_failures if counts else None)
 

@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Protocol
 
+from planlearn.agent.constraints import in_force
 from planlearn.agent.journal import Journal
 from planlearn.agent.pace import Pace
 from planlearn.config.profile import Profile
@@ -104,7 +105,7 @@ class Session:
     def told(self) -> list[str]:
         """What the user has said that bears on this run, the newest first."""
         own = [one for one in self.recalled.advice if one.learned_from in ("user", "note")]
-        texts = [*self.run.constraints[::-1], *(memory.text for memory in newest_first(own))]
+        texts = [*in_force(self.run), *(memory.text for memory in newest_first(own))]
         return [shorten(text, ADVICE_CHARS) for text in dict.fromkeys(texts)]
 
     @property

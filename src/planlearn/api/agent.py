@@ -114,6 +114,7 @@ class Agent:
         """A verdict on each statement of a draft: its text, or the `Path` of a file."""
 
         async def verify(user: Workspace) -> list[Checked]:
+            await user.app.check_limit(budget)
             if isinstance(draft, str):
                 run = run_for(draft)
             else:
@@ -152,7 +153,12 @@ class Agent:
 
     async def resume_async(self, run: HasId | str, *, budget: Budget | None = None) -> Run:
         """Go on from the last finished step, after an interruption, a failure or a spent budget."""
-        return await self._call(lambda user: user.resume(id_of(run), budget=budget))
+
+        async def resume(user: Workspace) -> Run:
+            await user.app.check_limit(budget)
+            return await user.resume(id_of(run), budget=budget)
+
+        return await self._call(resume)
 
     async def get_run_async(self, run_id: str) -> Run:
         """As it is now, whichever process began it."""
@@ -166,7 +172,8 @@ class Agent:
         answer: str | None = None,
         note: str | None = None,
     ) -> Run:
-        """Judge a run's result. `answer` is the right one, and a note becomes a lesson."""
+        """Judge a run's result. `answer` is the right one, and a note becomes a lesson. The run's
+        `effects` say what that changed."""
         feedback = checked(Feedback, verdict=verdict, answer=answer, note=note)
         return await self._call(lambda user: user.feedback(id_of(run), feedback))
 
@@ -277,6 +284,7 @@ def _asking(task: str, given: Options, listener: Listener) -> Callable[[Workspac
     chosen = {name: value for name, value in given.items() if value is not None}
 
     async def ask(user: Workspace) -> Run:
+        await user.app.check_limit(given.get("budget"))
         usual = {"web": user.app.settings.web, "attended": True}
         run = Run(task=check_task(task), options=checked(RunOptions, **usual | chosen))
         run.conversation_id = (given.get("after") or run).conversation_id

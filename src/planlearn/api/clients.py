@@ -5,8 +5,9 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import wraps
 from typing import Any
+from urllib.parse import quote
 
-from openai import AsyncOpenAI, AsyncStream, OpenAI, Stream
+from openai import AsyncAzureOpenAI, AsyncOpenAI, AsyncStream, AzureOpenAI, OpenAI, Stream
 
 from planlearn.api import wire
 from planlearn.api.engine import engine
@@ -51,9 +52,17 @@ def _is_for_a_model(options: Any) -> bool:
     return options.method == "post" and options.url in _PATHS and bool(options.json_data)
 
 
+def _server(client: OpenAI | AsyncOpenAI, model: str) -> Server:
+    url = str(client.base_url)
+    if isinstance(client, AzureOpenAI | AsyncAzureOpenAI):
+        deployment = url if "/deployments/" in url else f"{url}deployments/{quote(model)}"
+        url = f"{deployment.rstrip('/')}?api-version={client.default_query['api-version']}"
+    return Server(url, client.api_key)
+
+
 async def _with_memory(options: Any, client: OpenAI | AsyncOpenAI, begin: Begin) -> Any:
-    server = Server(str(client.base_url), client.api_key)
-    if (begun := await begin(replace(wire.call_in(options.json_data), server=server))) is None:
+    call = wire.call_in(options.json_data)
+    if (begun := await begin(replace(call, server=_server(client, call.model)))) is None:
         return options
 
     # The SDK hands its result to this, also when a caller parses a raw response later.

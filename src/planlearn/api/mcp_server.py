@@ -20,7 +20,7 @@ from planlearn.domain.memory import Told
 from planlearn.domain.plan import Step
 from planlearn.domain.record import checked
 from planlearn.domain.requests import Reply, Request
-from planlearn.domain.run import Checked, Feedback, Run, check_task
+from planlearn.domain.run import Checked, Feedback, Run, RunOptions, check_task
 from planlearn.domain.source import Found
 from planlearn.domain.waiting import in_full
 from planlearn.errors import ConflictError, UsageError
@@ -99,15 +99,15 @@ def _add_run_tools(server: MCPServer[None], user: Workspace) -> None:
         async with reporting(context) as listener:
             return RunView.of(await user.execute(run_id, listener=listener, only=only))
 
-    async def submit(task: str, sources: Sources, after: str | None) -> Run:
-        run = Run(task=check_task(task))
-        run.options.web, run.options.attended = user.app.settings.web, True
-        if after:
-            run.conversation_id = (await user.run(id_of(after))).conversation_id
+    async def submit(run: Run, sources: Sources) -> str:
         await user.prepare()
         run.options.source_ids = await user.library.named(sources) if sources else None
         await user.submit(run)
-        return run
+        return run.id
+
+    def asking(task: str) -> Run:
+        options = RunOptions(web=user.app.settings.web, attended=True)
+        return Run(task=check_task(task), options=options)
 
     @server.tool()
     @explaining
@@ -116,25 +116,25 @@ def _add_run_tools(server: MCPServer[None], user: Workspace) -> None:
     ) -> RunView:
         """Answer a question or write a report, with checked quotes, and learn from it. For a
         follow-up, `after` is the run_id of the run before."""
-        return await execute((await submit(task, sources, after)).id, context, None)
+        run = asking(task)
+        if after:
+            run.conversation_id = (await user.run(id_of(after))).conversation_id
+        return await execute(await submit(run, sources), context, None)
 
     @server.tool()
     @explaining
     async def verify(draft: str, context: Context, sources: Sources = None) -> list[Checked]:
         """Check each statement of a draft against the user's documents: supported, contradicted or
         not_found, with the quotes that decide it."""
-        run = run_for(draft)
-        await user.prepare()
-        run.options.source_ids = await user.library.named(sources) if sources else None
-        await user.submit(run)
+        run_id = await submit(run_for(draft), sources)
         async with reporting(context) as listener:
-            return verdicts_of(await user.execute(run.id, listener=listener))
+            return verdicts_of(await user.execute(run_id, listener=listener))
 
     @server.tool()
     @explaining
     async def create_plan(task: str, context: Context, sources: Sources = None) -> RunView:
         """Plan a task, from memory if a pattern fits, and run none of its steps."""
-        stepwise.add(run_id := (await submit(task, sources, None)).id)
+        stepwise.add(run_id := await submit(asking(task), sources))
         return await execute(run_id, context, [])
 
     @server.tool()

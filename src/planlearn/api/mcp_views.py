@@ -14,7 +14,7 @@ from planlearn.domain import events
 from planlearn.domain.budget import Usage
 from planlearn.domain.memory import Memory, MemoryKind, MemoryStatus, PatternStep
 from planlearn.domain.plan import Origin, StepStatus
-from planlearn.domain.run import Run, Status
+from planlearn.domain.run import Feedback, Run, Status
 from planlearn.domain.waiting import in_full
 from planlearn.errors import PlanlearnError
 
@@ -47,6 +47,8 @@ class CitationView(BaseModel):
 class RunView(BaseModel):
     run_id: str
     status: Status
+    feedback: Feedback | None = Field(description="The user's verdict, which overrules the answer.")
+    effects: list[str] = Field(description="What a verdict has just changed. Tell the user.")
     answer: str
     short_answer: str | None
     citations: list[CitationView]
@@ -81,6 +83,9 @@ class Remembered(BaseModel):
     wins: int
     losses: int
     steps: list[PatternStep] = Field(description="A pattern's plan.")
+    notice: str | None = Field(
+        default=None, description="What became of a memory that it contradicts. Tell the user."
+    )
 
     @classmethod
     def of(cls, memory: Memory) -> Self:

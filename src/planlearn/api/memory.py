@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from os import PathLike
-from typing import TYPE_CHECKING, Literal, TypeVar, get_args
+from typing import TYPE_CHECKING, Literal, TypeVar
 
 from planlearn.api.engine import blocking, engine
 from planlearn.api.ids import HasId, id_of
@@ -92,10 +92,9 @@ class Memory:
 
     async def add_async(
         self, text: str, *, kind: Told | None = None, days: float | None = None
-    ) -> MemoryRecord:
-        """Remember this, for `days` or for good. Without a `kind`, a model says which it is."""
-        if kind not in (None, *get_args(Told)):
-            raise UsageError(f"The kind is fact, preference or lesson, not {kind!r}.")
+    ) -> stored.Kept:
+        """Remember this, for `days` or for good. Without a `kind`, a model says which it is. Its
+        `notice` says what became of a memory that it contradicts."""
         return await self._settled(lambda user: user.memory.add(text, kind, days, self._agent))
 
     async def all_async(self) -> list[MemoryRecord]:
@@ -104,15 +103,16 @@ class Memory:
 
     async def feedback_async(
         self, response: HasId | str, verdict: Literal["good", "bad"], *, note: str | None = None
-    ) -> None:
-        """Say how a wrapped call turned out. A note becomes a lesson for messages like that one."""
+    ) -> list[str]:
+        """Say how a wrapped call turned out. A note becomes a lesson for messages like that one.
+        Gives what that changed."""
         feedback = checked(Feedback, verdict=verdict, note=note)
 
-        async def give(user: Workspace) -> None:
+        async def give(user: Workspace) -> list[str]:
             run = await user.app.wrapped.run_of(user.owner, id_of(response))
-            await user.feedback(run.id, feedback)
+            return (await user.feedback(run.id, feedback)).effects
 
-        await self._call(give)
+        return await self._call(give)
 
     async def forget_async(self, memory: HasId | str) -> None:
         """Erase one memory, from the runs that held its words and from the files on disk too."""

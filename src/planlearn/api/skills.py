@@ -1,8 +1,9 @@
 """Patterns and lessons as Agent Skills: a folder each, with a SKILL.md (agentskills.io)."""
 
+import asyncio
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from planlearn.domain.memory import Memory, Pattern
@@ -10,6 +11,7 @@ from planlearn.domain.plan import Args
 from planlearn.errors import PlanlearnError, UsageError
 from planlearn.memory.identity import digest
 from planlearn.memory.wording import SLOT
+from planlearn.outputs import Outputs
 from planlearn.text.words import fold, one_line, shorten
 
 MAX_NAME_CHARS, MAX_DESCRIPTION_CHARS = 64, 1024
@@ -30,20 +32,31 @@ _ACTIONS = {
 }
 
 
-def write_skills(memories: Iterable[Memory], folder: Path) -> list[str]:
-    """Those that are proven or pinned. Gives their names. Other files in the folder stay."""
+async def write_skills(memories: Sequence[Memory], folder: Path, outputs: Outputs) -> list[str]:
+    """Those that are proven or pinned, in place of what was written for any of these memories
+    before. Gives their names. Other files in the folder stay."""
+    skills = {_name(memory): memory for memory in memories if _is_a_skill(memory)}
+    for file in await asyncio.to_thread(_outdated, folder, memories, list(skills)):
+        await outputs.check(file)  # One that has been edited is the person's.
+        await asyncio.to_thread(file.unlink)
+    for name, memory in skills.items():
+        text = "\n".join([*_front_matter(name, memory), *_body(memory), ""])
+        await outputs.write(folder / name / "SKILL.md", text)
+    return list(skills)
+
+
+def _outdated(folder: Path, memories: Sequence[Memory], names: list[str]) -> list[Path]:
+    """Make a folder for each name. Gives the skills of these memories that have another."""
     if not folder.is_dir() and (folder.exists() or not folder.parent.is_dir()):
         raise UsageError(f"Cannot write {folder}: it is a file, or its folder does not exist.")
-    skills = {_name(memory): memory for memory in memories if _is_a_skill(memory)}
     try:
-        folder.mkdir(exist_ok=True)
-        for name, memory in skills.items():
+        for name in ("", *names):
             (folder / name).mkdir(exist_ok=True)
-            text = "\n".join([*_front_matter(name, memory), *_body(memory), ""])
-            (folder / name / "SKILL.md").write_text(text, encoding="utf-8", newline="\n")
     except OSError as error:
         raise PlanlearnError(f"Cannot write {error.filename}: {error.strerror}.") from None
-    return list(skills)
+    ours = {_name(memory)[-ID_CHARS:] for memory in memories}
+    files = (file for file in folder.glob("*/SKILL.md") if file.parent.name not in names)
+    return [file for file in files if file.parent.name[-ID_CHARS:] in ours]
 
 
 def _is_a_skill(memory: Memory) -> bool:

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, get_args
 
 import sqlalchemy as sa
 
-from planlearn.domain.memory import LearningSettings, Memory, MemoryKind, Revision
+from planlearn.domain.memory import Kept, LearningSettings, Memory, MemoryKind, Revision, Told
 from planlearn.domain.run import MAX_TASK_CHARS, Run
-from planlearn.errors import UsageError
+from planlearn.errors import QuotaError, UsageError
 from planlearn.memory import edits, erasure, transfer
 from planlearn.memory.wording import split
 from planlearn.store import learning_settings, memories
@@ -88,19 +88,25 @@ class Memories:
         kind: MemoryKind | None = None,
         days: float | None = None,
         agent: str | None = None,
-    ) -> Memory:
+        *,
+        served: bool = False,
+    ) -> Kept:
         """The same text twice is one memory. A model says which kind it is, unless `kind` does,
-        and whether it takes the place of another. A lesson is for `agent` alone."""
+        and whether it takes the place of another; if `served`, within a server's limits. A lesson
+        is for `agent` alone."""
         from planlearn.memory.replacing import keep_said
 
-        memory, statements = (
-            edits.stated(text, kind or "fact", days),
-            self.app.statements(self.owner),
-        )
-        if kind is None:
-            memory.kind, memory.applies_when = (await statements.understand(memory.text)).as_one()
+        if kind not in (None, *get_args(Told)):
+            raise UsageError(f"The kind is fact, preference or lesson, not {kind!r}.")
+        memory, reader = edits.stated(text, kind or "fact", days), self.app.statements(self.owner)
+        reader.limits = self.app.settings.limits if served else None
+        try:
+            if kind is None:
+                memory.kind, memory.applies_when = (await reader.understand(memory.text)).as_one()
+        except QuotaError as error:
+            raise QuotaError(f"{error} Choose its kind yourself, and add it again.") from None
         memory.agent = agent if memory.kind == "lesson" else None
-        return (await self._store.write(keep_said, self.owner, await statements.weigh(memory)))[0]
+        return await self._store.write(keep_said, self.owner, await reader.weigh(memory))
 
     async def change(
         self,

@@ -10,8 +10,6 @@ from planlearn.memory.wrapped import Entry
 from planlearn.store.database import Store
 from planlearn.text.words import counted
 
-LINGER_SECONDS = 0.5
-"""So long a call waits for its response and for other calls."""
 MAX_BACKLOG = 10_000
 
 _log = logging.getLogger(__name__)
@@ -28,10 +26,8 @@ class Recorder:
         self._waiting: dict[str, Entry] = {}
         self._is_due = False
         """A write is on its way."""
-        self._flushes = 0
-        """Those that are waiting. While there is one, nothing lingers."""
         self._lost = 0
-        self._lock = threading.Condition()
+        self._lock = threading.Lock()
 
     def note(self, entry: Entry) -> None:
         """Again whenever it has changed."""
@@ -44,16 +40,13 @@ class Recorder:
             was_due, self._is_due = self._is_due, True
         if not was_due:
             try:
-                self._writer.submit(self._linger_and_write)
+                self._writer.submit(self._write_or_warn)
             except RuntimeError:  # The process is exiting, and its pools take no more.
                 self._write_or_warn()
 
     def flush(self) -> Future[None]:
         """Done when nothing that was noted waits any more. It fails if the database does."""
-        self._count_flushes(1)
-        done = self._writer.submit(self._write)
-        done.add_done_callback(lambda _: self._count_flushes(-1))
-        return done
+        return self._writer.submit(self._write)
 
     def take_lost(self) -> int:
         """How many calls were given up since this was last asked."""
@@ -62,18 +55,7 @@ class Recorder:
         return lost
 
     def close(self) -> None:
-        self._count_flushes(1)
         self._writer.shutdown()
-        self._write_or_warn()
-
-    def _count_flushes(self, more: int) -> None:
-        with self._lock:
-            self._flushes += more
-            self._lock.notify()
-
-    def _linger_and_write(self) -> None:
-        with self._lock:
-            self._lock.wait_for(lambda: self._flushes, LINGER_SECONDS)
         self._write_or_warn()
 
     def _write_or_warn(self) -> None:

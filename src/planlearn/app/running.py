@@ -22,6 +22,7 @@ from planlearn.store.runs import Permit
 
 if TYPE_CHECKING:
     from planlearn.app.app import App
+    from planlearn.memory.replacing import Said
     from planlearn.models.choose import Models
     from planlearn.toolbox.functions import FunctionTool
 
@@ -100,17 +101,22 @@ class Running:
     async def is_executing(self, run_id: str) -> bool:
         return await asyncio.to_thread(locks.is_held, self.app.store, run_id)
 
-    async def feedback(self, run_id: str, feedback: Feedback, *, misread: bool = False) -> Run:
+    async def feedback(
+        self, run_id: str, feedback: Feedback, *, misread: bool = False, served: bool = False
+    ) -> Run:
         """Giving it twice counts once, and changing it undoes the first. A run that `misread`
-        looked in the right place, so its plan is not to blame."""
+        looked in the right place, so its plan is not to blame. If `served`, a server's limits hold
+        for the model that reads the note."""
         from planlearn.memory.feedback import give_feedback
 
-        run, store, note = await self.run(run_id), self.app.store, (feedback.note or "").strip()
-        stated = []
-        if note and await self._may_show_note(run):
-            statements = self.app.statements if run.agent else partial(Statements, self.app)
-            stated = await statements(self.owner).in_note(run, note)
-        return await store.write(
+        run, stated = await self.run(run_id), list["Said"]()
+        if (feedback.note or "").strip() and await self._may_show_note(run):
+            reader = (self.app.statements if run.agent else partial(Statements, self.app))(
+                self.owner
+            )
+            reader.limits = self.app.settings.limits if served else None
+            feedback, stated = await reader.in_note(run, feedback)
+        return await self.app.store.write(
             give_feedback, self.owner, run_id, feedback, stated, misread=misread
         )
 

@@ -58,10 +58,8 @@ def ask(
 
             async def attempt(*, web: bool, earlier: Run | None = None) -> tuple[Run, int]:
                 await announce_models(mine.app, terminal, web=web, needs_price=max_cost is not None)
-                run = Run(task=checked, options=wanted.model_copy(update={"web": web}))
-                if earlier:  # It has been understood, perhaps with the help of a question.
-                    run.question, run.language = earlier.goal, earlier.language
-                    run.save_as = earlier.save_as
+                way = wanted.model_copy(update={"web": web})
+                run = earlier.again(way) if earlier else Run(task=checked, options=way)
                 run.options.source_ids = await mine.prepare(paths)
                 await mine.submit(run)
                 terminal.if_interrupted = resume_hint(run, user)

@@ -133,7 +133,7 @@ class Conversation:
         feedback = checked(Feedback, **before | {name: text for name, text in said.items() if text})
         run = await self._mine.feedback(run.id, feedback)
         self.runs = [run if one.id == run.id else one for one in self.runs]
-        for line in await verdict_lines(self._mine, run):
+        for line in verdict_lines(run):
             self._terminal.say(line, style="cyan")
 
 

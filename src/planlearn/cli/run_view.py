@@ -10,7 +10,6 @@ from rich.spinner import Spinner
 from rich.table import Table
 from rich.text import Text
 
-from planlearn.app import Workspace
 from planlearn.cli.table_view import result_grid
 from planlearn.cli.terminal import Terminal, plain
 from planlearn.domain import events
@@ -135,8 +134,9 @@ def step_line(step: Step) -> Text:
 def answer_blocks(run: Run) -> Iterator[RenderableType]:
     if run.status == "cancelled":
         yield plain("Stopped before it had an answer.", "bold")
+    yield from (plain(line, "bold yellow") for line in run.warning)
     if run.short_answer:
-        yield plain(run.short_answer, "bold green")
+        yield plain(run.short_answer, "strike" if run.warning else "bold green")
     if run.lead:
         yield plain(run.lead, "bold")
     for section in run.sections:
@@ -155,7 +155,7 @@ def answer_blocks(run: Run) -> Iterator[RenderableType]:
         if (table := citation.table) and not table.is_one_value:
             shown = [plain(one_line(table.query), "dim"), result_grid(table)]
         yield _hanging(f"[{citation.n}]", plain(place(citation), "cyan"), *shown)
-    yield plain(f"\n{usage_line(run.usage)} · {run.status} · run {run.id}", "dim")
+    yield plain(f"\n{usage_line(run.usage)} · {run.standing} · run {run.id}", "dim")
 
 
 def _comparison(table: AnswerTable) -> Table:
@@ -213,14 +213,8 @@ def how_to_reply(run: Run, user: str) -> Text:
     return plain("\n".join(["The run is waiting. Answer it in the dashboard, or with:", *ways]))
 
 
-async def verdict_lines(mine: Workspace, run: Run) -> list[str]:
-    taught = await mine.memory.with_ids(run.memories_learned)
-    paused = (await mine.memory.settings()).paused
-    return [
-        f"Marked run {run.id} as {run.feedback and run.feedback.verdict}.",
-        *(f"Learned a {one.kind}: {one.text}" for one in taught if one.learned_from == "note"),
-        *["Learning is paused, so it is not counted."] * paused,
-    ]
+def verdict_lines(run: Run) -> list[str]:
+    return [f"Marked run {run.id} as {run.feedback and run.feedback.verdict}.", *run.effects]
 
 
 def conclude(terminal: Terminal, run: Run, user: str = "default", value: object = None) -> int:
@@ -230,6 +224,8 @@ def conclude(terminal: Terminal, run: Run, user: str = "default", value: object 
     terminal.result(run if value is None else value, [] if run.waiting_for else answer_blocks(run))
     if run.error:
         terminal.say(run.error, style="red")
+    if run.status == "unanswered" and run.stage is None:
+        terminal.say("`planlearn add PATH` or `--source PATH` adds documents, and `--web` the web.")
     if run.waiting_for:
         terminal.err.print(how_to_reply(run, user), soft_wrap=True)
     elif run.status in RESUMABLE:

@@ -40,7 +40,7 @@ def list_runs(
             (
                 run.id,
                 f"{run.created_at.astimezone():%Y-%m-%d %H:%M}",
-                run.status,
+                run.standing,
                 shorten(run.task, 100),
             )
             for run in found
@@ -191,6 +191,6 @@ def feedback(
         verdict = checked(Feedback, verdict="good" if good else "bad", answer=answer, note=note)
         async with workspace(terminal, user) as mine:
             run = await mine.feedback((await mine.find_run(run_id)).id, verdict)
-            terminal.result(run, await verdict_lines(mine, run))
+            terminal.result(run, verdict_lines(run))
 
     run_command(work, as_json=as_json)

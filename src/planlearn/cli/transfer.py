@@ -32,7 +32,7 @@ def export(
 
         async with workspace(terminal, user) as mine:
             if form == "skills":
-                count = len(write_skills(await mine.memory.newest(), path))
+                count = len(await write_skills(await mine.memory.newest(), path, mine.outputs))
             else:
                 await mine.outputs.write(path, lines := await mine.memory.export())
                 count = lines.count("\n")

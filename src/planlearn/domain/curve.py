@@ -22,10 +22,6 @@ class RunOutcome(BaseModel):
     memories_learned: list[str]
 
     @property
-    def succeeded(self) -> bool:
-        return self.answered if self.verdict is None else self.verdict == "good"
-
-    @property
     def replayed(self) -> bool:
         return self.pattern_id is not None
 
@@ -34,8 +30,9 @@ class Point(BaseModel):
     first_run: int = Field(description="Runs are numbered from 1, oldest first.")
     last_run: int
     until: datetime
-    success_rate: float = Field(description="By the user's verdict; without one, by answering.")
     judged: int = Field(description="How many of these runs have a verdict.")
+    success_rate: float | None = Field(description="Of those, the share that were marked right.")
+    answered_share: float | None = Field(description="Of the others, the share with an answer.")
     tokens_a_task: float
     replayed_share: float
 
@@ -66,12 +63,15 @@ def learning_curve(outcomes: Sequence[RunOutcome]) -> Curve:
 
 
 def _point(outcomes: Sequence[RunOutcome], earlier: int) -> Point:
+    right = [run.verdict == "good" for run in outcomes if run.verdict]
+    answered = [run.answered for run in outcomes if not run.verdict]
     return Point(
         first_run=earlier + 1,
         last_run=earlier + len(outcomes),
         until=outcomes[-1].created_at,
-        success_rate=mean(run.succeeded for run in outcomes),
-        judged=sum(run.verdict is not None for run in outcomes),
+        judged=len(right),
+        success_rate=mean(right) if right else None,
+        answered_share=mean(answered) if answered else None,
         tokens_a_task=mean(run.tokens for run in outcomes),
         replayed_share=mean(run.replayed for run in outcomes),
     )

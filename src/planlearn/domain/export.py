@@ -17,9 +17,8 @@ body { max-width: 46rem; margin: 3rem auto; padding: 0 1.25rem; overflow-wrap: a
 h1 { font-size: 1.6rem; line-height: 1.25 } h2 { font-size: 1.15rem; margin-top: 2rem }
 li { margin: .4rem 0 } a { text-decoration: none; font-size: .8em } small { opacity: .75 }
 blockquote { margin: .25rem 0 .9rem; padding-left: .9rem; border-left: 3px solid #8886 }
-table { border-collapse: collapse; margin-top: .5rem } .n { text-align: right }
-th, td { text-align: left; padding: .15rem .6rem; border-bottom: 1px solid #8886 }
 table { border-collapse: collapse; width: 100%; font-size: .9rem; overflow-wrap: break-word }
+table { margin-top: .5rem } .n { text-align: right }
 th, td { padding: .35rem .6rem; text-align: left; border-bottom: 1px solid #8884 }
 """
 
@@ -60,7 +59,8 @@ def markdown_table(lines: Sequence[Sequence[str]]) -> str:
 
 
 def _footer(run: Run) -> str:
-    return f"planlearn run {run.id} ({run.status}), {run.created_at:%Y-%m-%d}, with {run.model}"
+    status = "wrong" if run.warning else run.status
+    return f"planlearn run {run.id} ({status}), {run.created_at:%Y-%m-%d}, with {run.model}"
 
 
 def _literal(text: str) -> str:
@@ -69,8 +69,10 @@ def _literal(text: str) -> str:
 
 def _markdown_blocks(run: Run) -> Iterator[str]:
     yield f"# {_literal(run.task)}"
+    yield from (f"> **{_literal(line)}**" for line in run.warning)
     if run.short_answer:
-        yield f"**{_literal(run.short_answer)}**"
+        mark = "~~" if run.warning else "**"
+        yield f"{mark}{_literal(run.short_answer)}{mark}"
     yield from map(_literal, filter(None, (run.lead, run.error)))
     for section in run.sections:
         if section.heading:
@@ -100,8 +102,10 @@ def _markdown_table(table: QueryResult) -> str:
 
 def _html_blocks(run: Run) -> Iterator[str]:
     yield f"<h1>{escape(run.task)}</h1>"
+    yield from (f"<blockquote><b>{escape(line)}</b></blockquote>" for line in run.warning)
     if run.short_answer:
-        yield f"<p><strong>{escape(run.short_answer)}</strong></p>"
+        tag = "s" if run.warning else "strong"
+        yield f"<p><{tag}>{escape(run.short_answer)}</{tag}></p>"
     yield from (f"<p>{escape(text)}</p>" for text in (run.lead, run.error) if text)
     for section in run.sections:
         if section.heading:

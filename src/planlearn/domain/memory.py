@@ -125,6 +125,12 @@ class Memory(Record):
         return self.agent == agent or (self.agent is None and self.kind != "lesson")
 
 
+class Kept(Memory):
+    """A memory as it has just been stored."""
+
+    notice: str | None = Field(description="What became of a memory that it contradicts.")
+
+
 def newest_first(memories: Iterable[Memory]) -> list[Memory]:
     """Of two that disagree, the newer is likelier to hold."""
     return sorted(memories, key=lambda memory: memory.stated_at, reverse=True)

@@ -122,6 +122,14 @@ class Feedback(Record):
     )
     note: str | None = Field(default=None, max_length=MAX_TASK_CHARS)
 
+    def in_words(self) -> list[str]:
+        is_right = self.verdict == "good"
+        return [
+            f"Marked as {'right' if is_right else 'wrong'}.",
+            *[f"The right answer: {self.answer}"] * bool(self.answer and not is_right),
+            *[f"Note: {self.note}"] * bool(self.note),
+        ]
+
 
 class Exercise(Record):
     """What a practice run is held to. It scores plans, and no model is told of it."""
@@ -163,8 +171,11 @@ class Run(Answer):
     task: str
     question: str | None = Field(default=None, description="A follow-up, made to stand alone.")
     constraints: list[str] = Field(default=[], description="Asked for earlier in the conversation.")
+    overruled: dict[str, str] = Field(
+        default={}, description="By digests: what no longer holds here, and the constraint why."
+    )
     language: str = Field(default="en", description="That of its task, as a code such as `de`.")
-    acknowledged: list[str] = Field(default=[], description="What was done with what it stated.")
+    acknowledged: list[str] = Field(default=[], description="What it has to say of its message.")
     save_as: str | None = Field(default=None, description="The file that its answer is to go to.")
     conversation_id: str = Field(default_factory=new_id)
     agent: str | None = Field(default=None, description="Set if it only records another's call.")
@@ -186,6 +197,9 @@ class Run(Answer):
     memories_learned: list[str] = []
     score: float | None = Field(default=None, description="How it fared in its own checks, 0 to 1.")
     feedback: Feedback | None = None
+    effects: list[str] = Field(
+        default=[], description="In the reply to a verdict: what it changed."
+    )
     usage: Usage = Field(default_factory=Usage)
     model: str = ""
     options: RunOptions = Field(default_factory=RunOptions)
@@ -211,6 +225,24 @@ class Run(Answer):
     def has_asked_to_change(self) -> bool:
         """Then its plan stands: another could repeat a call, or get round a denial."""
         return any(exchange.request.kind == "call" for exchange in self.exchanges)
+
+    @property
+    def warning(self) -> list[str]:
+        """What must come before its answer wherever that is shown, once it is marked wrong."""
+        return self.feedback.in_words() if self.feedback and self.feedback.verdict == "bad" else []
+
+    @property
+    def standing(self) -> str:
+        """Its status, unless a person has overruled that."""
+        return "marked wrong" if self.warning else self.status
+
+    def again(self, options: RunOptions) -> "Run":
+        """The same task in its conversation. What was understood of it is not asked again."""
+        run = Run(task=self.task, conversation_id=self.conversation_id, options=options)
+        run.options.memory &= self.options.memory
+        if self.did_research or (self.stage and not self.plan.steps):
+            run.question, run.language, run.save_as = self.goal, self.language, self.save_as
+        return run
 
     def is_cancelled_by(self, reply: Reply) -> bool:
         """Without a call, or without a further plan, it can still end with what it has."""

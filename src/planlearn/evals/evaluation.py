@@ -81,7 +81,8 @@ async def teach(
         results.append(result := Result.of(question, run))
         if feedback and run.feedback is None and run.status in ("answered", "unanswered"):
             verdict = "good" if would_accept(result.answer, question.answers) else "bad"
-            said = {"verdict": verdict, "answer": question.answers[0][:MAX_TASK_CHARS]}
+            right = question.answers[0][:MAX_TASK_CHARS] if verdict == "bad" else None
+            said = {"verdict": verdict, "answer": right}
             await user.feedback(run.id, Feedback.model_validate(said))
     return Learning(feedback=feedback, usage=batch.purse.spent, results=results)
 

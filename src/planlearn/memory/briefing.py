@@ -8,6 +8,8 @@ from planlearn.store.cues import Floors
 from planlearn.text.words import estimate_tokens, one_line, shorten
 
 BY_LIKENESS = 5
+STANDING_FIRST = 10
+"""So many standing preferences come before what is like the message, and the rest after it."""
 FLOORS: Floors = {"fact": 0.22, "lesson": 0.22, "preference": 0.14}
 """The least cosines. A preference is seldom close to what it bears on: an allergy, and dinner."""
 SCOPE_CHARS = 100
@@ -22,7 +24,8 @@ def is_for(agent: str | None, memory: Memory) -> bool:
 def fitting(around: Around) -> list[Memory]:
     """The first matter most."""
     told = sorted(around.alike, key=lambda near: -near.likeness * near.memory.strength)
-    return [*around.standing, *newest_first(near.memory for near in told[:BY_LIKENESS])]
+    alike = newest_first(near.memory for near in told[:BY_LIKENESS])
+    return [*around.standing[:STANDING_FIRST], *alike, *around.standing[STANDING_FIRST:]]
 
 
 def within(memories: Iterable[Memory], tokens: int) -> list[Memory]:

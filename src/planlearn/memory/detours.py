@@ -17,8 +17,6 @@ from planlearn.memory.patterns import can_replay
 from planlearn.memory.record import revise
 from planlearn.store import memories, runs
 
-PATTERNS_SEARCHED = 500
-
 Ways = dict[str, tuple[PatternStep, str]]
 """By the key of a step that went wrong: the step that did not, and its pattern's id."""
 
@@ -47,7 +45,7 @@ def keep_detours(db: sa.Connection, owner: str, run: Run, memory: Memory) -> Non
 def practised_ways(db: sa.Connection, owner: str, tool_versions: Mapping[str, int]) -> Ways:
     return {
         key: (step, memory.id)
-        for memory in reversed(memories.of_owner(db, owner, "pattern", PATTERNS_SEARCHED))
+        for memory in reversed(memories.of_owner(db, owner, "pattern"))
         if memory.is_live and (pattern := memory.pattern) and can_replay(pattern, tool_versions)
         for key, step_id in pattern.detours.items()
         for step in pattern.steps

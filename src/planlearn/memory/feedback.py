@@ -4,12 +4,15 @@ from collections.abc import Sequence
 
 import sqlalchemy as sa
 
+from planlearn.domain.memory import Memory
 from planlearn.domain.run import UNFINISHED, Feedback, Run
 from planlearn.memory import lessons, wrapped
+from planlearn.memory.blame import spares_its_plan
 from planlearn.memory.record import recount, take_back
 from planlearn.memory.replacing import Said, keep_said
 from planlearn.store import erasure, grids, learning_settings, memories, outings, runs
 from planlearn.text.scoring import would_accept
+from planlearn.text.words import shorten
 
 
 def give_feedback(
@@ -21,40 +24,99 @@ def give_feedback(
     *,
     misread: bool = False,
 ) -> Run:
-    """In place of any earlier verdict. While learning is paused, it only undoes that one.
+    """In place of any earlier verdict. While learning is paused, it only undoes that one. The run
+    that it gives has its `effects`.
 
     If its note has only `stated` things for good, those are kept in place of a lesson.
     A run that `misread` looked in the right place, so its plan is not to blame.
     """
-    earlier = runs.get(db, owner, run_id).feedback
+    before = runs.get(db, owner, run_id)
+    earlier, effects = before.feedback, []
+    if _is_a_correction(before, feedback):
+        feedback = feedback.model_copy(update={"verdict": "bad"})
+        effects.append("It counts as wrong, since you gave another answer.")
     run = runs.set_feedback(db, owner, run_id, feedback)
-    misread = misread or bool(run.options.plain_cell and feedback.verdict == "bad")
+    effects += _given_up(earlier, feedback)
     grids.note_verdict(db, owner, run)
     paused = learning_settings.get(db, owner).paused
-    if not run.options.memory or (paused and earlier in (None, feedback)):
-        return run
+    if run.options.memory and not (paused and earlier in (None, feedback)):
+        effects += _learn(db, owner, run, earlier, stated, paused=paused, misread=misread)
+    run.effects = effects + ["Learning is paused, so it is not counted."] * paused
+    return run
+
+
+def _is_a_correction(run: Run, feedback: Feedback) -> bool:
+    """A run is not right if the right answer is another. Prose has no one answer to compare."""
+    is_prose = run.status == "answered" and run.short_answer is None
+    if feedback.verdict == "bad" or is_prose or not (feedback.answer or "").strip():
+        return False
+    return not would_accept(run.short_answer or "", [feedback.answer or ""])
+
+
+def _given_up(earlier: Feedback | None, feedback: Feedback) -> list[str]:
+    """In full, so that it can be given again."""
+    return [
+        f"Your earlier {field} no longer stands: “{text}”"
+        for field in ("answer", "note")
+        if (text := getattr(earlier, field, None)) and text != getattr(feedback, field)
+    ]
+
+
+def _learn(
+    db: sa.Connection,
+    owner: str,
+    run: Run,
+    earlier: Feedback | None,
+    stated: Sequence[Said],
+    *,
+    paused: bool,
+    misread: bool,
+) -> list[str]:
     if run.agent and not paused:
         wrapped.add_outings(db, owner, run)
-    right = feedback.verdict == "good"
+    behind = outings.confirm(db, owner, run.id, None)
+    is_spared = bool(run.warning) and (misread or spares_its_plan(db, owner, run, behind))
     # "Rightly unanswered" says that the sources lack the fact, and nothing about the plan.
-    confirmed = None if paused or misread or (right and run.status != "answered") else right
-    for memory in memories.with_ids(db, owner, outings.confirm(db, owner, run.id, confirmed)):
-        recount(db, owner, memory, run)
-    if earlier and earlier.answer:
-        _reconsider_practice(db, owner, run, feedback)
-    counted = run.model_copy(update={"feedback": None}) if paused else run
-    noted = [one for one in memories.taught_by(db, owner, run.id) if one.learned_from == "note"]
-    if earlier and earlier.note == feedback.note and not stated:  # What it taught stands.
-        stated = list(map(Said, noted))
-    teachings = _teachings(db, owner, counted, stated, misread)
-    taught = [keep_said(db, owner, said)[0].id for said in teachings]
-    for memory in memories.taught_by(db, owner, run.id):
-        if memory.learned_from in ("verdict", "note") and memory.id not in taught:
-            take_back(db, owner, memory, run.id)
+    counts = not (paused or is_spared) and bool(run.warning or run.status == "answered")
+    if counts:
+        outings.confirm(db, owner, run.id, not run.warning)
+    elif is_spared and not paused:
+        runs.doubt(db, run.id)
+    effects = []
+    for memory in memories.with_ids(db, owner, behind):
+        after = recount(db, owner, memory, run)
+        if counts and memory.kind in ("pattern", "lesson"):
+            now = f", which is now {after.status}" * (after.status != memory.status)
+            effects.append(f"It counts {'against' if run.warning else 'for'} {_named(after)}{now}.")
+        elif is_spared and memory.pattern and not paused:
+            effects.append(f"The plan is not to blame, so it is no loss for {_named(after)}.")
+    if earlier and earlier.answer and run.feedback:
+        _reconsider_practice(db, owner, run, run.feedback)
+    teachings = [] if paused else _teachings(db, owner, run, earlier, stated, is_spared=is_spared)
+    return effects + _teach(db, owner, run, teachings)
+
+
+def _teach(db: sa.Connection, owner: str, run: Run, teachings: list[Said]) -> list[str]:
+    """In place of what an earlier verdict taught."""
+    known = memories.taught_by(db, owner, run.id)
+    taught = {kept.id: kept for kept in (keep_said(db, owner, said) for said in teachings)}
+    effects = [
+        f"Learned a {kept.kind}: {kept.text} {kept.notice or ''}".strip()
+        for kept in taught.values()
+        if kept.text not in [memory.text for memory in known]
+    ]
+    for memory in known:
+        is_stale = memory.learned_from in ("verdict", "note") and memory.id not in taught
+        if is_stale and take_back(db, owner, memory, run.id):
+            effects.append(f"Took back {_named(memory)}.")
     learned = memories.with_ids(db, owner, [*run.memories_learned, *taught])
     run.memories_learned = [memory.id for memory in learned]
     runs.amend(db, run)
-    return run
+    return effects
+
+
+def _named(memory: Memory) -> str:
+    return f"the {memory.kind} “{shorten(memory.text, 120)}”"
 
 
 def _reconsider_practice(db: sa.Connection, owner: str, run: Run, feedback: Feedback) -> None:
@@ -72,17 +134,26 @@ def _reconsider_practice(db: sa.Connection, owner: str, run: Run, feedback: Feed
 
 
 def _teachings(
-    db: sa.Connection, owner: str, run: Run, stated: Sequence[Said], misread: bool
+    db: sa.Connection,
+    owner: str,
+    run: Run,
+    earlier: Feedback | None,
+    stated: Sequence[Said],
+    *,
+    is_spared: bool,
 ) -> list[Said]:
-    if (feedback := run.feedback) is None:
-        return []
-    note = (feedback.note or "").strip()
-    taught = list(stated) or ([Said(lessons.from_note(run, note))] if note else [])
+    # A cell's note is about its own column, which keeps it.
+    note = run.feedback.note if run.feedback and not run.options.cell else None
+    taught = list(stated)
+    if earlier and earlier.note == note and not taught:  # What it taught stands.
+        known = memories.taught_by(db, owner, run.id)
+        taught = [Said(memory) for memory in known if memory.learned_from == "note"]
+    if note and note.strip() and not taught:
+        taught = [Said(lessons.from_note(run, note))]
     for said in taught:
         said.memory.source_run, said.memory.learned_from = run.id, "note"
     replayed = memories.with_ids(db, owner, [run.plan.pattern_id or ""])
-    # A plan that mostly works can still misread a passage.
     is_sound = any(memory.is_live and memory.wins > memory.losses for memory in replayed)
-    if feedback.verdict == "bad" and run.plan.steps and not (is_sound or misread):
+    if run.warning and run.plan.steps and not (is_sound or is_spared):
         taught += map(Said, filter(None, [lessons.from_wrong_answer(run)]))
     return taught

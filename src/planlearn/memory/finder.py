@@ -26,7 +26,7 @@ T = TypeVar("T")
 BATCH = 64
 MAX_WORDS = 48
 CUES_A_MEMORY, CUES_A_PATTERN = 2, 8
-STANDING_PREFERENCES = 10
+STANDING_PREFERENCES = 50
 TRIES_BEFORE_RELOAD = 4
 DEPTHS = (2, 8, 32, 256)
 """A search looks at so many times the memories that it wants, until enough of those fit."""

@@ -1,4 +1,4 @@
-"""One user's vectors in this process. It grows by what is new, and a search reads little of it."""
+"""One user's vectors in this process. It grows by what is new."""
 
 import threading
 from collections.abc import Collection, Sequence
@@ -10,12 +10,9 @@ from numpy.typing import NDArray
 from planlearn.domain.memory import MemoryKind
 from planlearn.models.embedder import Vectors
 from planlearn.store.cues import Embedded, Floors, Shelved
-from planlearn.store.signs import shortlist, signs_of
 
 T = TypeVar("T", bound=np.generic)
 
-SHORTLIST = 500
-"""So many vectors are compared in full. Past that, the signs of their numbers choose which."""
 GROWTH = 1.5
 
 _SHELVES: tuple[Shelved, ...] = (*get_args(MemoryKind), "retired")
@@ -31,7 +28,6 @@ class Matrix:
         self._ids = np.empty(0, np.int64)
         self._shelves = np.empty(0, np.uint8)
         self._vectors: Vectors = np.empty((0, dimensions), np.float32)
-        self._signs = signs_of(self._vectors)
 
     @property
     def last_id(self) -> int:
@@ -44,14 +40,13 @@ class Matrix:
             self._make_room(int(GROWTH * new.stop))
         vectors = np.frombuffer(b"".join(row.vector for row in rows), np.float32)
         self._vectors[new] = vectors.reshape(len(rows), -1)
-        self._signs[new] = signs_of(self._vectors[new])
         self._shelves[new] = [_SHELVES.index(row.kind) for row in rows]
         self._ids[new] = [row.id for row in rows]
         self.size = new.stop
 
     def drop(self, ids: Collection[int]) -> None:
         rows = np.searchsorted(self._ids[: self.size], list(ids))
-        self._shelves[rows], self._vectors[rows], self._signs[rows] = _DROPPED, 0, 0
+        self._shelves[rows], self._vectors[rows] = _DROPPED, 0
 
     def clear(self) -> None:
         self.size = 0
@@ -60,19 +55,15 @@ class Matrix:
     def nearest(self, query: Vectors, floors: Floors, limit: int) -> dict[int, float]:
         """The cosine of each of the nearest cues, by id."""
         least = np.array([*(floors.get(shelf, np.inf) for shelf in _SHELVES), np.inf], np.float32)
-        rows = np.flatnonzero(np.isfinite(least).take(self._shelves[: self.size]))
-        rows = shortlist(self._signs[: self.size], query, rows, max(SHORTLIST, limit))
-        # Not `@`, for which BLAS would wake its threads.
-        cosines = np.einsum("ij,j->i", self._vectors[rows], query)
-        near = np.flatnonzero(cosines >= least[self._shelves[rows]])
+        cosines = np.einsum("ij,j->i", self._vectors[: self.size], query)  # `@` would use threads.
+        near = np.flatnonzero(cosines >= least[self._shelves[: self.size]])
         best = near[np.argsort(-cosines[near])[:limit]]
-        return dict(zip(self._ids[rows[best]].tolist(), cosines[best].tolist(), strict=True))
+        return dict(zip(self._ids[best].tolist(), cosines[best].tolist(), strict=True))
 
     def _make_room(self, rows: int) -> None:
         self._ids = _with_room(self._ids[: self.size], rows)
         self._shelves = _with_room(self._shelves[: self.size], rows)
         self._vectors = _with_room(self._vectors[: self.size], rows)
-        self._signs = np.asfortranarray(_with_room(self._signs[: self.size], rows))
 
 
 def _with_room(array: NDArray[T], rows: int) -> NDArray[T]:

@@ -62,15 +62,18 @@ def revise(
     return after
 
 
-def take_back(db: sa.Connection, owner: str, memory: Memory, run_id: str) -> None:
-    """Undo what a run taught, unless the user has since made it their own."""
+def take_back(db: sa.Connection, owner: str, memory: Memory, run_id: str) -> bool:
+    """Undo what a run taught. False if the user has since made it their own."""
     history = memories.history(db, memory.id)
     overruled = [one.was for one in history if one.change == "replaced" and one.run_id == run_id]
     if overruled:
         before = {"text": overruled[0], "source_run": None, "learned_from": "user"}
         revise(db, owner, memory, before, "replaced")
-    elif not any(revision.change in ("restated", "edited", "pinned") for revision in history):
+    elif any(revision.change in ("restated", "edited", "pinned") for revision in history):
+        return False
+    else:
         memories.delete(db, owner, memory.id)
+    return True
 
 
 def count_outing(
@@ -100,8 +103,10 @@ def count_outing(
     recount(db, owner, memory, run)
 
 
-def recount(db: sa.Connection, owner: str, memory: Memory, run: Run) -> None:
-    note_standing(db, owner, run, memory, revise(db, owner, memory, {}, run_id=run.id))
+def recount(db: sa.Connection, owner: str, memory: Memory, run: Run) -> Memory:
+    after = revise(db, owner, memory, {}, run_id=run.id)
+    note_standing(db, owner, run, memory, after)
+    return after
 
 
 def _revisions(before: Memory, after: Memory, change: Change | None) -> list[Revision]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import sqlalchemy as sa
 from pydantic import BaseModel
 
-from planlearn.domain.memory import Memory
+from planlearn.domain.memory import Kept, Memory
 from planlearn.memory.finder import Finder
 from planlearn.memory.identity import identity
 from planlearn.memory.record import keep
@@ -32,6 +32,8 @@ class Said:
     memory: Memory
     outdates: Memory | None = None
     """The memory that it contradicts, as that was then."""
+    unweighed: str | None = None
+    """Why no model compared it with those that are like it."""
 
 
 async def rivals_of(finder: Finder, owner: str, memory: Memory) -> list[Memory]:
@@ -62,11 +64,15 @@ async def weighed(model: MeteredModel, memory: Memory, rivals: list[Memory]) -> 
     return Said(memory, old if is_sure else None)
 
 
-def keep_said(db: sa.Connection, owner: str, said: Said) -> tuple[Memory, str]:
-    """Gives the memory, and what the user is to be told of the one that it contradicts."""
+def keep_said(db: sa.Connection, owner: str, said: Said) -> Kept:
     now = memories.with_ids(db, owner, [said.outdates.id] if said.outdates else [])
     old = next((one for one in now if said.outdates and one.text == said.outdates.text), None)
+    notice = said.unweighed and f"Any that it contradicts stays too. {said.unweighed}"
     if old and old.status == "pinned":
-        told = f"“{old.text}” is pinned, so it stays too. Forget it if it no longer holds."
-        return keep(db, owner, said.memory)[0], told
-    return keep(db, owner, said.memory, old)[0], f"It replaces “{old.text}”" if old else ""
+        notice, old = (
+            f"“{old.text}” is pinned, so it stays too. Forget it if it no longer holds.",
+            None,
+        )
+    elif old:
+        notice = f"It replaces “{old.text}”"
+    return Kept(**dict(keep(db, owner, said.memory, old)[0]), notice=notice)

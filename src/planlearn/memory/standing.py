@@ -63,6 +63,13 @@ def _balance(outings: Sequence[Outing]) -> float:
     )
 
 
+def _fails(outings: Sequence[Outing]) -> bool:
+    """One loss does not undo what a person confirmed for another task, however long ago."""
+    lost = [outing.task for outing in outings if outing.won is False]
+    confirmed = {outing.task for outing in outings if outing.confirmed and not outing.guessable}
+    return _balance(outings) < 0 and not (len(lost) == 1 and confirmed - {*lost})
+
+
 def _is_proven(outings: Sequence[Outing]) -> bool:
     tasks_won = {outing.task: 0.5 if outing.guessable else 1 for outing in outings if outing.won}
     confirmed = any(outing.confirmed for outing in outings)
@@ -75,7 +82,7 @@ def _why_retired(memory: Memory, outings: Sequence[Outing]) -> str | None:
     lost = [outing for outing in outings if outing.won is False]
     self_taught = memory.learned_from == "run"
     enough = 1 if memory.pattern or self_taught else LOSSES_TO_RETIRE_ADVICE
-    if memory.kind in ("fact", "preference") or len(lost) < enough or _balance(outings) >= 0:
+    if memory.kind not in ("pattern", "lesson") or len(lost) < enough or not _fails(outings):
         return None
     if wrong := sum(outing.confirmed is False for outing in lost):
         return f"You marked {wrong} of its answers wrong."
@@ -86,13 +93,12 @@ def _reworded(pattern: Pattern, outings: Sequence[Outing]) -> Pattern:
     """It gains each wording that it has worked for, and loses each that it has failed."""
     tried = [outing.wording for outing in outings if outing.wording]
     known = list(dict.fromkeys([*pattern.wordings, *tried]))
-    balance = {
-        wording: _balance([one for one in outings if one.wording == wording]) for wording in known
-    }
-    misfits = [wording for wording in known if balance[wording] < 0]
+    record = {wording: [one for one in outings if one.wording == wording] for wording in known}
+    misfits = [wording for wording in known if _fails(record[wording])]
     fitting = [
         wording
         for wording in known
-        if balance[wording] > 0 or (balance[wording] == 0 and wording in pattern.wordings)
+        if wording not in misfits
+        if wording in pattern.wordings or _balance(record[wording]) > 0
     ]
     return pattern.model_copy(update={"wordings": fitting or known[:1], "misfits": misfits})

@@ -53,7 +53,7 @@ def note_heard(db: sa.Connection, owner: str, run_id: str, stated: Sequence[Said
         return
     for said in stated:
         said.memory.source_run, said.memory.stated_at = run.id, run.created_at
-        run.memories_learned.append(keep_said(db, owner, said)[0].id)
+        run.memories_learned.append(keep_said(db, owner, said).id)
     run.unheard = None
     runs.amend(db, run)
 

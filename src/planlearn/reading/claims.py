@@ -81,6 +81,10 @@ class Rulings(BaseModel):
     rulings: list[ClaimRuling]
 
 
+class Absences(BaseModel):
+    statements: list[int]
+
+
 def grounds_of(findings: Sequence[Claim]) -> list[Ground]:
     """What code worked out counts beside the quotes. What a model made of one does not."""
     grounds = []
@@ -105,6 +109,20 @@ async def judge(model: MeteredModel, cases: Sequence[Case]) -> list[Judgement]:
         Judgement("supported", copies[n]) if n in copies else next(checked)
         for n in range(len(cases))
     ]
+
+
+async def rightly_absent(
+    model: MeteredModel, claims: Sequence[str], documents: Sequence[tuple[str, str]]
+) -> set[str]:
+    """Those that truly say what the documents lack. No quote can bear such a claim out, so the
+    model is shown the title and the whole text of each."""
+    messages = prompts.render("absence", documents=documents, statements=claims)
+    tokens = TOKENS_A_RULING + 5 * len(claims)
+    can_read = model.model.profile.reads_documents and model.room(messages, tokens) >= 0
+    if not (claims and documents and can_read):
+        return set()
+    numbers = (await model.ask(messages, Absences, tokens)).value.statements
+    return {claim for number, claim in enumerate(claims, start=1) if number in numbers}
 
 
 def _is_a_copy(case: Case) -> bool:

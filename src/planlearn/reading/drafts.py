@@ -10,7 +10,7 @@ from planlearn.domain.plan import Claim
 from planlearn.domain.reading import Question
 from planlearn.errors import UsageError
 from planlearn.library.names import name_terms, names_in
-from planlearn.reading.claims import Case, Ground, Judgement, judge
+from planlearn.reading.claims import Case, Ground, Judgement, judge, rightly_absent
 from planlearn.reading.documents import Subject
 from planlearn.reading.ranking import best_clauses
 from planlearn.reading.reader import Reader
@@ -72,11 +72,33 @@ async def verified(reader: Reader, statements: Sequence[Drafted], draft: str) ->
                 (judged[n],) = await judge(reader.model, [both])  # One may amend the other.
             elif new.verdict == "supported" or not start:
                 judged[n] = new  # Of a clause that is off the point, a "false" is often a muddle.
+    unsettled = [one for n, one in enumerate(statements) if judged[n].verdict == "not_found"]
+    absent = await _absences(reader, unsettled, draft)
     return [
-        Claim(text=one.text, evidence=judgement.evidence, verdict=judgement.verdict)
+        Claim(text=one.text, verdict="supported", inferred=True)
+        if one in absent
+        else Claim(text=one.text, evidence=judgement.evidence, verdict=judgement.verdict)
         for one, judgement in zip(statements, judged, strict=True)
         if judgement.verdict
     ]
+
+
+async def _absences(reader: Reader, statements: list[Drafted], draft: str) -> list[Drafted]:
+    """Those that truly say what the documents of their subjects lack."""
+    profile, absent = reader.model.model.profile, []
+    by_documents: dict[tuple[tuple[str, str], ...], list[Drafted]] = {}
+    for statement in statements if profile.reads_documents else ():
+        own = [one.first for subject in await _subjects(reader, statement) for one in subject.own]
+        own = [one for one in own if not await _is_the_draft(reader, one.version, draft)]
+        by_documents.setdefault(tuple((one.title, one.version) for one in own), []).append(
+            statement
+        )
+    for documents, about in by_documents.items():
+        texts = [(title, await reader.shelf.text(version) or "") for title, version in documents]
+        cases = [Case(one.text, [], setting=one.setting).in_full for one in about]
+        right = await rightly_absent(reader.model, cases, texts)
+        absent += [one for one, case in zip(about, cases, strict=True) if case in right]
+    return absent
 
 
 def _sentences(draft: str) -> Iterator[tuple[str, bool]]:

@@ -54,7 +54,7 @@ def as_text(run: Run) -> str:
     if not run.answer:
         return f"The run failed. {run.error}" if run.error else "The run was cancelled."
     quotes = [f"[{cited.n}] {place(cited)}: “{quoted(cited)}”" for cited in run.citations]
-    return "\n\n".join([run.answer, *quotes])
+    return "\n\n".join([*run.warning, run.answer, *quotes])
 
 
 async def _last_run(user: Workspace, history: list[Turn]) -> Run | None:

@@ -6,6 +6,7 @@ from pydantic import Field
 
 from planlearn.domain.plan import Aspect, Claim, Comparison, Outcome, Step
 from planlearn.steps.lookup import Lookup
+from planlearn.steps.read import Read
 from planlearn.steps.tool import Context, Miss, Tool
 from planlearn.steps.writing import Brief, write
 from planlearn.text.sentences import readable
@@ -37,7 +38,14 @@ class Analyze(Tool):
         table = _side_by_side(context.needed)
         may_tabulate = table is None and context.profile.explains
         instruction = self.instruction + " A table of the notes follows, so be brief." * bool(table)
-        brief = Brief(context.task, instruction, context.language, True, may_tabulate)
+        brief = Brief(
+            context.task,
+            instruction,
+            context.language,
+            concludes=True,
+            may_tabulate=may_tabulate,
+            documents=await _read_whole(context),
+        )
         outcome = await write(context.model, brief, findings, context.on_draft)
         outcome.comparison = table or outcome.comparison
         if outcome.comparison or any(claim.verdict == "supported" for claim in outcome.prose):
@@ -48,7 +56,7 @@ class Analyze(Tool):
 def _findings(step: Step) -> list[Claim]:
     """A value comes with its subject and its clause, which has the conditions that go with it."""
     if step.outcome is None:
-        return []
+        return [Claim(text=f"{step.label} {step.problem}", inferred=True)] * _is_absent(step)
     if (table := step.outcome.comparison) is not None:
         return step.outcome.claims + [
             cell.model_copy(update={"text": f"{column}, {row.heading}: {cell.text}"})
@@ -62,6 +70,16 @@ def _findings(step: Step) -> list[Claim]:
         claim.model_copy(update={"text": f"{claim.text} ({_clause(claim)})"})
         for claim in step.outcome.claims
     ]
+
+
+def _is_absent(step: Step) -> bool:
+    return bool(step.readings) and step.readings[0].missing == "absent"
+
+
+async def _read_whole(context: Context) -> list[tuple[str, str]]:
+    read = [step.outcome for step in context.needed if step.tool == Read.name and step.outcome]
+    titles = {found.version: found.title for outcome in read for found in outcome.evidence}
+    return [(title, await context.shelf.text(version) or "") for version, title in titles.items()]
 
 
 def _clause(claim: Claim) -> str:
@@ -85,8 +103,7 @@ def _side_by_side(steps: Sequence[Step]) -> Comparison | None:
     def cell(step: Step) -> Claim:
         if step.outcome:
             return Claim(text=step.outcome.result, evidence=step.outcome.claims[0].evidence)
-        is_absent = step.readings and step.readings[0].missing == "absent"
-        return Claim(text="Not stated" if is_absent else "Not found")
+        return Claim(text="Not stated" if _is_absent(step) else "Not found")
 
     rows = [
         Aspect(heading=question, cells=[cell(found[subject, question]) for subject in subjects])

@@ -16,8 +16,8 @@ LEAST_PASSAGES = 20
 NARROW = 0.15
 """A topic is narrow when no more than this share of the library has its word."""
 
-_ASKING = terms("best practice tips advice approach create make build write use")
-"""These say what is wanted of a subject, and name none."""
+TELLING = 0.6
+"""A word names the subject if it is this near the topic in meaning, beside the nearest word."""
 
 
 @dataclass(frozen=True)
@@ -29,8 +29,11 @@ class Focus:
 async def focus_of(shelf: Shelf, topic: str, best: list[Passage]) -> Focus:
     """Of the topic's words, the one that is common in its `best` passages and rare elsewhere."""
     total = await shelf.count("")
-    named = [word for word in key_words(topic) if not terms(word) <= _ASKING]
-    counts = {word: await shelf.count(word) for word in named[:8]}
+    named = key_words(topic)[:8]
+    if named and (vectors := await shelf.embed([topic, *named])) is not None:
+        cosines = vectors[1:] @ vectors[0]
+        named = [word for n, word in enumerate(named) if cosines[n] >= TELLING * cosines.max()]
+    counts = {word: await shelf.count(word) for word in named}
     said = [terms(f"{passage.caption} {passage.text}") for passage in best]
 
     shares = {word: sum(coverage(terms(word), there) for there in said) for word in counts}

@@ -1,6 +1,5 @@
 """Picks the sentences on an angle that are worth a model's time, or a reader's."""
 
-import re
 from collections import Counter
 from dataclasses import dataclass
 
@@ -19,33 +18,12 @@ REPEATS = 0.8
 AGREEMENT_WEIGHT = 0.6
 AUTHORITY_WEIGHT = 0.45
 PLAINNESS_WEIGHT = 0.4
-SUPERSEDED_PENALTY = 0.2
 HEADING_WEIGHT = 0.2
-ADVICE_BONUS = 0.25
-JARGON_PENALTY = 0.05
+TASK_WEIGHT = 0.3
+OPENING_BONUS = 0.3
 SAME_SOURCE_PENALTY = 0.05
 ALSO_RAN = 0.25
 """A sentence that scores this far below the best is not worth a place."""
-
-_LEANS_ON_CONTEXT = re.compile(
-    r"^(?:that|its|however|therefore|thus|hence|also|but|and|so|or|otherwise|instead|see|then|note"
-    r"|for (?:example|instance)|in addition|additionally|furthermore|similarly|e\.g|if that"
-    r"|how|who|what|either|both|we)\b|^if [\"'`]"
-    r"|^(?:\S+ ){0,7}(?:it|they|them)\b"
-    r"|\b(?:this|these|those|such(?! as)|the following|above|below|here)\b|<<|https?://|//|\|",
-    re.IGNORECASE,
-)
-_SUPERSEDED = re.compile(r"deprecated|obsolete|archived?\b|superseded", re.IGNORECASE)
-_ASKS_ADVICE = re.compile(
-    r"\b(?:practices?|guid\w+|advi[cs]e|recommend\w*|tips|should|how (?:to|do))\b", re.I
-)
-_GIVES_ADVICE = re.compile(
-    r"\b(?:must|should|always|never|prefer\w*|avoid|recommend\w*)\b|^(?:do|use|keep|make|be)\b",
-    re.I,
-)
-_JARGON = re.compile(
-    r"`[^`]+`|\b[A-Z]+-\d+|\w+_\w+|\w\.\w\w|\b[a-z]+[A-Z]\w*|(?<=[a-z] )[A-Z][a-z]+"
-)
 
 
 @dataclass(frozen=True)
@@ -59,27 +37,37 @@ class Sentence:
     def text(self) -> str:
         return self.finding.text
 
+    @property
+    def opens(self) -> bool:
+        """It begins a paragraph or an item, and so seldom leans on the sentence before it."""
+        before = self.passage.text[: self.finding.evidence[0].start - self.passage.start]
+        *earlier, line = before.split("\n")
+        is_wrapped = earlier and earlier[-1].strip() and not line.strip()
+        return not (is_wrapped or any(map(str.isalpha, line)))
 
-def stands_alone(text: str) -> bool:
-    """Whether a sentence can be quoted without its neighbours."""
+
+def is_whole(text: str) -> bool:
+    """Whether it has the form of a sentence: no heading, row, link or piece of code."""
     ends = text.rstrip("\"'”)`")[-1:] in (".", "!", "。") and not text.endswith("..")
-    whole = 30 <= len(text) <= 280 and ends and text[0].isalnum() and not text[0].islower()
-    return whole and text.count("(") == text.count(")") and not _LEANS_ON_CONTEXT.search(text)
+    begins = text[0].isalnum() and not text[0].islower()
+    is_prose = text.count("(") == text.count(")") and not any(map(text.count, ("<<", "//", "|")))
+    return len(text.encode()) >= 30 and len(text) <= 280 and begins and ends and is_prose
 
 
 async def shortlist(
     shelf: Shelf, found: list[Sentence], angle: str, task: str, limit: int
 ) -> list[Sentence]:
     """The best first: on the angle, general, echoed by other sources, and not repeating."""
-    found = [sentence for sentence in found if stands_alone(sentence.text)]
+    found = [sentence for sentence in found if is_whole(sentence.text)]
     if not found:
         return []
-    vectors = await shelf.embed([angle, *(sentence.text for sentence in found)])
+    vectors = await shelf.embed([angle, task, *(sentence.text for sentence in found)])
     if vectors is None:
-        likeness, closeness = np.eye(len(found), dtype=np.float32), np.full(len(found), RELATED)
+        likeness = np.eye(len(found), dtype=np.float32)
+        closeness = on_task = np.full(len(found), RELATED)
     else:
-        likeness, closeness = vectors[1:] @ vectors[1:].T, vectors[1:] @ vectors[0]
-    wanted, advice = terms(angle), ADVICE_BONUS if _ASKS_ADVICE.search(task) else 0.0
+        likeness, (closeness, on_task) = vectors[2:] @ vectors[2:].T, vectors[:2] @ vectors[2:].T
+    wanted = terms(angle)
     shared = _shared_terms(found)
     worth = {}
     for index, sentence in enumerate(found):
@@ -94,12 +82,11 @@ async def shortlist(
                 + AGREEMENT_WEIGHT * _agreement(index, found, likeness)
                 + AUTHORITY_WEIGHT * sentence.authority
                 + PLAINNESS_WEIGHT * coverage(terms(sentence.text), shared)
-                - SUPERSEDED_PENALTY * bool(_SUPERSEDED.search(sentence.passage.source))
                 + HEADING_WEIGHT * headed
-                + advice * bool(_GIVES_ADVICE.search(sentence.text))
-                - JARGON_PENALTY * len(_JARGON.findall(sentence.text))
+                + TASK_WEIGHT * on_task[index]
+                + OPENING_BONUS * sentence.opens
             )
-    floor = max(worth.values(), default=0) - ALSO_RAN - advice / 2
+    floor = max(worth.values(), default=0) - ALSO_RAN
     worth = {index: value for index, value in worth.items() if value >= floor}
     chosen: list[Sentence] = []
     while worth and len(chosen) < limit:

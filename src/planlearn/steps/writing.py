@@ -15,7 +15,7 @@ from planlearn.domain.plan import Aspect, Claim, Comparison, Outcome
 from planlearn.models import prompts
 from planlearn.models.metered import MeteredModel
 from planlearn.models.replies import read_partial_json
-from planlearn.reading.claims import Case, Judgement, grounds_of, judge
+from planlearn.reading.claims import Case, Ground, Judgement, grounds_of, judge, rightly_absent
 from planlearn.text.sentences import readable
 from planlearn.text.words import counted, fitting, one_line, words
 
@@ -50,14 +50,18 @@ _WITH_TABLE: Any = create_model("Writing", __base__=Writing, table=(WrittenTable
 @dataclass(frozen=True)
 class Brief:
     task: str
-    instruction: str
+    instruction: str = ""
     language: str = "en"
     concludes: bool = False
     may_tabulate: bool = False
+    rewords: bool = False
+    """The findings are answers that the reader has checked, and only need putting into words."""
+    documents: Sequence[tuple[str, str]] = ()
+    """The titles and texts of those that were read, to check what it says they lack."""
     contradicted: Sequence[str] = ()
 
     def prompt(self, notes: Sequence[str]) -> list[Message]:
-        return prompts.render("write", notes=notes, **vars(self))
+        return prompts.render("conclude" if self.rewords else "write", notes=notes, **vars(self))
 
 
 async def write(
@@ -95,6 +99,11 @@ class _Writer:
         drafted = [*sentences, *cells.values()]
         judged = await judge(self.model, list(map(self._case, drafted)))
         claims = [_claim(one.text, ruling) for one, ruling in zip(drafted, judged, strict=True)]
+        unsettled = [claim for claim in claims if claim.verdict == "not_found"]
+        texts = [claim.text for claim in unsettled]
+        absent = await rightly_absent(self.model, texts, self.brief.documents)
+        for claim in (one for one in unsettled if one.text in absent):
+            claim.verdict, claim.inferred = "supported", True
         wrong = [n for n, claim in enumerate(claims) if claim.verdict == "contradicted"]
         mended = await self._again([claims[n].text for n in wrong if n < len(sentences)])
         for place, claim in zip(wrong, mended, strict=False):
@@ -123,7 +132,10 @@ class _Writer:
 
     def _case(self, written: WrittenClaim) -> Case:
         cited = [self.findings[n - 1] for n in written.notes if 1 <= n <= len(self.findings)]
-        grounds = grounds_of(cited or self.findings[:NOTES_FOR_THE_UNCITED])
+        notes = cited or self.findings[:NOTES_FOR_THE_UNCITED]
+        # Held to a quote in another language, a sentence is more than a small model can judge.
+        as_read = [Ground(one.text, tuple(one.evidence)) for one in notes]
+        grounds = as_read if self.brief.rewords else grounds_of(notes)
         return Case(readable(written.text), grounds, cites_them=bool(cited), may_be_idle=not cited)
 
 

@@ -9,21 +9,13 @@ from planlearn.domain.run import RESUMABLE, UNFINISHED, Feedback, Run, Status
 from planlearn.domain.stamps import now
 from planlearn.errors import ConflictError, NotFoundError, UsageError
 from planlearn.store.dialect import insert_missing
-from planlearn.store.schema import cited_texts, events, runs
+from planlearn.store.schema import cited_texts, events, outings, runs
 
 _CHECKPOINT_TABLES = {
     "sqlite": ("checkpoints", "writes"),
     "postgresql": ("checkpoints", "checkpoint_blobs", "checkpoint_writes"),
 }
 
-# Built once, since every run needs them, and building one takes longer than running it.
-_THE_RUN = runs.c.id == sa.bindparam("run_id")
-_BODY = sa.select(runs.c.body).where(_THE_RUN, runs.c.owner == sa.bindparam("owner"))
-_EPOCH = sa.select(runs.c.epoch).where(_THE_RUN)
-_SAVE = runs.update().where(_THE_RUN, runs.c.epoch == sa.bindparam("held"))
-_RAISE_EPOCH = runs.update().where(_THE_RUN).values(epoch=runs.c.epoch + 1)
-_LAST_SEQ = sa.select(sa.func.max(events.c.seq)).where(events.c.run_id == sa.bindparam("run_id"))
-_ADD_RUN, _ADD_EVENTS = runs.insert(), events.insert()
 
 Permit = Callable[[sa.Connection], None]
 """Raises ConflictError once the queue has given its holder's job to another process."""
@@ -36,12 +28,12 @@ class OwnershipLostError(ConflictError):
 def create(db: sa.Connection, owner: str, run: Run, idempotency_key: str | None = None) -> None:
     row = run.model_dump(include={"id", "task", "status", "conversation_id", "created_at"})
     row |= {"owner": owner, "idempotency_key": idempotency_key, "epoch": 0}
-    db.execute(_ADD_RUN, row | {"body": run.model_dump_json()})
+    db.execute(runs.insert(), row | {"body": run.model_dump_json()})
     _append(db, owner, run.id, [StatusChanged(status=run.status)])
 
 
 def get(db: sa.Connection, owner: str, run_id: str) -> Run:
-    body = db.scalar(_BODY, {"owner": owner, "run_id": run_id})
+    body = db.scalar(sa.select(runs.c.body).filter_by(id=run_id, owner=owner))
     if body is None:
         raise NotFoundError(f"There is no run '{run_id}'.")
     return Run.model_validate_json(body)
@@ -82,7 +74,7 @@ def claim(
 
 
 def epoch_of(db: sa.Connection, run_id: str) -> int | None:
-    epoch: int | None = db.scalar(_EPOCH, {"run_id": run_id})
+    epoch: int | None = db.scalar(sa.select(runs.c.epoch).filter_by(id=run_id))
     return epoch
 
 
@@ -91,7 +83,7 @@ def save(
 ) -> list[Event]:
     """Store the run's state with the events that led to it, and keep the texts that they cite."""
     state = {"status": run.status, "body": run.model_dump_json()}
-    if not db.execute(_SAVE, {"run_id": run.id, "held": epoch, **state}).rowcount:
+    if not db.execute(runs.update().filter_by(id=run.id, epoch=epoch), state).rowcount:
         raise OwnershipLostError(f"Run {run.id} was cancelled or taken over.")
     versions = {
         evidence.version
@@ -118,6 +110,11 @@ def set_feedback(db: sa.Connection, owner: str, run_id: str, feedback: Feedback)
     run.feedback = feedback
     amend(db, run)
     return run
+
+
+def doubt(db: sa.Connection, run_id: str) -> None:
+    """That it passed its own checks is no longer a win for the memories that gave its result."""
+    db.execute(outings.update().filter_by(run_id=run_id, answered=True).values(passed=None))
 
 
 def amend(db: sa.Connection, run: Run) -> None:
@@ -164,16 +161,16 @@ def _take_over(
 
 
 def _next_epoch(db: sa.Connection, run_id: str) -> int:
-    db.execute(_RAISE_EPOCH, {"run_id": run_id})
-    return int(db.execute(_EPOCH, {"run_id": run_id}).scalar_one())
+    raised = runs.update().filter_by(id=run_id).values(epoch=runs.c.epoch + 1)
+    return int(db.execute(raised.returning(runs.c.epoch)).scalar_one())
 
 
 def _append(db: sa.Connection, owner: str, run_id: str, payloads: Sequence[Payload]) -> list[Event]:
     if not payloads:
         return []
-    last = db.scalar(_LAST_SEQ, {"run_id": run_id}) or 0
+    last = db.scalar(sa.select(sa.func.max(events.c.seq)).where(events.c.run_id == run_id)) or 0
     added = [Event(seq=seq, at=now(), data=data) for seq, data in enumerate(payloads, last + 1)]
     whose = {"run_id": run_id, "owner": owner}
     rows = [{**whose, **dict(one), "data": one.data.model_dump(mode="json")} for one in added]
-    db.execute(_ADD_EVENTS, rows)
+    db.execute(events.insert(), rows)
     return added

@@ -3,11 +3,16 @@
 from collections.abc import Iterable
 from functools import partial
 
+from planlearn.agent.answer import gives_value, is_answered
 from planlearn.agent.planning import planner
 from planlearn.agent.planning.schemas import schemas
 from planlearn.agent.session import Session, Way
 from planlearn.domain.memory import Memory
-from planlearn.domain.plan import Plan, Step
+from planlearn.domain.plan import Plan, Step, strings_in
+from planlearn.text.words import coverage, terms
+
+ASKED_ENOUGH = 0.7
+"""The share of a task's words that its plan must have asked about, for no other to be tried."""
 
 
 class PlanWriter:
@@ -20,7 +25,8 @@ class PlanWriter:
         return await _written(session)
 
     async def repaired(self, session: Session, last: Plan) -> Plan | None:
-        return await _written(session, last)
+        is_settled = (gives_value(last) or not is_answered(last)) and _is_not_stated(session, last)
+        return None if is_settled else await _written(session, last)
 
     def afresh(self, session: Session) -> Iterable[Way]:
         changes = ("Plan it another way", "Plan it yet another way")
@@ -31,6 +37,17 @@ class PlanWriter:
 
     def faults(self, task: str, plan: Plan, answer: str) -> Iterable[str]:
         return ()
+
+
+def _is_not_stated(session: Session, last: Plan) -> bool:
+    """Whether the task's own question was put to whole documents, which lack the answer, and there
+    is nowhere else to look."""
+    run, failed = session.run, [step for step in last.top_steps if step.status == "failed"]
+    if run.options.practice or run.options.strategy != "auto" or session.toolbox.tools:
+        return False
+    is_absent = all(step.readings and step.readings[0].missing == "absent" for step in failed)
+    asked = terms(" ".join(text for step in last.top_steps for text in strings_in(step.args)))
+    return bool(failed) and is_absent and coverage(terms(run.goal), asked) >= ASKED_ENOUGH
 
 
 async def _written(

@@ -102,7 +102,7 @@ async def tasks(user: NamedUser, limit: Limit = 20) -> list[Json]:
             "name": run.task,
             "task_type": run_type(run),
             "outcome": _outcome(run),
-            "notes": run.short_answer or run.error or run.answer,
+            "notes": " ".join(run.warning) or run.short_answer or run.error or run.answer,
             "created_at": run.created_at,
         }
         for run in await user.runs(limit)
@@ -115,8 +115,8 @@ def _effectiveness(memory: Memory) -> str:
 
 
 def _outcome(run: Run) -> str:
-    if run.status != "answered":
-        return run.status
+    if run.standing != "answered":
+        return run.standing
     if run.plan.origin == "adapted" or run.earlier_plans:
         return "adapted"
     return "learned" if run.memories_learned else "completed"

@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Response, UploadFile
 from pydantic import BaseModel, ConfigDict, Field
 
-from planlearn.domain.memory import MAX_DAYS, Memory, MemoryKind, Revision
+from planlearn.domain.memory import MAX_DAYS, Kept, Memory, MemoryKind, Revision
 from planlearn.memory.transfer import Imported
 from planlearn.server import errors
 from planlearn.server.caller import MAX_NUMBER, Caller, Limit, Text
@@ -17,7 +17,7 @@ class NewMemory(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     text: str
-    kind: MemoryKind | None = Field(default=None, description="Null: the words decide.")
+    kind: MemoryKind | None = Field(default=None, description="Null: the model decides.")
     ttl_days: float | None = Field(default=None, gt=0, le=MAX_DAYS)
 
 
@@ -43,10 +43,10 @@ async def list_memories(
     return await user.memory.newest(kind, limit, offset)
 
 
-@router.post("/memories", status_code=201)
-async def add_memory(body: NewMemory, user: Caller) -> Memory:
+@router.post("/memories", status_code=201, responses=errors.REFUSALS)
+async def add_memory(body: NewMemory, user: Caller) -> Kept:
     """The same text twice is one memory, and a newer fact takes the place of an older."""
-    return await user.memory.add(body.text, body.kind, body.ttl_days)
+    return await user.memory.add(body.text, body.kind, body.ttl_days, served=True)
 
 
 @router.get(

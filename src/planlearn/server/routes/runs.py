@@ -7,6 +7,7 @@ from fastapi import APIRouter, Depends, Header, Query, Response
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 from pydantic import BaseModel, ConfigDict, Field
 
+from planlearn.app import Workspace
 from planlearn.app.drafts import run_for
 from planlearn.domain.events import Draft
 from planlearn.domain.export import as_html, as_markdown
@@ -22,21 +23,13 @@ CONTEXT_CHARS = 20_000
 router = APIRouter(tags=["runs"])
 
 
-class NewRun(BaseModel):
+class Way(BaseModel):
+    """How a run is to go about its task."""
+
     model_config = ConfigDict(extra="forbid")
 
-    task: str
-    verify: bool = Field(
-        default=False,
-        description="The task is a draft, and each of its statements gets a `verdict`.",
-    )
     sources: list[Text] | None = Field(
         default=None, description="Ids or names of sources in the library. Null or empty: all."
-    )
-    conversation_id: str | None = Field(
-        default=None,
-        pattern=r"^[A-Za-z0-9_-]{1,64}$",
-        description="Goes on from that conversation's runs.",
     )
     memory: bool = True
     review: bool = Field(default=False, description="Each plan waits for your approval.")
@@ -45,6 +38,27 @@ class NewRun(BaseModel):
         default=None, description="Lets search queries leave the server. Null: as its setting is."
     )
     openai_api_key: Key = Field(default=None, description="Serves this run only. Never stored.")
+
+    async def options(self, user: Workspace, draft: str | None) -> RunOptions:
+        source_ids = await user.library.named(self.sources) if self.sources else None
+        if draft:
+            return RunOptions(source_ids=source_ids, draft=draft)
+        web = user.app.settings.web if self.web is None else self.web
+        chosen = self.model_dump(include={"memory", "review", "strategy"})
+        return RunOptions(source_ids=source_ids, web=web, attended=True, **chosen)
+
+
+class NewRun(Way):
+    task: str
+    verify: bool = Field(
+        default=False,
+        description="The task is a draft, and each of its statements gets a `verdict`.",
+    )
+    conversation_id: str | None = Field(
+        default=None,
+        pattern=r"^[A-Za-z0-9_-]{1,64}$",
+        description="Goes on from that conversation's runs.",
+    )
 
 
 class KeyedReply(Reply):
@@ -66,26 +80,27 @@ async def _run(run_id: str, user: Caller) -> Run:
 
 
 OwnRun = Annotated[Run, Depends(_run)]
+Once = Annotated[str | None, Header(max_length=200)]
 
 
 @router.post("/runs", status_code=202, responses=errors.REFUSALS | errors.CONFLICT)
 async def create_run(
-    body: NewRun,
-    user: Caller,
-    scheduler: Runs,
-    idempotency_key: Annotated[str | None, Header(max_length=200)] = None,
+    body: NewRun, user: Caller, scheduler: Runs, idempotency_key: Once = None
 ) -> Run:
     """Start a run. It goes on whether or not anyone follows it."""
-    if body.verify:
-        run = run_for(body.task)
-    else:
-        run = Run(task=check_task(body.task), options=RunOptions(memory=body.memory))
-        run.options.strategy = body.strategy
-        run.options.attended, run.options.review = True, body.review
-        run.options.web = user.app.settings.web if body.web is None else body.web
+    run = run_for(body.task) if body.verify else Run(task=check_task(body.task))
+    run.options = await body.options(user, run.options.draft)
     run.conversation_id = body.conversation_id or run.conversation_id
-    run.options.source_ids = await user.library.named(body.sources) if body.sources else None
     return await scheduler.submit(user, run, body.openai_api_key, idempotency_key)
+
+
+@router.post("/runs/{run_id}/retry", status_code=202, responses=errors.REFUSALS | errors.CONFLICT)
+async def retry_run(
+    body: Way, run: OwnRun, user: Caller, scheduler: Runs, idempotency_key: Once = None
+) -> Run:
+    """Start a new run of its task as that was understood, with the file that it was to go to."""
+    again = run.again(await body.options(user, run.options.draft))
+    return await scheduler.submit(user, again, body.openai_api_key, idempotency_key)
 
 
 @router.get("/runs")
@@ -151,8 +166,9 @@ async def cancel_run(run: OwnRun, user: Caller, scheduler: Runs) -> Run:
 
 @router.post("/runs/{run_id}/feedback", responses=errors.CONFLICT)
 async def give_feedback(body: Feedback, run: OwnRun, user: Caller, scheduler: Runs) -> Run:
-    """A verdict on a run that has ended. It takes the place of any earlier one."""
-    run = await user.feedback(run.id, body)
+    """A verdict on a run that has ended. It takes the place of any earlier one, and the run's
+    `effects` say what it changed."""
+    run = await user.feedback(run.id, body, served=True)
     scheduler.feed.wake(user, None)
     return run
 
