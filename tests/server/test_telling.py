@@ -20,9 +20,9 @@ async def test_a_run_names_its_limit_and_a_retry_keeps_only_the_task_and_its_fil
 
 
 async def test_a_retry_goes_by_a_fact_as_it_is_now(client):
-    (fact,) = (await client.ask("Our carrier is Halden"))["memories_learned"]
+    (fact,) = (await client.ask("our carrier is Halden"))["memories_learned"]
     first = await client.ask("What is the annual fee for our carrier?")
-    await client.patch(f"{MEMORIES}/{fact}", json={"text": "Our carrier is Brightwater"})
+    await client.patch(f"{MEMORIES}/{fact}", json={"text": "our carrier is Brightwater"})
     again = (await client.post(f"{RUNS}/{first['id']}/retry", json={})).json()
     assert first["short_answer"] == "€126,500"
     assert (await client.finished(again["id"]))["short_answer"] == "€58,200"

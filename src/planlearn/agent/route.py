@@ -73,15 +73,15 @@ async def _read_message(session: Session) -> bool:
 async def _means_the_same(session: Session, said: Conversation) -> bool:
     """For another run's task again: whether the facts by which that was understood still hold."""
     run = session.run
-    first = next(
-        (one for one in said.runs[::-1] if (one.task, one.goal) == (run.task, run.goal)), run
-    )
+    same = (one for one in reversed(said.runs) if (one.task, one.goal) == (run.task, run.goal))
+    first = next(same, run)
     used = await session.store.read(memories.with_ids, session.owner, first.memories_used)
     facts = [memory for memory in used if memory.kind == "fact"]
-    if all(one.stated_at < first.created_at and holds(run, one.text) for one in facts):
-        session.recalled.advice += facts
-        return True
-    return False
+    is_same = len(used) == len(first.memories_used) and all(
+        one.is_live and one.stated_at < first.created_at and holds(run, one.text) for one in facts
+    )
+    session.recalled.advice += facts * is_same
+    return is_same
 
 
 async def _is_a_known_task(session: Session, said: Conversation, facts: list[Memory]) -> bool:

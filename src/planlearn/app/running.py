@@ -101,12 +101,9 @@ class Running:
     async def is_executing(self, run_id: str) -> bool:
         return await asyncio.to_thread(locks.is_held, self.app.store, run_id)
 
-    async def feedback(
-        self, run_id: str, feedback: Feedback, *, misread: bool = False, served: bool = False
-    ) -> Run:
-        """Giving it twice counts once, and changing it undoes the first. A run that `misread`
-        looked in the right place, so its plan is not to blame. If `served`, a server's limits hold
-        for the model that reads the note."""
+    async def feedback(self, run_id: str, feedback: Feedback, *, served: bool = False) -> Run:
+        """Giving it twice counts once, and changing it undoes the first. If `served`, a server's
+        limits hold for the model that reads the note."""
         from planlearn.memory.feedback import give_feedback
 
         run, stated = await self.run(run_id), list["Said"]()
@@ -116,9 +113,7 @@ class Running:
             )
             reader.limits = self.app.settings.limits if served else None
             feedback, stated = await reader.in_note(run, feedback)
-        return await self.app.store.write(
-            give_feedback, self.owner, run_id, feedback, stated, misread=misread
-        )
+        return await self.app.store.write(give_feedback, self.owner, run_id, feedback, stated)
 
     async def run(self, run_id: str) -> Run:
         return await self.app.store.read(runs.get, self.owner, run_id)

@@ -16,19 +16,12 @@ from planlearn.text.words import shorten
 
 
 def give_feedback(
-    db: sa.Connection,
-    owner: str,
-    run_id: str,
-    feedback: Feedback,
-    stated: Sequence[Said] = (),
-    *,
-    misread: bool = False,
+    db: sa.Connection, owner: str, run_id: str, feedback: Feedback, stated: Sequence[Said] = ()
 ) -> Run:
     """In place of any earlier verdict. While learning is paused, it only undoes that one. The run
     that it gives has its `effects`.
 
     If its note has only `stated` things for good, those are kept in place of a lesson.
-    A run that `misread` looked in the right place, so its plan is not to blame.
     """
     before = runs.get(db, owner, run_id)
     earlier, effects = before.feedback, []
@@ -40,7 +33,7 @@ def give_feedback(
     grids.note_verdict(db, owner, run)
     paused = learning_settings.get(db, owner).paused
     if run.options.memory and not (paused and earlier in (None, feedback)):
-        effects += _learn(db, owner, run, earlier, stated, paused=paused, misread=misread)
+        effects += _learn(db, owner, run, earlier, stated, paused=paused)
     run.effects = effects + ["Learning is paused, so it is not counted."] * paused
     return run
 
@@ -70,12 +63,11 @@ def _learn(
     stated: Sequence[Said],
     *,
     paused: bool,
-    misread: bool,
 ) -> list[str]:
     if run.agent and not paused:
         wrapped.add_outings(db, owner, run)
     behind = outings.confirm(db, owner, run.id, None)
-    is_spared = bool(run.warning) and (misread or spares_its_plan(db, owner, run, behind))
+    is_spared = bool(run.warning) and spares_its_plan(db, owner, run, behind)
     # "Rightly unanswered" says that the sources lack the fact, and nothing about the plan.
     counts = not (paused or is_spared) and bool(run.warning or run.status == "answered")
     if counts:
