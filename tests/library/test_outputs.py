@@ -13,7 +13,7 @@ from planlearn.domain.export import as_html, as_markdown
 from planlearn.errors import PlanlearnError, UsageError
 from planlearn.grids.export import export
 from planlearn.progress import silent
-from tests.support.commands import cli
+from tests.support.commands import cli, cli_json
 
 TASK = "What is the annual fee for Corvo?"
 CORVO = "# Corvo\nThe annual fee is €84,000."
@@ -98,3 +98,17 @@ def test_a_command_refuses_its_output_before_anything_is_spent(folder, model):
         result = cli(*command)
         assert result.exit_code == 2 and said in " ".join(result.stderr.split())
     assert (model.calls, (docs / "corvo.md").read_text(encoding="utf-8")) == ([], CORVO)
+
+
+@pytest.mark.parametrize("kind", ["csv", "xlsx"])
+def test_a_grid_neither_overwrites_a_source_nor_answers_from_its_own_export(folder, kind):
+    docs = folder({"corvo.md": CORVO, "about.md": "Otters.", f"prices.{kind}": "a,b\n1,2\n"})
+    Path("rows.csv").write_text("supplier\nCorvo\n")
+    Path("asked.txt").write_text("Fee | What is the annual fee for {supplier}?")
+    command = ["grid", "rows.csv", "--questions", "asked.txt", "--source", docs, "--output"]
+    assert cli(*command, docs / f"prices.{kind}").exit_code == 2
+    for _ in range(2):
+        assert cli_json(*command, docs / f"january.{kind}")["cells"][0]["text"] == "€84,000"
+    (docs / "corvo.md").unlink()
+    assert cli_json(*command, docs / f"february.{kind}")["cells"][0]["text"] is None
+    assert "84,000" not in cli("search", "Corvo fee").stdout

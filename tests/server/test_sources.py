@@ -1,4 +1,5 @@
 from planlearn.server import dashboard
+from tests.server.test_grids import ended, make
 from tests.support.files import pdf
 
 TASK = "What is the annual fee for Corvo?"
@@ -25,6 +26,25 @@ async def test_uploads_are_read_replaced_chosen_and_removed(client):
     assert (await client.delete(f"/api/v1/sources/{source_id}")).status_code == 204
     assert (await client.json("/api/v1/library"))["sources"] == 11
     assert (await client.json(f"/api/v1/runs/{run['id']}/citations/1"))["before"] == "# Corvo\n"
+
+
+async def test_a_grid_follows_its_source_through_a_new_version_and_a_removal(client):
+    async def fee():
+        await client.post(f"{grid}/fill", json={})
+        return (await ended(client, grid))["cells"][0]["text"]
+
+    contract = "# Corvo\nThe annual fee is {}, and it is paid by the end of each January."
+    await upload(client, **{"deals/corvo.md": contract.format("€84,000")})
+    asked = {"questions": ["What is the annual fee for {supplier}?"], "rows": [["Corvo"]]}
+    grid = await make(client, sources=["deals/corvo.md"], **asked)
+    assert await fee() == "€84,000"
+    await upload(client, **{"corvo.md": contract.format("€58,200")})
+    assert await fee() == "€58,200"
+    (source,) = [one for one in await client.json("/api/v1/sources") if "corvo" in one["source"]]
+    await client.delete(f"/api/v1/sources/{source['id']}")
+    assert await fee() is None
+    await upload(client, **{"deals/corvo.md": contract.format("€126,500")})
+    assert await fee() == "€126,500"
 
 
 async def test_a_bad_upload_does_not_replace_a_good_one(client):
