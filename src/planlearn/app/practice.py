@@ -35,10 +35,7 @@ class Practice:
 
     async def check_can_learn(self) -> None:
         if (await self.user.memory.settings()).paused:
-            raise ConflictError(
-                "Learning is paused, so practice would teach nothing. Turn it on again with "
-                "`planlearn memory unpause`, or in the dashboard's settings."
-            )
+            raise ConflictError("Learning is paused, so practice would teach nothing. Unpause it.")
 
     async def latest(self) -> list[Practised]:
         """Newest first."""

@@ -23,14 +23,16 @@ def recent(
     *,
     cells: bool = True,
 ) -> list[Run]:
-    """Newest first; only those whose task or answer has each word of `containing`."""
+    """Newest first; only those whose task, answer or correction has each word of `containing`."""
     newest = sa.select(runs.c.body).filter_by(owner=owner).order_by(runs.c.created_at.desc())
     if not cells:
         newest = newest.where(~sa.func.coalesce(runs.c.idempotency_key, "").startswith(CELL_RUN))
     if not (words := containing.casefold().split()):
         return _runs(db, newest.limit(limit).offset(offset))
     # Neither database folds case as Python does.
-    texts = newest.with_only_columns(runs.c.id, runs.c.task + " " + _field(db, "answer"))
+    corrected = sa.func.coalesce(_field(db, "feedback.answer"), "")
+    said = runs.c.task + " " + _field(db, "answer") + " " + corrected
+    texts = newest.with_only_columns(runs.c.id, said)
     with db.execute(texts.execution_options(yield_per=500)) as rows:
         found = (key for key, text in rows if all(word in text.casefold() for word in words))
         page = list(islice(islice(found, offset, None), limit))
