@@ -137,8 +137,9 @@ FAILED = {"error": {"code": 502, "message": "Provider disconnected"}}
         (completion(HALF, None), 2),
         (events(delta(HALF), FAILED | delta("", "error"), "[DONE]"), 2),
         (events(delta(HALF)), 2),
+        (events(delta(HALF), '{"choi'), 2),
     ],
-    ids=["in a 200", "as the finish reason", "unmarked", "in a stream", "a dropped stream"],
+    ids=["in a 200", "as the finish reason", "unmarked", "in a stream", "dropped", "in mid-line"],
 )
 async def test_a_reply_that_fails_halfway_is_asked_for_again(site, connect, failure, charged):
     whole = '{"gaps": ["EUR 126,500"]}'

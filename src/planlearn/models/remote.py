@@ -73,7 +73,9 @@ class RemoteModel:
         if prices := self._settings.prices.get(self.name):
             read, written = counts.input_tokens or 0, counts.output_tokens or 0
             return (read * prices[0] + written * prices[1]) / 10**6
-        return 0.0 if self._is_free else self._listing and self._listing.cost(counts)
+        if self._listing:
+            return self._listing.cost(counts)
+        return 0.0 if self._is_free else None
 
     def reserve(self, max_tokens: int) -> int:
         return max_tokens + self._quirks.thinking_tokens
@@ -120,11 +122,11 @@ class RemoteModel:
         )
 
     async def _when_allowed(self, request: Request, on_text: OnText | None) -> Reply:
-        began, said = throttle.monotonic(), "too many requests"
+        began, said = self._throttle.now(), "too many requests"
         for _refusal in range(REFUSALS_A_CALL):
             if not await self._throttle.turn(began):
                 break
-            sent_at, reply = throttle.monotonic(), Reply()
+            sent_at, reply = self._throttle.now(), Reply()
             body = self._body(request, stream=on_text is not None)
             try:
                 await self._send(body, request, reply, on_text if "stream" in body else None)

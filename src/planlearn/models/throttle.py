@@ -24,6 +24,10 @@ class Throttle:
         self.gap = 0.0
         self._next_at = self._slowed_at = self._replied_at = -math.inf
 
+    def now(self) -> float:
+        """By the clock that the other methods take."""
+        return monotonic()
+
     async def turn(self, waiting_since: float) -> bool:
         """False, at once, if the wait would outlast the caller's patience."""
         while (wait := self._next_at - monotonic()) > 0:

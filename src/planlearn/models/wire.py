@@ -1,7 +1,7 @@
 """One request to a model's server over HTTP, and the ways in which servers say that it failed."""
 
 import json
-from collections.abc import AsyncIterator
+from collections.abc import AsyncGenerator
 from contextlib import aclosing, suppress
 from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
@@ -49,21 +49,24 @@ async def receive(
             data = line.removeprefix(b"data:").strip()
             has_ended |= data == b"[DONE]"
             if data.startswith(b"{"):
-                has_ended |= _take(json.loads(data), dialect, reply)
+                try:
+                    chunk = json.loads(data)
+                except ValueError:
+                    raise ServerError(BROKE_OFF, "the reply broke off in mid-line") from None
+                has_ended |= _take(chunk, dialect, reply)
                 on_text(reply.text)
     if not has_ended:
         raise ServerError(BROKE_OFF, "the reply broke off")
 
 
-async def _lines(response: httpx2.Response) -> AsyncIterator[bytes]:
-    """Whole ones, of server-sent events or of Ollama's JSON. Only a line feed ends one."""
+async def _lines(response: httpx2.Response) -> AsyncGenerator[bytes]:
+    """Of server-sent events or of Ollama's JSON. Only a line feed ends one."""
     rest = b""
     async for piece in response.aiter_bytes():
         *lines, rest = (rest + piece).split(b"\n")
         for line in lines:
             yield line
-    if rest.endswith(b"[DONE]"):
-        yield rest
+    yield rest
 
 
 def _take(chunk: Json, dialect: Dialect, reply: Reply) -> bool:
@@ -86,7 +89,8 @@ def _error(body: Any, status: int | None = None, wait: float | None = None) -> S
     if not isinstance(body, dict):
         return ServerError(status or BROKE_OFF, str(body), wait=wait)
     code, kind = body.get("code"), str(body.get("type"))
-    own = code if code in range(400, 600) else _ANTHROPIC_STATUSES.get(kind, BROKE_OFF)
+    has_status = isinstance(code, int) and 400 <= code < 600
+    own: Any = code if has_status else _ANTHROPIC_STATUSES.get(kind, BROKE_OFF)
     # OpenRouter says only that its provider failed, and passes the reason on beside that.
     passed_on = body["metadata"].get("raw", "") if isinstance(body.get("metadata"), dict) else ""
     said = f"{body.get('message') or body} {passed_on}".strip()
