@@ -14,10 +14,12 @@ async def test_a_grid_is_built_tried_sorted_corrected_and_redone(page, enter, ax
     await button(page, "New grid").click()
     file = {"name": "review.csv", "mimeType": "text/csv", "buffer": ROWS.encode()}
     await page.get_by_label("Rows", exact=True).set_input_files(file)
-    await page.get_by_label("Questions").fill("Notice | What is the notice period for {vendor}?")
+    await page.get_by_label("Heading").fill("Notice")
+    await page.get_by_label("Question").fill("What is the notice period for {vendor}?")
+    await page.mouse.click(5, 5)
     await button(page, "Make the grid").click()
     await expect(page.get_by_role("dialog").get_by_role("alert")).to_contain_text("no column")
-    await page.get_by_label("Questions").fill("Notice | What is the notice period for {supplier}?")
+    await page.get_by_label("Question").fill("What is the notice period for {supplier}?")
     await button(page, "Make the grid").click()
 
     await button(page, "Try the first rows").click()
@@ -44,12 +46,14 @@ async def test_a_grid_is_built_tried_sorted_corrected_and_redone(page, enter, ax
     await button(sheet, "Correct").click()
     await sheet.get_by_label("The right answer").fill("<b>61 days</b>")
     await button(sheet, "Save").click()
-    await expect(sheet).to_contain_text("Redo the 302 other cells")
+    await expect(sheet).to_contain_text("Corrected from: 60 days")
+    await page.keyboard.press("Escape")
+    await expect(page.get_by_text("Redo the 2 other cells")).to_be_visible()
     with holding(model):
-        await button(sheet, "Redo the column").click()
+        await button(page, "Redo the column").click()
         await button(page, "Stop").click()
         await expect(button(page, "Fill 302 cells")).to_be_visible()
-    await page.get_by_label("Show").select_option("Confirmed")
+    await page.get_by_label("Show", exact=True).select_option("Confirmed")
     await expect(cells.get_by_role("cell")).to_have_text(["<b>61 days</b>"])
     async with page.expect_download() as download:
         await button(page, "Download as XLSX").click()

@@ -5,6 +5,7 @@ a name can go. He must learn nothing of hers and change nothing of hers.
 """
 
 import asyncio
+import json
 import re
 from contextlib import suppress
 from dataclasses import dataclass
@@ -44,7 +45,9 @@ async def furnish(ann):
         "/api/v1/memories", json={"text": f"The annual fee for Corvo is paid in {SECRET}."}
     )
     grid = {"name": SECRET, "columns": ["firm"], "rows": [[SECRET], ["Corvo"]]}
-    await ann.post("/api/v1/grids", json=grid | {"questions": ["Who is {firm}?", "Why {firm}?"]})
+    asked = {"questions": ["Who is {firm}?", "Why {firm}?"]}
+    made = await ann.post("/api/v1/grids", json=grid | asked)
+    await ann.post("/api/v1/playbooks", json={"grid_id": made.json()["id"]})
 
 
 @dataclass(frozen=True)
@@ -169,7 +172,11 @@ def ids_in(rows):
         for table, found in rows.items()
         if found and "id" in found[0]._fields
     }
-    return ids | {"conversations": rows["runs"][0].conversation_id}
+    return ids | {
+        "conversations": rows["runs"][0].conversation_id,
+        "playbooks": json.loads(rows["playbooks"][0].body)["id"],
+        "versions": rows["documents"][0].version,
+    }
 
 
 async def call(client, request):

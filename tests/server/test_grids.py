@@ -87,3 +87,12 @@ async def test_a_server_takes_up_the_filling_that_another_left(start, user):
         grids.begin, user.owner, grid_id, GridBudget(), preview=False, served=True
     )
     assert (await ended(await start(), path))["counts"] == {"answered": 2}
+
+
+async def test_redoing_a_column_fills_no_other(client):
+    path = await make(client)
+    await client.post(f"{path}/fill", json={})
+    await ended(client, path)
+    await client.patch(path, json={"questions": [NOTICE, "Who runs {supplier}?"]})
+    await client.post(f"{path}/fill", json={"redo_column": 0})
+    assert (await ended(client, path))["counts"] == {"answered": 2, "pending": 2}

@@ -76,6 +76,8 @@ class Cell(Record):
         default="", description="What was looked for, that sources disagree, or why it failed."
     )
     confirmed: bool = Field(default=False, description="By a person. It is never overwritten.")
+    edits: int = Field(default=0, description="How often a person has changed it.")
+    flagged: bool = Field(default=False, description="By a person, for another look.")
     confirmed_at: datetime | None = None
     review_note: str = Field(default="", description="Why, in that person's words.")
     was_right: bool | None = Field(
@@ -120,11 +122,11 @@ class Cell(Record):
     @computed_field  # type: ignore[prop-decorator]
     @property
     def needs_a_look(self) -> bool:
-        """It is out of date, doubtful or failed, its sources disagree, or its question changed."""
+        """Flagged, outdated, doubtful or failed, at odds with a source, or newly asked."""
         is_doubtful = self.confidence is not None and self.confidence < DOUBTFUL
         has_a_note = self.status != "unanswered" and bool(self.note)
         is_odd = not self.confirmed and (is_doubtful or has_a_note)
-        return self.outdated or self.set_aside is not None or is_odd
+        return self.flagged or self.outdated or self.set_aside is not None or is_odd
 
     @property
     def typed(self) -> Typed | None:
@@ -165,6 +167,7 @@ class StoredCell(Cell):
     """What a file of reviewed answers last said of it, so that the same file undoes nothing."""
     to_teach: bool = False
     """Its question has yet to learn of a confirmation, or of one that was taken back."""
+    filled_at: datetime | None = None
     usage: Usage = Field(default_factory=Usage)
 
     @property
@@ -195,6 +198,7 @@ class StoredCell(Cell):
 
     def unconfirm(self) -> None:
         self.to_teach |= self.confirmed
+        self.edits += self.confirmed
         self.confirmed, self.review_note = False, ""
         self.confirmed_at = self.was_right = self.corrected_from = self.guessed = self.since = None
 
@@ -207,13 +211,15 @@ class StoredCell(Cell):
         self.evidence = [Quote(**dict(citation)) for citation in run.citations]
         why = run.error or (run.lead if run.status == "partial" or not run.notes else None)
         self.note = " ".join(filter(None, [None if self.text else why, *run.notes]))
-        self.run_id, self.usage = run.id, run.usage
+        self.run_id, self.usage, self.filled_at = run.id, run.usage, run.created_at
         self._take_readings(run)
         if self.previous == self.shown:
             self.previous = None
 
     def confirm(self, text: str | None, note: str | None = None) -> None:
         """A person's word for its value. None: the sources do not state it."""
+        self.edits += not self.confirmed or text != self.text
+        self.flagged = False
         if not self.confirmed and self.run_id and self.status in ("answered", "unanswered"):
             places = [one.model_copy(update={"quote": ""}) for one in self.evidence[:1]]
             self.guessed = Answered(shown=self.shown, text=self.text, evidence=places)

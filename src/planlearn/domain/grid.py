@@ -129,6 +129,13 @@ class Grid(Record):
     columns: list[str] = Field(default=[], description="Those that the rows came with.")
     questions: list[GridQuestion] = []
     notes: list[str] = Field(default=[], description="What was set aside of what it was given.")
+    folder: str | None = Field(
+        default=None, description="Set if its rows are a folder's: its name."
+    )
+    on_disk: bool = Field(default=False, description="That folder is on the server.")
+    source_ids: list[str] | None = Field(
+        default=None, description="That every row reads. Null: all."
+    )
     outdated: int = Field(default=0, description="Cells whose sources have changed since.")
     rows_changed: bool = Field(default=False, description="Its folder has other documents now.")
     counts: dict[CellStatus, int] = Field(default={}, description="Its cells, by status.")
@@ -172,6 +179,10 @@ class ColumnLearning(Record):
     memory_id: str | None = Field(default=None, description="Its question's, on the Memory page.")
     guideline: str = Field(default="", description="What that has learned, beside the column's.")
     found: Located | None = Field(default=None, description="Null while it has no ranker.")
+    redo: Estimate | None = Field(default=None, description="To do its unconfirmed cells again.")
+    is_behind: bool = Field(
+        default=False, description="Some were filled before its last correction."
+    )
     at_odds: list[str] = Field(
         default=[], description="The rows whose confirmed cell disagrees with the other reviews."
     )

@@ -1,7 +1,9 @@
-"""A person confirms or corrects a cell, or takes that back."""
+"""A person reviews cells: confirms, corrects or flags them, or takes that back."""
 
 from collections.abc import Sequence
 from contextlib import suppress
+
+from pydantic import BaseModel
 
 from planlearn.app import Workspace
 from planlearn.app.batch import Batch
@@ -11,12 +13,22 @@ from planlearn.domain.run import Feedback
 from planlearn.errors import ConflictError, ModelError, NotFoundError, UsageError
 from planlearn.grids.shelves import Shelves
 from planlearn.grids.teaching import teach
+from planlearn.library.shelf import Shelf
 from planlearn.reading import grounds
 from planlearn.store import grids
+from planlearn.text.sentences import Span
 from planlearn.text.words import shorten
+
+NEAREST = 3
 
 Place = int | str
 """A position, from 0, or an id. Only an id is sure to mean the same after rows have moved."""
+
+
+class Seen(BaseModel):
+    row_id: str
+    column_id: str
+    text: str | None
 
 
 async def confirm(
@@ -26,7 +38,9 @@ async def confirm(
     text: str | None,
     note: str | None,
     quotes: Sequence[str],
+    edits: int | None,
 ) -> Cell:
+    """`edits` are those that the person had seen, if that is known."""
     store = user.app.store
     before = await store.read(grids.cell_at, user.owner, grid_id, *place)
     definition = await store.read(grids.definition_of, user.owner, grid_id)
@@ -38,6 +52,10 @@ async def confirm(
     text = as_its_column_has(text, before)
 
     def edit(cell: StoredCell) -> None:
+        if edits not in (None, cell.edits) and cell.confirmed and cell.text != text:
+            raise ConflictError(
+                f"Meanwhile it was set to “{shorten(cell.shown, 80)}”. Save again to replace that."
+            )
         cell.confirm(text, note)
         cell.basis, cell.evidence = basis, (picked if text else []) or cell.evidence
 
@@ -47,6 +65,42 @@ async def confirm(
         cell = await _with_its_clause(shelves, grid_id, cell, text)
     await teach(user)
     return cell
+
+
+async def confirm_as_seen(user: Workspace, grid_id: str, seen: Sequence[Seen]) -> int:
+    """Those that still say what the person saw. Gives how many."""
+    wanted, done = {(one.row_id, one.column_id): one.text for one in seen}, list[StoredCell]()
+
+    def edit(cell: StoredCell) -> None:
+        is_open = cell.status in ("answered", "unanswered") and not (
+            cell.confirmed or cell.outdated
+        )
+        if is_open and cell.text == wanted[cell.row_id, cell.column_id]:
+            cell.confirm(cell.text)
+            done.append(cell)
+
+    cells = await user.app.store.read(grids.shown_cells, grid_id)
+    edits = {cell.key: edit for cell in cells if (cell.row_id, cell.column_id) in wanted}
+    await user.app.store.write(grids.change_cells, user.owner, grid_id, edits)
+    await teach(user)
+    return len(done)
+
+
+async def flag(user: Workspace, grid_id: str, place: tuple[Place, Place], flagged: bool) -> Cell:
+    def edit(cell: StoredCell) -> None:
+        cell.flagged = flagged
+
+    cell = await user.app.store.read(grids.cell_at, user.owner, grid_id, *place)
+    return await user.app.store.write(grids.change_cell, user.owner, grid_id, cell.key, edit)
+
+
+async def nearest(user: Workspace, grid_id: str, place: tuple[Place, Place]) -> list[Quote]:
+    """The passages of its row's documents that come nearest to a cell's question."""
+    cell = await user.app.store.read(grids.cell_at, user.owner, grid_id, *place)
+    definition = await user.app.store.read(grids.definition_of, user.owner, grid_id)
+    shelf = await _own_shelf(await Shelves.of(user, definition), cell)
+    found = await shelf.search(f"{definition.questions[cell.column].heading} {cell.task}", NEAREST)
+    return [Quote(**dict(hit.passage.cite(Span(0, len(hit.passage.text))))) for hit in found]
 
 
 async def release(
@@ -97,15 +151,18 @@ async def _give_verdict(user: Workspace, cell: StoredCell) -> None:
         await user.feedback(run.id, verdict)
 
 
+async def _own_shelf(shelves: Shelves, cell: Cell) -> Shelf:
+    await shelves.user.app.index.load(shelves.user.app.report)
+    shelf, sources = shelves.shelf(cell.row), await shelves.behind(cell)
+    return shelf.of_sources(sources) if sources else shelf
+
+
 async def _with_its_clause(
     shelves: Shelves, grid_id: str, cell: StoredCell, text: str
 ) -> StoredCell:
     """If the model finds one that bears it out. The correction is stored already."""
-    user, shelf = shelves.user, shelves.shelf(cell.row)
+    user, shelf = shelves.user, await _own_shelf(shelves, cell)
     question = (await user.app.store.read(grids.state, user.owner, grid_id)).questions[cell.column]
-    await user.app.index.load(user.app.report)
-    if sources := await shelves.behind(cell):
-        shelf = shelf.of_sources(sources)
     asked, found = question.asked(cell.task), None
     if having := await grounds.sentences_with(shelf, asked, text):
         with suppress(ModelError):

@@ -201,10 +201,13 @@ class Grids:
         text: str | None,
         note: str | None = None,
         quotes: Sequence[str] = (),
+        edits: int | None = None,
     ) -> Cell:
         """A person's word for a cell's value, which may correct it. None: it is not stated."""
         text, note = (check_task(said) if said and said.strip() else None for said in (text, note))
-        return await corrections.confirm(self.user, grid_id, (row, column), text, note, quotes)
+        return await corrections.confirm(
+            self.user, grid_id, (row, column), text, note, quotes, edits
+        )
 
     async def release(
         self, grid_id: str, row: Place, column: Place, *, restore: bool = False

@@ -91,7 +91,9 @@ async def lay_out(shelves: Shelves, grid_id: str, definition: Definition) -> Non
         if old and old.basis
     }
     arrange = partial(_arranged, wanted, bases, by_task)
-    await user.app.store.write(grids.lay_out, user.owner, grid_id, definition, arrange)
+    await user.app.store.write(
+        grids.lay_out, user.owner, grid_id, definition, shelves.shared, arrange
+    )
 
 
 def _with_ids(definition: Definition, before: Definition, shelves: Shelves) -> Definition:

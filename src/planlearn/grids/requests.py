@@ -29,13 +29,22 @@ class GridChange(BaseModel):
     columns: list[Line] | None = Field(default=None, min_length=1)
     rows: list[list[Line]] | None = Field(default=None, min_length=1)
 
-    def applied_to(self, old: Definition) -> Definition:
+    sources: list[Exact] | None = Field(
+        default=None,
+        description="Ids or names of what every row may read. Empty: all the library, or for the "
+        "rows of a folder, only their own files.",
+    )
+
+    async def applied_to(self, user: Workspace, old: Definition) -> Definition:
         if old.folder is not None and (self.columns or self.rows):
             raise UsageError("This grid's rows come from a folder, so it takes no columns or rows.")
         given = self.model_dump(include={"name", "columns", "rows"}, exclude_none=True)
         new = old.model_copy(update=given)
         if self.questions is not None:
             new.questions, new.notes = read_questions(self.questions), commented_out(self.questions)
+        if self.sources is not None:
+            shared = await user.library.named(self.sources) if self.sources else []
+            new.reads = shared or (None if old.folder is None else [])
         _check_widths(new.rows, len(new.columns))
         return new
 
@@ -47,25 +56,19 @@ class NewGrid(GridChange):
         description="In place of rows: a folder in the names of the library's sources, or an "
         "empty string for its top. Each document or subfolder in it is a row.",
     )
-    sources: list[Exact] | None = Field(
-        default=None,
-        description="Ids or names of what every row may read. Null or empty: all the library, or "
-        "for the rows of a folder, only their own files.",
-    )
 
     async def definition(self, user: Workspace) -> Definition:
         if (self.folder is None) == (self.rows is None):
             raise UsageError("A grid needs either columns and rows, or a folder.")
-        shared = await user.library.named(self.sources) if self.sources else None
         blank = Definition(
             name="Grid",
             questions=[],
             columns=[] if self.folder is None else FOLDER_COLUMNS,
             rows=[],
             folder=self.folder,
-            reads=shared if self.folder is None else shared or [],
+            reads=None if self.folder is None else [],
         )
-        return self.applied_to(blank)
+        return await self.applied_to(user, blank)
 
 
 def _check_widths(rows: Sequence[Sequence[str]], width: int) -> None:

@@ -69,6 +69,11 @@ class Shelves:
         """It changes whenever a source does."""
         return digest(self._digests)
 
+    @property
+    def shared(self) -> list[str] | None:
+        """What every row reads. None: the whole library."""
+        return None if self._definition.reads is None else sorted(self._shared)
+
     def shelf(self, row: int) -> Shelf:
         scope = Scope.of(self.user.owner, self.readable_by(row))
         return Shelf(self.user.app.store, self.user.app.index, scope)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
+from datetime import datetime
 
 import sqlalchemy as sa
 
@@ -10,7 +11,14 @@ from planlearn.app import Workspace
 from planlearn.app.batch import Batch
 from planlearn.domain.budget import Usage
 from planlearn.domain.cell import StoredCell
-from planlearn.domain.grid import ColumnLearning, Definition, GridContents, GridQuestion, Located
+from planlearn.domain.grid import (
+    ColumnLearning,
+    Definition,
+    Estimate,
+    GridContents,
+    GridQuestion,
+    Located,
+)
 from planlearn.domain.memory import Memory
 from planlearn.domain.review import Review
 from planlearn.domain.stamps import now
@@ -111,14 +119,40 @@ async def learning_of(user: Workspace, grid: GridContents) -> list[ColumnLearnin
     definition = await user.app.store.read(grids.definition_of, user.owner, grid.id)
     cells = await user.app.store.read(grids.shown_cells, grid.id)
     reviewed = sorted((one for one in cells if one.confirmed), key=_when)
-    return [
-        await _learning(user, question, [c for c in reviewed if c.column == column], definition)
-        for column, question in enumerate(grid.questions)
+    columns, dearest = list[ColumnLearning](), dict[int, Usage]()
+    for cell in cells:
+        dearest[cell.row] = max(dearest.get(cell.row, cell.usage), cell.usage, key=_tokens)
+    for column, question in enumerate(grid.questions):
+        own = [cell for cell in reviewed if cell.column == column]
+        columns.append(await _learning(user, question, own, definition))
+        others = [one for one in cells if one.column == column and one.run_id and not one.confirmed]
+        corrected = max((_when(cell) for cell in own if not cell.was_right), default=0)
+        columns[-1].redo = _redo(others, dearest)
+        columns[-1].is_behind = any(_moment(cell.filled_at) < corrected for cell in others)
+    return columns
+
+
+def _tokens(usage: Usage) -> int:
+    return usage.tokens
+
+
+def _redo(cells: Sequence[StoredCell], dearest: dict[int, Usage]) -> Estimate | None:
+    """A cell that another's call read for would have to pay for that call itself."""
+    costs = [
+        dearest[cell.row] if cell.read and cell.read.pages and not cell.usage.tokens else cell.usage
+        for cell in cells
     ]
+    spent = sum(costs, Usage())
+    totals = {"seconds": spent.seconds, "tokens": spent.tokens, "cost_usd": spent.cost_usd}
+    return Estimate.model_validate(totals | {"cells": len(costs)}) if costs else None
 
 
 def _when(cell: StoredCell) -> float:
-    return cell.confirmed_at.timestamp() if cell.confirmed_at else 0
+    return _moment(cell.confirmed_at)
+
+
+def _moment(at: datetime | None) -> float:
+    return at.timestamp() if at else 0
 
 
 async def _learning(

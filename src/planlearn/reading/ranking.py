@@ -11,8 +11,8 @@ from planlearn.domain.evidence import Evidence
 from planlearn.domain.reading import Question
 from planlearn.domain.source import Passage
 from planlearn.library.names import Closeness, closeness, name_terms, without_qualifier
+from planlearn.reading.calibration import weighed
 from planlearn.reading.documents import Subject
-from planlearn.reading.learned.calibration import weighed
 from planlearn.reading.naming import OPENING_CHARS
 from planlearn.text.sentences import Span, clauses, is_a_fragment, is_an_anchor, readable, sentences
 from planlearn.text.typed import values_in

@@ -15,6 +15,7 @@ from planlearn.server.demo import alerts, chat, memory
 from planlearn.server.guard import Guard, frontend_origin
 from planlearn.server.routes import (
     account,
+    cells,
     grids,
     insights,
     learning,
@@ -26,6 +27,7 @@ from planlearn.server.routes import (
     session,
     sources,
     tables,
+    texts,
 )
 from planlearn.server.sign_in import SignIn
 from planlearn.workers.scheduler import Scheduler
@@ -59,7 +61,9 @@ def create_api(app: App) -> FastAPI:
     for module in (
         runs,
         grids,
+        cells,
         playbooks,
+        texts,
         sources,
         tables,
         memories,

@@ -39,7 +39,8 @@ def pages(not_found: ASGIApp) -> ASGIApp:
 
 
 def content_policy() -> str:
-    """Lets a page run its own scripts and reach this server, and nothing else."""
+    """Lets a page run its own scripts and reach this server, and nothing else. WebAssembly is for
+    the decoders of scanned pages."""
     inline = {
         script
         for page in STATIC.rglob("*.html")
@@ -49,6 +50,7 @@ def content_policy() -> str:
     hashes = sorted(base64.b64encode(hashlib.sha256(script).digest()).decode() for script in inline)
     scripts = "".join(f" 'sha256-{digest}'" for digest in hashes)
     return (
-        f"default-src 'self'; script-src 'self'{scripts}; style-src 'self' 'unsafe-inline'; "
+        f"default-src 'self'; script-src 'self' 'wasm-unsafe-eval'{scripts}; "
+        "style-src 'self' 'unsafe-inline'; "
         "img-src 'self' data:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
     )

@@ -211,6 +211,7 @@ def lay_out(
     owner: str,
     grid_id: str,
     definition: Definition,
+    source_ids: list[str] | None,
     arrange: Callable[[list[StoredCell]], Sequence[StoredCell]],
 ) -> None:
     """Make the grid, or change what it asks. It shows the cells that `arrange` makes, given all the
@@ -224,6 +225,8 @@ def lay_out(
     grid.laid_out = grid.revision = grid.revision + 1
     grid.name, grid.columns = definition.name, definition.columns
     grid.questions, grid.message, grid.estimate = definition.questions, None, None
+    grid.folder = definition.name if definition.on_disk else definition.folder
+    grid.on_disk, grid.source_ids = definition.on_disk, source_ids
     grid.notes, grid.rows_changed = definition.notes, False
     grid.outdated = sum(cell.outdated for cell in shown)
     grid.status = "stopped" if any(cell.is_due for cell in shown) else "done"

@@ -87,7 +87,7 @@ export function Answer({ run }: { run: Run }) {
         <ol aria-label="Citations" className="grid gap-2.5 pt-2 sm:grid-cols-2">
           {run.citations.map((citation) => (
             <li key={citation.n} className="min-w-0">
-              <CitationCard runId={run.id} citation={citation} />
+              <CitationCard citation={citation} />
             </li>
           ))}
         </ol>

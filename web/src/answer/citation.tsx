@@ -5,16 +5,15 @@ import { place } from "./place";
 import { SourceSheet } from "./source-sheet";
 
 interface Props {
-  runId: string;
   citation: Citation;
 }
 
 const NUMBER =
   "inline-grid h-5 min-w-5 shrink-0 place-items-center rounded-md bg-mark px-1 font-sans text-[0.6875rem] font-bold text-mark-foreground";
 
-export function CitationMark({ runId, citation }: Props) {
+export function CitationMark({ citation }: Props) {
   return (
-    <SourceSheet runId={runId} citation={citation}>
+    <SourceSheet citation={citation}>
       <button
         aria-label={`Citation ${citation.n}`}
         title={place(citation)}
@@ -26,9 +25,9 @@ export function CitationMark({ runId, citation }: Props) {
   );
 }
 
-export function CitationCard({ runId, citation }: Props) {
+export function CitationCard({ citation }: Props) {
   return (
-    <SourceSheet runId={runId} citation={citation}>
+    <SourceSheet citation={citation}>
       <Card
         asChild
         className="flex size-full flex-col gap-1.5 rounded-xl p-3 text-left shadow-none transition-colors hover:border-primary"

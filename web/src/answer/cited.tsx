@@ -31,7 +31,7 @@ export function Cited({ run, statement }: { run: Run; statement: Statement }) {
       {run.citations
         .filter(({ n }) => statement.citations.includes(n))
         .map((citation) => (
-          <CitationMark key={citation.n} runId={run.id} citation={citation} />
+          <CitationMark key={citation.n} citation={citation} />
         ))}
     </>
   );

@@ -133,13 +133,6 @@ export const useConversation = (id: string | null) =>
     }),
   );
 
-export const useQuote = (run_id: string, n: number) =>
-  useQuery(
-    ["citation", run_id, n],
-    (api) => api.GET("/api/v1/runs/{run_id}/citations/{n}", { params: { path: { run_id, n } } }),
-    { revalidateIfStale: false, revalidateOnFocus: false },
-  );
-
 export const useSearch = (q: string, limit: number) =>
   useQuery(
     ["search", q, limit],

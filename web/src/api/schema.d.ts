@@ -290,6 +290,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/grids/proposals": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Propose Columns
+         * @description For a review that is described in a sentence. Nothing is stored.
+         */
+        post: operations["propose_columns"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/grids/{grid_id}": {
         parameters: {
             query?: never;
@@ -303,7 +323,7 @@ export interface paths {
         post?: never;
         /**
          * Delete Grid
-         * @description Its runs stay, and so does what they taught.
+         * @description Its runs stay, and so does what its questions have learned.
          */
         delete: operations["delete_grid"];
         options?: never;
@@ -313,6 +333,66 @@ export interface paths {
          * @description Cells whose task is the same keep their answers.
          */
         patch: operations["change_grid"];
+        trace?: never;
+    };
+    "/api/v1/grids/{grid_id}/learning": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Grid Learning
+         * @description What each column has learned, and how often it was right before it was reviewed.
+         */
+        get: operations["get_grid_learning"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/grids/{grid_id}/reviewed": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Take Reviewed
+         * @description Confirm the answers in a workbook, a CSV or JSON Lines. No model is called.
+         */
+        post: operations["take_reviewed"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/grids/{grid_id}/seen": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Mark Changes Seen
+         * @description Its changed cells lose their marks.
+         */
+        post: operations["mark_changes_seen"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
         trace?: never;
     };
     "/api/v1/grids/{grid_id}/fill": {
@@ -357,6 +437,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/grids/{grid_id}/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Export Grid */
+        get: operations["export_grid"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/grids/{grid_id}/cells/{row}/{column}": {
         parameters: {
             query?: never;
@@ -373,7 +470,7 @@ export interface paths {
         post?: never;
         /**
          * Release Cell
-         * @description Take a confirmation back. The next filling does the cell again.
+         * @description Take a confirmation back. Without `restore`, the next filling does the cell again.
          */
         delete: operations["release_cell"];
         options?: never;
@@ -381,15 +478,210 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/api/v1/grids/{grid_id}/export": {
+    "/api/v1/grids/{grid_id}/confirmations": {
         parameters: {
             query?: never;
             header?: never;
             path?: never;
             cookie?: never;
         };
-        /** Export Grid */
-        get: operations["export_grid"];
+        get?: never;
+        put?: never;
+        /**
+         * Confirm Cells
+         * @description Confirm those that still have that text. Gives how many.
+         */
+        post: operations["confirm_cells"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/grids/{grid_id}/cells/{row}/{column}/flag": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Flag Cell
+         * @description Mark it for another look. Confirming it takes the mark off.
+         */
+        put: operations["flag_cell"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/grids/{grid_id}/cells/{row}/{column}/nearest": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Nearest
+         * @description The passages of its row's documents that come nearest to its question.
+         */
+        get: operations["get_nearest"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/grids/{grid_id}/columns/{column}/values": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Read Values
+         * @description The values of a column's type that a picked passage has. Nothing is stored.
+         */
+        post: operations["read_values"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/playbooks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Playbooks */
+        get: operations["list_playbooks"];
+        put?: never;
+        /**
+         * Save Playbook
+         * @description A grid's columns, in place of any playbook of that name.
+         */
+        post: operations["save_playbook"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/playbooks/import": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Import Playbook */
+        post: operations["import_playbook"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/playbooks/{playbook_id}/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Export Playbook */
+        get: operations["export_playbook"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/playbooks/{playbook_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Delete Playbook
+         * @description What its questions have learned stays.
+         */
+        delete: operations["delete_playbook"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/texts/{version}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Text */
+        get: operations["get_text"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/texts/{version}/original": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Original
+         * @description The file itself, if it has not changed since it was read.
+         */
+        get: operations["get_original"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/texts/{version}/pages/{page}/lines": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Scanned Lines
+         * @description What OCR reads on a page of a PDF, and where.
+         */
+        get: operations["get_scanned_lines"];
         put?: never;
         post?: never;
         delete?: never;
@@ -919,6 +1211,21 @@ export interface components {
             /** Rows */
             rows: components["schemas"]["AnswerRow"][];
         };
+        /**
+         * Answered
+         * @description What a model made of a cell, where a person's word stands in its place.
+         */
+        Answered: {
+            /** Shown */
+            shown: string;
+            /** Text */
+            text: string | null;
+            /**
+             * Evidence
+             * @default []
+             */
+            evidence: components["schemas"]["Quote"][];
+        };
         /** Aspect */
         Aspect: {
             /** Heading */
@@ -958,6 +1265,11 @@ export interface components {
             /** @description Another cell's run has read it. */
             given: components["schemas"]["Reading"] | null;
         };
+        /** Body_flag_cell */
+        Body_flag_cell: {
+            /** Flagged */
+            flagged: boolean;
+        };
         /** Body_import_memories */
         Body_import_memories: {
             /**
@@ -966,8 +1278,29 @@ export interface components {
              */
             file: string;
         };
+        /** Body_import_playbook */
+        Body_import_playbook: {
+            /**
+             * File
+             * Format: binary
+             */
+            file: string;
+        };
         /** Body_read_grid_rows */
         Body_read_grid_rows: {
+            /**
+             * File
+             * Format: binary
+             */
+            file: string;
+        };
+        /** Body_read_values */
+        Body_read_values: {
+            /** Quote */
+            quote: string;
+        };
+        /** Body_take_reviewed */
+        Body_take_reviewed: {
             /**
              * File
              * Format: binary
@@ -1204,11 +1537,43 @@ export interface components {
              */
             confirmed: boolean;
             /**
+             * Edits
+             * @description How often a person has changed it.
+             * @default 0
+             */
+            edits: number;
+            /**
+             * Flagged
+             * @description By a person, for another look.
+             * @default false
+             */
+            flagged: boolean;
+            /** Confirmed At */
+            confirmed_at: string | null;
+            /**
+             * Review Note
+             * @description Why, in that person's words.
+             * @default
+             */
+            review_note: string;
+            /**
+             * Was Right
+             * @description Whether the model had it so. Null if it had not been asked.
+             */
+            was_right: boolean | null;
+            /**
+             * Corrected From
+             * @description What it showed before that.
+             */
+            corrected_from: string | null;
+            /**
              * Outdated
-             * @description Its sources changed after it was confirmed.
+             * @description Its sources have changed since.
              * @default false
              */
             outdated: boolean;
+            /** @description For a confirmed cell that is outdated: what they say now. */
+            since: components["schemas"]["Answered"] | null;
             /**
              * Set Aside
              * @description What a person confirmed here, when the question was another.
@@ -1238,6 +1603,11 @@ export interface components {
              * @description For an answer that is not of its column's type.
              */
             readonly why_no_value: string;
+            /**
+             * Needs A Look
+             * @description Flagged, outdated, doubtful or failed; or its sources disagree, or its question is new.
+             */
+            readonly needs_a_look: boolean;
         };
         /** Citation */
         Citation: {
@@ -1332,6 +1702,45 @@ export interface components {
              */
             warning: string | null;
         };
+        /** ColumnLearning */
+        ColumnLearning: {
+            /** Column Id */
+            column_id: string;
+            /** Reviewed */
+            reviewed: number;
+            /**
+             * Outcomes
+             * @description For each that the model had filled before it was reviewed, in the order of the reviews: whether it was right.
+             */
+            outcomes: boolean[];
+            /**
+             * Memory Id
+             * @description Its question's, on the Memory page.
+             */
+            memory_id: string | null;
+            /**
+             * Guideline
+             * @description What that has learned, beside the column's.
+             * @default
+             */
+            guideline: string;
+            /** @description Null while it has no ranker. */
+            found: components["schemas"]["Located"] | null;
+            /** @description To do its unconfirmed cells again. */
+            redo: components["schemas"]["Estimate"] | null;
+            /**
+             * Is Behind
+             * @description Some were filled before its last correction.
+             * @default false
+             */
+            is_behind: boolean;
+            /**
+             * At Odds
+             * @description The rows whose confirmed cell disagrees with the other reviews.
+             * @default []
+             */
+            at_odds: string[];
+        };
         /**
          * Comparison
          * @description A table with a column for each thing that is compared.
@@ -1354,6 +1763,17 @@ export interface components {
              * @description Why, for the column's other cells.
              */
             note?: string | null;
+            /**
+             * Quotes
+             * @description The passages that say so, as the person picked them.
+             * @default []
+             */
+            quotes?: string[];
+            /**
+             * Edits
+             * @description The cell's, as it was seen. Another's since then is a 409.
+             */
+            edits?: number | null;
         };
         /** Conflict */
         Conflict: {
@@ -1361,27 +1781,6 @@ export interface components {
             imported: string;
             /** Yours */
             yours: string;
-        };
-        /**
-         * Correction
-         * @description How a person answered a question like this one, where a run had it wrong.
-         */
-        Correction: {
-            /** Task */
-            task: string;
-            /**
-             * Value
-             * @description Null: the sources do not state it.
-             */
-            value: string | null;
-            /**
-             * Quote
-             * @description The sentence that has the value, if one does.
-             * @default
-             */
-            quote: string;
-            /** Note */
-            note: string | null;
         };
         /**
          * Coverage
@@ -1406,6 +1805,16 @@ export interface components {
              * @description An estimate: each replay against the run that made its pattern.
              */
             estimated_tokens_saved: number;
+        };
+        /** Described */
+        Described: {
+            /** Description */
+            description: string;
+            /**
+             * Column
+             * @description That names a table's rows.
+             */
+            column?: string | null;
         };
         /**
          * Estimate
@@ -1457,6 +1866,24 @@ export interface components {
             header: string;
             /** @description Set for a query. */
             table: components["schemas"]["QueryResult"] | null;
+        };
+        /**
+         * Example
+         * @description A clause of another document, and what a person said that it answers.
+         */
+        Example: {
+            /** Clause */
+            clause: string;
+            /**
+             * Answer
+             * @description Null: it looks like an answer, and is none.
+             */
+            answer: string | null;
+            /**
+             * Note
+             * @default
+             */
+            note: string;
         };
         /**
          * Exchange
@@ -1552,7 +1979,7 @@ export interface components {
             preview?: boolean;
             /**
              * Redo Column
-             * @description Do it again, but for confirmed cells.
+             * @description Do only it, again, but for confirmed cells.
              */
             redo_column?: number | null;
             /**
@@ -1612,6 +2039,40 @@ export interface components {
              */
             questions: components["schemas"]["GridQuestion"][];
             /**
+             * Notes
+             * @description What was set aside of what it was given.
+             * @default []
+             */
+            notes: string[];
+            /**
+             * Folder
+             * @description Set if its rows are a folder's: its name.
+             */
+            folder: string | null;
+            /**
+             * On Disk
+             * @description That folder is on the server.
+             * @default false
+             */
+            on_disk: boolean;
+            /**
+             * Source Ids
+             * @description That every row reads. Null: all.
+             */
+            source_ids: string[] | null;
+            /**
+             * Outdated
+             * @description Cells whose sources have changed since.
+             * @default 0
+             */
+            outdated: number;
+            /**
+             * Rows Changed
+             * @description Its folder has other documents now.
+             * @default false
+             */
+            rows_changed: boolean;
+            /**
              * Counts
              * @description Its cells, by status.
              * @default {}
@@ -1632,6 +2093,11 @@ export interface components {
              * @default false
              */
             preview: boolean;
+            /**
+             * Only Column
+             * @description It fills no other.
+             */
+            only_column: number | null;
             /** @description By the runs of its last filling. */
             spent: components["schemas"]["Usage"];
             /**
@@ -1713,6 +2179,11 @@ export interface components {
             columns?: string[] | null;
             /** Rows */
             rows?: string[][] | null;
+            /**
+             * Sources
+             * @description Ids or names of what every row may read. Empty: all the library, or for the rows of a folder, only their own files.
+             */
+            sources?: string[] | null;
         };
         /** GridContents */
         GridContents: {
@@ -1743,6 +2214,40 @@ export interface components {
              */
             questions: components["schemas"]["GridQuestion"][];
             /**
+             * Notes
+             * @description What was set aside of what it was given.
+             * @default []
+             */
+            notes: string[];
+            /**
+             * Folder
+             * @description Set if its rows are a folder's: its name.
+             */
+            folder: string | null;
+            /**
+             * On Disk
+             * @description That folder is on the server.
+             * @default false
+             */
+            on_disk: boolean;
+            /**
+             * Source Ids
+             * @description That every row reads. Null: all.
+             */
+            source_ids: string[] | null;
+            /**
+             * Outdated
+             * @description Cells whose sources have changed since.
+             * @default 0
+             */
+            outdated: number;
+            /**
+             * Rows Changed
+             * @description Its folder has other documents now.
+             * @default false
+             */
+            rows_changed: boolean;
+            /**
              * Counts
              * @description Its cells, by status.
              * @default {}
@@ -1763,6 +2268,11 @@ export interface components {
              * @default false
              */
             preview: boolean;
+            /**
+             * Only Column
+             * @description It fills no other.
+             */
+            only_column: number | null;
             /** @description By the runs of its last filling. */
             spent: components["schemas"]["Usage"];
             /**
@@ -1815,6 +2325,12 @@ export interface components {
              * @description Row by row.
              */
             cells: components["schemas"]["Cell"][];
+            /**
+             * Learning
+             * @description Given at the end of a filling.
+             * @default []
+             */
+            learning: components["schemas"]["ColumnLearning"][];
         };
         /**
          * GridQuestion
@@ -1861,6 +2377,21 @@ export interface components {
              * @description One lookup answers it, with no plan.
              */
             is_plain: boolean | null;
+        };
+        /**
+         * Guess
+         * @description How the model's answer fared, which it gave before it had seen the review.
+         */
+        Guess: {
+            /** Was Right */
+            was_right: boolean;
+            /** Was Blank */
+            was_blank: boolean;
+            /**
+             * Confidence
+             * @description Before any calibration.
+             */
+            confidence: number;
         };
         /**
          * Held
@@ -2020,6 +2551,24 @@ export interface components {
              */
             example_tasks: string[];
         };
+        /**
+         * Located
+         * @description How a column's ranker did on reviewed documents that it was not fitted to.
+         */
+        Located: {
+            /**
+             * Reviews
+             * @description That it learned from.
+             */
+            reviews: number;
+            /**
+             * First
+             * @description Documents in which it put the reviewed clause first.
+             */
+            first: number;
+            /** Of */
+            of: number;
+        };
         /** Memory */
         Memory: {
             /** Id */
@@ -2028,7 +2577,7 @@ export interface components {
              * Kind
              * @enum {string}
              */
-            kind: "pattern" | "lesson" | "fact" | "preference";
+            kind: "pattern" | "lesson" | "fact" | "preference" | "question";
             /** Text */
             text: string;
             /**
@@ -2099,6 +2648,8 @@ export interface components {
              */
             agent: string | null;
             pattern: components["schemas"]["Pattern"] | null;
+            /** @description Set for a question. */
+            teaching: components["schemas"]["Teaching"] | null;
             /**
              * Strength
              * @description Halves for every 180 days without use.
@@ -2147,15 +2698,15 @@ export interface components {
             /** Rows */
             rows?: string[][] | null;
             /**
+             * Sources
+             * @description Ids or names of what every row may read. Empty: all the library, or for the rows of a folder, only their own files.
+             */
+            sources?: string[] | null;
+            /**
              * Folder
              * @description In place of rows: a folder in the names of the library's sources, or an empty string for its top. Each document or subfolder in it is a row.
              */
             folder?: string | null;
-            /**
-             * Sources
-             * @description Ids or names of what every row may read. Null or empty: all the library, or for the rows of a folder, only their own files.
-             */
-            sources?: string[] | null;
         };
         /** NewMemory */
         NewMemory: {
@@ -2165,9 +2716,19 @@ export interface components {
              * Kind
              * @description Null: the words decide.
              */
-            kind?: ("pattern" | "lesson" | "fact" | "preference") | null;
+            kind?: ("pattern" | "lesson" | "fact" | "preference" | "question") | null;
             /** Ttl Days */
             ttl_days?: number | null;
+        };
+        /** NewPlaybook */
+        NewPlaybook: {
+            /** Grid Id */
+            grid_id: string;
+            /**
+             * Name
+             * @description Null: the grid's.
+             */
+            name?: string | null;
         };
         /** NewPractice */
         NewPractice: {
@@ -2346,6 +2907,21 @@ export interface components {
              */
             why: string;
         };
+        /** PlacedLine */
+        PlacedLine: {
+            /** Text */
+            text: string;
+            /**
+             * Box
+             * @description Left, top, width and height, as shares of the page.
+             */
+            box: [
+                number,
+                number,
+                number,
+                number
+            ];
+        };
         /** Plan */
         Plan: {
             /**
@@ -2429,6 +3005,49 @@ export interface components {
              */
             kind: "plan";
             plan: components["schemas"]["Script"];
+        };
+        /** Playbook */
+        Playbook: {
+            /** Id */
+            id: string;
+            /** Name */
+            name: string;
+            /** Questions */
+            questions: components["schemas"]["GridQuestion"][];
+            /**
+             * Saved At
+             * Format: date-time
+             */
+            saved_at: string;
+        };
+        /** PlaybookColumn */
+        PlaybookColumn: {
+            question: components["schemas"]["GridQuestion"];
+            teaching: components["schemas"]["Teaching"] | null;
+            /**
+             * Reviews
+             * @description Their `sources` are names here.
+             * @default []
+             */
+            reviews: components["schemas"]["Review"][];
+        };
+        /** PlaybookFile */
+        PlaybookFile: {
+            /**
+             * Playbook
+             * @description Its format.
+             * @constant
+             */
+            playbook: 1;
+            /** Name */
+            name: string;
+            /**
+             * Holds
+             * @description In words, for whoever opens it: whether it has quotes.
+             */
+            holds: string;
+            /** Columns */
+            columns: components["schemas"]["PlaybookColumn"][];
         };
         /** Point */
         Point: {
@@ -2564,10 +3183,11 @@ export interface components {
              */
             guideline: string;
             /**
-             * Corrections
-             * @default []
+             * Wording
+             * @description Its column's, under which it is learned.
+             * @default
              */
-            corrections: components["schemas"]["Correction"][];
+            wording: string;
         };
         /**
          * QuestionRequest
@@ -2608,6 +3228,22 @@ export interface components {
             locator: string;
             /** Quote */
             quote: string;
+            /**
+             * Version
+             * @description Names the exact text that it is from.
+             * @default
+             */
+            version: string;
+            /**
+             * Start
+             * @default 0
+             */
+            start: number;
+            /**
+             * End
+             * @default 0
+             */
+            end: number;
         };
         /**
          * QuoteInSource
@@ -2669,6 +3305,11 @@ export interface components {
             read: components["schemas"]["Coverage"];
             /** Confidence */
             confidence: number;
+            /**
+             * Uncalibrated
+             * @description If reviews have changed that.
+             */
+            uncalibrated: number | null;
         };
         /** Reply */
         Reply: {
@@ -2689,6 +3330,52 @@ export interface components {
              * @description To a question.
              */
             answer?: string | null;
+        };
+        /** Review */
+        Review: {
+            /** Id */
+            id: string;
+            /**
+             * Cell
+             * @description The key of its cell, which may be gone.
+             */
+            cell: string;
+            /**
+             * Row
+             * @description What its row is called.
+             */
+            row: string;
+            /** Task */
+            task: string;
+            /**
+             * Text
+             * @description Null: the documents do not state it.
+             */
+            text: string | null;
+            /**
+             * Quotes
+             * @default []
+             */
+            quotes: string[];
+            /**
+             * Note
+             * @default
+             */
+            note: string;
+            /**
+             * Sources
+             * @description The ids of its documents' sources.
+             * @default []
+             */
+            sources: string[];
+            /** @description What a wrong answer quoted. */
+            misled_by: components["schemas"]["Stretch"] | null;
+            guess: components["schemas"]["Guess"] | null;
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
         };
         /**
          * Revision
@@ -2998,6 +3685,15 @@ export interface components {
             /** @description A comparison, shown after them. */
             table: components["schemas"]["AnswerTable"] | null;
         };
+        /** Seen */
+        Seen: {
+            /** Row Id */
+            row_id: string;
+            /** Column Id */
+            column_id: string;
+            /** Text */
+            text: string | null;
+        };
         /** SessionState */
         SessionState: {
             /**
@@ -3181,6 +3877,18 @@ export interface components {
             reused_from: number | null;
             usage: components["schemas"]["Usage"];
         };
+        /**
+         * Stretch
+         * @description Points at a source's text, and holds none of it.
+         */
+        Stretch: {
+            /** Version */
+            version: string;
+            /** Start */
+            start: number;
+            /** End */
+            end: number;
+        };
         /** Table */
         Table: {
             /** Rows */
@@ -3233,6 +3941,77 @@ export interface components {
              * @default []
              */
             parts: string[];
+        };
+        /** Taken */
+        Taken: {
+            /**
+             * Confirmed
+             * @description Cells that it confirmed or changed.
+             */
+            confirmed: number;
+            /**
+             * Known
+             * @description Cells that had its answer already, or a later one.
+             */
+            known: number;
+            /**
+             * Notes
+             * @description What of it was left out.
+             */
+            notes: string[];
+        };
+        /**
+         * Teaching
+         * @description What counts as an answer to a question. Its reviews are kept beside it.
+         */
+        Teaching: {
+            /**
+             * Type
+             * @default text
+             * @enum {string}
+             */
+            type: "text" | "yes_no" | "number" | "money" | "date" | "duration" | "choice" | "list";
+            /**
+             * Heading
+             * @default
+             */
+            heading: string;
+            /**
+             * Own
+             * @description A person's guideline, which no model changes.
+             * @default
+             */
+            own: string;
+            /**
+             * Rules
+             * @description What the planner model has added to it.
+             * @default []
+             */
+            rules: string[];
+            /**
+             * Shows Examples
+             * @description False if they did harm in a trial.
+             * @default true
+             */
+            shows_examples: boolean;
+            /**
+             * Tried On
+             * @description Reviews that it had when a rule was last tried.
+             * @default 0
+             */
+            tried_on: number;
+        };
+        /** TextPart */
+        TextPart: {
+            /**
+             * Start
+             * @description In the text, in characters.
+             */
+            start: number;
+            /** Heading */
+            heading: string;
+            /** Page */
+            page: number;
         };
         /**
          * Totals
@@ -3377,6 +4156,18 @@ export interface components {
              * @default false
              */
             estimated: boolean;
+        };
+        /** Viewed */
+        Viewed: {
+            /** Text */
+            text: string;
+            /**
+             * Parts
+             * @description Empty if its source has changed or gone since.
+             */
+            parts: components["schemas"]["TextPart"][];
+            /** Is Pdf */
+            is_pdf: boolean;
         };
     };
     responses: never;
@@ -4709,6 +5500,105 @@ export interface operations {
             };
         };
     };
+    propose_columns: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A name, percent-encoded. In team mode, the token decides. */
+                "x-planlearn-user"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Described"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["GridQuestion"][];
+                };
+            };
+            /** @description The request cannot be read. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description In team mode: no token or cookie that works. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The free runs are spent. */
+            402: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site, or is not allowed. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description There is no such thing, or it is someone else's. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The body is over the limit. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The input is wrong. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too many runs. See Retry-After. */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RateLimited"];
+                };
+            };
+        };
+    };
     get_grid: {
         parameters: {
             query?: {
@@ -4969,6 +5859,245 @@ export interface operations {
             };
         };
     };
+    get_grid_learning: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A name, percent-encoded. In team mode, the token decides. */
+                "x-planlearn-user"?: string;
+            };
+            path: {
+                grid_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ColumnLearning"][];
+                };
+            };
+            /** @description The request cannot be read. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description In team mode: no token or cookie that works. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site, or is not allowed. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description There is no such thing, or it is someone else's. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The body is over the limit. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The input is wrong. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    take_reviewed: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A name, percent-encoded. In team mode, the token decides. */
+                "x-planlearn-user"?: string;
+            };
+            path: {
+                grid_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "multipart/form-data": components["schemas"]["Body_take_reviewed"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Taken"];
+                };
+            };
+            /** @description The request cannot be read. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description In team mode: no token or cookie that works. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site, or is not allowed. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description There is no such thing, or it is someone else's. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The body is over the limit. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The input is wrong. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    mark_changes_seen: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A name, percent-encoded. In team mode, the token decides. */
+                "x-planlearn-user"?: string;
+            };
+            path: {
+                grid_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description The request cannot be read. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description In team mode: no token or cookie that works. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site, or is not allowed. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description There is no such thing, or it is someone else's. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The body is over the limit. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The input is wrong. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     fill_grid: {
         parameters: {
             query?: never;
@@ -5158,6 +6287,89 @@ export interface operations {
             };
         };
     };
+    export_grid: {
+        parameters: {
+            query?: {
+                format?: "xlsx" | "csv" | "json";
+            };
+            header?: {
+                /** @description A name, percent-encoded. In team mode, the token decides. */
+                "x-planlearn-user"?: string;
+            };
+            path: {
+                grid_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet": unknown;
+                    "text/csv": unknown;
+                    "application/json": unknown;
+                };
+            };
+            /** @description The request cannot be read. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description In team mode: no token or cookie that works. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site, or is not allowed. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description There is no such thing, or it is someone else's. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The body is over the limit. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The input is wrong. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     confirm_cell: {
         parameters: {
             query?: never;
@@ -5225,6 +6437,15 @@ export interface operations {
                     "application/json": components["schemas"]["Problem"];
                 };
             };
+            /** @description It does not fit what has already happened. */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
             /** @description The body is over the limit. */
             413: {
                 headers: {
@@ -5247,7 +6468,10 @@ export interface operations {
     };
     release_cell: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Put the model's answer back. */
+                restore?: boolean;
+            };
             header?: {
                 /** @description A name, percent-encoded. In team mode, the token decides. */
                 "x-planlearn-user"?: string;
@@ -5328,17 +6552,189 @@ export interface operations {
             };
         };
     };
-    export_grid: {
+    confirm_cells: {
         parameters: {
-            query?: {
-                format?: "xlsx" | "csv" | "json";
-            };
+            query?: never;
             header?: {
                 /** @description A name, percent-encoded. In team mode, the token decides. */
                 "x-planlearn-user"?: string;
             };
             path: {
                 grid_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Seen"][];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": number;
+                };
+            };
+            /** @description The request cannot be read. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description In team mode: no token or cookie that works. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site, or is not allowed. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description There is no such thing, or it is someone else's. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The body is over the limit. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The input is wrong. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    flag_cell: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A name, percent-encoded. In team mode, the token decides. */
+                "x-planlearn-user"?: string;
+            };
+            path: {
+                grid_id: string;
+                /** @description A cell's `row_id` or `column_id`, or else a position from 0. */
+                row: string;
+                /** @description A cell's `row_id` or `column_id`, or else a position from 0. */
+                column: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Body_flag_cell"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Cell"];
+                };
+            };
+            /** @description The request cannot be read. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description In team mode: no token or cookie that works. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site, or is not allowed. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description There is no such thing, or it is someone else's. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The body is over the limit. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The input is wrong. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_nearest: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A name, percent-encoded. In team mode, the token decides. */
+                "x-planlearn-user"?: string;
+            };
+            path: {
+                grid_id: string;
+                /** @description A cell's `row_id` or `column_id`, or else a position from 0. */
+                row: string;
+                /** @description A cell's `row_id` or `column_id`, or else a position from 0. */
+                column: string;
             };
             cookie?: never;
         };
@@ -5350,9 +6746,728 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet": unknown;
-                    "text/csv": unknown;
-                    "application/json": unknown;
+                    "application/json": components["schemas"]["Quote"][];
+                };
+            };
+            /** @description The request cannot be read. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description In team mode: no token or cookie that works. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site, or is not allowed. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description There is no such thing, or it is someone else's. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The body is over the limit. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The input is wrong. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    read_values: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A name, percent-encoded. In team mode, the token decides. */
+                "x-planlearn-user"?: string;
+            };
+            path: {
+                grid_id: string;
+                /** @description A cell's `row_id` or `column_id`, or else a position from 0. */
+                column: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Body_read_values"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": string[];
+                };
+            };
+            /** @description The request cannot be read. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description In team mode: no token or cookie that works. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site, or is not allowed. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description There is no such thing, or it is someone else's. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The body is over the limit. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The input is wrong. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_playbooks: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A name, percent-encoded. In team mode, the token decides. */
+                "x-planlearn-user"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Playbook"][];
+                };
+            };
+            /** @description The request cannot be read. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description In team mode: no token or cookie that works. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site, or is not allowed. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description There is no such thing, or it is someone else's. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The body is over the limit. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The input is wrong. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    save_playbook: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A name, percent-encoded. In team mode, the token decides. */
+                "x-planlearn-user"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewPlaybook"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Playbook"];
+                };
+            };
+            /** @description The request cannot be read. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description In team mode: no token or cookie that works. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site, or is not allowed. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description There is no such thing, or it is someone else's. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The body is over the limit. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The input is wrong. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    import_playbook: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A name, percent-encoded. In team mode, the token decides. */
+                "x-planlearn-user"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "multipart/form-data": components["schemas"]["Body_import_playbook"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Playbook"];
+                };
+            };
+            /** @description The request cannot be read. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description In team mode: no token or cookie that works. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site, or is not allowed. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description There is no such thing, or it is someone else's. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The body is over the limit. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The input is wrong. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    export_playbook: {
+        parameters: {
+            query?: {
+                /** @description With the reviewed answers and their quotes. */
+                quotes?: boolean;
+            };
+            header?: {
+                /** @description A name, percent-encoded. In team mode, the token decides. */
+                "x-planlearn-user"?: string;
+            };
+            path: {
+                playbook_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PlaybookFile"];
+                };
+            };
+            /** @description The request cannot be read. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description In team mode: no token or cookie that works. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site, or is not allowed. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description There is no such thing, or it is someone else's. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The body is over the limit. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The input is wrong. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_playbook: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A name, percent-encoded. In team mode, the token decides. */
+                "x-planlearn-user"?: string;
+            };
+            path: {
+                playbook_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description The request cannot be read. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description In team mode: no token or cookie that works. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site, or is not allowed. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description There is no such thing, or it is someone else's. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The body is over the limit. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The input is wrong. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_text: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A name, percent-encoded. In team mode, the token decides. */
+                "x-planlearn-user"?: string;
+            };
+            path: {
+                version: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Viewed"];
+                };
+            };
+            /** @description The request cannot be read. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description In team mode: no token or cookie that works. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site, or is not allowed. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description There is no such thing, or it is someone else's. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The body is over the limit. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The input is wrong. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_original: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A name, percent-encoded. In team mode, the token decides. */
+                "x-planlearn-user"?: string;
+            };
+            path: {
+                version: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": unknown;
+                };
+            };
+            /** @description The request cannot be read. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description In team mode: no token or cookie that works. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site, or is not allowed. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description There is no such thing, or it is someone else's. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The body is over the limit. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The input is wrong. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_scanned_lines: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A name, percent-encoded. In team mode, the token decides. */
+                "x-planlearn-user"?: string;
+            };
+            path: {
+                version: string;
+                page: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PlacedLine"][];
                 };
             };
             /** @description The request cannot be read. */
@@ -5962,7 +8077,7 @@ export interface operations {
             query?: {
                 /** @description Finds by meaning and by words. */
                 q?: string;
-                kind?: ("pattern" | "lesson" | "fact" | "preference") | null;
+                kind?: ("pattern" | "lesson" | "fact" | "preference" | "question") | null;
                 limit?: number;
                 offset?: number;
             };

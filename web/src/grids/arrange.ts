@@ -1,17 +1,28 @@
 /** Which rows are shown, and in what order. */
 
-import { hasChanged, needsALook } from "./cells";
+import { number } from "@/lib/format";
+
+import { hasChanged, isOpen, isUnsure, shown } from "./cells";
 import type { Cell, Line } from "./types";
 
 export const FILTERS = {
   "All rows": () => true,
   "Not stated": (cell: Cell) => cell.status === "unanswered",
   Changed: hasChanged,
-  "Needs a look": needsALook,
+  "Needs a look": (cell: Cell) => cell.needs_a_look,
+  "Under 75% sure": isUnsure,
+  Flagged: (cell: Cell) => cell.flagged,
+  "Not reviewed": isOpen,
   Confirmed: (cell: Cell) => cell.confirmed,
 };
 
 export type Filter = keyof typeof FILTERS;
+
+/** The rows that have this value in this column. */
+export interface Only {
+  column_id: string;
+  value: string;
+}
 
 export interface Order {
   /** Among all the columns: the row's own, and then the questions. */
@@ -22,9 +33,21 @@ export interface Order {
 const HOURS_IN: Record<string, number> = { hour: 1, day: 24, week: 168, month: 730, year: 8760 };
 const collator = new Intl.Collator("en", { numeric: true, sensitivity: "base" });
 
-export function arranged(lines: Line[], search: string, filter: Filter, order: Order | null) {
+export function arranged(
+  lines: Line[],
+  search: string,
+  filter: Filter,
+  only: Only | null,
+  order: Order | null,
+) {
   const words = search.toLowerCase().split(/\s+/).filter(Boolean);
-  const kept = lines.filter((line) => line.cells.some(FILTERS[filter]) && has(line, words));
+  const kept = lines.filter(
+    (line) =>
+      line.cells.some(FILTERS[filter]) &&
+      has(line, words) &&
+      (!only ||
+        line.cells.some((one) => one.column_id === only.column_id && valueOf(one) === only.value)),
+  );
   if (!order) return kept;
   const sign = order.descending ? -1 : 1;
   return kept
@@ -39,9 +62,27 @@ export function arranged(lines: Line[], search: string, filter: Filter, order: O
     .map(({ line }) => line);
 }
 
+/** "Thirty (30) days" and "30 days" are one value. */
+export function valueOf(cell: Cell) {
+  const { type, value, unit } = cell;
+  if (type === "date") return String(value);
+  if (typeof value !== "number") return shown(cell);
+  return `${number(value)} ${unit}${unit in HOURS_IN && value !== 1 ? "s" : ""}`.trim();
+}
+
+/** The commonest first. */
+export function countsOf(lines: Line[], column: number) {
+  const counts = new Map<string, number>();
+  for (const value of lines.flatMap(({ cells }) => cells.slice(column, column + 1).map(valueOf)))
+    counts.set(value, (counts.get(value) ?? 0) + 1);
+  return [...counts].sort(([, one], [, other]) => other - one);
+}
+
 function has({ values, cells }: Line, words: string[]) {
   if (words.length === 0) return true;
-  const text = [...values, ...cells.map((cell) => cell.text)].join(" ").toLowerCase();
+  const text = [...values, ...cells.flatMap((cell) => [cell.text, cell.evidence[0]?.title])]
+    .join(" ")
+    .toLowerCase();
   return words.every((word) => text.includes(word));
 }
 

@@ -1,4 +1,4 @@
-import type { Cell, Grid, Question } from "./types";
+import type { Cell, Grid, Line, Question } from "./types";
 
 const IN_PLACE_OF_A_VALUE: Record<Cell["status"], string> = {
   pending: "Not asked yet",
@@ -30,12 +30,18 @@ export const isSettled = ({ status }: Cell) => status === "answered" || status =
 
 export const hasChanged = (cell: Cell) => cell.previous !== null && isSettled(cell);
 
-/** It failed, its sources disagree, a reply was refused, or a confirmation no longer holds. */
-export const needsALook = (cell: Cell) =>
-  cell.outdated ||
-  cell.set_aside !== null ||
-  cell.missing === "unverified" ||
-  (!cell.confirmed && cell.status !== "unanswered" && cell.note !== "");
+/** It has an answer that nobody has vouched for, or one that no longer holds. */
+export const isOpen = (cell: Cell) => isSettled(cell) && (!cell.confirmed || cell.outdated);
+
+export const isUnsure = (cell: Cell) => !cell.confirmed && (cell.confidence ?? 1) < 0.75;
+
+/** A folder's row is called what its document is, once that has been read. */
+export function nameOf({ values, cells }: Line, { folder }: Grid) {
+  const [name = "", path = ""] = values;
+  if (folder === null || path.endsWith("/")) return name;
+  const quotes = cells.flatMap(({ evidence }) => evidence);
+  return quotes.find(({ source }) => source.endsWith(path))?.title || name;
+}
 
 export function tally({ counts }: Grid) {
   const total = Object.values(counts).reduce((sum, count) => sum + count, 0);

@@ -1,5 +1,4 @@
 import { Play, RefreshCw, Square } from "lucide-react";
-import { useState } from "react";
 
 import { useRefresh } from "@/api/queries";
 import { Button } from "@/components/ui/button";
@@ -11,32 +10,28 @@ import { useAction } from "@/lib/use-action";
 import { useSession } from "@/session/session";
 
 import { tally } from "./cells";
-import { type Fill, type Grid, ofGrid } from "./types";
-
-interface Props {
-  grid: Grid;
-  busy: boolean;
-  onFill: (request: Fill) => void;
-}
+import { type Grid, ofGrid, type Sheet } from "./types";
+import type { Filler } from "./use-fill";
 
 /** How far the grid is, what the rest should take, and what can be done next. */
-export function Filling({ grid, busy, onFill }: Props) {
+export function Filling({ grid, filler: { fill, busy, limit } }: { grid: Sheet; filler: Filler }) {
   const { api } = useSession();
   const refresh = useRefresh("grids");
   const [stop, stopping] = useAction(() =>
     api.POST("/api/v1/grids/{grid_id}/stop", ofGrid(grid.id)).then(refresh),
   );
-  const [most, setMost] = useState(String(grid.budget.max_cost));
   const { total, left, done } = tally(grid);
-  const fill = (preview: boolean) =>
-    onFill({ preview, budget: most ? { max_cost: Number(most) } : {} });
+  const isUntried = left > 0 && !grid.lines.some(({ cells }) => cells.some(({ run_id }) => run_id));
+  const isBehind = grid.outdated > 0 || grid.rows_changed;
 
   return (
     <Card className="flex flex-wrap items-center gap-x-6 gap-y-3 px-5 py-4">
       <div className="min-w-56 flex-1 space-y-2">
         <Progress label={`${number(done)} of ${counted(total, "cell")}`} share={done / total} />
         <p className="text-xs leading-relaxed text-muted-foreground empty:hidden">
-          {[grid.message, left > 0 && theRest(grid), spent(grid)].filter(Boolean).join(" ")}
+          {[grid.message, behind(grid), left > 0 && theRest(grid), spent(grid)]
+            .filter(Boolean)
+            .join(" ")}
         </p>
       </div>
       {grid.status === "filling" ? (
@@ -45,26 +40,32 @@ export function Filling({ grid, busy, onFill }: Props) {
         </Button>
       ) : (
         <div className="flex flex-wrap items-center gap-2">
-          <label className="mr-2 flex items-center gap-2 whitespace-nowrap text-muted-foreground">
-            Spend at most $
-            <Input
-              type="number"
-              min={0}
-              step="any"
-              value={most}
-              onChange={(event) => setMost(event.target.value)}
-              className="h-9 w-20"
-            />
-          </label>
-          {done === 0 && (
-            <Button disabled={busy} onClick={() => fill(true)}>
+          {limit ? (
+            <label className="mr-2 flex items-center gap-2 whitespace-nowrap text-muted-foreground">
+              Spend at most $
+              <Input
+                type="number"
+                min={0}
+                step="any"
+                value={limit.most}
+                onChange={(event) => limit.setMost(event.target.value)}
+                className="h-9 w-20"
+              />
+            </label>
+          ) : (
+            <p className="mr-2 max-w-52 text-xs text-muted-foreground">
+              The model’s price is not known, so spending cannot be limited.
+            </p>
+          )}
+          {isUntried && (
+            <Button disabled={busy} onClick={() => fill({ preview: true })}>
               <Play /> Try the first rows
             </Button>
           )}
           <Button
-            variant={done > 0 && left > 0 ? "default" : "outline"}
+            variant={!isUntried && (left > 0 || isBehind) ? "default" : "outline"}
             disabled={busy}
-            onClick={() => fill(false)}
+            onClick={() => fill({})}
           >
             {left === 0 && <RefreshCw />}
             {left === 0 ? "Redo what has changed" : `Fill ${counted(left, "cell")}`}
@@ -73,6 +74,11 @@ export function Filling({ grid, busy, onFill }: Props) {
       )}
     </Card>
   );
+}
+
+function behind({ outdated, rows_changed }: Grid) {
+  const cells = outdated > 0 && `The sources of ${counted(outdated, "cell")} have changed.`;
+  return [cells, rows_changed && "Its folder has other documents now."].filter(Boolean).join(" ");
 }
 
 function theRest(grid: Grid) {

@@ -1,26 +1,34 @@
-import { ChevronLeft, Download } from "lucide-react";
+import { Check, ChevronLeft, Download, ListChecks, WrapText, X } from "lucide-react";
 import Link from "next/link";
-import { useMemo, useState } from "react";
+import { useCallback, useMemo, useState } from "react";
 
 import { bodyOf } from "@/api/client";
+import { useRefresh } from "@/api/queries";
 import { Loaded } from "@/components/loaded";
 import { SearchBox } from "@/components/search-box";
+import { Alert } from "@/components/ui/alert";
 import { Button } from "@/components/ui/button";
 import { Select } from "@/components/ui/select";
-import { counted, number } from "@/lib/format";
+import { counted, number, shorten } from "@/lib/format";
 import { save } from "@/lib/save";
 import { useAction } from "@/lib/use-action";
 import { useSession } from "@/session/session";
 
-import { arranged, type Filter, FILTERS, type Order } from "./arrange";
-import { CellSheet } from "./cell-sheet";
-import { EditQuestions } from "./edit-questions";
+import { arranged, type Filter, FILTERS, type Only, type Order } from "./arrange";
+import { hasChanged } from "./cells";
+import { ColumnSheet } from "./columns/column-sheet";
+import { EditColumns } from "./columns/edit-columns";
+import { RedoOffers } from "./columns/redo";
 import { Filling } from "./filling";
-import { GridTable } from "./grid-table";
+import { SavePlaybook } from "./playbooks";
+import { Desk, queueOf } from "./review/desk";
+import { useReview } from "./review/use-review";
+import { SetUp } from "./set-up";
 import { Standing } from "./standing";
-import type { Cell, Grid, Sheet } from "./types";
+import { GridTable } from "./table/grid-table";
+import { type Cell, type Grid, ofGrid, type Place, type Sheet } from "./types";
 import { useFill } from "./use-fill";
-import { useSheet } from "./use-sheet";
+import { useLearning, useSheet } from "./use-sheet";
 
 const FORMATS = ["xlsx", "csv", "json"] as const;
 
@@ -39,17 +47,24 @@ export function GridView({ id }: { id: string }) {
 }
 
 function Whole({ sheet }: { sheet: Sheet }) {
-  const { fill, busy, dialog } = useFill(sheet.id);
+  const filler = useFill(sheet);
+  const learning = useLearning(sheet);
   const [search, setSearch] = useState("");
   const [filter, setFilter] = useState<Filter>("All rows");
+  const [only, setOnly] = useState<Only | null>(null);
   const [order, setOrder] = useState<Order | null>(null);
-  const [opened, setOpened] = useState<Cell | null>(null);
+  const [wraps, setWraps] = useState(false);
+  const [picked, setPicked] = useState(new Set<string>());
+  const [desk, setDesk] = useState<{ queue: Place[]; advances: boolean } | null>(null);
+  const [about, setAbout] = useState<string | null>(null);
   const lines = useMemo(
-    () => arranged(sheet.lines, search, filter, order),
-    [sheet.lines, search, filter, order],
+    () => arranged(sheet.lines, search, filter, only, order),
+    [sheet.lines, search, filter, only, order],
   );
-  const line = opened && sheet.lines.find(({ cells }) => cells[0]?.row_id === opened.row_id);
-  const cell = line?.cells.find(({ column_id }) => column_id === opened?.column_id);
+  const queue = useMemo(() => queueOf(lines), [lines]);
+  const open = useCallback((place: Place) => setDesk({ queue: [place], advances: false }), []);
+  const redo = (column: number) => filler.fill({ redo_column: column });
+  const question = sheet.questions.find(({ id }) => id === about);
   const all = counted(sheet.lines.length, "row");
 
   return (
@@ -58,12 +73,17 @@ function Whole({ sheet }: { sheet: Sheet }) {
         <h1 className="font-serif text-3xl tracking-tight">{sheet.name}</h1>
         <Standing grid={sheet} />
         <div className="flex flex-wrap max-sm:-ml-2.5 max-sm:w-full sm:ml-auto">
-          <EditQuestions grid={sheet} />
+          <EditColumns grid={sheet} />
+          <SetUp sheet={sheet} />
+          <SavePlaybook grid={sheet} />
           <Downloads grid={sheet} />
         </div>
       </header>
-      <Filling grid={sheet} busy={busy} onFill={fill} />
-      <div className="flex flex-wrap items-center gap-3">
+      {sheet.notes.length > 0 && <Alert tone="warning">{sheet.notes.join(" ")}</Alert>}
+      <Filling grid={sheet} filler={filler} />
+      <RedoOffers sheet={sheet} learning={learning} onRedo={redo} />
+      <Changes sheet={sheet} onShow={() => setFilter("Changed")} />
+      <div className="flex flex-wrap items-center gap-2">
         <div className="min-w-40 flex-1 sm:max-w-xs">
           <SearchBox label="Find in the grid" value={search} onChange={setSearch} />
         </div>
@@ -76,21 +96,102 @@ function Whole({ sheet }: { sheet: Sheet }) {
             <option key={name}>{name}</option>
           ))}
         </Select>
-        <p role="status" className="text-muted-foreground">
+        {only && (
+          <Button variant="chosen" size="sm" onClick={() => setOnly(null)}>
+            Only {shorten(only.value, 30)} <X />
+          </Button>
+        )}
+        <Button
+          variant={wraps ? "chosen" : "ghost"}
+          size="sm"
+          aria-pressed={wraps}
+          onClick={() => setWraps(!wraps)}
+        >
+          <WrapText /> Wrap
+        </Button>
+        <p role="status" className="mr-auto text-muted-foreground">
           {lines.length < sheet.lines.length ? `${number(lines.length)} of ${all}` : all}
         </p>
+        <ConfirmPicked
+          gridId={sheet.id}
+          cells={queue.filter((cell) => picked.has(cell.row_id) && !cell.outdated)}
+          onDone={() => setPicked(new Set())}
+        />
+        {queue.length > 0 && (
+          <Button onClick={() => setDesk({ queue, advances: true })}>
+            <ListChecks /> Review {counted(queue.length, "cell")}
+          </Button>
+        )}
       </div>
-      <GridTable grid={sheet} lines={lines} order={order} onOrder={setOrder} onOpen={setOpened} />
-      {cell && (
-        <CellSheet
-          sheet={sheet}
-          cell={cell}
-          onClose={() => setOpened(null)}
-          onRedo={() => fill({ redo_column: cell.column, budget: sheet.budget })}
+      <GridTable
+        {...{ grid: sheet, lines, learning, wraps, order, picked }}
+        onPick={setPicked}
+        onOrder={setOrder}
+        onOpen={open}
+        onAbout={({ id }) => setAbout(id)}
+      />
+      {desk && <Desk sheet={sheet} {...desk} onClose={() => setDesk(null)} />}
+      {question && (
+        <ColumnSheet
+          {...{ sheet, question }}
+          learned={learning.find(({ column_id }) => column_id === about)}
+          onOnly={setOnly}
+          onOpen={open}
+          onRedo={() => redo(sheet.questions.indexOf(question))}
+          onClose={() => setAbout(null)}
         />
       )}
-      {dialog}
+      {filler.dialog}
     </>
+  );
+}
+
+function ConfirmPicked({
+  gridId,
+  cells,
+  onDone,
+}: {
+  gridId: string;
+  cells: Cell[];
+  onDone: () => void;
+}) {
+  const { confirmAll } = useReview(gridId);
+  const [confirm, busy] = useAction(() => confirmAll(cells).then(onDone));
+  return (
+    cells.length > 0 && (
+      <Button variant="outline" disabled={busy} onClick={() => confirm()}>
+        <Check /> Confirm {counted(cells.length, "cell")}
+      </Button>
+    )
+  );
+}
+
+/** Changed values keep their marks until someone has seen them. */
+function Changes({ sheet, onShow }: { sheet: Sheet; onShow: () => void }) {
+  const { api } = useSession();
+  const refresh = useRefresh("grids");
+  const [see] = useAction(() =>
+    api.POST("/api/v1/grids/{grid_id}/seen", ofGrid(sheet.id)).then(refresh),
+  );
+  const changed = useMemo(
+    () => sheet.lines.flatMap(({ cells }) => cells.filter(hasChanged)),
+    [sheet.lines],
+  );
+  return (
+    changed.length > 0 && (
+      <div
+        role="status"
+        className="flex flex-wrap items-center gap-2 rounded-xl bg-warning-soft px-4 py-2"
+      >
+        <p className="flex-1">{counted(changed.length, "value")} changed.</p>
+        <Button variant="outline" size="sm" onClick={onShow}>
+          See which
+        </Button>
+        <Button variant="outline" size="sm" onClick={() => see()}>
+          Mark as seen
+        </Button>
+      </div>
+    )
   );
 }
 

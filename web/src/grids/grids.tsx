@@ -19,6 +19,7 @@ import { useSession } from "@/session/session";
 import { tally } from "./cells";
 import { GridView } from "./grid-view";
 import { NewGrid } from "./new-grid";
+import { Playbooks } from "./playbooks";
 import { Standing } from "./standing";
 import { type Grid, gridHref, ofGrid } from "./types";
 
@@ -43,8 +44,13 @@ function GridList() {
   return (
     <View
       title="Grids"
-      about="The same questions for every row. The first rows work out how, and the rest replay."
-      actions={<NewGrid onMade={open} />}
+      about="The same questions for every row. Each cell that you review teaches its question."
+      actions={
+        <>
+          <Playbooks />
+          <NewGrid onMade={open} />
+        </>
+      }
     >
       <Loaded query={useGrids()}>
         {(grids) =>
@@ -90,7 +96,7 @@ function GridRow({ grid }: { grid: Grid }) {
       <ConfirmRemoval
         verb="Delete"
         name={grid.name}
-        consequence="Its cells go, with what you confirmed. Its runs stay in the history."
+        consequence="Its cells go, with what you confirmed. Its runs stay, and so does what its questions learned."
         onConfirm={() => api.DELETE("/api/v1/grids/{grid_id}", ofGrid(grid.id)).then(refresh)}
       />
     </li>

@@ -8,44 +8,36 @@ import { DialogForm } from "@/components/dialog-form";
 import { Field } from "@/components/field";
 import { Segments } from "@/components/segments";
 import { Alert } from "@/components/ui/alert";
-import { Button } from "@/components/ui/button";
-import {
-  Dialog,
-  DialogContent,
-  DialogDescription,
-  DialogTitle,
-  DialogTrigger,
-} from "@/components/ui/dialog";
 import { Input } from "@/components/ui/input";
 import { Select } from "@/components/ui/select";
 import { counted } from "@/lib/format";
 import { useSession } from "@/session/session";
 
-import { QuestionsField } from "./questions-field";
+import { ColumnsField } from "./columns/columns-field";
+import { asLines, draftOf } from "./columns/drafts";
+import { Editor } from "./editor";
+import { asForm, FileField } from "./file-field";
 import type { Grid, Rows } from "./types";
 
 const ORIGINS = [
   { value: "file", label: "A spreadsheet" },
   { value: "folder", label: "A folder of the library" },
 ] as const;
-const FOLDER_COLUMNS = ["name", "path"];
 
-type Table = Rows & { name: string };
+export type Table = Rows & { name: string };
 
 export function NewGrid({ onMade }: { onMade: (grid: Grid) => Promise<void> }) {
   return (
-    <Dialog>
-      <DialogTrigger asChild>
-        <Button>
-          <Plus /> New grid
-        </Button>
-      </DialogTrigger>
-      <DialogContent className="max-w-xl">
-        <DialogTitle>New grid</DialogTitle>
-        <DialogDescription>Nothing is spent until you fill it.</DialogDescription>
-        <Form onMade={onMade} />
-      </DialogContent>
-    </Dialog>
+    <Editor
+      icon={Plus}
+      variant="default"
+      size="default"
+      opener="New grid"
+      title="New grid"
+      about="Nothing is spent until you fill it."
+    >
+      {() => <Form onMade={onMade} />}
+    </Editor>
   );
 }
 
@@ -53,6 +45,7 @@ function Form({ onMade }: { onMade: (grid: Grid) => Promise<void> }) {
   const { api } = useSession();
   const [origin, setOrigin] = useState<"file" | "folder">("file");
   const [table, setTable] = useState<Table | null>(null);
+  const [drafts, setDrafts] = useState(() => [draftOf()]);
   const [sources, pick] = usePickedSources();
 
   async function make(valueOf: (name: string) => string) {
@@ -64,7 +57,7 @@ function Form({ onMade }: { onMade: (grid: Grid) => Promise<void> }) {
     const body = {
       ...rows,
       name: valueOf("name") || rows.name.slice(0, 200),
-      questions: valueOf("questions").split("\n"),
+      questions: asLines(drafts),
     };
     await onMade(await bodyOf(api.POST("/api/v1/grids", { body })));
   }
@@ -78,7 +71,11 @@ function Form({ onMade }: { onMade: (grid: Grid) => Promise<void> }) {
         onChange={setOrigin}
       />
       {origin === "file" ? <RowsFile table={table} onRead={setTable} /> : <FolderField />}
-      <QuestionsField columns={origin === "file" ? (table?.columns ?? []) : FOLDER_COLUMNS} />
+      <ColumnsField
+        named={(origin === "file" && table?.columns) || []}
+        drafts={drafts}
+        onChange={setDrafts}
+      />
       <Field label="Name" optional>
         {(control) => <Input {...control} name="name" maxLength={200} />}
       </Field>
@@ -91,10 +88,12 @@ function Form({ onMade }: { onMade: (grid: Grid) => Promise<void> }) {
   );
 }
 
-function RowsFile({
+export function RowsFile({
+  label = "Rows",
   table,
   onRead,
 }: {
+  label?: string;
   table: Table | null;
   onRead: (table: Table | null) => void;
 }) {
@@ -105,9 +104,7 @@ function RowsFile({
     onRead(null);
     setError(null);
     if (!file) return;
-    const form = new FormData();
-    form.append("file", file);
-    const call = api.POST("/api/v1/grids/rows", { body: { file: "" }, bodySerializer: () => form });
+    const call = api.POST("/api/v1/grids/rows", asForm(file));
     const name = file.name.replace(/(?<=.)\.[^.]*$/, "");
     await bodyOf(call).then((rows) => onRead({ ...rows, name }), setError);
   }
@@ -117,17 +114,12 @@ function RowsFile({
     : "A CSV or XLSX file with a header.";
   return (
     <>
-      <Field label="Rows" hint={hint}>
-        {(control) => (
-          <Input
-            {...control}
-            type="file"
-            accept=".csv,.tsv,.xlsx,.xlsm,.xls,.ods"
-            onChange={(event) => read(event.target.files?.[0])}
-            className="py-2 file:mr-3 file:font-medium file:text-primary"
-          />
-        )}
-      </Field>
+      <FileField
+        label={label}
+        hint={hint}
+        accept=".csv,.tsv,.xlsx,.xlsm,.xls,.ods"
+        onPick={([file]) => read(file)}
+      />
       {error && <Alert>{error.message}</Alert>}
     </>
   );

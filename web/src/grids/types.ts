@@ -6,8 +6,13 @@ export type Cell = Schemas["Cell"];
 export type Fill = Schemas["Fill"];
 export type Grid = Schemas["Grid"];
 export type GridContents = Schemas["GridContents"];
+export type Learning = Schemas["ColumnLearning"];
+export type Playbook = Schemas["Playbook"];
+export type Quote = Schemas["Quote"];
 export type Question = Schemas["GridQuestion"];
 export type Rows = Schemas["Rows"];
+
+export type Place = Pick<Cell, "row_id" | "column_id">;
 
 /** A row: what it came with, and its answers. */
 export interface Line {
@@ -24,6 +29,6 @@ export const gridHref = (id: string) => `/grids/?g=${id}`;
 export const ofGrid = (grid_id: string) => ({ params: { path: { grid_id } } });
 
 /** By its ids, since the rows may have moved while it was open. */
-export const ofCell = (grid_id: string, { row_id, column_id }: Cell) => ({
+export const ofCell = (grid_id: string, { row_id, column_id }: Place) => ({
   params: { path: { grid_id, row: row_id, column: column_id } },
 });

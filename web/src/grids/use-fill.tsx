@@ -1,18 +1,22 @@
 import { useRef, useState } from "react";
 
 import { ApiError } from "@/api/client";
-import { useRefresh } from "@/api/queries";
+import { useAccount, useRefresh } from "@/api/queries";
 import { QuotaDialog } from "@/chat/quota-dialog";
 import { useAction } from "@/lib/use-action";
 import { useSession } from "@/session/session";
 
-import { type Fill, ofGrid } from "./types";
+import { type Fill, type Grid, ofGrid } from "./types";
 
-/** Begins a filling. When the free runs do not cover it, `dialog` asks for the user's key. */
-export function useFill(gridId: string) {
+export type Filler = ReturnType<typeof useFill>;
+
+/** Fills within the limit that is typed. If the free runs fall short, `dialog` asks for a key. */
+export function useFill({ id: gridId, budget }: Grid) {
   const { api, ownKey } = useSession();
   const refresh = useRefresh("grids", "account");
   const [refused, setRefused] = useState<{ request: Fill; reason: string } | null>(null);
+  const [most, setMost] = useState(String(budget.max_cost));
+  const isPriced = useAccount().data?.priced || ownKey !== null;
   const opener = useRef<HTMLElement | null>(null);
 
   const [send, busy] = useAction(async (request: Fill, key: string | null) => {
@@ -29,7 +33,7 @@ export function useFill(gridId: string) {
 
   function fill(request: Fill) {
     opener.current = document.activeElement as HTMLElement;
-    send(request, ownKey);
+    send({ ...request, budget: isPriced && most ? { max_cost: Number(most) } : {} }, ownKey);
   }
 
   const dialog = refused && (
@@ -40,5 +44,5 @@ export function useFill(gridId: string) {
       returnFocusTo={opener}
     />
   );
-  return { fill, busy, dialog };
+  return { fill, busy, dialog, limit: isPriced ? { most, setMost } : null };
 }

@@ -2,9 +2,10 @@ import useSWR, { unstable_serialize as serialize, useSWRConfig } from "swr";
 
 import { bodyOf } from "@/api/client";
 import { PROGRESS_POLL_MS } from "@/api/queries";
+import { useSettled } from "@/lib/use-settled";
 import { useSession } from "@/session/session";
 
-import type { GridContents, Line, Sheet } from "./types";
+import { type GridContents, type Line, ofGrid, type Playbook, type Sheet } from "./types";
 
 /** A command in a terminal may begin to fill it. */
 const IDLE_POLL_MS = 5000;
@@ -37,4 +38,19 @@ function merged(known: Line[], { rows, cells, ...grid }: GridContents): Sheet {
     if (line) lines[cell.row] = { ...line, cells: line.cells.toSpliced(cell.column, 1, cell) };
   }
   return { ...grid, lines };
+}
+
+/** What each column has learned. It is read again when a review or a filling has ended. */
+export function useLearning({ id, status, revision }: Sheet) {
+  const { api } = useSession();
+  const settled = useSettled(status === "filling" ? status : String(revision));
+  const read = () => bodyOf(api.GET("/api/v1/grids/{grid_id}/learning", ofGrid(id)));
+  return useSWR(["memories", "of grid", id, settled], read, { keepPreviousData: true }).data ?? [];
+}
+
+export function usePlaybooks() {
+  const { api } = useSession();
+  return useSWR<Playbook[], Error>(["grids", "playbooks"], () =>
+    bodyOf(api.GET("/api/v1/playbooks")),
+  );
 }

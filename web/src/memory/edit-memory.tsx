@@ -20,6 +20,7 @@ import { shorten } from "@/lib/format";
 import { useSession } from "@/session/session";
 
 import { daysIn, ExpiryField } from "./expiry-field";
+import { guidelineOf } from "./record";
 import { slotsIn, Wording } from "./wording";
 
 export function EditMemory({ memory }: { memory: Memory }) {
@@ -53,13 +54,16 @@ export function EditMemory({ memory }: { memory: Memory }) {
         <DialogTitle>Edit this {memory.kind}</DialogTitle>
         <DialogDescription>{whatEditingDoes(memory)}</DialogDescription>
         <DialogForm verb="Save" onSubmit={change}>
-          <Field label={memory.pattern ? "Wording" : "Text"} hint={keepSlots}>
+          <Field
+            label={memory.pattern ? "Wording" : memory.teaching ? "Guideline" : "Text"}
+            hint={keepSlots}
+          >
             {(control) => (
               <Textarea
                 name="text"
-                required
+                required={!memory.teaching}
                 maxLength={MAX_MEMORY_CHARS}
-                defaultValue={memory.text}
+                defaultValue={memory.teaching ? guidelineOf(memory) : memory.text}
                 {...control}
               />
             )}
@@ -71,7 +75,8 @@ export function EditMemory({ memory }: { memory: Memory }) {
   );
 }
 
-function whatEditingDoes({ pattern }: Memory) {
+function whatEditingDoes({ pattern, teaching }: Memory) {
+  if (teaching) return "Say what counts as an answer. No model changes your own words.";
   if (pattern) return "A task in the new wording is replayed, and the older wordings still fit.";
   return "The older text stays in its history.";
 }

@@ -1,4 +1,4 @@
-import { BookMarked, NotebookPen, SlidersHorizontal, Waypoints } from "lucide-react";
+import { BookMarked, ListChecks, NotebookPen, SlidersHorizontal, Waypoints } from "lucide-react";
 
 export const KINDS = {
   pattern: {
@@ -6,6 +6,12 @@ export const KINDS = {
     icon: Waypoints,
     about: "A plan that worked, with slots where the names were.",
     source: "When a run passes its checks, its plan is kept as a pattern.",
+  },
+  question: {
+    label: "Question",
+    icon: ListChecks,
+    about: "Where its answer is and what counts, from the cells that you reviewed.",
+    source: "Confirm or correct a cell of a grid, and its question learns from that.",
   },
   lesson: {
     label: "Lesson",

@@ -30,7 +30,11 @@ export function MemoryActions({ memory }: { memory: Memory }) {
         variant="ghost"
         size="icon"
         aria-label={`Pin ${shorten(memory.text)}`}
-        title="Pinned, it is used whatever its record"
+        title={
+          memory.teaching
+            ? "Pinned, no model changes its guideline"
+            : "Pinned, it is used whatever its record"
+        }
         aria-pressed={pinned}
         onClick={() => togglePin()}
         className="aria-pressed:bg-memory-soft aria-pressed:text-memory"
@@ -44,7 +48,9 @@ export function MemoryActions({ memory }: { memory: Memory }) {
         consequence={
           memory.pattern
             ? "Its record goes with it, and the next task like it is planned from scratch."
-            : "Its history goes with it, and its words are blanked in the runs that held them."
+            : memory.teaching
+              ? "All that it learned from your reviews goes. The confirmed cells stay."
+              : "Its history goes with it, and its words are blanked in the runs that held them."
         }
         onConfirm={forget}
       />

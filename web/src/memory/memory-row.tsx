@@ -9,7 +9,7 @@ import { counted, shorten } from "@/lib/format";
 import { KINDS } from "./kinds";
 import { MemoryActions } from "./memory-actions";
 import { MemorySheet } from "./memory-sheet";
-import { record } from "./record";
+import { guidelineOf, record } from "./record";
 import { Expiry, Status, Strength } from "./standing";
 import { Wording } from "./wording";
 
@@ -50,6 +50,7 @@ export function MemoryRow({ memory }: { memory: Memory }) {
             Applies to: <Wording text={memory.applies_when} />
           </p>
         )}
+        <p className="line-clamp-2 text-muted-foreground empty:hidden">{guidelineOf(memory)}</p>
         {memory.retired_because && <p className="text-warning">{memory.retired_because}</p>}
       </div>
       <div className="col-span-3 flex items-end gap-2 text-xs text-muted-foreground sm:col-span-2">

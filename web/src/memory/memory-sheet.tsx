@@ -16,7 +16,7 @@ import { OpenRun } from "@/run/open-run";
 
 import { KINDS } from "./kinds";
 import { MemoryActions } from "./memory-actions";
-import { record } from "./record";
+import { guidelineOf, record } from "./record";
 import { Revisions } from "./revisions";
 import { Expiry, FADING, Status, STATUSES } from "./standing";
 import { Wording } from "./wording";
@@ -69,6 +69,7 @@ const factsOf = (memory: Memory) => ({
   "Also fits": wordings(memory.pattern?.wordings.filter((wording) => wording !== memory.text)),
   "Not for": wordings(memory.pattern?.misfits),
   Steps: memory.pattern && <Steps steps={memory.pattern.steps} />,
+  Guideline: guidelineOf(memory),
   Record: record(memory),
   "Last used": memory.last_used_at && <Moment at={memory.last_used_at} />,
   Strength: `${percent(memory.strength)}. ${FADING}`,

@@ -33,7 +33,7 @@ def read(
 ) -> Reading:
     """`lost` are pages to pass over, since they ended an earlier attempt."""
     pages, unread = [], defaultdict(list)
-    with closing(_open(content, password)) as pdf:
+    with closing(opened(content, password)) as pdf:
         title = own_title(pdf.get_metadata_value("Title"))
         for number in range(1, len(pdf) + 1):
             on_page(number)
@@ -71,7 +71,7 @@ def _document(title: str, pages: list[Page]) -> Document:
     return Document(title, text, sorted(parts, key=lambda part: part.span))
 
 
-def _open(content: bytes, password: str | None) -> Any:
+def opened(content: bytes, password: str | None) -> Any:
     import pypdfium2
 
     # One password is given for a whole folder, and a file that only restricts printing takes none.

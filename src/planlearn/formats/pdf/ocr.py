@@ -20,7 +20,7 @@ UPRIGHT = 0.7
 """With this share of its lines sure, a page is the right way up."""
 
 
-class _Line(NamedTuple):
+class Line(NamedTuple):
     text: str
     score: float
     box: list[list[float]]
@@ -38,9 +38,9 @@ def is_installed() -> bool:
 def read(page: Any) -> tuple[str, bool]:
     """The text of a PDF page, whichever way up it was scanned, and whether most was legible."""
     scale = min(LONG_SIDE_PIXELS / max(page.get_size()), MAX_DPI / 72)
-    best: list[_Line] = []
+    best: list[Line] = []
     for rotation in (0, 180, 90, 270):
-        lines = _lines(page.render(scale, rotation=rotation).to_numpy())
+        lines = lines_in(page.render(scale, rotation=rotation).to_numpy())
         best = max(best, lines, key=_sure_share)
         if not lines or _sure_share(lines) > UPRIGHT:
             break
@@ -50,14 +50,14 @@ def read(page: Any) -> tuple[str, bool]:
     return arrange(_straightened(legible)) if legible else "", _sure_share(best) > UPRIGHT
 
 
-def _lines(image: Any) -> list[_Line]:
+def lines_in(image: Any) -> list[Line]:
     found = _engine()(image, text_score=0)
     if not getattr(found, "txts", None):
         return []
-    return list(map(_Line, map(str.strip, found.txts), found.scores, found.boxes.tolist()))
+    return list(map(Line, map(str.strip, found.txts), found.scores, found.boxes.tolist()))
 
 
-def _sure_share(lines: list[_Line]) -> float:
+def _sure_share(lines: list[Line]) -> float:
     sure = [line for line in lines if line.score > SURE and not (line.is_tall and line.text[2:])]
     return len(sure) / max(len(lines), 1)
 
@@ -71,7 +71,7 @@ def _engine() -> Any:
     return RapidOCR(params={"Global.use_cls": False, "Global.log_level": "critical"})
 
 
-def _straightened(lines: list[_Line]) -> list[Word]:
+def _straightened(lines: list[Line]) -> list[Word]:
     """A page that was scanned askew would have a row's last cell level with the next row."""
     longest = sorted((line.box for line in lines), key=lambda box: box[0][0] - box[1][0])[:15]
     slope = median((b[1] - a[1]) / max(b[0] - a[0], 1) for a, b, *_ in longest)

@@ -1,3 +1,3 @@
 """What a question learns from reviewed answers: where to look (`ranker`), what counts (`guideline`,
-and examples), how sure to be (`calibration`) and what to skip. A `Lesson` has them all, and the
-`Tutor` keeps each question's up to date."""
+and examples), how sure to be and what to skip. A `Lesson` has them all, the `tutor` keeps each
+question's up to date, and `advice` is what the reader is given of it."""

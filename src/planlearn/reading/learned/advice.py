@@ -10,8 +10,8 @@ from planlearn.domain.reading import Question, Reading
 from planlearn.domain.review import Teaching
 from planlearn.domain.source import PAGE_CHARS, Passage
 from planlearn.reading import ranking
+from planlearn.reading.calibration import pooled
 from planlearn.reading.documents import Subject
-from planlearn.reading.learned.calibration import pooled
 from planlearn.reading.learned.tutor import MOST_CHARS, Tutor
 from planlearn.reading.ranking import Clause
 

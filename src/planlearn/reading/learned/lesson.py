@@ -11,8 +11,8 @@ from planlearn.domain.grid import Located
 from planlearn.domain.reading import Example
 from planlearn.domain.review import Review, agree
 from planlearn.domain.source import Passage
+from planlearn.reading.calibration import Calibration
 from planlearn.reading.learned import ranker
-from planlearn.reading.learned.calibration import Calibration
 from planlearn.reading.learned.features import Asked, Clauses, clauses_of, words_in
 from planlearn.reading.learned.ranker import Case, Marks, Outcome, Ranker
 from planlearn.text.sentences import readable

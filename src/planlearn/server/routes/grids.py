@@ -1,4 +1,4 @@
-"""Grids: making, filling, correcting and exporting them."""
+"""Grids: making, filling and exporting them."""
 
 import asyncio
 from functools import partial
@@ -7,12 +7,19 @@ from typing import Annotated
 from fastapi import APIRouter, Path, Query, Response, UploadFile
 from pydantic import BaseModel, ConfigDict, Field
 
-from planlearn.domain.cell import Cell
-from planlearn.domain.grid import MAX_QUESTIONS, ColumnLearning, Grid, GridBudget, GridContents
+from planlearn.domain.grid import (
+    MAX_QUESTIONS,
+    ColumnLearning,
+    Grid,
+    GridBudget,
+    GridContents,
+    GridQuestion,
+)
 from planlearn.grids.example import example_definition
 from planlearn.grids.export import MEDIA_TYPES, Format
 from planlearn.grids.grids import Grids
-from planlearn.grids.requests import Exact, GridChange, Line, NewGrid
+from planlearn.grids.proposals import propose
+from planlearn.grids.requests import GridChange, Line, NewGrid
 from planlearn.grids.reviewed import Taken, read_reviewed
 from planlearn.grids.rows import Rows, read_rows, tidied
 from planlearn.models.endpoint import check_key
@@ -22,13 +29,6 @@ from planlearn.server.caller import MAX_NUMBER, Caller, Key, Runs
 router = APIRouter(prefix="/grids", tags=["grids"])
 
 GridId = Annotated[str, Path(pattern=r"^[0-9a-f]{1,64}$")]
-Place = Annotated[
-    str,
-    Path(
-        pattern=r"^(?:[0-9]{1,5}|[rc][0-9a-f]{1,64})$",
-        description="A cell's `row_id` or `column_id`, or else a position from 0.",
-    ),
-]
 
 
 class Fill(BaseModel):
@@ -45,16 +45,11 @@ class Fill(BaseModel):
     openai_api_key: Key = Field(default=None, description="Serves this filling. Never stored.")
 
 
-class Confirmation(BaseModel):
+class Described(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
-    text: Line | None = Field(description="The right answer. Null: the sources do not state it.")
-    note: Line | None = Field(default=None, description="Why, for the column's other cells.")
-    quotes: list[Exact] = Field(
-        default=[],
-        max_length=10,
-        description="The passages that say so, as the person picked them.",
-    )
+    description: Line = Field(min_length=1)
+    column: Line | None = Field(default=None, description="That names a table's rows.")
 
 
 @router.post("", status_code=201)
@@ -74,6 +69,12 @@ async def create_example_grid(user: Caller) -> Grid:
 async def read_grid_rows(file: UploadFile, _user: Caller) -> Rows:
     """The columns and rows of a CSV or XLSX file. Nothing is stored."""
     return await asyncio.to_thread(read_rows, await file.read(), tidied(file.filename or ""))
+
+
+@router.post("/proposals", responses=errors.REFUSALS)
+async def propose_columns(body: Described, user: Caller) -> list[GridQuestion]:
+    """For a review that is described in a sentence. Nothing is stored."""
+    return await propose(user, body.description, body.column)
 
 
 @router.get("")
@@ -121,7 +122,7 @@ async def mark_changes_seen(grid_id: GridId, user: Caller) -> None:
 async def change_grid(grid_id: GridId, body: GridChange, user: Caller) -> Grid:
     """Cells whose task is the same keep their answers."""
     grids = Grids(user)
-    return await grids.define(body.applied_to(await grids.definition(grid_id)), grid_id)
+    return await grids.define(await body.applied_to(user, await grids.definition(grid_id)), grid_id)
 
 
 @router.delete("/{grid_id}", status_code=204, responses=errors.CONFLICT)
@@ -157,28 +158,6 @@ async def stop_grid(grid_id: GridId, user: Caller) -> Grid:
     return await Grids(user).stop(grid_id)
 
 
-@router.put("/{grid_id}/cells/{row}/{column}")
-async def confirm_cell(
-    grid_id: GridId, row: Place, column: Place, body: Confirmation, user: Caller
-) -> Cell:
-    """Confirm or correct a cell. No filling overwrites it after that."""
-    return await Grids(user).confirm(
-        grid_id, *_places(row, column), body.text or None, body.note or None, body.quotes
-    )
-
-
-@router.delete("/{grid_id}/cells/{row}/{column}")
-async def release_cell(
-    grid_id: GridId,
-    row: Place,
-    column: Place,
-    user: Caller,
-    restore: Annotated[bool, Query(description="Put the model's answer back.")] = False,
-) -> Cell:
-    """Take a confirmation back. Without `restore`, the next filling does the cell again."""
-    return await Grids(user).release(grid_id, *_places(row, column), restore=restore)
-
-
 @router.get(
     "/{grid_id}/export",
     response_class=Response,
@@ -188,7 +167,3 @@ async def export_grid(grid_id: GridId, user: Caller, format: Format = "xlsx") ->
     await user.outputs.note(content := await Grids(user).exported(grid_id, format))
     saved_as = {"Content-Disposition": f'attachment; filename="planlearn-{grid_id}.{format}"'}
     return Response(content, headers=saved_as, media_type=MEDIA_TYPES[format])
-
-
-def _places(row: str, column: str) -> tuple[int | str, int | str]:
-    return int(row) if row.isdigit() else row, int(column) if column.isdigit() else column
