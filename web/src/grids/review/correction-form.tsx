@@ -1,4 +1,4 @@
-import { type FormEvent, useState } from "react";
+import { type FormEvent, useEffect, useRef, useState } from "react";
 import useSWR from "swr";
 
 import { bodyOf } from "@/api/client";
@@ -28,6 +28,8 @@ export function CorrectionForm({ gridId, question, cell, quote, busy, onSave, on
   const offered = useOffered(gridId, question, quote);
   const [typed, setTyped] = useState<string | null>(null);
   const text = typed ?? (quote ? offered[0] : undefined) ?? cell.text ?? "";
+  const input = useRef<HTMLInputElement>(null);
+  useEffect(() => input.current?.focus(), [quote]);
 
   function submit(event: FormEvent<HTMLFormElement>) {
     event.preventDefault();
@@ -41,7 +43,7 @@ export function CorrectionForm({ gridId, question, cell, quote, busy, onSave, on
         {(control) => (
           <Input
             {...control}
-            autoFocus
+            ref={input}
             value={text}
             onFocus={({ target }) => target.select()}
             onChange={({ target }) => setTyped(target.value)}
