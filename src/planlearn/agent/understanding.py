@@ -14,6 +14,7 @@ from pydantic import BaseModel, Field, create_model
 from planlearn.domain.chat import Grammar
 from planlearn.domain.memory import ON_ITS_SUBJECT, Memory, MemoryKind
 from planlearn.domain.run import MAX_TASK_CHARS
+from planlearn.library.names import names_in
 from planlearn.memory.edits import stated
 from planlearn.models import prompts
 from planlearn.models.metered import MeteredModel
@@ -31,6 +32,7 @@ first, and adds the ending only if it has a reason."""
 STATEMENTS: tuple[Kind, ...] = ("fact", "fact_of_taste", "preference")
 _WISHES: tuple[Kind, ...] = ("preference", "preference_for_now")
 _AFTER_AN_ANSWER: tuple[Kind, ...] = ("about_answer", "wrong", "right")
+_WITH_NO_NAME: tuple[Kind, ...] = ("task_unclear",)
 _NO_QUESTIONS: tuple[Kind, ...] = (*STATEMENTS, *_WISHES, "forget", "hello", "thanks")
 
 LEAST_TOKENS, MOST_TOKENS = 120, 400
@@ -107,10 +109,11 @@ def _pieces(message: str) -> list[str]:
 
 def _kinds_for(piece: str, model: MeteredModel, *, has_earlier: bool) -> list[Kind]:
     """A small model picks kinds that cannot be, such as a verdict with no answer before it."""
-    unfit: tuple[Kind, ...] = ("task_unclear",) if has_earlier else _AFTER_AN_ANSWER
+    unfit: tuple[Kind, ...] = _WITH_NO_NAME if has_earlier else _AFTER_AN_ANSWER
     is_a_question = piece.endswith(("?", "？", "؟")) and len(sentences(piece)) == 1
-    if model.model.profile.gives_odds and is_a_question:
-        unfit += _NO_QUESTIONS
+    if model.model.profile.gives_odds:
+        unfit += _NO_QUESTIONS * is_a_question
+        unfit += _WITH_NO_NAME * bool(names_in(piece))
     return [kind for kind in get_args(Kind) if kind not in unfit]
 
 

@@ -81,7 +81,7 @@ def _learn(
             now = f", which is now {after.status}" * (after.status != memory.status)
             effects.append(f"It counts {'against' if run.warning else 'for'} {_named(after)}{now}.")
         elif is_spared and memory.pattern and not paused:
-            effects.append(f"The plan is not to blame, so it is no loss for {_named(after)}.")
+            effects.append(f"It is no loss for {_named(after)}.")
     if earlier and earlier.answer and run.feedback:
         _reconsider_practice(db, owner, run, run.feedback)
     teachings = [] if paused else _teachings(db, owner, run, earlier, stated, is_spared=is_spared)

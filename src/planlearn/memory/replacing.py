@@ -56,7 +56,8 @@ async def weighed(model: MeteredModel, memory: Memory, rivals: list[Memory]) -> 
         return Said(memory)
     by_number = {str(number): rival for number, rival in enumerate(rivals, start=1)}
     notes = [shorten(rival.text, SHOWN_CHARS) for rival in rivals]
-    messages = prompts.render("replace", notes=notes, new=shorten(memory.text, SHOWN_CHARS))
+    new, is_a_wish = shorten(memory.text, SHOWN_CHARS), memory.kind == "preference"
+    messages = prompts.render("replace", notes=notes, new=new, is_a_wish=is_a_wish)
     grammar = one_of(*by_number, "none")
     said = await model.ask(messages, Outdated, 20, with_odds=True, grammar=grammar)
     old = by_number.get(said.value.answer.strip())
