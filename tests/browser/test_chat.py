@@ -1,4 +1,5 @@
 import threading
+from urllib.parse import quote
 
 from playwright.async_api import expect
 
@@ -8,6 +9,7 @@ from tests.browser.actions import (
     NORTHWIND,
     NOTICE,
     REPORT,
+    USER,
     alert,
     answer,
     ask,
@@ -96,7 +98,7 @@ async def test_the_plan_is_a_graph_whose_steps_open(page, enter, model):
     await expect(steps(run)).to_contain_text(["failed", "skipped"])
 
 
-async def test_a_run_reads_only_the_picked_sources(page, enter):
+async def test_a_run_reads_the_sources_that_the_box_names_and_says_which(page, enter):
     await enter()
     await button(page, "All sources").click()
     await page.get_by_role("checkbox", name="contracts/northwind.md").check()
@@ -106,6 +108,87 @@ async def test_a_run_reads_only_the_picked_sources(page, enter):
 
     await expect(answer(run)).to_contain_text("90 days")
     await expect(answer(run)).not_to_contain_text("45 days")
+    await expect(answer(run)).to_contain_text("sources: contracts/northwind.md")
+
+    await page.reload()
+    await button(page, "1 source").click()
+    await button(page, "Use the whole library").click()
+    await page.keyboard.press("Escape")
+    await button(run, "Retry").click()
+    await expect(answer(last_run(page))).to_contain_text("45 days")
+    await expect(run).to_contain_text("Limited to 1 source")
+    await expect(last_run(page)).not_to_contain_text("Limited to")
+
+
+async def test_a_lost_reply_or_a_double_click_makes_one_run_and_stops_none(page, enter, model):
+    url = await enter()
+
+    async def lose_the_reply(route):
+        await route.fetch()
+        await route.abort()
+
+    with holding(model):
+        await page.route("**/api/v1/runs", lose_the_reply, times=1)
+        await send(page, NORTHWIND)
+        await expect(alert(page)).to_contain_text("cannot be reached")
+        await page.reload()
+        await expect(task_box(page)).to_have_value(NORTHWIND)
+        box = await button(page, "Send").bounding_box()
+        place = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        await page.mouse.click(*place)
+        await expect(button(page, "Stop")).to_be_visible()
+        await page.mouse.click(*place)
+    await expect(answer(last_run(page))).to_contain_text("Lisbon")
+    runs = await page.request.get(f"{url}/api/v1/runs", headers={"X-Planlearn-User": quote(USER)})
+    assert len(await runs.json()) == 1
+
+
+async def test_on_a_phone_an_edited_plan_outlasts_a_reload_and_makes_way_for_the_answer(
+    page, enter
+):
+    await page.set_viewport_size({"width": 375, "height": 667})
+    await enter()
+    await page.get_by_role("switch", name="Review").click()
+    run = await start(page, NORTHWIND)
+    await button(run, "Edit").click()
+    question = run.get_by_role("group", name="Step s2").get_by_label("question")
+    await question.fill("Which office has {s1}?")
+    await page.reload()
+    await expect(question).to_have_value("Which office has {s1}?")
+    await button(run, "Run my plan").click()
+    await expect(answer(run).get_by_text("Lisbon", exact=True)).to_be_in_viewport()
+    await expect(steps(run)).to_have_count(0)
+
+
+async def test_a_correction_goes_with_its_answer_and_no_one_click_erases_it(page, enter):
+    await enter()
+    run, dialog = await ask(page, NORTHWIND), page.get_by_role("dialog")
+    await button(run, "Note").click()
+    await dialog.get_by_label("Note").fill("Read the newest list")
+    await expect(button(dialog, "Choose right or wrong")).to_be_disabled()
+    await dialog.get_by_label("The right answer").fill("Dublin")
+    await button(dialog, "Mark as wrong").click()
+    await expect(page.get_by_text("Learned a lesson: Read the newest list")).to_be_visible()
+
+    await button(run, "Right").click()
+    await expect(dialog).to_contain_text("“Dublin” goes")
+    await expect(dialog.get_by_label("Note")).to_have_value("Read the newest list")
+    await button(dialog, "Cancel").click()
+    await expect(run).not_to_contain_text("100%")
+    await button(run, "Copy").click()
+    await expect(page.get_by_text("Copied")).to_be_visible()
+    copied = await page.evaluate("navigator.clipboard.readText()")
+    assert copied.startswith("Marked as wrong.\n\nThe right answer: Dublin")
+
+    await visit(page, "History")
+    await page.get_by_label("Search tasks and answers").fill("office")
+    row = page.get_by_role("list", name="Runs").get_by_role("link")
+    await expect(row).to_contain_text("The right answer: Dublin LisbonMarked wrong")
+    await expect(row).not_to_contain_text("100%")
+    await row.click()
+    await expect(answer(run)).to_be_visible()
+    await page.go_back()
+    await expect(page.get_by_label("Search tasks and answers")).to_have_value("office")
 
 
 async def test_a_failure_and_a_rate_limit_are_explained(page, enter, model, monkeypatch):

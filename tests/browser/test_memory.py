@@ -91,6 +91,7 @@ async def test_runs_show_what_they_were_told_and_what_a_note_taught(page, enter)
     for note, kind in (("Name the person too.", "Lesson"), ("Always cover testing.", "Preference")):
         await button(run, "Note").click()
         await dialog.get_by_label("Note").fill(note)
+        await button(dialog, "Right").click()
         await button(dialog, "Mark as right").click()
         await expect(taught).to_have_text([f"{kind} learned {note} Not used yet"])
 
@@ -113,8 +114,9 @@ async def test_the_curve_follows_replays(page, enter):
     await expect(curve).to_contain_text("You judged 1 of 5 runs.")
     await expect(curve).to_contain_text("Estimate 4 replays saved about")
     await expect(curve.get_by_role("figure").last).to_contain_text("100% in runs 3–5 50% in runs 1")
+    await expect(curve.get_by_role("figure").first).to_contain_text("100% in runs 3–5 – in runs 1")
     await curve.get_by_text("Show as a table").press("Enter")
-    await expect(curve.get_by_role("row").nth(1).get_by_role("cell").nth(2)).to_have_text("0%")
+    await expect(curve.get_by_role("row").nth(1).get_by_role("cell").nth(3)).to_have_text("0%")
 
     dialog = page.get_by_role("dialog")
     await page.get_by_role("button", name="Edit What is the annual fee").click()

@@ -90,9 +90,8 @@ async def test_what_was_learned_is_announced_judged_pinned_and_forgotten(page, e
     await button(run, "Right").click()
     await expect(button(run, "Right")).to_have_attribute("aria-pressed", "true")
     await button(run, "Wrong").click()
-    await page.get_by_label("The right answer").fill("Bremen")
     await button(page, "Mark as wrong").click()
-    await expect(answer(run)).to_contain_text("The right answer: Bremen")
+    await expect(answer(run)).to_contain_text("Marked wrong")
     await expect(insights_link).to_contain_text("4 unread")
 
     await visit(page, "Insights")
@@ -126,6 +125,10 @@ async def test_history_is_paged_and_searched(page, enter):
     await expect(rows).to_have_count(20)
     await button(page, "Older").click()
     await expect(rows).to_have_count(1)
+    await rows.click()
+    await expect(answer(page)).to_be_visible()
+    await page.go_back()
+    await expect(page.get_by_text("Page 2")).to_be_visible()
     await button(page, "Newer").click()
     await expect(rows).to_have_count(20)
 

@@ -5,7 +5,7 @@ import { Alert } from "@/components/ui/alert";
 import { Badge } from "@/components/ui/badge";
 import { cn } from "@/lib/cn";
 import { counted } from "@/lib/format";
-import { STATUSES } from "@/run/status";
+import { isWrong, standingOf } from "@/run/status";
 
 import { CitationCard } from "./citation";
 import { Cited } from "./cited";
@@ -19,7 +19,7 @@ const HEADLINE_CHARS = 48;
 
 /** Built from the run's fields alone. No text in it is ever parsed. */
 export function Answer({ run }: { run: Run }) {
-  const { label, tone } = STATUSES[run.status];
+  const { label, tone } = standingOf(run);
   const results = run.citations.flatMap(({ table }) =>
     table && !isOneValue(table) ? [table] : [],
   );
@@ -35,10 +35,10 @@ export function Answer({ run }: { run: Run }) {
           </span>
         )}
       </p>
-      {run.feedback?.verdict === "bad" && (
+      {isWrong(run) && (
         <Alert role="note" tone="warning">
           <p className="font-medium">You marked this as wrong.</p>
-          {run.feedback.answer && <p>The right answer: {run.feedback.answer}</p>}
+          {run.feedback?.answer && <p>The right answer: {run.feedback.answer}</p>}
         </Alert>
       )}
       {run.error && <Alert>{run.error}</Alert>}
@@ -52,6 +52,7 @@ export function Answer({ run }: { run: Run }) {
           className={cn(
             "font-serif font-medium tracking-tight",
             run.short_answer.length > HEADLINE_CHARS ? "text-2xl" : "text-4xl sm:text-[2.75rem]",
+            isWrong(run) && "text-muted-foreground line-through",
           )}
         >
           {run.short_answer}

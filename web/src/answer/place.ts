@@ -8,8 +8,18 @@ export function pageOf({ source }: Citation) {
   return /^https?:\/\//.test(source) && URL.canParse(source) ? new URL(source) : null;
 }
 
-export const withQuotes = ({ answer, citations }: Run) =>
+const warning = ({ feedback }: Run) =>
+  feedback?.verdict === "bad"
+    ? [
+        "Marked as wrong.",
+        feedback.answer && `The right answer: ${feedback.answer}`,
+        feedback.note && `Note: ${feedback.note}`,
+      ].filter(Boolean)
+    : [];
+
+export const withQuotes = (run: Run) =>
   [
-    answer,
-    ...citations.map((citation) => `[${citation.n}] ${place(citation)}: “${citation.quote}”`),
+    ...warning(run),
+    run.answer,
+    ...run.citations.map((citation) => `[${citation.n}] ${place(citation)}: “${citation.quote}”`),
   ].join("\n\n");

@@ -68,6 +68,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/runs/{run_id}/retry": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Retry Run
+         * @description Start a new run of its task as that was understood, with the file that it was to go to.
+         */
+        post: operations["retry_run"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/runs/{run_id}": {
         parameters: {
             query?: never;
@@ -160,7 +180,8 @@ export interface paths {
         put?: never;
         /**
          * Give Feedback
-         * @description A verdict on a run that has ended. It takes the place of any earlier one.
+         * @description A verdict on a run that has ended. It takes the place of any earlier one, and the run's
+         *     `effects` say what it changed.
          */
         post: operations["give_feedback"];
         delete?: never;
@@ -1605,7 +1626,7 @@ export interface components {
             readonly why_no_value: string;
             /**
              * Needs A Look
-             * @description Flagged, outdated, doubtful or failed; or its sources disagree, or its question is new.
+             * @description Flagged, outdated, doubtful or failed, at odds with a source, or newly asked.
              */
             readonly needs_a_look: boolean;
         };
@@ -2464,6 +2485,101 @@ export interface components {
         };
         JsonValue: unknown;
         /**
+         * Kept
+         * @description A memory as it has just been stored.
+         */
+        Kept: {
+            /** Id */
+            id: string;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "pattern" | "lesson" | "fact" | "preference" | "question";
+            /** Text */
+            text: string;
+            /**
+             * Applies When
+             * @description The tasks that it is for.
+             */
+            applies_when: string | null;
+            /**
+             * Status
+             * @default candidate
+             * @enum {string}
+             */
+            status: "candidate" | "proven" | "pinned" | "retired";
+            /** Retired Because */
+            retired_because: string | null;
+            /**
+             * Failed Trial
+             * @default false
+             */
+            failed_trial: boolean;
+            /**
+             * Uses
+             * @default 0
+             */
+            uses: number;
+            /**
+             * Uses Elsewhere
+             * @description Those of its uses by other agents.
+             * @default 0
+             */
+            uses_elsewhere: number;
+            /**
+             * Wins
+             * @default 0
+             */
+            wins: number;
+            /**
+             * Losses
+             * @default 0
+             */
+            losses: number;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Stated At
+             * Format: date-time
+             * @description When it was last said or edited.
+             */
+            stated_at: string;
+            /** Last Used At */
+            last_used_at: string | null;
+            /** Expires At */
+            expires_at: string | null;
+            /** Source Run */
+            source_run: string | null;
+            /**
+             * Learned From
+             * @default user
+             * @enum {string}
+             */
+            learned_from: "run" | "verdict" | "note" | "user";
+            /**
+             * Agent
+             * @description Set for a lesson of another agent's own.
+             */
+            agent: string | null;
+            pattern: components["schemas"]["Pattern"] | null;
+            /** @description Set for a question. */
+            teaching: components["schemas"]["Teaching"] | null;
+            /**
+             * Notice
+             * @description What became of a memory that it contradicts.
+             */
+            notice: string | null;
+            /**
+             * Strength
+             * @description Halves for every 180 days without use.
+             */
+            readonly strength: number;
+        };
+        /**
          * KeyRequest
          * @description The caller's own key is never stored, so it is gone after a restart or a wait.
          */
@@ -2714,7 +2830,7 @@ export interface components {
             text: string;
             /**
              * Kind
-             * @description Null: the words decide.
+             * @description Null: the model decides.
              */
             kind?: ("pattern" | "lesson" | "fact" | "preference" | "question") | null;
             /** Ttl Days */
@@ -2745,24 +2861,11 @@ export interface components {
         };
         /** NewRun */
         NewRun: {
-            /** Task */
-            task: string;
-            /**
-             * Verify
-             * @description The task is a draft, and each of its statements gets a `verdict`.
-             * @default false
-             */
-            verify?: boolean;
             /**
              * Sources
              * @description Ids or names of sources in the library. Null or empty: all.
              */
             sources?: string[] | null;
-            /**
-             * Conversation Id
-             * @description Goes on from that conversation's runs.
-             */
-            conversation_id?: string | null;
             /**
              * Memory
              * @default true
@@ -2791,6 +2894,19 @@ export interface components {
              * @description Serves this run only. Never stored.
              */
             openai_api_key?: string | null;
+            /** Task */
+            task: string;
+            /**
+             * Verify
+             * @description The task is a draft, and each of its statements gets a `verdict`.
+             * @default false
+             */
+            verify?: boolean;
+            /**
+             * Conversation Id
+             * @description Goes on from that conversation's runs.
+             */
+            conversation_id?: string | null;
         };
         /**
          * Outcome
@@ -2915,12 +3031,7 @@ export interface components {
              * Box
              * @description Left, top, width and height, as shares of the page.
              */
-            box: [
-                number,
-                number,
-                number,
-                number
-            ];
+            box: number[];
         };
         /** Plan */
         Plan: {
@@ -3064,15 +3175,20 @@ export interface components {
              */
             until: string;
             /**
-             * Success Rate
-             * @description By the user's verdict; without one, by answering.
-             */
-            success_rate: number;
-            /**
              * Judged
              * @description How many of these runs have a verdict.
              */
             judged: number;
+            /**
+             * Success Rate
+             * @description Of those, the share that were marked right.
+             */
+            success_rate: number | null;
+            /**
+             * Answered Share
+             * @description Of the others, the share with an answer.
+             */
+            answered_share: number | null;
             /** Tokens A Task */
             tokens_a_task: number;
             /** Replayed Share */
@@ -3462,6 +3578,14 @@ export interface components {
              */
             constraints: string[];
             /**
+             * Overruled
+             * @description By digests: what no longer holds here, and the constraint why.
+             * @default {}
+             */
+            overruled: {
+                [key: string]: string;
+            };
+            /**
              * Language
              * @description That of its task, as a code such as `de`.
              * @default en
@@ -3469,7 +3593,7 @@ export interface components {
             language: string;
             /**
              * Acknowledged
-             * @description What was done with what it stated.
+             * @description What it has to say of its message.
              * @default []
              */
             acknowledged: string[];
@@ -3551,6 +3675,12 @@ export interface components {
              */
             score: number | null;
             feedback: components["schemas"]["Feedback-Output"] | null;
+            /**
+             * Effects
+             * @description In the reply to a verdict: what it changed.
+             * @default []
+             */
+            effects: string[];
             usage: components["schemas"]["Usage"];
             /**
              * Model
@@ -4169,6 +4299,45 @@ export interface components {
             /** Is Pdf */
             is_pdf: boolean;
         };
+        /**
+         * Way
+         * @description How a run is to go about its task.
+         */
+        Way: {
+            /**
+             * Sources
+             * @description Ids or names of sources in the library. Null or empty: all.
+             */
+            sources?: string[] | null;
+            /**
+             * Memory
+             * @default true
+             */
+            memory?: boolean;
+            /**
+             * Review
+             * @description Each plan waits for your approval.
+             * @default false
+             */
+            review?: boolean;
+            /**
+             * Strategy
+             * @description How to search for a plan.
+             * @default auto
+             * @enum {string}
+             */
+            strategy?: "auto" | "single" | "candidates" | "tree" | "graph" | "mcts";
+            /**
+             * Web
+             * @description Lets search queries leave the server. Null: as its setting is.
+             */
+            web?: boolean | null;
+            /**
+             * Openai Api Key
+             * @description Serves this run only. Never stored.
+             */
+            openai_api_key?: string | null;
+        };
     };
     responses: never;
     parameters: never;
@@ -4329,6 +4498,117 @@ export interface operations {
         requestBody: {
             content: {
                 "application/json": components["schemas"]["NewRun"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Run"];
+                };
+            };
+            /** @description The request cannot be read. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description In team mode: no token or cookie that works. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The free runs are spent. */
+            402: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site, or is not allowed. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description There is no such thing, or it is someone else's. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It does not fit what has already happened. */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The body is over the limit. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The input is wrong. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too many runs. See Retry-After. */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RateLimited"];
+                };
+            };
+        };
+    };
+    retry_run: {
+        parameters: {
+            query?: never;
+            header?: {
+                "idempotency-key"?: string | null;
+                /** @description A name, percent-encoded. In team mode, the token decides. */
+                "x-planlearn-user"?: string;
+            };
+            path: {
+                run_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Way"];
             };
         };
         responses: {
@@ -8177,7 +8457,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Memory"];
+                    "application/json": components["schemas"]["Kept"];
                 };
             };
             /** @description The request cannot be read. */
@@ -8191,6 +8471,15 @@ export interface operations {
             };
             /** @description In team mode: no token or cookie that works. */
             401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The free runs are spent. */
+            402: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -8232,6 +8521,15 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too many runs. See Retry-After. */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RateLimited"];
                 };
             };
         };

@@ -1,7 +1,7 @@
 "use client";
 
 import { useSearchParams } from "next/navigation";
-import { useRef, useState } from "react";
+import { useRef } from "react";
 
 import type { ApiError } from "@/api/client";
 import { useConversation } from "@/api/queries";
@@ -9,6 +9,7 @@ import type { Run } from "@/api/types";
 import { Loaded } from "@/components/loaded";
 import { Alert } from "@/components/ui/alert";
 import { fromNow } from "@/lib/format";
+import { useKept } from "@/lib/use-kept";
 import { RunView } from "@/run/run-view";
 import { isGoing } from "@/run/status";
 
@@ -25,32 +26,26 @@ export function Chat() {
   const conversationId = address.get("c");
   const conversation = useConversation(conversationId);
   const input = useRef<HTMLTextAreaElement>(null);
-  const [typed, setTyped] = useState("");
-  const [verify, setVerify] = useState(false);
+  const [typed, setTyped] = useKept<string>("typed");
+  const [verify, setVerify] = useKept<boolean>("verify");
   const [sources, setSources] = usePickedSources();
   const [web] = useWeb();
   const [review] = useReview();
   const [strategy] = useStrategy();
-  const { ask, sending, refused, dismiss } = useAsk(conversationId, ({ task }) => {
-    setTyped((now) => (now === task ? "" : now));
-    setVerify(false);
+  const { ask, sending, refused, dismiss } = useAsk(conversationId, (request) => {
+    if ("task" in request && input.current?.value === request.task) {
+      setTyped(null);
+      setVerify(null);
+    }
     // On a touch screen, the focus would bring up a keyboard that covers the run.
     if (matchMedia("(pointer: fine)").matches) input.current?.focus({ preventScroll: true });
   });
 
   const going = conversation.data?.find(isGoing);
   const busy = sending || going !== undefined;
-  const send = (task: string, verify = false) =>
-    busy || ask({ task, verify, sources, web, review, strategy });
-  const retry = (run: Run, web = run.options.web) =>
-    ask({
-      task: run.options.draft ?? run.question ?? run.task,
-      verify: run.options.draft !== null,
-      sources: run.options.source_ids,
-      web,
-      review,
-      strategy,
-    });
+  const way = { sources, web, review, strategy };
+  const send = (task: string, verify = false) => busy || ask({ ...way, task, verify });
+  const retry = (run: Run, onTheWeb = web) => ask({ ...way, web: onTheWeb, retry: run.id });
   const isWaiting = conversation.data?.at(-1)?.status === "waiting";
   const next = isWaiting ? "Reply above, or ask something else" : "Ask a follow-up";
   const outOfRuns = refused?.error.status === 402;
@@ -82,12 +77,12 @@ export function Chat() {
         <Composer
           ref={input}
           placeholder={conversationId ? next : "Ask a question, or name a topic"}
-          typed={typed}
+          typed={typed ?? ""}
           onType={setTyped}
           sources={sources}
           onPickSources={setSources}
-          verifying={[verify, setVerify]}
-          onSend={() => send(typed, verify)}
+          verifying={[verify ?? false, setVerify]}
+          onSend={() => send(typed ?? "", verify ?? false)}
           going={going}
         />
       </div>

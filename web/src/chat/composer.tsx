@@ -24,7 +24,7 @@ interface Props {
   /** Whether what is typed is a draft to check. */
   verifying: Choice;
   onSend: () => void;
-  /** The run under way, which the send button turns into a stop button for. */
+  /** The run under way. Its stop button is not in Send's place, where a second click lands. */
   going?: Run;
 }
 
@@ -77,15 +77,14 @@ export function Composer({
               <Standing />
             )}
           </p>
-          {going ? (
+          {going && (
             <Button variant="outline" onClick={() => stop(going)}>
               <Square className="size-3 fill-current" /> Stop
             </Button>
-          ) : (
-            <Button size="icon" aria-label="Send" disabled={!sendable} onClick={onSend}>
-              <ArrowUp />
-            </Button>
           )}
+          <Button size="icon" aria-label="Send" disabled={!sendable || !!going} onClick={onSend}>
+            <ArrowUp />
+          </Button>
         </div>
       </div>
     </div>

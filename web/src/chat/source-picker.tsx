@@ -7,6 +7,7 @@ import { SearchBox } from "@/components/search-box";
 import { Button } from "@/components/ui/button";
 import { Popover, PopoverContent, PopoverTrigger } from "@/components/ui/popover";
 import { counted, number } from "@/lib/format";
+import { useKept } from "@/lib/use-kept";
 import { matching } from "@/library/matching";
 
 const LISTED = 100;
@@ -14,8 +15,9 @@ const LISTED = 100;
 /** The ids of the picked sources that are still in the library. None means all. */
 export function usePickedSources() {
   const { data: sources } = useSources();
-  const [picked, setPicked] = useState<string[]>([]);
-  return [picked.filter((id) => sources?.some((source) => source.id === id)), setPicked] as const;
+  const [picked, setPicked] = useKept<string[]>("sources");
+  const isThere = (id: string) => !sources || sources.some((source) => source.id === id);
+  return [(picked ?? []).filter(isThere), setPicked] as const;
 }
 
 interface Props {

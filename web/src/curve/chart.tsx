@@ -3,7 +3,7 @@ import { cn } from "@/lib/cn";
 import { number } from "@/lib/format";
 import { useWidth } from "@/lib/use-width";
 
-import { mean, type Measure, span } from "./measures";
+import { figure, type Measure, span } from "./measures";
 
 const [HEIGHT, TOP, BOTTOM, LEFT, RIGHT] = [104, 8, 84, 40, 5];
 
@@ -22,11 +22,15 @@ export function Chart({ measure, points, marked, onMark }: Props) {
   const half = Math.floor(points.length / 2);
   const [earlier, later] = [points.slice(0, half), marked ? [marked] : points.slice(half)];
 
-  const top = measure.top ?? roundedUp(Math.max(...points.map(of), 1));
+  const known = points.flatMap((point, index) => {
+    const value = of(point);
+    return value === null ? [] : [{ point, index, value }];
+  });
+  const top = measure.top ?? roundedUp(Math.max(...known.map(({ value }) => value), 1));
   const gap = (width - LEFT - RIGHT) / Math.max(points.length - 1, 1);
   const x = (index: number) => LEFT + index * gap;
   const y = (value: number) => BOTTOM - (value / top) * (BOTTOM - TOP);
-  const line = points.map((point, index) => `${x(index)},${y(of(point))}`).join(" ");
+  const line = known.map(({ index, value }) => `${x(index)},${y(value)}`).join(" ");
 
   return (
     <figure className="min-w-0 px-5 py-4">
@@ -34,13 +38,13 @@ export function Chart({ measure, points, marked, onMark }: Props) {
         <span className="block font-medium">{label}</span>
         <span className="mt-1 flex items-center gap-3">
           <span className="shrink-0 font-serif text-4xl leading-10 tracking-tight">
-            {format(mean(later, measure))}
+            {figure(later, measure)}
           </span>{" "}
           <span className="pb-1.5 text-xs text-muted-foreground">
             in {span(later)}{" "}
             {!marked && (
               <span className="block">
-                {format(mean(earlier, measure))} in {span(earlier)}
+                {figure(earlier, measure)} in {span(earlier)}
               </span>
             )}
           </span>
@@ -76,7 +80,7 @@ export function Chart({ measure, points, marked, onMark }: Props) {
               </text>
             </g>
             <polygon
-              points={`${LEFT},${BOTTOM} ${line} ${x(points.length - 1)},${BOTTOM}`}
+              points={`${x(known[0]?.index ?? 0)},${BOTTOM} ${line} ${x(known.at(-1)?.index ?? 0)},${BOTTOM}`}
               className="fill-current opacity-10"
             />
             <polyline
@@ -84,12 +88,12 @@ export function Chart({ measure, points, marked, onMark }: Props) {
               strokeLinejoin="round"
               className="fill-none stroke-current stroke-2"
             />
-            {points.map((point, index) => (
+            {known.map(({ point, index, value }) => (
               <circle
                 key={index}
                 cx={x(index)}
-                cy={y(of(point))}
-                r={point === (marked ?? points.at(-1)) ? 4 : 2}
+                cy={y(value)}
+                r={point === (marked ?? known.at(-1)?.point) ? 4 : 2}
                 className="fill-current"
               />
             ))}

@@ -3,7 +3,7 @@ import { ChevronRight } from "lucide-react";
 import type { Point } from "@/api/types";
 import { number } from "@/lib/format";
 
-import { MEASURES, span } from "./measures";
+import { figure, MEASURES, span } from "./measures";
 
 /** The charts as a table, for a keyboard, a screen reader, or whoever wants the numbers. */
 export function Figures({ points }: { points: Point[] }) {
@@ -12,7 +12,7 @@ export function Figures({ points }: { points: Point[] }) {
       <summary className="flex items-center gap-1 rounded-b-2xl px-4 py-2.5 font-medium text-muted-foreground -outline-offset-2 hover:text-foreground [&::-webkit-details-marker]:hidden">
         <ChevronRight className="transition-transform group-open:rotate-90" /> Show as a table
       </summary>
-      <div className="px-5 pb-3">
+      <div className="overflow-x-auto px-5 pb-3">
         <table aria-label="Learning curve" className="w-full text-right wrap-normal tabular-nums">
           <thead className="text-muted-foreground">
             <tr className="*:py-1.5 *:font-medium">
@@ -29,8 +29,8 @@ export function Figures({ points }: { points: Point[] }) {
                 <th scope="row" className="text-left font-medium first-letter:uppercase">
                   {span([point])}
                 </th>
-                {MEASURES.map(({ label, of, format }) => (
-                  <td key={label}>{format(of(point))}</td>
+                {MEASURES.map((measure) => (
+                  <td key={measure.label}>{figure([point], measure)}</td>
                 ))}
                 <td>{number(point.judged)}</td>
               </tr>

@@ -34,10 +34,10 @@ function Charts({ curve }: { curve: Curve }) {
         <h2 className="font-serif text-xl">{TITLE}</h2>
         <p className="text-xs leading-relaxed text-muted-foreground">
           You judged {number(judged)} of {counted(runs, "run")}.
-          {judged < runs && " A run with no verdict counts as a success if it gave an answer."}
+          {judged < runs && " That one of the rest gave an answer does not make it right."}
         </p>
       </header>
-      <div className="grid max-md:divide-y md:grid-cols-3 md:divide-x">
+      <div className="grid md:grid-cols-2">
         {MEASURES.map((measure) => (
           <Chart
             key={measure.label}
@@ -87,8 +87,9 @@ function TooEarly({ runs }: { runs: number }) {
           {TITLE} starts after {runs ? "one more run" : "two runs"}
         </h2>
         <p className="leading-relaxed text-muted-foreground">
-          It plots your success rate, the tokens a task and the share of tasks replayed. Ask the
-          same question about two names to see a replay, and mark answers right or wrong.
+          It plots how often you marked a run right, the tokens a task and the share of tasks
+          replayed. Ask the same question about two names to see a replay, and mark answers right or
+          wrong.
         </p>
       </div>
     </div>

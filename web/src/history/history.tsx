@@ -1,7 +1,6 @@
 "use client";
 
 import { History as HistoryIcon, SearchX } from "lucide-react";
-import { useState } from "react";
 
 import { useRuns } from "@/api/queries";
 import { Empty } from "@/components/empty";
@@ -13,6 +12,7 @@ import { Card } from "@/components/ui/card";
 import { View } from "@/components/view";
 
 import { RunRow } from "./run-row";
+import { useShown } from "./use-shown";
 
 const FILTERS = [
   { value: false, label: "Tasks" },
@@ -20,7 +20,7 @@ const FILTERS = [
 ];
 
 export function History() {
-  const [{ q, cells, page }, show] = useState({ q: "", cells: false, page: 0 });
+  const [{ q, cells, page }, show] = useShown();
   const query = useRuns({ q, cells, ...pageOf(page) });
 
   return (

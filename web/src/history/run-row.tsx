@@ -5,13 +5,13 @@ import type { Run } from "@/api/types";
 import { conversationHref } from "@/chat/address";
 import { Moment } from "@/components/moment";
 import { Badge } from "@/components/ui/badge";
-import { percent } from "@/lib/format";
+import { counted, percent } from "@/lib/format";
 import { DeleteRun } from "@/run/delete-run";
 import { spending } from "@/run/spending";
-import { isGoing, STATUSES } from "@/run/status";
+import { isGoing, isWrong, standingOf } from "@/run/status";
 
 export function RunRow({ run }: { run: Run }) {
-  const { label, tone } = STATUSES[run.status];
+  const { label, tone } = standingOf(run);
   const gist = run.short_answer ?? run.lead ?? run.error ?? run.sections[0]?.statements[0]?.text;
   return (
     <li className="relative flex items-center hover:bg-background sm:pr-3">
@@ -22,9 +22,21 @@ export function RunRow({ run }: { run: Run }) {
       >
         <div className="min-w-0 flex-1 space-y-1">
           <p className="line-clamp-2 font-serif text-lg leading-snug">{run.question ?? run.task}</p>
-          <p className="truncate font-medium">{gist}</p>
+          <p className="truncate font-medium">
+            {isWrong(run) ? (
+              <>
+                {run.feedback?.answer && `The right answer: ${run.feedback.answer} `}
+                <s className="font-normal text-muted-foreground">{gist}</s>
+              </>
+            ) : (
+              gist
+            )}
+          </p>
           <p className="flex flex-wrap items-center gap-x-2 gap-y-1 pt-1 text-xs text-muted-foreground">
             <Badge tone={tone}>{label}</Badge>
+            {run.options.source_ids && (
+              <Badge>{counted(run.options.source_ids.length, "source")}</Badge>
+            )}
             {run.options.practice && <Badge tone="memory">Practice</Badge>}
             {run.plan.origin === "replayed" && (
               <Badge tone="memory">
@@ -36,7 +48,7 @@ export function RunRow({ run }: { run: Run }) {
             </span>
           </p>
         </div>
-        {run.score !== null && <Score score={run.score} />}
+        {run.score !== null && !isWrong(run) && <Score score={run.score} />}
       </Link>
       <div className="right-4.5 bottom-2 w-9 max-sm:absolute">
         {!isGoing(run) && <DeleteRun run={run} />}

@@ -1,8 +1,13 @@
 import { useSyncExternalStore } from "react";
 
+/** The browser tells every tab but the one that wrote. What is one tab's own has its own event. */
+const EVENTS = { localStorage: "storage", sessionStorage: "planlearn:stored" };
+
 function subscribe(onChange: () => void) {
-  addEventListener("storage", onChange);
-  return () => removeEventListener("storage", onChange);
+  const listening = new AbortController();
+  const { signal } = listening;
+  for (const type of Object.values(EVENTS)) addEventListener(type, onChange, { signal });
+  return () => listening.abort();
 }
 
 /** A string in the browser's storage: null if there is none, undefined while prerendering. */
@@ -15,8 +20,7 @@ export function useStored(area: "localStorage" | "sessionStorage", name: string)
   function store(next: string | null) {
     if (next === null) window[area].removeItem(name);
     else window[area].setItem(name, next);
-    // The browser tells every tab but the one that wrote.
-    dispatchEvent(new StorageEvent("storage"));
+    dispatchEvent(new Event(EVENTS[area]));
   }
   return [value, store] as const;
 }

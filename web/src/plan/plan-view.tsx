@@ -28,7 +28,9 @@ const ORIGINS = {
 /** A run's plan, and the other branches of its search. */
 export function PlanView({ run, openAtFirst }: { run: Run; openAtFirst: boolean }) {
   // On a phone, the graph of a run that has ended would push its answer off the screen.
-  const [open, setOpen] = useState(() => openAtFirst && (isGoing(run) || innerWidth >= WIDE_PX));
+  const [chosen, setOpen] = useState<boolean>();
+  const [wasInFocus] = useState(openAtFirst);
+  const open = chosen ?? (wasInFocus && (isGoing(run) || innerWidth >= WIDE_PX));
   const [picked, pick] = useState<number | null>(null);
   const plan = run.earlier_plans.find(({ branch }) => branch.number === picked) ?? run.plan;
   const searched = run.earlier_plans.length > 0;

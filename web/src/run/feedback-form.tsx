@@ -6,6 +6,7 @@ import type { Feedback } from "@/api/types";
 import { DialogForm } from "@/components/dialog-form";
 import { Field } from "@/components/field";
 import { Segments } from "@/components/segments";
+import { Alert } from "@/components/ui/alert";
 import { DialogDescription, DialogTitle } from "@/components/ui/dialog";
 import { Input, Textarea } from "@/components/ui/input";
 import { useIsPaused } from "@/memory/paused";
@@ -17,14 +18,18 @@ const VERDICTS = [
 const VERBS = { good: "Mark as right", bad: "Mark as wrong" };
 
 interface Props {
-  start: Feedback | null;
+  given: Feedback | null;
+  /** The verdict that is chosen at first. With none, the person must choose. */
+  start?: Feedback["verdict"];
   onGive: (feedback: Feedback) => Promise<void>;
 }
 
-export function FeedbackForm({ start, onGive }: Props) {
-  const [verdict, setVerdict] = useState(start?.verdict ?? "good");
+export function FeedbackForm({ given, start, onGive }: Props) {
+  const [verdict, setVerdict] = useState(start);
+  const [answer, setAnswer] = useState(given?.answer ?? "");
   const paused = useIsPaused();
-  const give = (valueOf: (name: string) => string) =>
+  const give = async (valueOf: (name: string) => string) =>
+    verdict &&
     onGive({ verdict, answer: valueOf("answer") || null, note: valueOf("note") || null });
 
   return (
@@ -35,28 +40,44 @@ export function FeedbackForm({ start, onGive }: Props) {
           ? "Learning is paused, so this is only kept with the run."
           : "Your verdict counts for or against the memories behind it. You can change it later."}
       </DialogDescription>
-      <DialogForm verb={VERBS[verdict]} onSubmit={give}>
+      <DialogForm
+        verb={verdict ? VERBS[verdict] : "Choose right or wrong"}
+        ready={!!verdict}
+        onSubmit={give}
+      >
         <Segments label="Verdict" options={VERDICTS} value={verdict} onChange={setVerdict} />
-        <Field label="The right answer" optional>
-          {(control) => (
-            <Input
-              name="answer"
-              defaultValue={start?.answer ?? ""}
-              maxLength={MAX_TASK_CHARS}
-              autoComplete="off"
-              {...control}
-            />
-          )}
-        </Field>
+        {verdict === "good" ? (
+          answer && (
+            <Alert tone="warning">
+              A run that is right needs no other answer, so “{answer}” goes.
+            </Alert>
+          )
+        ) : (
+          <Field label="The right answer" optional>
+            {(control) => (
+              <Input
+                name="answer"
+                value={answer}
+                onChange={(event) => {
+                  setAnswer(event.target.value);
+                  setVerdict("bad");
+                }}
+                maxLength={MAX_TASK_CHARS}
+                autoComplete="off"
+                {...control}
+              />
+            )}
+          </Field>
+        )}
         <Field
           label="Note"
           optional
-          hint="It becomes a lesson for tasks like this one. Begin with “Always” or “Never” to set a preference."
+          hint="It becomes a lesson for tasks like this one, or a preference if it is meant for all."
         >
           {(control) => (
             <Textarea
               name="note"
-              defaultValue={start?.note ?? ""}
+              defaultValue={given?.note ?? ""}
               maxLength={MAX_TASK_CHARS}
               {...control}
             />

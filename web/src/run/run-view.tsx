@@ -7,6 +7,7 @@ import { Nearest } from "@/answer/nearest";
 import type { Run } from "@/api/types";
 import { Card } from "@/components/ui/card";
 import { cn } from "@/lib/cn";
+import { counted } from "@/lib/format";
 import { PlanView } from "@/plan/plan-view";
 import { useHere } from "@/settings/destination";
 
@@ -14,7 +15,7 @@ import { Pipeline } from "./pipeline";
 import { RunFooter } from "./run-footer";
 import { involvesMemory, RunMemories } from "./run-memories";
 import { Starting } from "./starting";
-import { isFinished, isGoing, STATUSES } from "./status";
+import { isFinished, isGoing, standingOf } from "./status";
 import { useFollowing } from "./use-following";
 import { useLiveRun } from "./use-live-run";
 import { Waiting } from "./waiting/waiting";
@@ -57,6 +58,9 @@ export function RunView({ run, inFocus, onRetry, onLookOnWeb }: Props) {
         >
           {run.task}
         </h2>
+        {run.options.source_ids && (
+          <Context>Limited to {counted(run.options.source_ids.length, "source")}.</Context>
+        )}
         {run.options.web && <Context>The web is on: search queries leave {here}.</Context>}
         {run.question && !run.task.startsWith(run.question) && (
           <Context>Understood as: {run.question}</Context>
@@ -64,7 +68,7 @@ export function RunView({ run, inFocus, onRetry, onLookOnWeb }: Props) {
         {run.plan.review === "edited" && <Context>With the plan that you wrote.</Context>}
         {run.constraints.length > 0 && <Context>Keeping to: {run.constraints.join(" ")}</Context>}
         <p role="status" className="sr-only">
-          {STATUSES[run.status].label} {run.status === "running" && run.stage}
+          {standingOf(run).label} {run.status === "running" && run.stage}
         </p>
       </header>
       {(hasStages || involvesMemory(run)) && (

@@ -3,7 +3,7 @@ import { Brain, GraduationCap, type LucideIcon, Route, ShieldCheck, Zap } from "
 import type { Run, Stage } from "@/api/types";
 import { counted, percent } from "@/lib/format";
 
-import { ranToTheEnd } from "./status";
+import { isWrong, ranToTheEnd } from "./status";
 
 export type StageState = "pending" | "active" | "done" | "halted";
 
@@ -56,7 +56,7 @@ export const STAGES: StageInfo[] = [
     label: "Evaluate",
     about: "Checks the result, and every quote against its source.",
     icon: ShieldCheck,
-    outcome: (run) => `Score ${percent(run.score ?? 0)}`,
+    outcome: (run) => (isWrong(run) ? "Overruled" : `Score ${percent(run.score ?? 0)}`),
   },
   {
     stage: "learn",

@@ -1,7 +1,7 @@
 import type { Run } from "@/api/types";
 import type { Tone } from "@/components/ui/badge";
 
-export const STATUSES: Record<Run["status"], { label: string; tone: Tone }> = {
+const STATUSES: Record<Run["status"], { label: string; tone: Tone }> = {
   queued: { label: "Queued", tone: "neutral" },
   running: { label: "Running", tone: "neutral" },
   waiting: { label: "Waiting for you", tone: "warning" },
@@ -11,6 +11,12 @@ export const STATUSES: Record<Run["status"], { label: string; tone: Tone }> = {
   failed: { label: "Failed", tone: "destructive" },
   cancelled: { label: "Stopped", tone: "neutral" },
 };
+
+export const isWrong = (run: Run) => run.feedback?.verdict === "bad";
+
+/** Its status, unless its person has overruled that. */
+export const standingOf = (run: Run): { label: string; tone: Tone } =>
+  isWrong(run) ? { label: "Marked wrong", tone: "destructive" } : STATUSES[run.status];
 
 export const isGoing = (run: Run) => run.status === "queued" || run.status === "running";
 

@@ -1,5 +1,6 @@
 import { MessageSquareText, ThumbsDown, ThumbsUp } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { toast } from "sonner";
 
 import { bodyOf, ofRun } from "@/api/client";
 import type { Feedback, Run } from "@/api/types";
@@ -10,41 +11,65 @@ import { useAction } from "@/lib/use-action";
 import { useSession } from "@/session/session";
 
 import { FeedbackForm } from "./feedback-form";
+import { isWrong } from "./status";
+
+const EFFECTS_MS = 10_000;
 
 /** Lets a person say whether a run was right, which outweighs its own checks. */
 export function Verdict({ run }: { run: Run }) {
   const { api } = useSession();
   const storeRun = useStoreRun();
   const given = run.feedback;
-  const give = async (body: Feedback) =>
-    storeRun(await bodyOf(api.POST("/api/v1/runs/{run_id}/feedback", { ...ofRun(run.id), body })));
-  // What was said with the other verdict goes with it.
-  const saying = (verdict: Feedback["verdict"]) =>
-    given?.verdict === verdict ? given : { verdict, answer: null, note: null };
-  const [markRight] = useAction(() => give(saying("good")));
+  const verdict = given?.verdict;
+
+  async function give(body: Feedback) {
+    const reply = api.POST("/api/v1/runs/{run_id}/feedback", { ...ofRun(run.id), body });
+    const judged = await bodyOf(reply);
+    storeRun(judged);
+    toast.success(`Marked as ${isWrong(judged) ? "wrong" : "right"}.`, {
+      description: judged.effects.join(" "),
+      duration: EFFECTS_MS,
+      id: "verdict",
+    });
+  }
+
+  const [markRight] = useAction(() =>
+    give({ answer: null, note: null, ...given, verdict: "good" }),
+  );
+  // What was typed is never given up by one click.
+  const wouldLose = verdict === "bad" && Boolean(given?.answer || given?.note);
+  const right = (
+    <Button
+      variant="ghost"
+      size="sm"
+      aria-pressed={verdict === "good"}
+      onClick={() => wouldLose || markRight()}
+      className="aria-pressed:bg-primary-soft aria-pressed:text-primary"
+    >
+      <ThumbsUp /> Right
+    </Button>
+  );
 
   return (
     <>
-      <Button
-        variant="ghost"
-        size="sm"
-        aria-pressed={given?.verdict === "good"}
-        onClick={() => markRight()}
-        className="aria-pressed:bg-primary-soft aria-pressed:text-primary"
-      >
-        <ThumbsUp /> Right
-      </Button>
-      <FeedbackDialog start={saying("bad")} onGive={give}>
+      {wouldLose ? (
+        <FeedbackDialog given={given} start="good" onGive={give}>
+          {right}
+        </FeedbackDialog>
+      ) : (
+        right
+      )}
+      <FeedbackDialog given={given} start="bad" onGive={give}>
         <Button
           variant="ghost"
           size="sm"
-          aria-pressed={given?.verdict === "bad"}
+          aria-pressed={verdict === "bad"}
           className="aria-pressed:bg-warning-soft aria-pressed:text-warning"
         >
           <ThumbsDown /> Wrong
         </Button>
       </FeedbackDialog>
-      <FeedbackDialog start={given} onGive={give}>
+      <FeedbackDialog given={given} start={verdict} onGive={give}>
         <Button variant="ghost" size="sm">
           <MessageSquareText /> Note
         </Button>
@@ -54,18 +79,20 @@ export function Verdict({ run }: { run: Run }) {
 }
 
 interface Props {
-  start: Feedback | null;
+  given: Feedback | null;
+  start?: Feedback["verdict"];
   onGive: (feedback: Feedback) => Promise<void>;
   children: ReactNode;
 }
 
-function FeedbackDialog({ start, onGive, children }: Props) {
+function FeedbackDialog({ given, start, onGive, children }: Props) {
   const [open, setOpen] = useState(false);
   return (
     <Dialog open={open} onOpenChange={setOpen}>
       <DialogTrigger asChild>{children}</DialogTrigger>
       <DialogContent>
         <FeedbackForm
+          given={given}
           start={start}
           onGive={(feedback) => onGive(feedback).then(() => setOpen(false))}
         />

@@ -1,10 +1,12 @@
 import { Alert } from "@/components/ui/alert";
 import { Button } from "@/components/ui/button";
 
+import { Approve } from "./approve";
 import { ExactArguments } from "./exact-arguments";
 import type { Replying, RequestOf } from "./request";
 
-export function CallApproval({ call, reply, busy }: Replying & { call: RequestOf<"call"> }) {
+export function CallApproval({ call, ...replying }: Replying & { call: RequestOf<"call"> }) {
+  const { reply, busy } = replying;
   return (
     <>
       <p className="text-muted-foreground">{call.description}</p>
@@ -18,9 +20,7 @@ export function CallApproval({ call, reply, busy }: Replying & { call: RequestOf
       </div>
       {call.warning && <Alert tone="warning">{call.warning}</Alert>}
       <div className="flex gap-2">
-        <Button disabled={busy} onClick={() => reply({ decision: "approve" })}>
-          Approve
-        </Button>
+        <Approve {...replying} />
         <Button variant="outline" disabled={busy} onClick={() => reply({ decision: "reject" })}>
           Deny
         </Button>

@@ -1,20 +1,20 @@
 import { Plus, Trash2 } from "lucide-react";
-import { type FormEvent, useState } from "react";
+import type { FormEvent } from "react";
 
 import { Button } from "@/components/ui/button";
 import { Input } from "@/components/ui/input";
 
-import { BLANKS, type Draft, draftOf, draftsOf, isValidJson, nextId, scriptOf } from "./drafts";
+import { BLANKS, type Draft, draftOf, isValidJson, nextId, scriptOf } from "./drafts";
 import type { Replying, Script } from "./request";
 
 interface Props extends Replying {
   script: Script;
-  onBack: () => void;
+  drafts: Draft[];
+  /** Null discards them. */
+  setDrafts: (drafts: Draft[] | null) => void;
 }
 
-export function PlanEditor({ script, reply, busy, onBack }: Props) {
-  const [drafts, setDrafts] = useState(() => draftsOf(script));
-
+export function PlanEditor({ script, drafts, setDrafts, reply, busy }: Props) {
   function run(event: FormEvent) {
     event.preventDefault();
     reply({ plan: scriptOf(drafts, script) });
@@ -50,7 +50,7 @@ export function PlanEditor({ script, reply, busy, onBack }: Props) {
         <Button type="submit" disabled={busy || drafts.length === 0}>
           Run my plan
         </Button>
-        <Button type="button" variant="outline" onClick={onBack}>
+        <Button type="button" variant="outline" onClick={() => setDrafts(null)}>
           Discard changes
         </Button>
       </div>
@@ -91,9 +91,12 @@ function StepEditor({ draft, onChange, onRemove }: StepProps) {
             autoComplete="off"
             value={arg.text}
             className={arg.isJson ? "font-mono" : ""}
-            onChange={({ target }) => {
-              const text = target.value;
-              target.setCustomValidity(arg.isJson && !isValidJson(text) ? "This is not JSON." : "");
+            ref={(input) =>
+              input?.setCustomValidity(
+                arg.isJson && !isValidJson(arg.text) ? "This is not JSON." : "",
+              )
+            }
+            onChange={({ target: { value: text } }) => {
               const args = draft.args.map((one) => (one === arg ? { ...arg, text } : one));
               onChange({ ...draft, args });
             }}

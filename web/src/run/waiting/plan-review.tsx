@@ -1,19 +1,20 @@
 import { Pencil } from "lucide-react";
-import { useState } from "react";
 
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
+import { useKept } from "@/lib/use-kept";
 
+import { Approve } from "./approve";
+import { type Draft, draftsOf } from "./drafts";
 import { ExactArguments } from "./exact-arguments";
 import { PlanEditor } from "./plan-editor";
 import type { Replying, Script } from "./request";
 
-export function PlanReview({ script, reply, busy }: Replying & { script: Script }) {
-  const [editing, setEditing] = useState(false);
-  if (editing) {
-    return (
-      <PlanEditor script={script} reply={reply} busy={busy} onBack={() => setEditing(false)} />
-    );
+export function PlanReview({ script, ...replying }: Replying & { script: Script }) {
+  const { name, reply, busy } = replying;
+  const [drafts, setDrafts] = useKept<Draft[]>(name);
+  if (drafts) {
+    return <PlanEditor script={script} drafts={drafts} setDrafts={setDrafts} {...replying} />;
   }
   return (
     <>
@@ -29,10 +30,8 @@ export function PlanReview({ script, reply, busy }: Replying & { script: Script 
         ))}
       </ol>
       <div className="flex gap-2">
-        <Button disabled={busy} onClick={() => reply({ decision: "approve" })}>
-          Approve
-        </Button>
-        <Button variant="outline" disabled={busy} onClick={() => setEditing(true)}>
+        <Approve {...replying} />
+        <Button variant="outline" disabled={busy} onClick={() => setDrafts(draftsOf(script))}>
           <Pencil /> Edit
         </Button>
         <Button variant="outline" disabled={busy} onClick={() => reply({ decision: "reject" })}>

@@ -1,14 +1,14 @@
-import { useState } from "react";
-
 import { Button } from "@/components/ui/button";
 import { Input } from "@/components/ui/input";
+import { useKept } from "@/lib/use-kept";
 
 import type { Replying } from "./request";
 
 const MAX_ANSWER_CHARS = 1000;
 
-export function Question({ reply, busy }: Replying) {
-  const [answer, setAnswer] = useState("");
+export function Question({ name, reply, busy }: Replying) {
+  const [typed, setAnswer] = useKept<string>(name);
+  const answer = typed ?? "";
   return (
     <form
       className="flex flex-wrap gap-2"

@@ -8,6 +8,8 @@ export type Script = RequestOf<"plan">["plan"];
 export type Reply = components["schemas"]["KeyedReply"];
 
 export interface Replying {
+  /** Under which to keep what is typed for this request, until it is sent. */
+  name: string;
   /** Sends a reply to the request that is shown. */
   reply(reply: Reply): void;
   busy: boolean;

@@ -3,6 +3,7 @@ import { useState, useTransition } from "react";
 import { type ApiError, bodyOf, ofRun } from "@/api/client";
 import type { Run } from "@/api/types";
 import { useStoreRun } from "@/api/use-store-run";
+import { useKept } from "@/lib/use-kept";
 import { useSession } from "@/session/session";
 
 import type { Reply } from "./request";
@@ -13,11 +14,14 @@ export function useReply(run: Run, to: number) {
   const storeRun = useStoreRun();
   const [busy, start] = useTransition();
   const [refusal, setRefusal] = useState<string | null>(null);
+  const name = `reply.${run.id}.${to}`;
+  const [, keep] = useKept(name);
 
   async function send(reply: Reply) {
     const body = { to, openai_api_key: run.options.own_key ? ownKey : null, ...reply };
     try {
       storeRun(await bodyOf(api.POST("/api/v1/runs/{run_id}/reply", { ...ofRun(run.id), body })));
+      keep(null);
     } catch (thrown) {
       const error = thrown as ApiError;
       setRefusal(error.message);
@@ -28,5 +32,5 @@ export function useReply(run: Run, to: number) {
     }
   }
 
-  return { reply: (reply: Reply) => start(() => send(reply)), busy, refusal };
+  return { name, reply: (reply: Reply) => start(() => send(reply)), busy, refusal };
 }
