@@ -189,16 +189,16 @@ async def test_a_correction_is_never_overwritten(user, model, docs, grids, defin
     assert (await user.run(corrected.run_id)).feedback.verdict == "bad"
     await user.feedback(first.cells[1].run_id, Feedback(verdict="good"))
     await grids.redo_column(first.id, 0)
-    assert shown(await fill(first))[:2] == ["100000", "€58,200"]
+    assert shown(await fill(first))[:2] == ["100000 EUR", "€58,200"]
     assert [(one.kind, one.wins, one.losses) for one in await user.memory.newest()] == [
         ("question", 1, 1)
     ]
 
     edit(docs / "Arko.md", "€100,000", "€5")
     kept = (await fill(await define(FEE))).cells[0]
-    assert (kept.text, kept.outdated, kept.since.text) == ("100000", True, "€84,000")
+    assert (kept.text, kept.outdated, kept.since.text) == ("100000 EUR", True, "€84,000")
     await define(NOTICE)
-    assert (await grids.contents((await define(FEE)).id)).cells[0].text == "100000"
+    assert (await grids.contents((await define(FEE)).id)).cells[0].text == "100000 EUR"
     assert (await grids.release(first.id, 0, 0)).status == "pending"
 
 

@@ -60,6 +60,29 @@ def test_the_next_grid_finds_the_clause_and_reads_nothing_where_there_is_none(mo
     assert all(leases.DECOY in quote for quote in quotes(without))
 
 
+def test_no_review_outweighs_a_firm_no(model, teach, fill):
+    teach()
+    model.replies["Reading"] = leaning({"answer": "no"}, no=0.99, yes=0.01)
+    cell = fill().cells[0]
+    assert cell.text == "no" and cell.confidence < 0.75
+
+
+def test_a_pause_takes_nothing_away(teach):
+    teach(range(3))
+    cli("memory", "pause")
+    teach(range(3))
+    assert [one.uses for one in Memory().all()] == [3]
+
+
+def test_columns_that_are_worded_alike_learn_apart(folder, tmp_path):
+    (tmp_path / "rows.csv").write_text("buyer,seller\nArko,Bolt\n")
+    asked = ["A | Can {buyer} cancel?", "B | Can {seller} cancel?"]
+    grid = Agent().grid("rows.csv", asked, sources=folder({"a.txt": "Arko buys from Bolt."}))
+    for cell in grid.cells:
+        Agent().confirm(grid, cell, None)
+    assert [one.uses for one in Memory().all()] == [1, 1]
+
+
 def test_slips_do_not_wreck_a_column_and_are_pointed_out(teach, fill):
     taught = teach(flipped=(1, 8))
     assert taught.row_ids[1] in taught.learning[0].at_odds

@@ -52,6 +52,8 @@ def test_a_correction_has_a_quote_only_if_it_is_picked_or_borne_out(model):
     assert line["Reviewer's note"] == "By the side letter."
     (picked,) = correct("14 days", quotes=["payable  within 14 days"]).evidence
     assert picked.quote == "Invoices are payable within 14 days."
+    with pytest.raises(PlanlearnError, match="in 2 places"):
+        correct("14 days", quotes=["days"])
     with pytest.raises(PlanlearnError, match="not in that row's documents"):
         correct("14 days", quotes=["Notice is two weeks."])
 
@@ -113,17 +115,29 @@ def test_what_is_done_is_written_when_the_model_fails(model, tmp_path):
 def test_edits_in_the_workbook_come_back_and_undo_no_later_correction(model, tmp_path):
     fill()
     book = openpyxl.load_workbook("out.xlsx")
-    book["Values"]["B3"] = "2 months"
+    book["Values"]["B3"] = 60
     book.save("edited.xlsx")
     model.calls.clear()
     arko, bolt = fill("--reviewed", "edited.xlsx")["cells"]
     assert (arko["text"], arko["was_right"], len(arko["evidence"])) == ("90 days", True, 1)
-    assert (bolt["text"], bolt["was_right"], bolt["evidence"]) == ("2 months", False, [])
+    assert (bolt["text"], bolt["was_right"], bolt["evidence"]) == ("60 days", False, [])
     assert model.calls == []
     grid = Agent().get_grid("rows")
     for cell in grid.cells:
         Agent().confirm(grid, cell, None)
     assert texts(fill("--reviewed", "edited.xlsx")) == [None, None]
+
+
+def test_an_old_export_confirms_nothing_that_has_changed_since(docs, tmp_path):
+    fill()
+    for name in ("old.xlsx", "old.csv"):
+        cli("grids", "export", "rows", name)
+    correct("1 day")
+    (docs / "Bolt.md").write_text("# Bolt\n\n" + TERMS.format("€58,200", "60 days"))
+    fill()
+    grid = fill("--reviewed", "old.xlsx")
+    assert (texts(grid), grid["cells"][1]["confirmed"]) == (["1 day", "60 days"], False)
+    assert texts(fill("--reviewed", "old.csv"))[0] == "1 day"
 
 
 def test_reviewed_answers_that_fit_nowhere_are_named(tmp_path):

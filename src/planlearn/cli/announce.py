@@ -29,7 +29,7 @@ async def announce_models(
             if models.reader.host or not models.planner.host
             else models.reader.name
         )
-        line = f"Model: {reader}, with plans by {describe(models.planner)}"
+        line = f"Model: {reader}, with plans and doubtful cells by {describe(models.planner)}"
     terminal.say(". ".join([line, *leaving]), style="dim")
     for notice in notices:
         terminal.report(notice)

@@ -55,6 +55,7 @@ class Answered(Record):
     shown: str
     text: str | None
     evidence: list[Quote] = []
+    has_failed: bool = False
 
 
 class Cell(Record):

@@ -14,6 +14,8 @@ from planlearn.text.typed import AnswerType
 
 GridStatus = Literal["filling", "stopped", "done"]
 
+_NO_SLOTS = str.maketrans("{}", "[]")
+
 MAX_CELLS = 20_000
 MAX_QUESTIONS = 100
 FIRST_ROWS = 3
@@ -33,6 +35,13 @@ class GridQuestion(Record):
     choices: list[str] = []
     guideline: str = Field(default="", description="What counts as an answer.")
     is_plain: bool | None = Field(default=None, description="One lookup answers it, with no plan.")
+    is_a_twin: bool = Field(default=False, description="Another column is worded alike.")
+
+    @property
+    def learned_as(self) -> str:
+        """What is learned of it serves any column that has this wording."""
+        choices = f" ({'; '.join(self.choices)})" * bool(self.choices)
+        return f"{self.heading.translate(_NO_SLOTS)}: " * self.is_a_twin + self.text + choices
 
     @property
     def instructions(self) -> str:
@@ -48,7 +57,7 @@ class GridQuestion(Record):
             choices=self.choices,
             heading="" if self.heading == self.text else self.heading,
             guideline=self.guideline,
-            wording=self.text,
+            wording=self.learned_as,
         )
 
 
@@ -136,6 +145,7 @@ class Grid(Record):
     source_ids: list[str] | None = Field(
         default=None, description="That every row reads. Null: all."
     )
+    memory: bool = Field(default=True, description="It uses and adds to what is learned.")
     outdated: int = Field(default=0, description="Cells whose sources have changed since.")
     rows_changed: bool = Field(default=False, description="Its folder has other documents now.")
     counts: dict[CellStatus, int] = Field(default={}, description="Its cells, by status.")

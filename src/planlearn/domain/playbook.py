@@ -21,7 +21,7 @@ class Playbook(Record):
 class PlaybookColumn(Record):
     question: GridQuestion
     teaching: Teaching | None = None
-    reviews: list[Review] = Field(default=[], description="Their `sources` are names here.")
+    reviews: list[Review] = []
 
 
 class PlaybookFile(Record):

@@ -39,6 +39,7 @@ class Review(Record):
     quotes: list[str] = []
     note: str = ""
     sources: list[str] = Field(default=[], description="The ids of its documents' sources.")
+    contents: list[str] = Field(default=[], description="Digests of those files, as reviewed.")
     misled_by: Stretch | None = Field(default=None, description="What a wrong answer quoted.")
     guess: Guess | None = None
     at: datetime = Field(default_factory=now)
@@ -74,6 +75,10 @@ def wording_of(question: str) -> str:
     return essence(_SLOT.sub("{}", question))
 
 
+def slots_in(question: str) -> int:
+    return len(set(_SLOT.findall(question)))
+
+
 def agree(one: str | None, other: str | None, kind: AnswerType | None) -> bool:
     """Whether two answers say the same. A "no" says no more than a blank does."""
     blanks = (None, "no") if kind == "yes_no" else (None,)
@@ -83,4 +88,5 @@ def agree(one: str | None, other: str | None, kind: AnswerType | None) -> bool:
     if kind == "list":
         return sorted(items_in(one)) == sorted(items_in(other))
     values = typed(one, kind), typed(other, kind)
-    return bool(values[0] and values[0] == values[1]) or bool(same_value(one, other))
+    is_as_long = one.count(", ") == other.count(", ")  # "Acme" is not "Acme, Bolt".
+    return bool(values[0] and values[0] == values[1]) or bool(is_as_long and same_value(one, other))

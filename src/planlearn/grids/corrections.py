@@ -1,5 +1,6 @@
 """A person reviews cells: confirms, corrects or flags them, or takes that back."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -20,6 +21,7 @@ from planlearn.text.sentences import Span
 from planlearn.text.words import shorten
 
 NEAREST = 3
+_YES_OR_NO = dict.fromkeys(("yes", "y", "true"), "yes") | dict.fromkeys(("no", "n", "false"), "no")
 
 Place = int | str
 """A position, from 0, or an id. Only an id is sure to mean the same after rows have moved."""
@@ -45,17 +47,19 @@ async def confirm(
     before = await store.read(grids.cell_at, user.owner, grid_id, *place)
     definition = await store.read(grids.definition_of, user.owner, grid_id)
     shelves = await Shelves.of(user, definition)
-    picked, lost = await quoted_in(shelves, before, quotes)
-    if lost:
-        raise UsageError(f"“{shorten(lost[0], 80)}” is not in that row's documents.")
+    places = await quoted_in(shelves, before, quotes)
+    for quote, found in zip(quotes, places, strict=True):
+        if len(found) != 1:
+            many = f"in {len(found)} places. Pick more of its sentence"
+            where = many if found else "not in that row's documents"
+            raise UsageError(f"“{shorten(quote, 80)}” is {where}.")
+    picked = [found[0] for found in places]
     basis = await shelves.basis(before, before.subjects, by_content=True)
     text = as_its_column_has(text, before)
 
     def edit(cell: StoredCell) -> None:
-        if edits not in (None, cell.edits) and cell.confirmed and cell.text != text:
-            raise ConflictError(
-                f"Meanwhile it was set to “{shorten(cell.shown, 80)}”. Save again to replace that."
-            )
+        if cell.text != text:
+            _check_seen(cell, edits)
         cell.confirm(text, note)
         cell.basis, cell.evidence = basis, (picked if text else []) or cell.evidence
 
@@ -67,9 +71,9 @@ async def confirm(
     return cell
 
 
-async def confirm_as_seen(user: Workspace, grid_id: str, seen: Sequence[Seen]) -> int:
-    """Those that still say what the person saw. Gives how many."""
-    wanted, done = {(one.row_id, one.column_id): one.text for one in seen}, list[StoredCell]()
+async def confirm_as_seen(user: Workspace, grid_id: str, seen: Sequence[Seen]) -> list[Cell]:
+    """Those that still say what the person saw."""
+    wanted, done = {(one.row_id, one.column_id): one.text for one in seen}, list[Cell]()
 
     def edit(cell: StoredCell) -> None:
         is_open = cell.status in ("answered", "unanswered") and not (
@@ -83,7 +87,7 @@ async def confirm_as_seen(user: Workspace, grid_id: str, seen: Sequence[Seen]) -
     edits = {cell.key: edit for cell in cells if (cell.row_id, cell.column_id) in wanted}
     await user.app.store.write(grids.change_cells, user.owner, grid_id, edits)
     await teach(user)
-    return len(done)
+    return done
 
 
 async def flag(user: Workspace, grid_id: str, place: tuple[Place, Place], flagged: bool) -> Cell:
@@ -104,18 +108,23 @@ async def nearest(user: Workspace, grid_id: str, place: tuple[Place, Place]) -> 
 
 
 async def release(
-    user: Workspace, grid_id: str, place: tuple[Place, Place], *, restore: bool
+    user: Workspace, grid_id: str, place: tuple[Place, Place], *, restore: bool, edits: int | None
 ) -> Cell:
     """To `restore` is to put the model's answer back, if its run is still there."""
     cell, run = await user.app.store.read(grids.cell_at, user.owner, grid_id, *place), None
     with suppress(NotFoundError):
         run = await user.run(cell.run_id) if restore and cell.run_id else None
 
+    definition = await user.app.store.read(grids.definition_of, user.owner, grid_id)
+    as_filled = cell.model_copy(update={"basis": cell.filled_from, "confirmed": False})
+    is_stale = await (await Shelves.of(user, definition)).has_changed(as_filled)
+
     def edit(cell: StoredCell) -> None:
-        if cell.confirmed and run and cell.guessed and not cell.outdated:
+        _check_seen(cell, edits)
+        if cell.confirmed and run and cell.guessed:
             cell.unconfirm()
             cell.take(run)
-            cell.basis = cell.filled_from
+            cell.basis, cell.outdated = cell.filled_from, is_stale
         elif cell.confirmed:
             cell.make_due()
 
@@ -125,20 +134,29 @@ async def release(
 
 
 def as_its_column_has(text: str | None, cell: Cell) -> str | None:
-    is_a_word = text and cell.column_type in (None, "yes_no") and text.lower() in ("yes", "no")
-    return text.lower() if text and is_a_word else text
+    """A sheet's "Y" or TRUE is a yes, and a bare figure has the unit that the cell shows."""
+    if text and cell.column_type in (None, "yes_no"):
+        return _YES_OR_NO.get(text.lower(), text)
+    is_bare = text and re.fullmatch(r"-?[\d.,]+", text)
+    if not (is_bare and cell.typed and (unit := cell.typed.unit)):
+        return text
+    is_a_sign = not unit.isalpha() and unit != "%"
+    plural = "s" * (unit.islower() and text != "1")
+    return f"{unit}{text}" if is_a_sign else f"{text} {unit}{plural}".replace(" %", "%")
 
 
-async def quoted_in(
-    shelves: Shelves, cell: Cell, quotes: Sequence[str]
-) -> tuple[list[Quote], list[str]]:
-    """The quotes as its row's documents have them, and those that are in none."""
+async def quoted_in(shelves: Shelves, cell: Cell, quotes: Sequence[str]) -> list[list[Quote]]:
+    """For each quote, the sentences of its row's documents that have it."""
     if not quotes:
-        return [], []
+        return []
     found = await grounds.picked(shelves.shelf(cell.row), await shelves.behind(cell), quotes)
-    evidence = dict.fromkeys(one for some in found for one in some)
-    lost = [quote for quote, some in zip(quotes, found, strict=True) if not some]
-    return [Quote(**dict(one)) for one in evidence], lost
+    return [[Quote(**dict(one)) for one in some] for some in found]
+
+
+def _check_seen(cell: Cell, edits: int | None) -> None:
+    if cell.confirmed and edits not in (None, cell.edits):
+        said = shorten(cell.shown, 80)
+        raise ConflictError(f"Meanwhile it was set to “{said}”. Do it again to replace that.")
 
 
 async def _give_verdict(user: Workspace, cell: StoredCell) -> None:

@@ -170,7 +170,8 @@ class Filling:
             if _is_running(cell, due) and cell.confirmed:
                 (said := cell.model_copy()).take(run)
                 cell.since = Answered(shown=said.shown, text=said.text, evidence=said.evidence)
-                cell.read_anew = anew
+                cell.since.has_failed = said.status not in ("answered", "unanswered")
+                cell.read_anew = "" if cell.since.has_failed else anew
             elif _is_running(cell, due):
                 cell.take(run)
                 cell.subjects, cell.basis, cell.outdated = subjects, basis, False

@@ -210,10 +210,18 @@ class Grids:
         )
 
     async def release(
-        self, grid_id: str, row: Place, column: Place, *, restore: bool = False
+        self,
+        grid_id: str,
+        row: Place,
+        column: Place,
+        *,
+        restore: bool = False,
+        edits: int | None = None,
     ) -> Cell:
         """Take a confirmation back."""
-        return await corrections.release(self.user, grid_id, (row, column), restore=restore)
+        return await corrections.release(
+            self.user, grid_id, (row, column), restore=restore, edits=edits
+        )
 
     async def take_reviewed(self, grid_id: str, settled: Sequence[Settled]) -> Taken:
         return await reviewed.take_in(self.user, grid_id, settled)

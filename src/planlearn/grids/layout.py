@@ -1,10 +1,11 @@
 """Gives each row and question its cell, and finds the cells that must be done again."""
 
+from collections import Counter
 from functools import partial
 
 from planlearn.domain.cell import DUE, NOTHING_READ, StoredCell
 from planlearn.domain.grid import MAX_CELLS, Definition, KnownRow
-from planlearn.domain.review import essence
+from planlearn.domain.review import essence, wording_of
 from planlearn.domain.run import MAX_TASK_CHARS
 from planlearn.domain.stamps import new_id
 from planlearn.errors import NotFoundError, UsageError
@@ -100,6 +101,9 @@ def _with_ids(definition: Definition, before: Definition, shelves: Shelves) -> D
     questions = identity.known_questions(
         definition.questions, before.questions, before.known_questions
     )
+    wordings = Counter(wording_of(one.text) for one in questions)
+    for one in questions:  # As "Can {buyer} cancel?" and "Can {seller} cancel?" are.
+        one.is_a_twin = wordings[wording_of(one.text)] > 1
     named = sorted({n for one in questions for n in named_by(one, definition.columns)})
     rows = identity.known_rows(
         [

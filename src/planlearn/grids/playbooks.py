@@ -58,33 +58,31 @@ class Playbooks:
     async def export(self, named: str, *, quotes: bool) -> PlaybookFile:
         await teach(self.user)
         playbook = await self.find(named)
-        names = {one.id: one.source for one in await self.user.library.sources()}
-        columns = [await self._column(one, names, quotes=quotes) for one in playbook.questions]
+        columns = [await self._column(one, quotes=quotes) for one in playbook.questions]
         holds = WITH_QUOTES if any(one.reviews for one in columns) else WITHOUT_QUOTES
         return PlaybookFile(playbook=1, name=playbook.name, holds=holds, columns=columns)
 
     async def import_(self, content: bytes) -> Playbook:
-        """All of it or none. A review finds its documents by their names, if they are here."""
+        """All of it or none. A review finds its documents by their contents, once they are here."""
         file = _read(content)
         asked = read_questions(line for one in file.columns for line in as_lines(one.question))
-        ids = {one.source: one.id for one in await self.user.library.sources()}
+        for question, column in zip(asked, file.columns, strict=False):
+            question.is_a_twin = column.question.is_a_twin
         name, taken = tidied(file.name), {one.name: one for one in await self.all()}
         if name in taken and list(map(as_lines, taken[name].questions)) != list(
             map(as_lines, asked)
         ):
             raise UsageError(f"You have another playbook called “{name}”. Delete that one first.")
         playbook = Playbook(name=name, questions=asked)
-        await self.user.app.store.write(_bring_in, self.user.owner, playbook, file, ids)
+        await self.user.app.store.write(_bring_in, self.user.owner, playbook, file)
         return playbook
 
-    async def _column(
-        self, question: GridQuestion, names: dict[str, str], *, quotes: bool
-    ) -> PlaybookColumn:
-        if (memory := await tutor_of(self.user).question(question.text)) is None:
+    async def _column(self, question: GridQuestion, *, quotes: bool) -> PlaybookColumn:
+        if (memory := await tutor_of(self.user).question(question.learned_as)) is None:
             return PlaybookColumn(question=question)
         found = await self.user.app.store.read(reviews.of_question, memory.id) if quotes else []
         return PlaybookColumn(
-            question=question, teaching=memory.teaching, reviews=[_renamed(r, names) for r in found]
+            question=question, teaching=memory.teaching, reviews=list(map(_apart, found))
         )
 
 
@@ -100,14 +98,12 @@ def _read(content: bytes) -> PlaybookFile:
     return file
 
 
-def _renamed(review: Review, sources: dict[str, str]) -> Review:
-    known = [sources[one] for one in review.sources if one in sources]
-    return review.model_copy(update={"id": new_id(), "sources": known})
+def _apart(review: Review) -> Review:
+    """From the library that it was made in."""
+    return review.model_copy(update={"id": new_id(), "sources": []})
 
 
-def _bring_in(
-    db: sa.Connection, owner: str, playbook: Playbook, file: PlaybookFile, ids: dict[str, str]
-) -> None:
+def _bring_in(db: sa.Connection, owner: str, playbook: Playbook, file: PlaybookFile) -> None:
     """Beside what each question has learned here, which stays."""
     playbooks.put(db, owner, playbook)
     for question, column in zip(playbook.questions, file.columns, strict=False):
@@ -120,5 +116,5 @@ def _bring_in(
             both = ours.model_copy(update={"own": own, "rules": ours.rules or theirs.rules})
             revise(db, owner, memory, {"teaching": both})
             known = {one.cell for one in reviews.of_question(db, memory.id)}
-            new = [_renamed(one, ids) for one in column.reviews if one.cell not in known]
+            new = [_apart(one) for one in column.reviews if one.cell not in known]
             reviews.add(db, owner, memory.id, new)

@@ -1,8 +1,8 @@
 """Answers that a person settled elsewhere: in a sheet laid out as our export, or in JSON Lines."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path, PurePath
 
@@ -12,7 +12,7 @@ from planlearn.app import Workspace
 from planlearn.domain.cell import NO_VALUE, NOT_THERE, Quote, StoredCell
 from planlearn.domain.grid import Definition
 from planlearn.domain.record import Record
-from planlearn.domain.review import agree, essence
+from planlearn.domain.review import essence
 from planlearn.domain.run import MAX_TASK_CHARS, printable
 from planlearn.errors import UsageError
 from planlearn.files import read_input
@@ -23,8 +23,8 @@ from planlearn.grids.rows import Rows, read_tables, tidied
 from planlearn.grids.shelves import Shelves
 from planlearn.grids.teaching import teach
 from planlearn.store import grids
-from planlearn.text.values import read_numbers
-from planlearn.text.words import counted, shorten
+from planlearn.text.typed import typed
+from planlearn.text.words import counted, coverage, shorten, terms
 
 MAX_BYTES = 50 * 10**6
 NAMED = 3
@@ -48,11 +48,13 @@ class Settled:
     note: str | None = None
     exported: list[dict[str, str]] = field(default_factory=list)
     """The lines of a workbook's Evidence sheet that are for its row."""
+    is_untouched: bool = False
+    """It is what the model had said."""
 
 
 class Taken(Record):
     confirmed: int = Field(description="Cells that it confirmed or changed.")
-    known: int = Field(description="Cells that had its answer already, or a later one.")
+    known: int = Field(description="Cells that had its answer already.")
     notes: list[str] = Field(description="What of it was left out.")
 
 
@@ -108,7 +110,11 @@ def _in_sheets(tables: Sequence[Rows]) -> Iterator[Settled]:
 
 
 def _answer(text: str) -> str | None:
-    return None if (text := tidied(text)).capitalize() in ("", *NOT_THERE) else text
+    return (
+        None
+        if (text := tidied(text)).capitalize() in ("", "-", "–", "—", "N/a", *NOT_THERE)
+        else text
+    )
 
 
 async def take_in(user: Workspace, grid_id: str, settled: Sequence[Settled]) -> Taken:
@@ -117,21 +123,30 @@ async def take_in(user: Workspace, grid_id: str, settled: Sequence[Settled]) -> 
     definition = await store.read(grids.definition_of, user.owner, grid_id)
     shelves, edits = await Shelves.of(user, definition), dict[str, grids.Edit]()
     cells = {(one.row, one.column): one for one in await store.read(grids.shown_cells, grid_id)}
-    outcomes = Counter[bool]()
+    outcomes = defaultdict[str, list[str]](list)
     for one, place in _placed(settled, definition, left_out):
-        text, quotes, is_untouched = _as_meant(one, cell := cells[place])
-        picked, lost = await quoted_in(shelves, cell, quotes if text else ())
+        cell, name = cells[place], f"{one.row['']}, {one.column}"
+        if (said := _as_meant(one, cell)) is None:
+            left_out["answer from before a change to its sources"].append(name)
+            continue
+        places = await quoted_in(shelves, cell, said.quotes if said.text else ())
+        lost = (quote for quote, found in zip(said.quotes, places, strict=False) if not found)
         left_out["quote that the row's documents do not have"] += lost
+        quotes = [max(found, key=partial(_bearing, cell.task)) for found in places if found]
         basis = await shelves.basis(cell, cell.subjects, by_content=True)
-        edits[cell.key] = partial(_settle, outcomes, text, one.note, picked, basis, is_untouched)
-    notes = [_note(what, some) for what, some in left_out.items() if some]
+        edits[cell.key] = partial(_settle, one.text or "", said, quotes, basis, outcomes, name)
     if not edits:
-        raise UsageError(
-            " ".join(["None of the reviewed answers is for a cell of this grid.", *notes])
-        )
+        nothing = "None of the reviewed answers is for a cell of this grid."
+        raise UsageError(" ".join([nothing, *_notes(left_out)]))
     await store.write(grids.change_cells, user.owner, grid_id, edits)
     await teach(user)
-    return Taken(confirmed=outcomes[True], known=outcomes[False], notes=notes)
+    left_out["answer that a later correction overrules"] = outcomes["overruled"]
+    counts = {name: len(outcomes[name]) for name in ("confirmed", "known")}
+    return Taken(**counts, notes=_notes(left_out))
+
+
+def _bearing(task: str, quote: Quote) -> float:
+    return coverage(terms(task), terms(quote.quote))
 
 
 def _placed(
@@ -144,9 +159,11 @@ def _placed(
     }
     own, rows = list(map(essence, definition.columns)), defaultdict[str, list[int]](list)
     for row, values in enumerate(definition.rows):
-        for name in {values[0], values[0 if definition.folder is None else -1].rstrip("/")}:
-            rows[essence(name)].append(row)
-    for one in (one for one in settled if essence(one.column) not in own):
+        names = values[0], values[0 if definition.folder is None else -1].rstrip("/")
+        for name in set(map(essence, names)):
+            rows[name].append(row)
+    only_own = set(own) - columns.keys()
+    for one in (one for one in settled if essence(one.column) not in only_own):
         said = {essence(heading): essence(value) for heading, value in one.row.items()}
         found = rows.get(said.get("path", "").rstrip("/")) or rows.get(said[""].rstrip("/"), [])
         if len(found) > 1:  # Only then must its other values agree, since they may have changed.
@@ -163,50 +180,62 @@ def _placed(
             yield one, (found[0], columns[essence(one.column)])
 
 
-def _as_meant(one: Settled, cell: StoredCell) -> tuple[str | None, Sequence[str], bool]:
+def _as_meant(one: Settled, cell: StoredCell) -> Settled | None:
     """A workbook has 90 where the source said "ninety (90) days". If that is as it was exported,
-    the source's words and the quotes still hold. Says whether it is, too."""
+    the source's words and the quotes still hold, unless the cell has moved on since."""
     lines = [line for line in one.exported if line.get("Question") == cell.task]
-    for worded in [line["Answer"] for line in lines[:1]]:
-        if _is_the_same(one.text, _answer(worded), cell):
-            return _answer(worded), [line["Quote"] for line in lines if line["Quote"]], True
+    if lines and _is_the_same(one.text, worded := _answer(lines[0]["Answer"]), cell):
+        is_refilled = cell.run_id not in (None, lines[0].get("Run")) and cell.text != worded
+        status = lines[0].get("Status")
+        if status == "out of date" or (is_refilled and status not in ("confirmed", "corrected")):
+            return None
+        quotes = [line["Quote"] for line in lines if line["Quote"]]
+        return replace(one, text=worded, quotes=quotes, is_untouched=True)
     is_as_it_is = cell.text and _is_the_same(one.text, cell.text, cell)
-    return cell.text if is_as_it_is else as_its_column_has(one.text, cell), one.quotes, False
+    text = cell.text if is_as_it_is else as_its_column_has(one.text, cell)
+    return replace(one, text=text, is_untouched=bool(cell.guessed and cell.guessed.text == text))
 
 
 def _is_the_same(given: str | None, worded: str | None, cell: StoredCell) -> bool:
-    if given is None or worded is None:
+    if given is None or worded is None or given == worded:
         return given == worded
     plain = cell.plain if worded == cell.text and cell.plain else worded
-    numbers = [read_numbers(text) for text in (given, plain)]
-    is_bare = len(numbers[0]) == len(numbers[1]) == 1 and not any(map(str.isalpha, given))
-    if is_bare and not numbers[0][0].unit:
-        return numbers[0][0].amount == numbers[1][0].amount
-    return agree(given, plain, cell.column_type) and (len(given) <= len(worded) or given == plain)
+    ours, theirs = typed(plain, cell.column_type), typed(given, cell.column_type) or typed(given)
+    if not (ours and theirs):
+        return False
+    return ours == theirs or (
+        not theirs.unit and (ours.type, ours.value) == (theirs.type, theirs.value)
+    )
 
 
 def _settle(
-    outcomes: Counter[bool],
-    text: str | None,
-    note: str | None,
+    written: str,
+    said: Settled,
     quotes: list[Quote],
     basis: str,
-    is_untouched: bool,
+    outcomes: dict[str, list[str]],
+    name: str,
     cell: StoredCell,
 ) -> None:
-    """What a file has said before, or only repeats from an export, undoes no later correction."""
-    is_old = cell.confirmed and (is_untouched or cell.imported == (text or ""))
-    outcomes[not is_old and not (cell.confirmed and cell.text == text)] += 1
+    """What a file has said before, or only repeats of the model's, undoes no later correction."""
+    is_old = cell.confirmed and (said.is_untouched or cell.imported == written)
+    is_known = cell.confirmed and cell.text == said.text
+    outcomes["known" if is_known else "overruled" if is_old else "confirmed"].append(name)
     if not is_old:
-        cell.confirm(text, note)
-        cell.basis, cell.imported = basis, text or ""
-    if cell.text == text:
+        cell.confirm(said.text, said.note)
+        cell.basis, cell.imported = basis, written
+    if cell.text == said.text:
         cell.evidence, cell.to_teach = quotes or cell.evidence, True
 
 
-def _note(what: str, names: Sequence[str]) -> str:
-    noun, _, rest = what.partition(" ")
-    distinct = list(dict.fromkeys(names))
-    listed = ", ".join(f"“{shorten(one, 60)}”" for one in distinct[:NAMED])
-    more = ", …" * (len(distinct) > NAMED)
-    return f"Left out {counted(len(distinct), noun)} {rest}: {listed}{more}."
+def _notes(left_out: dict[str, list[str]]) -> list[str]:
+    notes = []
+    for what, names in left_out.items():
+        (noun, _, rest), distinct = what.partition(" "), list(dict.fromkeys(names))
+        listed = [f"“{shorten(one, 60)}”" for one in distinct[:NAMED]] + ["…"] * (
+            len(distinct) > NAMED
+        )
+        notes += [f"Left out {counted(len(distinct), noun)} {rest}: {', '.join(listed)}."] * bool(
+            names
+        )
+    return notes

@@ -1,5 +1,6 @@
 """What each row may read, and whether the sources that bear on a cell have changed."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import PurePath
 from typing import Self
@@ -91,7 +92,7 @@ class Shelves:
             subject = await by_name(self.shelf(cell.row), name, cell.task)
             own = [entry.first.source_id for entry in subject.own]
         quoted = (self._names.get(one.source) for one in cell.evidence)
-        return list(dict.fromkeys([*own, *filter(None, quoted)]))
+        return [one for one in dict.fromkeys([*own, *quoted]) if one and one in self._digests]
 
     def readable(self) -> list[str] | None:
         """By any row."""
@@ -123,7 +124,10 @@ class Shelves:
 
     def contents_of(self, row: int) -> str:
         """Equal for a folder's rows whose files are the same, whatever they are called."""
-        return digest(sorted(self._digests[one].partition(":")[2] for one in self.own_of(row)))
+        return digest(self.hashes(self.own_of(row)))
+
+    def hashes(self, source_ids: Iterable[str]) -> list[str]:
+        return sorted(self._digests[one].partition(":")[2] for one in source_ids)
 
     def own_of(self, row: int) -> list[str]:
         return self._own[row] if self._own else []

@@ -35,18 +35,21 @@ def tutor_of(user: Workspace) -> Tutor:
 
 
 async def teach(user: Workspace) -> None:
-    """What has been confirmed or taken back since the last time, in any grid and by any door."""
+    """What has been confirmed or taken back since the last time, in any grid and by any door.
+    A grid without memory keeps its news until it has that again."""
     store = user.app.store
     for grid_id in await store.read(grids.with_news, user.owner):
         with suppress(NotFoundError):
-            if news := await store.read(grids.to_teach, grid_id):
-                definition = await store.read(grids.definition_of, user.owner, grid_id)
+            definition = await store.read(grids.definition_of, user.owner, grid_id)
+            if definition.memory and (news := await store.read(grids.to_teach, grid_id)):
                 shelves = await Shelves.of(user, definition)
                 made = [await _review(one, definition, shelves) for one in news if one.confirmed]
                 await store.write(_keep, user.owner, grid_id, definition, news, made)
 
 
 async def _review(cell: StoredCell, definition: Definition, shelves: Shelves) -> Review:
+    """What was confirmed of documents that have since changed says nothing of their new text."""
+    sources = await shelves.behind(cell)
     return Review(
         cell=cell.key,
         row=definition.rows[cell.row][0],
@@ -54,7 +57,8 @@ async def _review(cell: StoredCell, definition: Definition, shelves: Shelves) ->
         text=cell.text and cell.text.lower() if cell.column_type == "yes_no" else cell.text,
         quotes=[one.quote for one in cell.evidence],
         note=cell.review_note,
-        sources=await shelves.behind(cell),
+        sources=sources,
+        contents=[] if await shelves.has_changed(cell) else shelves.hashes(sources),
         misled_by=cell.misled_by,
         guess=cell.guess,
         at=cell.confirmed_at or now(),
@@ -72,9 +76,13 @@ def _keep(
     """A cell that has changed since it was read is left for the next time."""
     current = {cell.key: cell for cell in grids.to_teach(db, grid_id)}
     standing = {cell.key: cell for cell in news if current.get(cell.key) == cell}
-    learns = definition.memory and not learning_settings.get(db, owner).paused
-    if definition.memory:  # Even in a pause, since what a person takes back must not stand.
-        reviews.drop_cells(db, owner, standing)
+    learns, outdone = not learning_settings.get(db, owner).paused, set(standing)
+    if not learns:  # Even in a pause, what a person has taken back or changed must not stand.
+        same = {(one.cell, one.text) for one in made}
+        outdone -= {
+            r.cell for r in reviews.of_cells(db, owner, outdone) if (r.cell, r.text) in same
+        }
+    reviews.drop_cells(db, owner, outdone)
     by_column = defaultdict[int, list[Review]](list)
     for review in (one for one in made if learns and one.cell in standing):
         by_column[standing[review.cell].column].append(review)
@@ -109,7 +117,7 @@ async def prepare(batch: Batch, question: GridQuestion) -> Usage:
 
 async def _memory(user: Workspace, question: GridQuestion) -> Memory | None:
     """Its type may have been inferred only after it was reviewed."""
-    memory = await tutor_of(user).question(question.text)
+    memory = await tutor_of(user).question(question.learned_as)
     if memory and memory.teaching and question.type not in (None, memory.teaching.type):
         return await user.app.store.write(questions.memory_of, user.owner, question)
     return memory

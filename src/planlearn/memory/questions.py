@@ -17,7 +17,9 @@ from planlearn.text.words import counted
 def memory_of(db: sa.Connection, owner: str, question: GridQuestion) -> Memory:
     """It is made if there is none, and takes the column's type if it has one."""
     teaching = Teaching(heading="" if question.heading == question.text else question.heading)
-    new = Memory(kind="question", text=question.text, learned_from="verdict", teaching=teaching)
+    new = Memory(
+        kind="question", text=question.learned_as, learned_from="verdict", teaching=teaching
+    )
     if (memory := memories.with_identity(db, owner, "question", identity(new))) is None:
         insert(db, owner, memory := new, [Revision(change="created")])
     known = memory.teaching or teaching

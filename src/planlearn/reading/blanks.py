@@ -25,6 +25,11 @@ def nothing_in(shown: Sequence[Passage], read: Coverage, sure: float, *, is_whol
     )
 
 
+def ruled_out(read: Coverage, sure: float) -> Reading:
+    note = "No model read it: no clause is like those that answered it in reviewed documents."
+    return Reading(missing="not_found", note=note, read=read, confidence=round(sure, 2))
+
+
 def unknown(name: str, nearest: Sequence[Passage]) -> Reading:
     note = f"No source mentions {name}." + f" The nearest are {titles(nearest)}." * bool(nearest)
     return Reading(missing="not_found", note=note, read=Coverage(pages=0, of=0), confidence=NO_TEXT)

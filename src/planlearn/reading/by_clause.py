@@ -9,12 +9,13 @@ from typing import Any, Literal
 from pydantic import BaseModel, create_model
 
 from planlearn.domain.chat import Message
-from planlearn.domain.reading import Coverage, Question, Quoted, Reading
+from planlearn.domain.reading import Question, Quoted, Reading
 from planlearn.domain.source import PAGE_CHARS, Passage
 from planlearn.models import prompts
 from planlearn.models.grammar import UNKNOWN, copying, one_of
 from planlearn.models.metered import MeteredModel
 from planlearn.reading import blanks, checks
+from planlearn.reading.calibration import pooled
 from planlearn.reading.documents import Subject
 from planlearn.reading.learned.advice import Advice
 from planlearn.reading.quotes import located
@@ -49,6 +50,8 @@ SURE_ON_ONE_PAGE, SURE_OF_NO_ON_ONE_PAGE = 0.35, 0.92
 it does not show the year that is asked about."""
 BEYOND_DOUBT, SURE_OF_THE_CLAUSE = 0.99, 0.75
 """Words are not asked about again if they were copied with these odds, or from such a clause."""
+VETO = 0.9
+"""No review outweighs a "no" with these odds."""
 WITHOUT_ODDS = 0.6
 """The confidence when a server gives none."""
 PHRASE_WORDS = 8
@@ -74,8 +77,8 @@ class _Look:
 async def read(
     model: MeteredModel, subject: Subject, advice: Advice, query: str, seen: set[int]
 ) -> Reading:
-    if advice.clauses and (advice.rules_out or advice.affirms):
-        return _unread(advice.clauses[0], await subject.coverage([]))
+    if advice.rules_out:
+        return blanks.ruled_out(await subject.coverage([]), 1 - (advice.chance or 0))
     question, looks = advice.question, list[_Look]()
     ranked = advice.clauses or await best_clauses(subject, question, query)
     for clause in ranked:
@@ -103,17 +106,6 @@ async def read(
     blank = blanks.nothing_in(shown, coverage, 1 - doubt, is_whole=is_whole)
     # A ranker has seen every clause, so what was not read is no reason for doubt.
     return blank.model_copy(update={"confidence": round(1 - doubt, 2)} if advice.chance else {})
-
-
-def _unread(clause: Clause, read: Coverage) -> Reading:
-    """On the ranker's word alone."""
-    chance = round(clause.learned or 0, 2)
-    if chance < SURE:
-        note = "No model read it: no clause is like those that answered it in reviewed documents."
-        return Reading(missing="not_found", note=note, read=read, confidence=1 - chance)
-    reason = "No model read it: this clause is like those that were reviewed as a yes."
-    answer = Quoted(text="yes", evidence=[clause.evidence])
-    return Reading(answer=answer, plain="yes", reason=reason, read=read, confidence=chance)
 
 
 def _is_worth_reading(clause: Clause, looks: Sequence[_Look], subject: Subject) -> bool:
@@ -245,11 +237,13 @@ async def _choose(
         is_sure = chance >= SURE_OF_YES
     elif odds.get("no", 0.0) >= sure_of_no:
         chance, is_sure = odds["no"], True
+        if clause.learned is not None:  # Reviews have found a yes in such a clause.
+            chance = pooled(chance, 1 - clause.learned)
     else:
         chance = clause.weighed(odds.get("yes", 0.0))
         is_sure = chance >= (SURE_OF_YES if clause.learned is None else SURE)
-        if clause.learned is not None:  # The reviews may know better what counts.
-            chosen = "yes"
+        if clause.learned is not None and odds.get("no", 0.0) < VETO:
+            chosen = "yes"  # Where the model wavers, the reviews know better what counts.
         is_sure &= chosen == "yes"
     answer = Quoted(text=chosen, evidence=[clause.evidence]) if chosen and is_sure else None
     return _Look(clause, chance, answer)

@@ -9,7 +9,7 @@ from planlearn.library.shelf import Shelf
 from planlearn.models import prompts
 from planlearn.models.metered import MeteredModel
 from planlearn.reading.by_clause import SURE_OF_YES, chance_of_yes
-from planlearn.reading.quotes import Excerpt, evidence_by_its_ends, find
+from planlearn.reading.quotes import Excerpt, find, places_of
 from planlearn.reading.texts import whole_of
 from planlearn.text.sentences import clauses, readable
 from planlearn.text.values import find_dates, find_numbers
@@ -23,15 +23,15 @@ SENTENCES = 2
 async def picked(
     shelf: Shelf, sources: Sequence[str], quotes: Sequence[str]
 ) -> list[list[Evidence]]:
-    """For each quote, where it is: in those sources, or else anywhere on the shelf."""
+    """For each quote, everywhere that it is: in those sources, or else anywhere on the shelf."""
     ids = await shelf.of_sources(sources).document_ids(DOCUMENTS)
     own = [one for entry in await shelf.entries(ids) if (one := await whole_of(shelf, entry))]
     found = []
     for quote in quotes:
-        if not (evidence := evidence_by_its_ends(quote, own)):
+        if not (evidence := places_of(quote, own)):
             hits = await shelf.search(quote, PASSAGES)
             others = [Excerpt(hit.passage, [hit.passage]) for hit in hits]
-            evidence = evidence_by_its_ends(quote, others)
+            evidence = places_of(quote, others)
         found.append(evidence)
     return found
 

@@ -14,7 +14,7 @@ LEAST_LETTERS = 12
 """A shorter piece of a quote could be found anywhere, so it must be in the sentence of another."""
 PAGE_FURNITURE_CHARS = 400
 """What may stand between the two halves of a sentence that a page break cuts."""
-END_WORDS = 8
+END_WORDS, MOST_PLACES = 8, 50
 CLAUSE_CHARS = 700
 """How far a quote is extended to either end of its sentence."""
 
@@ -100,18 +100,21 @@ def evidence_for(quote: str, excerpts: Sequence[Excerpt]) -> list[Evidence]:
     return []
 
 
-def evidence_by_its_ends(quote: str, excerpts: Sequence[Excerpt]) -> list[Evidence]:
-    """For a person's quote, which another program may have copied with a footer or a break in it.
-    What is cited is the source's own text."""
-    words = quote.split()
+def places_of(quote: str, excerpts: Sequence[Excerpt]) -> list[Evidence]:
+    """Each sentence that has a person's quote. It is found by its ends, since another program may
+    have copied it with a footer or a break in it. What is cited is the source's own text."""
+    words, found = quote.split(), dict[str, Evidence]()
     head, tail = " ".join(words[:END_WORDS]), " ".join(words[-END_WORDS:])
     for excerpt in excerpts:
         text, at = excerpt.passage.text, 0
-        while start := find(head, text, at):
+        while len(found) < MOST_PLACES and (start := find(head, text, at)):
             reach, at = start.start + 2 * len(quote) + PAGE_FURNITURE_CHARS, start.end
             if end := find(tail, text, start.start, reach):
-                return [excerpt.cite(_sentence_of(Span(start.start, end.end), excerpt))]
-    return []
+                one = excerpt.cite(_sentence_of(Span(start.start, end.end), excerpt))
+                found.setdefault(one.quote, one)
+    if len(words) > END_WORDS:  # A clause before it may begin alike.
+        return sorted(found.values(), key=lambda one: abs(len(one.quote) - len(quote)))[:1]
+    return list(found.values())
 
 
 def _pieces_found(quote: str, excerpt: Excerpt) -> list[Span]:

@@ -139,7 +139,7 @@ def due_cells(db: sa.Connection, grid_id: str, column: int | None = None) -> lis
 
 def with_news(db: sa.Connection, owner: str) -> list[str]:
     """The grids that have something to teach."""
-    found = sa.select(cells.c.grid_id).filter_by(owner=owner, to_teach=True)
+    found = sa.select(cells.c.grid_id).filter_by(owner=owner, to_teach=True).where(_ON_SHOW)
     return list(db.scalars(found.distinct()))
 
 
@@ -226,6 +226,7 @@ def lay_out(
     grid.name, grid.columns = definition.name, definition.columns
     grid.questions, grid.message, grid.estimate = definition.questions, None, None
     grid.folder = definition.name if definition.on_disk else definition.folder
+    grid.memory = definition.memory
     grid.on_disk, grid.source_ids = definition.on_disk, source_ids
     grid.notes, grid.rows_changed = definition.notes, False
     grid.outdated = sum(cell.outdated for cell in shown)
@@ -240,6 +241,7 @@ def lay_out(
     kept = [cell for cell in gone if cell.confirmed]
     for cell in kept:
         cell.drop_quotes()
+        cell.to_teach = True  # If its row comes back, since its review may go with its source.
     keys = [cell.key for cell in (*shown, *gone)]
     db.execute(cells.delete().filter_by(grid_id=grid_id).where(_with_keys(db, keys)))
     new = [_row(owner, grid, cell) for cell in shown]
@@ -274,8 +276,10 @@ def drop_quotes(db: sa.Connection, owner: str | None, name: str, versions: Colle
     found = sa.select(cells).where(sa.or_(*(contains(db, cells.c.body, one) for one in marks)))
     for row in db.execute(found.filter_by(owner=owner) if owner else found).all():
         cell = StoredCell.model_validate_json(row.body)
-        quotes = [*cell.evidence, *(cell.since.evidence if cell.since else [])]
-        if any(one.source == name or one.version in versions for one in quotes):
+        quotes = [
+            quote for one in (cell, cell.since, cell.guessed) if one for quote in one.evidence
+        ]
+        if any((owner and one.source == name) or one.version in versions for one in quotes):
             if not cell.confirmed:
                 cell.make_due()
             cell.drop_quotes()

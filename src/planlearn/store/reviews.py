@@ -22,7 +22,7 @@ def add(db: sa.Connection, owner: str, memory_id: str, new: Sequence[Review]) ->
     links = [
         {"review_id": one.id, "source_id": source_id, "owner": owner}
         for one in new
-        for source_id in set(one.sources)
+        for source_id in set(one.sources or one.contents)  # One from a playbook knows no ids.
     ]
     if links:
         db.execute(review_sources.insert(), links)
@@ -40,20 +40,30 @@ def of_question(db: sa.Connection, memory_id: str) -> list[Review]:
     return list(map(Review.model_validate_json, found))
 
 
+def of_cells(db: sa.Connection, owner: str, cells: Collection[str]) -> list[Review]:
+    bodies = sa.select(reviews.c.body).where(_of_cells(db, owner, cells))
+    return list(map(Review.model_validate_json, db.scalars(bodies)))
+
+
 def drop_cells(db: sa.Connection, owner: str, cells: Collection[str]) -> None:
-    of_them = (reviews.c.owner == owner) & is_among(db, reviews.c.cell, cells)
-    _recount(db, _drop(db, of_them))
+    _recount(db, _drop(db, _of_cells(db, owner, cells)))
 
 
-def drop_source(db: sa.Connection, source_id: str) -> None:
+def drop_source(db: sa.Connection, owner: str, source_id: str, content: str) -> None:
     """Everyone's reviews of it, and the rules that a model may have drawn from them."""
-    its_own = sa.select(review_sources.c.review_id).filter_by(source_id=source_id)
+    link = review_sources.c
+    imported = (link.source_id == content) & (link.owner == owner)
+    its_own = sa.select(link.review_id).where((link.source_id == source_id) | imported)
     for memory_id in (questions := _drop(db, reviews.c.id.in_(its_own))):
         this = memories.c.id == memory_id
         taught = Teaching.model_validate(db.scalar(sa.select(memories.c.teaching).where(this)))
         without = taught.model_copy(update={"rules": [], "tried_on": 0})
         db.execute(memories.update().where(this).values(teaching=without.model_dump()))
     _recount(db, questions)
+
+
+def _of_cells(db: sa.Connection, owner: str, cells: Collection[str]) -> sa.ColumnElement[bool]:
+    return (reviews.c.owner == owner) & is_among(db, reviews.c.cell, cells)
 
 
 def _drop(db: sa.Connection, which: sa.ColumnElement[bool]) -> set[str]:

@@ -190,7 +190,7 @@ def take_out(db: sa.Connection, owner: str, source_id: str, file: SourceFile) ->
     only_its = db.scalars(held(source_id=source_id).where(documents.c.version.not_in(elsewhere)))
     if file.state == "read":
         grids.drop_quotes(db, None if owner == SHARED else owner, file.name, only_its.all())
-    reviews.drop_source(db, source_id)
+    reviews.drop_source(db, owner, source_id, file.digest.partition(":")[2])
     if file.path is None and file.state == "skipped":
         delete(db, owner, source_id)
     else:

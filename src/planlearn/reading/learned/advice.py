@@ -44,11 +44,6 @@ class Advice:
         return self.is_alone and self.lesson is not None and self.lesson.rules_out(self.chance)
 
     @property
-    def affirms(self) -> bool:
-        is_open = self.is_alone and self.question.type == "yes_no"
-        return is_open and self.lesson is not None and self.lesson.affirms(self.chance)
-
-    @property
     def may_excerpt(self) -> bool:
         return self.is_alone and self.lesson is not None and self.lesson.may_excerpt
 

@@ -1,6 +1,6 @@
 """All that one question has learned. It is made anew from its reviews, and never stored."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from statistics import median
 
@@ -19,11 +19,12 @@ from planlearn.text.sentences import readable
 from planlearn.text.typed import values_in
 from planlearn.text.words import one_line, shorten
 
-UNLIKELY, LIKELY = 0.15, 0.85
-LEAST_TO_SKIP, LEAST_TO_AFFIRM, LEAST_TO_EXCERPT = 5, 10, 20
+UNLIKELY = 0.15
+LEAST_TO_SKIP, LEAST_TO_EXCERPT = 5, 20
 RIGHT_TO_SKIP = 0.95
 """So many reviews, of which this share came out right, let the ranker decide alone: that a
-document has no such clause, that its clause says yes, or that only a few clauses need be read."""
+document has no such clause, or that only a few clauses need be read. It never says what a clause
+means, since "may keep" and "may not keep" look alike to it."""
 NEARLY = 0.85
 """Of the way from its own side's usual score to the other's."""
 ODD_NOES = 0.1
@@ -77,19 +78,9 @@ class Lesson:
         return said.count("no") > ODD_NOES * len(said)
 
     def rules_out(self, chance: float | None) -> bool:
-        alike = self._with(lambda other: other <= UNLIKELY)
+        alike = [one for one in self.studied if one.chance is not None and one.chance <= UNLIKELY]
         none_had = _holds([not one.review.has_a_clause for one in alike], LEAST_TO_SKIP)
         return chance is not None and chance <= UNLIKELY and none_had
-
-    def affirms(self, chance: float | None) -> bool:
-        said_yes = [
-            one.review.text == "yes" and one.outcome is not None and one.outcome.rank == 1
-            for one in self._with(lambda other: other >= LIKELY)
-        ]
-        return chance is not None and chance >= LIKELY and _holds(said_yes, LEAST_TO_AFFIRM)
-
-    def _with(self, wanted: Callable[[float], bool]) -> list[Studied]:
-        return [one for one in self.studied if one.chance is not None and wanted(one.chance)]
 
 
 def nearest(examples: Sequence[Example], clause: str) -> list[Example]:

@@ -9,10 +9,10 @@ import sqlalchemy as sa
 
 from planlearn.concurrency import cancel_all
 from planlearn.domain.memory import Memory
-from planlearn.domain.review import Review, Teaching, wording_of
+from planlearn.domain.review import Review, Teaching, slots_in, wording_of
 from planlearn.domain.source import Passage, Scope
 from planlearn.library.index import Index
-from planlearn.store import documents, memories, passages, reviews, vectors
+from planlearn.store import documents, memories, passages, reviews, sources, vectors
 from planlearn.store.database import Store
 
 if TYPE_CHECKING:
@@ -68,7 +68,7 @@ class Lessons:
         text = f"{teaching.heading}. {wording_of(question.text)}".replace("{}", "").lstrip(". ")
         embedded = await self.index.embed([text])
         asked = Asked(text, teaching.type, None if embedded is None else embedded[0])
-        found = await self.store.read(_material, owner, question.id, self.embedder, first)
+        found = await self.store.read(_material, owner, question, self.embedder, first)
         return await asyncio.to_thread(study, asked, *found)
 
     async def close(self) -> None:
@@ -105,17 +105,27 @@ class Tutor:
 
 
 def _material(
-    db: sa.Connection, owner: str, question_id: str, embedder: str, first: int | None
+    db: sa.Connection, owner: str, question: Memory, embedder: str, first: int | None
 ) -> tuple[list[Review], dict[str, list[Passage]], dict[int, bytes]]:
     """Of two reviews of the same documents, the newer stands."""
-    every = reviews.of_question(db, question_id)[:first]
-    newest = {(one.task, *sorted(one.sources or [one.row])): one for one in every}
+    every = reviews.of_question(db, question.id)[:first]
+    newest = {(one.task, *(one.contents or [one.row])): one for one in every}
     standing = sorted(newest.values(), key=lambda one: one.at)
+    files = (one for whose in Scope(owner).owners for one in sources.files(db, whose).items())
+    held = {file.digest.partition(":")[2]: key for key, file in files if file.state == "read"}
     read, chars = dict[str, list[Passage]](), 0
-    for review in reversed(standing):
-        if len(read) < MOST_STUDIED and chars < MOST_CHARS and review.sources:
-            ids = documents.ids_within(db, Scope.of(owner, review.sources), DOCUMENTS_A_REVIEW)
+    for review in reversed(standing if _has_one_place(question.text, standing) else []):
+        own = [held[one] for one in review.contents if one in held]
+        if len(read) < MOST_STUDIED and chars < MOST_CHARS and len(own) == len(review.contents) > 0:
+            ids = documents.ids_within(db, Scope.of(owner, own), DOCUMENTS_A_REVIEW)
             read[review.id] = [one for key in ids for one in passages.of_document(db, owner, key)]
             chars += sum(len(passage.text) for passage in read[review.id])
     ids = sorted({passage.document_id for some in read.values() for passage in some})
     return standing, read, vectors.of_documents(db, ids, embedder)
+
+
+def _has_one_place(question: str, standing: Sequence[Review]) -> bool:
+    """In a document, whichever row asks. "The fee in {year}" has one for each year, and a ranker,
+    which knows nothing of the row, would give them all the same."""
+    read = [tuple(one.contents) for one in standing if one.contents]
+    return slots_in(question) < 2 and 2 * len(set(read)) > len(read)

@@ -57,16 +57,17 @@ async def confirm_cell(
     )
 
 
-@router.delete("/{grid_id}/cells/{row}/{column}")
+@router.delete("/{grid_id}/cells/{row}/{column}", responses=errors.CONFLICT)
 async def release_cell(
     grid_id: GridId,
     row: Place,
     column: Place,
     user: Caller,
     restore: Annotated[bool, Query(description="Put the model's answer back.")] = False,
+    edits: Annotated[int | None, Query(description="The cell's, as it was seen.")] = None,
 ) -> Cell:
     """Take a confirmation back. Without `restore`, the next filling does the cell again."""
-    return await Grids(user).release(grid_id, *_places(row, column), restore=restore)
+    return await Grids(user).release(grid_id, *_places(row, column), restore=restore, edits=edits)
 
 
 @router.post("/{grid_id}/confirmations")
@@ -74,8 +75,8 @@ async def confirm_cells(
     grid_id: GridId,
     cells: Annotated[list[corrections.Seen], Body(max_length=MAX_CELLS)],
     user: Caller,
-) -> int:
-    """Confirm those that still have that text. Gives how many."""
+) -> list[Cell]:
+    """Confirm those that still have that text. Gives those."""
     await Grids(user).get(grid_id)
     return await corrections.confirm_as_seen(user, grid_id, cells)
 

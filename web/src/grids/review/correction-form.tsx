@@ -27,7 +27,8 @@ interface Props {
 export function CorrectionForm({ gridId, question, cell, quote, busy, onSave, onCancel }: Props) {
   const offered = useOffered(gridId, question, quote);
   const [typed, setTyped] = useState<string | null>(null);
-  const text = typed ?? (quote ? offered[0] : undefined) ?? cell.text ?? "";
+  const isChosen = question.type === "yes_no" || question.type === "choice";
+  const text = typed ?? (isChosen ? undefined : offered[0]) ?? cell.text ?? "";
   const input = useRef<HTMLInputElement>(null);
   useEffect(() => input.current?.focus(), [quote]);
 

@@ -136,7 +136,7 @@ function Opened({ sheet, line, cell, progress, onDone, onUndo }: OpenedProps) {
   const settle = (said: Said) => act(async () => onDone(await review.confirm(cell, said)));
   const actions = [
     isOpen(cell) && { key: "c", label: "Confirm", run: () => settle({ text: cell.text }) },
-    cell.since && {
+    cell.since?.has_failed === false && {
       key: "t",
       label: "Take the new answer",
       run: () => settle({ text: cell.since?.text ?? null }),

@@ -26,25 +26,29 @@ export function useReview(gridId: string) {
   const put = (cell: Cell, body: Said & { edits: number }) =>
     bodyOf(api.PUT(CELL, { ...ofCell(gridId, cell), body }));
   const release = (cell: Cell) =>
-    api.DELETE(CELL, { params: { ...ofCell(gridId, cell).params, query: { restore: true } } });
+    api.DELETE(CELL, { params: { ...ofCell(gridId, cell).params, query: { restore: true, edits: cell.edits } } });
   const mark = (cell: Cell, flagged: boolean) =>
     shown(api.PUT(`${CELL}/flag`, { ...ofCell(gridId, cell), body: { flagged } }));
 
   async function confirm(cell: Cell, said: Said): Promise<Undo> {
-    const { edits } = await shown(put(cell, { ...said, edits: cell.edits }));
-    const quotes = cell.outdated ? [] : cell.evidence.map(({ quote }) => quote);
-    const before = { text: cell.text, note: cell.review_note, quotes, edits };
-    return () => shown<unknown>(cell.confirmed ? put(cell, before) : release(cell));
+    const after = await shown(put(cell, { ...said, edits: cell.edits }));
+    const quotes = cell.evidence.map(({ quote }) => quote);
+    const before = { text: cell.text, note: cell.review_note, quotes, edits: after.edits };
+    // To confirm an outdated answer again would say that it holds.
+    const isSound = cell.confirmed && !cell.outdated;
+    return () => shown<unknown>(isSound ? put(cell, before) : release(after));
   }
 
   async function confirmAll(cells: Cell[]): Promise<Undo> {
-    const open = cells.filter((cell) => isOpen(cell) && !cell.outdated);
+    const open = cells.filter(isOpen);
+    const done: Cell[] = [];
     for (let start = 0; start < open.length; start += AT_ONCE) {
       const some = open.slice(start, start + AT_ONCE);
       const body = some.map(({ row_id, column_id, text }) => ({ row_id, column_id, text }));
-      await shown(api.POST("/api/v1/grids/{grid_id}/confirmations", { ...ofGrid(gridId), body }));
+      const call = api.POST("/api/v1/grids/{grid_id}/confirmations", { ...ofGrid(gridId), body });
+      done.push(...(await shown(bodyOf(call))));
     }
-    return () => shown(Promise.all(open.map(release)));
+    return () => shown(Promise.all(done.map(release)));
   }
 
   async function flag(cell: Cell): Promise<Undo> {
