@@ -125,12 +125,6 @@ def test_a_sources_text_stays_text_in_the_terminal_and_in_a_file(folder, tmp_pat
     assert ("![a](" in saved) == name.endswith("html")
 
 
-def test_the_demo_shows_the_saving_and_leaves_no_trace(home):
-    result = cli("demo")
-    assert "The second run replayed the first one's plan, for 50% of the tokens." in result.stdout
-    assert not home.exists()
-
-
 def test_the_doctor_checks_each_part(model):
     assert [(check["name"], check["ok"]) for check in cli_json("doctor")] == [
         ("store", True),

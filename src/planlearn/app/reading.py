@@ -41,7 +41,7 @@ class Reading:
     def tables(self) -> "Tables":
         from planlearn.tables.tables import Tables
 
-        return Tables(self.app.store, Scope(self.owner))
+        return Tables(self.app.store, Scope(self.owner, with_grids=True))
 
     @property
     def outputs(self) -> Outputs:

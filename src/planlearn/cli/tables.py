@@ -12,13 +12,15 @@ if TYPE_CHECKING:
 
 
 def tables(user: options.User = "default", as_json: options.Json = False) -> None:
-    """List the library's tables and their columns, with what was guessed or set aside."""
+    """List your tables and grids and their columns, with what was guessed or set aside."""
 
     async def work(terminal: "Terminal") -> None:
         from planlearn.cli.table_view import table_lines
+        from planlearn.grids.grids import Grids
 
         async with workspace(terminal, user) as mine:
             await mine.add([])
+            await Grids(mine).checked()
             found = await mine.tables.listing()
         lines = [line for table in found for line in table_lines(table)]
         empty = "There are no tables. `planlearn add PATH` reads CSV, TSV, XLSX, XLS and ODS files."
@@ -32,14 +34,16 @@ def sql(
     user: options.User = "default",
     as_json: options.Json = False,
 ) -> None:
-    """Query the library's tables. It is read-only, and no chat model is used."""
+    """Query your tables and grids. It is read-only, and no chat model is used."""
 
     async def work(terminal: "Terminal") -> None:
         from planlearn.cli.table_view import result_grid
         from planlearn.formats.reading import storable
+        from planlearn.grids.grids import Grids
 
         async with workspace(terminal, user) as mine:
             await mine.add([])
+            await Grids(mine).checked()
             result = (await mine.tables.query(storable(query))).result
         terminal.result(result, [result_grid(result)])
         terminal.say(

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from typing import Literal
 
@@ -106,6 +106,13 @@ class Scope:
     """Only these documents."""
     cached: frozenset[str] = frozenset()
     """Sources from outside the library that it may see as well: web pages, a tool's output."""
+    with_grids: bool = field(default=False, compare=False)
+    """Its owner's grids are among its tables, so long as it is the whole library."""
+
+    @property
+    def sees_grids(self) -> bool:
+        limits = (self.source_ids, self.document_id, self.among)
+        return self.with_grids and all(limit is None for limit in limits)
 
     @property
     def owners(self) -> tuple[str, ...]:
@@ -113,8 +120,9 @@ class Scope:
         return tuple(dict.fromkeys((self.owner, SHARED)))
 
     @classmethod
-    def of(cls, owner: str, source_ids: list[str] | None) -> "Scope":
-        return cls(owner, None if source_ids is None else frozenset(source_ids))
+    def of(cls, owner: str, source_ids: list[str] | None, *, with_grids: bool = False) -> "Scope":
+        chosen = None if source_ids is None else frozenset(source_ids)
+        return cls(owner, chosen, with_grids=with_grids)
 
 
 @dataclass(frozen=True)

@@ -25,6 +25,9 @@ class Column(Record):
     unit_column: str | None = Field(default=None, description="Has the unit, if rows differ in it.")
     examples: list[str] = Field(default=[], description="Empty only if the column is.")
     warning: str | None = Field(default=None, description="Said with each result that uses it.")
+    question: str = Field(default="", description="In a grid: what its cells answer.")
+    is_worded: bool = Field(default=False, exclude=True)
+    """Each cell is in its own source's words, so that one value may be put in many ways."""
 
     @property
     def is_number(self) -> bool:
@@ -50,6 +53,12 @@ class Table(Contents):
     name: str
     source: str
     parts: list[str] = Field(default=[], description="For a view: the tables that it joins up.")
+    grid_id: str | None = Field(default=None, description="For a grid. Its rows' names come first.")
+
+    @property
+    def naming(self) -> list[str]:
+        """The columns of a grid that say which row it is."""
+        return [self.columns[0].name, "path"]
 
     def column(self, name: str) -> Column | None:
         return next((column for column in self.columns if column.name == name.lower()), None)

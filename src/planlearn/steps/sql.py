@@ -1,4 +1,4 @@
-"""A query over the run's tables. Its citation is the query and its result."""
+"""A query over the run's tables. It cites the query and its result, and a grid's own quotes."""
 
 import asyncio
 import hashlib
@@ -16,6 +16,7 @@ from planlearn.text.words import shorten
 
 MAX_ROWS = 200
 ROWS_SAID = 12
+ROWS_QUOTED = 25
 MAX_CHARS = 100_000
 
 
@@ -59,10 +60,14 @@ class Sql(Tool):
         if len(items) > ROWS_SAID:
             said += f"; … ({result.extent})"
         finding = Claim(text=f"{self.label()}: {said}", evidence=[_cited(result, read, said)])
+        rows = [claim for cells in answered.behind for claim in cells.claims(finding.evidence)]
         notes = [*result.notes, *[f"Only {result.extent} were kept."] * result.truncated]
+        if len(rows) > ROWS_QUOTED:
+            notes.append(f"Quotes are given for the first {ROWS_QUOTED} of {len(rows):,} rows.")
         if self.ignored:
             notes.append(f"The query takes no account of these words: {', '.join(self.ignored)}.")
-        return Outcome(result=said, items=items * (len(items) > 1), findings=[finding], notes=notes)
+        findings = [finding, *rows[:ROWS_QUOTED]]
+        return Outcome(result=said, items=items * (len(items) > 1), findings=findings, notes=notes)
 
     def _aimed(self, catalog: Catalog) -> tuple[str, list[Table]]:
         """The query on the tables that have those columns now, whatever they are called."""

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 MAX_SPELLINGS = 100
 
-Value = str | int | Decimal | date
+Value = str | int | float | Decimal | date
 
 
 @dataclass
@@ -89,13 +89,17 @@ class Binding:
         return self.db.execute(sql, values).fetchall()[0]
 
     def _check_currency(self, table: str, column: Column, text: str) -> None:
-        """ "Over €100" cannot be asked of dollars."""
+        """ "Over €100" cannot be asked of dollars, nor of some rows a month and some a year."""
         unit, asked = column.unit_column, currency_in(text)
-        if unit and asked and unit not in columns_in(self.statement.root):
-            cells = self.db.execute(f'SELECT DISTINCT "{unit}" FROM "{table}"').fetchall()
-            found = {currency_in(cell or "") for (cell,) in cells}
-            if others := {one for one in found if len(distinct_units((one, asked))) > 1}:
-                raise QueryError(f"“{text}” is in {asked}, and some rows are in {min(others)}.")
+        if not unit or unit in columns_in(self.statement.root):
+            return
+        cells = self.db.execute(f'SELECT DISTINCT "{unit}" FROM "{table}"').fetchall()
+        units = sorted(cell for (cell,) in cells if cell)
+        found = set(map(currency_in, units))
+        if others := {one for one in found if len(distinct_units((one, asked))) > 1}:
+            raise QueryError(f"“{text}” is in {asked}, and some rows are in {min(others)}.")
+        if column.question and len({one.partition(" ")[2] for one in units} - {""}) > 1:
+            raise QueryError(f"“{text}” cannot be held against {_listed(units)} at once.")
 
     def _period(self, table: str, column: Column, text: str) -> str:
         day = f'"{column.name}"'
@@ -115,7 +119,7 @@ class Binding:
         cells = [
             c for t, column in places for c in spelling.cells_like(self.db, t, column.name, text)
         ]
-        found = spelling.spellings(text, cells)
+        found = spelling.spellings(text, cells, loosely=any(one.is_worded for _, one in places))
         if not found and condition.test == "<>":
             self.notes.append(self._lacks(*places[0], text))
             return text
@@ -142,12 +146,14 @@ def _as_figure(text: str) -> str | int | Decimal:
     return _narrowed(read_numbers(text)[0].amount) if is_one else text
 
 
-def _as_amount(text: str, column: Column) -> int | Decimal:
+def _as_amount(text: str, column: Column) -> int | float | Decimal:
     """In the column's own unit and scale: "€2 million" is 2000 for a column in thousands."""
     figure, numbers, scale = read_figure(text), read_numbers(text), scale_in(column.unit)
     if not numbers:
         raise QueryError(f"“{text}” is not a number, and {column.name} is.")
-    unit = figure.unit if figure else ""
+    if (length := numbers[0].in_units_of(column.unit)) is not None:
+        return int(length) if length.is_integer() else length
+    unit = figure.unit if figure else numbers[0].unit * numbers[0].is_duration
     if len(distinct_units((unit, column.unit.removeprefix(scale).strip()))) > 1:
         raise QueryError(f"“{text}” is in {unit}, and {column.name} is in {column.unit}.")
     is_whole_amount = unit or (figure and figure.power)

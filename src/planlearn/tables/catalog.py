@@ -8,9 +8,11 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from pathlib import PurePath
 
+from planlearn.domain.grid import Grid
 from planlearn.domain.table import Table
 from planlearn.formats.sheets.names import sql_name
 from planlearn.store.sheets import StoredSheet
+from planlearn.tables.grid_table import outlined
 from planlearn.tables.relation import Part, Relation, joined
 from planlearn.text.values import MONTH
 from planlearn.text.words import shorten
@@ -27,9 +29,9 @@ Kind = tuple[str, ...]
 @dataclass
 class Catalog:
     tables: list[Relation] = field(default_factory=list)
-    """One for each sheet."""
+    """One for each sheet, and an outline of each grid."""
     wholes: list[Relation] = field(default_factory=list)
-    """What the agent sees: each view, and each table that is in none."""
+    """What the agent sees: each view, each table that is in none, and each grid with answers."""
     source_ids: set[str] = field(default_factory=set)
     kinds: dict[str, Kind] = field(default_factory=dict)
     """That of each whole, by its name."""
@@ -56,7 +58,9 @@ class Catalog:
         return hashlib.sha256(repr([own, sorted(near), *kind]).encode()).hexdigest()[:12]
 
 
-def catalog(stored: Sequence[StoredSheet], source_ids: Set[str] | None = None) -> Catalog:
+def catalog(
+    stored: Sequence[StoredSheet], source_ids: Set[str] | None = None, grids: Sequence[Grid] = ()
+) -> Catalog:
     """Names come from all that is stored, so that they are the same for any choice of sources."""
     found, taken = Catalog(), set[str]()
     alike: dict[tuple[Kind, frozenset[str]], list[tuple[Relation, str]]] = defaultdict(list)
@@ -85,6 +89,12 @@ def catalog(stored: Sequence[StoredSheet], source_ids: Set[str] | None = None) -
                 *whole.table.warnings,
                 f"{whole.table.name} leaves out {shorten(near, 200)}, where the columns differ.",
             ]
+    for grid in sorted(grids, key=lambda grid: grid.created_at):
+        name = sql_name(f"{shorten(grid.name, 40).lower().removesuffix('grid')} grid", "", taken)
+        taken.add(name)
+        found.kinds[name] = ("grid", grid.id)
+        found.tables.append(outlined(grid, name))
+        found.wholes += found.tables[-1:] * ("answered" in grid.counts)
     return found
 
 

@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import duckdb
 
@@ -13,11 +14,15 @@ from planlearn.tables import limits
 from planlearn.tables.binding import Binding
 from planlearn.tables.copies import Copies
 from planlearn.tables.limits import QueryError
+from planlearn.tables.reach import Reach, reach_of
 from planlearn.tables.relation import Relation
 from planlearn.tables.sandbox import holding
 from planlearn.tables.statement import Select, columns_in, nodes
 from planlearn.tables.units import Units
 from planlearn.text.words import shorten
+
+if TYPE_CHECKING:
+    from planlearn.tables.grid_cells import CellsBehind
 
 _ADDING = ("sum", "count", "count_star", "avg", "mean", "median")
 
@@ -27,6 +32,9 @@ class Answered:
     result: QueryResult
     absent: list[str]
     """Why a result of nothing is not to be trusted. The notes have these too."""
+    read: dict[str, Reach]
+    """Of each grid that it names."""
+    behind: list["CellsBehind"] = field(default_factory=list)
 
 
 def answer(
@@ -34,14 +42,17 @@ def answer(
 ) -> Answered:
     statement = Select(sql)
     columns = [column for relation in relations.values() for column in relation.columns]
+    grids = [one.table for one in relations.values() if one.table.grid_id]
     try:
-        with holding(relations, folder, sql) as (db, copies):
+        with holding(relations, folder, f"{sql} rowid" if grids else sql) as (db, copies):
             _refuse_to_count_twice(statement, copies)
             binding = Binding(db, relations, statement)
             binding.bind(parameters)
             result = _result(db, binding, Units(statement, columns), limit)
             is_nothing = len(result.rows) <= 1 and not any(map(any, result.rows))
             absent = binding.absent() if is_nothing else []
+            asked = (table for table in grids if table.name in statement.table_names)
+            read = {table.name: reach_of(binding, table, result) for table in asked}
     except duckdb.Error as error:
         raise QueryError(_in_words(error)) from None
     has_star = any(node.get("class") == "STAR" for node in nodes(statement.root))
@@ -50,7 +61,7 @@ def answer(
     notes += [column.warning or "" for column in columns if has_star or column.name in named]
     notes += [warning for relation in relations.values() for warning in relation.table.warnings]
     said = tuple(dict.fromkeys(filter(None, notes)))
-    return Answered(result.model_copy(update={"notes": said}), absent)
+    return Answered(result.model_copy(update={"notes": said}), absent, read)
 
 
 def _result(

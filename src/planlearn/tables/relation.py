@@ -18,7 +18,8 @@ _WIDER: dict[frozenset[ColumnType], ColumnType] = {
 
 @dataclass(frozen=True)
 class Part:
-    sheet_id: int
+    sheet_id: int | str
+    """Or the id of a grid."""
     label: str
     """What its rows have as their source_file."""
     columns: list[Column]
@@ -43,6 +44,12 @@ class Relation:
     def columns(self) -> list[Column]:
         """A single table has a source_file too, for a query that names it."""
         return self.table.columns + [_source_file(self.parts)] * (len(self.parts) == 1)
+
+    @property
+    def offered(self) -> list[Column]:
+        """What a planner is shown. Those that go with a grid's answers would swamp them."""
+        is_a_grid = self.table.grid_id is not None
+        return [c for c in self.columns if c.heading or c.name == SOURCE_FILE or not is_a_grid]
 
     def select(self, folder: Path, parts: Sequence[Part], *, with_source_file: bool = False) -> str:
         columns = self.columns if with_source_file else self.table.columns

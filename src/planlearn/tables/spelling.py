@@ -48,10 +48,10 @@ def cells_like(db: "DuckDBPyConnection", table: str, column: str, text: str) -> 
     return [cell for (cell,) in found.fetchall()]
 
 
-def spellings(name: str, cells: Iterable[str]) -> list[str]:
-    """The cells that are this name; or if there are none, those that have it in them."""
+def spellings(name: str, cells: Iterable[str], *, loosely: bool = False) -> list[str]:
+    """The cells that are this name; or `loosely` or if there are none, all that have it in them."""
     wanted, keys = key(name), {cell: key(cell) for cell in cells}
-    same = [cell for cell in keys if keys[cell] == wanted]
+    same = [cell for cell in keys if keys[cell] == wanted and not loosely]
     closest = [cell for cell in same if _parts(cell) == _parts(name)]  # Jones is not Jon.
     return _of_its_form(name, closest or same or [c for c in keys if holds(keys[c], wanted)])
 

@@ -29,7 +29,7 @@ def survey(relations: Mapping[str, Relation], folder: Path, task: str) -> dict[s
     surveys = {name: Survey() for name in relations}
     with holding(relations, folder) as (db, _):
         for name, found in surveys.items():
-            for column in relations[name].columns:
+            for column in relations[name].offered:
                 own, rows = f'"{column.name}"', f'FROM "{name}"'
                 if column.type == "text":
                     found.cells[column.name] = cells_like(db, name, column.name, task)

@@ -3,8 +3,8 @@
 import asyncio
 import re
 import threading
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,12 +12,15 @@ from typing import TYPE_CHECKING, TypeVar
 
 from planlearn.domain.source import Scope
 from planlearn.domain.table import Table
+from planlearn.errors import NotFoundError
 from planlearn.formats import isolation
 from planlearn.formats.reading import UnreadableError
-from planlearn.store import sheets
+from planlearn.store import grids, sheets
 from planlearn.store.database import Store
 from planlearn.tables import limits
 from planlearn.tables.catalog import Catalog, catalog
+from planlearn.tables.grid_cells import CellsBehind
+from planlearn.tables.grid_table import GridTable, filled
 from planlearn.tables.limits import QueryError
 from planlearn.tables.relation import Relation
 
@@ -34,12 +37,28 @@ class Tables:
     scope: Scope
 
     async def catalog(self) -> Catalog:
-        stored = await self.store.read(sheets.listing, self.scope.owner)
-        return await asyncio.to_thread(catalog, stored, self.scope.source_ids)
+        scope, read = self.scope, self.store.read
+        stored = await read(sheets.listing, scope.owner)
+        own = await read(grids.listing, scope.owner) if scope.sees_grids else []
+        return await asyncio.to_thread(catalog, stored, scope.source_ids, own)
+
+    async def opened(self, relations: Iterable[Relation]) -> dict[str, Relation]:
+        """By their names, with each grid's cells as they are now."""
+        return {one.table.name: await self._opened(one) for one in relations}
+
+    async def _opened(self, relation: Relation) -> Relation:
+        table = relation.table
+        if table.grid_id is None:
+            return relation
+        try:
+            read = await self.store.read(sheets.grid_as_it_stands, self.scope.owner, table.grid_id)
+        except NotFoundError:
+            raise QueryError(f"{table.name} has just been deleted.") from None
+        return await asyncio.to_thread(filled, table.name, *read)
 
     async def listing(self) -> list[Table]:
-        """The tables, and then the views, each with a warning if its files overlap."""
-        relations = {one.table.name: one for one in (await self.catalog()).everything}
+        """The tables, the grids, and then the views, each with a warning if its files overlap."""
+        relations = await self.opened((await self.catalog()).everything)
         if views := {name: one for name, one in relations.items() if one.table.parts}:
             from planlearn.tables.query import copies_among
 
@@ -57,14 +76,21 @@ class Tables:
 
         names = (await asyncio.to_thread(Select, sql)).table_names
         asks_what_there_is = re.search(r"(?i)^\s*show\b|\binformation_schema\b", sql)
-        relations = {
-            one.table.name: one
-            for one in (await self.catalog()).everything
-            if one.table.name in names or asks_what_there_is
-        }
-        return await self.work_on(
+        every = (await self.catalog()).everything
+        relations = await self.opened(
+            one for one in every if one.table.name in names or asks_what_there_is
+        )
+        answered = await self.work_on(
             relations, partial(answer, sql=sql, parameters=parameters, limit=limit)
         )
+        behind = [
+            CellsBehind(one, answered.read[name])
+            for name, one in relations.items()
+            if isinstance(one, GridTable) and name in answered.read
+        ]
+        notes = (*answered.result.notes, *(note for one in behind for note in one.notes()))
+        result = answered.result.model_copy(update={"notes": notes})
+        return replace(answered, result=result, behind=behind)
 
     async def work_on(self, relations: Mapping[str, Relation], work: Work[T]) -> T:
         """Give `work` the relations' files, in a child process. DuckDB's own limits do not hold
@@ -89,14 +115,16 @@ class Tables:
         self, relations: Mapping[str, Relation], work: Work[T], stop: threading.Event
     ) -> T:
         with TemporaryDirectory(prefix="planlearn-") as scratch:
+            stored = [one for one in relations.values() if not isinstance(one, GridTable)]
             with self.store.transaction(write=False) as db:
-                for part in (part for relation in relations.values() for part in relation.parts):
+                for part in (part for relation in stored for part in relation.parts):
                     if (content := sheets.parquet(db, self.scope.owner, part.sheet_id)) is None:
                         raise QueryError(f"{part.label} has just changed. Try again.")
                     part.file(Path(scratch)).write_bytes(content)
-            done = isolation.run(
-                partial(limits.attempt, partial(work, relations, Path(scratch))), stop
-            )
+            for grid in (one for one in relations.values() if isinstance(one, GridTable)):
+                grid.write(Path(scratch))
+            bare = {name: Relation(one.table, one.parts) for name, one in relations.items()}
+            done = isolation.run(partial(limits.attempt, partial(work, bare, Path(scratch))), stop)
         if isinstance(done, QueryError):
             raise done
         return done

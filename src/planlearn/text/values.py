@@ -104,6 +104,11 @@ class Quantity:
             return Quantity(self.amount * _HOURS_IN[self.unit], "hour")
         return self
 
+    def in_units_of(self, period: str) -> float | None:
+        """A length of time in "days", say. None if either has no fixed length."""
+        own, hours = self.comparable(), _HOURS_IN.get(period.removesuffix("s"))
+        return float(own.amount / hours) if hours and own.unit == "hour" else None
+
     def __str__(self) -> str:
         amount = f"{self.amount.normalize():,f}"
         if self.is_duration:

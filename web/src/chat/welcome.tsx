@@ -7,7 +7,7 @@ import { Alert } from "@/components/ui/alert";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { counted } from "@/lib/format";
-import { AddExample, hasExample } from "@/library/example";
+import { AddExample, hasExample, TryExampleGrid } from "@/library/example";
 
 import { useWeb } from "./switches";
 
@@ -52,8 +52,17 @@ function FirstVisit() {
   const [web, turnWeb] = useWeb();
   return (
     <Card className="p-6">
-      <h2 className="font-serif text-2xl">
-        {web ? "Ask away: the web is on" : "First, give it something to read"}
+      <h2 className="font-serif text-2xl">Review four contracts, and teach it once</h2>
+      <p className="mt-1 max-w-xl leading-relaxed text-muted-foreground">
+        A grid asks the same questions of each contract. These are fictional, and three have a
+        clause that only looks like the answer. Check a cell against its page, select the right
+        clause where it was misled, and do the column again.
+      </p>
+      <div className="mt-5">
+        <TryExampleGrid />
+      </div>
+      <h2 className="mt-6 border-t pt-6 font-serif text-xl">
+        {web ? "Ask away: the web is on" : "Or give it something to read, and ask"}
       </h2>
       <p className="mt-1 max-w-xl leading-relaxed text-muted-foreground">
         The example library holds the contracts, staff notes and API guides of a fictional company,

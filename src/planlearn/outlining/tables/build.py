@@ -12,6 +12,7 @@ from planlearn.steps.compare import Test
 
 _WORDS = {"=": "is", "<>": "is not", "in": "is in", "<": "is below", ">": "is above"}
 _WORDS |= {"not in": "is not in", ">=": "is at least", "<=": "is at most"}
+_WORDS |= {"IS TRUE": "is yes", "IS NOT TRUE": "is not yes"}
 _WORDS_FOR_DATES = {"<": "is before", ">": "is after", ">=": "is from", "<=": "is up to"}
 _WORDS_FOR_DATES |= {"not since": "is blank or before"}
 _BOUNDS = {
@@ -75,6 +76,8 @@ class Build:
         parameters += one.values
         column = one.column or self.measure
         assert column
+        if column.type == "boolean":
+            return f"{column.name} {one.test}"
         if one.test in ("in", "not in"):
             periods = " OR ".join(f"in_period({column.name}, {mark})" for mark in marks)
             return "NOT " * (one.test != "in") + (f"({periods})" if len(marks) > 1 else periods)
@@ -91,7 +94,7 @@ class Build:
     def _in_words(self, one: Filter) -> str:
         column = one.column or self.measure
         words = _WORDS | (_WORDS_FOR_DATES if column and column.is_date else {})
-        return f"{_name(column)} {words[one.test]} {' or '.join(one.values)}"
+        return f"{_name(column)} {words[one.test]} {' or '.join(one.values)}".strip()
 
     def _total(self, operation: Operation, rows: str) -> tuple[str, str] | None:
         """What it finds in words and the SQL, for the operations that give a figure."""

@@ -15,6 +15,7 @@ from planlearn.models import prompts
 from planlearn.models.metered import MeteredModel
 from planlearn.outlining import english
 from planlearn.outlining.tables.build import Build
+from planlearn.outlining.tables.grids import for_a_grid
 from planlearn.outlining.tables.links import Links
 from planlearn.outlining.tables.sketch import Sketch, sketch
 from planlearn.outlining.tables.wording import LINKING, PAYING, ROWS, Wording
@@ -51,23 +52,22 @@ async def _best_sketch(shelf: Shelf, catalog: Catalog, task: str) -> Sketch | No
     if not catalog.wholes or _FOR_PROSE.match(task):
         return None
     has_documents = await shelf.has_other_sources(catalog.source_ids)
-    if has_documents and _FOR_ADVICE.search(task):
-        return None
-    relations = {
-        one.table.name: one
+    is_for_advice = has_documents and _FOR_ADVICE.search(task)
+    tables = Tables(shelf.store, shelf.scope)
+    likely = [
+        one
         for one in await likeliest(shelf, catalog, task, TABLES_SURVEYED)
+        if one.table.grid_id or not is_for_advice
         if not one.table.hidden or terms(f"hidden {one.table.sheet}") & terms(task)
         if not has_documents or named_share(task, one.table) or any(Wording(task).among(_TABULAR))
-    }
+    ]
     try:
-        surveys = (
-            await Tables(shelf.store, shelf.scope).work_on(relations, partial(survey, task=task))
-            if relations
-            else {}
-        )
+        relations = await tables.opened(likely)
+        surveys = await tables.work_on(relations, partial(survey, task=task)) if likely else {}
     except QueryError:  # A table too large to look through must not stop a search of the rest.
         return None
     sketches = [sketch(Links(Wording(task), relations[name], surveys[name])) for name in relations]
+    sketches = [for_a_grid(one) if one and one.is_of_a_grid else one for one in sketches]
     best = min(
         filter(None, sketches), key=lambda one: (one.is_lacking, len(one.unexplained)), default=None
     )

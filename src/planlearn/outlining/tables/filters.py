@@ -52,6 +52,15 @@ class Filters:
         span = link.span if link.is_whole else self._whole_name(link.span)
         self.add(link.column, "<>" if denied else "=", span)
 
+    def add_yes_or_no(self) -> None:
+        """To name such a column is to ask for the rows that have a yes in it, or that lack one."""
+        for column, span in self.links.mentions():
+            if column.type == "boolean":
+                test = "IS NOT TRUE" if self.takes_denial(span) else "IS TRUE"
+                self.links.wording.take(span)
+                if all(other.column != column for other in self.found):
+                    self.found.append(Filter(column, test, [], span))
+
     def takes_denial(self, span: Span) -> bool:
         """Whether a word such as "except" comes shortly before."""
         wording = self.links.wording

@@ -25,7 +25,7 @@ class Links:
 
     @property
     def columns(self) -> list[Column]:
-        return [column for column in self.relation.columns if column.examples]
+        return [column for column in self.relation.offered if column.examples]
 
     @property
     def labels(self) -> list[Column]:

@@ -65,7 +65,7 @@ def add_figures(filters: Filters) -> None:
         is_no_figure = re.search(r"\d[:-]\d|^[:-]", around) or wording.before(span, "top|first|the")
         if is_no_figure or not wording.is_free(span):
             continue
-        test = _take_test(wording, span)
+        test = _take_test(wording, span, _BEFORE | {"(within)": "<="})
         named = [
             mention.column
             for mention in sorted(
@@ -90,7 +90,7 @@ def is_a_bound(wording: Wording, span: Span) -> bool:
     return is_a_figure and any(wording.before(span, pattern) for pattern in _BEFORE)
 
 
-def _take_test(wording: Wording, span: Span) -> str:
+def _take_test(wording: Wording, span: Span, before: dict[str, str] = _BEFORE) -> str:
     if found := _RANGE_END.search(wording.task[: span.start]):
         wording.take(Span(*found.span(found.lastindex or 0)))
         return "<="
@@ -100,7 +100,7 @@ def _take_test(wording: Wording, span: Span) -> str:
         if found := re.compile(rf"{pattern}\b").match(wording.rest, span.end):
             wording.take(Span(*found.span()))
             return test
-    for pattern, test in _BEFORE.items():
+    for pattern, test in before.items():
         if found := wording.before(span, pattern):
             for group in range(len(found.groups())):
                 wording.take(Span(*found.span(group + 1)))

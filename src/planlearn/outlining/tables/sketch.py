@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from planlearn.domain.table import SOURCE_FILE
+from planlearn.domain.table import SOURCE_FILE, Column
 from planlearn.outlining.tables import quantities
 from planlearn.outlining.tables.cells import cell_links
 from planlearn.outlining.tables.filters import Filter, Filters
@@ -34,6 +34,11 @@ class Sketch:
     is_lacking: bool
     names_its_answer: bool
     """The task asks for a column by its heading, as in "which team"."""
+    mentioned: list[Column]
+
+    @property
+    def is_of_a_grid(self) -> bool:
+        return self.links.relation.table.grid_id is not None
 
 
 def sketch(links: Links) -> Sketch | None:
@@ -60,9 +65,16 @@ def sketch(links: Links) -> Sketch | None:
     left = [w for w in wording.free if w.text not in understood and not links.is_captioned(w.text)]
     ignored = [word.span.of(wording.task) for word in left if word != roles.noun]
     unexplained = [word.text for word in left]
-    is_named = roles.head is not None
+    is_named, mentioned = roles.head is not None, [one.column for one in roles.mentions]
     return Sketch(
-        links, filters.found, operation, unexplained, ignored, filters.is_lacking, is_named
+        links,
+        filters.found,
+        operation,
+        unexplained,
+        ignored,
+        filters.is_lacking,
+        is_named,
+        mentioned,
     )
 
 
@@ -91,6 +103,8 @@ def _filters(links: Links) -> Filters:
     quantities.add_figures(filters)
     for link in cells:
         filters.add_cell(link)
+    if links.relation.table.grid_id:
+        filters.add_yes_or_no()
     filters.add_strangers()
     filters.found.sort(key=lambda one: one.span)
     return filters

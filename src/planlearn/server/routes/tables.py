@@ -10,5 +10,5 @@ router = APIRouter(tags=["tables"])
 
 @router.get("/tables")
 async def list_tables(user: Caller) -> list[Table]:
-    """Each sheet and delimited file, and then a view of each set with the same columns."""
+    """Each sheet, delimited file and grid, and then a view of each set with the same columns."""
     return await user.tables.listing()
