@@ -174,7 +174,7 @@ def test_each_piece_of_a_message_has_its_own_kind_and_keeps_its_own_words(say, m
     run = say(
         f"{FEE.format('Halden')[:-1]}; nenne immer die Seite",
         "task",
-        ("preference", "Name the page"),
+        "preference",
     )
     assert "Message: (1) What is" in model.called("Understanding")[0].prompt
     assert (run.short_answer, told()) == ("€126,500", ["nenne immer die Seite"])

@@ -31,7 +31,7 @@ async def events(user, run, kind):
 async def test_with_the_web_off_nothing_is_sent_and_an_empty_library_says_how(site, user, model):
     run = await user.ask(FEE.format("Corvo"))
     assert (run.status, site.requests, run.plan.steps) == ("unanswered", [], [])
-    assert "--web" in run.answer
+    assert "turn on the web" in run.answer
 
 
 async def test_what_the_library_answers_is_never_searched_for(site, stocked):

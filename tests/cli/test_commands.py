@@ -64,6 +64,7 @@ def test_feedback_counts_for_the_pattern():
         cli_json("feedback", run["id"], "--bad", "--answer", "Porto")["feedback"]["answer"]
         == "Porto"
     )
+    cli("feedback", run["id"], "--bad")
     assert cli_json("memory", "list", "--kind", "pattern")[0]["losses"] == 1
 
 

@@ -21,7 +21,8 @@ def constrain(run: Run, text: str, in_place_of: str | None = None) -> None:
 
 def holds(run: Run, text: str) -> bool:
     """Whether a memory or a constraint is still in force in the run's conversation."""
-    return run.overruled.get(_key(text)) not in map(_key, run.constraints)
+    overruled_by = run.overruled.get(_key(text))
+    return all(_key(constraint) != overruled_by for constraint in run.constraints)
 
 
 def in_force(run: Run) -> list[str]:

@@ -83,7 +83,7 @@ async def _hold_for_now(session: Session, memory: Memory, why: str) -> str:
         stored = await rivals_of(session.finder, session.owner, memory)
         rivals += [one for one in stored if holds(run, one.text)]
     old = (await weighed(session.critic(), memory, rivals)).outdates
-    constrain(run, memory.text, old and old.text)
+    constrain(run, memory.text, old.text if old else None)
     instead = f" Here it takes the place of “{old.text}”" if old else ""
     return f"Noted for this conversation only, because {why}.{instead}"
 

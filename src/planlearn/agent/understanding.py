@@ -158,7 +158,9 @@ def _held(part: Part, piece: str, message: str, sayings: str, *, leans: bool) ->
     if kind in ("task", "follow_up", "about_answer"):
         return Part(kind=kind, text=own or piece or message)
     if kind in (*STATEMENTS, *_WISHES):
-        own = piece if words(own) in ([], words(piece)) else own
+        # Words of its own, such as a translation, can stand for a message but for no piece of one.
+        if not text or words(own) == words(piece) or (not own and piece == message):
+            own = piece
         return Part(kind=kind, text=own) if own else None
     if kind == "save":
         return Part(kind=kind, text=text) if text and text in message else None

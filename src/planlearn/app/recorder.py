@@ -26,7 +26,7 @@ class Recorder:
         self._waiting: dict[str, Entry] = {}
         self._is_due = False
         """A write is on its way."""
-        self._lost = 0
+        self._lost: set[str] = set()
         self._lock = threading.Lock()
 
     def note(self, entry: Entry) -> None:
@@ -35,7 +35,7 @@ class Recorder:
             if len(self._waiting) < MAX_BACKLOG or entry.call.run_id in self._waiting:
                 self._waiting[entry.call.run_id] = entry
             else:
-                self._lost += 1
+                self._lost.add(entry.call.run_id)
                 _log.warning("A call was not recorded: %d wait for the database.", MAX_BACKLOG)
             was_due, self._is_due = self._is_due, True
         if not was_due:
@@ -51,7 +51,7 @@ class Recorder:
     def take_lost(self) -> int:
         """How many calls were given up since this was last asked."""
         with self._lock:
-            lost, self._lost = self._lost, 0
+            lost, self._lost = len(self._lost), set()
         return lost
 
     def close(self) -> None:
@@ -95,7 +95,7 @@ class Recorder:
                     self._commit([entry])
             else:
                 with self._lock:
-                    self._lost += 1
+                    self._lost.add(entries[0].call.run_id)
                 warn("A call could not be recorded", error)
         else:
             for entry in entries:

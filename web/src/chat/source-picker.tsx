@@ -25,12 +25,13 @@ interface Props {
   onPick: (ids: string[]) => void;
 }
 
-export function SourcePicker({ picked, onPick }: Props) {
+/** `none` is its label while nothing is picked. */
+export function SourcePicker({ picked, onPick, none = "All sources" }: Props & { none?: string }) {
   return (
     <Popover>
       <PopoverTrigger asChild>
         <Button variant={picked.length ? "chosen" : "ghost"} size="sm">
-          <Files /> {picked.length ? counted(picked.length, "source") : "All sources"}{" "}
+          <Files /> {picked.length ? counted(picked.length, "source") : none}{" "}
           <ChevronDown className="size-3" />
         </Button>
       </PopoverTrigger>

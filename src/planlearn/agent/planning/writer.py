@@ -11,9 +11,6 @@ from planlearn.domain.memory import Memory
 from planlearn.domain.plan import Plan, Step, strings_in
 from planlearn.text.words import coverage, terms
 
-ASKED_ENOUGH = 0.7
-"""The share of a task's words that its plan must have asked about, for no other to be tried."""
-
 
 class PlanWriter:
     heeds_advice = True
@@ -40,14 +37,14 @@ class PlanWriter:
 
 
 def _is_not_stated(session: Session, last: Plan) -> bool:
-    """Whether the task's own question was put to whole documents, which lack the answer, and there
+    """Whether all that the task asks was put to whole documents, which lack the answer, and there
     is nowhere else to look."""
     run, failed = session.run, [step for step in last.top_steps if step.status == "failed"]
     if run.options.practice or run.options.strategy != "auto" or session.toolbox.tools:
         return False
     is_absent = all(step.readings and step.readings[0].missing == "absent" for step in failed)
     asked = terms(" ".join(text for step in last.top_steps for text in strings_in(step.args)))
-    return bool(failed) and is_absent and coverage(terms(run.goal), asked) >= ASKED_ENOUGH
+    return bool(failed) and is_absent and coverage(terms(run.goal), asked) == 1
 
 
 async def _written(
