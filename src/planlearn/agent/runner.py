@@ -81,7 +81,8 @@ async def execute_run(
         run.error, run.model = None, models.reader.name
         run.options.budget = resume_with or run.options.budget
         run.withdraw_unfinished()
-        shelf = Shelf(store, kit.index, Scope.of(real_owner(owner), run.options.source_ids))
+        scope = Scope.of(real_owner(owner), run.options.source_ids, with_grids=not run.options.cell)
+        shelf = Shelf(store, kit.index, scope)
         toolbox, meter, pace = kit.toolbox.for_run(owner, run), Meter(run), Pace(only)
         with closing(Journal(store, owner, run, epoch, listener)) as journal:
             session = Session(

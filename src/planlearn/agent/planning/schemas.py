@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from planlearn.agent.planning.relevance import likeliest
 from planlearn.domain.plan import REFERENCE, Args, Plan
@@ -14,7 +15,16 @@ from planlearn.tables.relation import Relation
 from planlearn.tables.tables import Tables
 from planlearn.text.words import estimate_tokens, shorten, terms, words
 
+if TYPE_CHECKING:
+    from planlearn.tables.statement import Select
+
 TABLES_SHOWN = 8
+A_GRID = (
+    "a grid of answers that were read from the documents. Use it to list, count or rank its rows, "
+    "and lookup for a question about one of them. Give a length of time with its unit, as in "
+    '"3 weeks". An answer that is not stated is null. Beside each answer, NAME_text has its words, '
+    "and NAME_status is confirmed, unconfirmed, out of date or not filled"
+)
 
 _TYPED_LITERAL = re.compile(
     r"((?:[<>=]|\bBETWEEN|\bAND)\s*)(?:DATE|TIMESTAMP)\s*(?=')", re.IGNORECASE
@@ -45,6 +55,7 @@ class Schemas:
             raise ValueError(f"a query reads one or more of {shorten(', '.join(shapes), 160)}")
         if statement.parameters != {str(n + 1) for n in range(len(step.parameters))}:
             raise ValueError("a query needs one parameter for each of its $1, $2 and so on")
+        self._refuse_one_row(statement)
         changes = []
         for condition in statement.conditions:
             is_text = condition.value.get("literal", {}).get("kind") == "STRING"
@@ -59,11 +70,22 @@ class Schemas:
         step.shapes = {name: shapes[name] for name in statement.table_names}
         return step.model_dump()
 
+    def _refuse_one_row(self, statement: "Select") -> None:
+        """What is asked of one contract is read in the contract, and not in a grid's cell."""
+        for table in (whole.table for whole in self.catalog.wholes):
+            if table.grid_id and statement.table_names == [table.name]:
+                named = [one for one in statement.conditions if one.column in table.naming]
+                if [one.test for one in named] in (["="], ["like"]):
+                    raise ValueError(f"{table.name} is for many rows; for one, use lookup")
+
 
 async def schemas(shelf: Shelf, task: str, tokens: int, *, quoting: bool) -> Schemas:
     """Unless `quoting`, they have the names of tables and columns, and no title or cell."""
-    catalog, lines = await Tables(shelf.store, shelf.scope).catalog(), list[str]()
-    for whole in await likeliest(shelf, catalog, task, TABLES_SHOWN):
+    tables, lines = Tables(shelf.store, shelf.scope), list[str]()
+    catalog = await tables.catalog()
+    for whole in (
+        await tables.opened(await likeliest(shelf, catalog, task, TABLES_SHOWN))
+    ).values():
         lines.append(shorten(_described(whole, quoting), 2 * tokens))
         if (tokens := tokens - estimate_tokens(lines[-1])) < 100:
             break
@@ -80,8 +102,9 @@ def borrows_cells(plan: Plan, task: str) -> bool:
 def _described(whole: Relation, quoting: bool) -> str:
     table = whole.table
     title = f" “{table.title}”" * bool(table.title and quoting)
-    columns = "; ".join(_column(column, quoting) for column in whole.columns)
-    return f"{table.name}{title}, {table.rows:,} rows: {columns}"
+    columns = "; ".join(_column(column, quoting) for column in whole.offered)
+    kind = f", {A_GRID}" if table.grid_id else ""
+    return f"{table.name}{title}, {table.rows:,} rows{kind}: {columns}"
 
 
 def _column(column: Column, quoting: bool) -> str:
@@ -89,4 +112,5 @@ def _column(column: Column, quoting: bool) -> str:
         f"in the unit that {column.unit_column} gives" if column.unit_column else ""
     )
     examples = f"({', '.join(column.examples)})" * (column.type == "text" or column.is_date)
-    return " ".join(filter(None, (column.name, column.type, unit, examples * quoting)))
+    asked = f"“{shorten(column.question, 160)}”" * (column.question not in ("", column.heading))
+    return " ".join(filter(None, (column.name, column.type, unit, asked, examples * quoting)))
