@@ -56,7 +56,7 @@ class Judged:
         match self.key["kind"]:
             case "yes_no":
                 pairs = ((one.quote, own) for one in cell.evidence for own in self.key["clauses"])
-                return text == "yes" and any(_overlap(*pair) for pair in pairs)
+                return text == "yes" and any(overlap(*pair) for pair in pairs)
             case "date":
                 return cell.value == right
             case "duration":
@@ -66,7 +66,7 @@ class Judged:
         return right.casefold() in text.casefold() and len(text) < TEXT_CHARS
 
 
-def _overlap(*texts: str) -> bool:
+def overlap(*texts: str) -> bool:
     short, long = sorted((re.sub("[^a-z]", "", text.lower()) for text in texts), key=len)
     starts = range(max(len(short) - SHARED_LETTERS, 0) + 1)
     return bool(short) and any(short[start : start + SHARED_LETTERS] in long for start in starts)
