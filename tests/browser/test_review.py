@@ -120,7 +120,9 @@ async def test_changes_stay_marked_and_a_second_tab_undoes_no_correction(page, g
     await other.close()
 
     user = open_user(USER)
-    await user.library.upload([("deals/bolt.pdf", contract(60))], user.app.report)
+    await user.library.upload(
+        [("deals/bolt.pdf", contract(60))], user.app.report, same_name="replace"
+    )
     await expect(page.get_by_text("Out of date", exact=True)).to_be_visible()
     for _ in range(2):
         async with page.expect_response("**/fill"):

@@ -23,7 +23,11 @@ def test_a_memory_from_adding_to_forgetting(tmp_path):
     assert cli_json("memory", "export", tmp_path / "m.jsonl")["exported"] == 1
     assert cli("memory", "forget", short).exit_code == 0
     assert cli_json("memory", "list") == []
-    assert cli_json("memory", "import", tmp_path / "m.jsonl") == {"added": 1, "known": 0}
+    assert cli_json("memory", "import", tmp_path / "m.jsonl") == {
+        "added": 1,
+        "known": 0,
+        "conflicts": [],
+    }
     assert "not enough evidence" in cli("memory", "trial", short).stdout
 
 

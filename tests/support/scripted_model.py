@@ -196,6 +196,7 @@ def ruled(*verdicts):
 
 DEFAULTS = {
     "Understanding": understanding,
+    "Proposals": {"columns": []},
     "Absences": {"statements": []},
     "Translation": lambda call: {"english": call.prompt},
     "Outdated": {"answer": "none"},

@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-import sqlalchemy as sa
-
 from planlearn.config.limits import Limits
 from planlearn.domain.memory import Memory
 from planlearn.domain.run import Feedback, Run
@@ -74,15 +72,8 @@ class Statements:
         from planlearn.models.metered import Meter, MeteredModel
 
         if self.limits:
-            await self.app.store.write(_admit, self.owner, self.limits)
+            await self.app.store.write(admissions.admit_call, self.owner, self.limits)
             self.limits = None
         model = self.model or (await self.app.models()).planner
         await model.load(self.app.report)
         return MeteredModel(model, Meter(Run(task="")))
-
-
-def _admit(db: sa.Connection, owner: str, limits: Limits) -> None:
-    """As a run is, but that it spends no free run."""
-    if limits.free_runs is not None and admissions.free_runs_used(db, owner) >= limits.free_runs:
-        raise QuotaError("Your free runs are spent, so the server's model cannot read it.")
-    admissions.count_against_rates(db, owner, limits.rates)

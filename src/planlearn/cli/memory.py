@@ -94,9 +94,7 @@ def add(
 
     async def act(mine: "Workspace") -> _Shown:
         added = await mine.memory.add(text, kind, ttl)
-        last = (await mine.memory.history(added.id))[-1]
-        replaced = [f"It replaces “{last.was}”"] * (last.change == "replaced")
-        return added, [f"Remembered as {added.kind} {added.id}.", *replaced]
+        return added, [f"Remembered as {added.kind} {added.id}.", *filter(None, [added.notice])]
 
     _with_user(user, as_json, act)
 

@@ -7,12 +7,10 @@ from typing import NamedTuple
 
 from planlearn.app import Workspace
 from planlearn.domain.cell import Cell
-from planlearn.domain.grid import Definition, Grid, GridContents
+from planlearn.domain.grid import Grid, GridContents
 from planlearn.domain.review import agree
 from planlearn.grids.grids import Grids
-from planlearn.grids.questions import read_questions
 from planlearn.grids.requests import NewGrid
-from planlearn.grids.rows import read_rows
 
 EXAMPLE_GRID = Path(__file__).parent.parent / "example_grid"
 CONTRACTS = EXAMPLE_GRID / "contracts"
@@ -52,15 +50,6 @@ def mistakes(grid: GridContents) -> list[Mistake]:
         if not (is_read and agree(cell.text, answer or None, cell.column_type)):
             found.append(Mistake(cell, answer or None, quote))
     return found
-
-
-def example_definition() -> Definition:
-    table = read_rows((EXAMPLE_GRID / "suppliers.csv").read_bytes(), "suppliers.csv")
-    lines = (EXAMPLE_GRID / "questions.txt").read_text(encoding="utf-8").splitlines()
-    asked = read_questions(lines)
-    return Definition(
-        name="Example suppliers", questions=asked, columns=table.columns, rows=table.rows
-    )
 
 
 def _files() -> list[tuple[str, bytes]]:

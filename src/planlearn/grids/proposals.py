@@ -25,10 +25,8 @@ class Proposals(BaseModel):
 
 
 async def propose(user: Workspace, description: str, column: str | None) -> list[GridQuestion]:
-    """`column` is the one that names the rows of a table. It is one run to the rate limit."""
-    await user.app.store.write(
-        admissions.count_against_rates, user.owner, user.app.settings.limits.rates
-    )
+    """`column` is the one that names the rows of a table."""
+    await user.app.store.write(admissions.admit_call, user.owner, user.app.settings.limits)
     messages = prompts.render(
         "columns", description=description, subject=column and f"{{{column}}}"
     )

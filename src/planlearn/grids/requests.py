@@ -74,4 +74,6 @@ class NewGrid(GridChange):
 def _check_widths(rows: Sequence[Sequence[str]], width: int) -> None:
     for number, row in enumerate(rows):
         if len(row) != width or not width:
-            raise UsageError(f"rows.{number} has {len(row)} values, and there are {width} columns.")
+            raise UsageError(
+                f"Row {number + 1} has {len(row)} values, and there are {width} columns."
+            )

@@ -37,6 +37,13 @@ def admit(
     return run
 
 
+def admit_call(db: sa.Connection, owner: str, limits: Limits) -> None:
+    """A call to the server's model that is no run. It counts as one, but spends no free run."""
+    if limits.free_runs is not None and free_runs_used(db, owner) >= limits.free_runs:
+        raise QuotaError("Your free runs are spent, so the server's model cannot read it.")
+    count_against_rates(db, owner, limits.rates)
+
+
 def create_run(db: sa.Connection, owner: str, run: Run, limits: Limits, key: str | None) -> None:
     """As one of the free runs, if they are limited."""
     allowed = None if run.options.own_key else limits.free_runs

@@ -35,7 +35,7 @@ export function AddMemory({ onAdded }: { onAdded: () => void }) {
     const body = { text: valueOf("text"), kind, ttl_days: daysIn(valueOf("days")) };
     const memory = await bodyOf(api.POST("/api/v1/memories", { body }));
     setOpen(false);
-    toast.success(`Remembered as a ${memory.kind}.`);
+    toast.success(`Remembered as a ${memory.kind}.`, { description: memory.notice });
     onAdded();
     await refresh();
   }

@@ -15,7 +15,7 @@ from planlearn.domain.grid import (
     GridContents,
     GridQuestion,
 )
-from planlearn.grids.example import example_definition
+from planlearn.grids.example import example_grid
 from planlearn.grids.export import MEDIA_TYPES, Format
 from planlearn.grids.grids import Grids
 from planlearn.grids.proposals import propose
@@ -60,9 +60,8 @@ async def create_grid(body: NewGrid, user: Caller) -> Grid:
 
 @router.post("/example", status_code=201)
 async def create_example_grid(user: Caller) -> Grid:
-    """Add the fictional library that comes with planlearn, and lay out a grid on it."""
-    await user.add_example()
-    return await Grids(user).define(await asyncio.to_thread(example_definition))
+    """Add the fictional contracts that come with planlearn, and lay out a grid on them."""
+    return await example_grid(user)
 
 
 @router.post("/rows")
