@@ -101,6 +101,15 @@ def test_a_slide_shows(sections):
         ("<input type=checkbox checked>Post<input type=radio>Fax", "☒ Post ☐ Fax"),
         ("By <select><option>air<option selected>sea</select>", "By sea"),
         ("A <math><mfrac><mn>1</mn><mn>8</mn></mfrac></math> of 10<sup>-3</sup>", "A 1/8 of 10^-3"),
+        ("<style>.x{display: none}</style><ol><li class=x>5<li>9</ol>", "1. 9"),
+        (
+            "<style>.x{visibility:hidden}</style><b class=x>5</b>9<i style='visibility:hidden'>0",
+            "9",
+        ),
+        ("<style>p.on{display:block}p{display:none}</style><p>5<p class=on>9", "9"),
+        ("<style>p{display:none}</style><p>5<p style='display:block'>9", "9"),
+        ("<style>@media print{p{display:none}}p::after{display:none}</style><p>9", "9"),
+        ("<style>p{display:none}@media(min-width:9px){p{display:block}}</style><p>9", "9"),
         ("5 <font face=Symbol>m</font>l", "5 μl"),
     ],
 )

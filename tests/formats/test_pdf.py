@@ -250,3 +250,27 @@ def test_a_word_that_runs_leftwards_is_read_from_the_right_however_it_was_drawn(
     drawn = list(enumerate("12םולש"))[::order]
     letters = [Letter(Word(text, 6 * at, 0, 6 * at + 6, 10), False) for at, text in drawn]
     assert [word.text for word in words_of(letters)] == ["שלום12"]
+
+
+@pytest.mark.parametrize(
+    ("draw", "figures"),
+    [
+        (lambda n: lines("Terms.", "Annual fee:", n), ["500", "500"]),
+        (lambda n: lines("Terms.", "Seats:", n), ["1", "2", "3"]),
+        (lambda n: lines("Terms.", foot=n), ["5", "5", "5"]),
+        (lambda n: lines("Terms.", head=n), ["2023", "2024", "2025"]),
+        (lambda n: lines("Terms.", head=n), ["01/2025", "02/2025", "03/2025"]),
+        (lambda n: lines("Terms.", head=f"Invoice no.{' ' * 30}{n}"), ["1001", "1002", "1003"]),
+        (lambda n: lines("Terms.", head=f"Invoice {n}, page 1 of 1"), ["7", "8", "9"]),
+    ],
+)
+def test_a_figure_at_the_edge_of_a_page_is_no_page_number(sections, draw, figures):
+    texts = sections("a.pdf", pdf(*map(draw, figures))).values()
+    assert all(figure in text for figure, text in zip(figures, texts, strict=True))
+
+
+@pytest.mark.parametrize(
+    "draw", [lambda n: lines("Terms.", foot=n), lambda n: lines("Terms.", "Ends.", "", "", n)]
+)
+def test_page_numbers_go_from_the_margin_and_from_below_a_short_text(sections, draw):
+    assert not any(map(str.isdigit, "".join(sections("a.pdf", pdf(*map(draw, "123"))).values())))

@@ -1,6 +1,7 @@
 """Rewrites a page so that its text alone says what a browser shows: no more, and no less."""
 
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -14,18 +15,23 @@ if TYPE_CHECKING:
 _UNSEEN = (
     "//script | //style | //noscript | //template | //svg | //nav | //head | //button | //rt"
     " | //option[not(@selected)] | //s | //strike | //del | //*[@hidden or @role='navigation'"
-    " or contains(translate(@style, ' ', ''), 'display:none') or contains(@style, 'line-through')]"
+    " or contains(@style, 'line-through')]"
 )
 _FIRSTS = {"lower-alpha": "a", "lower-latin": "a", "upper-alpha": "A", "upper-latin": "A"}
 _FIRSTS |= {"lower-roman": "i", "upper-roman": "I", "decimal-leading-zero": "01", "decimal": "1"}
 _FIRSTS |= dict.fromkeys(("none", "disc", "circle", "square"), "")
 _LIST_STYLE = re.compile(rf"list-style(?:-type)?\s*:[^;]*?\b({'|'.join(_FIRSTS)})\b")
 _STRUCK = re.compile(r"text-decoration[^;]*line-through")
+_SHOWING = re.compile(r"(?i)(?<![\w-])(display|visibility)\s*:\s*([\w-]+)\s*(!\s*important)?")
+_HIDDEN = ("none", "hidden", "collapse")
+_ELSEWHERE = re.compile(r"(?i)^(?!.*(?:screen|\ball\b)).*print|max-(?:device-)?width|keyframes|mso")
+"""The conditions that do not hold on a wide screen."""
+_ALWAYS = re.compile(r"(?i)\s*(?:@layer.*|(?:@media\b|only|screen|all|print|[\s,])*)")
 _FONT = re.compile(r"font-family:\s*['\"]?([^;,'\"]+)")
 
 
 def make_plain(page: "HtmlElement") -> None:
-    _apply_style_sheets(page)
+    _hide(_apply_style_sheets(page))
     for element in page.iter("ol"):
         _number(element)
     for element in page.xpath(_UNSEEN):
@@ -48,17 +54,56 @@ def make_plain(page: "HtmlElement") -> None:
             element.text = f" {element.get('value', '')} "
 
 
-def _apply_style_sheets(page: "HtmlElement") -> None:
-    """Only what changes the text. A later rule goes before an earlier one."""
-    from cssselect import SelectorError
+def _apply_style_sheets(page: "HtmlElement") -> dict[tuple["HtmlElement", str], str]:
+    """Only what changes the text. Gives the `display` and `visibility` that win the cascade."""
+    from cssselect import HTMLTranslator, SelectorError, parse
 
-    sheets = re.sub(r"(?s)/\*.*?\*/|<!--|-->", "", " ".join(page.xpath("//style/text()")))
-    for rule in reversed(sheets.split("}")):
-        before, _, declared = rule.rpartition("{")
-        if found := _LIST_STYLE.search(declared) or _STRUCK.search(declared):
-            with suppress(SelectorError):
-                for element in page.cssselect(before.rpartition("{")[2]):
-                    element.set("style", f"{element.get('style', '')};{found[0]}")
+    set_to: list[tuple[tuple[object, ...], HtmlElement, str, str]] = []
+
+    def declare(element: "HtmlElement", declared: str, *rank: object, is_sure: bool = True) -> None:
+        for name, value, important in _SHOWING.findall(declared.lower()):
+            if is_sure or value not in _HIDDEN:
+                set_to.append(((bool(important), *rank), element, name, value))
+
+    for order, (selectors, declared, is_sure) in reversed(list(enumerate(_rules(page)))):
+        found = _LIST_STYLE.search(declared) or _STRUCK.search(declared)
+        with suppress(SelectorError):
+            for selector in parse(selectors) if found or _SHOWING.search(declared) else ():
+                if selector.pseudo_element:
+                    continue
+                for element in page.xpath(HTMLTranslator().selector_to_xpath(selector)):
+                    declare(element, declared, 0, selector.specificity(), order, is_sure=is_sure)
+                    if found:  # A later rule goes before an earlier one.
+                        element.set("style", f"{element.get('style', '')};{found[0]}")
+    for element in page.xpath("//*[@style]"):
+        declare(element, element.get("style"), 1)
+    set_to.sort(key=lambda one: one[0])
+    return {(element, name): value for _, element, name, value in set_to}
+
+
+def _rules(page: "HtmlElement") -> Iterator[tuple[str, str, bool]]:
+    """Selectors and declarations, and whether they surely hold on a wide screen."""
+    for sheet in page.iter("style"):
+        opened = [sheet.get("media", "")]
+        text = re.sub(r"(?s)/\*.*?\*/|<!--|-->", "", sheet.text or "")
+        for before, brace in re.findall(r"([^{}]*)([{}]|$)", text):
+            if brace == "{":
+                opened.append(before.rpartition(";")[2])
+            elif brace and len(opened) > 1:
+                selectors = opened.pop()
+                if not any(map(_ELSEWHERE.search, opened)):
+                    yield selectors, before, all(map(_ALWAYS.fullmatch, opened))
+
+
+def _hide(styles: dict[tuple["HtmlElement", str], str]) -> None:
+    for (element, name), value in styles.items():
+        if value not in _HIDDEN or element.tag in ("html", "body"):
+            continue
+        if name == "display":
+            if element.getparent() is not None:
+                element.drop_tree()
+        elif all(styles.get((inner, name)) != "visible" for inner in element.iterdescendants()):
+            element.text, element[:] = None, []  # It keeps its place, as a cell must.
 
 
 def _number(items: "HtmlElement") -> None:

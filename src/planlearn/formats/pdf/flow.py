@@ -15,10 +15,14 @@ from planlearn.text.words import one_line
 MARGIN_BLOCKS = 4
 MARGIN_LINES = 3
 FULL_LINE_CHARS = 45
+MISSING_PAGES = 20
+"""A bare number that is further than this past the file's last page is no page's."""
 
 _PAGE_NUMBER = re.compile(
-    r"(?i)[-–—\s]*(?:page |seite |p\. |[a-z]-)?\d+(?: ?(?:of|/|von) ?\d+)?[-–—\s]*"
+    r"(?i)[-–—\s]*(?:(?P<word>page |seite |p\. )|[a-z]-)?\d{1,6}(?: ?(?:of|/|von) ?\d{1,6})?"
+    r"[-–—\s]*"
 )
+_BEFORE_A_PAGE = re.compile(r"(?i)\b(?:page|seite|p\.)\s*$")
 _CLOSED = re.compile(r"[.!?:;。！？؟][\"'”’)\]]*$")
 
 
@@ -28,6 +32,7 @@ class _Running(NamedTuple):
     text: str
     says: Hashable
     """The same for those that differ only in the page's number."""
+    is_page_number: bool = False
 
 
 def flowed(pages: list[Page]) -> list[str]:
@@ -40,8 +45,8 @@ def flowed(pages: list[Page]) -> list[str]:
     said = set[Hashable]()
 
     def if_new(blocks: list[_Running]) -> Iterator[str]:
-        for text, says in blocks:
-            if says not in said and not _PAGE_NUMBER.fullmatch(text):
+        for text, says, is_page_number in blocks:
+            if says not in said and not is_page_number:
                 said.add(says)
                 yield text
 
@@ -58,43 +63,62 @@ def _peeled(texts: list[str], pages: list[Page], *, top: bool) -> list[list[_Run
     found_on: dict[Hashable, set[int]] = defaultdict(set)
     few = 2 if len(texts) < 5 else 3
     for _ in range(MARGIN_BLOCKS):
-        edges = [_edge(text, page.in_margins, top) for text, page in zip(texts, pages, strict=True)]
-        keys = [_keys(block, index) for index, (block, _) in enumerate(edges)]
+        edges = [
+            _edge(text, page, len(pages), top) for text, page in zip(texts, pages, strict=True)
+        ]
+        keys = [_keys(block, index, len(pages)) for index, (block, _) in enumerate(edges)]
         for index, own in enumerate(keys):
             for key in own:
                 found_on[key].add(index)
         for index, (block, rest) in enumerate(edges):
-            least = few if _PAGE_NUMBER.fullmatch(block) else max(few, len(texts) / 3)
+            least = max(few, len(texts) / 3)
+            if is_number := _is_page_number(block, len(pages)):
+                # A page that was printed from a browser has its number wherever its text ends.
+                least = few if _is_outside(block, pages[index]) else 3
             if recurring := [key for key in keys[index] if len(found_on[key]) >= least]:
-                # "Invoice 7" counts on with the pages too, and says something new on each.
-                is_paged = any(
-                    map(_PAGE_NUMBER.fullmatch, re.split(r"[\t\n,|]|(?=[Pp]age )", block))
-                )
-                peeled[index].append(_Running(block, recurring[0] if is_paged else block))
+                says = recurring[0] if keys[index][recurring[0]] else block
+                peeled[index].append(_Running(block, says, is_number))
                 texts[index] = rest
     return peeled
 
 
-def _edge(text: str, in_margins: set[str], top: bool) -> tuple[str, str]:
+def _edge(text: str, page: Page, pages: int, top: bool) -> tuple[str, str]:
     """The block at one end, if it could be a header or a footer, and the rest."""
     for gap in ("\n", "\n\n"):
         block, _, rest = text.partition(gap) if top else text.rpartition(gap)[::-1]
-        if rest and _PAGE_NUMBER.fullmatch(block):
+        is_labelled = not top and gap == "\n" and rest.endswith(":")
+        if rest and _is_page_number(block, pages) and not is_labelled:
             return block, rest.strip("\n")
-    words = block.split()
-    is_outside = sum(word in in_margins for word in words) > 0.8 * len(words)
     is_small = block.count("\n") < MARGIN_LINES and block.count("\t") < 4
-    if rest and is_outside and is_small and not (SCALE.search(block) or starts_a_section(block)):
+    is_body = SCALE.search(block) or starts_a_section(block) or _PAGE_NUMBER.fullmatch(block)
+    if rest and _is_outside(block, page) and is_small and not is_body:
         return block, rest.strip("\n")
     return "", text
 
 
-def _keys(block: str, index: int) -> list[Hashable]:
-    """It recurs if its words do, but for one number that counts on with the pages."""
-    text = one_line(block)
-    numbers = re.finditer(r"(?<![\d.,])\d{1,6}(?!\d|[.,]\d)", text)
-    counting = [(text[: n.start()], int(n[0]) - index, text[n.end() :]) for n in numbers]
-    return [text, *counting] if text else []
+def _is_outside(block: str, page: Page) -> bool:
+    words = block.split()
+    return sum(word in page.in_margins for word in words) > 0.8 * len(words)
+
+
+def _is_page_number(text: str, pages: int) -> bool:
+    if not (found := _PAGE_NUMBER.fullmatch(text)):
+        return False
+    return bool(found["word"]) or max(map(int, re.findall(r"\d+", text))) <= pages + MISSING_PAGES
+
+
+def _keys(block: str, index: int, pages: int) -> dict[Hashable, bool]:
+    """It recurs if its words do, but for one number that counts on with the pages. With each key,
+    whether that is the page's number: "Invoice 7" counts on too, and says something new on each."""
+    is_bare = (found := _PAGE_NUMBER.fullmatch(block)) and not found["word"]
+    keys: dict[Hashable, bool] = {one_line(block): False} if block and not is_bare else {}
+    for number in re.finditer(r"(?<![\d.,])\d{1,6}(?!\d|[.,]\d)", block):
+        before, after = block[: number.start()], block[number.end() :]
+        line = before.rpartition("\n")[2] + number[0] + after.partition("\n")[0]
+        is_alone = _is_page_number(line, pages) and not before.endswith(":\n")
+        key = one_line(before), int(number[0]) - index, one_line(after)
+        keys[key] = is_alone or bool(_BEFORE_A_PAGE.search(before))
+    return keys
 
 
 def _carried(text: str, following: str) -> tuple[str, str]:
