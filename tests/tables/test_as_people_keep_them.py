@@ -153,3 +153,31 @@ def test_a_comment_is_found_with_its_row_and_a_full_cell_is_named():
     assert comments.text.strip() == "Comment on B2 (Ada | 1): Is that net?"
     assert comments.parts[0].locator == "sheet S, comment on B2"
     assert "from A3, has text that Excel may have cut" in reading.left_out
+
+
+@pytest.mark.parametrize(
+    ("files", "total", "said"),
+    [
+        ({"t.csv": "January\nWho,n\nAda,1\n\nFebruary\nWho,n\nAda,2\n"}, 1, "under “February”"),
+        (dict.fromkeys(("t_20250301.csv", "t_20250302.csv"), "For,n\nNuts,5\n"), 10, "in common"),
+        ({"t.csv": "Who,n\nAda,1.250\n"}, 1.25, "“1.250” is ambiguous"),
+    ],
+)
+async def test_a_total_names_the_doubt_that_it_rests_on(user, folder, files, total, said):
+    await user.add([folder(files)])
+    result = (await user.tables.query("SELECT sum(n) FROM t")).result
+    assert result.rows == ((total,),) and said in " ".join(result.notes)
+
+
+@pytest.mark.parametrize(
+    ("days", "in_february", "said"),
+    [
+        (["2025-02-01T00:30+01:00", "2025-07-01T00:30+02:00"], 1, "their own zone"),
+        (["2025-02-01T00:30+01:00", "2025-02-09T09:00-05:00"], 1, "moved to UTC"),
+        (["03/02/2025", "04/05/2025"], 1, "are ambiguous"),
+    ],
+)
+async def test_a_month_says_how_its_days_were_read(load, user, days, in_february, said):
+    await load("\n".join(["Paid,n", *(f"{day},1" for day in days)]))
+    result = (await user.tables.query("SELECT sum(n) FROM t WHERE in_period(paid, 'Feb')")).result
+    assert result.rows == ((in_february,),) and said in " ".join(result.notes)

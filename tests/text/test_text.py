@@ -139,3 +139,7 @@ def test_a_figure_is_not_taken_for_a_year():
         "2024",
         "2019",
     ]
+
+
+def test_a_year_of_two_digits_is_not_far_ahead():
+    assert [read_date(text).year for text in ("31/01/65", "31/01/30")] == [1965, 2030]

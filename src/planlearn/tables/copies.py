@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from planlearn.domain.table import SOURCE_FILE
 from planlearn.tables.relation import Part, Relation
 from planlearn.text.values import MONTH
 from planlearn.text.words import counted, shorten
@@ -30,11 +31,17 @@ class Copies:
 def copies_in(db: "DuckDBPyConnection", relation: Relation, folder: Path) -> Copies:
     found, name = Copies(), relation.table.name
     is_dated = any(column.is_date for column in relation.table.columns)
-    overlaps = [
-        (part, other, rows)
-        for part, other, rows in _overlaps(db, relation, folder)
-        if is_dated or not _are_of_two_periods(part, other)  # The rent is the same each month.
-    ]
+    overlaps, periods = [], []
+    for part, other, rows in _overlaps(db, relation, folder):
+        if is_dated or not _are_of_two_periods(part, other):
+            overlaps.append((part, other, rows))
+        else:  # The rent is paid each month, but the stock is there only once.
+            periods.append(f"{part.label} and {other.label} have {counted(rows, 'row')} in common")
+    if periods:
+        found.warnings.append(
+            f"In {name}, {shorten('; '.join(periods), 400)}. Each copy counts, as their names give "
+            f"different periods. If they are snapshots, choose one by {SOURCE_FILE}."
+        )
     said = []
     for part, other, rows in overlaps:
         is_telling = is_dated or rows >= TELLING_ROWS or rows == other.rows

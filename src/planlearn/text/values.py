@@ -28,6 +28,8 @@ MONTH = (
     r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
     r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\.?"
 )
+FAR_YEARS = 20
+"""How far ahead a year of two digits may be."""
 _DAY = r"\d{1,2}(?:st|nd|rd|th|\.)?"
 _YEAR = r"(?:1\d{3}|2[01]\d{2})"
 _DATE = re.compile(
@@ -139,6 +141,15 @@ def read_date(text: str, order: DateOrder = "") -> date | None:
     return days[-(order == "month")] if len(days) == 1 or (days and order) else None
 
 
+class _Centuries(parser.parserinfo):
+    def convertyear(self, year: int, century_specified: bool = False) -> int:
+        last = datetime.now(UTC).year + FAR_YEARS
+        return year if century_specified or year > 99 else last - (last - year) % 100
+
+
+_PARSER = parser.parser(_Centuries())
+
+
 def readings(text: str) -> list[date]:
     """What the first date in `text` may be: two days for 03/04/2025, the 3rd of April first."""
     if (found := _DATE.search(text)) is None:
@@ -146,7 +157,7 @@ def readings(text: str) -> list[date]:
     orders = (True, False) if _DAY_OR_MONTH.match(found[0]) else (not found[0][:4].isdigit(),)
     try:
         days = [
-            parser.parse(found[0], default=_FIRST_OF_JANUARY, dayfirst=first, fuzzy=True).date()
+            _PARSER.parse(found[0], default=_FIRST_OF_JANUARY, dayfirst=first, fuzzy=True).date()
             for first in orders
         ]
     except (ValueError, OverflowError):

@@ -27,12 +27,20 @@ def conversions(
     orders = {column: dates.order_of(db, column, found[column]) for column in dated}
     proven = set(orders.values()) & {"day", "month"}
     order = proven.pop() if len(proven) == 1 else ""
+    zoned = [column for column in dated if dates.has_zones(found[column])]
+    are_local = bool(zoned) and dates.are_local(db, zoned)
 
     def convert(column: str) -> Conversion:
         examples = {shape.example.lower() for shape in found[column]}
         if column in dated:
             return dates.as_dates(
-                db, column, headings[column], found[column], orders[column], order
+                db,
+                column,
+                headings[column],
+                found[column],
+                orders[column],
+                order,
+                as_written=are_local,
             )
         if _is_serial_dates(headings[column], found[column]):
             return dates.as_serial_dates(column)

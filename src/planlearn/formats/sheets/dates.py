@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 
 from planlearn.formats.sheets.names import literal
 from planlearn.formats.sheets.shapes import MIN_SHARE, Conversion, Shape, share
-from planlearn.text.values import MONTH
+from planlearn.text.values import FAR_YEARS, MONTH
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
-NEAR_YEARS, FAR_YEARS = 5, 20
-"""How far ahead a year of two digits surely is, and may be."""
+NEAR_YEARS = 5
+"""How far ahead a year of two digits surely is."""
 
 _ISO = "ISO"
 _ISO_TIME = r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d[\d:.]*"
@@ -87,10 +87,12 @@ def as_dates(
     shapes: list[Shape],
     order: str,
     of_table: str,
+    *,
+    as_written: bool,
 ) -> Conversion:
     """03/04/2025 is settled by its column, then by its table, and else the day comes first."""
     first = of_table if order == "either" else order
-    value = _value(column, shapes, first or "day")
+    value = _value(column, shapes, first or "day", as_written=as_written)
     notes, doubts = [f"dates have the {first} first"] * bool(first), []
     if order == "either" and not first:
         example = next(s.example for s in shapes if len(date_formats(s.example)) > 1)
@@ -104,11 +106,31 @@ def as_dates(
         (notes if is_sure else doubts).append(
             f"years of two digits were read as {last - 99} to {last}"
         )
-    has_zones = any(re.fullmatch(_ISO_TIME + _ZONE, shape.example) for shape in shapes)
-    notes += ["times with a zone are in UTC"] * has_zones
-    return Conversion(
-        "timestamp", value, keeps_text=has_zones, notes=notes, doubt="; ".join(doubts)
+    if is_zoned := has_zones(shapes):
+        ahead = f"SELECT {column} FROM cells WHERE {_zoned(column)[1]} <> 0 LIMIT 1"
+        how = "keep the day and the hour of their own zone" if as_written else "were moved to UTC"
+        found = db.execute(ahead).fetchall()
+        doubts += [f"times such as “{example}” {how}" for (example,) in found]
+        notes += ["times with a zone are in UTC"] * (not found)
+    return Conversion("timestamp", value, keeps_text=is_zoned, notes=notes, doubt="; ".join(doubts))
+
+
+def has_zones(shapes: list[Shape]) -> bool:
+    return any(re.fullmatch(_ISO_TIME + _ZONE, shape.example) for shape in shapes)
+
+
+def are_local(db: "DuckDBPyConnection", columns: list[str]) -> bool:
+    """Whether these times are best left as written: UTC would move one to another day, and they
+    are of one place, in summer or winter, and in the same order either way."""
+    times = " UNION ALL ".join(
+        "SELECT {} AS clock, {} AS ahead FROM cells".format(*_zoned(column)) for column in columns
     )
+    ((are,),) = db.execute(
+        "SELECT bool_or(clock::DATE <> utc::DATE) AND max(ahead) - min(ahead) <= 60 "
+        "AND count_if(clock < earlier) = 0 FROM (SELECT *, clock - to_minutes(ahead) AS utc, "
+        f"lag(clock) OVER (ORDER BY utc, clock) AS earlier FROM ({times}) WHERE clock IS NOT NULL)"
+    ).fetchall()
+    return bool(are)
 
 
 def _last_year(years: set[int], heading: str) -> tuple[int, bool]:
@@ -139,7 +161,7 @@ def as_serial_dates(column: str) -> Conversion:
     )
 
 
-def _value(column: str, shapes: list[Shape], first: str) -> str:
+def _value(column: str, shapes: list[Shape], first: str, *, as_written: bool = False) -> str:
     ways = filter(None, (date_formats(shape.example) for shape in shapes))
     formats = {way[-1 if first == "month" else 0] for way in ways}
     tidy = f"lower({column})"
@@ -148,17 +170,19 @@ def _value(column: str, shapes: list[Shape], first: str) -> str:
     # DuckDB's %Y takes two digits too, so %y is tried before it, and a leading year last.
     ordered = sorted(formats - {_ISO}, key=lambda way: ("%y" not in way, way[1] == "Y", way))
     tries = [f"try_strptime({tidy}, [{', '.join(map(literal, ordered))}])"] * bool(ordered)
-    tries += [_in_utc(column)] * (_ISO in formats)
+    if _ISO in formats:
+        clock, ahead = _zoned(column)
+        tries += [clock if as_written else f"{clock} - to_minutes({ahead})"]
+        tries += [f"TRY_CAST({column} AS TIMESTAMP)"]
     return f"coalesce({', '.join(tries)})"
 
 
-def _in_utc(column: str) -> str:
+def _zoned(column: str) -> tuple[str, str]:
+    """The time on the clock, if a zone follows it, and the minutes that that is ahead of UTC."""
     whole = literal(f"^({_ISO_TIME}){_ZONE}$")
     time, sign, hours, minutes = (f"regexp_extract({column}, {whole}, {n})" for n in (1, 2, 3, 4))
     ahead = " + ".join(
         f"coalesce(TRY_CAST({sign} || {part} AS INT), 0) * {size}"
         for part, size in ((hours, 60), (minutes, 1))
     )
-    zoned = f"TRY_CAST({time} AS TIMESTAMP) - to_minutes({ahead})"
-    plain = f"TRY_CAST({column} AS TIMESTAMP)"
-    return f"CASE WHEN regexp_matches({column}, {whole}) THEN {zoned} ELSE {plain} END"
+    return f"TRY_CAST({time} AS TIMESTAMP)", ahead

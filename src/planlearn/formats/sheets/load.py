@@ -33,7 +33,7 @@ def load(grids: Iterable[Grid], name: str) -> Reading:
     documents, tables, problems = [], [], []
     for grid in grids:
         try:
-            above = None
+            above, start_of_sheet = None, len(tables)
             for first, rest in _tables(grid):
                 document, table = _load(grid, name, first, rest)
                 # With nothing but a gap to go by, its header could be one more row of that table.
@@ -43,6 +43,7 @@ def load(grids: Iterable[Grid], name: str) -> Reading:
                 above = table.contents
                 documents.append(document)
                 tables += [table] * bool(table.contents.rows and table.contents.columns)
+            _warn_of_sections([table.contents for table in tables[start_of_sheet:]])
         except _TooLargeError as error:
             problems.append(f"{grid.sheet or 'it'} has more {error}")
         except duckdb.Error as error:
@@ -52,6 +53,19 @@ def load(grids: Iterable[Grid], name: str) -> Reading:
     if problems and not documents:
         raise UnreadableError(problems[0])
     return Reading(documents, "; ".join(problems) or None, tables=tables)
+
+
+def _warn_of_sections(tables: list[Contents]) -> None:
+    """They may be the months of one table, or a budget below the invoices."""
+    headed = [{column.name for column in one.columns if column.heading} for one in tables]
+    titles = [f"“{shorten(one.title, 40) or f'table {n}'}”" for n, one in enumerate(tables, 1)]
+    for at, own in enumerate(headed):
+        alike = [n for n, other in enumerate(headed) if own & other and own & other in (own, other)]
+        if others := ", ".join(titles[n] for n in alike if n != at):
+            tables[at].warnings.append(
+                f"Only the rows of {titles[at]} count. The same columns are also under "
+                f"{shorten(others, 200)} on this sheet, and each section is a table of its own."
+            )
 
 
 class _TooLargeError(Exception):
