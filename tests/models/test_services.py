@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from planlearn import Agent
 from planlearn.domain.budget import Budget
 from planlearn.errors import ModelError, OutOfBudgetError, UsageError
 from planlearn.models import metered as metering
@@ -285,12 +286,36 @@ async def test_behind_a_gateway_the_name_says_the_size_and_text_may_leave(
 @pytest.mark.parametrize("name", ["unnamed", "gpt-oss-20b"])
 async def test_a_limit_in_money_needs_a_price_and_one_can_be_given(site, connect, open_user, name):
     app = open_user(model=name).app
-    await app.check_limit(Budget().changed(max_tokens=10))
+    await app.require_limit(Budget().changed(max_tokens=10))
     with pytest.raises(UsageError, match=f"price of {name} is not known"):
-        await app.check_limit(Budget(max_cost=1))
+        await app.require_limit(Budget(max_cost=1))
     bodies = serving(site, [completion()])
     model = await connect(name, prices={name: (1, 50)}, limits={"max_cost": 0.0015})
     await answer(model)
     with pytest.raises(OutOfBudgetError):
         await answer(model)
     assert (model.spent.cost_usd, len(bodies)) == (pytest.approx(0.0006), 1)
+
+
+async def test_a_program_with_a_limit_that_cannot_be_kept_runs_and_is_told(user, folder, caplog):
+    docs = folder({"corvo.md": "# Corvo\nThe annual fee is €84,000."})
+    run = await Agent(model="unnamed").ask_async(
+        "What is the annual fee for Corvo?", sources=[docs], budget=Budget(max_cost=1)
+    )
+    assert run.short_answer == "€84,000" and "price of unnamed is not known" in caplog.text
+
+
+async def test_a_model_in_lm_studio_is_free(site, connect):
+    card = {"id": "qwen2.5-7b-instruct", "owned_by": "organization_owner"}
+    site.pages["/v1/models"] = as_json({"data": [card]})
+    serving(site, [completion()])
+    await answer(model := await connect(card["id"]))
+    assert model.spent.cost_usd == 0
+
+
+async def test_a_tokenizer_that_takes_no_template_is_asked_without_one(site, connect):
+    site.pages["/v1/models"] = as_json({"data": [{"id": "mistral", "owned_by": "vllm"}]})
+    refused = refusal(400, "chat_template is not supported for Mistral tokenizers.")
+    bodies = serving(site, lambda body: refused if "chat_template_kwargs" in body else completion())
+    model = await connect("mistral")
+    assert [await answer(model), await answer(model), len(bodies)] == ["different", "different", 3]

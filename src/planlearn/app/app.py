@@ -149,10 +149,16 @@ class App:
         models = await asyncio.to_thread(choose_models_for_key, self.settings, key)
         return await models.ask_servers(silent)
 
-    async def check_limit(
+    async def check_limit(self, budget: "Budget | GridBudget | None") -> None:
+        """Say so, if a limit in money that the caller has set cannot be kept."""
+        is_set = budget and "max_cost" in budget.model_fields_set
+        if is_set and (reason := (await self.models()).why_no_limit):
+            self.report(Notice(reason))
+
+    async def require_limit(
         self, budget: "Budget | GridBudget | None", key: SecretStr | None = None
     ) -> None:
-        """Refuse a limit in money that the caller has set, if the model's price is unknown."""
+        """Refuse such a limit, for a caller who would see no notice."""
         if not (budget and "max_cost" in budget.model_fields_set):
             return
         if key is None:

@@ -1,4 +1,4 @@
-"""Asks a server what it runs. Ollama, llama.cpp and vLLM can say."""
+"""Asks a server what it runs. Ollama, llama.cpp, vLLM and LM Studio can say."""
 
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -15,7 +15,7 @@ _NOT_READY = (502, 503, 504)
 
 @dataclass(frozen=True)
 class Card:
-    server: Literal["ollama", "llamacpp", "vllm"] | None = None
+    server: Literal["ollama", "llamacpp", "vllm", "lmstudio"] | None = None
     billions: float | None = None
     """Of parameters."""
     window: int | None = None
@@ -71,4 +71,6 @@ def _among(models: list[dict[str, Any]], name: str) -> Card:
             return Card(server, meta.get("n_params", 0) / 1e9 or None, meta.get("n_ctx"))
         if server == "vllm" and is_named:
             return Card(server, billions_in(model.get("root") or ""), model.get("max_model_len"))
+        if server == "organization_owner" and is_named:
+            return Card("lmstudio")
     return Card()

@@ -43,14 +43,20 @@ class Models:
                 await model.load(report)
         return self
 
-    def check_priced(self) -> None:
+    @property
+    def why_no_limit(self) -> str | None:
         """For a limit in money that someone has set."""
         for model in self.distinct:
             if not is_priced(model):
-                raise UsageError(
+                return (
                     f"The price of {model.name} is not known, so a spending limit cannot be kept. "
                     "Leave the limit out. Whoever runs planlearn can give the price, in `prices`."
                 )
+        return None
+
+    def check_priced(self) -> None:
+        if reason := self.why_no_limit:
+            raise UsageError(reason)
 
     async def close(self) -> None:
         for model in self.distinct:

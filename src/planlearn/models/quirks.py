@@ -19,6 +19,7 @@ THINKS, IGNORES_SCHEMAS = "thinks", "ignores_schemas"
 
 # In the order in which they are given up, with what a refusal of each mentions.
 _FEATURES = {
+    "chat_template_kwargs": "chat_template|enable_thinking",
     "logprobs": "logprobs",
     "stream_options": "stream_options",
     "temperature": "temperature",
@@ -56,8 +57,10 @@ class Quirks:
             self._most_thought = max(self._most_thought, min(2 * max_tokens, MOST_THINKING_TOKENS))
         return max_tokens < MOST_THINKING_TOKENS
 
-    def body(self, request: Request, *, stream: bool) -> dict[str, Any]:
+    def body(self, request: Request, *, stream: bool, has_template: bool) -> dict[str, Any]:
         body, known = request_body(request), self._known
+        if has_template:
+            body["chat_template_kwargs"] = {"enable_thinking": False}
         if stream and "stream" not in known:
             body |= {"stream": True, "stream_options": {"include_usage": True}}
         if "max_tokens" in known:

@@ -106,7 +106,8 @@ class RemoteModel:
         # Weights that anyone may run have their size in their name, and no one price.
         is_own = is_ollama or self._is_free or (endpoint.is_private and named_size)
         self._listing = None if is_own else listing(self.name, endpoint.url)
-        stays = card.runs_it and endpoint.on_this_machine
+        # LM Studio does not say whether a model is on another computer that it is linked to.
+        stays = card.runs_it and endpoint.on_this_machine and card.server != "lmstudio"
         self.host = None if stays else card.passes_to or endpoint.destination
         # A model that was tuned is as large as its base, which is named first.
         base = self.name.removeprefix("ft:").partition(":")[0]
@@ -147,10 +148,9 @@ class RemoteModel:
             room = max(self._card.window, self.profile.context_tokens)
             room -= prompt_tokens(request.messages)
             request = replace(request, max_tokens=min(request.max_tokens, room))
-        body = {"model": self.name, **self._quirks.body(request, stream=stream)}
-        if self._card.server in ("llamacpp", "vllm"):
-            body["chat_template_kwargs"] = {"enable_thinking": False}
-        return body
+        has_template = self._card.server in ("llamacpp", "vllm")
+        body = self._quirks.body(request, stream=stream, has_template=has_template)
+        return {"model": self.name, **body}
 
     async def _send(
         self, body: Json, request: Request, reply: Reply, on_text: OnText | None

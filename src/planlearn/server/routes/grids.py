@@ -138,7 +138,7 @@ async def fill_grid(grid_id: GridId, body: Fill, user: Caller, scheduler: Runs) 
     """
     grids, key = Grids(user), body.openai_api_key
     check_key(key)
-    await user.app.check_limit(body.budget, key)
+    await user.app.require_limit(body.budget, key)
     await grids.refresh(grid_id)
     admit = partial(grids.admit, grid_id, body.budget, body.preview, body.redo_column)
     if key is None:
