@@ -18,8 +18,11 @@ from tests.server.team import SESSION, serving
 
 PROVIDER = Path(__file__).parent / "provider"
 STAFF = {"email_verified": True, "groups": ["legal"]}
+IN_TOKEN = {"email": "ann@example.org", "groups": ["legal"]}
 ACCOUNTS = {
     "ann": STAFF | {"email": "Ann@example.org"},
+    "thin": STAFF | {"email": "ann@example.org", "inToken": IN_TOKEN},
+    "readdressed": STAFF | {"email": "eve@example.org", "inToken": IN_TOKEN},
     "outsider": STAFF | {"email": "eve@notexample.org"},
     "unverified": STAFF | {"email": "ann@example.org", "email_verified": False},
     "ungrouped": STAFF | {"email": "bob@example.org", "groups": "paralegal"},
@@ -85,8 +88,13 @@ async def test_a_member_signs_in_and_out_and_tokens_still_work(team):
     assert (await (await team.member("program")).json(SESSION))["user"] == "program"
 
 
+async def test_a_provider_is_asked_whether_the_address_in_its_token_is_verified(team):
+    browser = await team.client()
+    assert await back_at(browser, await at_the_provider(browser, "thin")) == ("ann@example.org", "")
+
+
 async def test_only_verified_addresses_of_the_domains_and_groups_get_in(team):
-    for login in ("outsider", "unverified", "ungrouped"):
+    for login in ("outsider", "unverified", "ungrouped", "readdressed"):
         browser = await team.client()
         assert await back_at(browser, await at_the_provider(browser, login)) == (None, "refused")
 

@@ -84,10 +84,14 @@ async def _claims(provider: Any, token: Any, nonce: str, sign_on: SignOn) -> dic
     if (identity := await provider.parse_id_token(token, nonce)) is None:
         raise ValueError("the provider sent no ID token")
     wanted = {sign_on.user_claim, *[sign_on.groups_claim] * bool(sign_on.groups)}
+    wanted |= {"email_verified"} if sign_on.user_claim == "email" else set()
     if wanted <= identity.keys() or "userinfo_endpoint" not in provider.server_metadata:
         return dict(identity)
     token["userinfo"] = identity  # Authlib checks that both are of one person.
-    return {**await provider.userinfo(token=token), **identity}
+    asked = dict(await provider.userinfo(token=token))
+    if "email" in identity and asked.get("email") != identity["email"]:
+        asked.pop("email_verified", None)  # It is another address that was verified.
+    return {**asked, **identity}
 
 
 def _refusal(claims: Mapping[str, Any], sign_on: SignOn) -> str | None:

@@ -17,8 +17,12 @@ const providerFor = (callback) =>
     clients: [{ client_id: "planlearn", client_secret: "secret", redirect_uris: [callback] }],
     claims: { email: ["email", "email_verified"], profile: ["groups"] },
     pkce: { required: () => true },
-    findAccount: (_, sub) =>
-      state.accounts[sub] && { accountId: sub, claims: () => ({ sub, ...state.accounts[sub] }) },
+    conformIdTokenClaims: false,
+    findAccount: (_, sub) => {
+      const account = state.accounts[sub];
+      const claims = (use) => ({ sub, ...(use === "id_token" ? account.inToken : account) });
+      return account && { accountId: sub, claims };
+    },
   }).callback();
 
 server.on("request", async (request, response) => {
