@@ -64,6 +64,15 @@ async def test_keys_and_credentials_are_named_as_skipped_unless_added_by_name(us
         "credentials.json": '{"user": "zanzibar"}',
         "secrets.yaml": "database: zanzibar",
         "passwords.txt": "zanzibar",
+        "Chrome Passwords.csv": "a,b\nzanzibar,1",
+        "logins.csv": '"url","username","password"\nzanzibar,a,b',
+        "github-recovery-codes.txt": "zanzibar",
+        "db_credentials.txt": "zanzibar",
+        "passwords.md": "zanzibar",
+        "secrets.py": "A = 'zanzibar'",
+        "settings.py": "DB_PASSWORD = 'zanzibar'",
+        "config.yaml": "db:\n  password: zanzibar",
+        "app.toml": "url = 'postgres://zanzibar:pw@db'",
         "deploy.yml": "name: zanzibar\ndb_password: hunter22",
         "notes.md": f"The key of zanzibar:\n{KEY}",
         "handover.pdf": pdf(f"Zanzibar uses ghp_{'a1' * 18} here."),
@@ -71,6 +80,10 @@ async def test_keys_and_credentials_are_named_as_skipped_unless_added_by_name(us
     documents = {
         "trade-secrets.txt": "Trade secrets stay confidential. Password: ask the 2 owners.",
         "password policy.md": "A key file begins with -----BEGIN PRIVATE KEY-----.",
+        "Trade secrets.pdf": pdf("They stay confidential."),
+        "reset_password.py": "password = input('Yours?')",
+        "readme.md": "Connect to postgres://ann:example@localhost.",
+        "saved.html": f"<script src='maps?key=AIza{'x1' * 18}'></script><p>Our office.",
         "settings.yaml": "password: ${DB_PASSWORD_2}\nport: 5432",
     }
     added = await user.add([root := folder(secrets | documents)])

@@ -3,17 +3,20 @@
 import errno
 import io
 import os
+from email.message import EmailMessage
 from pathlib import Path
 
 import openpyxl
 import pytest
 
-from planlearn import Agent
+from planlearn import Agent, own_files
 from planlearn.domain.export import as_html, as_markdown
 from planlearn.errors import PlanlearnError, UsageError
 from planlearn.grids.export import export
 from planlearn.progress import silent
+from planlearn.store import exports as records
 from tests.support.commands import cli, cli_json
+from tests.support.files import archive
 
 TASK = "What is the annual fee for Corvo?"
 CORVO = "# Corvo\nThe annual fee is €84,000."
@@ -69,6 +72,38 @@ async def test_exports_in_a_folder_are_no_evidence_unless_named(user, exports, f
     uploads = [(name, exports["grid.csv"]) for name in ("sent/a.csv", "alone.csv")]
     uploaded = await user.library.upload(uploads, silent)
     assert (uploaded.added, [one.source for one in uploaded.skipped]) == (1, ["sent/a.csv"])
+
+
+async def test_an_export_with_no_digest_is_kept_beside_the_new_one(user, exports, folder):
+    headings = own_files.digest_of_headings(exports["grid.csv"])
+    await user.app.store.write(records.add, user.owner, records.Marks(None, headings, None))
+    for name in ("grid.csv", "answer.md"):
+        corrected = exports[name].replace(b"84,000", b"48,000")
+        root = folder({name: corrected})
+        for _ in range(2):
+            await user.outputs.write(root / name, exports[name])
+        (kept,) = root.glob(name.replace(".", ".before-*."))
+        assert (kept.read_bytes(), (root / name).read_bytes()) == (corrected, exports[name])
+
+
+async def test_an_export_that_is_packed_attached_or_saved_again_is_no_evidence(user, exports):
+    await user.outputs.note(exports["grid.csv"])
+    mail = EmailMessage()
+    mail.set_content("Herons wade.")
+    mail.add_attachment(exports["answer.md"].decode(), filename="answer.md", cte="8bit")
+    text = exports["grid.csv"].decode("utf-8-sig")
+    files = {
+        "all.zip": archive(exports | {"own.txt": "Otters swim."}),
+        "in/mail.eml": mail.as_bytes(),
+        "in/plain.csv": text.encode(),
+        "in/excel.csv": text.replace(",", ";").encode("cp1252"),
+    }
+    sent = await user.library.upload(list(files.items()), silent)
+    assert sent.added == 2
+    assert {one.source for one in sent.skipped if "export" in one.reason} == set(files)
+    assert {
+        hit.passage.source for hit in await user.search("84,000", 9) if "84" in hit.passage.text
+    } == {"corvo.md"}
 
 
 async def test_a_full_disk_leaves_the_earlier_file_whole_and_nothing_else(

@@ -2,6 +2,8 @@
 
 import pytest
 
+from planlearn import formats
+from planlearn.library import intake
 from planlearn.progress import silent
 from tests.support.files import pdf
 
@@ -29,16 +31,38 @@ async def test_a_namesake_is_asked_about_kept_beside_it_or_said_to_replace_it(us
     again = await upload(user, {"contract.txt": BOLT}, same_name="ask")
     assert (again.unchanged, again.undecided) == (1, [])
     assert list(await ids(user)) == ["contract (2).txt", "contract.txt", "new.txt"]
-    assert (await upload(user, {"contract.txt": "Other."})).replaced == ["contract.txt"]
+    replacing = await upload(user, {"contract.txt": "Other."}, same_name="replace")
+    assert replacing.replaced == ["contract.txt"]
 
 
-async def test_a_new_version_of_one_file_of_a_folder_replaces_that_file(user):
-    await upload(user, {"deals/acme.txt": ACME, "deals/notes.txt": BOLT})
+async def test_no_source_is_replaced_unless_the_upload_names_it_and_says_so(user):
+    await upload(user, {"acme/contract.txt": ACME})
+    before, twin = await ids(user), ACME.replace("Acme", "Bolt")
+    for name in ("contract.txt", "acme/contract.txt"):
+        sent = await upload(user, {name: twin})
+        assert (sent.added, sent.undecided[0].namesakes) == (0, ["acme/contract.txt"])
+        assert "same_name=replace" in sent.skipped[0].reason
+    assert (await upload(user, {"contract.txt": twin}, same_name="replace")).replaced == []
+    assert await user.library.uploaded(before["acme/contract.txt"]) == ACME.encode()
+    changed = await upload(user, {"acme/contract.txt": f"{ACME} Cut."}, same_name="replace")
+    assert changed.replaced == ["acme/contract.txt"] and before.items() < (await ids(user)).items()
+
+
+async def test_an_upload_that_a_new_version_screens_out_keeps_its_bytes_and_its_id(
+    user, monkeypatch
+):
+    page = f"<script src='maps?key=AIza{'x1' * 18}'></script><p>Otters swim."
+    with monkeypatch.context() as earlier:
+        earlier.setattr(intake, "is_secret", lambda *_: False)
+        await upload(user, {"app/secrets.yaml": "a: zanzibar", "app/page.html": page})
     before = await ids(user)
-    changed = await upload(user, {"acme.txt": ACME.replace("€10", "€12")})
-    assert (changed.replaced, await ids(user)) == (["deals/acme.txt"], before)
-    assert "€12" in (await user.search("crates", 1))[0].passage.text
-    assert (await upload(user, {"notes.txt": "Buy milk."})).replaced == []
+    monkeypatch.setattr(formats, "VERSION", formats.VERSION + 1)
+    await user.add([])
+    assert list(await ids(user)) == ["app/page.html"]
+    (withheld,) = [one for one in await user.library.sources() if one.state == "skipped"]
+    assert await user.library.uploaded(withheld.id) == b"a: zanzibar"
+    await upload(user, {"secrets.yaml": "a: zanzibar"})
+    assert await ids(user) == before
 
 
 async def test_a_file_that_could_be_either_of_two_replaces_neither(user):
@@ -63,12 +87,12 @@ async def test_each_skipped_file_is_kept_with_its_reason_until_it_is_read(user):
     locked = pdf("Pines grow.", password="s3same")
     await upload(user, {"a.pdf": pdf("Otters.")})
     files = {"x.exe": "MZ", "a.pdf": locked, "app/secrets.yaml": "a: b"}
-    sent = await upload(user, files, too_large=["film.mov"])
+    sent = await upload(user, files, too_large=["film.mov"], same_name="replace")
     assert [(one.position, one.source) for one in sent.locked] == [(1, "a.pdf")]
     listed = [(one.source, one.reason) for one in await user.library.sources() if one.reason]
     assert listed == sorted((one.source, one.reason) for one in sent.skipped) and len(listed) == 4
     before = await ids(user)
-    await upload(user, {"a.pdf": locked}, password="s3same")
+    await upload(user, {"a.pdf": locked}, password="s3same", same_name="replace")
     assert [one.source for one in await user.library.sources()].count("a.pdf") == 1
     assert await ids(user) == before != {}
 

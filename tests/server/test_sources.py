@@ -5,9 +5,10 @@ from tests.support.files import pdf
 TASK = "What is the annual fee for Corvo?"
 
 
-async def upload(client, **files):
+async def upload(client, same_name="replace", **files):
     parts = [("files", (name, text.encode())) for name, text in files.items()]
-    return (await client.post("/api/v1/sources", files=parts)).json()
+    data = {"same_name": same_name} if same_name else {}
+    return (await client.post("/api/v1/sources", files=parts, data=data)).json()
 
 
 async def test_uploads_are_read_replaced_chosen_and_removed(client):
@@ -38,9 +39,13 @@ async def test_a_grid_follows_its_source_through_a_new_version_and_a_removal(cli
     asked = {"questions": ["What is the annual fee for {supplier}?"], "rows": [["Corvo"]]}
     grid = await make(client, sources=["deals/corvo.md"], **asked)
     assert await fee() == "€84,000"
-    await upload(client, **{"corvo.md": contract.format("€58,200")})
+    held = await upload(client, None, **{"corvo.md": contract.format("€58,200")})
+    (name,) = held["undecided"][0]["namesakes"]
+    assert (held["added"], len(held["skipped"]), await fee()) == (0, 1, "€84,000")
+    await upload(client, **{name: contract.format("€58,200")})
     assert await fee() == "€58,200"
     (source,) = [one for one in await client.json("/api/v1/sources") if "corvo" in one["source"]]
+    assert "€58,200" in (await client.get(f"/api/v1/sources/{source['id']}/file")).text
     await client.delete(f"/api/v1/sources/{source['id']}")
     assert await fee() is None
     await upload(client, **{"deals/corvo.md": contract.format("€126,500")})

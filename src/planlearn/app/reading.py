@@ -45,7 +45,7 @@ class Reading:
 
     @property
     def outputs(self) -> Outputs:
-        return Outputs(self.app.store, self.owner)
+        return Outputs(self.app.store, self.owner, self.app.report)
 
     async def add(self, paths: Sequence[Path], password: str | None = None) -> Added:
         """Read files into the library. They can be found by keyword when this returns."""

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import PurePath
 
-from planlearn.credentials import is_secret
-from planlearn.domain.source import A_SECRET
+from planlearn.credentials import holds_a_key, is_secret
+from planlearn.domain.source import A_SECRET, AN_EXPORT
 from planlearn.formats import (
     archive,
     code,
@@ -34,8 +34,9 @@ from planlearn.formats.reading import (
     UnreadableError,
     check_size,
 )
+from planlearn.own_files import is_export
 
-VERSION = 3
+VERSION = 4
 """Raise it when a reader changes, so that files are read again."""
 MAX_TEXT_CHARS = 200 * 10**6
 """What an archive unpacks to must fit in the parent too, which has no limit of its own."""
@@ -88,17 +89,23 @@ def may_read_more(reason: str, password: str | None) -> bool:
 
 
 def read(
-    name: str, content: bytes, password: str | None = None, stop: threading.Event | None = None
+    name: str,
+    content: bytes,
+    password: str | None = None,
+    stop: threading.Event | None = None,
+    exports: frozenset[str] = frozenset(),
 ) -> Reading:
     """Read a file by its suffix, in the child process. It blocks, and any thread may call it.
 
+    `exports` are the digests by which our own files are known, to leave out those inside it.
     Raises `UnreadableError`, or `StoppedError` once `stop` is set.
     """
     check_readable(name, len(content))
+    exports = exports if _suffix(name) in (".zip", *_HOLDERS) else frozenset()
     lost: list[int] = []
     while True:
         try:
-            return isolation.run(partial(_read, name, content, password, lost), stop)
+            return isolation.run(partial(_read, name, content, password, exports, lost), stop)
         except isolation.OverrunError as error:
             if error.page is None or len(lost) == MAX_LOST_PAGES:
                 raise
@@ -106,9 +113,14 @@ def read(
 
 
 def _read(
-    name: str, content: bytes, password: str | None, lost: Sequence[int], on_page: OnPage
+    name: str,
+    content: bytes,
+    password: str | None,
+    exports: frozenset[str],
+    lost: Sequence[int],
+    on_page: OnPage,
 ) -> Reading:
-    reading = _File(password, on_page).read(name, content, lost)
+    reading = _File(password, exports, on_page).read(name, content, lost)
     if sum(len(document.text) for document in reading.documents) > MAX_TEXT_CHARS:
         raise UnreadableError(f"its text is over the limit of {MAX_TEXT_CHARS:,} characters")
     return reading
@@ -119,6 +131,7 @@ class _File:
     """One that is being read. All the files inside it share its limits, but for that of time."""
 
     password: str | None
+    exports: frozenset[str]
     on_page: OnPage
     depth: int = 0
     inner_files: int = 0
@@ -144,6 +157,8 @@ class _File:
     def _read_inner(self, name: str, content: bytes) -> Reading:
         if is_secret(name, content):
             raise UnreadableError(A_SECRET)
+        if is_export(name, content, self.exports):
+            raise UnreadableError(AN_EXPORT)
         check_readable(name, len(content))
         self.inner_files += 1
         self.inner_bytes += len(content)
@@ -153,9 +168,12 @@ class _File:
         self.on_page(None)
         self.depth += 1
         try:
-            return self.read(name, content)
+            reading = self.read(name, content)
         finally:
             self.depth -= 1
+        if any(holds_a_key(document.text.encode()) for document in reading.documents):
+            raise UnreadableError(A_SECRET)
+        return reading
 
 
 def _suffix(name: str) -> str:

@@ -6,6 +6,7 @@ import threading
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,9 +18,9 @@ from planlearn.domain.source import A_SECRET, AN_EXPORT, Added, Skipped
 from planlearn.domain.table import Sheet
 from planlearn.formats.reading import UnreadableError
 from planlearn.formats.split import split
-from planlearn.outputs import Outputs
+from planlearn.own_files import is_export
 from planlearn.progress import Progress, Reporter
-from planlearn.store import sources
+from planlearn.store import exports, sources
 from planlearn.store.database import Store
 from planlearn.store.sources import NewDocument, SourceFile
 
@@ -79,10 +80,7 @@ class Intake:
             return self._keep(old, file)
         read = self.read(file, content, in_folder=in_folder)
         if read.file.reason in (A_SECRET, AN_EXPORT):
-            with self.writing() as db:
-                sources.take_out(db, self.owner, *old)
-            self.has_erased = True
-            return self.put(None, read)
+            return self._withhold(old, read.file, content)
         if not read.documents:  # It is locked again, or the new reader fails where the old did not.
             return self._keep(old, file)
         if not read.tables and read.texts == self.texts_of(old):  # No cell of a grid falls due.
@@ -90,12 +88,12 @@ class Intake:
         return self.put(old, read, content)
 
     def read(self, file: SourceFile, content: bytes, *, in_folder: bool) -> Read:
-        if in_folder and Outputs(self.store, self.owner).is_export(content):
+        if in_folder and is_export(file.name, content, self._exports):
             return skipped(file, AN_EXPORT)
         if in_folder and is_secret(file.name, content):
             return skipped(file, A_SECRET)
         try:
-            reading = formats.read(file.name, content, self.password, self.stop)
+            reading = formats.read(file.name, content, self.password, self.stop, self._exports)
         except UnreadableError as error:
             return skipped(file, str(error))
         if in_folder and any(holds_a_key(one.text.encode()) for one in reading.documents):
@@ -151,6 +149,21 @@ class Intake:
         self.result.added += is_read and changed
         self.result.unchanged += is_read and not changed
         return file
+
+    @cached_property
+    def _exports(self) -> frozenset[str]:
+        with self.store.transaction(write=False) as db:
+            return exports.known(db, self.owner)
+
+    def _withhold(self, old: Stored, file: SourceFile, content: bytes) -> SourceFile:
+        """Only its text goes. Added on its own, it is the same source, with its reviews."""
+        with self.writing() as db:
+            if sources.is_listed(db, old.id):
+                if file.path is None:
+                    sources.put(db, self.owner, replace(file, state="gone", reason=None), [])
+                sources.put(db, self.owner, file, [], original=None if file.path else content)
+        self.has_erased = True
+        return self.count(file, changed=True)
 
     def _keep(self, old: Stored, file: SourceFile) -> SourceFile:
         if old.file.stamp != file.stamp:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
-from planlearn.domain.source import SHARED, Added, Source
+from planlearn.domain.source import A_SECRET, AN_EXPORT, SHARED, Added, Source
 from planlearn.errors import ForbiddenError, NotFoundError, PlanlearnError, UsageError
 from planlearn.library.intake import Intake
 from planlearn.library.paths import upwards
@@ -51,12 +51,19 @@ class Library:
         files: Sequence[tuple[str, bytes]],
         report: Reporter,
         password: str | None = None,
-        same_name: SameName = "replace",
+        same_name: SameName | None = None,
         too_large: Sequence[str] = (),
     ) -> Uploaded:
         """Keep these files. `too_large` names others, which could not be sent."""
         upload = Upload(self._intake(report, password), same_name)
         return await asyncio.to_thread(upload.of, files, too_large)
+
+    async def uploaded(self, source_id: str) -> bytes:
+        """The bytes of one of the owner's uploads."""
+        is_own = source_id in {one.id for one in _own(await self.sources(), self._owner)}
+        if not (is_own and (content := await self._store.read(sources.original, source_id))):
+            raise NotFoundError(f"There is no uploaded file '{source_id}'.")
+        return content
 
     async def sources(self) -> list[Source]:
         """The owner's, and then the team's."""
@@ -91,7 +98,7 @@ class Library:
         if not name.strip():
             raise UsageError("Name the source to remove.")
         removed = await self._store.write(_remove, self._owner, name)
-        if any(source.state == "read" for source in removed):
+        if any(one.state == "read" or one.reason in (A_SECRET, AN_EXPORT) for one in removed):
             await self._purge()
         return removed
 
@@ -120,6 +127,10 @@ def _remove(db: sa.Connection, owner: str, name: str) -> list[Source]:
         sources.remove_root(db, owner, root)
     for source in chosen:
         sources.take_out(db, owner, source.id, files[source.id])
+    withheld = {one.source for one in chosen if one.path is None and one.state == "skipped"}
+    for source_id, file in files.items():
+        if file.path is None and file.state == "gone" and file.name in withheld:
+            sources.take_out(db, owner, source_id, file)
     if place and _is_to_stay_out(Path(place), chosen):
         sources.keep_out(db, owner, place)
     sources.drop_unheld_texts(db, owner)

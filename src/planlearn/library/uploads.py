@@ -10,17 +10,17 @@ from typing import Literal
 from pydantic import Field
 
 from planlearn.domain.record import Record
-from planlearn.domain.source import Added
+from planlearn.domain.source import Added, Skipped
 from planlearn.formats.reading import NEEDS_PASSWORD
 from planlearn.library.intake import Intake, Stored, as_uploaded, hash_of, skipped
 from planlearn.store import sources
-from planlearn.store.sources import SourceFile
-from planlearn.text.words import words
 
 SameName = Literal["replace", "keep", "ask"]
 
-ALIKE = 0.6
-"""The share of their words that two versions of a file have in common, at the least."""
+UNDECIDED = (
+    "it has the name of {}, and other contents; send it with same_name=keep, or under that "
+    "source's name with same_name=replace"
+)
 TOO_LARGE = "it is larger than an upload may be"
 
 
@@ -42,7 +42,8 @@ class Uploaded(Added):
 @dataclass
 class Upload:
     intake: Intake
-    same_name: SameName
+    same_name: SameName | None
+    """None is "ask", for a caller who may only look at what was skipped."""
     _outcome: Uploaded = field(default_factory=Uploaded)
     _sent: set[str] = field(default_factory=set)
     """The names in this upload. Its files are no versions of one another."""
@@ -52,13 +53,16 @@ class Upload:
         self._sent, seen = {name for name, _ in files}, set()
         for position, (name, content) in enumerate(files):
             earlier = self._like(name)
-            way = "keep" if name in seen else self.same_name
+            way = "keep" if name in seen else self.same_name or "ask"
             if stored_as := self._name_for(name, content, earlier, way):
                 self._take(position, name, stored_as, content, earlier.get(stored_as))
             else:
                 namesakes = [at for at, one in earlier.items() if one.file.is_listed]
                 held = Held(position=position, source=name, namesakes=namesakes)
                 self._outcome.undecided.append(held)
+                if self.same_name is None:
+                    reason = UNDECIDED.format(", ".join(namesakes))
+                    self._outcome.skipped.append(Skipped(source=name, reason=reason))
             seen.add(name)
         for name in too_large:
             self.intake.put(None, skipped(as_uploaded(name, b""), TOO_LARGE))
@@ -76,11 +80,7 @@ class Upload:
             return name if name in same else same[0]
         if way == "ask":
             return None if listed else name
-        if way == "keep":
-            return _numbered(name, {*earlier, *self._sent}) if name in listed else name
-        filed = [at for at in listed if at.endswith(f"/{name}") and name not in earlier]
-        is_sure = len(filed) == 1 and self._is_a_version(file, content, earlier[filed[0]])
-        return filed[0] if is_sure else name
+        return _numbered(name, {*earlier, *self._sent}) if name in listed else name
 
     def _take(
         self, position: int, sent_as: str, name: str, content: bytes, before: Stored | None
@@ -104,11 +104,6 @@ class Upload:
         read = {one.name: Stored(key, one) for key, one in found.items() if one.state != "skipped"}
         alike = {at for at in read if at.endswith(f"/{name}") or _is_numbered(at, name)}
         return {at: read[at] for at in sorted(read) if at == name or at in alike - self._sent}
-
-    def _is_a_version(self, file: SourceFile, content: bytes, old: Stored) -> bool:
-        texts = self.intake.read(file, content, in_folder=False).texts, self.intake.texts_of(old)
-        new_words, old_words = (set(words(" ".join(some))) for some in texts)
-        return len(new_words & old_words) >= ALIKE * max(len(new_words), len(old_words))
 
 
 def _numbered(name: str, taken: Container[str]) -> str:

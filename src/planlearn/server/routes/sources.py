@@ -3,7 +3,7 @@
 import re
 from typing import Annotated
 
-from fastapi import APIRouter, Form, Query, UploadFile
+from fastapi import APIRouter, Form, Query, Response, UploadFile
 from pydantic import BaseModel, Field
 
 from planlearn.app import EXAMPLE_TASKS
@@ -45,8 +45,8 @@ async def upload_sources(
         str, Form(max_length=1000, description="For locked files. It is not kept.")
     ] = "",
     same_name: Annotated[
-        SameName, Form(description="For a file with the name of an earlier upload.")
-    ] = "replace",
+        SameName | None, Form(description="For a file with the name of an earlier upload.")
+    ] = None,
     too_large: Annotated[
         list[str] | None,
         Form(description="Names of files that cannot be sent, to list as skipped."),
@@ -72,6 +72,13 @@ async def add_example_library(user: Caller, scheduler: Runs) -> Added:
     added = await user.add_example()
     await scheduler.start("embed", user)
     return added
+
+
+@router.get("/sources/{source_id}/file", response_class=Response)
+async def download_source(source_id: str, user: Caller) -> Response:
+    """An upload, as it was sent."""
+    content, headers = await user.library.uploaded(source_id), {"Content-Disposition": "attachment"}
+    return Response(content, headers=headers, media_type="application/octet-stream")
 
 
 @router.delete("/sources/{source_id}", status_code=204)
