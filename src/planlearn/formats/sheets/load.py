@@ -30,7 +30,7 @@ LOADING_MEMORY = "500MB"
 
 
 def load(grids: Iterable[Grid], name: str) -> Reading:
-    documents, tables, problems = [], [], []
+    documents, tables, problems = [], list[Sheet](), []
     for grid in grids:
         try:
             above, start_of_sheet = None, len(tables)
