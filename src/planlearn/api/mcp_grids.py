@@ -69,6 +69,7 @@ def add_grid_tools(server: MCPServer[None], user: Workspace) -> None:
         dollars, or else 5. `preview` stops after the first rows, with an estimate of the rest."""
         limit = {} if max_cost is None else {"max_cost": max_cost}
         grid_id, budget = await found(grid), checked(GridBudget, **limit)
+        await user.app.require_limit(budget)
         await grids.refresh(grid_id)
         await user.embed()
         return await grids.fill(grid_id, budget, preview=preview)

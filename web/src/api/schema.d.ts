@@ -282,7 +282,7 @@ export interface paths {
         put?: never;
         /**
          * Create Example Grid
-         * @description Add the fictional library that comes with planlearn, and lay out a grid on it.
+         * @description Add the fictional contracts that come with planlearn, and lay out a grid on them.
          */
         post: operations["create_example_grid"];
         delete?: never;
@@ -510,7 +510,7 @@ export interface paths {
         put?: never;
         /**
          * Confirm Cells
-         * @description Confirm those that still have that text. Gives how many.
+         * @description Confirm those that still have that text. Gives those.
          */
         post: operations["confirm_cells"];
         delete?: never;
@@ -752,6 +752,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/sources/{source_id}/file": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Download Source
+         * @description An upload, as it was sent.
+         */
+        get: operations["download_source"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/sources/{source_id}": {
         parameters: {
             query?: never;
@@ -818,7 +838,7 @@ export interface paths {
         };
         /**
          * List Tables
-         * @description Each sheet and delimited file, and then a view of each set with the same columns.
+         * @description Each sheet, delimited file and grid, and then a view of each set with the same columns.
          */
         get: operations["list_tables"];
         put?: never;
@@ -1246,6 +1266,11 @@ export interface components {
              * @default []
              */
             evidence: components["schemas"]["Quote"][];
+            /**
+             * Has Failed
+             * @default false
+             */
+            has_failed: boolean;
         };
         /** Aspect */
         Aspect: {
@@ -1341,10 +1366,8 @@ export interface components {
             /**
              * Same Name
              * @description For a file with the name of an earlier upload.
-             * @default replace
-             * @enum {string}
              */
-            same_name?: "replace" | "keep" | "ask";
+            same_name?: ("replace" | "keep" | "ask") | null;
             /**
              * Too Large
              * @description Names of files that cannot be sent, to list as skipped.
@@ -1722,6 +1745,12 @@ export interface components {
              * @description Said with each result that uses it.
              */
             warning: string | null;
+            /**
+             * Question
+             * @description In a grid: what its cells answer.
+             * @default
+             */
+            question: string;
         };
         /** ColumnLearning */
         ColumnLearning: {
@@ -2082,6 +2111,12 @@ export interface components {
              */
             source_ids: string[] | null;
             /**
+             * Memory
+             * @description It uses and adds to what is learned.
+             * @default true
+             */
+            memory: boolean;
+            /**
              * Outdated
              * @description Cells whose sources have changed since.
              * @default 0
@@ -2257,6 +2292,12 @@ export interface components {
              */
             source_ids: string[] | null;
             /**
+             * Memory
+             * @description It uses and adds to what is learned.
+             * @default true
+             */
+            memory: boolean;
+            /**
              * Outdated
              * @description Cells whose sources have changed since.
              * @default 0
@@ -2398,6 +2439,12 @@ export interface components {
              * @description One lookup answers it, with no plan.
              */
             is_plain: boolean | null;
+            /**
+             * Is A Twin
+             * @description Another column is worded alike.
+             * @default false
+             */
+            is_a_twin: boolean;
         };
         /**
          * Guess
@@ -3137,7 +3184,6 @@ export interface components {
             teaching: components["schemas"]["Teaching"] | null;
             /**
              * Reviews
-             * @description Their `sources` are names here.
              * @default []
              */
             reviews: components["schemas"]["Review"][];
@@ -3484,6 +3530,12 @@ export interface components {
              * @default []
              */
             sources: string[];
+            /**
+             * Contents
+             * @description Digests of those files, as reviewed.
+             * @default []
+             */
+            contents: string[];
             /** @description What a wrong answer quoted. */
             misled_by: components["schemas"]["Stretch"] | null;
             guess: components["schemas"]["Guess"] | null;
@@ -4071,6 +4123,11 @@ export interface components {
              * @default []
              */
             parts: string[];
+            /**
+             * Grid Id
+             * @description For a grid. Its rows' names come first.
+             */
+            grid_id: string | null;
         };
         /** Taken */
         Taken: {
@@ -4081,7 +4138,7 @@ export interface components {
             confirmed: number;
             /**
              * Known
-             * @description Cells that had its answer already, or a later one.
+             * @description Cells that had its answer already.
              */
             known: number;
             /**
@@ -6751,6 +6808,8 @@ export interface operations {
             query?: {
                 /** @description Put the model's answer back. */
                 restore?: boolean;
+                /** @description The cell's, as it was seen. */
+                edits?: number | null;
             };
             header?: {
                 /** @description A name, percent-encoded. In team mode, the token decides. */
@@ -6812,6 +6871,15 @@ export interface operations {
                     "application/json": components["schemas"]["Problem"];
                 };
             };
+            /** @description It does not fit what has already happened. */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
             /** @description The body is over the limit. */
             413: {
                 headers: {
@@ -6856,7 +6924,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": number;
+                    "application/json": components["schemas"]["Cell"][];
                 };
             };
             /** @description The request cannot be read. */
@@ -7984,6 +8052,83 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Added"];
                 };
+            };
+            /** @description The request cannot be read. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description In team mode: no token or cookie that works. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site, or is not allowed. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description There is no such thing, or it is someone else's. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The body is over the limit. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The input is wrong. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    download_source: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A name, percent-encoded. In team mode, the token decides. */
+                "x-planlearn-user"?: string;
+            };
+            path: {
+                source_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description The request cannot be read. */
             400: {

@@ -80,7 +80,11 @@ function Whole({ sheet }: { sheet: Sheet }) {
         </div>
       </header>
       {sheet.notes.length > 0 && <Alert tone="warning">{sheet.notes.join(" ")}</Alert>}
-      {!sheet.memory && <Alert tone="warning">It was filled without memory, so its reviews teach nothing until it is filled with it.</Alert>}
+      {!sheet.memory && (
+        <Alert tone="warning">
+          It was filled without memory, so its reviews teach nothing until it is filled with it.
+        </Alert>
+      )}
       <Filling grid={sheet} filler={filler} />
       <RedoOffers sheet={sheet} learning={learning} onRedo={redo} />
       <Changes sheet={sheet} onShow={() => setFilter("Changed")} />

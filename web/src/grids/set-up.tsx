@@ -86,7 +86,11 @@ function Form({ sheet, onSaved }: { sheet: Sheet; onSaved: () => void }) {
       />
       <div className="flex flex-wrap items-center gap-2 text-muted-foreground">
         {sheet.folder === null ? "It reads" : "Each row reads its own files, and"}
-        <SourcePicker picked={read} onPick={pick} none={sheet.folder === null ? undefined : "No others"} />
+        <SourcePicker
+          picked={read}
+          onPick={pick}
+          none={sheet.folder === null ? undefined : "No others"}
+        />
       </div>
     </DialogForm>
   );

@@ -34,8 +34,5 @@ function linesOf({ heading, text, type, choices, guideline }: Draft) {
     type === "choice" && `choices: ${choices}`,
     guideline.trim() && `guideline: ${guideline}`,
   ];
-  return [
-    asked.startsWith("#") ? `\\${asked}` : asked,
-    ...settings.flatMap((one) => one || []),
-  ];
+  return [asked.startsWith("#") ? `\\${asked}` : asked, ...settings.flatMap((one) => one || [])];
 }

@@ -26,7 +26,9 @@ export function useReview(gridId: string) {
   const put = (cell: Cell, body: Said & { edits: number }) =>
     bodyOf(api.PUT(CELL, { ...ofCell(gridId, cell), body }));
   const release = (cell: Cell) =>
-    api.DELETE(CELL, { params: { ...ofCell(gridId, cell).params, query: { restore: true, edits: cell.edits } } });
+    api.DELETE(CELL, {
+      params: { ...ofCell(gridId, cell).params, query: { restore: true, edits: cell.edits } },
+    });
   const mark = (cell: Cell, flagged: boolean) =>
     shown(api.PUT(`${CELL}/flag`, { ...ofCell(gridId, cell), body: { flagged } }));
 
