@@ -184,7 +184,7 @@ class TestWithAStrongModel:
         grid = fill("Is smoking allowed?")
         pets, smoking = model.called("Readings")[0].prompt.split("Question 2")
         assert self.RULE in pets and "in spite of" in pets and "keep" in pets.split("Question 1")[1]
-        assert smoking.strip() == "(yes_no): Is smoking allowed?"
+        assert smoking.startswith(" (yes_no): Is smoking allowed?\n\nThe user's answers show")
 
         key = grid.learning[0].memory_id
         cli("memory", "edit", key, f"Fish do not count. {self.RULE}")

@@ -126,3 +126,10 @@ def test_a_question_in_another_language_finds_an_english_clause(folder, model):
     text = f"This is made with Arko Ltd. {FILLER}The notice period is 90 days. {FILLER}"
     run = Agent().ask("Wie lang ist die Kündigungsfrist für Arko?", sources=folder({"a.md": text}))
     assert run.short_answer == "90 days"
+
+
+def test_a_bare_figure_is_the_length_of_time_and_not_a_number_before_it(review, model):
+    model.replies["Reading"] = {"answer": "10"}
+    text = "See Annex 10 for the rest. Bills are due in ten (10) days."
+    (cell,) = review({"a.txt": text}, "When are bills due?", kind="duration").cells
+    assert (cell.text, cell.value) == ("ten (10) days", 10)

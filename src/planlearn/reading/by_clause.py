@@ -278,6 +278,8 @@ def _as_worded(phrase: str, sentence: str, question: Question) -> str | None:
         day = next(whole, span).of(sentence)
         if question.type in AMOUNTS and values_in(day, "date"):
             return None  # A part of a date is no amount.
+        if question.type == "duration" and not any(map(str.isalpha, day)) and "|" not in sentence:
+            return None  # Outside a table, a figure with no unit is a clause's number, or a sum.
         return day if question.type == "date" else span.of(sentence)
     wanted, stated = typed(phrase, question.type), values_in(sentence, question.type)
     return next(

@@ -1,6 +1,5 @@
 import Link from "next/link";
 
-import { place } from "@/answer/place";
 import { useRun } from "@/api/queries";
 import { conversationHref } from "@/chat/address";
 import { Alert } from "@/components/ui/alert";
@@ -65,7 +64,7 @@ export function AboutCell({ cell, passages, shown, onShow }: Props) {
                   )}
                 >
                   <span className="block truncate text-xs text-muted-foreground">
-                    {place(quote)}
+                    {[quote.locator, quote.source].filter(Boolean).join(" · ")}
                   </span>
                   <q
                     className={cn(

@@ -71,7 +71,9 @@ export const Row = memo(function Row({
               isUnsure(cell) && "underline decoration-warning decoration-dotted underline-offset-4",
             )}
           >
-            <span className={cell.status === "pending" ? "sr-only" : fitted}>{shown(cell)}</span>
+            <span className={cell.status === "pending" ? "sr-only" : `${fitted} pr-0.5`}>
+              {shown(cell)}
+            </span>
             {hasChanged(cell) && <span className="sr-only">, changed</span>}
             <Marks cell={cell} />
           </button>
