@@ -39,6 +39,8 @@ async def tour(page, model):
     await expect(answer(run)).to_be_visible()
     yield "answered"
 
+    if await button(run, "Plan").get_attribute("aria-expanded") == "false":  # On a phone.
+        await button(run, "Plan").click()
     await task_box(page).fill("One task more than the quota")
     for name, opener in {
         "key": button(page, "Send"),

@@ -31,6 +31,7 @@ async def test_markup_in_names_sources_and_tasks_stays_text(page, host):
 
     await button(run, "Note").click()
     await page.get_by_role("dialog").get_by_label("Note").fill(MARKUP)
+    await button(page.get_by_role("dialog"), "Right").click()
     await button(page, "Mark as right").click()
     await run.get_by_role("button", name="Lesson learned").click()
     await expect_only_text(page.get_by_role("dialog"))
