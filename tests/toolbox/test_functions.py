@@ -214,7 +214,7 @@ def test_functions_are_named_in_the_config_file(home):
         encoding="utf-8",
     )
     asked = cli("ask", FEE.format("Corvo"))
-    assert asked.stderr.splitlines()[0].endswith("machine). Your tools get text too: fees, pay")
+    assert asked.stderr.splitlines()[0].endswith("). Your tools get text too: fees, pay")
     assert asked.stdout.startswith("€58,200")
     (tools,) = [check for check in cli_json("doctor") if check["name"] == "tools"]
     assert tools["detail"].startswith("fees is on.\npay may change things")

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, Path, Query, Response, UploadFile
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from planlearn.domain.grid import (
     MAX_QUESTIONS,
@@ -19,7 +19,7 @@ from planlearn.grids.example import example_grid
 from planlearn.grids.export import MEDIA_TYPES, Format
 from planlearn.grids.grids import Grids
 from planlearn.grids.proposals import propose
-from planlearn.grids.requests import GridChange, Line, NewGrid
+from planlearn.grids.requests import GridChange, Name, NewGrid
 from planlearn.grids.reviewed import Taken, read_reviewed
 from planlearn.grids.rows import Rows, read_rows, tidied
 from planlearn.models.endpoint import check_key
@@ -48,8 +48,8 @@ class Fill(BaseModel):
 class Described(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
-    description: Line = Field(min_length=1)
-    column: Line | None = Field(default=None, description="That names a table's rows.")
+    description: Annotated[str, Field(min_length=1, max_length=500), AfterValidator(tidied)]
+    column: Name | None = Field(default=None, description="That names a table's rows.")
 
 
 @router.post("", status_code=201)
