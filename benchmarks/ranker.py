@@ -56,7 +56,7 @@ async def refit_seconds(user: Workspace, grid: Grid) -> float:
     await user.app.store.write(reviews.add, user.owner, memory.id, older)
     started = time.process_time()
     lesson = await user.app.lessons.fit(user.owner, memory)
-    assert len(lesson.studied) == MANY and lesson.ranker
+    assert (len(lesson.studied), len(lesson.outcomes)) == (MANY, len(real))
     return time.process_time() - started
 
 
