@@ -140,6 +140,11 @@ def test_an_old_export_confirms_nothing_that_has_changed_since(docs, tmp_path):
     assert texts(fill("--reviewed", "old.csv"))[0] == "1 day"
 
 
+def test_a_sheets_columns_may_be_in_any_order(tmp_path):
+    (tmp_path / "old.csv").write_text("Notice,Supplier\n2 days,Bolt\nn/a,Arko\n")
+    assert texts(fill("--reviewed", "old.csv")) == [None, "2 days"]
+
+
 def test_reviewed_answers_that_fit_nowhere_are_named(tmp_path):
     lines = [("Arko", "notice", "Not stated"), ("Zed", "Notice", "1 day"), ("Bolt", "Fee", "€1")]
     said = (json.dumps({"row": row, "column": name, "text": text}) for row, name, text in lines)

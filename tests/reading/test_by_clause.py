@@ -128,8 +128,9 @@ def test_a_question_in_another_language_finds_an_english_clause(folder, model):
     assert run.short_answer == "90 days"
 
 
-def test_a_bare_figure_is_the_length_of_time_and_not_a_number_before_it(review, model):
+@pytest.mark.parametrize("before", ["See Annex 10 for the rest. ", "10\tBILLS\n\nWe send them. "])
+def test_a_bare_figure_is_the_length_of_time_and_not_a_number_before_it(review, model, before):
     model.replies["Reading"] = {"answer": "10"}
-    text = "See Annex 10 for the rest. Bills are due in ten (10) days."
+    text = f"{before}Bills are due in ten (10) days."
     (cell,) = review({"a.txt": text}, "When are bills due?", kind="duration").cells
     assert (cell.text, cell.value) == ("ten (10) days", 10)

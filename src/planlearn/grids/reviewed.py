@@ -165,7 +165,8 @@ def _placed(
     only_own = set(own) - columns.keys()
     for one in (one for one in settled if essence(one.column) not in only_own):
         said = {essence(heading): essence(value) for heading, value in one.row.items()}
-        found = rows.get(said.get("path", "").rstrip("/")) or rows.get(said[""].rstrip("/"), [])
+        by_path, by_name = said.get("path", ""), said.get(own[0], said[""])
+        found = rows.get(by_path.rstrip("/")) or rows.get(by_name.rstrip("/"), [])
         if len(found) > 1:  # Only then must its other values agree, since they may have changed.
             pairs = ((row, zip(own, definition.rows[row], strict=True)) for row in found)
             found = [

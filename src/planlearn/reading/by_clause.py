@@ -184,7 +184,8 @@ async def _look(model: MeteredModel, question: Question, clause: Clause, subject
     if not said.odds:
         return _Look(clause, clause.weighed(WITHOUT_ODDS), answer)
     is_doubted = question.type in SURE_OF_A_FIGURE or chance < BEYOND_DOUBT
-    if is_doubted and (clause.learned or 0) < SURE_OF_THE_CLAUSE:
+    is_vouched_for = (clause.learned or 0) >= SURE_OF_THE_CLAUSE
+    if is_doubted and not (is_vouched_for and typed(answer.text, question.type)):
         chance = await chance_of_yes(model, prompt(answer.text))
     if clause.learned is not None:
         chance = clause.weighed(chance)
@@ -260,13 +261,19 @@ def _quoted(question: Question, phrase: str, passage: Passage) -> Quoted | None:
     spans, found = clauses(passage.text), dict[str, Span]()
     for part in items_in(phrase) if question.type == "list" else [phrase]:
         for span in [*spans, Span(0, len(passage.text))]:
-            if own := _as_worded(part, readable(span.of(passage.text)), question):
+            own = _as_worded(part, readable(span.of(passage.text)), question)
+            if own and not _lacks_its_unit(own, question, passage):
                 found[own] = span
                 break
     if not found:
         return None
     evidence = [passage.cite(span) for span in sorted(set(found.values()))]
     return Quoted(text=checks.signed("; ".join(found), evidence), evidence=evidence)
+
+
+def _lacks_its_unit(answer: str, question: Question, passage: Passage) -> bool:
+    """Outside a table, a bare figure is a clause's number or a sum, and no length of time."""
+    return question.type == "duration" and not (passage.header or any(map(str.isalpha, answer)))
 
 
 def _as_worded(phrase: str, sentence: str, question: Question) -> str | None:
@@ -278,8 +285,6 @@ def _as_worded(phrase: str, sentence: str, question: Question) -> str | None:
         day = next(whole, span).of(sentence)
         if question.type in AMOUNTS and values_in(day, "date"):
             return None  # A part of a date is no amount.
-        if question.type == "duration" and not any(map(str.isalpha, day)) and "|" not in sentence:
-            return None  # Outside a table, a figure with no unit is a clause's number, or a sum.
         return day if question.type == "date" else span.of(sentence)
     wanted, stated = typed(phrase, question.type), values_in(sentence, question.type)
     return next(
