@@ -131,3 +131,39 @@ async def test_changes_stay_marked_and_a_second_tab_undoes_no_correction(page, g
         await expect(page.get_by_text("Done", exact=True)).to_be_visible()
     await button(page, "Mark as seen").click()
     await expect(button(grid, "60 days")).to_be_visible()
+
+
+async def test_a_grid_is_set_up_confirmed_by_the_row_and_kept_as_a_playbook(page, grid):
+    await page.get_by_label("Width of Notice").press("ArrowRight")
+    await expect(page.get_by_label("Width of Notice")).to_have_attribute("aria-valuenow", "200")
+    await page.get_by_label("Select row 1").check()
+    await button(page, "Confirm 2 cells").click()
+    await expect(button(page, "Review 4 cells")).to_be_visible()
+
+    await button(page, "Set-up").click()
+    await page.get_by_label("Name", exact=True).fill("Deals")
+    for label, name, content in (
+        ("More documents", "dunlin.pdf", contract(60)),
+        ("Reviewed answers", "old.csv", b"name,Notice\nDunlin,2 months\n"),
+    ):
+        file = {"name": name, "mimeType": "text/plain", "buffer": content}
+        await page.get_by_label(label).set_input_files(file)
+    await button(page, "Save").click()
+    await expect(button(grid, "2 months confirmed")).to_be_visible()
+
+    await button(page, "Save as a playbook").click()
+    await button(page, "Columns").click()
+    await button(page.get_by_role("group", name="Column 2"), "Retire").click()
+    await button(page, "Save").click()
+    await expect(grid.get_by_role("columnheader")).to_have_count(2)
+    await expect(button(grid, "90 days confirmed")).to_be_visible()
+
+    await page.get_by_role("link", name="All grids").click()
+    await button(page, "Playbooks").click()
+    async with page.expect_download() as download:
+        await button(page, "With quotes").click()
+    assert b"The notice period is 90 days" in (await (await download.value).path()).read_bytes()
+    await page.keyboard.press("Escape")
+    await button(page, "New grid").click()
+    await page.get_by_label("Add a playbook").select_option(label="Deals")
+    await expect(page.get_by_label("Heading").last).to_have_value("Fee")

@@ -1,6 +1,6 @@
 import { Check, ChevronLeft, Download, ListChecks, WrapText, X } from "lucide-react";
 import Link from "next/link";
-import { useCallback, useMemo, useState } from "react";
+import { useCallback, useEffect, useMemo, useState } from "react";
 
 import { bodyOf } from "@/api/client";
 import { useRefresh } from "@/api/queries";
@@ -13,6 +13,7 @@ import { counted, number, shorten } from "@/lib/format";
 import { save } from "@/lib/save";
 import { useAction } from "@/lib/use-action";
 import { useSession } from "@/session/session";
+import { pdfjs } from "@/viewer/use-pdf";
 
 import { arranged, type Filter, FILTERS, type Only, type Order } from "./arrange";
 import { hasChanged } from "./cells";
@@ -64,6 +65,10 @@ function Whole({ sheet }: { sheet: Sheet }) {
   const queue = useMemo(() => queueOf(lines), [lines]);
   const open = useCallback((place: Place) => setDesk({ queue: [place], advances: false }), []);
   const redo = (column: number) => filler.fill({ redo_column: column });
+  const hasPdfs = sheet.lines[0]?.cells.some(({ evidence }) =>
+    /\.pdf$/i.test(evidence[0]?.source ?? ""),
+  );
+  useEffect(() => void (hasPdfs && pdfjs()), [hasPdfs]);
   const question = sheet.questions.find(({ id }) => id === about);
   const all = counted(sheet.lines.length, "row");
 

@@ -19,11 +19,19 @@ export interface Pdf {
   shape: number;
 }
 
-/** It is large, and so is fetched when a PDF is first opened. */
-export async function pdfjs() {
+async function load() {
   const library = await import("pdfjs-dist/legacy/build/pdf.mjs");
   library.GlobalWorkerOptions.workerSrc = "/pdfjs/worker.js";
-  return library;
+  return { ...library, worker: new library.PDFWorker() };
+}
+
+let loaded: ReturnType<typeof load> | undefined;
+
+/** It is large, and so is fetched only once a PDF is in sight. One worker serves them all. */
+export function pdfjs() {
+  loaded ??= load();
+  loaded.catch(() => (loaded = undefined));
+  return loaded;
 }
 
 /** Undefined while it loads, and null if it cannot be shown: it has changed, or is locked. */
@@ -36,9 +44,11 @@ export function usePdf(version: string) {
       ...ofText(version),
       parseAs: "arrayBuffer",
     });
-    const loading = Promise.all([pdfjs(), bodyOf(call)]).then(([{ getDocument }, data]) => ({
-      task: getDocument({ data, isEvalSupported: false, verbosity: 0, ...FILES }),
-    }));
+    const loading = Promise.all([pdfjs(), bodyOf(call)]).then(
+      ([{ getDocument, worker }, data]) => ({
+        task: getDocument({ data, worker, isEvalSupported: false, verbosity: 0, ...FILES }),
+      }),
+    );
     let isWanted = true;
     loading
       .then(async ({ task }) => {
@@ -47,7 +57,7 @@ export function usePdf(version: string) {
         return { document, shape: height / width };
       })
       .catch(() => null)
-      .then((loaded) => isWanted && setPdf(loaded));
+      .then((opened) => isWanted && setPdf(opened));
     return () => {
       isWanted = false;
       loading.then(({ task }) => task.destroy()).catch(() => undefined);
