@@ -6,7 +6,7 @@ import pytest
 from playwright.async_api import expect
 from reportlab.pdfgen.canvas import Canvas
 
-from tests.browser.actions import USER, button, sign_in, visit
+from tests.browser.actions import USER, button, holding, sign_in, visit
 from tests.browser.test_access import OVERHANG, VIOLATIONS
 from tests.support.scripted_model import leaning
 
@@ -167,3 +167,16 @@ async def test_a_grid_is_set_up_confirmed_by_the_row_and_kept_as_a_playbook(page
     await button(page, "New grid").click()
     await page.get_by_label("Add a playbook").select_option(label="Deals")
     await expect(page.get_by_label("Heading").last).to_have_value("Fee")
+
+
+async def test_a_correction_outlasts_the_filling_that_is_under_way(page, grid, model):
+    await button(grid, "About Notice").click()
+    with holding(model):
+        await button(page, "Redo 3 unconfirmed cells").click()
+        await button(grid, "Reading…").click()
+        await button(page, "Not stated").click()
+        await expect(page.get_by_text("You confirmed this")).to_be_visible()
+        await page.keyboard.press("Escape")
+    await expect(page.get_by_text("Done", exact=True)).to_be_visible()
+    await expect(button(grid, "Not stated confirmed")).to_be_visible()
+    await expect(button(grid, "45 days")).to_be_visible()

@@ -35,6 +35,7 @@ class Shelves:
     _shared: frozenset[str]
     _is_whole_library: bool
     _digests: dict[str, str]
+    _hashes: dict[str, str]
     _own: list[list[str]]
     """By row as it was laid out, since the folder may have changed."""
     _definition: Definition
@@ -52,6 +53,7 @@ class Shelves:
         entries = {} if definition.folder is None else entries_of(definition, usable)
         shared = frozenset(source.id for source in usable if _is_read(source, definition.reads))
         digests = {one.id: files[one.id].digest if one.id in files else "" for one in everything}
+        hashes = {key: file.hash for key, file in files.items()}
         is_whole = len(shared) == len(everything)
         own = [entries.get(entry, []) for *_, entry in definition.rows] if entries else []
         return cls(
@@ -60,6 +62,7 @@ class Shelves:
             shared,
             is_whole,
             digests,
+            hashes,
             own,
             definition,
             {one.source: one.id for one in usable if one.state == "read"},
@@ -119,7 +122,9 @@ class Shelves:
         bearing = sorted(shared.union(self.own_of(cell.row)))
         versions = [self._digests[source_id] for source_id in bearing]
         if by_content:
-            versions = [one and f"{ANY_READER}:{one.partition(':')[2]}" for one in versions]
+            versions = [
+                self._digests[one] and f"{ANY_READER}:{self._hashes[one]}" for one in bearing
+            ]
         return digest(cell.task, versions + ["web"] * self._definition.web)
 
     def contents_of(self, row: int) -> str:
@@ -127,7 +132,7 @@ class Shelves:
         return digest(self.hashes(self.own_of(row)))
 
     def hashes(self, source_ids: Iterable[str]) -> list[str]:
-        return sorted(self._digests[one].partition(":")[2] for one in source_ids)
+        return sorted(self._hashes.get(one, "") for one in source_ids)
 
     def own_of(self, row: int) -> list[str]:
         return self._own[row] if self._own else []

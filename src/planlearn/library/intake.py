@@ -74,7 +74,7 @@ class Intake:
         self, old: Stored | None, file: SourceFile, content: bytes, *, in_folder: bool
     ) -> SourceFile:
         """`in_folder`: nobody chose it by itself, so it is left out if it is no document."""
-        if not (old and old.file.state == "read" and hash_of(old.file) == hash_of(file)):
+        if not (old and old.file.state == "read" and old.file.hash == file.hash):
             return self.put(old, self.read(file, content, in_folder=in_folder), content)
         if old.file.stamp.startswith(_reader()) and not self.may_read_more(old.file):
             return self._keep(old, file)
@@ -198,10 +198,6 @@ def hash_on_disk(path: str) -> str | None:
 
 def skipped(file: SourceFile, reason: str) -> Read:
     return Read(replace(file, state="skipped", reason=reason))
-
-
-def hash_of(file: SourceFile) -> str:
-    return file.digest.partition(":")[2]
 
 
 def _reader() -> str:

@@ -16,7 +16,6 @@ from planlearn.errors import NotFoundError, UsageError
 from planlearn.formats import isolation
 from planlearn.formats.pdf.positions import PlacedLine, lines_on
 from planlearn.formats.reading import UnreadableError
-from planlearn.library.intake import hash_of
 from planlearn.store import passages, schema, sources
 from planlearn.store.database import Store
 
@@ -90,4 +89,4 @@ def _if_unchanged(path: Path, file: sources.SourceFile) -> bytes | None:
         content = path.read_bytes() if path.stat().st_size == file.size else b""
     except OSError:
         return None
-    return content if hashlib.sha256(content).hexdigest() == hash_of(file) else None
+    return content if hashlib.sha256(content).hexdigest() == file.hash else None

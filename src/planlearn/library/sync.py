@@ -9,7 +9,7 @@ from pathlib import Path
 from planlearn.domain.source import Skipped
 from planlearn.errors import UsageError
 from planlearn.formats.reading import storable
-from planlearn.library.intake import Intake, Stored, hash_of, hash_on_disk, look_at
+from planlearn.library.intake import Intake, Stored, hash_on_disk, look_at
 from planlearn.library.paths import citation_names, upwards
 from planlearn.library.scan import scan
 from planlearn.progress import Notice, Progress
@@ -99,8 +99,8 @@ class _Pass:
         new = [at for at, file in self._found.items() if file.size in sizes and not self._old(at)]
         arrived = {hash_on_disk(path): path for path in new}
         for was, one in missing.items():
-            if hash_of(one.file) in arrived and not os.path.lexists(was):
-                path = arrived.pop(hash_of(one.file))
+            if one.file.hash in arrived and not os.path.lexists(was):
+                path = arrived.pop(one.file.hash)
                 with self._intake.writing() as db:
                     sources.move(db, self._owner, one.id, path)
                     sources.remove_root(db, self._owner, was)

@@ -12,7 +12,7 @@ from pydantic import Field
 from planlearn.domain.record import Record
 from planlearn.domain.source import Added, Skipped
 from planlearn.formats.reading import NEEDS_PASSWORD
-from planlearn.library.intake import Intake, Stored, as_uploaded, hash_of, skipped
+from planlearn.library.intake import Intake, Stored, as_uploaded, skipped
 from planlearn.store import sources
 
 SameName = Literal["replace", "keep", "ask"]
@@ -76,7 +76,7 @@ class Upload:
         listed = [at for at, one in earlier.items() if one.file.is_listed]
         if name in listed and way == "replace":
             return name
-        if same := [at for at, one in earlier.items() if hash_of(one.file) == hash_of(file)]:
+        if same := [at for at, one in earlier.items() if one.file.hash == file.hash]:
             return name if name in same else same[0]
         if way == "ask":
             return None if listed else name
@@ -91,7 +91,7 @@ class Upload:
             self._outcome.locked.append(Held(position=position, source=name))
         if file.state != "read":
             return
-        if old and hash_of(old.file) != hash_of(file):
+        if old and old.file.hash != file.hash:
             self._outcome.replaced.append(name)
         elif not old and _is_numbered(name, sent_as):
             self._outcome.renamed.append(name)

@@ -63,6 +63,11 @@ class SourceFile:
     reason: str | None = None
 
     @property
+    def hash(self) -> str:
+        """Of its bytes alone. The digest has its reader's version, too."""
+        return self.digest.partition(":")[2]
+
+    @property
     def is_listed(self) -> bool:
         return self.state in _LISTED
 
@@ -190,7 +195,7 @@ def take_out(db: sa.Connection, owner: str, source_id: str, file: SourceFile) ->
     only_its = db.scalars(held(source_id=source_id).where(documents.c.version.not_in(elsewhere)))
     if file.state == "read":
         grids.drop_quotes(db, None if owner == SHARED else owner, file.name, only_its.all())
-    reviews.drop_source(db, owner, source_id, file.digest.partition(":")[2])
+    reviews.drop_source(db, owner, source_id, file.hash)
     if file.path is None and file.state == "skipped":
         delete(db, owner, source_id)
     else:

@@ -112,7 +112,7 @@ def _material(
     newest = {(one.task, *(one.contents or [one.row])): one for one in every}
     standing = sorted(newest.values(), key=lambda one: one.at)
     files = (one for whose in Scope(owner).owners for one in sources.files(db, whose).items())
-    held = {file.digest.partition(":")[2]: key for key, file in files if file.state == "read"}
+    held = {file.hash: key for key, file in files if file.state == "read"}
     read, chars = dict[str, list[Passage]](), 0
     for review in reversed(standing if _has_one_place(question.text, standing) else []):
         own = [held[one] for one in review.contents if one in held]
