@@ -14,6 +14,7 @@ from planlearn.reading.documents import Subject
 from planlearn.reading.learned.advice import Advice
 from planlearn.reading.quotes import Excerpt
 from planlearn.store.passages import with_ids
+from planlearn.text.numbering import clause_numbers, references
 from planlearn.text.sentences import Span
 from planlearn.text.words import estimate_tokens, in_turns
 
@@ -28,8 +29,6 @@ LARGEST_CHARS = 5 * 10**6
 """Of a document in which references are followed."""
 
 _DEFINED = re.compile(r"[\"“„«]\s?([^\W\d_a-z][^\"“”„«»]{1,50}?)[,.]?\s?[\"”“»]")
-_NUMBERED = re.compile(r"^[ \t]*(?:\w+ )?(\d+(?:\.\d+)*)\.?[ \t]+[^\W\d]", re.MULTILINE)
-_REFERRED_TO = re.compile(r"(?:[^\W\d]|§) +(\d+(?:\.\d+)+)|(?:[A-Z][a-z]+|§) +(\d+)\b(?!\.\d)")
 
 
 @dataclass(frozen=True)
@@ -116,7 +115,7 @@ class _Map:
         for passage in passages:
             for term in _DEFINED.findall(passage.text):
                 self._terms.setdefault(" ".join(term.split()), passage)
-            for number in _NUMBERED.findall(f"{passage.heading}\n{passage.text}"):
+            for number in clause_numbers(f"{passage.heading}\n{passage.text}"):
                 # A table of contents has the number too, but on a short line.
                 is_listed = number in self._clauses and _is_a_list(self._clauses[number])
                 if number not in self._clauses or is_listed:
@@ -125,12 +124,11 @@ class _Map:
 
     def around(self, passage: Passage) -> list[Passage]:
         text = " ".join(passage.text.split())
-        numbers = ("".join(found) for found in _REFERRED_TO.findall(text))
         rarest_first = sorted(
             (term for term in self._terms if term in text), key=self._uses.__getitem__
         )
         leaned_on = [
-            *(self._clauses[number] for number in numbers if number in self._clauses),
+            *(self._clauses[number] for number in references(text) if number in self._clauses),
             *(self._terms[term] for term in rarest_first),
         ]
         return [*filter(None, [self._after.get(passage.id)]), *leaned_on[: self.MOST]]
