@@ -3,15 +3,16 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
+from planlearn.cli.terminal import Terminal
+
 if TYPE_CHECKING:
     from planlearn.app import App
-    from planlearn.cli.terminal import Terminal
     from planlearn.domain.run import Run
     from planlearn.progress import Notice, Progress
 
 
 async def announce_models(
-    app: "App", terminal: "Terminal", *, web: bool = False, needs_price: bool = False
+    app: "App", terminal: Terminal, *, web: bool = False, needs_price: bool = False
 ) -> None:
     """The first line of a run says who will read the text."""
     from planlearn.models import chat

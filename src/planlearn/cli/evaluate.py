@@ -5,17 +5,18 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
+from rich.console import RenderableType
 
 from planlearn.cli import options
 from planlearn.cli.announce import announce_models
-from planlearn.cli.command import run_command, workspace
+from planlearn.cli.command import command
+from planlearn.cli.terminal import Terminal, plain, table
 from planlearn.errors import UsageError
 from planlearn.files import read_input
+from planlearn.text.words import counted
 
 if TYPE_CHECKING:
-    from rich.console import RenderableType
-
-    from planlearn.cli.terminal import Terminal
+    from planlearn.app import Workspace
     from planlearn.evals.trial import Trial
 
 GO_ON = "The same command goes on from here."
@@ -27,7 +28,10 @@ _VERDICTS = {
 }
 
 
-def evaluate(
+@command(model=True)
+async def evaluate(
+    mine: "Workspace",
+    terminal: Terminal,
     questions: Annotated[
         Path | None,
         typer.Argument(readable=False, help='JSONL or CSV, with "question" and "answer".'),
@@ -50,86 +54,69 @@ def evaluate(
         Path, typer.Option(metavar="FILE", help="The report. Its .json and .html are both written.")
     ] = Path("planlearn-eval.html"),
     fresh: Annotated[bool, typer.Option("--fresh", help="Do not resume.")] = False,
-    model: options.Model = None,
-    user: options.User = "default",
-    as_json: options.Json = False,
 ) -> None:
     """Compare memory on and off, on your questions and a copy of your memory."""
+    from planlearn.evals import evaluation, report
+    from planlearn.evals.questions import MAX_BYTES, read_questions
 
-    async def work(terminal: "Terminal") -> None:
-        from planlearn.cli.terminal import table
-        from planlearn.evals import evaluation, report
-        from planlearn.evals.questions import MAX_BYTES, read_questions
+    if grid and not questions:
+        from planlearn.cli.grid_curves import draw_curves
 
-        if grid and not questions:
-            from planlearn.cli.grid_curves import draw_curves
-
-            async with workspace(terminal, user) as mine:
-                await draw_curves(mine, terminal, grid, output)
-            return
-        if grid or not questions:
-            raise UsageError("Give either a file of questions, or --grid GRID.")
-        asked, to_learn = (
-            read_questions(read_input(path, MAX_BYTES), str(path))[:limit] if path else []
-            for path in (questions, learn)
-        )
-        async with workspace(terminal, user, model) as mine:
-            await mine.outputs.check(output, ".html", ".json")
-            data, page = output.with_suffix(".json"), output.with_suffix(".html")
-            for file in (data, page):
-                await mine.outputs.check(file)
-            await announce_models(mine.app, terminal)
-            source_ids = await mine.prepare(source or [])
-            if not await mine.library.sources():
-                raise UsageError("There is nothing to read. Give --source PATH, or add sources.")
-            await mine.embed(source_ids)
-            terminal.if_interrupted = GO_ON
-            found = await evaluation.evaluate(
-                mine, asked, to_learn, source_ids, feedback=not no_feedback, fresh=fresh
-            )
-            figures = table(report.HEADINGS, report.rows(found), empty="")
-            terminal.result(found, [*figures, "", *report.summary(found)])
-            terminal.as_json = False  # The one JSON value is out, whatever happens to the files.
-            await mine.outputs.write(data, found.model_dump_json(indent=2))
-            await mine.outputs.write(page, report.as_html(found))
-        terminal.say(f"Wrote {data} and {page}.", style="dim")
-
-    run_command(work, as_json=as_json)
+        await draw_curves(mine, terminal, grid, output)
+        return
+    if grid or not questions:
+        raise UsageError("Give either a file of questions, or --grid GRID.")
+    asked, to_learn = (
+        read_questions(read_input(path, MAX_BYTES), str(path))[:limit] if path else []
+        for path in (questions, learn)
+    )
+    await mine.outputs.check(output, ".html", ".json")
+    data, page = output.with_suffix(".json"), output.with_suffix(".html")
+    for file in (data, page):
+        await mine.outputs.check(file)
+    await announce_models(mine.app, terminal)
+    source_ids = await mine.prepare(source or [])
+    if not await mine.library.sources():
+        raise UsageError("There is nothing to read. Give --source PATH, or add sources.")
+    await mine.embed(source_ids)
+    terminal.if_interrupted = GO_ON
+    found = await evaluation.evaluate(
+        mine, asked, to_learn, source_ids, feedback=not no_feedback, fresh=fresh
+    )
+    figures = table(report.HEADINGS, report.rows(found), empty="")
+    terminal.result(found, [*figures, "", *report.summary(found)])
+    terminal.as_json = False  # The one JSON value is out, whatever happens to the files.
+    await mine.outputs.write(data, found.model_dump_json(indent=2))
+    await mine.outputs.write(page, report.as_html(found))
+    terminal.say(f"Wrote {data} and {page}.", style="dim")
 
 
-def trial(
+@command(model=True)
+async def trial(
+    mine: "Workspace",
+    terminal: Terminal,
     memory_id: options.MemoryId,
     limit: Annotated[int, typer.Option(min=1, metavar="N", help="Tasks to try, at most.")] = 20,
     max_tokens: options.MaxTokens = None,
     max_seconds: options.MaxSeconds = None,
     max_cost: options.MaxCost = None,
-    model: options.Model = None,
-    user: options.User = "default",
-    as_json: options.Json = False,
 ) -> None:
     """Run your judged tasks with and without a memory, and retire it if it harms."""
+    from planlearn.domain.budget import Budget
+    from planlearn.evals.trial import run_trial
 
-    async def work(terminal: "Terminal") -> None:
-        from planlearn.domain.budget import Budget
-        from planlearn.evals.trial import run_trial
-
-        budget = Budget().changed(max_tokens=max_tokens, max_seconds=max_seconds, max_cost=max_cost)
-        async with workspace(terminal, user, model) as mine:
-            memory = await mine.memory.get(memory_id)
-            await announce_models(mine.app, terminal, needs_price=max_cost is not None)
-            await mine.prepare()
-            found = await run_trial(mine, memory.id, budget, limit)
-        terminal.result(found, _trial_blocks(found))
-
-    run_command(work, as_json=as_json)
+    budget = Budget().changed(max_tokens=max_tokens, max_seconds=max_seconds, max_cost=max_cost)
+    memory = await mine.memory.get(memory_id)
+    await announce_models(mine.app, terminal, needs_price=max_cost is not None)
+    await mine.prepare()
+    found = await run_trial(mine, memory.id, budget, limit)
+    terminal.result(found, _trial_blocks(found))
 
 
-def _trial_blocks(found: "Trial") -> Iterator["RenderableType"]:
+def _trial_blocks(found: "Trial") -> Iterator[RenderableType]:
     from planlearn.cli.run_view import usage_line
-    from planlearn.cli.terminal import plain, table
     from planlearn.evals.comparison import LEAST_SAMPLE
     from planlearn.evals.report import measure_row
-    from planlearn.text.words import counted
 
     if found.accuracy and found.tokens:
         rows = [

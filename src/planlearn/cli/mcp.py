@@ -2,20 +2,16 @@
 
 from typing import TYPE_CHECKING
 
-from planlearn.cli import options
-from planlearn.cli.command import run_command, workspace
+from planlearn.cli.command import command
+from planlearn.cli.terminal import Terminal
 
 if TYPE_CHECKING:
-    from planlearn.cli.terminal import Terminal
+    from planlearn.app import Workspace
 
 
-def mcp(model: options.Model = None, user: options.User = "default") -> None:
+@command(model=True, json=False)
+async def mcp(mine: "Workspace", terminal: Terminal) -> None:
     """Serve the agent to an MCP client, over standard input and output."""
+    from planlearn.api.mcp_server import create_server
 
-    async def work(terminal: "Terminal") -> None:
-        from planlearn.api.mcp_server import create_server
-
-        async with workspace(terminal, user, model) as mine:
-            await create_server(mine).run_stdio_async()
-
-    run_command(work, as_json=False)
+    await create_server(mine).run_stdio_async()

@@ -25,7 +25,7 @@ MaxSteps = Annotated[int | None, Option(metavar="N", help="Step budget. [default
 MaxTokens = Annotated[int | None, Option(metavar="N", help="Token budget. [default: 500000]")]
 MaxSeconds = Annotated[float | None, Option(metavar="N", help="Time budget. [default: 900]")]
 MaxCost = Annotated[float | None, Option(metavar="USD", help="Money budget. [default: 1]")]
-# Spelled out, since importing `core.run` would slow every `--help`.
+# Spelled out, since importing `domain.run` would slow every `--help`.
 Strategy = Annotated[
     Literal["auto", "single", "candidates", "tree", "graph", "mcts"],
     Option(help="How to search for a plan. auto tries more only when a plan falls short."),

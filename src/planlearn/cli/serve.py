@@ -8,15 +8,17 @@ import typer
 
 from planlearn.cli import options
 from planlearn.cli.announce import announce_models
-from planlearn.cli.command import keep_logs, run_command
+from planlearn.cli.command import command, keep_logs
+from planlearn.cli.terminal import Terminal
 from planlearn.errors import ModelError
 
 if TYPE_CHECKING:
     from planlearn.app import App
-    from planlearn.cli.terminal import Terminal
 
 
-def serve(
+@command(json=False, serves=True)
+async def serve(
+    terminal: Terminal,
     host: Annotated[
         str, typer.Option(metavar="H", help="Any address but loopback needs --team.")
     ] = "127.0.0.1",
@@ -29,40 +31,36 @@ def serve(
     model: options.Model = None,
 ) -> None:
     """Serve the dashboard and the HTTP API."""
+    from planlearn.app import App
+    from planlearn.config.settings import load_settings, with_platform_database
+    from planlearn.server import dashboard
+    from planlearn.server.serve import check_host
+    from planlearn.server.serve import serve as listen
 
-    async def work(terminal: "Terminal") -> None:
-        from planlearn.app import App
-        from planlearn.config.settings import load_settings, with_platform_database
-        from planlearn.server import dashboard
-        from planlearn.server.serve import check_host
-        from planlearn.server.serve import serve as listen
-
-        settings = load_settings(model=model, port=port, team=team or None)
-        keep_logs(settings, terminal)
-        check_host(host, settings)
-        settings, said = with_platform_database(settings)
-        if said:
-            terminal.say(said)
-        async with App(settings, terminal.report) as app:
-            try:
-                await announce_models(app, terminal, web=settings.web)
-            except ModelError as error:  # The library, the history and users' own keys still work.
-                terminal.say(str(error), style="yellow")
-            await _announce_terms(app, terminal)
-            if not dashboard.is_built():
-                terminal.say(dashboard.NOT_BUILT, style="yellow")
-            with suppress(asyncio.CancelledError):
-                await listen(
-                    app,
-                    host,
-                    settings.port,
-                    lambda url: print(f"planlearn is at {url}", flush=True),
-                )
-
-    run_command(work, as_json=False, serves=True)
+    settings = load_settings(model=model, port=port, team=team or None)
+    keep_logs(settings, terminal)
+    check_host(host, settings)
+    settings, said = with_platform_database(settings)
+    if said:
+        terminal.say(said)
+    async with App(settings, terminal.report) as app:
+        try:
+            await announce_models(app, terminal, web=settings.web)
+        except ModelError as error:  # The library, the history and users' own keys still work.
+            terminal.say(str(error), style="yellow")
+        await _announce_terms(app, terminal)
+        if not dashboard.is_built():
+            terminal.say(dashboard.NOT_BUILT, style="yellow")
+        with suppress(asyncio.CancelledError):
+            await listen(
+                app,
+                host,
+                settings.port,
+                lambda url: print(f"planlearn is at {url}", flush=True),
+            )
 
 
-async def _announce_terms(app: "App", terminal: "Terminal") -> None:
+async def _announce_terms(app: "App", terminal: Terminal) -> None:
     """Who may call, and how much they may ask."""
     settings = app.settings
     terms = f"Rate limit: {settings.rate_limit}. Free runs: {settings.free_runs}."

@@ -5,44 +5,42 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from planlearn.cli import options
-from planlearn.cli.command import run_command, workspace
+from planlearn.cli.command import command, workspace
+from planlearn.cli.terminal import Terminal
 from planlearn.errors import UsageError
 from planlearn.files import read_input
+from planlearn.text.words import counted
 
 if TYPE_CHECKING:
-    from planlearn.app import App
-    from planlearn.cli.terminal import Terminal
+    from planlearn.app import App, Workspace
 
 EMBED_SECONDS = 20
 """The rest is embedded a little before each run, and found by its words until then."""
 SKIPS_NAMED = 10
 
 
-def export(
+@command()
+async def export(
+    mine: "Workspace",
+    terminal: Terminal,
     path: Annotated[Path, typer.Argument(readable=False, help="A file; for skills, a folder.")],
     form: Annotated[Literal["jsonl", "skills"], typer.Option("--format")] = "jsonl",
-    user: options.User = "default",
-    as_json: options.Json = False,
 ) -> None:
     """Write every memory as JSON Lines, or the proven patterns and lessons as Agent Skills."""
+    from planlearn.api.skills import write_skills
 
-    async def work(terminal: "Terminal") -> None:
-        from planlearn.api.skills import write_skills
-
-        async with workspace(terminal, user) as mine:
-            if form == "skills":
-                count = len(await write_skills(await mine.memory.newest(), path, mine.outputs))
-            else:
-                await mine.outputs.write(path, lines := await mine.memory.export())
-                count = lines.count("\n")
-        why = ["No pattern or lesson is proven or pinned yet."] * (form == "skills" and not count)
-        terminal.result({"exported": count, "path": path}, [f"Wrote {count:,} to {path}.", *why])
-
-    run_command(work, as_json=as_json)
+    if form == "skills":
+        count = len(await write_skills(await mine.memory.newest(), path, mine.outputs))
+    else:
+        await mine.outputs.write(path, lines := await mine.memory.export())
+        count = lines.count("\n")
+    why = ["No pattern or lesson is proven or pinned yet."] * (form == "skills" and not count)
+    terminal.result({"exported": count, "path": path}, [f"Wrote {count:,} to {path}.", *why])
 
 
-def import_memories(
+@command()
+async def import_memories(
+    terminal: Terminal,
     path: Annotated[Path | None, typer.Argument(readable=False, help="An export.")] = None,
     memori: Annotated[
         str | None, typer.Option(metavar="URL", help="Memori's SQLite file or PostgreSQL database.")
@@ -50,31 +48,25 @@ def import_memories(
     user: Annotated[
         str | None, typer.Option(metavar="NAME", help="Whose memory. With --memori: only theirs.")
     ] = None,
-    as_json: options.Json = False,
 ) -> None:
     """Add the memories of an export, or of Memori. Those that you have already stay as they are."""
+    from planlearn.memory.transfer import MAX_BYTES
 
-    async def work(terminal: "Terminal") -> None:
-        from planlearn.memory.transfer import MAX_BYTES
-
-        if (path is None) == (memori is None):
-            raise UsageError("Give either the file of an export, or --memori URL.")
-        async with workspace(terminal, "default" if user is None else user) as mine:
-            if path is None:
-                return await _from_memori(mine.app, terminal, memori or "", user)
-            result = await mine.memory.import_(read_input(path, MAX_BYTES))
-            await mine.memory.embed(EMBED_SECONDS)
-        said = f"Added {result.added:,}; {result.known:,} were known already."
-        pairs = [f"“{one.imported}” and your “{one.yours}”" for one in result.conflicts]
-        heading = ["These may disagree. Both are kept, so forget any that no longer holds:"]
-        return terminal.result(result, [said, *heading * bool(pairs), *pairs])
-
-    run_command(work, as_json=as_json)
+    if (path is None) == (memori is None):
+        raise UsageError("Give either the file of an export, or --memori URL.")
+    async with workspace(terminal, "default" if user is None else user) as mine:
+        if path is None:
+            return await _from_memori(mine.app, terminal, memori or "", user)
+        result = await mine.memory.import_(read_input(path, MAX_BYTES))
+        await mine.memory.embed(EMBED_SECONDS)
+    said = f"Added {result.added:,}; {result.known:,} were known already."
+    pairs = [f"“{one.imported}” and your “{one.yours}”" for one in result.conflicts]
+    heading = ["These may disagree. Both are kept, so forget any that no longer holds:"]
+    return terminal.result(result, [said, *heading * bool(pairs), *pairs])
 
 
-async def _from_memori(app: "App", terminal: "Terminal", url: str, only: str | None) -> None:
+async def _from_memori(app: "App", terminal: Terminal, url: str, only: str | None) -> None:
     from planlearn.api.memori import bring_over
-    from planlearn.text.words import counted
 
     terminal.if_interrupted = "Run it again to go on."
     totals = await bring_over(app, url, only)

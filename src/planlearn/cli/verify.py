@@ -8,45 +8,39 @@ import typer
 
 from planlearn.cli import options
 from planlearn.cli.announce import announce_models, resume_hint
-from planlearn.cli.command import run_command, workspace
+from planlearn.cli.command import command
+from planlearn.cli.terminal import Terminal
 
 if TYPE_CHECKING:
-    from planlearn.cli.terminal import Terminal
+    from planlearn.app import Workspace
 
 NOT_ALL_SUPPORTED = 3
 
 
-def verify(
+@command(model=True)
+async def verify(
+    mine: "Workspace",
+    terminal: Terminal,
     file: Annotated[Path, typer.Argument(help="A memo or a report, in any format that is read.")],
     source: options.Sources = None,
     max_seconds: options.MaxSeconds = None,
     max_cost: options.MaxCost = None,
-    model: options.Model = None,
-    user: options.User = "default",
-    as_json: options.Json = False,
-) -> None:
+) -> int:
     """Check each statement of a draft against your documents."""
+    from planlearn.app.drafts import run_for_file
+    from planlearn.cli.person import see_through
+    from planlearn.cli.run_view import conclude
+    from planlearn.domain.budget import Budget
+    from planlearn.library.sync import existing_paths
 
-    async def work(terminal: "Terminal") -> int:
-        from planlearn.app.drafts import run_for_file
-        from planlearn.cli.person import see_through
-        from planlearn.cli.run_view import conclude
-        from planlearn.domain.budget import Budget
-        from planlearn.library.sync import existing_paths
-
-        paths, run = existing_paths(source or []), await asyncio.to_thread(run_for_file, file)
-        run.options.budget = Budget().changed(max_seconds=max_seconds, max_cost=max_cost)
-        async with workspace(terminal, user, model) as mine:
-            await announce_models(mine.app, terminal, web=False, needs_price=max_cost is not None)
-            run.options.source_ids = await mine.prepare(paths)
-            await mine.submit(run)
-            terminal.if_interrupted = resume_hint(run, user)
-            run = await see_through(mine, terminal, run)
-        if as_json and run.status != "answered":
-            terminal.say(run.lead or "", style="yellow")
-        status = conclude(terminal, run, user, run.checked())
-        return status or NOT_ALL_SUPPORTED * any(
-            one.verdict != "supported" for one in run.checked()
-        )
-
-    run_command(work, as_json=as_json)
+    paths, run = existing_paths(source or []), await asyncio.to_thread(run_for_file, file)
+    run.options.budget = Budget().changed(max_seconds=max_seconds, max_cost=max_cost)
+    await announce_models(mine.app, terminal, web=False, needs_price=max_cost is not None)
+    run.options.source_ids = await mine.prepare(paths)
+    await mine.submit(run)
+    terminal.if_interrupted = resume_hint(run, mine.owner)
+    run = await see_through(mine, terminal, run)
+    if terminal.as_json and run.status != "answered":
+        terminal.say(run.lead or "", style="yellow")
+    status = conclude(terminal, run, mine.owner, run.checked())
+    return status or NOT_ALL_SUPPORTED * any(one.verdict != "supported" for one in run.checked())
