@@ -1,11 +1,12 @@
 """Runs planlearn from a checkout, on a machine that has only Python.
 
     python3 run.py demo      any planlearn command: demo, ask, serve, ...
-    python3 run.py test      the tests; further arguments go to pytest
+    python3 run.py test      the tests; --slow adds the slow ones, and the rest goes to pytest
 
 It installs uv into .bootstrap if need be, and uv installs the locked dependencies into .venv.
 """
 
+import os
 import shutil
 import signal
 import subprocess
@@ -36,6 +37,8 @@ def main(arguments: list[str]) -> int:
     # Ctrl-C reaches the command itself, which stops cleanly and says how to go on.
     signal.signal(signal.SIGINT, lambda *_: None)
     if arguments[:1] == ["test"]:
+        # Or each process that a test starts compiles every import again.
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
         pytest = ["pytest", "-n", "2", "--dist", "worksteal"]
         return subprocess.call([*uv_run, *pytest, *arguments[1:]], cwd=ROOT)
     return subprocess.call([*uv_run, "--no-dev", "planlearn", *arguments])

@@ -1,6 +1,6 @@
 """Every test gets a scratch home, a scripted model, and no way out of this machine."""
 
-import functools
+import gc
 import os
 import socket
 
@@ -8,14 +8,15 @@ import pytest
 from platformdirs import user_cache_path
 
 from planlearn import Agent
+from planlearn.__main__ import GC_THRESHOLD
 from planlearn.app import EXAMPLE_LIBRARY, App
 from planlearn.config.settings import Settings, load_settings
-from planlearn.models.embedder import Embedder
 from planlearn.models.endpoint import is_loopback
-from planlearn.progress import silent
-from tests.support import processes
+from tests.support import made_once, processes
 from tests.support.scripted_model import ScriptedModel
 from tests.support.site import Site
+
+gc.set_threshold(GC_THRESHOLD)
 
 CACHE = os.environ.get("PLANLEARN_CACHE") or user_cache_path("planlearn", appauthor=False)
 SETTINGS = (
@@ -32,26 +33,35 @@ SETTINGS = (
     "OTEL_",
 )
 
+SLOW_FIXTURES = {"page", "serve", "cluster", "release", "gguf", "hub"}
+"""A test that needs a browser, a chat model or our program in a process of its own is slow."""
+
+
+def pytest_addoption(parser):
+    parser.addoption("--slow", action="store_true", help="run the slow tests too")
+
+
+def pytest_collection_modifyitems(config, items):
+    """The slow ones run with `--slow`, or when their file or folder is named."""
+    if not (config.getoption("slow") or config.args_source is config.ArgsSource.ARGS):
+        config.hook.pytest_deselected(items=list(filter(is_slow, items)))
+        items[:] = [item for item in items if not is_slow(item)]
+
+
+def is_slow(item):
+    return bool(item.get_closest_marker("slow") or SLOW_FIXTURES.intersection(item.fixturenames))
+
 
 @pytest.fixture(scope="session")
-def cache():
+def cache(tmp_path_factory):
     """The user's model cache, with the embedder in it. It is fetched before the network closes."""
     settings = Settings(cache=CACHE, _env_file=None)
-    real = Embedder(settings.embedder, settings.cache)
-    real.load(silent)
-    load, embed, remembered = Embedder.load, Embedder._embed, functools.cache(real._embed)
-
-    # Hundreds of tests embed the same few passages, so one loaded model serves them all.
-    def is_shared(embedder):
-        return (embedder.name, embedder._hub._folder) == (real.name, real._hub._folder)
-
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(Embedder, "load", lambda one, report: is_shared(one) or load(one, report))
-        patch.setattr(
-            Embedder,
-            "_embed",
-            lambda one, text: remembered(text) if is_shared(one) else embed(one, text),
-        )
+    with (
+        made_once.one_embedder(settings.embedder, settings.cache),
+        made_once.one_compiler(),
+        made_once.one_migration(tmp_path_factory.mktemp("migrated")),
+    ):
+        gc.freeze()  # Or each full collection walks all that was imported.
         yield settings.cache
 
 

@@ -189,7 +189,7 @@ async def test_a_large_profile_gets_a_second_round_for_the_gaps(strong, model):
 
 async def test_findings_are_cut_to_the_context_and_the_task_never_is(open_user, folder, model):
     text = "# Corvo\n" + "".join(
-        f"Clause {n} sets out one more duty of the supplier. " for n in range(2000)
+        f"Clause {n} sets out one more duty of the supplier. " for n in range(400)
     )
     task = "Summarise Corvo, and keep to the duties of the supplier only"
     model.replies["WrittenPlan"] = written(

@@ -306,6 +306,7 @@ def test_an_azure_client_is_learned_from_through_its_own_deployment(model, monke
     assert len({call.path for call in model.calls}) == 1
 
 
+@pytest.mark.slow
 def test_nothing_is_lost_when_a_script_exits_at_once(told):
     script = f"""
 import sqlite3, os, threading, openai, planlearn
@@ -338,6 +339,7 @@ def test_it_learns_after_the_reply_from_the_clients_own_model(model, monkeypatch
     assert (call.body["model"], call.key) == ("theirs", "their-key")
 
 
+@pytest.mark.slow
 def test_what_one_process_could_not_learn_the_next_one_does(told, memory, model):
     working, model.replies["Understanding"] = model.replies["Understanding"], error(400, "down")
     script = f"""

@@ -21,6 +21,7 @@ async def call(client, name, **arguments):
     return result.structured_content.get("result", result.structured_content)
 
 
+@pytest.mark.slow
 async def test_the_command_researches_over_stdio_with_progress(stocked):
     heard = []
 

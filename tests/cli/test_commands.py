@@ -22,6 +22,7 @@ def test_ask_names_the_model_first_and_ends_with_quotes_and_usage():
     assert lines[-1].startswith("440 tokens · 4 model calls · cost unknown · ")
 
 
+@pytest.mark.slow
 def test_a_new_process_replays_what_the_last_one_learned():
     first = processes.run_json("ask", TASK, "--source", EXAMPLE_LIBRARY)
     second = processes.run_json("ask", OFFICE.format("Halden Freight"))

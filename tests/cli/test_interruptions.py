@@ -17,6 +17,8 @@ from planlearn.grids.example import EXAMPLE_GRID
 from tests.support import processes
 from tests.support.plans import OFFICE
 
+pytestmark = pytest.mark.slow
+
 
 def second_step(call):
     return "Question: Which office" in call.prompt

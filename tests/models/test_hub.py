@@ -63,6 +63,7 @@ def hub(monkeypatch, tmp_path):
 )
 def test_the_default_is_used_if_served_and_a_fallback_is_announced(hub, serves, name):
     hub.serves = serves
+    hub.go_on.set()
     said = processes.run("ask", "hi").stderr
     assert said.splitlines()[0] == f"Model: {name} (no text leaves this machine)"
     assert ("its checkpoint is converted" in said) == (not serves)

@@ -11,6 +11,12 @@ from planlearn.errors import PlanlearnError, UsageError
 from planlearn.store import runs
 from planlearn.store.database import Store
 from planlearn.store.schema import metadata
+from tests.support.made_once import MIGRATE
+
+
+@pytest.fixture(autouse=True)
+def migrating_each_home(monkeypatch):
+    monkeypatch.setattr(Store, "_migrate", MIGRATE)
 
 
 def test_the_migrations_make_the_schema_and_every_row_has_an_owner(home):
