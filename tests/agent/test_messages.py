@@ -27,10 +27,31 @@ def told():
     return [one.text for one in Memory().all() if one.kind != "pattern"]
 
 
-def test_a_task_is_researched_and_a_fact_is_stored_whatever_their_words(say):
-    assert say("Our Halden invoice is due, look up the annual fee.").short_answer == "€126,500"
-    assert not say("NW bedeutet Northwind", "fact").plan.steps
-    assert told() == ["NW bedeutet Northwind"]
+@pytest.mark.parametrize(
+    "task",
+    ["Our Halden invoice is overdue, look up the annual fee.", "Only Halden annual fee please"],
+)
+def test_a_task_is_researched_whatever_its_words(say, task):
+    assert (say(task).short_answer, told()) == ("€126,500", [])
+
+
+@pytest.mark.parametrize(
+    ("message", "kind"),
+    [
+        ("Our fiscal year ends in June.", "fact"),
+        ("NW means Northwind", "fact"),
+        ("Antworte bitte immer auf Deutsch.", "preference"),
+    ],
+)
+def test_a_statement_is_stored_whatever_its_words(say, message, kind):
+    assert not say(message, kind).plan.steps
+    assert [(one.kind, one.text) for one in Memory().all()] == [(kind, message)]
+
+
+def test_a_follow_up_may_change_what_is_asked_and_keep_whom_it_is_about(say):
+    say("What is the notice period for Halden?")
+    run = say("What about Annual Fee?", ("follow_up", FEE.format("Halden")))
+    assert (run.question, run.short_answer) == (FEE.format("Halden"), "€126,500")
 
 
 def test_a_small_model_cannot_take_a_question_for_a_fact(say):
@@ -74,6 +95,13 @@ def test_a_replaced_fact_is_named_kept_in_its_history_and_can_come_back(say, mod
     assert told() == ["I live in Tartu."]
 
 
+def test_a_changed_taste_replaces_the_old_one(say, model):
+    model.replies["Outdated"] = lambda call: outdating(call, "hate", "love")
+    say("I love olives.", "fact_of_taste")
+    say("I hate olives.", "fact_of_taste")
+    assert [one.text for one in Memory().recall("Shall I order olives?")] == ["I hate olives."]
+
+
 @pytest.mark.parametrize("why", ["pinned", "in doubt"])
 def test_both_are_kept_and_the_newer_comes_first(say, model, why):
     (first,) = say("Our client is Acme", "fact").memories_learned
@@ -95,6 +123,15 @@ def test_a_request_about_the_last_answer_reads_nothing_again(say, model):
     assert run.answer == "Dear all,\n\nIt is Lisbon. [1]"
     assert run.citations[0].quote == first.citations[1].quote
     assert (model.called("Reading"), len(Memory().all())) == ([], 1)
+
+
+@pytest.mark.parametrize("request_", ["Make it shorter", "Why?"])
+def test_the_writer_is_given_the_request_and_the_last_answers_quote(say, model, request_):
+    first = say(FEE.format("Halden"))
+    run = say(request_, "about_answer")
+    (writing,) = model.called("Writing")
+    assert request_ in writing.prompt and "€126,500" in writing.prompt
+    assert (run.citations, told()) == (first.citations, [])
 
 
 def test_a_verdict_in_passing_marks_the_answer_and_what_follows_builds_on_it(agent, say, model):

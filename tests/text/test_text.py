@@ -126,11 +126,14 @@ def test_code_decides_sameness_only_where_it_can():
     assert same_value("45 days", "90 days") is False
     assert same_value("Dutch", "the Netherlands") is None
     assert same_value("Talca", "Talca, Chile") is True
-    assert same_value("refundable", "non-refundable") is False
+    assert same_value("refundable", "non-refundable") is None
+    assert same_value("not exclusive", "non-exclusive") is None
+    assert same_value("yes", "no") is False
     assert same_value("€84,000", "$84,000") is False
     assert same_value("$84,000", "84,000 CAD") is True
     assert same_value("03/04/2025", "3 April 2025") is None
-    assert same_value("€500 per month", "€500 per year") is False
+    assert same_value("€500 per month", "€500 per year") is None
+    assert same_value("30 days", "30 days' written notice") is None
     assert same_value("York", "New York") is None
 
 

@@ -4,7 +4,6 @@ import asyncio
 import logging
 from collections.abc import Sequence
 from contextlib import closing, suppress
-from dataclasses import dataclass
 from importlib import import_module
 
 from planlearn.agent.answer import compose
@@ -12,7 +11,7 @@ from planlearn.agent.journal import Journal
 from planlearn.agent.pace import Pace, Paused
 from planlearn.agent.person.approval import in_doubt
 from planlearn.agent.search.search import furthest
-from planlearn.agent.session import Planner, Session
+from planlearn.agent.session import Kit, Session
 from planlearn.domain.budget import Budget
 from planlearn.domain.events import Listener
 from planlearn.domain.owners import real_owner
@@ -20,41 +19,16 @@ from planlearn.domain.plan import Step
 from planlearn.domain.run import UNFINISHED, Answer, Run, Status
 from planlearn.domain.source import Scope
 from planlearn.errors import DatabaseDownError, OutOfBudgetError, PlanlearnError, as_a_bug
-from planlearn.library.index import Index
 from planlearn.library.shelf import Shelf
-from planlearn.memory.finder import Finder
 from planlearn.memory.insights import note_failures
-from planlearn.models.choose import Models
 from planlearn.models.metered import Meter
-from planlearn.progress import Reporter
-from planlearn.reading.learned.tutor import Lessons
 from planlearn.store import locks, memories, runs
-from planlearn.store.database import Store
-from planlearn.toolbox.toolbox import Toolbox
-from planlearn.tracing.tracer import Tracer
-from planlearn.web.visit import Visit
 
 CANCEL_POLL_SECONDS = 0.25
 CANCEL_POLL_SECONDS_SHARED = 1.0
 """On PostgreSQL, where each look costs several round trips."""
 
 _log = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True)
-class Kit:
-    """What the facade hands a run to work with."""
-
-    store: Store
-    index: Index
-    finder: Finder
-    lessons: Lessons
-    models: Models
-    planning: Planner
-    toolbox: Toolbox
-    web: Visit | None
-    report: Reporter
-    tracer: Tracer
 
 
 async def execute_run(
@@ -82,35 +56,22 @@ async def execute_run(
         run.options.budget = resume_with or run.options.budget
         run.withdraw_unfinished()
         scope = Scope.of(real_owner(owner), run.options.source_ids, with_grids=not run.options.cell)
-        shelf = Shelf(store, kit.index, scope)
-        toolbox, meter, pace = kit.toolbox.for_run(owner, run), Meter(run), Pace(only)
+        shelf, toolbox = Shelf(store, kit.index, scope), kit.toolbox.for_run(owner, run)
         with closing(Journal(store, owner, run, epoch, listener)) as journal:
-            session = Session(
-                store,
-                owner,
-                journal,
-                shelf,
-                kit.finder,
-                kit.lessons,
-                models,
-                kit.planning,
-                meter,
-                toolbox,
-                kit.web,
-                pace,
-            )
+            given = vars(kit) | {"toolbox": toolbox, "meter": Meter(run), "pace": Pace(only)}
+            session = Session(**given, owner=owner, journal=journal, shelf=shelf)
             if run.plan.steps:
                 used = await store.read(memories.with_ids, owner, run.memories_used)
                 session.recalled.advice = [one for one in used if not one.pattern]
-            return await kit.tracer.run(owner, run, _while_owned(session, kit.report))
+            return await kit.tracer.run(owner, run, _while_owned(session))
 
 
-async def _while_owned(session: Session, report: Reporter) -> Run:
+async def _while_owned(session: Session) -> Run:
     """Work on the run until it ends, or until someone cancels it, even from another process."""
 
     async def work_unless_fenced_off() -> None:
         with suppress(runs.OwnershipLostError):
-            await _to_the_end(session, report)
+            await _to_the_end(session)
 
     seconds = CANCEL_POLL_SECONDS_SHARED if session.store.conninfo else CANCEL_POLL_SECONDS
     work = asyncio.create_task(work_unless_fenced_off())
@@ -126,11 +87,11 @@ async def _while_owned(session: Session, report: Reporter) -> Run:
     return await session.store.read(runs.get, session.owner, session.run.id)
 
 
-async def _to_the_end(session: Session, report: Reporter) -> None:
+async def _to_the_end(session: Session) -> None:
     run = session.run
     try:
         await session.journal.set_status("running")
-        await _work(session, report)
+        await _work(session)
     except (runs.OwnershipLostError, DatabaseDownError):
         raise
     except asyncio.CancelledError:
@@ -161,13 +122,13 @@ async def _stop(session: Session, status: Status, answer: Answer) -> None:
         await session.journal.set_status(status, note_failures if counts else None)
 
 
-async def _work(session: Session, report: Reporter) -> None:
+async def _work(session: Session) -> None:
     run = session.run
     await session.toolbox.open()
     # Loading is the machine's cost, not the task's, so the run's clock starts after it.
-    await session.shelf.index.load(report)
+    await session.shelf.index.load(session.report)
     for model in session.models.distinct:
-        await model.load(report)
+        await model.load(session.report)
     graph = await asyncio.to_thread(import_module, "planlearn.agent.graph")
     session.journal.start_clock()
     limit = run.options.budget.max_seconds

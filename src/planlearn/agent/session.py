@@ -13,15 +13,18 @@ from planlearn.domain.plan import Plan, Step
 from planlearn.domain.reading import Assignment
 from planlearn.domain.requests import Request
 from planlearn.domain.run import Run
+from planlearn.library.index import Index
 from planlearn.library.shelf import Shelf
 from planlearn.memory.finder import Finder
 from planlearn.memory.patterns import Fit
 from planlearn.models.choose import Models
 from planlearn.models.metered import Meter, MeteredModel
+from planlearn.progress import Reporter
 from planlearn.reading.learned.tutor import Lessons
 from planlearn.store.database import Store
 from planlearn.text.words import shorten
 from planlearn.toolbox.toolbox import Toolbox
+from planlearn.tracing.tracer import Tracer
 from planlearn.web.visit import Visit
 
 ADVICE_CHARS = 400
@@ -79,20 +82,29 @@ class Planner(Protocol):
 
 
 @dataclass(frozen=True)
-class Session:
+class Kit:
+    """What the facade hands a run to work with."""
+
     store: Store
-    owner: str
-    journal: Journal
-    shelf: Shelf
+    index: Index
     finder: Finder
     lessons: Lessons
     models: Models
     planning: Planner
-    meter: Meter
     toolbox: Toolbox
     web: Visit | None
     """None while the web is off."""
-    pace: Pace = field(default_factory=Pace)
+    report: Reporter
+    tracer: Tracer
+
+
+@dataclass(frozen=True)
+class Session(Kit):
+    owner: str
+    journal: Journal
+    shelf: Shelf
+    meter: Meter
+    pace: Pace
     recalled: Recollection = field(default_factory=Recollection)
     requests: list[Request] = field(default_factory=list)
     """What a stage needs from the person, on its way to the interrupt."""

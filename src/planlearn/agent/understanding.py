@@ -111,7 +111,7 @@ def _kinds_for(piece: str, model: MeteredModel, *, has_earlier: bool) -> list[Ki
     """A small model picks kinds that cannot be, such as a verdict with no answer before it."""
     unfit: tuple[Kind, ...] = _WITH_NO_NAME if has_earlier else _AFTER_AN_ANSWER
     is_a_question = piece.endswith(("?", "？", "؟")) and len(sentences(piece)) == 1
-    if model.model.profile.gives_odds:
+    if not model.model.profile.sorts_freely:
         unfit += _NO_QUESTIONS * is_a_question
         unfit += _WITH_NO_NAME * bool(names_in(piece))
     return [kind for kind in get_args(Kind) if kind not in unfit]

@@ -1,4 +1,4 @@
-"""Writes wrapped calls down in the background, several to a commit."""
+"""Writes wrapped calls down in the background."""
 
 import logging
 import threading
@@ -67,39 +67,28 @@ class Recorder:
     def _write(self) -> None:
         with self._lock:
             entries, self._waiting, self._is_due = self._waiting, {}, False
-        by_owner: dict[str, list[Entry]] = {}
-        for entry in entries.values():
-            by_owner.setdefault(entry.owner, []).append(entry)
         try:
-            for theirs in by_owner.values():
-                self._commit(theirs)
-                for entry in theirs:
-                    del entries[entry.call.run_id]
+            for run_id, entry in list(entries.items()):
+                self._commit(entry)
+                del entries[run_id]
         except PlanlearnError as error:
             with self._lock:
                 self._waiting = entries | self._waiting
             left = counted(len(entries), "call")
             raise PlanlearnError(f"{left} could not be stored yet. {error}") from error
 
-    def _commit(self, entries: list[Entry]) -> None:
-        """One owner's. Raises only if the database fails, and gives up a call that is at fault."""
+    def _commit(self, entry: Entry) -> None:
+        """Raises only if the database fails, and gives up a call that is at fault."""
         try:
-            with self._store.transaction(write=True, owner=entries[0].owner) as db:
-                for entry in entries:
-                    wrapped.record(db, entry)
+            with self._store.transaction(write=True, owner=entry.owner) as db:
+                wrapped.record(db, entry)
+            entry.is_stored = True
         except Exception as error:
             if type(error) in (PlanlearnError, DatabaseDownError):
                 raise
-            if len(entries) > 1:
-                for entry in entries:
-                    self._commit([entry])
-            else:
-                with self._lock:
-                    self._lost.add(entries[0].call.run_id)
-                warn("A call could not be recorded", error)
-        else:
-            for entry in entries:
-                entry.is_stored = True
+            with self._lock:
+                self._lost.add(entry.call.run_id)
+            warn("A call could not be recorded", error)
 
 
 def warn(what: str, error: Exception) -> None:

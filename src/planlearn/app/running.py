@@ -158,7 +158,8 @@ class Running:
         only: Sequence[Step] | None = None,
     ) -> Run:
         from planlearn.agent.planning.writer import PlanWriter
-        from planlearn.agent.runner import Kit, execute_run
+        from planlearn.agent.runner import execute_run
+        from planlearn.agent.session import Kit
         from planlearn.outlining.outliner import Outliner
 
         app, options = self.app, (await self.run(run_id)).options

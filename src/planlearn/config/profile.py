@@ -14,6 +14,8 @@ class Profile:
     """Whether it only outlines a task, for code to plan. If not, it writes plans and SQL."""
     gives_odds: bool
     """Whether the probabilities of its words are asked for, as a better guide than the words."""
+    sorts_freely: bool
+    """Whether it is offered every kind of message, and not only those that code finds possible."""
     explains: bool
     """Whether it can spare the tokens to say what each step is for, and to write a table."""
     examples: int
@@ -49,6 +51,7 @@ SMALL = Profile(
     context_tokens=4096,
     outlines=True,
     gives_odds=True,
+    sorts_freely=False,
     explains=False,
     examples=1,
     gaps=0,
@@ -70,6 +73,7 @@ MEDIUM = Profile(
     context_tokens=8192,
     outlines=False,
     gives_odds=False,
+    sorts_freely=True,
     explains=True,
     examples=3,
     gaps=4,
@@ -86,20 +90,15 @@ MEDIUM = Profile(
     writing_tokens=900,
     items=40,
 )
-LARGE = Profile(
+LARGE = replace(
+    MEDIUM,
     name="large",
     context_tokens=100_000,
-    outlines=False,
-    gives_odds=False,
-    explains=True,
-    examples=3,
-    gaps=4,
     claims=40,
     claim_quotes=8,
     plan_steps=20,
     rounds=3,
     attempts=4,
-    reads_documents=True,
     section_chars=8000,
     sentences=200,
     findings=12,

@@ -28,22 +28,22 @@ def waiting_text(run: Run) -> str:
     """For a client that can only show text."""
     if (request := run.waiting_for) is None:
         return ""
-    shown = "\n".join(f"    {line}" for line in details(request))
-    warning = request.warning if isinstance(request, CallRequest) else None
     how = (
         f"Answer it in the dashboard, or with POST /api/v1/runs/{run.id}/reply "
         f"(this is request {request.number})."
     )
-    blocks = (f"The run is waiting for you. {request.text}", shown, warning, how)
-    return "\n\n".join(filter(None, blocks))
+    return f"The run is waiting for you. {_asked(request)}\n\n{how}"
 
 
 def in_full(run_id: str, request: Request) -> str:
     """All that a person must see to reply. It ends by saying which request of which run it is."""
+    return f"{_asked(request)}\n\n(Request {request.number} of run {run_id})"
+
+
+def _asked(request: Request) -> str:
     shown = "\n".join(f"    {line}" for line in details(request))  # As code, so none is hidden.
     warning = request.warning if request.kind == "call" else None
-    which = f"(Request {request.number} of run {run_id})"
-    return "\n\n".join(filter(None, (request.text, shown, warning, which)))
+    return "\n\n".join(filter(None, (request.text, shown, warning)))
 
 
 def details(request: Request) -> list[str]:

@@ -1,13 +1,17 @@
-"""Words in scripts where spaces do not find them: Chinese, Japanese, Korean and Arabic."""
+"""Words in scripts where spaces do not find them: those of East and South-East Asia, and Arabic."""
 
 import re
-import unicodedata
+from itertools import pairwise
+from unicodedata import category, normalize
 
 _FORMS = re.compile("[\u1100-\u11ff\u2f00-\u2fdf\ufb00-\ufdff\ufe70-\ufefc]+")
 _WIDTHS = re.compile("[\uff01-\uffef]+|.[\u3099\u309a]")
 _UNSPACED = re.compile(
-    "[\u3005\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7a3\uf900-\ufaff\U00020000-\U0003134f]+"
+    "[\u3005\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7a3\uf900-\ufaff\U00020000-\U0003134f"
+    "\u0e01-\u0e3a\u0e40-\u0e4e\u0e81-\u0ece\u1000-\u103f\u1780-\u17d3]+"  # Thai to Khmer.
 )
+_MARKS = "".join(mark for mark in map(chr, range(0xE01, 0x17D4)) if category(mark)[0] == "M")
+_LETTER = re.compile(f".[{_MARKS}]*")
 _ARABIC_WORD = re.compile("[\u0621-\u0669\u066e-\u06d3\u06f0-\u06f9]+")
 _ARABIC_SPELLINGS = str.maketrans(
     "أإآٱىیئةکؤ٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹",
@@ -33,8 +37,8 @@ def spaced(text: str, *, singles: bool = False) -> str:
         return text
 
     def pairs(found: re.Match[str]) -> str:
-        run = found[0]
-        twos = [run[index : index + 2] for index in range(len(run) - 1)]
+        run = _LETTER.findall(found[0])
+        twos = list(map("".join, pairwise(run)))
         return f" {' '.join([*twos, *run] if singles or not twos else twos)} "
 
     text = _WIDTHS.sub(_normal, plain_forms(text))
@@ -42,7 +46,7 @@ def spaced(text: str, *, singles: bool = False) -> str:
 
 
 def _normal(found: re.Match[str]) -> str:
-    return unicodedata.normalize("NFKC", found[0])
+    return normalize("NFKC", found[0])
 
 
 def _light_stem(found: re.Match[str]) -> str:

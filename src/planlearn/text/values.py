@@ -263,5 +263,4 @@ def same_value(first: str, second: str) -> bool | None:
     ]
     if len(figures[0]) == len(figures[1]) and all(a == b for a, b in zip(*parts, strict=False)):
         return True
-    differing = set(words(first)) ^ set(words(second))
-    return False if differing & {"no", "not", "non", "never"} or all(figures) else None
+    return False if {first, second} == {"yes", "no"} else None

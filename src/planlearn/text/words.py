@@ -60,7 +60,7 @@ def key_words(text: str) -> list[str]:
     Accents stay on, since the keyword index has its own rules for them.
     """
     found = dict.fromkeys(
-        re.findall(r"[^\s!-/:-@\[-`{-~’‘“”«»–—…、。「」『』《》・،؛؟]+", spaced(text).lower())
+        re.findall(r"[^\s!-/:-@\[-`{-~’‘“”«»–—…、。「」『』《》・،؛؟।။។]+", spaced(text).lower())
     )
     return [word for word in found if word not in STOP_WORDS] or list(found)
 
