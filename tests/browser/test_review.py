@@ -116,7 +116,7 @@ async def test_changes_stay_marked_and_a_second_tab_undoes_no_correction(page, g
     await page.keyboard.press("Escape")
     await other.get_by_label("The right answer").fill("1 day")
     await button(other, "Save").click()
-    await expect(other.get_by_text("Meanwhile it was set to “Not stated”")).to_be_visible()
+    await expect(other.get_by_text("It was set to “Not stated”")).to_be_visible()
     await other.close()
 
     user = open_user(USER)

@@ -1,7 +1,8 @@
 """Walks the route table, so a new route is tested by being there.
 
 Ann has one of everything. Bob calls every route with each of her ids, and with her name wherever
-a name can go. He must learn nothing of hers and change nothing of hers.
+a name can go. He must learn nothing of hers and change nothing of hers. Nor may a viewer and a
+reviewer of one of her grids and playbooks, but by the routes that are listed here for their roles.
 """
 
 import asyncio
@@ -10,6 +11,7 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass
 
+import pytest
 import sqlalchemy as sa
 from fastapi import FastAPI
 from fastapi.openapi.utils import get_openapi
@@ -21,6 +23,7 @@ from planlearn.server.caller import Caller, Runs
 from planlearn.store.locks import is_held
 from planlearn.store.schema import metadata
 from tests.server.team import SESSION, serving
+from tests.server.test_grids import ended
 from tests.support.processes import wait_for
 
 PUBLIC = {"/healthz", "/readyz", "/openapi.json"}
@@ -31,6 +34,23 @@ QUESTION = "What is the annual fee for Corvo?"
 WORDS = {"user_id": "ann", "user": "ann", "role": "user", "model": "planlearn"}
 QUIET_SECONDS = 0.2
 """A stream that never ends is read for this long."""
+GRID, CELL = "/api/v1/grids/{grid_id}", "/api/v1/grids/{grid_id}/cells/{row}/{column}"
+VIEWING = {
+    *(f"GET {GRID}{below}" for below in ("", "/learning", "/export")),
+    *(
+        f"GET /api/v1/texts/{{version}}{below}"
+        for below in ("", "/original", "/pages/{page}/lines")
+    ),
+    f"GET {CELL}/nearest",
+    "PUT /api/v1/playbooks/{playbook_id}/joined",
+}
+REVIEWING = {
+    *(f"PUT {CELL}", f"DELETE {CELL}", f"PUT {CELL}/flag", f"POST {GRID}/confirmations"),
+    *(f"GET {GRID}/reviewers", f"PUT {GRID}/assignments", f"POST {GRID}/columns/{{column}}/values"),
+}
+OPEN_TO = {"bob": set(), "viewer": VIEWING, "reviewer": VIEWING | REVIEWING}
+"""Any other route is the owner's alone."""
+CHANGED_BY = {"reviewer": REVIEWING | {"DELETE /api/v1/account/data"}}
 
 
 async def furnish(ann):
@@ -48,6 +68,25 @@ async def furnish(ann):
     asked = {"questions": ["Who is {firm}?", "Why {firm}?"]}
     made = await ann.post("/api/v1/grids", json=grid | asked)
     await ann.post("/api/v1/playbooks", json={"grid_id": made.json()["id"]})
+
+
+async def share(ann):
+    """None of this has the secret, though its grid may read what does. Gives the ids."""
+    await ann.post(
+        "/api/v1/sources", files={"files": ("q.md", "# Quill\n\nIts annual fee is €84,000.")}
+    )
+    asked = ["Who is {firm}?", "What is the annual fee for {firm}?"]
+    grid = {"columns": ["firm"], "rows": [["Quill"], ["Nobody"]], "questions": asked}
+    ids = {"grids": (await ann.post("/api/v1/grids", json=grid)).json()["id"]}
+    await ann.post(f"{(path := GRID.format(grid_id=ids['grids']))}/fill", json={})
+    (quote,) = (await ended(ann, path))["cells"][1]["evidence"]
+    saved = await ann.post("/api/v1/playbooks", json={"grid_id": ids["grids"]})
+    for kind, id_ in (ids := ids | {"playbooks": saved.json()["id"]}).items():
+        for role in ("view", "review"):
+            await ann.put(
+                f"/api/v1/{kind}/{id_}/shares", json={"person": f"{role}er", "role": role}
+            )
+    return {f"{kind}, shared": id_ for kind, id_ in (ids | {"versions": quote["version"]}).items()}
 
 
 @dataclass(frozen=True)
@@ -194,45 +233,60 @@ async def call(client, request):
 
 
 async def faults(team, routes, model):
-    ann, bob, stranger = await team.member("ann"), await team.member("bob"), await team.client()
-    for client in (bob, stranger):
-        client.headers.update({"X-Planlearn-User": "ann", "Last-Event-ID": "0"})
+    ann, stranger = await team.member("ann"), await team.client({"X-Planlearn-User": "ann"})
     await furnish(ann)
+    ids = ids_in(rows_of(team.app, "ann"))
+    shared = await share(ann)
+    await ann.get("/api/v1/grids")
     await _settled(team.app.user("ann"))
-    await bob.post("/api/v1/sources", files={"files": ("own.md", "Corvo has an annual fee.")})
-    model.calls.clear()
-    hers = rows_of(team.app, "ann")
-    ids = ids_in(hers)
     found = set()
-
-    # What takes an id goes first, while Bob has nothing whose serial number could be one of them.
-    for route in sorted(routes, key=lambda one: (not one.takes_an_id, one.method != "DELETE")):
+    for route in routes:
         if not route.asks_who_is_calling:
             found.add(f"{route} does not ask who is calling")
         if (await call(stranger, route.request(ids["runs"])))[0] != 401:
             found.add(f"{route} is open to strangers")
-        refusals = {403} if route.names_a_user else {404, 422} if route.takes_an_id else None
-        for request in route.requests(ids):
-            status, text = await call(bob, request)
-            if SECRET.lower() in text.lower():
-                found.add(f"{route} shows Ann's data")
-            if status >= 500 or (refusals and status not in refusals):
-                found.add(f"{route} gives Bob {status}")
-        if (after := rows_of(team.app, "ann")) != hers:
-            found.add(f"{route} changes Ann's data")
-            hers = after
-
-    runs = [await bob.finished(run["id"]) for run in await bob.json("/api/v1/runs")]
-    assert runs and model.calls
-    if SECRET in str([runs, model.calls]):
-        found.add("a run of Bob's read Ann's data")
+    for name in OPEN_TO:
+        found |= await faults_of(name, team, routes, model, ids | shared, shared.values())
 
     # A 404 for Bob proves nothing unless Ann gets further. She deletes last, parts before wholes.
     deleting = [route for route in reversed(routes) if route.method == "DELETE"]
     for route in [*(route for route in routes if route.method != "DELETE"), *deleting]:
-        if route.takes_an_id and not await _reaches(ann, route, ids):
+        if route.takes_an_id and not await _reaches(ann, route, ids | shared):
             found.add(f"{route} was not tested: `furnish` gives Ann nothing that it takes")
     return found
+
+
+async def faults_of(name, team, routes, model, ids, shared):
+    client, found = await team.member(name), set()
+    client.headers.update({"X-Planlearn-User": "ann", "Last-Event-ID": "0"})
+    await client.post("/api/v1/sources", files={"files": ("own.md", "Corvo has an annual fee.")})
+    await team.app.user("ann").memory.change_settings(paused=False)
+    model.calls.clear()
+    hers = rows_of(team.app, "ann")
+
+    # What takes an id goes first, while they have nothing whose serial number could be one of hers.
+    for route in sorted(routes, key=lambda one: (not one.takes_an_id, one.method != "DELETE")):
+        refusals = {403} if route.names_a_user else {404, 422} if route.takes_an_id else None
+        for request in route.requests(ids):
+            status, text = await call(client, request)
+            is_shared = name != "bob" and any(id_ in request["url"] for id_ in shared)
+            if SECRET.lower() in text.lower():
+                found.add(f"{route} shows Ann's data to {name}")
+            if is_shared and str(route) in OPEN_TO[name]:
+                is_right = status not in (403, 404)
+            else:
+                is_right = not refusals or status in refusals or (is_shared and status == 403)
+            if status >= 500 or not is_right:
+                found.add(f"{route} gives {name} {status}")
+        before, hers = hers, rows_of(team.app, "ann")
+        if before != hers and str(route) not in CHANGED_BY.get(name, ()):
+            found.add(f"{route} lets {name} change Ann's data")
+
+    runs = [await client.finished(run["id"]) for run in await client.json("/api/v1/runs")]
+    assert runs and model.calls
+    return found | (
+        {f"a run of {name}'s read Ann's data"} if SECRET in str([runs, model.calls]) else set()
+    )
 
 
 async def _settled(user):
@@ -245,7 +299,7 @@ async def _settled(user):
 async def _reaches(ann, route, ids):
     for request in route.requests(ids):
         status, text = await call(ann, request)
-        if status != 404 and not (status == 422 and re.search(r'"(path|query|body)\b', text)):
+        if status != 404 and not (status == 422 and re.search("cannot be used|is missing", text)):
             return True
     return False
 
@@ -268,6 +322,8 @@ def forget_the_caller(api):
     return api
 
 
+@pytest.mark.slow
+@pytest.mark.usefixtures("database")
 async def test_every_route_is_confined_to_its_caller(open_user, monkeypatch, model):
     app = open_user(team=True, rate_limit="off", free_runs="off").app
     api = forget_the_caller(create_api(app))
@@ -276,9 +332,15 @@ async def test_every_route_is_confined_to_its_caller(open_user, monkeypatch, mod
         assert await faults(team, list(route_table(api)), model) == {
             "GET /open/{run_id} does not ask who is calling",
             "GET /open/{run_id} is open to strangers",
-            "GET /open/{run_id} shows Ann's data",
-            "GET /open/{run_id} gives Bob 200",
-            "POST /api/v1/hidden/{name} gives Bob 200",
-            "POST /api/v1/hidden/{name} changes Ann's data",
+            *(
+                fault.replace("NAME", name)
+                for name in OPEN_TO
+                for fault in (
+                    "GET /open/{run_id} shows Ann's data to NAME",
+                    "GET /open/{run_id} gives NAME 200",
+                    "POST /api/v1/hidden/{name} gives NAME 200",
+                    "POST /api/v1/hidden/{name} lets NAME change Ann's data",
+                )
+            ),
             "GET /v1/unknown/{thing_id} was not tested: `furnish` gives Ann nothing that it takes",
         }

@@ -47,6 +47,13 @@ def test_format_1_opens_whole_and_its_hidden_confirmations_come_back(
     agent = Agent()
     fee, spending, kept = (grid := agent.get_grid("folder")).cells[:3]
     assert (fee.text, fee.confirmed, kept.text, kept.confirmed) == ("€1", True, "€3", True)
+    assert (
+        [(one.by, one.value) for one in fee.history]
+        == [(fee.confirmed_by, "€1")]
+        == [("default", "€1")]
+    )
+    (filled,) = grid.cells[3].history
+    assert (filled.did, filled.by, filled.value) == ("filled", "scripted", "€84,000") and filled.at
     assert spending.set_aside == "“€2” was confirmed for “What is the spending?”"
     assert [(one.text, one.value) for one in grid.cells[3::3]] == [("€84,000", 84000)] * 5
     assert [one.text for one in agent.get_grid("table").cells] == ["€1", "€84,000"]

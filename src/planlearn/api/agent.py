@@ -24,11 +24,13 @@ from planlearn.domain.owners import check_user
 from planlearn.domain.record import checked
 from planlearn.domain.requests import Reply, Script
 from planlearn.domain.run import Checked, Feedback, Run, RunOptions, Strategy, check_task
+from planlearn.domain.sharing import Grant, Sharing
 from planlearn.domain.source import Added
 from planlearn.errors import ConflictError, UsageError
 from planlearn.grids.grids import Grids
 from planlearn.grids.on_disk import define_from_files, read_definition
 from planlearn.grids.reviewed import reviewed_in
+from planlearn.grids.sharing import Shares
 from planlearn.library.sync import existing_paths
 from planlearn.progress import Notice, silent
 from planlearn.toolbox.functions import FunctionTool
@@ -221,8 +223,7 @@ class Agent:
 
     async def get_grid_async(self, grid: HasId | str) -> GridContents:
         """As it stands. A grid can be given by its name, too."""
-        await self._with_grid(grid, Grids.check)
-        return await self._with_grid(grid, Grids.learning)
+        return await self._with_grid(grid, lambda grids, key: grids.view(key, learning=True))
 
     async def confirm_async(
         self,
@@ -233,10 +234,22 @@ class Agent:
         note: str | None = None,
         quotes: Sequence[str] = (),
     ) -> Cell:
-        """Settle a cell's answer. None says that the sources do not state it."""
+        """Settle a cell's answer. None says that the sources do not state it. It replaces
+        someone else's word only if `cell` shows that word."""
         place = cell.row_id, cell.column_id
+        edits = cell.edits if cell.confirmed and cell.confirmed_by != self._user else None
         return await self._with_grid(
-            grid, lambda grids, key: grids.confirm(key, *place, text, note, quotes)
+            grid, lambda grids, key: grids.confirm(key, *place, text, note, quotes, edits)
+        )
+
+    async def share_grid_async(
+        self, grid: HasId | str, person: str | None, role: Grant | None = "review"
+    ) -> Sharing:
+        """A `person` of None is the whole team, and a `role` of None takes it back."""
+        if role not in ("view", "review", None):
+            raise UsageError(f"role is 'view', 'review' or None, not {role!r}.")
+        return await self._with_grid(
+            grid, lambda grids, key: Shares(grids.user).share_grid(key, person, role)
         )
 
     async def export_grid_async(self, grid: HasId | str, path: Place) -> None:
@@ -258,6 +271,7 @@ class Agent:
     grids = blocking(grids_async)
     get_grid = blocking(get_grid_async)
     confirm = blocking(confirm_async)
+    share_grid = blocking(share_grid_async)
     export_grid = blocking(export_grid_async)
     delete_grid = blocking(delete_grid_async)
 

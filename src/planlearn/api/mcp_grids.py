@@ -45,11 +45,10 @@ def add_grid_tools(server: MCPServer[None], user: Workspace) -> None:
     @explaining
     async def get_grid(grid: Named, first_row: Annotated[int, Field(ge=0)] = 0) -> GridPage:
         """Ten rows of a grid: each cell's answer, value, quotes and confidence."""
-        await grids.check(grid_id := await found(grid))
-        whole, end = await grids.contents(grid_id), first_row + ROWS_A_PAGE
+        whole, end = await grids.view(await found(grid)), first_row + ROWS_A_PAGE
         rows = list(zip(whole.row_ids or [], whole.rows or [], strict=True))
         return GridPage(
-            grid=await grids.get(whole.id),
+            grid=Grid(**dict(whole)),
             rows=dict(rows[first_row:end]),
             cells=[cell for cell in whole.cells if first_row <= cell.row < end],
             next_row=end if end < len(rows) else None,
@@ -83,8 +82,10 @@ def add_grid_tools(server: MCPServer[None], user: Workspace) -> None:
         text: str | None,
         note: str | None = None,
         quotes: list[str] | None = None,
+        edits: int | None = None,
     ) -> Cell:
-        """Pass on the user's own word for a cell's answer. Null says that it is not stated."""
+        """Pass on the user's own word for a cell's answer. Null says that it is not stated.
+        To replace someone else's word, give the cell's `edits` as the user saw it."""
         return await grids.confirm(
-            await found(grid), id_of(row_id), id_of(column_id), text, note, quotes or ()
+            await found(grid), id_of(row_id), id_of(column_id), text, note, quotes or (), edits
         )

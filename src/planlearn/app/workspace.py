@@ -17,6 +17,7 @@ from planlearn.domain.run import Run, RunOptions, Strategy, check_task
 from planlearn.memory import erasure
 from planlearn.progress import silent
 from planlearn.store import sandboxes
+from planlearn.store.erasure import forget_guest, hosts_of
 
 
 @dataclass(frozen=True)
@@ -81,6 +82,9 @@ class Workspace(Running, Reading):
         await self.app.store.write(sandboxes.discard, self.owner)
 
     async def erase(self, *, library: bool = False) -> None:
-        """All memories and runs; with `library`, the sources too."""
+        """All memories and runs, and what they taught in others' grids; with `library`, the
+        sources too."""
+        for host in await self.app.store.read(hosts_of, self.owner):
+            await self.app.store.write(forget_guest, host, self.owner)
         await self.app.store.write(erasure.forget_all, self.owner, library=library)
         await self.app.store.purge()

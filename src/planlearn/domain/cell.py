@@ -6,12 +6,14 @@ from typing import Literal
 from pydantic import Field, computed_field
 
 from planlearn.domain.budget import Usage
+from planlearn.domain.cell_history import CellEvent, Deed
 from planlearn.domain.reading import Coverage, Missing, Reading
 from planlearn.domain.record import Record
 from planlearn.domain.review import Guess, Stretch, agree
 from planlearn.domain.run import Run
 from planlearn.domain.stamps import now
 from planlearn.text.typed import AnswerType, Typed, ValueType, typed, why_untyped
+from planlearn.text.words import shorten
 
 CellStatus = Literal[
     "pending", "running", "answered", "unanswered", "partial", "failed", "cancelled"
@@ -80,6 +82,7 @@ class Cell(Record):
     edits: int = Field(default=0, description="How often a person has changed it.")
     flagged: bool = Field(default=False, description="By a person, for another look.")
     confirmed_at: datetime | None = None
+    confirmed_by: str | None = Field(default=None, description="Empty if they erased their data.")
     review_note: str = Field(default="", description="Why, in that person's words.")
     was_right: bool | None = Field(
         default=None, description="Whether the model had it so. Null if it had not been asked."
@@ -93,6 +96,7 @@ class Cell(Record):
         default=None, description="What a person confirmed here, when the question was another."
     )
     previous: str | None = Field(default=None, description="What it showed before it changed.")
+    history: list[CellEvent] = Field(default=[], description="Oldest first.")
     run_id: str | None = None
 
     @computed_field  # type: ignore[prop-decorator]
@@ -138,6 +142,10 @@ class Cell(Record):
         return self.text or _IN_PLACE_OF_A_VALUE[self.missing or self.status]
 
     @property
+    def whose_word(self) -> str:
+        return f"It was set to “{shorten(self.shown, 80)}” by {self.confirmed_by or 'someone'}."
+
+    @property
     def has_changed(self) -> bool:
         return self.previous is not None and self.status in ("answered", "unanswered")
 
@@ -168,6 +176,8 @@ class StoredCell(Cell):
     """What a file of reviewed answers last said of it, so that the same file undoes nothing."""
     to_teach: bool = False
     """Its question has yet to learn of a confirmation, or of one that was taken back."""
+    read_from: list[str] = []
+    """The names and versions of all that the values in its history were quoted from."""
     filled_at: datetime | None = None
     usage: Usage = Field(default_factory=Usage)
 
@@ -175,6 +185,10 @@ class StoredCell(Cell):
     def is_due(self) -> bool:
         """To be filled; or, if it is confirmed and outdated, to be read again beside that."""
         return self.status in DUE or (self.confirmed and self.outdated and self.since is None)
+
+    @property
+    def all_quotes(self) -> list[Quote]:
+        return [quote for one in (self, self.since, self.guessed) if one for quote in one.evidence]
 
     @property
     def guess(self) -> Guess | None:
@@ -202,6 +216,14 @@ class StoredCell(Cell):
         self.edits += self.confirmed
         self.confirmed, self.review_note = False, ""
         self.confirmed_at = self.was_right = self.corrected_from = self.guessed = self.since = None
+        self.confirmed_by = None
+
+    def is_anothers(self, person: str) -> bool:
+        return self.confirmed and self.confirmed_by != person
+
+    def record(self, did: Deed, by: str, note: str = "", at: datetime | None = None) -> None:
+        event = CellEvent(did=did, by=by, value=self.shown, note=note, at=at or now())
+        self.history = [*self.history, event]  # A copy of the cell shares the old list.
 
     def take(self, run: Run) -> None:
         """The outcome of its run, which has ended."""
@@ -216,10 +238,16 @@ class StoredCell(Cell):
         self._take_readings(run)
         if self.previous == self.shown:
             self.previous = None
+        if self.status in ("answered", "unanswered"):
+            self._record_filling(run)
 
-    def confirm(self, text: str | None, note: str | None = None) -> None:
-        """A person's word for its value. None: the sources do not state it."""
-        self.edits += not self.confirmed or text != self.text
+    def confirm(self, by: str, text: str | None, note: str | None = None) -> None:
+        """A person's word for its value. None: the sources do not state it. To agree with an
+        earlier word leaves that one standing."""
+        is_same = self.confirmed and text == self.text and note in (None, self.review_note)
+        is_new = not (is_same and self.confirmed_by) or self.outdated
+        is_a_correction = text != self.text and self.status in ("answered", "unanswered")
+        self.edits += not is_same
         self.flagged = False
         if not self.confirmed and self.run_id and self.status in ("answered", "unanswered"):
             places = [one.model_copy(update={"quote": ""}) for one in self.evidence[:1]]
@@ -240,13 +268,40 @@ class StoredCell(Cell):
         self.missing, self.note = (None, self.note) if text else ("absent", "")
         self.read, self.confidence = self.read or NOTHING_READ, 1.0
         self.confirmed, self.confirmed_at, self.to_teach = True, self.confirmed_at or now(), True
-        self.review_note = self.review_note if note is None else note
         self.outdated, self.since, self.previous, self.set_aside = False, None, None, None
+        if is_new:
+            kept = self.review_note if self.confirmed_by == by else ""
+            self.confirmed_by, self.review_note = by, kept if note is None else note
+            self.record("corrected" if is_a_correction else "confirmed", by, self.review_note)
 
     def drop_quotes(self) -> None:
         """With all else that was read from its sources. A person's own words stay."""
         self.evidence, self.reason, self.note = [], "", ""
-        self.guessed = self.since = self.corrected_from = self.previous = None
+        self.guessed = self.since = self.corrected_from = None
+        self.read_from = []
+        self.drop_past_values()
+
+    def drop_past_values(self) -> None:
+        self.previous = None
+        for event in self.history:
+            if event.did != "corrected" and event.value != self.shown:
+                event.value = None
+
+    def forget(self, person: str) -> None:
+        """Their name and their notes. The values stay, since the grid is another's."""
+        for event in (one for one in self.history if one.is_by(person)):
+            event.by = event.note = ""
+        if self.confirmed_by == person:
+            self.confirmed_by = self.review_note = ""
+
+    def _record_filling(self, run: Run) -> None:
+        """Once for a run, and not if it only repeats the last one."""
+        marks = (mark for one in self.evidence for mark in (one.source, one.version) if mark)
+        self.read_from = list(dict.fromkeys([*self.read_from, *marks]))
+        is_known = any(one.did == "filled" and one.at == run.created_at for one in self.history)
+        last = [(one.did, one.value) for one in self.history[-1:]]
+        if not is_known and last != [("filled", self.shown)]:
+            self.record("filled", run.model, at=run.created_at)
 
     def _clear(self) -> None:
         self.text = self.plain = self.missing = None

@@ -9,6 +9,7 @@ from planlearn.domain.budget import Budget, Usage
 from planlearn.domain.cell import DUE, Cell, CellStatus
 from planlearn.domain.reading import Question
 from planlearn.domain.record import Record
+from planlearn.domain.sharing import Shareable
 from planlearn.domain.stamps import now
 from planlearn.text.typed import AnswerType
 
@@ -130,7 +131,7 @@ class Estimate(Record):
     cost_usd: float | None = Field(description="Null when the price is unknown.")
 
 
-class Grid(Record):
+class Grid(Shareable):
     id: str
     name: str
     status: GridStatus = "stopped"
@@ -201,6 +202,9 @@ class ColumnLearning(Record):
 class GridContents(Grid):
     rows: list[list[str]] | None = Field(description="Null when only changed cells are sent.")
     row_ids: list[str] | None = Field(default=None, description="Sent along with the rows.")
+    assigned: dict[str, str] | None = Field(
+        default=None, description="Who is to review each row, by its id. Sent along with the rows."
+    )
     cells: list[Cell] = Field(description="Row by row.")
     learning: list[ColumnLearning] = Field(default=[], description="Given at the end of a filling.")
 

@@ -8,14 +8,16 @@ from pydantic import Field
 from planlearn.domain.grid import MAX_QUESTIONS, GridQuestion
 from planlearn.domain.record import Record
 from planlearn.domain.review import Review, Teaching
+from planlearn.domain.sharing import Shareable
 from planlearn.domain.stamps import new_id, now
 
 
-class Playbook(Record):
+class Playbook(Shareable):
     id: str = Field(default_factory=new_id)
     name: str
     questions: list[GridQuestion]
     saved_at: datetime = Field(default_factory=now)
+    joined: bool = Field(default=False, description="The caller's columns learn along with it.")
 
 
 class PlaybookColumn(Record):

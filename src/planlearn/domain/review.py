@@ -38,6 +38,7 @@ class Review(Record):
     text: str | None = Field(description="Null: the documents do not state it.")
     quotes: list[str] = []
     note: str = ""
+    by: str = Field(default="", description="Who made it, if that was in another's grid.")
     sources: list[str] = Field(default=[], description="The ids of its documents' sources.")
     contents: list[str] = Field(default=[], description="Digests of those files, as reviewed.")
     misled_by: Stretch | None = Field(default=None, description="What a wrong answer quoted.")

@@ -12,6 +12,7 @@ from planlearn.domain.cell import Cell, Quote, StoredCell
 from planlearn.domain.review import agree
 from planlearn.domain.run import Feedback
 from planlearn.errors import ConflictError, ModelError, NotFoundError, UsageError
+from planlearn.grids.access import Access
 from planlearn.grids.shelves import Shelves
 from planlearn.grids.teaching import teach
 from planlearn.library.shelf import Shelf
@@ -34,8 +35,7 @@ class Seen(BaseModel):
 
 
 async def confirm(
-    user: Workspace,
-    grid_id: str,
+    access: Access,
     place: tuple[Place, Place],
     text: str | None,
     note: str | None,
@@ -43,11 +43,8 @@ async def confirm(
     edits: int | None,
 ) -> Cell:
     """`edits` are those that the person had seen, if that is known."""
-    store = user.app.store
-    before = await store.read(grids.cell_at, user.owner, grid_id, *place)
-    definition = await store.read(grids.definition_of, user.owner, grid_id)
-    shelves = await Shelves.of(user, definition)
-    places = await quoted_in(shelves, before, quotes)
+    before, shelves = await _cell_at(access, place), await access.shelves()
+    places = await quoted_in(await access.shelf(shelves, before.row), shelves, before, quotes)
     for quote, found in zip(quotes, places, strict=True):
         if len(found) != 1:
             many = f"in {len(found)} places. Pick more of its sentence"
@@ -58,20 +55,25 @@ async def confirm(
     text = as_its_column_has(text, before)
 
     def edit(cell: StoredCell) -> None:
-        if cell.text != text:
-            _check_seen(cell, edits)
-        cell.confirm(text, note)
+        if (
+            cell.text != text
+            or note not in (None, cell.review_note)
+            or picked not in ([], cell.evidence)
+        ):
+            _check_seen(cell, access.person, edits)
+        cell.confirm(access.person, text, note)
         cell.basis, cell.evidence = basis, (picked if text else []) or cell.evidence
 
-    cell = await store.write(grids.change_cell, user.owner, grid_id, before.key, edit)
-    await _give_verdict(user, cell)
+    cell = await _change(access, before, edit)
+    if not access.is_a_guest:  # Runs, and the plans that they teach, are their owner's.
+        await _give_verdict(access.host, cell)
     if text and not cell.evidence:
-        cell = await _with_its_clause(shelves, grid_id, cell, text)
-    await teach(user)
-    return cell
+        cell = await _with_its_clause(access, shelves, cell, text)
+    await teach(access.host)
+    return await _shown(access, cell)
 
 
-async def confirm_as_seen(user: Workspace, grid_id: str, seen: Sequence[Seen]) -> list[Cell]:
+async def confirm_as_seen(access: Access, seen: Sequence[Seen]) -> list[Cell]:
     """Those that still say what the person saw."""
     wanted, done = {(one.row_id, one.column_id): one.text for one in seen}, list[Cell]()
 
@@ -80,57 +82,59 @@ async def confirm_as_seen(user: Workspace, grid_id: str, seen: Sequence[Seen]) -
             cell.confirmed or cell.outdated
         )
         if is_open and cell.text == wanted[cell.row_id, cell.column_id]:
-            cell.confirm(cell.text)
+            cell.confirm(access.person, cell.text)
             done.append(cell)
 
+    user, grid_id = access.host, access.grid_id
     cells = await user.app.store.read(grids.shown_cells, grid_id)
     edits = {cell.key: edit for cell in cells if (cell.row_id, cell.column_id) in wanted}
     await user.app.store.write(grids.change_cells, user.owner, grid_id, edits)
     await teach(user)
-    return done
+    return await access.shown_cells(done)
 
 
-async def flag(user: Workspace, grid_id: str, place: tuple[Place, Place], flagged: bool) -> Cell:
+async def flag(access: Access, place: tuple[Place, Place], flagged: bool) -> Cell:
     def edit(cell: StoredCell) -> None:
         cell.flagged = flagged
 
-    cell = await user.app.store.read(grids.cell_at, user.owner, grid_id, *place)
-    return await user.app.store.write(grids.change_cell, user.owner, grid_id, cell.key, edit)
+    return await _shown(access, await _change(access, await _cell_at(access, place), edit))
 
 
-async def nearest(user: Workspace, grid_id: str, place: tuple[Place, Place]) -> list[Quote]:
+async def nearest(access: Access, place: tuple[Place, Place]) -> list[Quote]:
     """The passages of its row's documents that come nearest to a cell's question."""
-    cell = await user.app.store.read(grids.cell_at, user.owner, grid_id, *place)
-    definition = await user.app.store.read(grids.definition_of, user.owner, grid_id)
-    shelf = await _own_shelf(await Shelves.of(user, definition), cell)
-    found = await shelf.search(f"{definition.questions[cell.column].heading} {cell.task}", NEAREST)
+    cell = await _cell_at(access, place)
+    shelf = await _own_shelf(access, await access.shelves(), cell)
+    heading = (await access.state()).questions[cell.column].heading
+    found = await shelf.search(f"{heading} {cell.task}", NEAREST)
     return [Quote(**dict(hit.passage.cite(Span(0, len(hit.passage.text))))) for hit in found]
 
 
 async def release(
-    user: Workspace, grid_id: str, place: tuple[Place, Place], *, restore: bool, edits: int | None
+    access: Access, place: tuple[Place, Place], *, restore: bool, edits: int | None
 ) -> Cell:
     """To `restore` is to put the model's answer back, if its run is still there."""
-    cell, run = await user.app.store.read(grids.cell_at, user.owner, grid_id, *place), None
+    cell, run = await _cell_at(access, place), None
     with suppress(NotFoundError):
-        run = await user.run(cell.run_id) if restore and cell.run_id else None
+        run = await access.host.run(cell.run_id) if restore and cell.run_id else None
 
-    definition = await user.app.store.read(grids.definition_of, user.owner, grid_id)
     as_filled = cell.model_copy(update={"basis": cell.filled_from, "confirmed": False})
-    is_stale = await (await Shelves.of(user, definition)).has_changed(as_filled)
+    is_stale = await (await access.shelves()).has_changed(as_filled)
 
     def edit(cell: StoredCell) -> None:
-        _check_seen(cell, edits)
-        if cell.confirmed and run and cell.guessed:
+        if not cell.confirmed:
+            return
+        _check_seen(cell, access.person, edits)
+        cell.record("withdrew", access.person)
+        if run and cell.guessed:
             cell.unconfirm()
             cell.take(run)
             cell.basis, cell.outdated = cell.filled_from, is_stale
-        elif cell.confirmed:
+        else:
             cell.make_due()
 
-    cell = await user.app.store.write(grids.change_cell, user.owner, grid_id, cell.key, edit)
-    await teach(user)
-    return cell
+    cell = await _change(access, cell, edit)
+    await teach(access.host)
+    return await _shown(access, cell)
 
 
 def as_its_column_has(text: str | None, cell: Cell) -> str | None:
@@ -145,18 +149,35 @@ def as_its_column_has(text: str | None, cell: Cell) -> str | None:
     return f"{unit}{text}" if is_a_sign else f"{text} {unit}{plural}".replace(" %", "%")
 
 
-async def quoted_in(shelves: Shelves, cell: Cell, quotes: Sequence[str]) -> list[list[Quote]]:
+async def quoted_in(
+    shelf: Shelf, shelves: Shelves, cell: Cell, quotes: Sequence[str]
+) -> list[list[Quote]]:
     """For each quote, the sentences of its row's documents that have it."""
     if not quotes:
         return []
-    found = await grounds.picked(shelves.shelf(cell.row), await shelves.behind(cell), quotes)
+    found = await grounds.picked(shelf, await shelves.behind(cell), quotes)
     return [[Quote(**dict(one)) for one in some] for some in found]
 
 
-def _check_seen(cell: Cell, edits: int | None) -> None:
-    if cell.confirmed and edits not in (None, cell.edits):
-        said = shorten(cell.shown, 80)
-        raise ConflictError(f"Meanwhile it was set to “{said}”. Do it again to replace that.")
+def _check_seen(cell: StoredCell, person: str, edits: int | None) -> None:
+    """Only someone who has seen another's word may replace it."""
+    if cell.confirmed and edits != cell.edits and (edits is not None or cell.is_anothers(person)):
+        again = f"Send its `edits`, {cell.edits}," if edits is None else "Do it again"
+        raise ConflictError(f"{cell.whose_word} {again} to replace that.")
+
+
+async def _cell_at(access: Access, place: tuple[Place, Place]) -> StoredCell:
+    host = access.host
+    return await host.app.store.read(grids.cell_at, host.owner, access.grid_id, *place)
+
+
+async def _change(access: Access, cell: StoredCell, edit: grids.Edit) -> StoredCell:
+    host = access.host
+    return await host.app.store.write(grids.change_cell, host.owner, access.grid_id, cell.key, edit)
+
+
+async def _shown(access: Access, cell: Cell) -> Cell:
+    return (await access.shown_cells([cell]))[0]
 
 
 async def _give_verdict(user: Workspace, cell: StoredCell) -> None:
@@ -169,26 +190,25 @@ async def _give_verdict(user: Workspace, cell: StoredCell) -> None:
         await user.feedback(run.id, verdict)
 
 
-async def _own_shelf(shelves: Shelves, cell: Cell) -> Shelf:
+async def _own_shelf(access: Access, shelves: Shelves, cell: Cell) -> Shelf:
     await shelves.user.app.index.load(shelves.user.app.report)
-    shelf, sources = shelves.shelf(cell.row), await shelves.behind(cell)
+    shelf, sources = await access.shelf(shelves, cell.row), await shelves.behind(cell)
     return shelf.of_sources(sources) if sources else shelf
 
 
 async def _with_its_clause(
-    shelves: Shelves, grid_id: str, cell: StoredCell, text: str
+    access: Access, shelves: Shelves, cell: StoredCell, text: str
 ) -> StoredCell:
     """If the model finds one that bears it out. The correction is stored already."""
-    user, shelf = shelves.user, await _own_shelf(shelves, cell)
-    question = (await user.app.store.read(grids.state, user.owner, grid_id)).questions[cell.column]
-    asked, found = question.asked(cell.task), None
+    shelf = await _own_shelf(access, shelves, cell)
+    asked, found = (await access.state()).questions[cell.column].asked(cell.task), None
     if having := await grounds.sentences_with(shelf, asked, text):
         with suppress(ModelError):
-            async with Batch(user).model() as model:
+            async with Batch(access.host).model() as model:
                 found = await grounds.bearing_out(model, asked, text, having)
 
     def edit(cell: StoredCell) -> None:
         if found and cell.confirmed and cell.text == text and not cell.evidence:
             cell.evidence, cell.to_teach = [Quote(**dict(found))], True
 
-    return await user.app.store.write(grids.change_cell, user.owner, grid_id, cell.key, edit)
+    return await _change(access, cell, edit)

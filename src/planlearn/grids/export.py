@@ -39,8 +39,18 @@ EVIDENCE = {
     "Reviewer's note": 40,
 }
 """The second sheet's columns, with their widths."""
+HISTORY = {
+    "Row": 28,
+    "Question": 36,
+    "What": 12,
+    "Who": 28,
+    "Value": 28,
+    "Note": 40,
+    "When (UTC)": 20,
+}
 
 OUT_OF_DATE = " [out of date]"
+_REMOVED = "[gone with its source]"
 _WIDEST_COLUMN = 45
 _CELL_CHARS, _CUT = 32_767, " [cut: Excel holds no more]"
 _CHANGED, _DOUBTED = "#FFF2CC", "#FCE4D6"
@@ -88,6 +98,7 @@ def _as_xlsx(grid: GridContents) -> bytes:
         book.add_values(grid)
         book.add_evidence(grid)
         book.add_columns(grid)
+        book.add_history(grid)
     return file.getvalue()
 
 
@@ -142,6 +153,22 @@ class _Book:
             kind = ": ".join(filter(None, (one.type, "; ".join(one.choices))))
             for position, text in enumerate((one.heading, one.text, kind, one.guideline)):
                 sheet.write_string(line, position, text, wrapped)
+
+    def add_history(self, grid: GridContents) -> None:
+        lines = [
+            ((values[0], cell.task, one.did, one.by, one.value or _REMOVED, one.note), one.at)
+            for values, cells in _lines(grid)
+            for cell in cells
+            for one in cell.history
+        ]
+        sheet = self._sheet("History", list(HISTORY), list(HISTORY.values()), len(lines))
+        wrapped = self._style(text_wrap=True, valign="top")
+        moment = self._style(num_format="yyyy-mm-dd hh:mm:ss", valign="top")
+        for line, (texts, at) in enumerate(lines, start=1):
+            for position, text in enumerate(texts):
+                sheet.write_string(line, position, _fitting(text), wrapped)
+            if at:
+                sheet.write_datetime(line, len(texts), at.replace(tzinfo=None), moment)
 
     def _sheet(
         self, name: str, headings: Sequence[str], widths: Sequence[int], lines: int

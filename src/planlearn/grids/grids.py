@@ -1,4 +1,4 @@
-"""All that one user can do with grids."""
+"""All that one user can do with grids. Only what asks for `Access` reaches a shared one."""
 
 import asyncio
 from collections.abc import AsyncIterator, Sequence
@@ -23,6 +23,7 @@ from planlearn.errors import (
     UsageError,
 )
 from planlearn.grids import corrections, export, layout, reviewed, teaching
+from planlearn.grids.access import Access
 from planlearn.grids.corrections import Place
 from planlearn.grids.export import Format
 from planlearn.grids.fill import Filling, OnFirstRows
@@ -67,9 +68,11 @@ class Grids:
         return await self._as_it_is(await self._store.read(grids.get, self.user.owner, grid_id))
 
     async def find(self, named: str) -> Grid:
-        """By its id, the start of that, or its name."""
-        every = await self.newest()
-        found = [one for one in every if named in (one.id, one.name)]
+        """By its id, the start of that, or its name. The user's own come first."""
+        own, shared = await self.newest(), await self._shared()
+        every = own + shared
+        found = [one for one in own if named in (one.id, one.name)]
+        found = found or [one for one in shared if named in (one.id, one.name)]
         found = found or [one for one in every if named and one.id.startswith(named)]
         if len(found) > 1:
             ids = ", ".join(one.id for one in found)
@@ -95,17 +98,30 @@ class Grids:
             await layout.check(shelves, grid_id, definition)
 
     async def checked(self) -> list[Grid]:
-        """Newest first, each with what the library has left behind."""
+        """Newest first, each with what the library has left behind. Shared ones come last."""
         for grid in await self.newest():
             await self.check(grid.id, on_disk=False)
-        return await self.newest()
+        return await self.newest() + await self._shared()
+
+    async def view(self, grid_id: str, since: int = 0, *, learning: bool = False) -> GridContents:
+        """Checked against its sources. A guest makes no folder be read."""
+        access = await Access.to(self.user, grid_id, "view")
+        its = Grids(access.host)
+        if not (since and access.is_a_guest):
+            await its.check(grid_id, on_disk=not (since or access.is_a_guest))
+        return (
+            await self.learning(grid_id)
+            if learning
+            else access.shown(await its.contents(grid_id, since))
+        )
 
     async def learning(self, grid_id: str) -> GridContents:
         """As it stands, with what each column has learned."""
-        await teaching.teach(self.user)
-        grid = await self.contents(grid_id)
-        grid.learning = await teaching.learning_of(self.user, grid)
-        return grid
+        access = await Access.to(self.user, grid_id, "view")
+        await teaching.teach(access.host)
+        grid = await Grids(access.host).contents(grid_id)
+        grid.learning = await teaching.learning_of(access.host, grid)
+        return access.shown(grid)
 
     async def contents(self, grid_id: str, since: int = 0) -> GridContents:
         found = await self._store.read(grids.contents, self.user.owner, grid_id, since)
@@ -205,9 +221,8 @@ class Grids:
     ) -> Cell:
         """A person's word for a cell's value, which may correct it. None: it is not stated."""
         text, note = (check_task(said) if said and said.strip() else None for said in (text, note))
-        return await corrections.confirm(
-            self.user, grid_id, (row, column), text, note, quotes, edits
-        )
+        access = await Access.to(self.user, grid_id, "review")
+        return await corrections.confirm(access, (row, column), text, note, quotes, edits)
 
     async def release(
         self,
@@ -219,9 +234,8 @@ class Grids:
         edits: int | None = None,
     ) -> Cell:
         """Take a confirmation back."""
-        return await corrections.release(
-            self.user, grid_id, (row, column), restore=restore, edits=edits
-        )
+        access = await Access.to(self.user, grid_id, "review")
+        return await corrections.release(access, (row, column), restore=restore, edits=edits)
 
     async def take_reviewed(self, grid_id: str, settled: Sequence[Settled]) -> Taken:
         return await reviewed.take_in(self.user, grid_id, settled)
@@ -259,11 +273,11 @@ class Grids:
         content = await self.exported(grid_id, cast("Format", path.suffix.lower()[1:]))
         await self.user.outputs.write(path, content)
         target = str(await asyncio.to_thread(path.resolve))
-        await self._store.write(grids.note_export, self.user.owner, grid_id, target)
+        with suppress(NotFoundError):  # It is another's.
+            await self._store.write(grids.note_export, self.user.owner, grid_id, target)
 
     async def exported(self, grid_id: str, kind: Format) -> bytes:
-        await self.check(grid_id)
-        grid = await (self.learning if kind == "json" else self.contents)(grid_id)
+        grid = await self.view(grid_id, learning=kind == "json")
         return await asyncio.to_thread(export.export, grid, kind)
 
     async def delete(self, grid_id: str) -> None:
@@ -272,6 +286,13 @@ class Grids:
         await teaching.teach(self.user)
         await self._store.write(grids.delete, self.user.owner, grid_id)
         await self._store.purge()
+
+    async def _shared(self) -> list[Grid]:
+        found = []
+        for access in await Access.shared_with(self.user):
+            with suppress(NotFoundError):  # It has just been deleted.
+                found.append(access.shown(await Grids(access.host).get(access.grid_id)))
+        return sorted(found, key=lambda one: one.created_at, reverse=True)
 
     async def _check_idle(self, grid_id: str) -> None:
         if (await self.get(grid_id)).status == "filling":

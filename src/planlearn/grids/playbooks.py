@@ -18,7 +18,7 @@ from planlearn.grids.rows import tidied
 from planlearn.grids.teaching import teach, tutor_of
 from planlearn.memory import questions
 from planlearn.memory.record import revise
-from planlearn.store import grids, playbooks, reviews
+from planlearn.store import grids, memories, playbooks, pools, reviews, shares
 from planlearn.text.words import shorten
 
 MAX_BYTES = 50 * 10**6
@@ -34,26 +34,39 @@ class Playbooks:
         """A grid's columns, in place of any playbook of that name."""
         grid = await self.user.app.store.read(grids.state, self.user.owner, grid_id)
         playbook = Playbook(name=tidied(name or "")[:200] or grid.name, questions=grid.questions)
-        await self.user.app.store.write(playbooks.put, self.user.owner, playbook)
+        await self.user.app.store.write(_put, self.user.owner, playbook)
         return playbook
 
     async def all(self) -> list[Playbook]:
-        return await self.user.app.store.read(playbooks.listing, self.user.owner)
+        """The user's own, and then those that are shared with them."""
+        return await self.user.app.store.read(_listing, self.user.owner)
 
-    async def find(self, named: str) -> Playbook:
+    async def find(self, named: str, *, shared: bool = False) -> Playbook:
+        """Among the user's own, unless it may be `shared` with them."""
         for one in await self.all():
-            if named in (one.id, one.name):
+            if named in (one.id, one.name) and (shared or one.role == "own"):
                 return one
         raise NotFoundError(f"There is no playbook '{shorten(named, 80)}'.")
 
     async def lines(self, named: str) -> list[str]:
         """Its columns, as a file of questions has them."""
-        return [line for one in (await self.find(named)).questions for line in as_lines(one)]
+        playbook = await self.find(named, shared=True)
+        return [line for one in playbook.questions for line in as_lines(one)]
+
+    async def join(self, named: str, joined: bool) -> Playbook:
+        """The user's columns that ask what a shared one's do then learn from its reviews. If it is
+        shared to review, their own reviews of those teach it too."""
+        playbook = await self.find(named, shared=True)
+        if playbook.role == "own":
+            raise UsageError(
+                f"“{playbook.name}” is your own. Give the id of one that is shared with you."
+            )
+        await self.user.app.store.write(_join, self.user.owner, playbook, joined)
+        return playbook.model_copy(update={"joined": joined})
 
     async def delete(self, named: str) -> None:
         """What its questions have learned stays."""
-        name = (await self.find(named)).name
-        await self.user.app.store.write(playbooks.delete, self.user.owner, name)
+        await self.user.app.store.write(playbooks.delete, self.user.owner, await self.find(named))
 
     async def export(self, named: str, *, quotes: bool) -> PlaybookFile:
         await teach(self.user)
@@ -68,7 +81,10 @@ class Playbooks:
         asked = read_questions(line for one in file.columns for line in as_lines(one.question))
         for question, column in zip(asked, file.columns, strict=False):
             question.is_a_twin = column.question.is_a_twin
-        name, taken = tidied(file.name), {one.name: one for one in await self.all()}
+        name, taken = (
+            tidied(file.name),
+            {one.name: one for one in await self.all() if one.role == "own"},
+        )
         if name in taken and list(map(as_lines, taken[name].questions)) != list(
             map(as_lines, asked)
         ):
@@ -100,21 +116,53 @@ def _read(content: bytes) -> PlaybookFile:
 
 def _apart(review: Review) -> Review:
     """From the library that it was made in."""
-    return review.model_copy(update={"id": new_id(), "sources": []})
+    return review.model_copy(update={"id": new_id(), "sources": [], "by": ""})
+
+
+def _listing(db: sa.Connection, person: str) -> list[Playbook]:
+    granted, joined = shares.granted(db, person), pools.joined(db, person)
+    hosts = sorted({one.shared_by or "" for one in granted.values()})
+    return playbooks.listing(db, person) + [
+        one.model_copy(update=dict(granted[one.id]) | {"joined": one.id in joined})
+        for host in hosts
+        for one in playbooks.listing(db, host)
+        if one.id in granted
+    ]
+
+
+def _put(db: sa.Connection, owner: str, playbook: Playbook) -> None:
+    playbooks.put(db, owner, playbook)
+    pools.keep_only(db, playbook.id, list(map(questions.identity_of, playbook.questions)))
+
+
+def _join(db: sa.Connection, owner: str, playbook: Playbook, joined: bool) -> None:
+    """Its owner's guidelines are copied, as its columns are. A model's rules are not."""
+    ids = []
+    for question in playbook.questions if joined else ():
+        its = memories.with_identity(
+            db, playbook.shared_by or "", "question", questions.identity_of(question)
+        )
+        words = its.teaching.own if its and its.teaching else ""
+        ids.append(_take_up(db, owner, question, Teaching(own=words)))
+    pools.join(db, owner, playbook.id, ids, teaches=playbook.role == "review")
 
 
 def _bring_in(db: sa.Connection, owner: str, playbook: Playbook, file: PlaybookFile) -> None:
-    """Beside what each question has learned here, which stays."""
-    playbooks.put(db, owner, playbook)
+    _put(db, owner, playbook)
     for question, column in zip(playbook.questions, file.columns, strict=False):
         if theirs := column.teaching:
-            memory = questions.memory_of(
-                db, owner, question.model_copy(update={"type": theirs.type})
+            memory_id = _take_up(
+                db, owner, question.model_copy(update={"type": theirs.type}), theirs
             )
-            ours = memory.teaching or Teaching()
-            own = ours.own if theirs.own in ours.own else f"{ours.own} {theirs.own}".strip()
-            both = ours.model_copy(update={"own": own, "rules": ours.rules or theirs.rules})
-            revise(db, owner, memory, {"teaching": both})
-            known = {one.cell for one in reviews.of_question(db, memory.id)}
+            known = {one.cell for one in reviews.of_question(db, memory_id)}
             new = [_apart(one) for one in column.reviews if one.cell not in known]
-            reviews.add(db, owner, memory.id, new)
+            reviews.add(db, owner, memory_id, new)
+
+
+def _take_up(db: sa.Connection, owner: str, question: GridQuestion, theirs: Teaching) -> str:
+    """Beside what the question has learned here, which stays. Gives its memory's id."""
+    memory = questions.memory_of(db, owner, question)
+    ours = memory.teaching or Teaching()
+    own = ours.own if theirs.own in ours.own else f"{ours.own} {theirs.own}".strip()
+    both = ours.model_copy(update={"own": own, "rules": ours.rules or theirs.rules})
+    return revise(db, owner, memory, {"teaching": both}).id

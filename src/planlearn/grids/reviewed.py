@@ -129,18 +129,23 @@ async def take_in(user: Workspace, grid_id: str, settled: Sequence[Settled]) -> 
         if (said := _as_meant(one, cell)) is None:
             left_out["answer from before a change to its sources"].append(name)
             continue
-        places = await quoted_in(shelves, cell, said.quotes if said.text else ())
+        places = await quoted_in(
+            shelves.shelf(cell.row), shelves, cell, said.quotes if said.text else ()
+        )
         lost = (quote for quote, found in zip(said.quotes, places, strict=False) if not found)
         left_out["quote that the row's documents do not have"] += lost
         quotes = [max(found, key=partial(_bearing, cell.task)) for found in places if found]
         basis = await shelves.basis(cell, cell.subjects, by_content=True)
-        edits[cell.key] = partial(_settle, one.text or "", said, quotes, basis, outcomes, name)
+        edits[cell.key] = partial(
+            _settle, user.owner, one.text or "", said, quotes, basis, outcomes, name
+        )
     if not edits:
         nothing = "None of the reviewed answers is for a cell of this grid."
         raise UsageError(" ".join([nothing, *_notes(left_out)]))
     await store.write(grids.change_cells, user.owner, grid_id, edits)
     await teach(user)
     left_out["answer that a later correction overrules"] = outcomes["overruled"]
+    left_out["answer where someone else has confirmed another"] = outcomes["disputed"]
     counts = {name: len(outcomes[name]) for name in ("confirmed", "known")}
     return Taken(**counts, notes=_notes(left_out))
 
@@ -210,6 +215,7 @@ def _is_the_same(given: str | None, worded: str | None, cell: StoredCell) -> boo
 
 
 def _settle(
+    by: str,
     written: str,
     said: Settled,
     quotes: list[Quote],
@@ -218,12 +224,16 @@ def _settle(
     name: str,
     cell: StoredCell,
 ) -> None:
-    """What a file has said before, or only repeats of the model's, undoes no later correction."""
+    """What a file has said before, or only repeats of the model's, undoes no later correction.
+    Nothing in it undoes another person's."""
     is_old = cell.confirmed and (said.is_untouched or cell.imported == written)
     is_known = cell.confirmed and cell.text == said.text
+    if cell.is_anothers(by):
+        outcomes["known" if is_known else "disputed"].append(name)
+        return
     outcomes["known" if is_known else "overruled" if is_old else "confirmed"].append(name)
     if not is_old:
-        cell.confirm(said.text, said.note)
+        cell.confirm(by, said.text, said.note)
         cell.basis, cell.imported = basis, written
     if cell.text == said.text:
         cell.evidence, cell.to_teach = quotes or cell.evidence, True

@@ -137,6 +137,9 @@ class Shelves:
     def own_of(self, row: int) -> list[str]:
         return self._own[row] if self._own else []
 
+    def own_of_all(self) -> list[str]:
+        return [one for some in self._own for one in some]
+
     async def _naming(self, subject: str) -> frozenset[str] | None:
         if self._shared and subject not in self._mentions:
             telling = name_terms(without_qualifier(subject))

@@ -43,7 +43,7 @@ async def teach(user: Workspace) -> None:
             definition = await store.read(grids.definition_of, user.owner, grid_id)
             if definition.memory and (news := await store.read(grids.to_teach, grid_id)):
                 shelves = await Shelves.of(user, definition)
-                made = [await _review(one, definition, shelves) for one in news if one.confirmed]
+                made = [await _review(one, definition, shelves) for one in news if one.confirmed_by]
                 await store.write(_keep, user.owner, grid_id, definition, news, made)
 
 
@@ -57,6 +57,7 @@ async def _review(cell: StoredCell, definition: Definition, shelves: Shelves) ->
         text=cell.text and cell.text.lower() if cell.column_type == "yes_no" else cell.text,
         quotes=[one.quote for one in cell.evidence],
         note=cell.review_note,
+        by=cell.confirmed_by or "" if cell.is_anothers(shelves.user.owner) else "",
         sources=sources,
         contents=[] if await shelves.has_changed(cell) else shelves.hashes(sources),
         misled_by=cell.misled_by,
@@ -110,7 +111,7 @@ async def prepare(batch: Batch, question: GridQuestion) -> Usage:
         with suppress(UnusableReplyError):
             if model.model.profile.reads_documents:
                 asked = question.asked(question.text)
-                tried = await guideline.revised(model, asked, taught, lesson.examples)
+                tried = await guideline.revised(model, asked, taught, lesson.own_examples)
                 await user.app.store.write(questions.keep_trial, user.owner, memory, *tried)
     return model.spent
 

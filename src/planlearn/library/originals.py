@@ -2,6 +2,7 @@
 
 import asyncio
 import hashlib
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import partial
 from itertools import groupby
@@ -36,6 +37,8 @@ class Viewed(Record):
 class Originals:
     store: Store
     owner: str
+    with_files: Collection[int] | None = None
+    """The documents whose files may be opened. None: all."""
 
     async def view(self, version: str) -> Viewed:
         if (text := await self.store.read(sources.text_of, self.owner, version)) is None:
@@ -48,7 +51,7 @@ class Originals:
 
     async def content(self, version: str) -> bytes:
         """Only the very file that was read."""
-        file, content = await self.store.read(_file, self.owner, version)
+        file, content = await self.store.read(_file, self.owner, version, self.with_files)
         if file and file.path:
             content = await asyncio.to_thread(_if_unchanged, Path(file.path), file)
         if content is None:
@@ -63,11 +66,20 @@ class Originals:
             raise UsageError(f"Its pages cannot be shown: {error}.") from None
 
 
-def _document(db: sa.Connection, owner: str, version: str) -> sa.Row[int, str, str] | None:
+def _document(
+    db: sa.Connection, owner: str, version: str, among: Collection[int] | None = None
+) -> sa.Row[int, str, str] | None:
     documents = schema.documents.c
     found = sa.select(documents.id, documents.source_id, documents.owner)
     readable = documents.owner.in_(Scope(owner).owners) & (documents.version == version)
-    return db.execute(found.where(readable)).first()
+    return next(
+        (
+            one
+            for one in db.execute(found.where(readable)).all()
+            if among is None or one.id in among
+        ),
+        None,
+    )
 
 
 def _passages(db: sa.Connection, owner: str, version: str) -> list[Passage]:
@@ -76,9 +88,9 @@ def _passages(db: sa.Connection, owner: str, version: str) -> list[Passage]:
 
 
 def _file(
-    db: sa.Connection, owner: str, version: str
+    db: sa.Connection, owner: str, version: str, among: Collection[int] | None
 ) -> tuple[sources.SourceFile | None, bytes | None]:
-    if (document := _document(db, owner, version)) is None:
+    if (document := _document(db, owner, version, among)) is None:
         return None, None
     file = sources.files(db, document.owner).get(document.source_id)
     return file, sources.original(db, document.source_id)

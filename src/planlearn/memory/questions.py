@@ -14,6 +14,11 @@ from planlearn.store import memories, reviews
 from planlearn.text.words import counted
 
 
+def identity_of(question: GridQuestion) -> str:
+    """That of its memory, whoever's it is."""
+    return identity(Memory(kind="question", text=question.learned_as, learned_from="verdict"))
+
+
 def memory_of(db: sa.Connection, owner: str, question: GridQuestion) -> Memory:
     """It is made if there is none, and takes the column's type if it has one."""
     teaching = Teaching(heading="" if question.heading == question.text else question.heading)

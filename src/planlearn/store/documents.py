@@ -2,13 +2,35 @@
 
 from collections.abc import Collection, Sequence
 from datetime import date
+from typing import NamedTuple
 
 import sqlalchemy as sa
 
 from planlearn.domain.source import Entry, Passage, Scope
 from planlearn.store import keywords, passages
+from planlearn.store.dialect import is_among
 from planlearn.store.schema import documents, sources
 from planlearn.store.schema import passages as passage_table
+
+
+class Held(NamedTuple):
+    id: int
+    version: str
+    source: str
+    is_whole: bool
+    """Its file has no document that was not asked for, as an archive or a mailbox may."""
+
+
+def held(
+    db: sa.Connection, owner: str, source_ids: Collection[str], versions: Collection[str]
+) -> list[Held]:
+    """The documents of those sources, and those with those texts."""
+    is_listed = is_among(db, documents.c.source_id, source_ids)
+    query = sa.select(*documents.c["id", "version"], sources.c.name, is_listed | ~_has_siblings())
+    wanted = documents.c.owner.in_(Scope(owner).owners) & (
+        is_listed | is_among(db, documents.c.version, versions)
+    )
+    return list(map(Held._make, db.execute(query.join_from(documents, sources).where(wanted))))
 
 
 def ids_within(db: sa.Connection, scope: Scope, limit: int) -> list[int]:
@@ -29,15 +51,12 @@ def first_mentions(
 
 def entries(db: sa.Connection, scope: Scope, ids: Collection[int]) -> list[Entry]:
     """In the order of `ids`."""
-    passage, sibling = passage_table.c, documents.alias()
-    has_siblings = sa.exists().where(
-        sibling.c.source_id == documents.c.source_id, sibling.c.id != documents.c.id
-    )
+    passage = passage_table.c
     first_id, last_id = (
         sa.select(end(passage.id)).where(passage.document_id == documents.c.id).scalar_subquery()
         for end in (sa.func.min, sa.func.max)
     )
-    is_a_file = (sources.c.state == "read") & ~has_siblings
+    is_a_file = (sources.c.state == "read") & ~_has_siblings()
     query = sa.select(documents.c.id, first_id, last_id, documents.c.is_named, is_a_file)
     rows = db.execute(query.join_from(documents, sources).where(documents.c.id.in_(ids))).all()
     read = passages.with_ids(db, scope, [end for row in rows for end in row[1:3]])
@@ -56,3 +75,10 @@ def name(db: sa.Connection, document_id: int, title: str, dated: date | None) ->
     named = unnamed.values(title=title, dated=dated, is_named=True)
     if source_id := db.scalar(named.returning(documents.c.source_id)):
         db.execute(sources.update().filter_by(id=source_id).values(title=title))
+
+
+def _has_siblings() -> sa.Exists:
+    sibling = documents.alias()
+    return sa.exists().where(
+        sibling.c.source_id == documents.c.source_id, sibling.c.id != documents.c.id
+    )

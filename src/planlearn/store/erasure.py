@@ -10,9 +10,19 @@ import sqlalchemy as sa
 from planlearn.domain.run import UNFINISHED, Run
 from planlearn.domain.source import SHARED
 from planlearn.domain.stamps import now
-from planlearn.store import admissions, cached, sources
+from planlearn.store import admissions, cached, reviews, sources
+from planlearn.store import grids as grid_store
 from planlearn.store import runs as run_store
-from planlearn.store.schema import events, grids, insights, memories, metadata, playbooks, runs
+from planlearn.store.schema import (
+    events,
+    grids,
+    insights,
+    memories,
+    metadata,
+    playbooks,
+    runs,
+    shares,
+)
 
 _OUTLIVES_ERASURE = ("admissions", "quotas", "learning_settings", "tokens", "sessions")
 """They hold none of the user's text. Erasing must not lift a limit, or lock anyone out."""
@@ -36,9 +46,8 @@ def runs_ended_before(db: sa.Connection, owner: str, moment: datetime) -> list[s
 
 
 def delete_history_and_memory(db: sa.Connection, owner: str) -> None:
-    db.execute(memories.delete().filter_by(owner=owner))
-    db.execute(grids.delete().filter_by(owner=owner))
-    db.execute(playbooks.delete().filter_by(owner=owner))
+    for table in (memories, grids, playbooks, shares):
+        db.execute(table.delete().filter_by(owner=owner))
     cached.expire(db, owner, now())
     delete_runs(db, owner, db.scalars(sa.select(runs.c.id).filter_by(owner=owner)).all())
 
@@ -48,6 +57,16 @@ def delete_everything(db: sa.Connection, owner: str) -> None:
     for table in reversed(metadata.sorted_tables):
         if table.name not in _OUTLIVES_ERASURE:
             db.execute(table.delete().filter_by(owner=owner))
+
+
+def hosts_of(db: sa.Connection, person: str) -> set[str]:
+    """The others in whose grids they have reviewed, even if those are gone."""
+    return (grid_store.hosts_of(db, person) | reviews.hosts_of(db, person)) - {person}
+
+
+def forget_guest(db: sa.Connection, owner: str, person: str) -> None:
+    """Their name and notes go from an owner's cells, and so does all that they taught."""
+    reviews.drop_person(db, owner, person, grid_store.forget(db, owner, person))
 
 
 def runs_with(db: sa.Connection, owner: str, any_of: Collection[str]) -> list[Run]:

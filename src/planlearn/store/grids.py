@@ -14,6 +14,7 @@ from planlearn.domain.review import agree
 from planlearn.domain.run import Run
 from planlearn.domain.stamps import now
 from planlearn.errors import ConflictError, NotFoundError, UsageError
+from planlearn.store import shares
 from planlearn.store.dialect import contains, is_among, upsert
 from planlearn.store.schema import cells, grid_definitions, grids
 
@@ -33,6 +34,10 @@ class BusyError(ConflictError):
 def definition_of(db: sa.Connection, owner: str, grid_id: str) -> Definition:
     body = sa.select(grid_definitions.c.body).filter_by(owner=owner, grid_id=grid_id)
     return Definition.model_validate_json(db.scalar(body) or _missing(grid_id))
+
+
+def is_own(db: sa.Connection, owner: str, grid_id: str) -> bool:
+    return bool(db.scalar(sa.select(grids.c.id).filter_by(owner=owner, id=grid_id)))
 
 
 def state(db: sa.Connection, owner: str, grid_id: str) -> Grid:
@@ -107,6 +112,7 @@ def stop(
 
 def delete(db: sa.Connection, owner: str, grid_id: str) -> None:
     db.execute(grids.delete().filter_by(owner=owner, id=grid_id))
+    shares.end(db, owner, grid_id)
 
 
 def contents(db: sa.Connection, owner: str, grid_id: str, since: int) -> GridContents:
@@ -119,6 +125,7 @@ def contents(db: sa.Connection, owner: str, grid_id: str, since: int) -> GridCon
         **dict(grid),
         rows=definition.rows if definition else None,
         row_ids=definition.row_ids if definition else None,
+        assigned=shares.assigned(db, grid_id) if definition else None,
         cells=list(map(Cell.model_validate_json, bodies)),
     )
 
@@ -130,6 +137,23 @@ def all_cells(db: sa.Connection, grid_id: str) -> list[StoredCell]:
 
 def shown_cells(db: sa.Connection, grid_id: str) -> list[StoredCell]:
     return _cells(db, grid_id, _ON_SHOW)
+
+
+def row_of(db: sa.Connection, grid_id: str, row: int) -> list[StoredCell]:
+    return _cells(db, grid_id, cells.c.row_index == row)
+
+
+def cells_with(db: sa.Connection, grid_id: str, text: str) -> list[StoredCell]:
+    return _cells(db, grid_id, _ON_SHOW & _mentions(db, text))
+
+
+def assign(
+    db: sa.Connection, owner: str, grid_id: str, row_ids: Collection[str], person: str | None
+) -> None:
+    """Its views are then sent it whole, as they are when its rows change."""
+    shares.assign(db, owner, grid_id, row_ids, person)
+    revision = state(db, owner, grid_id).revision + 1
+    change(db, owner, grid_id, revision=revision, laid_out=revision)
 
 
 def due_cells(db: sa.Connection, grid_id: str, column: int | None = None) -> list[StoredCell]:
@@ -272,18 +296,42 @@ def change_cells(db: sa.Connection, owner: str, grid_id: str, edits: Mapping[str
 
 def drop_quotes(db: sa.Connection, owner: str | None, name: str, versions: Collection[str]) -> None:
     """Of a source that has left the library, from one owner's cells or from everyone's."""
-    marks = [json.dumps(one, ensure_ascii=False) for one in (name, *versions)]
-    found = sa.select(cells).where(sa.or_(*(contains(db, cells.c.body, one) for one in marks)))
+    found = sa.select(cells).where(sa.or_(*(_mentions(db, one) for one in (name, *versions))))
     for row in db.execute(found.filter_by(owner=owner) if owner else found).all():
         cell = StoredCell.model_validate_json(row.body)
-        quotes = [
-            quote for one in (cell, cell.since, cell.guessed) if one for quote in one.evidence
-        ]
-        if any((owner and one.source == name) or one.version in versions for one in quotes):
+        if any(
+            (owner and one.source == name) or one.version in versions for one in cell.all_quotes
+        ):
             if not cell.confirmed:
                 cell.make_due()
             cell.drop_quotes()
-            _put(db, row.owner, state(db, row.owner, row.grid_id), [cell])
+        elif not {name, *versions}.isdisjoint(cell.read_from):
+            cell.drop_past_values()
+        else:
+            continue
+        _put(db, row.owner, state(db, row.owner, row.grid_id), [cell])
+
+
+def hosts_of(db: sa.Connection, person: str) -> set[str]:
+    """Those whose cells may name them."""
+    return set(db.scalars(sa.select(cells.c.owner).where(_mentions(db, person)).distinct()))
+
+
+def forget(db: sa.Connection, owner: str, person: str) -> list[str]:
+    """In all of an owner's cells. Gives the keys of those that they had reviewed."""
+    keys = list[str]()
+    for grid_id in definitions(db, owner):
+        named = _cells(db, grid_id, _mentions(db, person))
+        if theirs := [cell.key for cell in named if any(one.is_by(person) for one in cell.history)]:
+            change_cells(
+                db, owner, grid_id, dict.fromkeys(theirs, lambda cell: cell.forget(person))
+            )
+            keys += theirs
+    return keys
+
+
+def _mentions(db: sa.Connection, text: str) -> sa.ColumnElement[bool]:
+    return contains(db, cells.c.body, json.dumps(text, ensure_ascii=False))
 
 
 def _edit(db: sa.Connection, owner: str, grid: Grid, edits: Mapping[str, Edit]) -> list[StoredCell]:
@@ -318,14 +366,22 @@ def note_verdict(db: sa.Connection, owner: str, run: Run) -> None:
 
     def judge(cell: StoredCell) -> None:
         (said := cell.model_copy()).take(run)
-        if cell.confirmed and agree(said.text if is_good else right, cell.text, cell.column_type):
-            cell.confirm(cell.text, note)  # The verdict came from the cell, or says the same.
-            return
-        if is_good:
-            cell.take(run)
-        if is_good or right:
-            cell.confirm(cell.text if is_good else right, note)
-        elif not cell.confirmed or cell.text == run.short_answer:  # Else it was corrected.
+        agrees = cell.confirmed and agree(
+            said.text if is_good else right, cell.text, cell.column_type
+        )
+        is_news = is_good or right or not cell.confirmed or cell.text == run.short_answer
+        if cell.is_anothers(owner):
+            if is_news and not agrees:
+                raise ConflictError(f"{cell.whose_word} Change it in its grid.")
+        elif agrees:  # The verdict came from the cell, or says the same.
+            cell.confirm(owner, cell.text, note)
+        elif is_good:
+            cell.confirm(owner, said.text, note)
+            cell.evidence, cell.plain, cell.reason = said.evidence, said.plain, said.reason
+        elif right:
+            cell.confirm(owner, right, note)
+        elif is_news:  # Else it was corrected.
+            cell.record("rejected", owner, note or "")
             cell.make_due()
 
     change_cell(db, owner, found.grid_id, found.key, judge)

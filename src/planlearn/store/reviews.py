@@ -1,11 +1,13 @@
 """Reviewed answers. Each belongs to a question's memory, and goes with that or with its source."""
 
+import json
 from collections.abc import Collection, Iterable, Sequence
 
 import sqlalchemy as sa
 
 from planlearn.domain.review import Review, Teaching
-from planlearn.store.dialect import is_among
+from planlearn.store import pools
+from planlearn.store.dialect import contains, is_among
 from planlearn.store.schema import memories, review_sources, reviews
 
 
@@ -29,8 +31,10 @@ def add(db: sa.Connection, owner: str, memory_id: str, new: Sequence[Review]) ->
     _recount(db, [memory_id])
 
 
-def ids_of(db: sa.Connection, memory_id: str) -> frozenset[str]:
-    return frozenset(db.scalars(sa.select(reviews.c.id).filter_by(memory_id=memory_id)))
+def ids_of(db: sa.Connection, owner: str, memory_id: str) -> frozenset[str]:
+    """Of all that a question learns from."""
+    pooled = reviews.c.memory_id.in_(pools.teachers(db, owner, memory_id))
+    return frozenset(db.scalars(sa.select(reviews.c.id).where(pooled)))
 
 
 def of_question(db: sa.Connection, memory_id: str) -> list[Review]:
@@ -54,12 +58,33 @@ def drop_source(db: sa.Connection, owner: str, source_id: str, content: str) -> 
     link = review_sources.c
     imported = (link.source_id == content) & (link.owner == owner)
     its_own = sa.select(link.review_id).where((link.source_id == source_id) | imported)
-    for memory_id in (questions := _drop(db, reviews.c.id.in_(its_own))):
+    _recount(db, _without_rules(db, _drop(db, reviews.c.id.in_(its_own))))
+
+
+def hosts_of(db: sa.Connection, person: str) -> set[str]:
+    """Those whose questions they have taught."""
+    return set(db.scalars(sa.select(reviews.c.owner).where(_made_by(db, person)).distinct()))
+
+
+def drop_person(db: sa.Connection, owner: str, person: str, cells: Collection[str]) -> None:
+    """Their reviews in an owner's grids. A rule may also be from one of those `cells`, which
+    someone else has reviewed since."""
+    touched = db.scalars(sa.select(reviews.c.memory_id).where(_of_cells(db, owner, cells))).all()
+    taught = _drop(db, (reviews.c.owner == owner) & _made_by(db, person))
+    _recount(db, _without_rules(db, taught.union(touched)))
+
+
+def _made_by(db: sa.Connection, person: str) -> sa.ColumnElement[bool]:
+    return contains(db, reviews.c.body, f'"by":{json.dumps(person, ensure_ascii=False)}')
+
+
+def _without_rules(db: sa.Connection, memory_ids: set[str]) -> set[str]:
+    for memory_id in memory_ids:
         this = memories.c.id == memory_id
         taught = Teaching.model_validate(db.scalar(sa.select(memories.c.teaching).where(this)))
         without = taught.model_copy(update={"rules": [], "tried_on": 0})
         db.execute(memories.update().where(this).values(teaching=without.model_dump()))
-    _recount(db, questions)
+    return memory_ids
 
 
 def _of_cells(db: sa.Connection, owner: str, cells: Collection[str]) -> sa.ColumnElement[bool]:

@@ -246,6 +246,11 @@ def text_of(db: sa.Connection, owner: str, version: str) -> str | None:
     return text
 
 
+def has_text(db: sa.Connection, owner: str, version: str) -> bool:
+    query = sa.select(texts.c.version).where(texts.c.owner.in_(Scope(owner).owners))
+    return bool(db.scalar(query.filter_by(version=version).limit(1)))
+
+
 def _is_cited(owner: str) -> sa.Exists:
     """Anyone's run can cite the team's library."""
     cited = sa.exists().where(cited_texts.c.version == texts.c.version)

@@ -1,7 +1,7 @@
 """All that one question has learned. It is made anew from its reviews, and never stored."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence, Set
+from dataclasses import dataclass, replace
 from statistics import median
 
 import numpy as np
@@ -44,6 +44,8 @@ class Studied:
     """That its documents have such a clause, by the other reviews."""
     is_at_odds: bool = False
     """The other reviews say otherwise, so it may be a slip."""
+    is_lent: bool = False
+    """It is someone else's, by a shared playbook."""
 
 
 @dataclass(frozen=True)
@@ -65,6 +67,11 @@ class Lesson:
     @property
     def examples(self) -> list[Example]:
         return [one.example for one in self.studied if one.example and not one.is_at_odds]
+
+    @property
+    def own_examples(self) -> list[Example]:
+        """What is drawn from these can be stored, since it goes when they do."""
+        return replace(self, studied=[one for one in self.studied if not one.is_lent]).examples
 
     @property
     def may_excerpt(self) -> bool:
@@ -103,8 +110,10 @@ def study(
     reviews: Sequence[Review],
     documents: Mapping[str, Sequence[Passage]],
     vectors: Mapping[int, bytes],
+    lent: Set[str] = frozenset(),
 ) -> Lesson:
-    """It blocks. `documents` has the passages of some of the reviews, by their ids."""
+    """It blocks. `documents` has the passages of some of the reviews, by their ids. Those that are
+    `lent` give no example but what their reviewer confirmed."""
     read = {key: clauses_of(passages, vectors, asked) for key, passages in documents.items()}
     made = ((one.id, _case(one, read[one.id], asked)) for one in reviews if one.id in read)
     cases = {key: case for key, case in made if case}
@@ -114,7 +123,9 @@ def study(
         case, outcome = cases.get(review.id), came_out.get(review.id)
         chance = fitted.chance(outcome.score) if fitted and outcome else None
         is_odd = bool(fitted and outcome and _is_at_odds(outcome, outcomes))
-        studied.append(Studied(review, _example(review, case, outcome), outcome, chance, is_odd))
+        is_lent = review.id in lent
+        example = _example(review, None if is_lent else case, outcome)
+        studied.append(Studied(review, example, outcome, chance, is_odd, is_lent))
     return Lesson(asked, studied, fitted, Calibration.of([r.guess for r in reviews if r.guess]))
 
 

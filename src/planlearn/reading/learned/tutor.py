@@ -12,7 +12,7 @@ from planlearn.domain.memory import Memory
 from planlearn.domain.review import Review, Teaching, slots_in, wording_of
 from planlearn.domain.source import Passage, Scope
 from planlearn.library.index import Index
-from planlearn.store import documents, memories, passages, reviews, sources, vectors
+from planlearn.store import documents, memories, passages, pools, reviews, sources, vectors
 from planlearn.store.database import Store
 
 if TYPE_CHECKING:
@@ -43,7 +43,7 @@ class Lessons:
     async def of(self, owner: str, question: Memory, *, wait: bool) -> "Lesson | None":
         """Unless told to `wait`, the last one serves while the next is fitted, so long as none of
         its reviews has been taken back."""
-        if not (ids := await self.store.read(reviews.ids_of, question.id)):
+        if not (ids := await self.store.read(reviews.ids_of, owner, question.id)):
             return None
         ids |= {(question.teaching or Teaching()).type}  # It is fitted to that, too.
         newest = self._newest.pop(question.id, None)
@@ -106,22 +106,34 @@ class Tutor:
 
 def _material(
     db: sa.Connection, owner: str, question: Memory, embedder: str, first: int | None
-) -> tuple[list[Review], dict[str, list[Passage]], dict[int, bytes]]:
-    """Of two reviews of the same documents, the newer stands."""
-    every = reviews.of_question(db, question.id)[:first]
+) -> tuple[list[Review], dict[str, list[Passage]], dict[int, bytes], set[str]]:
+    """Of two reviews of the same documents, the newer stands. Each is studied in the library that
+    it was made in. Last come the ids of those that are other people's."""
+    teachers = pools.teachers(db, owner, question.id)
+    pooled = [
+        (one, whose) for key, whose in teachers.items() for one in reviews.of_question(db, key)
+    ]
+    owners = {one.id: whose for one, whose in pooled}
+    every = sorted((one for one, _ in pooled), key=lambda one: one.at)[:first]
     newest = {(one.task, *(one.contents or [one.row])): one for one in every}
     standing = sorted(newest.values(), key=lambda one: one.at)
-    files = (one for whose in Scope(owner).owners for one in sources.files(db, whose).items())
-    held = {file.hash: key for key, file in files if file.state == "read"}
+    libraries = {whose: _by_contents(db, whose) for whose in teachers.values()}
     read, chars = dict[str, list[Passage]](), 0
     for review in reversed(standing if _has_one_place(question.text, standing) else []):
+        held = libraries[whose := owners[review.id]]
         own = [held[one] for one in review.contents if one in held]
         if len(read) < MOST_STUDIED and chars < MOST_CHARS and len(own) == len(review.contents) > 0:
-            ids = documents.ids_within(db, Scope.of(owner, own), DOCUMENTS_A_REVIEW)
-            read[review.id] = [one for key in ids for one in passages.of_document(db, owner, key)]
+            ids = documents.ids_within(db, Scope.of(whose, own), DOCUMENTS_A_REVIEW)
+            read[review.id] = [one for key in ids for one in passages.of_document(db, whose, key)]
             chars += sum(len(passage.text) for passage in read[review.id])
     ids = sorted({passage.document_id for some in read.values() for passage in some})
-    return standing, read, vectors.of_documents(db, ids, embedder)
+    lent = {key for key, whose in owners.items() if whose != owner}
+    return standing, read, vectors.of_documents(db, ids, embedder), lent
+
+
+def _by_contents(db: sa.Connection, owner: str) -> dict[str, str]:
+    files = (one for whose in Scope(owner).owners for one in sources.files(db, whose).items())
+    return {file.hash: key for key, file in files if file.state == "read"}
 
 
 def _has_one_place(question: str, standing: Sequence[Review]) -> bool:

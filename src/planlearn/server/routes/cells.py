@@ -12,7 +12,7 @@ from planlearn.grids.grids import Grids
 from planlearn.grids.requests import Exact, Line
 from planlearn.server import errors
 from planlearn.server.caller import Caller
-from planlearn.server.routes.grids import GridId
+from planlearn.server.routes.grids import GridId, Reviewer, Viewer
 from planlearn.text.typed import values_in
 from planlearn.text.words import one_line
 
@@ -38,7 +38,8 @@ class Confirmation(BaseModel):
         description="The passages that say so, as the person picked them.",
     )
     edits: int | None = Field(
-        default=None, description="The cell's, as it was seen. Another's since then is a 409."
+        default=None,
+        description="The cell's, as it was seen. It is needed to replace another's word.",
     )
 
 
@@ -72,39 +73,32 @@ async def release_cell(
 
 @router.post("/{grid_id}/confirmations")
 async def confirm_cells(
-    grid_id: GridId,
-    cells: Annotated[list[corrections.Seen], Body(max_length=MAX_CELLS)],
-    user: Caller,
+    access: Reviewer, cells: Annotated[list[corrections.Seen], Body(max_length=MAX_CELLS)]
 ) -> list[Cell]:
     """Confirm those that still have that text. Gives those."""
-    await Grids(user).get(grid_id)
-    return await corrections.confirm_as_seen(user, grid_id, cells)
+    return await corrections.confirm_as_seen(access, cells)
 
 
 @router.put("/{grid_id}/cells/{row}/{column}/flag")
 async def flag_cell(
-    grid_id: GridId,
-    row: Place,
-    column: Place,
-    flagged: Annotated[bool, Body(embed=True)],
-    user: Caller,
+    access: Reviewer, row: Place, column: Place, flagged: Annotated[bool, Body(embed=True)]
 ) -> Cell:
     """Mark it for another look. Confirming it takes the mark off."""
-    return await corrections.flag(user, grid_id, _places(row, column), flagged)
+    return await corrections.flag(access, _places(row, column), flagged)
 
 
 @router.get("/{grid_id}/cells/{row}/{column}/nearest")
-async def get_nearest(grid_id: GridId, row: Place, column: Place, user: Caller) -> list[Quote]:
+async def get_nearest(access: Viewer, row: Place, column: Place) -> list[Quote]:
     """The passages of its row's documents that come nearest to its question."""
-    return await corrections.nearest(user, grid_id, _places(row, column))
+    return await corrections.nearest(access, _places(row, column))
 
 
 @router.post("/{grid_id}/columns/{column}/values")
 async def read_values(
-    grid_id: GridId, column: Place, quote: Annotated[Exact, Body(embed=True)], user: Caller
+    access: Reviewer, column: Place, quote: Annotated[Exact, Body(embed=True)]
 ) -> list[str]:
     """The values of a column's type that a picked passage has. Nothing is stored."""
-    questions = enumerate((await Grids(user).get(grid_id)).questions)
+    questions = enumerate((await access.state()).questions)
     kinds = [one.type for place, one in questions if column in (one.id, str(place)) and one.type]
     return [value for kind in kinds for value in dict.fromkeys(values_in(one_line(quote), kind))]
 

@@ -4,7 +4,7 @@ import asyncio
 from functools import partial
 from typing import Annotated
 
-from fastapi import APIRouter, Path, Query, Response, UploadFile
+from fastapi import APIRouter, Depends, Path, Query, Response, UploadFile
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from planlearn.domain.grid import (
@@ -15,6 +15,7 @@ from planlearn.domain.grid import (
     GridContents,
     GridQuestion,
 )
+from planlearn.grids.access import Access
 from planlearn.grids.example import example_grid
 from planlearn.grids.export import MEDIA_TYPES, Format
 from planlearn.grids.grids import Grids
@@ -29,6 +30,18 @@ from planlearn.server.caller import MAX_NUMBER, Caller, Key, Runs
 router = APIRouter(prefix="/grids", tags=["grids"])
 
 GridId = Annotated[str, Path(pattern=r"^[0-9a-f]{1,64}$")]
+
+
+async def _viewer(grid_id: GridId, user: Caller) -> Access:
+    return await Access.to(user, grid_id, "view")
+
+
+async def _reviewer(grid_id: GridId, user: Caller) -> Access:
+    return await Access.to(user, grid_id, "review")
+
+
+Viewer = Annotated[Access, Depends(_viewer)]
+Reviewer = Annotated[Access, Depends(_reviewer)]
 
 
 class Fill(BaseModel):
@@ -78,7 +91,7 @@ async def propose_columns(body: Described, user: Caller) -> list[GridQuestion]:
 
 @router.get("")
 async def list_grids(user: Caller) -> list[Grid]:
-    """Newest first."""
+    """Newest first, and then those that are shared with the caller."""
     return await Grids(user).checked()
 
 
@@ -90,8 +103,7 @@ async def get_grid(
         int, Query(ge=0, le=MAX_NUMBER, description="A revision. Only newer cells are sent.")
     ] = 0,
 ) -> GridContents:
-    await Grids(user).check(grid_id, on_disk=not since)
-    return await Grids(user).contents(grid_id, since)
+    return await Grids(user).view(grid_id, since)
 
 
 @router.get("/{grid_id}/learning")

@@ -5,7 +5,8 @@ from typing import Annotated
 from fastapi import APIRouter, Path, Response
 
 from planlearn.formats.pdf.positions import PlacedLine
-from planlearn.library.originals import Originals, Viewed
+from planlearn.grids.access import originals
+from planlearn.library.originals import Viewed
 from planlearn.server.caller import MAX_NUMBER, Caller
 
 router = APIRouter(prefix="/texts", tags=["sources"])
@@ -16,7 +17,7 @@ BYTES = "application/octet-stream"
 
 @router.get("/{version}")
 async def get_text(version: Version, user: Caller) -> Viewed:
-    return await Originals(user.app.store, user.owner).view(version)
+    return await (await originals(user, version)).view(version)
 
 
 @router.get(
@@ -24,7 +25,7 @@ async def get_text(version: Version, user: Caller) -> Viewed:
 )
 async def get_original(version: Version, user: Caller) -> Response:
     """The file itself, if it has not changed since it was read."""
-    content = await Originals(user.app.store, user.owner).content(version)
+    content = await (await originals(user, version)).content(version)
     return Response(content, headers={"Content-Disposition": "attachment"}, media_type=BYTES)
 
 
@@ -33,4 +34,4 @@ async def get_scanned_lines(
     version: Version, page: Annotated[int, Path(ge=1, le=MAX_NUMBER)], user: Caller
 ) -> list[PlacedLine]:
     """What OCR reads on a page of a PDF, and where."""
-    return await Originals(user.app.store, user.owner).scanned_lines(version, page)
+    return await (await originals(user, version)).scanned_lines(version, page)

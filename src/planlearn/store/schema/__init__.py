@@ -27,6 +27,7 @@ from planlearn.store.schema.library import (
     vectors,
 )
 from planlearn.store.schema.running import cited_texts, events, runs
+from planlearn.store.schema.sharing import assignments, pooled_questions, shares
 
 _MIGRATIONS = Path(__file__).parent.parent / "migrations" / "versions"
 REVISION = max(path.name.partition("_")[0] for path in _MIGRATIONS.glob("[0-9]*.py"))
@@ -35,6 +36,7 @@ REVISION = max(path.name.partition("_")[0] for path in _MIGRATIONS.glob("[0-9]*.
 __all__ = [
     "REVISION",
     "admissions",
+    "assignments",
     "cells",
     "cited_texts",
     "cues",
@@ -51,6 +53,7 @@ __all__ = [
     "outings",
     "passages",
     "playbooks",
+    "pooled_questions",
     "quotas",
     "review_sources",
     "reviews",
@@ -58,6 +61,7 @@ __all__ = [
     "roots",
     "runs",
     "sessions",
+    "shares",
     "sheets",
     "sources",
     "texts",
