@@ -1,8 +1,9 @@
 import pytest
 
 from planlearn import Agent, Memory, PlanlearnError
-from planlearn.app import EXAMPLE_LIBRARY
 from planlearn.domain.events import Draft
+from tests.support.commands import cli_json
+from tests.support.example import EXAMPLE_LIBRARY
 from tests.support.plans import OFFICE, REST
 from tests.support.scripted_model import leaning
 
@@ -149,7 +150,7 @@ def test_small_talk_gets_a_short_reply(agent, model, task):
 
 
 @pytest.mark.parametrize(("task", "said"), [(" \n", "empty"), ("x" * 4001, "limit is 4,000")])
-async def test_an_empty_or_overlong_task_starts_nothing(stocked, task, said):
+def test_an_empty_or_overlong_task_starts_nothing(agent, task, said):
     with pytest.raises(PlanlearnError, match=said):
-        await stocked.ask(task)
-    assert await stocked.runs(5) == []
+        agent.ask(task)
+    assert cli_json("runs", "list") == []

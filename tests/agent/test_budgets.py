@@ -2,8 +2,7 @@ import json
 
 import pytest
 
-from planlearn import Agent, Budget, Memory
-from planlearn.domain.run import Run
+from planlearn import Agent, Budget, Memory, Run
 from tests.support.plans import OFFICE, fee, written
 from tests.support.scripted_model import DEFAULTS, completion
 

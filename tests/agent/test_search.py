@@ -2,13 +2,11 @@
 
 import pytest
 
-from planlearn import Budget, tool
+from planlearn import Agent, Budget, Memory, tool
 from planlearn.agent.search.policies import Move, uct
-from planlearn.app import EXAMPLE_LIBRARY, App
-from planlearn.config.settings import load_settings
 from planlearn.domain.plan import Branch, Plan, Step
-from planlearn.domain.requests import Reply
-from planlearn.domain.run import Feedback
+from tests.support.example import EXAMPLE_LIBRARY
+from tests.support.memories import of_kind, with_id
 from tests.support.plans import OFFICE, fee, lookup, written
 from tests.support.scripted_model import error, leaning
 
@@ -30,45 +28,41 @@ def odds(yes):
     return leaning({"supported": "yes"}, yes=yes, no=1 - yes)
 
 
-def approval(run):
-    return Reply(to=run.waiting_for.number, decision="approve")
-
-
 def rejecting(*answers):
     return lambda call: {"supported": "no" if call.prompt.endswith(answers) else "yes"}
 
 
-async def test_single_tries_one_plan_and_auto_goes_on_and_learns_the_winner(strong, model):
+def test_single_tries_one_plan_and_auto_goes_on_and_learns_the_winner(strong_agent, model):
     model.replies["WrittenPlan"] = lambda call: (
         written(fee("Halden"), first=2)
         if "fell short" in call.prompt
         else written(lookup("Halden", "What is the retainer for Halden?"))
     )
-    single = await strong.ask(FEE.format("Halden"), strategy="single")
+    single = strong_agent.ask(FEE.format("Halden"), strategy="single")
     assert (single.status, single.plan.branches_tried) == ("unanswered", 1)
-    run = await strong.ask(FEE.format("Halden"))
+    run = strong_agent.ask(FEE.format("Halden"))
     assert (run.short_answer, run.plan.branch.parent) == ("€126,500", 1)
     assert "It is not stated in “Halden Freight" in run.earlier_plans[0].branch.dropped
-    again = await strong.ask(FEE.format("Quillon"))
+    again = strong_agent.ask(FEE.format("Quillon"))
     assert (again.short_answer, again.plan.origin) == ("€19,750", "replayed")
     assert again.usage.model_calls == 1
 
 
-async def test_auto_spends_no_more_than_single_on_a_fact_that_is_not_there(stocked):
+def test_auto_spends_no_more_than_single_on_a_fact_that_is_not_there(agent):
     task = "What is the spending for Ines Prado?"
-    single, auto = [await stocked.ask(task, strategy=one) for one in ("single", "auto")]
+    single, auto = [agent.ask(task, strategy=one) for one in ("single", "auto")]
     assert (auto.status, auto.usage.model_calls) == ("unanswered", single.usage.model_calls)
 
 
-async def test_an_answer_that_the_critic_rejects_is_neither_given_nor_learned(stocked, model):
+def test_an_answer_that_the_critic_rejects_is_neither_given_nor_learned(agent, model):
     model.replies["Ruling"] = odds(0.05)
-    run = await stocked.ask(FEE.format("Halden"), strategy="candidates")
-    assert (run.status, run.citations, await stocked.memory.newest()) == ("unanswered", [], [])
+    run = agent.ask(FEE.format("Halden"), strategy="candidates")
+    assert (run.status, run.citations, Memory().all()) == ("unanswered", [], [])
     assert "The critic rejected “€126,500”" in run.answer
 
 
 @pytest.mark.parametrize("strategy", ["tree", "graph", "mcts"])
-async def test_a_search_backtracks_from_a_dead_end(strong, model, strategy):
+def test_a_search_backtracks_from_a_dead_end(strong_agent, model, strategy):
     """The first step passes its check with the wrong person, of whom the second finds nothing."""
     wrong = lookup("Halden", "Who is the account owner for Halden?", "name")
     model.replies["Ruling"] = rejecting("Hamburg")
@@ -79,20 +73,20 @@ async def test_a_search_backtracks_from_a_dead_end(strong, model, strategy):
         if "fell short" in call.prompt
         else written(wrong, office())
     )
-    run = await strong.ask("Where does the account owner sit?", strategy=strategy)
+    *events, run = strong_agent.stream("Where does the account owner sit?", strategy=strategy)
     assert (run.short_answer, run.plan.branch.change) == ("Lisbon", "Find s1 another way")
     assert "The critic rejected “Hamburg”" in run.earlier_plans[0].branch.dropped
-    (settled,) = [one.data for one in await strong.events(run.id) if one.data.type == "settled"]
+    (settled,) = [one.data for one in events if one.data.type == "settled"]
     assert [branch.chosen for branch in settled.branches] == [False, True]
 
 
 @pytest.mark.usefixtures("rewording")
-async def test_a_graph_merges_what_a_tree_pays_for_twice(stocked, model):
+def test_a_graph_merges_what_a_tree_pays_for_twice(agent, model):
     model.replies["Ruling"] = lambda call: odds(0.55 if "account owner" in call.prompt else 0.99)
     paid = {}
     for strategy in ("tree", "graph"):
         model.calls.clear()
-        run = await stocked.ask(OFFICE.format("Northwind"), strategy=strategy, memory=False)
+        run = agent.ask(OFFICE.format("Northwind"), strategy=strategy, memory=False)
         assert (run.short_answer, run.plan.branch.number) == ("Lisbon", 1)
         paid[strategy] = sum("Which office" in call.prompt for call in model.called("Reading"))
     assert paid["tree"] > paid["graph"]
@@ -101,16 +95,16 @@ async def test_a_graph_merges_what_a_tree_pays_for_twice(stocked, model):
     assert [step.reused_from for step in merged.steps] == [None, 1]
 
 
-async def test_candidates_keeps_the_answer_that_two_plans_agree_on(strong, model):
+def test_candidates_keeps_the_answer_that_two_plans_agree_on(strong_agent, model):
     costs = lookup("Halden", "How high is the annual fee?", "number")
     model.replies["WrittenPlan"] = [written(fee("Quillon")), written(fee("Halden")), written(costs)]
-    run = await strong.ask("What does our carrier charge?", strategy="candidates")
+    run = strong_agent.ask("What does our carrier charge?", strategy="candidates")
     assert (run.short_answer, run.plan.branch.number, run.plan.branches_tried) == ("€126,500", 2, 3)
     assert "Two other plans agree" in run.earlier_plans[0].branch.dropped
     last = model.called("WrittenPlan")[-1].prompt
     assert FEE.format("Quillon") in last
     assert "€" not in last
-    (memory,) = await strong.memory.newest("pattern")
+    (memory,) = of_kind("pattern")
     assert memory.pattern.steps[0].args["about"] == "Halden"
 
 
@@ -130,53 +124,53 @@ def test_uct_follows_the_priors_and_then_the_results():
     assert uct([poor, good], []) is None
 
 
-async def test_a_rival_pattern_is_replayed_before_a_planner_is_paid(strong, model, folder):
+def test_a_rival_pattern_is_replayed_before_a_planner_is_paid(strong_agent, model, folder):
     model.replies["WrittenPlan"] = written(fee("Halden"))
-    first = await strong.ask("What do we owe Halden?")
-    await strong.feedback(first.id, Feedback(verdict="good"))
-    await strong.add(
-        [folder({f"{n}.md": f"# {n}\nOur spending is €271,300." for n in ("Ark", "Lumo")})]
+    first = strong_agent.ask("What do we owe Halden?")
+    strong_agent.feedback(first, "good")
+    strong_agent.add(
+        folder({f"{n}.md": f"# {n}\nOur spending is €271,300." for n in ("Ark", "Lumo")})
     )
     spending = lookup("Ark", "What is the spending on Ark?", "number")
     model.replies["WrittenPlan"] = written(spending, first=2)
-    second = await strong.ask("What do we owe Ark?")
-    run = await strong.ask("What do we owe Quillon?", strategy="mcts")
-    other = await strong.ask("What do we owe Lumo?", strategy="mcts")
+    second = strong_agent.ask("What do we owe Ark?")
+    run = strong_agent.ask("What do we owe Quillon?", strategy="mcts")
+    other = strong_agent.ask("What do we owe Lumo?", strategy="mcts")
     assert [one.short_answer for one in (second, run, other)] == ["€271,300", "€19,750", "€271,300"]
     rival = next(one for one in (run, other) if one.earlier_plans)
     assert (rival.plan.origin, rival.usage.planner_calls) == ("replayed", 0)
-    winner, loser = [await strong.memory.get(plan.pattern_id) for plan in rival.branches[::-1]]
+    winner, loser = [with_id(plan.pattern_id) for plan in rival.branches[::-1]]
     assert (winner.wins >= 2, loser.losses >= 1) == (True, True)
 
 
-async def test_a_search_stops_with_its_answer_before_the_budget_does(stocked, model):
+def test_a_search_stops_with_its_answer_before_the_budget_does(agent, model):
     task, budget = OFFICE.format("Northwind"), Budget(max_calls=7)
-    run = await stocked.ask(task, strategy="candidates", budget=budget)
+    run = agent.ask(task, strategy="candidates", budget=budget)
     assert (run.status, run.short_answer, run.plan.branches_tried) == ("answered", "Lisbon", 1)
 
 
 @pytest.mark.usefixtures("rewording")
-async def test_a_search_that_was_stopped_goes_on_and_repeats_nothing(stocked, model):
+def test_a_search_that_was_stopped_goes_on_and_repeats_nothing(agent, model):
     model.intercept = lambda call: error(400, "no") if len(model.calls) == 6 else None
-    run = await stocked.ask(FEE.format("Halden"), strategy="candidates")
+    run = agent.ask(FEE.format("Halden"), strategy="candidates")
     assert (run.status, run.plan.branch.number) == ("failed", 2)
-    run = await stocked.resume(run.id)
+    run = agent.resume(run.id)
     assert (run.short_answer, run.plan.branches_tried) == ("€126,500", 2)
     assert (len(model.called("Outline")), len(model.called("Reading"))) == (1, 3)
 
 
 @pytest.mark.usefixtures("rewording")
-async def test_under_review_no_branch_runs_unseen(stocked, model):
-    run = await stocked.ask(FEE.format("Halden"), strategy="candidates", review=True)
+def test_under_review_no_branch_runs_unseen(agent, model):
+    run = agent.ask(FEE.format("Halden"), strategy="candidates", review=True)
     for number in (1, 2):
         assert (run.status, run.plan.branch.number) == ("waiting", number)
         assert len(model.called("Reading")) == number - 1
-        await stocked.reply(run.id, approval(run))
-        run = await stocked.execute(run.id)
+        run = agent.reply(run, approve=True)
     assert (run.short_answer, len(run.exchanges)) == ("€126,500", 2)
 
 
-async def test_only_the_chosen_branch_changes_anything(model):
+def test_only_the_chosen_branch_changes_anything(model, monkeypatch):
+    monkeypatch.setenv("PLANLEARN_PROFILE", "large")
     paid = []
 
     @tool
@@ -190,12 +184,10 @@ async def test_only_the_chosen_branch_changes_anything(model):
         return written(fee(name), {"own:pay": call})
 
     model.replies["WrittenPlan"] = [paying("Globex"), paying("Halden"), paying("Quillon")]
-    async with App(load_settings(profile="large"), tools=[pay]) as app:
-        user = app.user("default")
-        run = await user.ask("Pay the carrier", sources=[EXAMPLE_LIBRARY], strategy="candidates")
-        assert (run.status, run.plan.branches_tried, paid) == ("waiting", 3, [])
-        assert run.waiting_for.arguments == {"amount": "€126,500"}
-        await user.reply(run.id, approval(run))
-        run = await user.execute(run.id)
+    agent = Agent(tools=[pay])
+    run = agent.ask("Pay the carrier", sources=EXAMPLE_LIBRARY, strategy="candidates")
+    assert (run.status, run.plan.branches_tried, paid) == ("waiting", 3, [])
+    assert run.waiting_for.arguments == {"amount": "€126,500"}
+    run = agent.reply(run, approve=True)
     assert (run.status, paid) == ("answered", ["€126,500"])
     assert [plan.steps[1].status for plan in run.branches] == ["skipped", "done", "pending"]

@@ -6,8 +6,8 @@ from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import START, StateGraph
 
 from planlearn import Agent, Budget, Event, Memory, PlanlearnError, Run, tool
-from planlearn.app import EXAMPLE_LIBRARY
 from tests.support.commands import cli_json
+from tests.support.example import EXAMPLE_LIBRARY
 from tests.support.plans import OFFICE, own, written
 from tests.support.processes import wait_for
 

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 import planlearn
-from planlearn.app import EXAMPLE_LIBRARY
 from tests.support.chat import replying
+from tests.support.example import EXAMPLE_LIBRARY
 
 ROOT = Path(__file__).parents[2]
 FENCED = re.compile(r"^ *```py(?:thon)?\n(.*?)^ *```", re.DOTALL | re.MULTILINE)

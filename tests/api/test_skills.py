@@ -3,8 +3,8 @@ import re
 import yaml
 
 from planlearn import Agent, Memory
-from planlearn.app import EXAMPLE_LIBRARY
 from tests.support.commands import cli, cli_json
+from tests.support.example import EXAMPLE_LIBRARY
 from tests.support.plans import OFFICE
 
 AWKWARD = ['---\nname: "x" # `y` ---- \\ \x85', "先に料金表を読む", "Check " + "the tariff " * 300]

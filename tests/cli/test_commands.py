@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from planlearn.app import EXAMPLE_LIBRARY
 from tests.support import processes
 from tests.support.commands import cli, cli_json
+from tests.support.example import EXAMPLE_LIBRARY
 from tests.support.files import pdf
 from tests.support.plans import OFFICE
 

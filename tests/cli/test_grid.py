@@ -4,10 +4,9 @@ import shutil
 import openpyxl
 import pytest
 
-from planlearn.app import EXAMPLE_LIBRARY
-from planlearn.grids.example import EXAMPLE_GRID
 from tests.support import processes
 from tests.support.commands import cli, cli_json
+from tests.support.example import EXAMPLE_GRID, EXAMPLE_LIBRARY
 
 
 @pytest.fixture

@@ -11,10 +11,9 @@ from pathlib import Path
 import psutil
 import pytest
 
-from planlearn.app import EXAMPLE_LIBRARY
 from planlearn.errors import DISK_FULL
-from planlearn.grids.example import EXAMPLE_GRID
 from tests.support import processes
+from tests.support.example import EXAMPLE_GRID, EXAMPLE_LIBRARY
 from tests.support.plans import OFFICE
 
 pytestmark = pytest.mark.slow

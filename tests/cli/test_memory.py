@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from planlearn.app import EXAMPLE_LIBRARY
 from tests.support.commands import cli, cli_json
+from tests.support.example import EXAMPLE_LIBRARY
 from tests.support.plans import OFFICE
 
 FIELDS = "id kind text status uses wins losses created_at last_used_at expires_at source_run"

@@ -1,57 +1,61 @@
+import asyncio
 import json
+from pathlib import Path
 
 import pytest
 
-from planlearn.domain.budget import Budget
-from planlearn.domain.run import Feedback
-from planlearn.errors import ModelError
-from planlearn.evals.evaluation import evaluate
-from planlearn.evals.questions import Question
-from planlearn.evals.trial import run_trial
+from planlearn import Agent, Memory
+from tests.support.commands import cli, cli_json
+from tests.support.hosting import hosting
+from tests.support.http import Client
+from tests.support.memories import exported, imported, with_id
 from tests.support.plans import OFFICE, fee
 from tests.support.scripted_model import error
 
 OFFICES = {"Northwind": "Lisbon", "Halden": "Hamburg", "Brightwater": "Dublin", "Quillon": "Malmö"}
-QUESTIONS = [Question(OFFICE.format(name), (office,)) for name, office in OFFICES.items()]
 NAMES = ["Alder", "Birch", "Cedar", "Damson", "Elm", "Fir"]
 
 
-async def test_it_learns_on_a_copy_and_leaves_nothing_behind(stocked):
-    await stocked.memory.add("I work at Corvo")
-    before = await stocked.memory.export()
-    found = await evaluate(stocked, QUESTIONS[1:], QUESTIONS[:1], None)
-    assert (found.replayed, found.memories, found.learning.usage.tokens) == (3, 2, 440)
-    assert (found.model_calls.off - found.model_calls.on, found.f1.on) == (2, found.f1.off)
-    assert (await stocked.memory.export(), await stocked.runs(9)) == (before, [])
+def questions(*names):
+    rows = ({"question": OFFICE.format(name), "answer": OFFICES[name]} for name in names)
+    (file := Path(f"{'-'.join(names)}.jsonl")).write_text("\n".join(map(json.dumps, rows)))
+    return file
 
 
-async def test_it_stops_when_the_model_is_down_and_pays_for_no_run_twice(stocked, model):
+def test_it_learns_on_a_copy_and_leaves_nothing_behind(agent):
+    Memory().add("I work at Corvo")
+    before, (first, *others) = exported(), OFFICES
+    found = cli_json("eval", questions(*others), "--learn", questions(first))
+    calls, usage = found["model_calls"], found["learning"]["usage"]
+    assert (found["replayed"], found["memories"], tokens(usage)) == (3, 2, 440)
+    assert (calls["off"] - calls["on"], found["f1"]["on"]) == (2, found["f1"]["off"])
+    assert (exported(), cli_json("runs", "list")) == (before, [])
+
+
+def test_it_stops_when_the_model_is_down_and_pays_for_no_run_twice(agent, model):
     def down_for_three(call):
         return None if "Northwind" in call.prompt or "Ines" in call.prompt else error(400, "down")
 
-    await evaluate(stocked, QUESTIONS, [], None)
+    cli("eval", file := questions(*OFFICES))
     whole, model.calls[:] = len(model.calls), []
     model.intercept = down_for_three
-    with pytest.raises(ModelError, match="in a row"):
-        await evaluate(stocked, QUESTIONS, [], None)
+    assert "in a row" in cli_json("eval", file)["error"]
     paid = sum(down_for_three(call) is None for call in model.calls)
     model.intercept, model.calls[:] = lambda call: None, []
-    assert (await evaluate(stocked, QUESTIONS, [], None)).failed == 0
+    assert cli_json("eval", file)["failed"] == 0
     assert len(model.calls) <= whole - paid + 1
 
 
 @pytest.fixture
-async def judged(user, folder):
+def judged(folder):
     """Six tasks, each with its right answer, and no memory."""
     text = "# {}\nWe agreed on 30 days as the notice period, and on €84,000 as the annual fee."
-    await user.add([folder({f"{name}.md": text.format(name) for name in NAMES})])
+    (agent := Agent()).add(folder({f"{name}.md": text.format(name) for name in NAMES}))
     for name in NAMES:
-        run = await user.ask(f"What is the notice period for {name}?", memory=False)
-        await user.feedback(run.id, Feedback(verdict="good"))
-    return user
+        agent.feedback(agent.ask(f"What is the notice period for {name}?", memory=False), "good")
 
 
-async def plant(user, call):
+def plant(call):
     pattern = {
         "wordings": ["What is the notice period for {name}?"],
         "steps": [{"id": "s1", "tool": "lookup", "args": call["lookup"]}],
@@ -59,29 +63,34 @@ async def plant(user, call):
         "success_criteria": [],
         "tool_versions": {"lookup": 1},
     }
-    row = {"kind": "pattern", "text": pattern["wordings"][0], "pattern": pattern}
-    await user.memory.import_(json.dumps(row).encode())
-    return (await user.memory.newest())[0].id
+    imported(json.dumps({"kind": "pattern", "text": pattern["wordings"][0], "pattern": pattern}))
+    return Memory().all()[0].id
 
 
-async def test_a_trial_retires_a_memory_that_harms(judged):
-    memory_id = await plant(judged, fee("{name}"))
-    trial = await run_trial(judged, memory_id, Budget(), 20)
-    assert (trial.verdict, trial.tasks, trial.accuracy.interval) == ("harms", 6, (-1, -1))
-    assert "trial" in (await judged.memory.get(memory_id)).retired_because
-    assert (await judged.insights.newest(1))[0].kind == "pattern_retired"
-    assert len(await judged.runs(99)) == 6
+def tokens(usage):
+    return usage["input_tokens"] + usage["output_tokens"]
 
 
-async def test_a_trial_finds_a_saving(judged):
+async def test_a_trial_retires_a_memory_that_harms(judged, user):
+    memory_id = await asyncio.to_thread(plant, fee("{name}"))
+    trial = await asyncio.to_thread(cli_json, "memory", "trial", memory_id)
+    assert (trial["verdict"], trial["tasks"]) == ("harms", 6)
+    assert trial["accuracy"]["interval"] == [-1, -1]
+    assert "trial" in with_id(memory_id).retired_because
+    async with hosting(user.app) as url, Client(url) as client:
+        assert (await client.json("/api/v1/insights"))[0]["kind"] == "pattern_retired"
+        assert len(await client.json("/api/v1/runs")) == 6
+
+
+def test_a_trial_finds_a_saving(judged):
     call = {"lookup": {"about": "{name}", "question": "What is the notice period for {name}?"}}
-    trial = await run_trial(judged, await plant(judged, call), Budget(), 20)
-    assert (trial.verdict, trial.tokens.difference, trial.retired) == ("saves tokens", -220, False)
+    trial = cli_json("memory", "trial", plant(call))
+    assert (trial["verdict"], trial["retired"]) == ("saves tokens", False)
+    assert trial["tokens"]["difference"] == -220
 
 
-async def test_a_trial_that_its_budget_cuts_short_has_not_enough_evidence(judged):
-    memory_id = await plant(judged, fee("{name}"))
-    trial = await run_trial(judged, memory_id, Budget(max_tokens=2500), 20)
-    assert (trial.verdict, trial.out_of_budget) == ("not enough evidence", True)
-    assert 0 < trial.tasks < 5 and trial.usage.tokens <= 2500
-    assert (await judged.memory.get(memory_id)).status == "candidate"
+def test_a_trial_that_its_budget_cuts_short_has_not_enough_evidence(judged):
+    trial = cli_json("memory", "trial", memory_id := plant(fee("{name}")), "--max-tokens", 2500)
+    assert (trial["verdict"], trial["out_of_budget"]) == ("not enough evidence", True)
+    assert 0 < trial["tasks"] < 5 and tokens(trial["usage"]) <= 2500
+    assert with_id(memory_id).status == "candidate"

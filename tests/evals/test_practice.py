@@ -2,15 +2,15 @@
 
 import pytest
 
-from planlearn import tool
-from planlearn.app import EXAMPLE_LIBRARY, App
+from planlearn import Budget, tool
+from planlearn.app import App
 from planlearn.config.settings import load_settings
-from planlearn.domain.budget import Budget
 from planlearn.domain.practice import BUDGET, may_be_right
 from planlearn.domain.run import Exercise, Feedback, Run
 from planlearn.errors import ConflictError
 from planlearn.evals.practice import practise
 from tests.support.commands import cli, cli_json
+from tests.support.example import EXAMPLE_LIBRARY
 from tests.support.plans import lookup, written
 from tests.support.scripted_model import entry
 

@@ -2,6 +2,8 @@ import json
 
 import pytest
 
+from planlearn import Agent
+from tests.support.commands import cli_json
 from tests.support.files import pdf
 
 
@@ -33,9 +35,9 @@ from tests.support.files import pdf
     ],
     ids=lambda value: value if isinstance(value, str) and value.startswith("a.") else "",
 )
-async def test_a_quote_has_its_title_and_place(user, folder, model, name, content, title, locator):
+def test_a_quote_has_its_title_and_place(folder, model, name, content, title, locator):
     model.replies["Reading"] = {"answer": "due"}
-    run = await user.ask("What is the levy for Corvo?", sources=[folder({name: content})])
+    run = Agent().ask("What is the levy for Corvo?", sources=[folder({name: content})])
     (citation,) = run.citations
     assert (citation.source, citation.title, citation.locator) == (name, title, locator)
     assert citation.quote == "The levy is due."
@@ -62,22 +64,22 @@ async def test_a_quote_has_its_title_and_place(user, folder, model, name, conten
         ("The levy for José, Søren and Ángel in Málaga is on 5 m³.", "cp1252"),
     ],
 )
-async def test_text_is_read_in_the_encodings_people_use(user, folder, text, encoding):
-    await user.add([folder({"a.txt": text.encode(encoding)})])
-    assert (await user.search("levy", 1))[0].passage.text == text
+def test_text_is_read_in_the_encodings_people_use(folder, text, encoding):
+    Agent().add(folder({"a.txt": text.encode(encoding)}))
+    assert cli_json("search", "levy")[0]["text"] == text
 
 
 def test_a_page_that_wrongly_declares_utf_16_is_read(sections):
     assert sections("a.html", "<meta charset=utf-16><p>Otters") == {"": "Otters"}
 
 
-async def test_html_keeps_table_rows_together_and_drops_what_is_unseen(user, folder):
+def test_html_keeps_table_rows_together_and_drops_what_is_unseen(folder):
     page = "<script>levy()</script><p hidden>levy</p><table><tr><td><p>Levy</p><td>5 &euro;</table>"
-    await user.add([folder({"a.html": page})])
-    assert [hit.passage.text for hit in await user.search("levy", 5)] == ["Levy | 5 €"]
+    Agent().add(folder({"a.html": page}))
+    assert [hit["text"] for hit in cli_json("search", "levy")] == ["Levy | 5 €"]
 
 
-async def test_bad_files_are_named_and_cost_only_themselves(user, folder):
+def test_bad_files_are_named_and_cost_only_themselves(folder):
     files = {
         "good.md": "Fine.",
         "broken.pdf": b"%PDF-1.4 nonsense",
@@ -86,7 +88,7 @@ async def test_bad_files_are_named_and_cost_only_themselves(user, folder):
         "photo.png": b"\x89PNG",
         "rows.jsonl": '{"title": "A", "text": "Kept."}\n{oops\n',
     }
-    added = await user.add([folder(files)])
+    added = Agent().add(folder(files))
     reasons = {skip.source: skip.reason for skip in added.skipped}
     assert added.added == 2
     assert "damaged" in reasons["broken.pdf"]
@@ -96,13 +98,13 @@ async def test_bad_files_are_named_and_cost_only_themselves(user, folder):
     assert "line 2" in reasons["rows.jsonl"]
 
 
-async def test_a_file_over_the_limit_is_refused_unread(user, folder):
+def test_a_file_over_the_limit_is_refused_unread(folder):
     path = folder({"huge.txt": ""}) / "huge.txt"
     with path.open("wb") as file:
         file.truncate(201 * 10**6)
-    assert "200 MB" in (await user.add([path])).skipped[0].reason
+    assert "200 MB" in Agent().add(path).skipped[0].reason
 
 
-async def test_one_stray_byte_does_not_change_a_files_encoding(user, folder):
-    await user.add([folder({"a.txt": "Müller zahlt 5 € Gebühr.".encode() + b" \xe9"})])
-    assert (await user.search("zahlt", 1))[0].passage.text.startswith("Müller zahlt 5 € Gebühr.")
+def test_one_stray_byte_does_not_change_a_files_encoding(folder):
+    Agent().add(folder({"a.txt": "Müller zahlt 5 € Gebühr.".encode() + b" \xe9"}))
+    assert cli_json("search", "zahlt")[0]["text"].startswith("Müller zahlt 5 € Gebühr.")

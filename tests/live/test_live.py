@@ -4,10 +4,10 @@ import os
 
 import pytest
 
-from planlearn.app import EXAMPLE_LIBRARY
 from planlearn.domain.chat import Message
 from planlearn.errors import ModelError
 from tests.models.services import Gaps, Verdict, metered
+from tests.support.example import EXAMPLE_LIBRARY
 
 pytestmark = pytest.mark.skipif(
     not os.environ.get("LIVE"), reason="calls real services, for a few cents; set LIVE=1"

@@ -3,9 +3,12 @@ from datetime import timedelta
 
 import pytest
 
+from planlearn import Memory
 from planlearn.domain.run import Feedback, Run
 from planlearn.domain.stamps import now
-from planlearn.errors import NotFoundError, UsageError
+from planlearn.errors import NotFoundError
+from tests.support.commands import cli_json
+from tests.support.memories import imported, of_kind
 from tests.support.plans import OFFICE, REST
 
 
@@ -49,23 +52,21 @@ async def test_a_forgotten_facts_value_goes_from_the_runs_that_used_it(user, fol
     assert len(await user.events(used.id)) > 1
 
 
-async def test_a_forgotten_lesson_goes_from_the_note_that_taught_it(stocked, home):
-    run = await stocked.ask(REST)
-    await stocked.feedback(
-        run.id, Feedback(verdict="good", note="Too wordy. Always cite. Like Zanzibar.")
-    )
-    (lesson,) = await stocked.memory.newest("lesson")
-    await stocked.memory.forget(lesson.id)
+def test_a_forgotten_lesson_goes_from_the_note_that_taught_it(agent, home):
+    run = agent.ask(REST)
+    agent.feedback(run, "good", note="Too wordy. Always cite. Like Zanzibar.")
+    (lesson,) = of_kind("lesson")
+    Memory().forget(lesson.id)
     assert not on_disk(home, "zanzibar")
-    assert (await stocked.run(run.id)).citations == run.citations
+    assert agent.get_run(run.id).citations == run.citations
 
 
-async def test_forgetting_a_short_note_spares_the_same_letters_elsewhere(stocked):
-    runs = [await stocked.ask(task) for task in (OFFICE.format("Northwind"), "No fee for Halden?")]
-    await stocked.feedback(runs[0].id, Feedback(verdict="good", note="No."))
-    await stocked.memory.forget((await stocked.memory.newest("lesson"))[0].id)
-    assert [run.task for run in await stocked.runs(9)] == [run.task for run in reversed(runs)]
-    assert (await stocked.run(runs[0].id)).feedback.note == "[forgotten]."
+def test_forgetting_a_short_note_spares_the_same_letters_elsewhere(agent):
+    runs = [agent.ask(task) for task in (OFFICE.format("Northwind"), "No fee for Halden?")]
+    agent.feedback(runs[0], "good", note="No.")
+    Memory().forget(of_kind("lesson")[0].id)
+    assert [run["task"] for run in cli_json("runs", "list")] == [run.task for run in reversed(runs)]
+    assert agent.get_run(runs[0].id).feedback.note == "[forgotten]."
 
 
 async def test_erasing_everything_spares_other_users(user, folder, home):
@@ -125,13 +126,13 @@ async def test_an_export_is_imported_whole_and_only_once(stocked):
     assert (await other.memory.newest("pattern"))[0].wins == 3
 
 
-async def test_an_import_keeps_a_fact_that_conflicts_and_names_both(user):
-    await user.memory.add("Our carrier is Lumo", "fact")
+def test_an_import_keeps_a_fact_that_conflicts_and_names_both():
+    Memory().add("Our carrier is Lumo", kind="fact")
     texts = ("Our carrier is Brightwater", "Our carrier is Lumo", "The boiler is serviced yearly")
     lines = "\n".join(json.dumps({"kind": "fact", "text": text}) for text in texts)
-    result = await user.memory.import_(lines.encode())
-    assert (result.added, result.known) == (2, 1)
-    assert [(one.imported, one.yours) for one in result.conflicts] == [texts[:2]]
+    result = imported(lines)
+    assert (result["added"], result["known"]) == (2, 1)
+    assert [(one["imported"], one["yours"]) for one in result["conflicts"]] == [texts[:2]]
 
 
 @pytest.mark.parametrize(
@@ -142,10 +143,9 @@ async def test_an_import_keeps_a_fact_that_conflicts_and_names_both(user):
         ('{"kind": "fact", "text": "x", "format": 9}', "newer"),
     ],
 )
-async def test_a_wrong_line_stops_the_whole_import(user, line, cause):
-    with pytest.raises(UsageError, match=cause):
-        await user.memory.import_(f'{{"kind": "fact", "text": "fine"}}\n{line}'.encode())
-    assert await user.memory.newest() == []
+def test_a_wrong_line_stops_the_whole_import(line, cause):
+    assert cause in imported(f'{{"kind": "fact", "text": "fine"}}\n{line}')["error"]
+    assert Memory().all() == []
 
 
 async def test_the_oldest_of_many_is_found_before_and_after_a_change_of_embedder(

@@ -3,7 +3,8 @@ import json
 import pytest
 
 from planlearn import Memory
-from planlearn.domain.run import Feedback
+from tests.support.commands import cli
+from tests.support.memories import imported, of_kind, with_id
 from tests.support.plans import OFFICE, fee, written
 from tests.support.scripted_model import error
 
@@ -49,9 +50,7 @@ def test_a_late_verdict_takes_the_wording_back_and_spares_the_pattern(agent, mod
         ("Is the annual fee for {} over 5%?", "Is the annual fee for {} over 8%?"),
     ],
 )
-async def test_code_refuses_other_figures_even_if_the_model_would_not(
-    stocked, model, learned, asked
-):
+def test_code_refuses_other_figures_even_if_the_model_would_not(agent, model, learned, asked):
     model.replies["Sameness"] = SAME
     pattern = {
         "wordings": [learned.format("{name}").replace("Halden", "{name2}")],
@@ -61,9 +60,9 @@ async def test_code_refuses_other_figures_even_if_the_model_would_not(
         "tool_versions": {"lookup": 1},
     }
     row = {"kind": "pattern", "text": learned, "pattern": pattern}
-    await stocked.memory.import_(json.dumps(row).encode())
-    assert (await stocked.ask(learned.format("Quillon"))).memories_used
-    run = await stocked.ask(asked.format("Brightwater"))
+    imported(json.dumps(row))
+    assert agent.ask(learned.format("Quillon")).memories_used
+    run = agent.ask(asked.format("Brightwater"))
     assert [*run.earlier_plans, run.plan][0].pattern_id is None
 
 
@@ -73,37 +72,37 @@ def test_nothing_is_recalled_when_nothing_fits(agent):
     assert agent.ask("What is the notice period for Halden?").memories_used == []
 
 
-async def test_rivals_for_one_wording_compete_on_their_record(strong, model):
+def test_rivals_for_one_wording_compete_on_their_record(strong_agent, model):
     direct, totalled = (
         written(fee("Halden")),
         written(fee("Halden"), {"calculate": {"expression": "{s1} + 0"}}),
     )
     model.replies["WrittenPlan"] = [direct, totalled]
-    first = await strong.ask("What do we pay Halden?")
-    await strong.feedback(first.id, Feedback(verdict="bad"))
-    second = await strong.ask("What do we pay Halden?")
+    first = strong_agent.ask("What do we pay Halden?")
+    strong_agent.feedback(first, "bad")
+    second = strong_agent.ask("What do we pay Halden?")
     assert "went wrong" in model.called("WrittenPlan")[-1].prompt
-    await strong.feedback(first.id, Feedback(verdict="good"))
-    assert await strong.memory.newest("lesson") == []
-    await strong.feedback(second.id, Feedback(verdict="good"))
-    await strong.ask("What do we pay Halden?")
-    winner = (await strong.ask("What do we pay Halden?")).plan.pattern_id
+    strong_agent.feedback(first, "good")
+    assert of_kind("lesson") == []
+    strong_agent.feedback(second, "good")
+    strong_agent.ask("What do we pay Halden?")
+    winner = strong_agent.ask("What do we pay Halden?").plan.pattern_id
     loser = {*first.memories_learned, *second.memories_learned} - {winner}
-    await strong.memory.change(loser_id := loser.pop(), pinned=True)
-    assert (await strong.ask("What do we pay Halden?")).plan.pattern_id == loser_id
+    cli("memory", "pin", loser_id := loser.pop())
+    assert strong_agent.ask("What do we pay Halden?").plan.pattern_id == loser_id
 
 
-async def test_a_recovery_is_a_lesson_until_the_answer_is_marked_wrong(strong, model):
+def test_a_recovery_is_a_lesson_until_the_answer_is_marked_wrong(strong_agent, model):
     model.replies["WrittenPlan"] = [
         written({"lookup": {"about": "Halden", "question": "What is the bill of Halden?"}}),
         written(fee("Halden"), first=2),
     ]
-    run = await strong.ask("What do we pay Halden?")
-    (lesson,) = await strong.memory.newest("lesson")
+    run = strong_agent.ask("What do we pay Halden?")
+    (lesson,) = of_kind("lesson")
     assert lesson.applies_when == "What do we pay {name}?"
     assert "bill of {name}" in lesson.text and "126" not in lesson.text and lesson.expires_at
-    await strong.feedback(run.id, Feedback(verdict="bad"))
-    assert (await strong.memory.get(lesson.id)).status == "retired"
+    strong_agent.feedback(run, "bad")
+    assert with_id(lesson.id).status == "retired"
 
 
 def test_an_outage_teaches_nothing(agent, model):

@@ -3,6 +3,8 @@ import pytest
 from planlearn import Agent, Memory
 from planlearn.memory.wording import split
 from planlearn.steps import TOOL_VERSIONS
+from tests.support.example import EXAMPLE_LIBRARY
+from tests.support.memories import of_kind
 from tests.support.plans import OFFICE, fee, lookup, written
 
 WORDING = OFFICE.format("{name}")
@@ -99,11 +101,11 @@ def test_no_memory_neither_reads_nor_writes(agent):
     assert Memory().all() == before
 
 
-async def test_patterns_belong_to_their_user(stocked, open_user):
-    await stocked.ask(OFFICE.format("Northwind"))
-    other = open_user("Default")
-    await other.add_example()
-    assert (await other.ask(OFFICE.format("Halden"))).plan.origin == "planned"
+def test_patterns_belong_to_their_user(agent):
+    agent.ask(OFFICE.format("Northwind"))
+    other = Agent("Default")
+    other.add(EXAMPLE_LIBRARY)
+    assert other.ask(OFFICE.format("Halden")).plan.origin == "planned"
 
 
 def test_a_fact_that_the_sources_lack_is_no_loss(agent):
@@ -113,16 +115,16 @@ def test_a_fact_that_the_sources_lack_is_no_loss(agent):
     assert (memory.wins, memory.losses) == (1, 0)
 
 
-async def test_a_replay_that_a_new_plan_beats_has_lost(strong, model, folder):
-    await strong.add([folder({"a.md": "# Corvo\nThe spending is €271,300."})])
+def test_a_replay_that_a_new_plan_beats_has_lost(strong_agent, model, folder):
+    strong_agent.add(folder({"a.md": "# Corvo\nThe spending is €271,300."}))
     model.replies["WrittenPlan"] = [
         written(fee("Halden")),
         written(lookup("Corvo", "What is the spending on Corvo?"), first=2),
     ]
-    await strong.ask("What do we pay Halden?")
-    run = await strong.ask("What do we pay Corvo?")
+    strong_agent.ask("What do we pay Halden?")
+    run = strong_agent.ask("What do we pay Corvo?")
     assert (run.earlier_plans[0].origin, run.short_answer) == ("replayed", "€271,300")
-    assert [(memory.wins, memory.losses) for memory in await strong.memory.newest("pattern")] == [
+    assert [(memory.wins, memory.losses) for memory in of_kind("pattern")] == [
         (1, 0),
         (1, 1),
     ]

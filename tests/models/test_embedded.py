@@ -6,9 +6,9 @@ from dataclasses import replace
 import httpx2
 import pytest
 
+from planlearn import Run
 from planlearn.config.profile import SMALL
 from planlearn.domain.chat import Message, Request
-from planlearn.domain.run import Run
 from planlearn.errors import ModelError
 from planlearn.models import convert, embedded, prompts
 from planlearn.models.chat import absorb

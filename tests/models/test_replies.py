@@ -4,7 +4,9 @@ import json
 
 import pytest
 
+from planlearn import Agent, Memory
 from planlearn.domain.events import Draft
+from tests.support.commands import cli_json
 from tests.support.plans import REST
 from tests.support.scripted_model import (
     Raw,
@@ -31,15 +33,15 @@ GOOD = '{"answer": "€126,500"}'
         f'Maybe {{"answer": "45 days"}}</think>{GOOD}',
     ],
 )
-async def test_nearly_json_is_repaired_without_another_call(stocked, model, reply):
+def test_nearly_json_is_repaired_without_another_call(agent, model, reply):
     model.replies["Reading"] = reply
-    run = await stocked.ask(TASK)
+    run = agent.ask(TASK)
     assert (run.short_answer, run.usage.model_calls) == ("€126,500", 3)
 
 
-async def test_a_reply_that_was_cut_off_is_asked_for_again_with_more_room(stocked, model):
+def test_a_reply_that_was_cut_off_is_asked_for_again_with_more_room(agent, model):
     model.replies["Reading"] = [completion('{"answer": "€126', "length"), GOOD]
-    run = await stocked.ask(TASK)
+    run = agent.ask(TASK)
     first, second = model.called("Reading")
     assert "cut off" in second.prompt
     assert second.body["max_tokens"] > first.body["max_tokens"]
@@ -50,13 +52,13 @@ async def test_a_reply_that_was_cut_off_is_asked_for_again_with_more_room(stocke
 @pytest.mark.parametrize(
     "junk", ["lorem ipsum", '{"wrong": 1}', "", Raw(200, {"choices": []})], ids=str
 )
-async def test_junk_fails_the_run_after_two_charged_tries(stocked, model, stage, junk):
+def test_junk_fails_the_run_after_two_charged_tries(agent, model, stage, junk):
     model.replies[stage] = junk
-    run = await stocked.ask(TASK)
+    run = agent.ask(TASK)
     assert (run.status, len(model.called(stage))) == ("failed", 2)
     assert "cannot be used" in run.error
     assert run.usage.model_calls == len(model.calls)
-    assert await stocked.memory.newest() == []
+    assert Memory().all() == []
 
 
 @pytest.mark.parametrize("opening", ["<think>", ""])
@@ -70,7 +72,7 @@ async def test_reasoning_is_never_in_the_stream_the_run_or_memory(stocked, model
     assert "MUSING" not in repr([run, heard, await stocked.memory.newest()])
 
 
-async def test_what_a_server_rejects_is_left_out_and_remembered(stocked, open_user, model):
+def test_what_a_server_rejects_is_left_out_and_remembered(agent, model):
     rejected = []
 
     def fussy(call):
@@ -85,22 +87,22 @@ async def test_what_a_server_rejects_is_left_out_and_remembered(stocked, open_us
         return reading(call) if "Question: " in call.prompt else outline(call)
 
     model.intercept = fussy
-    run = await stocked.ask(TASK)
+    run = agent.ask(TASK)
     assert (run.short_answer, run.usage.model_calls, len(rejected)) == ("€126,500", 3, 7)
-    assert (await open_user().ask(TASK, memory=False)).short_answer == "€126,500"
+    assert cli_json("ask", TASK, "--no-memory")["short_answer"] == "€126,500"
     assert len(rejected) == 7
 
 
-async def test_missing_usage_is_estimated_and_marked(stocked, model):
+def test_missing_usage_is_estimated_and_marked(agent, model):
     model.replies["Reading"] = completion(GOOD, usage=False)
-    usage = (await stocked.ask(TASK)).usage
+    usage = agent.ask(TASK).usage
     assert usage.estimated
     assert usage.input_tokens > 200
 
 
-async def test_a_completion_is_read_whatever_its_content_type(stocked, model):
+def test_a_completion_is_read_whatever_its_content_type(agent, model):
     model.replies["Reading"] = Raw(200, json.dumps(completion(GOOD).body))
-    assert (await stocked.ask(TASK)).status == "answered"
+    assert agent.ask(TASK).status == "answered"
 
 
 @pytest.mark.parametrize(
@@ -115,36 +117,37 @@ async def test_a_completion_is_read_whatever_its_content_type(stocked, model):
         (Raw(200, "<html>Welcome</html>"), "not a chat completion"),
     ],
 )
-async def test_a_server_that_cannot_answer_fails_the_run_clearly(stocked, model, reply, said):
+def test_a_server_that_cannot_answer_fails_the_run_clearly(agent, model, reply, said):
     model.intercept = lambda call: reply
-    run = await stocked.ask(TASK)
+    run = agent.ask(TASK)
     assert (run.status, len(model.calls)) == ("failed", 1)
     assert said in run.error
 
 
 @pytest.mark.parametrize("status", [400, 401])
-async def test_a_bad_key_is_never_stored(stocked, open_user, model, home, status):
+def test_a_bad_key_is_never_stored(agent, model, home, status, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "hunter2-hunter2")
     model.intercept = lambda call: error(status, f"Incorrect API key provided: {call.key}")
-    run = await open_user(openai_api_key="hunter2-hunter2").ask(TASK)
+    run = Agent().ask(TASK)
     assert run.status == "failed"
     assert "key" in run.error
     assert not any(b"hunter2" in path.read_bytes() for path in home.glob("*.*"))
 
 
-async def test_a_busy_server_is_retried(stocked, model):
+def test_a_busy_server_is_retried(agent, model):
     model.replies["Reading"] = [
         error(429, "slow down", Retry_After="0.01"),
         error(503, "", Retry_After="0.01"),
         GOOD,
     ]
-    assert (await stocked.ask(TASK)).short_answer == "€126,500"
+    assert agent.ask(TASK).short_answer == "€126,500"
 
 
-async def test_an_outage_leaves_the_run_resumable_and_repeats_nothing(stocked, model):
+def test_an_outage_leaves_the_run_resumable_and_repeats_nothing(agent, model):
     down = error(429, "slow down", Retry_After="0.01")
     model.intercept = lambda call: down if "Question: Which office" in call.prompt else None
-    run = await stocked.ask("Which office does the account owner for Halden work in?")
-    assert (run.status, await stocked.memory.newest()) == ("failed", [])
+    run = agent.ask("Which office does the account owner for Halden work in?")
+    assert (run.status, Memory().all()) == ("failed", [])
     model.intercept, model.calls[:] = lambda call: None, []
-    assert (await stocked.resume(run.id)).short_answer == "Hamburg"
+    assert agent.resume(run.id).short_answer == "Hamburg"
     assert len(model.calls) == 1

@@ -4,8 +4,7 @@ import json
 
 import pytest
 
-from planlearn import Agent
-from planlearn.domain.budget import Budget
+from planlearn import Agent, Budget
 from planlearn.errors import ModelError, OutOfBudgetError, UsageError
 from planlearn.models import metered as metering
 from planlearn.models.chat import describe

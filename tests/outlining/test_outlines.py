@@ -3,6 +3,7 @@ writes."""
 
 import pytest
 
+from planlearn import Agent
 from planlearn.outlining.english import direct
 from planlearn.outlining.outline import build_plan
 from planlearn.outlining.steps import Outline
@@ -136,27 +137,25 @@ BOTH = ["Halden", "Northwind"]
         ("Summarise the purchasing report for 2025", ("summary", ["purchasing report"], ""), None),
     ],
 )
-async def test_no_condition_of_the_task_is_lost(stocked, model, task, outline, answer):
+def test_no_condition_of_the_task_is_lost(agent, model, task, outline, answer):
     model.replies["Outline"] = dict(
         zip(Outline.model_fields, [*outline, "annual fee"], strict=True)
     )
-    run = await stocked.ask(task)
+    run = agent.ask(task)
     assert (run.short_answer, run.status) == (answer, "answered" if answer else "unanswered")
 
 
-async def test_a_described_subject_is_looked_for_in_more_than_the_first_passage(
-    user, folder, model
-):
+def test_a_described_subject_is_looked_for_in_more_than_the_first_passage(folder, model):
     files = {f"{n}.md": f"# Pump {n}\nThe pump was redesigned and tested." for n in range(5)}
     files["pump.md"] = "# Corvo pump\nThe Corvo pump was redesigned by Ann Roe."
     files["ann.md"] = "# Ann Roe\nShe sits in the Dublin office."
     model.replies["Outline"] = {"kind": "fact", "names": ["Corvo"], "via": "", "find": "office"}
     task = "Which office has the engineer that redesigned the {} pump?"
-    run = await user.ask(task.format("Corvo"), sources=[folder(files)])
+    run = Agent().ask(task.format("Corvo"), sources=[folder(files)])
     assert (run.short_answer, run.citations[0].source) == ("Dublin", "ann.md")
 
 
-async def test_older_falls_back_from_ages_to_dates(user, folder, model):
+def test_older_falls_back_from_ages_to_dates(folder, model):
     files = {"a.md": "# Lumo\nBuilt on 2 May 1990.", "b.md": "# Ark\nBuilt on 1 June 1985."}
     model.replies["Outline"] = {
         "kind": "compare",
@@ -165,5 +164,5 @@ async def test_older_falls_back_from_ages_to_dates(user, folder, model):
         "find": "age",
     }
     model.replies["Reading"] = lambda call: {"answer": "1990" if "1990" in call.prompt else "1985"}
-    run = await user.ask("Which is older, Lumo or Ark?", sources=[folder(files)])
+    run = Agent().ask("Which is older, Lumo or Ark?", sources=[folder(files)])
     assert (run.short_answer, run.plan.branches_tried) == ("Ark", 2)

@@ -1,12 +1,13 @@
 import pytest
 
+from planlearn import Agent
 from planlearn.outlining.parts import questions_in
 from tests.support import mixed
 
 
-async def test_one_task_cites_a_document_a_table_and_a_page(site, user, folder):
+def test_one_task_cites_a_document_a_table_and_a_page(site, folder):
     site.pages["/corvo"] = mixed.PAGE
-    run = await user.ask(mixed.TASK, sources=[folder(mixed.FILES)], web=True)
+    run = Agent().ask(mixed.TASK, sources=[folder(mixed.FILES)], web=True)
     assert run.short_answer == "45 days; 1500.5; Ines Prado"
     sources = [citation.source for citation in run.citations]
     assert sources == ["corvo-contract.md", "payments.csv", f"{site.url}/corvo"]

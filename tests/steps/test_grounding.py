@@ -2,6 +2,8 @@
 
 import pytest
 
+from planlearn import Agent
+
 
 @pytest.mark.parametrize(
     ("task", "said", "answer"),
@@ -10,17 +12,15 @@ import pytest
         ("What does Corvo call the field for the due date?", "due date", "due_date"),
     ],
 )
-async def test_an_identifier_is_given_as_the_source_spells_it(
-    user, folder, model, task, said, answer
-):
+def test_an_identifier_is_given_as_the_source_spells_it(folder, model, task, said, answer):
     model.replies["Reading"] = {"answer": said}
     notes = folder({"corvo.md": "# Corvo\n\nCorvo's bills have a field called due_date."})
-    assert (await user.ask(task, sources=[notes])).short_answer == answer
+    assert Agent().ask(task, sources=[notes]).short_answer == answer
 
 
-async def test_a_name_s_handbook_is_looked_for_under_the_name(user, folder, model):
+def test_a_name_s_handbook_is_looked_for_under_the_name(folder, model):
     handbook = {"kind": "fact", "names": ["Corvo's handbook"], "via": "", "find": "ticket"}
     model.replies |= {"Outline": handbook, "Reading": {"answer": "OPS-12"}}
     notes = folder({"corvo.md": "# Corvo\n\nTicket OPS-12 blocks OPS-123."})
-    run = await user.ask("Which ticket blocks OPS-123 in Corvo's handbook?", sources=[notes])
+    run = Agent().ask("Which ticket blocks OPS-123 in Corvo's handbook?", sources=[notes])
     assert run.short_answer == "OPS-12"

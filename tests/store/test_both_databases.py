@@ -6,7 +6,6 @@ from datetime import timedelta
 
 import pytest
 
-from planlearn.app import EXAMPLE_LIBRARY
 from planlearn.domain.events import StageEntered
 from planlearn.domain.requests import Reply
 from planlearn.domain.run import Feedback, Run, RunOptions
@@ -16,6 +15,7 @@ from planlearn.errors import ConflictError, NotFoundError, QuotaError, RateLimit
 from planlearn.library.shelf import Shelf
 from planlearn.progress import silent
 from planlearn.store import admissions, cached, locks, runs
+from tests.support.example import EXAMPLE_LIBRARY
 from tests.support.plans import OFFICE
 from tests.support.rows import all_rows, checkpointed
 from tests.support.sheets import PAYMENTS

@@ -6,7 +6,7 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from planlearn.domain.run import Run
+from planlearn import Run
 from planlearn.errors import PlanlearnError, UsageError
 from planlearn.store import runs
 from planlearn.store.database import Store

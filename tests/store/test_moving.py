@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
+from planlearn import PlanlearnError
 from planlearn.domain.requests import Reply
 from planlearn.domain.run import Feedback, Run
-from planlearn.errors import PlanlearnError
 from planlearn.progress import silent
 from planlearn.store import copying, locks
 from tests.support.commands import cli

@@ -12,9 +12,9 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from pydantic import SecretStr
 
+from planlearn import Run
 from planlearn.app.doctor import examine
 from planlearn.config.settings import load_settings, with_platform_database
-from planlearn.domain.run import Run
 from planlearn.errors import ConflictError, DatabaseDownError, PlanlearnError, UsageError
 from planlearn.progress import silent
 from planlearn.store import checkpoints, cues, locks, runs, sources

@@ -6,7 +6,6 @@ from opentelemetry.proto.trace.v1.trace_pb2 import Span, Status
 from opentelemetry.semconv._incubating.attributes import gen_ai_attributes
 from opentelemetry.semconv._incubating.metrics import gen_ai_metrics
 
-from planlearn.app import EXAMPLE_LIBRARY
 from planlearn.domain.requests import Reply
 from planlearn.domain.token import new_secret
 from planlearn.errors import ConflictError
@@ -16,6 +15,7 @@ from planlearn.tracing.logs import JsonLines
 from planlearn.tracing.redaction import redacted
 from tests.server.team import serving
 from tests.support.collector import Collector, attributes
+from tests.support.example import EXAMPLE_LIBRARY
 from tests.support.plans import OFFICE
 from tests.support.scripted_model import error
 

@@ -5,6 +5,7 @@ import threading
 import pytest
 from reportlab.pdfgen.canvas import Canvas
 
+from planlearn import Agent
 from planlearn.web import fetch
 from tests.support.site import Reply, article
 
@@ -74,44 +75,45 @@ async def test_the_kinds_of_page_are_read(site, user, body, media_type, said):
         (Reply("%PDF-1.4 cut", headers={"Content-Type": "application/pdf"}), "PDF|damaged"),
     ],
 )
-async def test_a_bad_page_is_named_and_costs_only_itself(site, user, reply, reason):
+def test_a_bad_page_is_named_and_costs_only_itself(site, reply, reason):
     site.pages["/bad"] = reply
-    added = await user.add_pages([f"{site.url}/bad", f"{site.url}/corvo"])
+    added = Agent().add(f"{site.url}/bad", f"{site.url}/corvo")
     assert (added.added, [skip.source for skip in added.skipped]) == (1, [f"{site.url}/bad"])
     assert any(words in added.skipped[0].reason for words in reason.split("|"))
 
 
-async def test_a_page_that_never_arrives_is_given_up(site, user, monkeypatch):
+def test_a_page_that_never_arrives_is_given_up(site, monkeypatch):
     monkeypatch.setattr(fetch, "PAGE_SECONDS", 0.2)
     over = threading.Event()
     site.pages["/slow"] = lambda _: over.wait(30) and ""
-    added = await user.add_pages([f"{site.url}/slow"])
+    added = Agent().add(f"{site.url}/slow")
     over.set()
     assert added.skipped[0].reason == "it did not arrive in 0.2 seconds"
 
 
-async def test_robots_txt_is_read_once_and_holds_after_a_redirect(site, user):
+def test_robots_txt_is_read_once_and_holds_after_a_redirect(site):
     site.pages["/robots.txt"] = (
         "User-agent: *\nDisallow: /\n\nUser-agent: planlearn\nDisallow: /t*n$"
     )
     site.pages["/old"] = Reply(status=302, headers={"Location": "/tarn"})
-    added = await user.add_pages([site.url + path for path in ("/corvo", "/tarn", "/old")])
+    added = Agent().add(*(site.url + path for path in ("/corvo", "/tarn", "/old")))
     assert (added.added, ["robots.txt" in skip.reason for skip in added.skipped]) == (1, [True] * 2)
     assert (len(site.asked("/robots.txt")), site.asked("/tarn")) == (1, [])
 
 
-async def test_a_site_whose_robots_txt_fails_is_not_fetched(site, user):
+def test_a_site_whose_robots_txt_fails_is_not_fetched(site):
     site.pages["/robots.txt"] = Reply(status=503)
-    assert (await user.add_pages([f"{site.url}/corvo"])).added == 0
+    assert Agent().add(f"{site.url}/corvo").added == 0
     assert site.asked("/corvo") == []
 
 
-async def test_a_site_that_wants_a_contact_gets_the_one_that_is_set(site, open_user):
+def test_a_site_that_wants_a_contact_gets_the_one_that_is_set(site, monkeypatch):
     def wiki(request):
         has_contact = request.headers["User-Agent"].endswith(" (ann@example.org)")
         return article("Corvo", "A firm.") if has_contact else Reply(status=403)
 
     site.pages["/"] = wiki
-    (skipped,) = (await open_user().add_pages([site.url])).skipped
+    (skipped,) = Agent().add(site.url).skipped
     assert "web_contact" in skipped.reason
-    assert (await open_user(web_contact="ann@example.org").add_pages([site.url])).added == 1
+    monkeypatch.setenv("PLANLEARN_WEB_CONTACT", "ann@example.org")
+    assert Agent().add(site.url).added == 1

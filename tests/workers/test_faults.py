@@ -6,12 +6,12 @@ import time
 
 import pytest
 
-from planlearn.app import EXAMPLE_LIBRARY
 from planlearn.domain.run import Run, RunOptions
 from planlearn.workers.scheduler import Scheduler
 from planlearn.workers.shared_queue import MAX_DEATHS
 from tests.support.chaos import Chaos
 from tests.support.cluster import Cluster, ended, until
+from tests.support.example import EXAMPLE_LIBRARY
 from tests.support.plans import OFFICE
 
 TIMEOUT = 1.5
