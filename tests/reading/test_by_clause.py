@@ -134,3 +134,10 @@ def test_a_bare_figure_is_the_length_of_time_and_not_a_number_before_it(review, 
     text = f"{before}Bills are due in ten (10) days."
     (cell,) = review({"a.txt": text}, "When are bills due?", kind="duration").cells
     assert (cell.text, cell.value) == ("ten (10) days", 10)
+
+
+def test_a_sum_is_asked_for_again_when_its_whole_sentence_was_copied(review, model):
+    sentence = "The tenant pays a monthly rent of $4,000, in arrears"
+    replies = iter([sentence, "$4,000"])
+    model.replies["Reading"] = lambda call: {"answer": next(replies)}
+    assert review({"a.txt": f"{sentence}."}, "What rent?", kind="money").cells[0].value == 4000

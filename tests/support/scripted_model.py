@@ -207,6 +207,7 @@ DEFAULTS = {
     "Reading": reading,
     "Readings": readings,
     "Affirmed": {"answer": "yes"},
+    "Amending": {"answer": "mentions"},
     "ColumnType": column_type,
     "Naming": {"kind": "", "parties": [], "date": ""},
     "Sameness": {"answer": "different"},

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from planlearn.domain.reading import Coverage, Reading
+from planlearn.domain.reading import Coverage, Quoted, Reading
 from planlearn.domain.source import Passage, titles
 from planlearn.text.words import counted, shorten
 
@@ -28,6 +28,11 @@ def nothing_in(shown: Sequence[Passage], read: Coverage, sure: float, *, is_whol
 def ruled_out(read: Coverage, sure: float) -> Reading:
     note = "No model read it: no clause is like those that answered it in reviewed documents."
     return Reading(missing="not_found", note=note, read=read, confidence=round(sure, 2))
+
+
+def amended(old: Quoted, by: Passage, read: Coverage) -> Reading:
+    note = f"It was “{old.text}”, until this, in {by.place}: “{shorten(by.text, 200)}”"
+    return Reading(missing="not_found", note=note, read=read, confidence=REFUSED)
 
 
 def unknown(name: str, nearest: Sequence[Passage]) -> Reading:

@@ -3,10 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
-from functools import cache, partial
-from typing import Any, Literal
-
-from pydantic import BaseModel, create_model
+from functools import partial
 
 from planlearn.domain.chat import Message
 from planlearn.domain.reading import Question, Quoted, Reading
@@ -15,18 +12,18 @@ from planlearn.models import prompts
 from planlearn.models.grammar import UNKNOWN, copying, one_of
 from planlearn.models.metered import MeteredModel
 from planlearn.reading import blanks, checks
+from planlearn.reading.amendments import amendment_of
 from planlearn.reading.calibration import pooled
 from planlearn.reading.documents import Subject
 from planlearn.reading.learned.advice import Advice
-from planlearn.reading.quotes import located
+from planlearn.reading.odds import answer_shape, chance_of_yes
+from planlearn.reading.phrases import quoted, sums_in
 from planlearn.reading.ranking import Clause, best_clauses
-from planlearn.text.sentences import Span, clauses, readable, sentences
-from planlearn.text.typed import AMOUNTS, choice_in, items_in, typed, values_in
+from planlearn.text.sentences import readable, sentences
+from planlearn.text.typed import AMOUNTS, choice_in, typed, values_in
 from planlearn.text.values import (
-    find_dates,
     find_years,
     periods_in,
-    read_numbers,
     readings,
     same_value,
 )
@@ -58,10 +55,6 @@ PHRASE_WORDS = 8
 REPLY_TOKENS, LIST_TOKENS = 80, 200
 
 
-class Affirmed(BaseModel):
-    answer: Literal["yes", "no"]
-
-
 @dataclass(frozen=True)
 class _Look:
     """What came of one clause."""
@@ -84,10 +77,17 @@ async def read(
     for clause in ranked:
         if len(looks) < READS and _is_worth_reading(clause, looks, subject):
             looks.append(await _look(model, question, clause, subject))
+    found = _in_order(question, looks)
+    if found and (new := await amendment_of(model, subject, question, found[0][1], ranked)):
+        looks.append(_Look(Clause(new.passage, 0, 0), new.chance, new.answer))
+        if new.answer is None:
+            shown = [look.clause.passage for look in looks]
+            return blanks.amended(found[0][1], new.passage, await subject.coverage(shown))
+        found.insert(0, (looks[-1], new.answer))
     shown = [look.clause.passage for look in looks]
     seen.update(passage.id for passage in shown)
     coverage = await subject.coverage(shown)
-    if found := _in_order(question, looks):
+    if found:
         (best, answer), *others = found
         return Reading(
             answer=answer,
@@ -169,7 +169,7 @@ async def _look(model: MeteredModel, question: Question, clause: Clause, subject
     passage, is_a_list = clause.passage, question.type == "list"
     source = " | ".join(readable(span.of(passage.text)) for span in sentences(passage.text))
     most = LIST_TOKENS if is_a_list else REPLY_TOKENS
-    ask = partial(model.ask, prompt(), _shape(), most, with_odds=True)
+    ask = partial(model.ask, prompt(), answer_shape(), most, with_odds=True)
     said = await ask(grammar=copying(source, several=is_a_list))
     if values := _values_missed(question, said.value.answer, source):
         said = await ask(grammar=one_of(*values))
@@ -179,7 +179,7 @@ async def _look(model: MeteredModel, question: Question, clause: Clause, subject
         return _Look(clause, min(clause.weighed(doubt), SURE))
     if _is_a_sentence(question, phrase, source):
         return _Look(clause, SURE)
-    if (answer := _quoted(question, phrase, passage)) is None:
+    if (answer := quoted(question, phrase, passage)) is None:
         return _Look(clause, 0, refused=phrase)
     if not said.odds:
         return _Look(clause, clause.weighed(WITHOUT_ODDS), answer)
@@ -211,13 +211,10 @@ def _values_missed(question: Question, answer: str, source: str) -> list[str]:
     if answer == UNKNOWN:
         return []
     if question.type == "money":
-        return [] if _sums_in(answer) else _sums_in(source)
+        is_astray = not sums_in(answer) or _is_a_sentence(question, answer, source)
+        return sums_in(source) if is_astray else []
     is_undated = question.type == "date" and not any(map(str.isdigit, answer))
     return values_in(source, "date") if is_undated else []
-
-
-def _sums_in(text: str) -> list[str]:
-    return [one for one in values_in(text, "money") if read_numbers(one)[0].is_money]
 
 
 async def _choose(
@@ -228,7 +225,7 @@ async def _choose(
     sure_of_no: float,
 ) -> _Look:
     choices = ("yes", "no") if question.type == "yes_no" else tuple(question.choices)
-    shape, grammar = _shape(*choices, UNKNOWN), one_of(*choices, UNKNOWN)
+    shape, grammar = answer_shape(*choices, UNKNOWN), one_of(*choices, UNKNOWN)
     said = await model.ask(messages, shape, REPLY_TOKENS, with_odds=True, grammar=grammar)
     chosen, odds = choice_in(said.value.answer, choices), said.odds
     if not odds:
@@ -248,48 +245,6 @@ async def _choose(
         is_sure &= chosen == "yes"
     answer = Quoted(text=chosen, evidence=[clause.evidence]) if chosen and is_sure else None
     return _Look(clause, chance, answer)
-
-
-@cache
-def _shape(*choices: str) -> Any:
-    kind: Any = Literal[choices] if choices else str
-    return create_model("Reading", answer=(kind, ...))
-
-
-def _quoted(question: Question, phrase: str, passage: Passage) -> Quoted | None:
-    """The answer as the source has it, with the sentence of each of its parts."""
-    spans, found = clauses(passage.text), dict[str, Span]()
-    for part in items_in(phrase) if question.type == "list" else [phrase]:
-        for span in [*spans, Span(0, len(passage.text))]:
-            own = _as_worded(part, readable(span.of(passage.text)), question)
-            if own and not _lacks_its_unit(own, question, passage):
-                found[own] = span
-                break
-    if not found:
-        return None
-    evidence = [passage.cite(span) for span in sorted(set(found.values()))]
-    return Quoted(text=checks.signed("; ".join(found), evidence), evidence=evidence)
-
-
-def _lacks_its_unit(answer: str, question: Question, passage: Passage) -> bool:
-    """Outside a table, a bare figure is a clause's number or a sum, and no length of time."""
-    return question.type == "duration" and not (passage.header or any(map(str.isalpha, answer)))
-
-
-def _as_worded(phrase: str, sentence: str, question: Question) -> str | None:
-    """A server that takes no grammar may write "90 days" for "ninety (90) days"."""
-    if span := located(phrase.rstrip(".,;:") or phrase, sentence):
-        whole = (
-            day for day in find_dates(sentence) if day.start <= span.start < span.end <= day.end
-        )
-        day = next(whole, span).of(sentence)
-        if question.type in AMOUNTS and values_in(day, "date"):
-            return None  # A part of a date is no amount.
-        return day if question.type == "date" else span.of(sentence)
-    wanted, stated = typed(phrase, question.type), values_in(sentence, question.type)
-    return next(
-        (value for value in stated if wanted and typed(value, question.type) == wanted), None
-    )
 
 
 def _in_order(question: Question, looks: Sequence[_Look]) -> list[tuple[_Look, Quoted]]:
@@ -336,9 +291,3 @@ async def _plain(
         return None
     messages = prompts.render("amount", phrase=answer, value=values[0])
     return values[0] if await chance_of_yes(model, messages) >= SURE else None
-
-
-async def chance_of_yes(model: MeteredModel, messages: list[Message]) -> float:
-    said = await model.ask(messages, Affirmed, 20, with_odds=True, grammar=one_of("yes", "no"))
-    chance = said.chance_of("yes", against="no")
-    return float(said.value.answer == "yes") if chance is None else chance

@@ -8,7 +8,8 @@ from planlearn.domain.review import agree
 from planlearn.library.shelf import Shelf
 from planlearn.models import prompts
 from planlearn.models.metered import MeteredModel
-from planlearn.reading.by_clause import SURE_OF_YES, chance_of_yes
+from planlearn.reading.by_clause import SURE_OF_YES
+from planlearn.reading.odds import chance_of_yes
 from planlearn.reading.quotes import Excerpt, find, places_of
 from planlearn.reading.texts import whole_of
 from planlearn.text.sentences import clauses, readable
