@@ -137,7 +137,25 @@ def test_an_old_export_confirms_nothing_that_has_changed_since(docs, tmp_path):
     fill()
     grid = fill("--reviewed", "old.xlsx")
     assert (texts(grid), grid["cells"][1]["confirmed"]) == (["1 day", "60 days"], False)
-    assert texts(fill("--reviewed", "old.csv"))[0] == "1 day"
+    assert texts(fill("--reviewed", "old.csv")) == ["1 day", "60 days"]
+
+
+@pytest.mark.parametrize("name", ["old.xlsx", "old.csv"])
+def test_an_old_export_keeps_no_cell_from_being_read_again(docs, name):
+    fill()
+    cli("grids", "export", "rows", name)
+    (docs / "Bolt.md").write_text("# Bolt\n\n" + TERMS.format("€58,200", "60 days"))
+    done = cli("grid", "rows.csv", *COMMAND, "--reviewed", name, "--json")
+    cells = [(cell["text"], cell["confirmed"]) for cell in json.loads(done.stdout)["cells"]]
+    assert cells == [("90 days", True), ("60 days", False)]
+    assert "changed: “Bolt, Notice”" in done.stderr
+
+
+def test_an_export_still_confirms_cells_that_are_only_to_be_done_again(tmp_path):
+    fill()
+    cli("grids", "export", "rows", "old.csv")
+    (tmp_path / "questions.txt").write_text(f"{NOTICE}\nguideline: In days.")
+    assert [cell["confirmed"] for cell in fill("--reviewed", "old.csv")["cells"]] == [True, True]
 
 
 def test_a_sheets_columns_may_be_in_any_order(tmp_path):

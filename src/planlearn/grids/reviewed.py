@@ -28,6 +28,7 @@ from planlearn.text.words import counted, coverage, shorten, terms
 
 MAX_BYTES = 50 * 10**6
 NAMED = 3
+_PAST = "answer from before its cell or its sources changed"
 
 
 class Line(BaseModel, coerce_numbers_to_str=True):
@@ -48,6 +49,8 @@ class Settled:
     note: str | None = None
     exported: list[dict[str, str]] = field(default_factory=list)
     """The lines of a workbook's Evidence sheet that are for its row."""
+    is_from_a_sheet: bool = False
+    """It may only be what an export had, which nobody has looked at since."""
     is_untouched: bool = False
     """It is what the model had said."""
 
@@ -104,9 +107,8 @@ def _in_sheets(tables: Sequence[Rows]) -> Iterator[Settled]:
         row = dict(zip(tables[0].columns, plain, strict=True))
         for heading, text in row.items():
             if text and text not in NO_VALUE and not text.endswith(OUT_OF_DATE):
-                yield Settled(
-                    {"": plain[0]} | row, heading, _answer(text), exported=evidence[plain[0]]
-                )
+                named, lines = {"": plain[0]} | row, evidence[plain[0]]
+                yield Settled(named, heading, _answer(text), exported=lines, is_from_a_sheet=True)
 
 
 def _answer(text: str) -> str | None:
@@ -126,8 +128,8 @@ async def take_in(user: Workspace, grid_id: str, settled: Sequence[Settled]) -> 
     outcomes = defaultdict[str, list[str]](list)
     for one, place in _placed(settled, definition, left_out):
         cell, name = cells[place], f"{one.row['']}, {one.column}"
-        if (said := _as_meant(one, cell)) is None:
-            left_out["answer from before a change to its sources"].append(name)
+        if (said := _as_meant(one, cell)) is None or await _is_past(said, cell, shelves):
+            left_out[_PAST].append(name)
             continue
         places = await quoted_in(
             shelves.shelf(cell.row), shelves, cell, said.quotes if said.text else ()
@@ -139,7 +141,7 @@ async def take_in(user: Workspace, grid_id: str, settled: Sequence[Settled]) -> 
         edits[cell.key] = partial(
             _settle, user.owner, one.text or "", said, quotes, basis, outcomes, name
         )
-    if not edits:
+    if not (edits or left_out[_PAST]):
         nothing = "None of the reviewed answers is for a cell of this grid."
         raise UsageError(" ".join([nothing, *_notes(left_out)]))
     await store.write(grids.change_cells, user.owner, grid_id, edits)
@@ -200,6 +202,17 @@ def _as_meant(one: Settled, cell: StoredCell) -> Settled | None:
     is_as_it_is = cell.text and _is_the_same(one.text, cell.text, cell)
     text = cell.text if is_as_it_is else as_its_column_has(one.text, cell)
     return replace(one, text=text, is_untouched=bool(cell.guessed and cell.guessed.text == text))
+
+
+async def _is_past(said: Settled, cell: StoredCell, shelves: Shelves) -> bool:
+    """Whether a sheet only repeats a value of the model's that no longer stands. A workbook shows
+    which values a person has edited, and a CSV does not."""
+    filled = [_answer(one.value) for one in cell.history if one.did == "filled" and one.value]
+    was_edited = bool(said.exported) and not said.is_untouched
+    if was_edited or not said.is_from_a_sheet or said.text not in filled:
+        return False
+    is_replaced = not said.exported and said.text not in (filled[-1], cell.text or filled[-1])
+    return is_replaced or await shelves.has_changed(cell)
 
 
 def _is_the_same(given: str | None, worded: str | None, cell: StoredCell) -> bool:
