@@ -117,7 +117,7 @@ class _Executor:
                 "\n".join(f"- {text}" for text in sentences)
             )
         step.status, step.attempts = "running", 1
-        await journal.commit(StepStarted(step_id=step.id, label=step.label))
+        await journal.commit_step(StepStarted(step_id=step.id, label=step.label))
         started = time.monotonic()
         tool = TOOLS[step.tool].model_validate(inputs)
         result = await traced_tool(step, perform_anywhere(tool, step, context, session))
@@ -132,7 +132,7 @@ class _Executor:
         else:
             step.status, step.result, step.outcome = "done", result.result, result
         step.readings = context.readings
-        await journal.commit(StepFinished(step=step))
+        await journal.commit_step(StepFinished(step=step))
 
     def _must_wait(self, step: Step) -> bool:
         """A caller who asks for a step by name has chosen its plan, and that ends the search."""

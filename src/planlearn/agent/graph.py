@@ -12,7 +12,6 @@ A stage that needs a person goes to `wait`, which interrupts the graph. After th
 the store too, that stage is entered again.
 """
 
-from collections.abc import Awaitable, Callable
 from typing import Any, TypedDict, get_args
 
 from langchain_core.runnables import RunnableConfig
@@ -22,7 +21,6 @@ from langgraph.types import Command, interrupt
 from langsmith import tracing_context
 
 from planlearn.agent.checkpoints import Checkpoints
-from planlearn.agent.deliver import deliver
 from planlearn.agent.evaluate import evaluate
 from planlearn.agent.execute import execute
 from planlearn.agent.learn import learn
@@ -31,12 +29,10 @@ from planlearn.agent.person.review import review
 from planlearn.agent.plan import plan
 from planlearn.agent.recall import recall
 from planlearn.agent.route import route
-from planlearn.agent.session import Session
+from planlearn.agent.session import Session, Work
 from planlearn.domain.requests import Request
 from planlearn.domain.run import Stage
 from planlearn.tracing.spans import traced_stage
-
-Work = Callable[[Session], Awaitable[bool | None]]
 
 
 class State(TypedDict):
@@ -59,7 +55,7 @@ def build() -> StateGraph[State, Session]:
     add("review", review, None, then="execute")
     add("execute", execute, "execute", then="evaluate")
     add("evaluate", evaluate, "evaluate", then="learn", or_else="plan")
-    add("learn", _deliver_and_learn, "learn", then=END)
+    add("learn", learn, "learn", then=END)
     graph.add_node("wait", _wait)
     return graph
 
@@ -101,12 +97,6 @@ async def _wait(state: State, runtime: Runtime[Session]) -> Command[str]:
     if runtime.context.requests:
         interrupt(runtime.context.requests[0].kind)  # A checkpoint holds nobody's words.
     return Command(goto=state["back_to"])
-
-
-async def _deliver_and_learn(session: Session) -> None:
-    """In one node, since the answer is withdrawn whenever a run stops."""
-    await deliver(session)
-    await learn(session)
 
 
 _GRAPH = build().compile()

@@ -16,10 +16,12 @@ from planlearn.domain.events import (
     Payload,
     StageEntered,
     StatusChanged,
+    StepFinished,
+    StepStarted,
 )
 from planlearn.domain.record import snapshot
 from planlearn.domain.requests import Request
-from planlearn.domain.run import Run, Stage, Status
+from planlearn.domain.run import UNFINISHED, Run, Stage, Status
 from planlearn.errors import DatabaseDownError, PlanlearnError
 from planlearn.store import runs
 from planlearn.store.database import Store
@@ -27,13 +29,15 @@ from planlearn.store.database import Store
 Change = Callable[[sa.Connection, str, Run], Sequence[Payload] | None]
 """More to write in the same transaction, given the owner and the run. It may return events."""
 
-NOTE_SECONDS = 0.05
-"""How long a note waits for a commit to go with."""
+NOTE_SECONDS, CELL_NOTE_SECONDS = 0.05, 2
+"""How long a note waits for a commit to go with. People watch a grid, and not its cells' runs."""
 
 
 class Journal:
     def __init__(self, store: Store, owner: str, run: Run, epoch: int, listener: Listener) -> None:
         self.run = run
+        self.ended: Run | None = None
+        """The run as it was stored, once this has ended it."""
         self._store = store
         self._owner = owner
         self._epoch = epoch
@@ -76,7 +80,15 @@ class Journal:
         except Exception:
             self._notes = [*notes, *self._notes]
             raise
+        self.ended = None if run.status in UNFINISHED else run
         self._tell(written)
+
+    async def commit_step(self, payload: StepStarted | StepFinished) -> None:
+        """A plain cell's one step only reads, and the commit that ends its run comes next."""
+        if self.run.options.plain_cell:
+            self.note(payload)
+        else:
+            await self.commit(payload)
 
     def note(self, *payloads: Payload) -> None:
         """For what a crash may lose, since it can be done again. It goes with the next commit, or
@@ -117,7 +129,7 @@ class Journal:
             self._listener(event)
 
     async def _commit_soon(self, notes: list[Payload]) -> None:
-        await asyncio.sleep(NOTE_SECONDS)
+        await asyncio.sleep(CELL_NOTE_SECONDS if self.run.options.plain_cell else NOTE_SECONDS)
         if notes is self._notes:
             with suppress(PlanlearnError):  # The run's own next commit meets the same fault.
                 await self.commit()

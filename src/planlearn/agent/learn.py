@@ -6,6 +6,7 @@ It is written in the transaction that ends the run, so it happens exactly once.
 import sqlalchemy as sa
 
 from planlearn.agent.answer import gives_value, is_answered
+from planlearn.agent.deliver import deliver
 from planlearn.agent.planning.sections import fruitful
 from planlearn.agent.search.search import succeeded
 from planlearn.agent.session import Session
@@ -29,6 +30,7 @@ LEARN_FROM_SCORE = 0.5
 
 async def learn(session: Session) -> None:
     run = session.run
+    await deliver(session)  # In this stage, since the answer is withdrawn whenever a run stops.
     status: Status = "answered" if succeeded(run) else "unanswered"
     await session.journal.set_status(status, store_learning)
 
@@ -36,7 +38,9 @@ async def learn(session: Session) -> None:
 def store_learning(db: sa.Connection, owner: str, run: Run) -> list[Learned]:
     if not (run.options.memory and run.did_research) or run.options.draft or run.outages:
         return []
-    if learning_settings.get(db, owner).paused:
+    if (run.options.plain_cell and not run.memories_used) or learning_settings.get(
+        db, owner
+    ).paused:
         return []
     whole = run.short_answer is not None or not gives_value(run.plan)
     worked = whole and (run.score or 0) >= LEARN_FROM_SCORE

@@ -43,6 +43,8 @@ async def recall_patterns(session: Session) -> None:
     recalled.looked = True
     if not run.options.memory or run.options.draft:
         return
+    if run.options.plain_cell and not await session.store.read(memories.has_facts, session.owner):
+        return
     if await session.store.read(memories.newly_expired, session.owner):
         await session.store.write(retire_expired, session.owner)
     await session.finder.catch_up(session.owner, EMBED_SECONDS)

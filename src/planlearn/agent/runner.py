@@ -2,9 +2,11 @@
 
 import asyncio
 import logging
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import closing, suppress
 from importlib import import_module
+
+import sqlalchemy as sa
 
 from planlearn.agent.answer import compose
 from planlearn.agent.journal import Journal
@@ -12,10 +14,12 @@ from planlearn.agent.pace import Pace, Paused
 from planlearn.agent.person.approval import in_doubt
 from planlearn.agent.search.search import furthest
 from planlearn.agent.session import Kit, Session
+from planlearn.agent.straight import run_straight
 from planlearn.domain.budget import Budget
-from planlearn.domain.events import Listener
+from planlearn.domain.events import Event, Listener, StatusChanged
 from planlearn.domain.owners import real_owner
 from planlearn.domain.plan import Step
+from planlearn.domain.requests import Request
 from planlearn.domain.run import UNFINISHED, Answer, Run, Status
 from planlearn.domain.source import Scope
 from planlearn.errors import DatabaseDownError, OutOfBudgetError, PlanlearnError, as_a_bug
@@ -25,8 +29,8 @@ from planlearn.models.metered import Meter
 from planlearn.store import locks, memories, runs
 
 CANCEL_POLL_SECONDS = 0.25
-CANCEL_POLL_SECONDS_SHARED = 1.0
-"""On PostgreSQL, where each look costs several round trips."""
+CANCEL_POLL_SECONDS_SELDOM = 1.0
+"""On PostgreSQL, where each look costs several round trips, and for a cell, whose grid looks."""
 
 _log = logging.getLogger(__name__)
 
@@ -47,14 +51,13 @@ async def execute_run(
     """
     store, models = kit.store, kit.models
     async with locks.executing(store, run_id, shared=permit is not None):
-        run, epoch = await store.write(
-            runs.claim, owner, run_id, even_if_ended=bool(resume_with), permit=permit
+        run, epoch, events = await store.write(
+            _begin, owner, run_id, models.reader.name, resume_with, permit
         )
         if run.waiting_for:  # Only a reply moves it on.
             return run
-        run.error, run.model = None, models.reader.name
-        run.options.budget = resume_with or run.options.budget
-        run.withdraw_unfinished()
+        for event in events:
+            listener(event)
         scope = Scope.of(real_owner(owner), run.options.source_ids, with_grids=not run.options.cell)
         shelf, toolbox = Shelf(store, kit.index, scope), kit.toolbox.for_run(owner, run)
         with closing(Journal(store, owner, run, epoch, listener)) as journal:
@@ -66,6 +69,24 @@ async def execute_run(
             return await kit.tracer.run(owner, run, _while_owned(session))
 
 
+def _begin(
+    db: sa.Connection,
+    owner: str,
+    run_id: str,
+    model: str,
+    resume_with: Budget | None,
+    permit: runs.Permit | None,
+) -> tuple[Run, int, list[Event]]:
+    run, epoch = runs.claim(db, owner, run_id, even_if_ended=bool(resume_with), permit=permit)
+    if run.waiting_for:
+        return run, epoch, []
+    run.error, run.model = None, model
+    run.options.budget = resume_with or run.options.budget
+    run.withdraw_unfinished()
+    run.set_status("running")
+    return run, epoch, runs.save(db, owner, run, epoch, [StatusChanged(status="running")])
+
+
 async def _while_owned(session: Session) -> Run:
     """Work on the run until it ends, or until someone cancels it, even from another process."""
 
@@ -73,7 +94,8 @@ async def _while_owned(session: Session) -> Run:
         with suppress(runs.OwnershipLostError):
             await _to_the_end(session)
 
-    seconds = CANCEL_POLL_SECONDS_SHARED if session.store.conninfo else CANCEL_POLL_SECONDS
+    is_seldom = session.store.conninfo or session.run.options.cell
+    seconds = CANCEL_POLL_SECONDS_SELDOM if is_seldom else CANCEL_POLL_SECONDS
     work = asyncio.create_task(work_unless_fenced_off())
     try:
         await asyncio.wait([work], timeout=seconds)
@@ -84,13 +106,14 @@ async def _while_owned(session: Session) -> Run:
         await asyncio.wait([work])
     if not work.cancelled():
         work.result()
-    return await session.store.read(runs.get, session.owner, session.run.id)
+    return session.journal.ended or await session.store.read(
+        runs.get, session.owner, session.run.id
+    )
 
 
 async def _to_the_end(session: Session) -> None:
     run = session.run
     try:
-        await session.journal.set_status("running")
         await _work(session)
     except (runs.OwnershipLostError, DatabaseDownError):
         raise
@@ -129,12 +152,14 @@ async def _work(session: Session) -> None:
     await session.shelf.index.load(session.report)
     for model in session.models.distinct:
         await model.load(session.report)
-    graph = await asyncio.to_thread(import_module, "planlearn.agent.graph")
+    go: Callable[[Session], Awaitable[Request | None]] = run_straight
+    if not run.options.plain_cell:
+        go = (await asyncio.to_thread(import_module, "planlearn.agent.graph")).run_graph
     session.journal.start_clock()
     limit = run.options.budget.max_seconds
     try:
         async with asyncio.timeout(limit - run.usage.seconds):
-            request = await graph.run_graph(session)
+            request = await go(session)
     except TimeoutError:
         raise OutOfBudgetError(f"The budget of {limit:g} seconds ran out.") from None
     if request:

@@ -160,3 +160,7 @@ class Session(Kit):
 
     async def anchored(self, task: str) -> list[Memory]:
         return await self.finder.anchored(self.owner, task)
+
+
+Work = Callable[[Session], Awaitable[bool | None]]
+"""A stage."""

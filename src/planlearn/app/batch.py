@@ -128,15 +128,14 @@ class Batch:
                 await (self.submit or self.user.submit)(run, key)
             budget = _on_top_of(run.usage, budget, options.budget)
             async with self.place() as models:
-                run = await self.user.resume(
-                    run.id, budget=budget, models=models, permit=self.permit
-                )
+                run = await self.user.go_on(run, silent, models, budget, self.permit)
         if self.permit:  # A run that was taken over comes back as it stands, which is no result.
             await self.user.app.store.read(self.permit)
         return run
 
     async def each(self, jobs: Iterable[T], work: Callable[[T], Awaitable[object]]) -> None:
         """As many at once as the model takes. The first error stops them all."""
+        await self.user.sweep()
         pending, at_once = iter(jobs), await self.at_once()
         short: list[T] = []
 

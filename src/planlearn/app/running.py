@@ -59,7 +59,8 @@ class Running:
     ) -> Run:
         """Start a queued run, or go on with one that was interrupted. With `only`, it is left
         queued when it comes to any other step."""
-        return await self._execute(run_id, listener, models, None, permit, only)
+        await self.sweep()
+        return await self.go_on(await self.run(run_id), listener, models, None, permit, only)
 
     async def resume(
         self,
@@ -71,8 +72,9 @@ class Running:
         permit: Permit | None = None,
     ) -> Run:
         """Go on from the last finished step, also after a failure or a budget that ran out."""
-        budget = budget or (await self.run(run_id)).options.budget
-        return await self._execute(run_id, listener, models, budget, permit)
+        await self.sweep()
+        run = await self.run(run_id)
+        return await self.go_on(run, listener, models, budget or run.options.budget, permit)
 
     async def reply(self, run_id: str, reply: Reply, *, served: bool = False) -> Run:
         """Answer a run that is waiting. It is then queued for `execute`, or else cancelled.
@@ -148,26 +150,30 @@ class Running:
             await self._delete_runs(overdue)
         return len(overdue)
 
-    async def _execute(
+    async def sweep(self) -> None:
+        """Delete what has had its time."""
+        await self.delete_overdue_runs()
+        await self.app.drop_expired()
+
+    async def go_on(
         self,
-        run_id: str,
+        run: Run,
         listener: Listener,
         models: "Models | None",
         resume_with: Budget | None,
         permit: Permit | None = None,
         only: Sequence[Step] | None = None,
     ) -> Run:
+        """For a caller with many runs in hand, who sweeps once for them all."""
         from planlearn.agent.planning.writer import PlanWriter
         from planlearn.agent.runner import execute_run
         from planlearn.agent.session import Kit
         from planlearn.outlining.outliner import Outliner
 
-        app, options = self.app, (await self.run(run_id)).options
+        app, options = self.app, run.options
         if models is None and options.own_key:
-            raise UsageError(f"Run {run_id} uses its caller's own key. Resume it in the dashboard.")
-        await self.delete_overdue_runs()
+            raise UsageError(f"Run {run.id} uses its caller's own key. Resume it in the dashboard.")
         models = models or await app.models()
-        await app.drop_expired()
         web = app.web.visit(real_owner(self.owner)) if options.web else None
         toolbox = await app.toolbox.with_functions(self.functions)
         planner = Outliner() if models.planner.profile.outlines else PlanWriter()
@@ -183,7 +189,7 @@ class Running:
             app.report,
             app.tracer,
         )
-        return await execute_run(kit, self.owner, run_id, listener, resume_with, permit, only)
+        return await execute_run(kit, self.owner, run.id, listener, resume_with, permit, only)
 
     async def _may_show_note(self, run: Run) -> bool:
         """Only to the model that the run itself used. Any other note is a lesson as it stands."""

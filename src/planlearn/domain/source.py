@@ -95,6 +95,9 @@ class Document:
     """Its lines are its sentences, and what lines up in it is not a table."""
 
 
+FEW_DOCUMENTS = 20
+
+
 @dataclass(frozen=True)
 class Scope:
     """What a search may see."""
@@ -113,6 +116,13 @@ class Scope:
     def sees_grids(self) -> bool:
         limits = (self.source_ids, self.document_id, self.among)
         return self.with_grids and all(limit is None for limit in limits)
+
+    @property
+    def is_narrow(self) -> bool:
+        """It has so few documents that a search had best begin with them."""
+        listed = [self.among, None if self.source_ids is None else self.source_ids | self.cached]
+        has_few = any(some is not None and len(some) <= FEW_DOCUMENTS for some in listed)
+        return has_few or self.document_id is not None
 
     @property
     def owners(self) -> tuple[str, ...]:

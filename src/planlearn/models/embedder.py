@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,8 @@ from planlearn.progress import Reporter
 Vectors = NDArray[np.float32]
 
 MAX_TOKENS = 256
+REMEMBERED = 8192
+"""Texts. A row's columns rank the same clauses, and a column's rows ask the same question."""
 _FILES = ("tokenizer.json", "onnx/model_quantized.onnx")
 
 
@@ -26,6 +29,8 @@ class Embedder:
         self._hub = Hub(cache)
         self._loading = threading.Lock()
         self._session: Any = None
+        self._remembered = lru_cache(REMEMBERED)(self._embed)
+        self._turns = [threading.Lock() for _ in range(64)]
 
     def load(self, report: Reporter) -> None:
         with self._loading:
@@ -34,7 +39,11 @@ class Embedder:
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         """A unit vector for each text. One at a time: it is fastest, and batches change vectors."""
-        return np.stack([self._embed(text) for text in texts])
+        return np.stack([self._once(text) for text in texts])
+
+    def _once(self, text: str) -> Vectors:
+        with self._turns[hash(text) % len(self._turns)]:  # Another thread may be at the same text.
+            return self._remembered(text)
 
     def _file(self, filename: str, report: Reporter) -> Path:
         if (folder := Path(self.name).expanduser()).is_dir():

@@ -7,11 +7,12 @@ from collections.abc import Sequence, Set
 from dataclasses import dataclass, field, replace
 
 from planlearn.domain.reading import Coverage, Question
-from planlearn.domain.source import Entry, Passage
+from planlearn.domain.source import Entry, Hit, Passage
 from planlearn.library.names import Closeness, closeness, name_terms, without_qualifier
 from planlearn.library.shelf import Shelf
 from planlearn.models.metered import MeteredModel
 from planlearn.reading.naming import named
+from planlearn.text.words import without_legal_form
 
 HITS = 30
 MOST_DOCUMENTS = 8
@@ -56,7 +57,9 @@ class Subject:
     async def passages(self, question: Question, query: str, limit: int) -> list[Passage]:
         """The likeliest of its own documents, and then of any others that may speak of it."""
         wording, found = self.wording(question, query), list[Passage]()
-        if self.own:
+        if len(self.own) <= limit and all(one.first.id == one.last.id for one in self.own):
+            found += [entry.first for entry in self.own]  # There is nothing to choose between.
+        else:
             own = self.shelf.among(entry.id for entry in self.own)
             for text in [wording, *question.quotes]:
                 found += [hit.passage for hit in await own.search(text, limit)]
@@ -100,8 +103,11 @@ async def _all_of(shelf: Shelf, most: int) -> Subject:
 
 async def by_name(shelf: Shelf, name: str, query: str) -> Subject:
     bare = without_qualifier(name)
-    hits = [*await shelf.search(query, HITS, naming=bare), *await shelf.search(query, HITS)]
-    firsts = await shelf.first_mentions(bare, MOST_MENTIONS)
+    firsts, hits = await shelf.first_mentions(bare, MOST_MENTIONS), list[Hit]()
+    # A name with a legal form has other spellings, which only a search finds.
+    is_of_one = len(firsts) == 1 and not without_legal_form(bare)[1]
+    if not (is_of_one and closeness(name, firsts[0]) and _introduces(firsts[0], name)):
+        hits = [*await shelf.search(query, HITS, naming=bare), *await shelf.search(query, HITS)]
     found = list({one.id: one for one in (*(hit.passage for hit in hits), *firsts)}.values())
     related = [passage for passage in found if closeness(name, passage)]
     related.sort(key=lambda passage: -closeness(name, passage))

@@ -10,6 +10,8 @@ import sqlalchemy as sa
 from sqlalchemy.dialects import sqlite
 from sqlalchemy.types import TypeEngine
 
+from planlearn.store.statements import kept
+
 if TYPE_CHECKING:
     from sqlalchemy.dialects import postgresql
 
@@ -57,7 +59,7 @@ def upsert_all(db: sa.Connection, table: sa.Table, rows: Sequence[Row]) -> None:
 def insert_missing(db: sa.Connection, table: sa.Table, rows: Sequence[Row]) -> None:
     """Insert those rows that break no unique key."""
     if rows:
-        db.execute(_insert(db, table).on_conflict_do_nothing(), rows)
+        db.execute(_insert_missing(db, table), rows)
 
 
 def contains(db: sa.Connection, text: Text | str, part: Text | str) -> sa.ColumnElement[bool]:
@@ -134,6 +136,11 @@ def _upsert(db: sa.Connection, table: sa.Table, rows: Sequence[Row], or_set: Row
     key, insert = [column.name for column in table.primary_key], _insert(db, table)
     changes = or_set or {name: insert.excluded[name] for name in rows[0] if name not in key}
     db.execute(insert.on_conflict_do_update(index_elements=key, set_=changes), rows)
+
+
+@kept
+def _insert_missing(db: sa.Connection, table: sa.Table) -> sa.Insert:
+    return _insert(db, table).on_conflict_do_nothing()
 
 
 def _insert(db: sa.Connection, table: sa.Table) -> "sqlite.Insert | postgresql.Insert":

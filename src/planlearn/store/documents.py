@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from datetime import date
+from functools import cache
 from typing import NamedTuple
 
 import sqlalchemy as sa
@@ -11,6 +12,7 @@ from planlearn.store import keywords, passages
 from planlearn.store.dialect import is_among
 from planlearn.store.schema import documents, sources
 from planlearn.store.schema import passages as passage_table
+from planlearn.store.statements import kept
 
 
 class Held(NamedTuple):
@@ -44,21 +46,12 @@ def first_mentions(
     """Of each document, the first passage that has all the words."""
     if not words:
         return []
-    first = sa.select(sa.func.min(passage_table.c.id)).where(passages.within(db, scope))
-    each = first.where(keywords.having(db, words)).group_by(passage_table.c.document_id)
-    return passages.with_ids(db, scope, db.scalars(each.limit(limit)))
+    return passages.with_ids(db, scope, db.scalars(_first_mentions(db, scope, tuple(words), limit)))
 
 
 def entries(db: sa.Connection, scope: Scope, ids: Collection[int]) -> list[Entry]:
     """In the order of `ids`."""
-    passage = passage_table.c
-    first_id, last_id = (
-        sa.select(end(passage.id)).where(passage.document_id == documents.c.id).scalar_subquery()
-        for end in (sa.func.min, sa.func.max)
-    )
-    is_a_file = (sources.c.state == "read") & ~_has_siblings()
-    query = sa.select(documents.c.id, first_id, last_id, documents.c.is_named, is_a_file)
-    rows = db.execute(query.join_from(documents, sources).where(documents.c.id.in_(ids))).all()
+    rows = db.execute(_ends(), {"ids": list(ids)}).all()
     read = passages.with_ids(db, scope, [end for row in rows for end in row[1:3]])
     by_id = {one.id: one for one in read}
     found = {
@@ -75,6 +68,28 @@ def name(db: sa.Connection, document_id: int, title: str, dated: date | None) ->
     named = unnamed.values(title=title, dated=dated, is_named=True)
     if source_id := db.scalar(named.returning(documents.c.source_id)):
         db.execute(sources.update().filter_by(id=source_id).values(title=title))
+
+
+@kept
+def _first_mentions(
+    db: sa.Connection, scope: Scope, words: Sequence[str], limit: int
+) -> sa.Select[int]:
+    first = sa.select(sa.func.min(passage_table.c.id)).where(passages.within(db, scope))
+    return (
+        first.where(keywords.having(db, words)).group_by(passage_table.c.document_id).limit(limit)
+    )
+
+
+@cache
+def _ends() -> sa.Select[int, int, int, bool, bool]:
+    passage = passage_table.c
+    first_id, last_id = (
+        sa.select(end(passage.id)).where(passage.document_id == documents.c.id).scalar_subquery()
+        for end in (sa.func.min, sa.func.max)
+    )
+    is_a_file = (sources.c.state == "read") & ~_has_siblings()
+    query = sa.select(documents.c.id, first_id, last_id, documents.c.is_named, is_a_file)
+    return query.join_from(documents, sources).where(documents.c.id.in_(sa.bindparam("ids")))
 
 
 def _has_siblings() -> sa.Exists:

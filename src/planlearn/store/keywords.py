@@ -54,12 +54,21 @@ def having(db: sa.Connection, words: Sequence[str], *, in_label: bool = False) -
 
 
 def best(
-    db: sa.Connection, within: Condition, any_of: Sequence[str], all_of: Sequence[str], limit: int
+    db: sa.Connection,
+    within: Condition,
+    any_of: Sequence[str],
+    all_of: Sequence[str],
+    limit: int,
+    *,
+    is_narrow: bool,
 ) -> dict[int, float]:
     """BM25 scores of the best passages that have one of `any_of` and each of `all_of`."""
     if not any_of:
         return {}
     scored = (_scored_here if is_postgresql(db) else _scored_by_fts5)(within, any_of, all_of)
+    if is_narrow and not is_postgresql(db):  # FTS5 then skips the rest of the library's matches.
+        ends = sa.select(sa.func.min(passages.c.id), sa.func.max(passages.c.id)).where(within)
+        scored = scored.where(_index.c.rowid.between(*db.execute(ends).one()))
     rows = db.execute(scored.order_by(sa.desc("score"), "id").limit(limit))
     return {passage_id: float(score) for passage_id, score in rows}
 

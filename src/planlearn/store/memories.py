@@ -9,6 +9,9 @@ from planlearn.domain.memory import Memory, MemoryKind, Revision
 from planlearn.domain.stamps import now
 from planlearn.errors import NotFoundError, UsageError
 from planlearn.store.schema import memories, revisions
+from planlearn.store.statements import kept
+
+_A_FACT = sa.select(memories.c.id).filter_by(owner=sa.bindparam("owner"), kind="fact").limit(1)
 
 
 def add(db: sa.Connection, owner: str, memory: Memory, identity: str) -> None:
@@ -68,8 +71,11 @@ def of_owner(
     offset: int = 0,
 ) -> list[Memory]:
     """Newest first."""
-    query = _newest(owner).filter_by(kind=kind) if kind else _newest(owner)
-    return _select(db, query.limit(limit).offset(offset))
+    return _select(db, _of_owner(db, owner, kind, limit, offset))
+
+
+def has_facts(db: sa.Connection, owner: str) -> bool:
+    return bool(db.scalar(_A_FACT, {"owner": owner}))
 
 
 def taught_by(db: sa.Connection, owner: str, run_id: str) -> list[Memory]:
@@ -89,6 +95,14 @@ def history(db: sa.Connection, memory_id: str) -> list[Revision]:
     """Oldest first."""
     query = sa.select(revisions).where(revisions.c.memory_id == memory_id).order_by(revisions.c.id)
     return [Revision.model_validate(row) for row in db.execute(query).mappings()]
+
+
+@kept
+def _of_owner(
+    _db: sa.Connection, owner: str, kind: MemoryKind | None, limit: int | None, offset: int
+) -> sa.Select[Any]:
+    query = _newest(owner).filter_by(kind=kind) if kind else _newest(owner)
+    return query.limit(limit).offset(offset)
 
 
 def _row(memory: Memory) -> dict[str, Any]:

@@ -56,8 +56,7 @@ class Nearest:
     def _by_numpy(
         self, db: sa.Connection, scope: Scope, query: Floats, limit: int, also: list[int]
     ) -> dict[int, float]:
-        changes = db.exec_driver_sql("SELECT count FROM vector_changes").scalar_one()
-        matrices = [self._matrix(db, owner, len(query), changes) for owner in scope.owners]
+        matrices = self._matrices_for(db, scope, len(query))
         ids = np.concatenate([matrix.ids for matrix in matrices])
         cosines = np.concatenate([matrix.floats @ query for matrix in matrices])
         rows = np.flatnonzero(np.isin(ids, also))
@@ -65,6 +64,16 @@ class Nearest:
             near = np.flatnonzero((cosines >= self._floor) & _in_scope(db, scope, ids))
             rows = np.union1d(rows, near[np.argsort(-cosines[near])[:limit]])
         return dict(zip(ids[rows].tolist(), cosines[rows].tolist(), strict=True))
+
+    def _matrices_for(self, db: sa.Connection, scope: Scope, dimensions: int) -> list[_Matrix]:
+        if not scope.is_narrow:
+            changes = db.exec_driver_sql("SELECT count FROM vector_changes").scalar_one()
+            return [self._matrix(db, owner, dimensions, changes) for owner in scope.owners]
+        own = sa.select(*vectors.c["passage_id", "vector"]).join_from(vectors, schema.passages)
+        rows = db.execute(own.where(passages.within(db, scope), self._embedded)).all()
+        floats = np.frombuffer(b"".join(row.vector for row in rows), np.float32)
+        ids = np.array([row.passage_id for row in rows], np.int64)
+        return [_Matrix(ids, floats.reshape(-1, dimensions))]
 
     def _matrix(self, db: sa.Connection, owner: str, dimensions: int, changes: int) -> _Matrix:
         with self._loading:

@@ -6,10 +6,11 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from planlearn.domain.source import Passage, Scope
+from planlearn.domain.source import FEW_DOCUMENTS, Passage, Scope
 from planlearn.store import keywords
 from planlearn.store.dialect import is_among, upsert_all
 from planlearn.store.schema import documents, passages, sources, vectors
+from planlearn.store.statements import kept
 from planlearn.text.sentences import Span
 
 _PASSAGES = (
@@ -30,7 +31,7 @@ def matching(
     db: sa.Connection, scope: Scope, any_of: Sequence[str], all_of: Sequence[str], limit: int
 ) -> dict[int, float]:
     """BM25 scores of the best passages that have one of `any_of` and each of `all_of`."""
-    return keywords.best(db, within(db, scope), any_of, all_of, limit)
+    return keywords.best(db, within(db, scope), any_of, all_of, limit, is_narrow=scope.is_narrow)
 
 
 def count(db: sa.Connection, scope: Scope, all_of: Sequence[str]) -> int:
@@ -38,8 +39,14 @@ def count(db: sa.Connection, scope: Scope, all_of: Sequence[str]) -> int:
     return db.scalar(query.where(keywords.having(db, all_of)) if all_of else query) or 0
 
 
+def sources_of(db: sa.Connection, scope: Scope, all_of: Sequence[str], limit: int) -> list[str]:
+    """The source of each passage that has all the words."""
+    found = sa.select(passages.c.source_id).where(within(db, scope), keywords.having(db, all_of))
+    return list(db.scalars(found.limit(limit)))
+
+
 def with_ids(db: sa.Connection, scope: Scope, ids: Iterable[int]) -> list[Passage]:
-    return _select(db, within(db, scope) & passages.c.id.in_(list(ids)))
+    return list(map(_passage, db.execute(_with_ids(db, scope), {"ids": list(ids)})))
 
 
 def of_document(
@@ -61,7 +68,7 @@ def ids_cached(db: sa.Connection, scope: Scope) -> list[int]:
 
 
 def any_within(db: sa.Connection, scope: Scope) -> bool:
-    return bool(db.scalar(sa.select(sa.exists().where(within(db, scope)))))
+    return bool(db.scalar(_any_within(db, scope)))
 
 
 def any_outside(db: sa.Connection, scope: Scope, source_ids: Set[str]) -> bool:
@@ -109,17 +116,32 @@ def put_vectors(db: sa.Connection, embedder: str, by_id: dict[int, bytes]) -> No
     upsert_all(db, vectors, rows)
 
 
+@kept
 def within(db: sa.Connection, scope: Scope) -> sa.ColumnElement[bool]:
-    condition: sa.ColumnElement[bool] = passages.c.owner.in_(scope.owners)
+    # The empty string keeps a planner from starting with all of an owner's passages.
+    owner = passages.c.owner.concat("") if scope.is_narrow else passages.c.owner
+    condition: sa.ColumnElement[bool] = owner.in_(scope.owners)
     if scope.source_ids is None:
         condition &= passages.c.id.not_in(_cached(scope))
+    elif len(listed := scope.source_ids | scope.cached) <= FEW_DOCUMENTS:
+        condition &= passages.c.source_id.in_(listed)
     else:
-        condition &= is_among(db, passages.c.source_id, scope.source_ids | scope.cached)
+        condition &= is_among(db, passages.c.source_id, listed)
     if scope.document_id is not None:
         condition &= passages.c.document_id == scope.document_id
     if scope.among is not None:
         condition &= passages.c.document_id.in_(scope.among)
     return condition
+
+
+@kept
+def _with_ids(db: sa.Connection, scope: Scope) -> sa.Select[*tuple[Any, ...]]:
+    return _PASSAGES.where(within(db, scope), passages.c.id.in_(sa.bindparam("ids")))
+
+
+@kept
+def _any_within(db: sa.Connection, scope: Scope) -> sa.Select[bool]:
+    return sa.select(sa.exists().where(within(db, scope)))
 
 
 def _cached(scope: Scope) -> sa.Select[Any]:

@@ -16,6 +16,16 @@ _CHECKPOINT_TABLES = {
     "postgresql": ("checkpoints", "checkpoint_blobs", "checkpoint_writes"),
 }
 
+# Built once, since every cell of a grid needs them.
+_KEY, _OWNER = sa.bindparam("key", type_=sa.Text), sa.bindparam("whose", type_=sa.Text)
+_BY_ID = sa.select(runs.c.body).filter_by(id=_KEY, owner=_OWNER)
+_BY_KEY = sa.select(runs.c.body).filter_by(idempotency_key=_KEY, owner=_OWNER)
+_SAVE = runs.update().filter_by(id=_KEY, epoch=sa.bindparam("held"))
+_NEXT_EPOCH = (
+    runs.update().filter_by(id=_KEY).values(epoch=runs.c.epoch + 1).returning(runs.c.epoch)
+)
+_LAST_SEQ = sa.select(sa.func.max(events.c.seq)).filter_by(run_id=_KEY)
+_ADD_RUN, _ADD_EVENTS = runs.insert(), events.insert()
 
 Permit = Callable[[sa.Connection], None]
 """Raises ConflictError once the queue has given its holder's job to another process."""
@@ -28,12 +38,12 @@ class OwnershipLostError(ConflictError):
 def create(db: sa.Connection, owner: str, run: Run, idempotency_key: str | None = None) -> None:
     row = run.model_dump(include={"id", "task", "status", "conversation_id", "created_at"})
     row |= {"owner": owner, "idempotency_key": idempotency_key, "epoch": 0}
-    db.execute(runs.insert(), row | {"body": run.model_dump_json()})
+    db.execute(_ADD_RUN, row | {"body": run.model_dump_json()})
     _append(db, owner, run.id, [StatusChanged(status=run.status)])
 
 
 def get(db: sa.Connection, owner: str, run_id: str) -> Run:
-    body = db.scalar(sa.select(runs.c.body).filter_by(id=run_id, owner=owner))
+    body = db.scalar(_BY_ID, {"key": run_id, "whose": owner})
     if body is None:
         raise NotFoundError(f"There is no run '{run_id}'.")
     return Run.model_validate_json(body)
@@ -49,8 +59,8 @@ def find(db: sa.Connection, owner: str, prefix: str) -> Run:
 
 
 def with_key(db: sa.Connection, owner: str, idempotency_key: str) -> Run | None:
-    query = sa.select(runs.c.body).filter_by(owner=owner, idempotency_key=idempotency_key)
-    return Run.model_validate_json(body) if (body := db.scalar(query)) else None
+    body = db.scalar(_BY_KEY, {"key": idempotency_key, "whose": owner})
+    return Run.model_validate_json(body) if body else None
 
 
 def claim(
@@ -83,7 +93,7 @@ def save(
 ) -> list[Event]:
     """Store the run's state with the events that led to it, and keep the texts that they cite."""
     state = {"status": run.status, "body": run.model_dump_json()}
-    if not db.execute(runs.update().filter_by(id=run.id, epoch=epoch), state).rowcount:
+    if not db.execute(_SAVE, {"key": run.id, "held": epoch, **state}).rowcount:
         raise OwnershipLostError(f"Run {run.id} was cancelled or taken over.")
     versions = {
         evidence.version
@@ -93,7 +103,7 @@ def save(
     }
     cited = [{"run_id": run.id, "owner": owner, "version": version} for version in versions]
     insert_missing(db, cited_texts, cited)
-    if run.status not in UNFINISHED:
+    if run.status not in UNFINISHED and not run.options.plain_cell:  # That enters no graph.
         drop_checkpoints(db, run.id)
     return _append(db, owner, run.id, payloads)
 
@@ -161,16 +171,15 @@ def _take_over(
 
 
 def _next_epoch(db: sa.Connection, run_id: str) -> int:
-    raised = runs.update().filter_by(id=run_id).values(epoch=runs.c.epoch + 1)
-    return int(db.execute(raised.returning(runs.c.epoch)).scalar_one())
+    return int(db.execute(_NEXT_EPOCH, {"key": run_id}).scalar_one())
 
 
 def _append(db: sa.Connection, owner: str, run_id: str, payloads: Sequence[Payload]) -> list[Event]:
     if not payloads:
         return []
-    last = db.scalar(sa.select(sa.func.max(events.c.seq)).where(events.c.run_id == run_id)) or 0
+    last = db.scalar(_LAST_SEQ, {"key": run_id}) or 0
     added = [Event(seq=seq, at=now(), data=data) for seq, data in enumerate(payloads, last + 1)]
     whose = {"run_id": run_id, "owner": owner}
     rows = [{**whose, **dict(one), "data": one.data.model_dump(mode="json")} for one in added]
-    db.execute(events.insert(), rows)
+    db.execute(_ADD_EVENTS, rows)
     return added

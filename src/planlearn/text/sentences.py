@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from planlearn.text.words import one_line
@@ -96,6 +97,7 @@ def with_bars(text: str) -> str:
     return _CELL_GAPS.sub(lambda gap: " |" * len(gap[1] or " ") + " ", text)
 
 
+@lru_cache(maxsize=4096)  # Each column of a row ranks the same clauses.
 def readable(markup: str) -> str:
     """One line of plain text. For models and answers; a quote stays the raw span."""
     text = one_line(with_bars(_ANCHOR.sub("", markup)))

@@ -128,6 +128,8 @@ def _answer(run: Run) -> Answer:
 
 def _is_borne_out(plan: Plan, branches: Sequence[Plan]) -> bool:
     """Whether two plans that were each made afresh give its answer."""
+    if len(branches) < 2:
+        return False
     answer = compose(plan).short_answer
     afresh = [compose(one).short_answer or "" for one in branches if one.branch.parent is None]
     return answer is not None and sum(is_exact(other, [answer]) for other in afresh) > 1
