@@ -23,7 +23,7 @@ from planlearn.domain.grid import Grid, GridBudget, GridContents
 from planlearn.domain.owners import check_user
 from planlearn.domain.record import checked
 from planlearn.domain.requests import Reply, Script
-from planlearn.domain.run import Checked, Feedback, Run, RunOptions, Strategy, check_task
+from planlearn.domain.run import Checked, Feedback, Run, Strategy
 from planlearn.domain.sharing import Grant, Sharing
 from planlearn.domain.source import Added
 from planlearn.errors import ConflictError, UsageError
@@ -294,15 +294,11 @@ class Agent:
 def _asking(task: str, given: Options, listener: Listener) -> Callable[[Workspace], Awaitable[Run]]:
     if unknown := sorted(given.keys() - Options.__optional_keys__):
         raise TypeError(f"ask() and stream() take no argument '{unknown[0]}'")
-    paths = _paths(given.get("sources") or ())
-    chosen = {name: value for name, value in given.items() if value is not None}
+    options: dict[str, Any] = {**given, "sources": _paths(given.get("sources") or ())}
 
     async def ask(user: Workspace) -> Run:
         await user.app.check_limit(given.get("budget"))
-        usual = {"web": user.app.settings.web, "attended": True}
-        run = Run(task=check_task(task), options=checked(RunOptions, **usual | chosen))
-        run.conversation_id = (given.get("after") or run).conversation_id
-        return await user.carry_out(run, paths, listener)
+        return await user.ask(task, listener=listener, **options)
 
     return ask
 

@@ -10,10 +10,10 @@ from planlearn.app.memories import Memories
 from planlearn.app.practice import Practice
 from planlearn.app.reading import Reading
 from planlearn.app.running import Running
-from planlearn.domain.budget import Budget
 from planlearn.domain.events import Listener
 from planlearn.domain.owners import SANDBOX_MARK
-from planlearn.domain.run import Run, RunOptions, Strategy, check_task
+from planlearn.domain.record import checked
+from planlearn.domain.run import Run, RunOptions, check_task
 from planlearn.memory import erasure
 from planlearn.progress import silent
 from planlearn.store import sandboxes
@@ -43,22 +43,16 @@ class Workspace(Running, Reading):
         task: str,
         *,
         sources: Sequence[Path] = (),
-        memory: bool = True,
-        web: bool | None = None,
-        review: bool = False,
-        strategy: Strategy = "auto",
-        budget: Budget | None = None,
+        after: Run | None = None,
         listener: Listener = silent,
+        **options: object,
     ) -> Run:
-        options = RunOptions(
-            memory=memory,
-            web=self.app.settings.web if web is None else web,
-            review=review,
-            strategy=strategy,
-            budget=budget or Budget(),
-            attended=True,
-        )
-        return await self.carry_out(Run(task=check_task(task), options=options), sources, listener)
+        """For a person who waits for it. `options` are a run's, and None is the usual."""
+        usual = {"web": self.app.settings.web, "attended": True}
+        chosen = {name: value for name, value in options.items() if value is not None}
+        run = Run(task=check_task(task), options=checked(RunOptions, **usual | chosen))
+        run.conversation_id = (after or run).conversation_id
+        return await self.carry_out(run, sources, listener)
 
     async def carry_out(self, run: Run, sources: Sequence[Path], listener: Listener) -> Run:
         """Bring the sources up to date, and do a new run on them: on all, if none is named."""
