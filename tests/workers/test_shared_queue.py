@@ -25,7 +25,7 @@ from tests.support.plans import OFFICE, REST
 
 pytestmark = pytest.mark.usefixtures("on_postgres")
 
-JOBS = "SELECT id, args FROM planlearn.procrastinate_jobs"
+JOBS = "SELECT id, args FROM planlearn.procrastinate_jobs WHERE queue_name != 'watching'"
 TASK = OFFICE.format("Northwind")
 
 
@@ -170,7 +170,7 @@ async def test_a_fetch_whose_reply_is_lost_does_not_strand_the_job(start_worker,
     fetch, lost = JobManager.fetch_job, []
 
     async def lose_the_first(manager, queues, worker_id):
-        if (job := await fetch(manager, queues, worker_id)) and not lost:
+        if (job := await fetch(manager, queues, worker_id)) and job.queue == "runs" and not lost:
             lost.append(job)
             raise ConnectorException from psycopg.OperationalError()
         return job

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from planlearn.domain.budget import Budget
     from planlearn.domain.grid import GridBudget
     from planlearn.library.index import Index
+    from planlearn.library.settling import Settling
     from planlearn.memory.finder import Finder
     from planlearn.models.choose import Models
     from planlearn.reading.learned.tutor import Lessons
@@ -49,6 +50,8 @@ class App:
         self._functions = tools
         self.loading: Progress | None = None
         """The download or conversion of a model that is under way."""
+        self.settling: dict[str, Settling] = {}
+        """For each library of which this process watches a folder. Whatever reads it obeys."""
         self._report = report
         self.store = Store(settings.home, settings.database_url)
         self.tokens = Tokens(self.store)

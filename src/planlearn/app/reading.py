@@ -35,7 +35,7 @@ class Reading:
     def library(self) -> "Library":
         from planlearn.library.library import Library
 
-        return Library(self.app.store, self.owner)
+        return Library(self.app.store, self.owner, self.app.settling.get(self.owner))
 
     @property
     def tables(self) -> "Tables":

@@ -5,13 +5,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from planlearn.cli import options
 from planlearn.cli.command import command
 from planlearn.cli.terminal import Terminal, table
 
 if TYPE_CHECKING:
     from planlearn.app import Workspace
 
-grids = typer.Typer(help="List, show, export and delete grids.", no_args_is_help=True)
+grids = typer.Typer(help="List, show, export, watch and delete grids.", no_args_is_help=True)
 
 Named = Annotated[str, typer.Argument(metavar="GRID", help="Its name, or the start of its id.")]
 
@@ -26,7 +27,13 @@ async def list_grids(mine: "Workspace", terminal: Terminal) -> None:
     await mine.add([])
     found = await Grids(mine).checked()
     rows = [
-        (one.id, f"{one.created_at.astimezone():%Y-%m-%d}", one.status, one.name, tally(one))
+        (
+            one.id,
+            f"{one.created_at.astimezone():%Y-%m-%d}",
+            one.status + ", watched" * one.watched,
+            one.name,
+            tally(one),
+        )
         for one in found
     ]
     none = "No grids yet. `planlearn grid ROWS --questions FILE` makes one."
@@ -51,13 +58,45 @@ async def export(
     mine: "Workspace",
     terminal: Terminal,
     grid: Named,
-    file: Annotated[Path, typer.Argument(help="It ends in .xlsx, .csv or .json.")],
+    file: Annotated[Path, typer.Argument(help="It ends in .xlsx, .csv, .json or .ics.")],
+    column: Annotated[
+        str | None, typer.Option(metavar="HEADING", help="For .ics: only this column's dates.")
+    ] = None,
 ) -> None:
     """Write a grid to a file."""
     from planlearn.grids.grids import Grids
 
-    await Grids(mine).save((await Grids(mine).find(grid)).id, file)
+    await Grids(mine).save((await Grids(mine).find(grid)).id, file, column)
     terminal.result({"written": str(file)}, [f"Wrote {file}."])
+
+
+@grids.command()
+@command()
+async def watch(
+    mine: "Workspace",
+    terminal: Terminal,
+    grid: Named,
+    off: Annotated[bool, typer.Option("--off", help="Stop that. Its settings stay.")] = False,
+    every: options.Every = None,
+    monthly_cost: options.MonthlyCost = None,
+    monthly_tokens: options.MonthlyTokens = None,
+    webhook: options.Webhook = None,
+    webhook_format: options.WebhookFormat = None,
+) -> None:
+    """Have `serve` or `worker` keep a grid current, as the dashboard's switch does."""
+    from planlearn.cli.watch import in_words
+    from planlearn.domain.record import checked
+    from planlearn.domain.watch import WatchChange
+    from planlearn.grids.grids import Grids
+    from planlearn.grids.watching import Watching
+
+    terms = {"every_minutes": every, "monthly_cost": monthly_cost, "monthly_tokens": monthly_tokens}
+    change = checked(
+        WatchChange, on=not off, webhook=webhook, webhook_format=webhook_format, **terms
+    )
+    now = await Watching(mine, (await Grids(mine).find(grid)).id).change(change)
+    kept = "Any server or worker that is running keeps it current, with its own model."
+    terminal.result(now, ["It is not watched." if off else kept, *in_words(now)])
 
 
 @grids.command()

@@ -43,3 +43,15 @@ NoMemory = Annotated[bool, Option("--no-memory", help="Neither recall nor learn.
 Review = Annotated[
     bool, Option("--review", help="Approve, edit or reject each plan before it runs.")
 ]
+Every = Annotated[
+    int | None,
+    Option(metavar="MINUTES", help="For web pages and network drives. [default: 60]"),
+]
+MonthlyCost = Annotated[float | None, Option(metavar="USD", help="A watch's cap. [default: 20]")]
+MonthlyTokens = Annotated[int | None, Option(metavar="N", help="The same. [default: 50000000]")]
+Webhook = Annotated[
+    str | None, Option(metavar="URL", help="Is told what changes, from now on. '' removes it.")
+]
+WebhookFormat = Annotated[
+    Literal["slack", "teams", "json"] | None, Option(help="[default: by the webhook's host]")
+]

@@ -61,6 +61,7 @@ class Settings(BaseSettings):
     frontend_url: str | None = Field(default=None, validation_alias="frontend_url")
     concurrency: int | None = Field(default=None, ge=1, le=1000)
     worker_timeout: float = Field(default=30, ge=1, le=3600)
+    settle_seconds: float = Field(default=10, ge=0.1, le=3600)
     web: bool = False
     web_search: Names = []
     web_allow: Domains = []

@@ -174,6 +174,10 @@ class StoredCell(Cell):
     """Before it was confirmed. Its quotes are kept only as places."""
     imported: str | None = None
     """What a file of reviewed answers last said of it, so that the same file undoes nothing."""
+    was: Answered | None = None
+    """Before it was made due, until its change has been told. Blank if its source has gone."""
+    told: str = ""
+    """Names what has been told of `since`."""
     to_teach: bool = False
     """Its question has yet to learn of a confirmation, or of one that was taken back."""
     read_from: list[str] = []
@@ -188,7 +192,12 @@ class StoredCell(Cell):
 
     @property
     def all_quotes(self) -> list[Quote]:
-        return [quote for one in (self, self.since, self.guessed) if one for quote in one.evidence]
+        return [
+            quote
+            for one in (self, self.since, self.guessed, self.was)
+            if one
+            for quote in one.evidence
+        ]
 
     @property
     def guess(self) -> Guess | None:
@@ -205,6 +214,8 @@ class StoredCell(Cell):
     def make_due(self) -> None:
         if self.status in ("answered", "unanswered"):
             self.previous = self.previous or self.shown
+            said = Answered(shown=self.shown, text=self.text, evidence=self.evidence)
+            self.was = None if self.confirmed else self.was or said
         self.unconfirm()
         self._clear()
         self.status, self.round = "pending", self.round + 1
@@ -248,7 +259,7 @@ class StoredCell(Cell):
         is_new = not (is_same and self.confirmed_by) or self.outdated
         is_a_correction = text != self.text and self.status in ("answered", "unanswered")
         self.edits += not is_same
-        self.flagged = False
+        self.flagged, self.was = False, None
         if not self.confirmed and self.run_id and self.status in ("answered", "unanswered"):
             places = [one.model_copy(update={"quote": ""}) for one in self.evidence[:1]]
             self.guessed = Answered(shown=self.shown, text=self.text, evidence=places)
@@ -277,6 +288,7 @@ class StoredCell(Cell):
     def drop_quotes(self) -> None:
         """With all else that was read from its sources. A person's own words stay."""
         self.evidence, self.reason, self.note = [], "", ""
+        self.was = self.was and Answered(shown="", text=None)
         self.guessed = self.since = self.corrected_from = None
         self.read_from = []
         self.drop_past_values()

@@ -120,6 +120,12 @@ class Definition(Record):
     known_rows: list[KnownRow] = []
     known_questions: list[GridQuestion] = []
     """With those that are gone, in case they come back."""
+    told_rows: dict[str, str] = {}
+    """Its `row_names`, when its changes were last told."""
+
+    @property
+    def row_names(self) -> dict[str, str]:
+        return {id_: values[0] for id_, values in zip(self.row_ids, self.rows, strict=False)}
 
 
 class Estimate(Record):
@@ -155,6 +161,9 @@ class Grid(Shareable):
     preview: bool = Field(default=False, description="It stops after the first rows.")
     only_column: int | None = Field(default=None, description="It fills no other.")
     spent: Usage = Field(default_factory=Usage, description="By the runs of its last filling.")
+    spent_before: Usage = Field(default_factory=Usage, description="Earlier in that month.")
+    ran_out: bool = Field(default=False, description="Its last filling did, of its budget.")
+    watched: bool = Field(default=False, description="Servers and workers keep it current.")
     served: bool = Field(default=False, description="A server fills it, and resumes it.")
     own_key: bool = Field(default=False, description="It runs on the caller's key, and no other.")
     revision: int = Field(default=0, description="It rises with each change to a cell.")
@@ -166,6 +175,14 @@ class Grid(Shareable):
     def is_resumed(self) -> bool:
         """Whether a server goes on with its filling after a death."""
         return self.served and not self.own_key
+
+    @property
+    def spent_this_month(self) -> Usage:
+        """What has no known price counts as free, so that it hides no other cost."""
+        if f"{self.begun_at:%Y-%m}" != f"{now():%Y-%m}":
+            return Usage()
+        priced = self.spent.model_copy(update={"cost_usd": self.spent.cost_usd or 0})
+        return self.spent_before + priced
 
     @property
     def left(self) -> int:

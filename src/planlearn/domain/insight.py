@@ -1,4 +1,4 @@
-"""Something that happened in a user's runs, and that they would want to know."""
+"""Something that happened in a user's runs or grids, and that they would want to know."""
 
 from datetime import datetime
 from typing import Literal
@@ -9,8 +9,17 @@ from planlearn.domain.record import Record
 from planlearn.domain.stamps import now
 
 InsightKind = Literal[
-    "pattern_learned", "pattern_reused", "pattern_proven", "pattern_retired", "keeps_failing"
+    "pattern_learned",
+    "pattern_reused",
+    "pattern_proven",
+    "pattern_retired",
+    "keeps_failing",
+    "grid_changed",
+    "cap_reached",
+    "watch_stopped",
+    "webhook_failed",
 ]
+ChangeKind = Literal["contradicted", "changed", "new_row", "gone_row"]
 Severity = Literal["info", "success", "warning"]
 
 _HEADLINES: dict[InsightKind, tuple[Severity, str]] = {
@@ -19,7 +28,29 @@ _HEADLINES: dict[InsightKind, tuple[Severity, str]] = {
     "pattern_proven": ("success", "Pattern proven"),
     "pattern_retired": ("warning", "Pattern retired"),
     "keeps_failing": ("warning", "A kind of task keeps failing"),
+    "grid_changed": ("info", "A grid has changed"),
+    "cap_reached": ("warning", "A watched grid has reached its cap"),
+    "watch_stopped": ("warning", "A watched grid is not current"),
+    "webhook_failed": ("warning", "A webhook was not delivered"),
 }
+
+
+class QuotedValue(Record):
+    """A value, and the clause that it rests on, if it has one."""
+
+    value: str
+    quote: str = ""
+    source: str = ""
+    locator: str = ""
+    version: str = ""
+
+
+class Change(Record):
+    kind: ChangeKind = Field(description="`contradicted`: `before` is a person's word, and stays.")
+    row: str
+    column: str | None = None
+    before: QuotedValue | None = Field(default=None, description="Null if its document has gone.")
+    after: QuotedValue | None = None
 
 
 class NewInsight(Record):
@@ -29,6 +60,8 @@ class NewInsight(Record):
     message: str
     run_id: str | None
     memory_id: str | None = None
+    grid_id: str | None = None
+    changes: list[Change] | None = Field(default=None, description="The first 100.")
     created_at: datetime = Field(default_factory=now)
 
     @staticmethod

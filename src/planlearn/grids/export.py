@@ -13,13 +13,16 @@ from xlsxwriter.worksheet import Worksheet
 
 from planlearn.domain.cell import Cell, Quote
 from planlearn.domain.grid import GridContents
+from planlearn.errors import UsageError
+from planlearn.grids.dates import as_calendar
 
-Format = Literal["xlsx", "csv", "json"]
+Format = Literal["xlsx", "csv", "json", "ics"]
 
 MEDIA_TYPES: dict[Format, str] = {
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
     "csv": "text/csv; charset=utf-8",
     "json": "application/json",
+    "ics": "text/calendar; charset=utf-8",
 }
 EVIDENCE = {
     "Row": 28,
@@ -62,7 +65,11 @@ _OWN_NUMBER = re.compile(r"-?(?:0|[1-9]\d{0,11})(?:\.\d{0,2}[1-9])?")
 _PLAIN_NUMBER = re.compile(r"-?\d[\d.,]*")
 
 
-def export(grid: GridContents, kind: Format) -> bytes:
+def export(grid: GridContents, kind: Format, column: str | None = None) -> bytes:
+    if kind == "ics":
+        return as_calendar(grid, column)
+    if column is not None:
+        raise UsageError("Only a calendar, in .ics, is of one column.")
     if kind == "json":
         return grid.model_dump_json(indent=2).encode()
     return _as_xlsx(grid) if kind == "xlsx" else _as_csv(grid)

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import cast
 
+import sqlalchemy as sa
+
 from planlearn.app import Workspace
 from planlearn.app.batch import Batch, Purse
 from planlearn.domain.cell import Cell, StoredCell
@@ -22,7 +24,7 @@ from planlearn.errors import (
     QuotaError,
     UsageError,
 )
-from planlearn.grids import corrections, export, layout, reviewed, teaching
+from planlearn.grids import corrections, export, layout, news, reviewed, teaching
 from planlearn.grids.access import Access
 from planlearn.grids.corrections import Place
 from planlearn.grids.export import Format
@@ -188,15 +190,15 @@ class Grids:
         shelves = await Shelves.of(self.user, definition)
         batch.purse = Purse(grid.budget.for_runs(grid.spent))
 
-        async def end(message: str) -> None:
-            await self._store.write(grids.stop, self.user.owner, grid.id, message, grid.begun_at)
+        async def end(message: str, *, ran_out: bool = False) -> None:
+            await self._store.write(_end, self.user.owner, grid, message, ran_out)
 
         try:
             await Filling(batch, shelves, grid, definition, on_first_rows).run()
         except (DatabaseDownError, ConflictError):  # These pass, and it can then go on.
             raise
         except (OutOfBudgetError, QuotaError) as error:
-            await end(str(error))
+            await end(str(error), ran_out=isinstance(error, OutOfBudgetError))
         except PlanlearnError as error:
             await end(str(error))
             raise
@@ -267,18 +269,18 @@ class Grids:
                     "confirmed cells, so it stays. Give another name, or move it away."
                 )
 
-    async def save(self, grid_id: str, path: Path) -> None:
+    async def save(self, grid_id: str, path: Path, column: str | None = None) -> None:
         """In the format of its suffix."""
         await self.check_output(grid_id, path)
-        content = await self.exported(grid_id, cast("Format", path.suffix.lower()[1:]))
+        content = await self.exported(grid_id, cast("Format", path.suffix.lower()[1:]), column)
         await self.user.outputs.write(path, content)
         target = str(await asyncio.to_thread(path.resolve))
         with suppress(NotFoundError):  # It is another's.
             await self._store.write(grids.note_export, self.user.owner, grid_id, target)
 
-    async def exported(self, grid_id: str, kind: Format) -> bytes:
+    async def exported(self, grid_id: str, kind: Format, column: str | None = None) -> bytes:
         grid = await self.view(grid_id, learning=kind == "json")
-        return await asyncio.to_thread(export.export, grid, kind)
+        return await asyncio.to_thread(export.export, grid, kind, column)
 
     async def delete(self, grid_id: str) -> None:
         """Its runs stay, and so does what its questions have learned."""
@@ -305,6 +307,14 @@ class Grids:
             if not is_alive:
                 grid.status, grid.message = "stopped", INTERRUPTED
         return grid
+
+
+def _end(db: sa.Connection, owner: str, grid: Grid, message: str, ran_out: bool) -> None:
+    """With the telling of what it changed, so that no crash falls between the two."""
+    if grids.state(db, owner, grid.id).begun_at == grid.begun_at:
+        grids.change(db, owner, grid.id, ran_out=ran_out)
+        grids.stop(db, owner, grid.id, message, grid.begun_at)
+        news.tell(db, owner, grid.id)
 
 
 def _lock_name(grid_id: str) -> str:

@@ -119,6 +119,7 @@ def _with_ids(definition: Definition, before: Definition, shelves: Shelves) -> D
     known = {
         "checked": shelves.mark,
         "exported_to": before.exported_to,
+        "told_rows": before.told_rows or before.row_names,
         "questions": questions,
         "row_ids": [row.id for row in rows],
         "known_rows": [*rows, *(row for row in before.known_rows if row.id not in ids)],

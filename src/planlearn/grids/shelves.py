@@ -47,9 +47,9 @@ class Shelves:
         everything = await user.library.sources()
         files = await user.app.store.read(source_store.files, user.owner)
         files |= await user.app.store.read(source_store.files, SHARED)
-        usable = [
-            one for one in everything if one.path not in definition.left_out and not one.is_withheld
-        ]
+        unread = {one.path for one in everything if one.state == "skipped"}
+        its_own = unread.intersection(definition.exported_to).union(definition.left_out)
+        usable = [one for one in everything if one.path not in its_own and not one.is_withheld]
         entries = {} if definition.folder is None else entries_of(definition, usable)
         shared = frozenset(source.id for source in usable if _is_read(source, definition.reads))
         digests = {one.id: files[one.id].digest if one.id in files else "" for one in everything}

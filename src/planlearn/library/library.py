@@ -1,7 +1,7 @@
 """An owner's sources: adding, listing and removing them."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from pathlib import Path
 
 import sqlalchemy as sa
@@ -11,6 +11,7 @@ from planlearn.errors import ForbiddenError, NotFoundError, PlanlearnError, Usag
 from planlearn.library.intake import Intake
 from planlearn.library.paths import upwards
 from planlearn.library.scan import scan
+from planlearn.library.settling import Settling
 from planlearn.library.sync import existing_paths, sync
 from planlearn.library.uploads import SameName, Upload, Uploaded
 from planlearn.progress import Notice, Reporter
@@ -20,19 +21,24 @@ from planlearn.text.words import shorten
 
 
 class Library:
-    def __init__(self, store: Store, owner: str) -> None:
+    def __init__(self, store: Store, owner: str, settling: Settling | None = None) -> None:
         self._store = store
         self._owner = owner
+        self._settling = settling
 
     async def add(
-        self, paths: Sequence[Path], report: Reporter, password: str | None = None
+        self,
+        paths: Sequence[Path],
+        report: Reporter,
+        password: str | None = None,
+        only: Set[str] = frozenset(),
     ) -> Added:
-        """Read these files and folders; with none, read again all that were added before. What
-        an older reader has read is read again too, in the team's library as well."""
+        """Read these files and folders; with none, read again those that were added before, or
+        `only` some. What an older reader has read is read again too, also in the team's library."""
         intake, teams = self._intake(report, password), Intake(self._store, SHARED, report)
         roots = await asyncio.to_thread(existing_paths, paths)
         try:
-            await asyncio.to_thread(sync, intake, roots)
+            await asyncio.to_thread(sync, intake, roots, only, self._settling)
             for each in (intake, teams):
                 await asyncio.to_thread(each.catch_up)
         finally:

@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from planlearn.formats.reading import storable
 from planlearn.library.intake import Intake, Stored, hash_on_disk, look_at
 from planlearn.library.paths import citation_names, upwards
 from planlearn.library.scan import scan
+from planlearn.library.settling import Settling
 from planlearn.progress import Notice, Progress
 from planlearn.store import sources
 from planlearn.store.sources import SourceFile
@@ -38,21 +39,22 @@ def existing_paths(paths: Sequence[Path]) -> list[Path]:
     return list(dict.fromkeys(found))
 
 
-def sync(intake: Intake, named: Sequence[Path]) -> None:
-    """Read these, and keep them fresh from now on. With none, all that this machine has added."""
+def sync(intake: Intake, named: Sequence[Path], only: Set[str], settling: Settling | None) -> None:
+    """Read these, and keep them fresh from now on. With none, all that this machine has added, or
+    `only` some of that."""
     if named:
         with intake.writing() as db:
             for root in named:
                 device = str(root.stat().st_dev)
                 sources.add_root(db, intake.owner, str(root), intake.store.machine, device)
                 sources.let_in(db, intake.owner, str(root))
-    _Pass(intake, set(map(str, named))).run()
+    _Pass(intake, set(map(str, named)), only).run(settling)
 
 
 class _Pass:
     """A root is a file or a folder that was added by name."""
 
-    def __init__(self, intake: Intake, named: set[str]) -> None:
+    def __init__(self, intake: Intake, named: set[str], only: Set[str]) -> None:
         self._intake, self._named, self._owner = intake, named, intake.owner
         with intake.store.transaction(write=False) as db:
             self._devices = sources.root_devices(db, self._owner, intake.store.machine)
@@ -60,14 +62,18 @@ class _Pass:
             files = sources.files(db, self._owner)
         self._known = {one.path: Stored(key, one) for key, one in files.items() if one.path}
         self._uploads = {one.name for one in files.values() if one.is_listed and not one.path}
-        self._roots = {root for root in self._devices if not named or named & {*upwards(root)}}
+        asked = named | only
+        self._roots = {root for root in self._devices if not asked or asked & {*upwards(root)}}
         self._found: dict[str, SourceFile] = {}
         self._passed_over: set[str] = set()
+        self._held: Set[str] = set()
 
-    def run(self) -> None:
+    def run(self, settling: Settling | None) -> None:
         self._scan()
         self._follow_moves()
         self._name()
+        if settling:
+            self._held = settling.hold(self._changed(), self._roots)
         self._read()
         if not self._intake.stop.is_set():
             self._forget()
@@ -119,9 +125,18 @@ class _Pass:
                 for path in renamed:
                     sources.rename(db, ours[path].id, names[path])
 
+    def _changed(self) -> dict[str, str | None]:
+        """Their stamps, and None for those that are missing."""
+        ours = (path for path in self._known if self._root_of(path) in self._roots)
+        before = {path: old.file.stamp for path in ours if (old := self._old(path))}
+        stamps = dict.fromkeys(before) | {path: file.stamp for path, file in self._found.items()}
+        return {path: stamp for path, stamp in stamps.items() if stamp != before.get(path)}
+
     def _read(self) -> None:
         intake, due = self._intake, []
         for path, file in self._found.items():
+            if path in self._held:
+                continue
             old = self._old(path)
             # A file that was skipped gets another try when it is named, as faults pass.
             again = old and old.file.state == "skipped" and path in self._named
@@ -140,7 +155,7 @@ class _Pass:
         filled = {above for path in (*self._found, *self._passed_over) for above in upwards(path)}
         away = Counter[str]()
         for path, one in self._known.items():
-            if path in self._found or not one.file.is_listed:
+            if path in self._found or path in self._held or not one.file.is_listed:
                 continue
             root = self._root_of(path)
             if root not in self._roots or self._is_passed_over(path, root):

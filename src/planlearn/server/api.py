@@ -29,6 +29,7 @@ from planlearn.server.routes import (
     sources,
     tables,
     texts,
+    watches,
 )
 from planlearn.server.sign_in import SignIn
 from planlearn.workers.scheduler import Scheduler
@@ -63,6 +64,7 @@ def create_api(app: App) -> FastAPI:
         runs,
         grids,
         cells,
+        watches,
         playbooks,
         sharing,
         texts,

@@ -93,6 +93,8 @@ def begin(
         "served": served,
         "own_key": own_key,
         "only_column": only_column,
+        "spent_before": grid.spent_this_month,
+        "ran_out": False,
     }
     change(db, owner, grid_id, status="filling", message=None, estimate=None, spent=Usage(), **how)
 
@@ -161,6 +163,12 @@ def due_cells(db: sa.Connection, grid_id: str, column: int | None = None) -> lis
     return _cells(db, grid_id, _ON_SHOW & cells.c.status.in_(DUE) & within)
 
 
+def with_a_past(db: sa.Connection, grid_id: str) -> list[StoredCell]:
+    """Those that may have a change to tell."""
+    has = (contains(db, cells.c.body, f'"{field}":') for field in ("was", "since", "told"))
+    return _cells(db, grid_id, _ON_SHOW & sa.or_(*has))
+
+
 def with_news(db: sa.Connection, owner: str) -> list[str]:
     """The grids that have something to teach."""
     found = sa.select(cells.c.grid_id).filter_by(owner=owner, to_teach=True).where(_ON_SHOW)
@@ -190,6 +198,11 @@ def note_export(db: sa.Connection, owner: str, grid_id: str, path: str) -> None:
     definition = definition_of(db, owner, grid_id)
     definition.exported_to = list(dict.fromkeys([*definition.exported_to, path]))
     _save_definition(db, grid_id, definition)
+
+
+def note_rows_told(db: sa.Connection, owner: str, grid_id: str, rows: dict[str, str]) -> None:
+    definition = definition_of(db, owner, grid_id)
+    _save_definition(db, grid_id, definition.model_copy(update={"told_rows": rows}))
 
 
 def column_of(db: sa.Connection, grid_id: str, column: int) -> list[StoredCell]:

@@ -1,6 +1,8 @@
 """Insights. An owner's writes go one at a time, so their ids are committed in order, and a stream
 can go on from the last that it sent."""
 
+from collections.abc import Collection
+
 import sqlalchemy as sa
 
 from planlearn.domain.insight import Insight, InsightKind, NewInsight
@@ -9,8 +11,27 @@ from planlearn.errors import NotFoundError
 from planlearn.store.schema import insights
 
 
-def add(db: sa.Connection, owner: str, insight: NewInsight) -> None:
-    db.execute(insights.insert().values(owner=owner, **insight.model_dump()))
+def add(db: sa.Connection, owner: str, insight: NewInsight) -> int:
+    new = insights.insert().values(owner=owner, **insight.model_dump())
+    return int(db.execute(new.returning(insights.c.id)).scalar_one())
+
+
+def get(db: sa.Connection, insight_id: int) -> Insight:
+    found = db.execute(sa.select(insights).filter_by(id=insight_id))
+    return Insight.model_validate(found.mappings().one())
+
+
+def drop_quotes(db: sa.Connection, owner: str | None, name: str, versions: Collection[str]) -> None:
+    """The changes that quote a source which has left the library: one owner's, or everyone's."""
+
+    def is_its(said: dict[str, str] | None) -> bool:
+        return bool(said and ((owner and said["source"] == name) or said["version"] in versions))
+
+    found = sa.select(*insights.c["id", "changes"]).where(insights.c.changes.is_not(None))
+    for key, changes in db.execute(found.filter_by(owner=owner) if owner else found).all():
+        kept = [one for one in changes if not (is_its(one["before"]) or is_its(one["after"]))]
+        if kept != changes:
+            db.execute(insights.update().filter_by(id=key).values(changes=kept))
 
 
 def was_raised(
@@ -44,7 +65,7 @@ def acknowledge(db: sa.Connection, owner: str, insight_id: int) -> Insight:
         .where(this, insights.c.acknowledged_at.is_(None))
         .values(acknowledged_at=now())
     )
-    return Insight.model_validate(db.execute(sa.select(insights).where(this)).mappings().one())
+    return get(db, insight_id)
 
 
 def owner_of(db: sa.Connection, insight_id: int) -> str:

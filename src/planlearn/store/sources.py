@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from planlearn.domain.source import SHARED, Scope, Source, SourceState
 from planlearn.domain.stamps import new_id, now
 from planlearn.domain.table import Sheet
-from planlearn.store import grids, keywords, reviews, sheets
+from planlearn.store import grids, insights, keywords, reviews, sheets
 from planlearn.store.dialect import insert_missing, upsert
 from planlearn.store.schema import (
     cited_texts,
@@ -47,6 +47,10 @@ class NewDocument:
     dated: date | None
     text: str
     passages: list[NewPassage]
+
+    @property
+    def version(self) -> str:
+        return hashlib.sha256(self.text.encode()).hexdigest()[:24]
 
 
 @dataclass(frozen=True)
@@ -93,6 +97,13 @@ def root_devices(db: sa.Connection, owner: str, machine: str) -> dict[str, str]:
 def files(db: sa.Connection, owner: str) -> dict[str, SourceFile]:
     """Every file that was ever looked at, by source id."""
     return _files(db, owner, sources.c.state != "cached")
+
+
+def mark(db: sa.Connection, owner: str) -> str:
+    """It changes when a source that the owner can read comes, changes, is renamed or goes."""
+    readable = sources.c.owner.in_(Scope(owner).owners) & sources.c.state.in_(_LISTED)
+    listed = sa.select(*sources.c["id", "name", "digest"]).where(readable).order_by(sources.c.id)
+    return hashlib.sha256(repr(list(map(tuple, db.execute(listed)))).encode()).hexdigest()
 
 
 def uploads_like(db: sa.Connection, owner: str, start: str, end: str) -> dict[str, SourceFile]:
@@ -194,7 +205,9 @@ def take_out(db: sa.Connection, owner: str, source_id: str, file: SourceFile) ->
     elsewhere = held(owner=owner).where(documents.c.source_id != source_id)
     only_its = db.scalars(held(source_id=source_id).where(documents.c.version.not_in(elsewhere)))
     if file.state == "read":
-        grids.drop_quotes(db, None if owner == SHARED else owner, file.name, only_its.all())
+        versions = only_its.all()
+        for quoting in (grids, insights):
+            quoting.drop_quotes(db, None if owner == SHARED else owner, file.name, versions)
     reviews.drop_source(db, owner, source_id, file.hash)
     if file.path is None and file.state == "skipped":
         delete(db, owner, source_id)
@@ -258,7 +271,7 @@ def _is_cited(owner: str) -> sa.Exists:
 
 
 def _add_document(db: sa.Connection, owner: str, source_id: str, document: NewDocument) -> None:
-    version = hashlib.sha256(document.text.encode()).hexdigest()[:24]
+    version = document.version
     text = {"owner": owner, "version": version, "text": document.text}
     insert_missing(db, texts, [text])
     parents = {"owner": owner, "source_id": source_id}

@@ -9,6 +9,7 @@ import sqlalchemy as sa
 from planlearn.domain.stamps import now
 from planlearn.domain.token import SESSION_LASTS, Credential, Token
 from planlearn.errors import NotFoundError, SignInError
+from planlearn.store import watches
 from planlearn.store.schema import sessions, tokens
 
 DIGESTS_A_QUERY = 500
@@ -32,6 +33,8 @@ def get(db: sa.Connection, token_id: str) -> Token:
 
 def revoke(db: sa.Connection, owner: str, token_id: str) -> None:
     db.execute(tokens.delete().filter_by(owner=owner, id=token_id))
+    if not db.scalar(sa.select(tokens.c.id).filter_by(owner=owner).limit(1)):
+        watches.end_all(db, owner, "It ended when your last token was revoked.")
 
 
 def of_token(db: sa.Connection, digest: str) -> Credential | None:

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Mapping
 from contextlib import aclosing, asynccontextmanager
 from dataclasses import dataclass
 from importlib.metadata import version
@@ -62,20 +62,18 @@ class Fetcher:
         self._robots: dict[URL, tuple[float, Protego]] = {}
 
     async def fetch(self, link: str) -> Download:
-        try:
-            async with (
-                asyncio.timeout(PAGE_SECONDS),
-                self._follow(self.guard.checked(link), ask_robots=True) as (url, response),
-            ):
-                if response.status_code == 403 and self._is_anonymous:
-                    raise PageError("the site answered 403; some ask for a contact, in web_contact")
-                return await _download(url, response)
-        except TimeoutError:
-            raise SiteDownError(f"it did not arrive in {PAGE_SECONDS:g} seconds") from None
-        except httpx2.DecodingError:
-            raise PageError("its compression is damaged") from None
-        except httpx2.TransportError as error:
-            raise SiteDownError(f"the connection failed ({type(error).__name__})") from None
+        async with _in_time(), self._follow(self.guard.checked(link), ask_robots=True) as found:
+            url, response = found
+            if response.status_code == 403 and self._is_anonymous:
+                raise PageError("the site answered 403; some ask for a contact, in web_contact")
+            return await _download(url, response)
+
+    async def post(self, link: str, headers: Mapping[str, str], content: bytes) -> httpx2.Response:
+        """It follows no redirect, and reads no body."""
+        async with _in_time():
+            response = await self._send("POST", self.guard.checked(link), headers, content)
+            await response.aclose()
+        return response
 
     @asynccontextmanager
     async def _follow(
@@ -84,22 +82,26 @@ class Fetcher:
         for _hop in range(MAX_REDIRECTS + 1):
             if ask_robots and not (await self._rules(url)).can_fetch(str(url), AGENT):
                 raise PageError("the site's robots.txt forbids it")
-            async with aclosing(await self._get(url)) as response:
+            async with aclosing(await self._send("GET", url, _HEADERS)) as response:
                 if not response.has_redirect_location:
                     yield url, response
                     return
             url = self.guard.checked(response.headers["Location"], url)
         raise PageError(f"it redirects more than {MAX_REDIRECTS} times")
 
-    async def _get(self, url: URL) -> httpx2.Response:
-        headers = _HEADERS | {"User-Agent": self._agent, "Host": url.netloc.decode()}
+    async def _send(
+        self, method: str, url: URL, headers: Mapping[str, str], content: bytes | None = None
+    ) -> httpx2.Response:
+        headers = {**headers, "User-Agent": self._agent, "Host": url.netloc.decode()}
         options = {"sni_hostname": url.raw_host.decode(), "timeout": {"connect": CONNECT_SECONDS}}
         problem = "it has no address"
         for address in await self.guard.addresses(url):
             pinned = url.copy_with(host=address)
             try:
                 return await self._transport.handle_async_request(
-                    httpx2.Request("GET", pinned, headers=headers, extensions=options)
+                    httpx2.Request(
+                        method, pinned, headers=headers, content=content, extensions=options
+                    )
                 )
             except (httpx2.ConnectError, httpx2.ConnectTimeout) as error:
                 problem = str(error) or "no answer"
@@ -119,6 +121,20 @@ class Fetcher:
             if len(self._robots) > ROBOTS_KEPT:
                 del self._robots[next(iter(self._robots))]
         return rules
+
+
+@asynccontextmanager
+async def _in_time() -> AsyncIterator[None]:
+    """Whatever goes wrong with the connection is a `PageError`."""
+    try:
+        async with asyncio.timeout(PAGE_SECONDS):
+            yield
+    except TimeoutError:
+        raise SiteDownError(f"it did not arrive in {PAGE_SECONDS:g} seconds") from None
+    except httpx2.DecodingError:
+        raise PageError("its compression is damaged") from None
+    except httpx2.TransportError as error:
+        raise SiteDownError(f"the connection failed ({type(error).__name__})") from None
 
 
 async def _download(url: URL, response: httpx2.Response) -> Download:

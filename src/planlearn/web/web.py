@@ -31,7 +31,7 @@ class Web:
     def __init__(self, store: Store, settings: Settings) -> None:
         self._store = store
         self._settings = settings
-        self._fetcher = Fetcher(
+        self.fetcher = Fetcher(
             Guard(settings.web_allow, settings.web_deny, settings.web_allow_private),
             contact=settings.web_contact,
         )
@@ -46,7 +46,7 @@ class Web:
 
     async def _page(self, owner: str, link: str) -> str:
         """The id of the owner's cached copy, which is fetched if there is no fresh one."""
-        guard = self._fetcher.guard
+        guard = self.fetcher.guard
         key = str(guard.checked(link))
         since = now() - timedelta(hours=self._settings.web_cache_hours)
         if found := await self._store.read(cached.find, owner, key, since):
@@ -55,6 +55,12 @@ class Web:
             return source_id
         file, documents = await self._read(key)
         return await self._store.write(cached.put, owner, key, file.name, documents)
+
+    async def fetch_again(self, owner: str, link: str) -> str:
+        """In place of the owner's cached copy. Gives the version of its text."""
+        file, documents = await self._read(link)
+        await self._store.write(cached.put, owner, link, file.name, documents)
+        return documents[0].version
 
     async def add(self, owner: str, links: Sequence[str], added: Added) -> Added:
         """Put pages in the owner's library in place of their earlier copies, and count them."""
@@ -78,7 +84,7 @@ class Web:
         stop = threading.Event()
         try:
             async with self._places:
-                return await asyncio.to_thread(_as_source, await self._fetcher.fetch(link), stop)
+                return await asyncio.to_thread(_as_source, await self.fetcher.fetch(link), stop)
         finally:
             stop.set()
 

@@ -77,7 +77,7 @@ class OwnKeys:
 
     async def _execute(self, order: Order, key: SecretStr) -> None:
         executor = replace(self._executor, key=key)
-        if following := await carry_out(order, executor):
+        for following in await carry_out(order, executor):
             await self._queue.put(following)
 
 

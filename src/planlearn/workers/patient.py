@@ -50,6 +50,14 @@ class PatientManager(JobManager):
     async def update_heartbeat(self, worker_id: int) -> None:
         await self._persist(super().update_heartbeat, worker_id)
 
+    async def defer_periodic_job(self, *args: Any, **kwargs: Any) -> int | None:
+        try:
+            return await super().defer_periodic_job(*args, **kwargs)
+        except ConnectorException as error:
+            if not _is_outage(error):
+                raise
+            return None  # The next one finds all that this one would have.
+
     async def listen_for_jobs(self, **kwargs: Any) -> None:
         await self._persist(super().listen_for_jobs, **kwargs)
 

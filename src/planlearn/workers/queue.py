@@ -7,13 +7,16 @@ from typing import Protocol
 
 from planlearn.concurrency import cancel_all
 from planlearn.workers.executor import Executor
-from planlearn.workers.jobs import Order, carry_out
+from planlearn.workers.jobs import CLOCK, Order, carry_out
+
+CLOCK_SECONDS = 60
 
 _log = logging.getLogger(__name__)
 
 
 class Queue(Protocol):
-    async def open(self) -> None: ...
+    async def open(self) -> None:
+        """From now on, one process carries out `CLOCK` each minute."""
 
     async def put(self, order: Order) -> None:
         """Have it carried out once more from now: after the same order, if that is under way."""
@@ -38,7 +41,7 @@ class LocalQueue:
         self._closed = False
 
     async def open(self) -> None:
-        """There is nothing to connect to."""
+        self._tasks["ticking"] = asyncio.create_task(self._tick())
 
     async def put(self, order: Order) -> None:
         self._due.add(order.name)
@@ -55,11 +58,16 @@ class LocalQueue:
         self._closed = True
         await cancel_all(self._tasks.values())
 
+    async def _tick(self) -> None:
+        while True:
+            await self.put(CLOCK)
+            await asyncio.sleep(CLOCK_SECONDS)
+
     async def _work(self, order: Order) -> None:
         try:
             while order.name in self._due:
                 self._due.remove(order.name)
-                if following := await carry_out(order, self._executor):
+                for following in await carry_out(order, self._executor):
                     await self.put(following)
         except Exception:
             _log.exception("Background work failed")

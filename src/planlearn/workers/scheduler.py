@@ -16,11 +16,14 @@ from planlearn.app import App, Workspace
 from planlearn.concurrency import cancel_all
 from planlearn.domain.requests import Reply
 from planlearn.domain.run import Run
+from planlearn.domain.watch import StoredWatch
 from planlearn.errors import DatabaseDownError, PlanlearnError
 from planlearn.models.endpoint import check_key
+from planlearn.store import watches
 from planlearn.workers.executor import Executor, Places
 from planlearn.workers.feed import Feed
-from planlearn.workers.jobs import JOBS, Order
+from planlearn.workers.folders import Folders
+from planlearn.workers.jobs import CLOCK, JOBS, Order
 from planlearn.workers.own_keys import OwnKeys
 from planlearn.workers.queue import LocalQueue, Queue
 
@@ -84,7 +87,9 @@ class Scheduler:
         """Take up what is unfinished: now, and whenever another process leaves some."""
         await self._queue.open()
         await self._adopt()
-        self._chores = list(map(asyncio.create_task, [self._keep_adopting(), self.feed.relay()]))
+        folders = Folders(self.app, self._watches, partial(self._queue.put, CLOCK))
+        chores = [self._keep_adopting(), self.feed.relay(), folders.keep()]
+        self._chores = list(map(asyncio.create_task, chores))
 
     async def close(self) -> None:
         """Runs that are under way go back to being queued."""
@@ -113,6 +118,9 @@ class Scheduler:
         return await asyncio.shield(
             self._own_keys.start(user, run_id, key, store) if key else without_key()
         )
+
+    async def _watches(self) -> list[StoredWatch]:
+        return [watch for *_, watch in await self.app.store.read(watches.switched_on)]
 
     async def _adopt(self) -> None:
         in_hand = await self._queue.names()

@@ -10,7 +10,7 @@ import math
 import time
 from collections.abc import Collection
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import asdict, replace
 from functools import partial
 from typing import Any, get_args
 
@@ -24,14 +24,14 @@ from planlearn.progress import Notice
 from planlearn.store import jobs
 from planlearn.store.jobs import Ticket
 from planlearn.workers.executor import Executor, concurrency
-from planlearn.workers.jobs import JOBS, Lane, Order, carry_out, give_up
+from planlearn.workers.jobs import CLOCK, JOBS, Lane, Order, carry_out, give_up
 from planlearn.workers.patient import RETRY_SECONDS, PatientManager
 
 SUSPECT_AFTER_DEATHS = 2
 """From then on a job never shares a worker with another suspect, so that the runs that died
 beside the one that kills workers are not failed with it."""
 MAX_DEATHS = 5
-PLACES = {"indexing": 1, "batches": 2}
+PLACES = {"indexing": 1, "batches": 2, "watching": 2}
 BEATS_A_TIMEOUT = 6
 DRAIN_SHARE = 2 / 3
 """Of the timeout. Procrastinate sends no heartbeat while it drains, so it must be done by then."""
@@ -66,7 +66,15 @@ class SharedQueue:
         )
         self._queue = procrastinate.App(connector=connector)
         self._queue.job_manager = self._manager = PatientManager(connector, self._may_fetch)
-        self._queue.task(name=jobs.TASK, pass_context=True)(self._carry_out)
+        task = self._queue.task(name=jobs.TASK, pass_context=True)(self._carry_out)
+        clock = _ticket(CLOCK, deaths=0)
+        self._queue.periodic(
+            cron="* * * * *",
+            queue=clock.lane,
+            lock=clock.lock,
+            queueing_lock=clock.name,
+            task_kwargs={"owner": CLOCK.owner, "ticket": asdict(clock)},
+        )(task)
 
     async def open(self) -> None:
         await self._queue.open_async()
@@ -115,8 +123,14 @@ class SharedQueue:
                     await asyncio.sleep(RETRY_SECONDS)
 
     async def _carry_out(
-        self, context: procrastinate.JobContext, owner: str, ticket: dict[str, Any]
+        self,
+        context: procrastinate.JobContext,
+        timestamp: int = 0,
+        *,
+        owner: str,
+        ticket: dict[str, Any],
     ) -> None:
+        """Procrastinate gives a periodic job its `timestamp`."""
         mine, job_id = Ticket(**ticket), context.job.id or 0
         executor = replace(self._executor, permit=partial(jobs.check_still_held, job_id))
         try:
@@ -125,8 +139,8 @@ class SharedQueue:
             with suppress(DatabaseDownError):
                 await self._store.write(jobs.hand_on, owner, job_id, mine)
             raise
-        if following:
-            await self.put(following)
+        for order in following:
+            await self.put(order)
 
     async def _may_fetch(self) -> bool:
         if self._as_worker:
@@ -155,7 +169,7 @@ class SharedQueue:
                     stalled = self._manager.get_stalled_jobs(seconds_since_heartbeat=self._timeout)
                     for job in await stalled:
                         given: dict[str, Any] = job.task_kwargs
-                        await self._rescue(job.id or 0, **given)
+                        await self._rescue(job.id or 0, given["owner"], given["ticket"])
             except (ConnectorException, DatabaseDownError):
                 continue
             except Exception:

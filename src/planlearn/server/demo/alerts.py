@@ -42,6 +42,6 @@ async def alerts(user: NamedUser, limit: Limit = 100) -> list[Json]:
 
 
 def _alert(insight: Insight) -> Json:
-    fields = insight.model_dump(mode="json")
+    fields = insight.model_dump(mode="json", exclude={"grid_id", "changes"})
     metadata = {name: fields.pop(name) for name in ("run_id", "memory_id")}
     return {"alert_type": fields.pop("kind"), **fields, "metadata": metadata}

@@ -25,7 +25,7 @@ from planlearn.grids.reviewed import Taken, read_reviewed
 from planlearn.grids.rows import Rows, read_rows, tidied
 from planlearn.models.endpoint import check_key
 from planlearn.server import errors
-from planlearn.server.caller import MAX_NUMBER, Caller, Key, Runs
+from planlearn.server.caller import MAX_NUMBER, Caller, Key, Runs, Text
 
 router = APIRouter(prefix="/grids", tags=["grids"])
 
@@ -174,7 +174,12 @@ async def stop_grid(grid_id: GridId, user: Caller) -> Grid:
     response_class=Response,
     responses={200: {"content": {kind.partition(";")[0]: {} for kind in MEDIA_TYPES.values()}}},
 )
-async def export_grid(grid_id: GridId, user: Caller, format: Format = "xlsx") -> Response:
-    await user.outputs.note(content := await Grids(user).exported(grid_id, format))
+async def export_grid(
+    grid_id: GridId,
+    user: Caller,
+    format: Format = "xlsx",
+    column: Annotated[Text | None, Query(description="For `ics`: a heading or an id.")] = None,
+) -> Response:
+    await user.outputs.note(content := await Grids(user).exported(grid_id, format, column))
     saved_as = {"Content-Disposition": f'attachment; filename="planlearn-{grid_id}.{format}"'}
     return Response(content, headers=saved_as, media_type=MEDIA_TYPES[format])

@@ -82,11 +82,12 @@ async def download_source(source_id: str, user: Caller) -> Response:
 
 
 @router.delete("/sources/{source_id}", status_code=204)
-async def remove_source(source_id: str, user: Caller) -> None:
+async def remove_source(source_id: str, user: Caller, scheduler: Runs) -> None:
     """Runs keep the text that they cite."""
     if source_id not in {source.id for source in await user.library.sources()}:
         raise NotFoundError(f"There is no source '{source_id}'.")
     await user.library.remove(source_id)
+    await scheduler.start("due", user)
 
 
 @router.get("/search")

@@ -28,6 +28,7 @@ from planlearn.store.schema.library import (
 )
 from planlearn.store.schema.running import cited_texts, events, runs
 from planlearn.store.schema.sharing import assignments, pooled_questions, shares
+from planlearn.store.schema.watching import deliveries, watches
 
 _MIGRATIONS = Path(__file__).parent.parent / "migrations" / "versions"
 REVISION = max(path.name.partition("_")[0] for path in _MIGRATIONS.glob("[0-9]*.py"))
@@ -40,6 +41,7 @@ __all__ = [
     "cells",
     "cited_texts",
     "cues",
+    "deliveries",
     "documents",
     "events",
     "exports",
@@ -67,4 +69,5 @@ __all__ = [
     "texts",
     "tokens",
     "vectors",
+    "watches",
 ]

@@ -123,6 +123,8 @@ insights = sa.Table(
     sa.Column("memory_id", sa.ForeignKey("memories.id", ondelete="CASCADE"), index=True),
     sa.Column("created_at", UtcDateTime, nullable=False),
     sa.Column("acknowledged_at", UtcDateTime),
+    sa.Column("grid_id", sa.ForeignKey("grids.id", ondelete="CASCADE"), index=True),
+    sa.Column("changes", sa.JSON(none_as_null=True)),
     sa.Index("ix_insights_owner", "owner"),
     sqlite_autoincrement=True,
 )
