@@ -21,6 +21,8 @@ _WRITTEN_WITH = {
     )
     for mark, group in (".,", ",.")
 }
+_DIGIT = re.compile(r"\d")
+_YEAR = re.compile(r"\**(?:19|20)\d\d\**")
 _MISSING = re.compile(r"[-–—?.]*|n/?a|n\.a\.|null|none|nan|#n/a|#[a-z/0_]+[!?]", re.IGNORECASE)
 
 
@@ -71,7 +73,7 @@ def read_figure(cell: str) -> Figure | None:
 def is_figure(cell: str) -> bool:
     """An amount as a page prints it, perhaps with a note's star, or a bracket that stands apart. A
     year is not one, since years name columns."""
-    if re.fullmatch(r"\**(?:19|20)\d\d\**", cell):
+    if not _DIGIT.search(cell) or _YEAR.fullmatch(cell):
         return False
     bare = re.sub(r"[()*]|[kKMx]$|bn$", "", cell.replace("−", "-"))
     return bool(read_figure(one_line(bare)))

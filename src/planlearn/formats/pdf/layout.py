@@ -1,6 +1,5 @@
 """Puts the words on a page in reading order: column by column, and a table row by row."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby, pairwise
@@ -10,13 +9,11 @@ from planlearn.formats.pdf.lines import Line, Piece, Word, lines_of, pieces_of, 
 from planlearn.formats.pdf.rows import find_tables, table_text
 from planlearn.formats.pdf.wrapped import with_wrapped_cells
 
-PROSE_CHARS = 22
 COLUMN_LINES = 3
 """The lines of prose that it takes to make a column."""
 PARAGRAPH_PITCH = 1.35
 """Lines that are this many times further apart than is usual have a paragraph break between."""
 
-_WIDE = re.compile("[\u3000-\u9fff\uac00-\ud7af]")
 
 
 def arrange(words: list[Word]) -> str:
@@ -35,10 +32,11 @@ def _columns(pieces: list[Piece]) -> Iterator[list[Line]]:
         return
     starts = Counter(round(piece.left) for line in lines for piece in line[1:])
     ends = Counter(round(piece.right) for line in lines for piece in line[:-1])
-    edges = Counter(round(piece.left) for piece in pieces if _is_prose(piece))
+    edges = Counter(round(piece.left) for piece in pieces if piece.is_prose)
     places = {x - 1 for x, _ in starts.most_common(6) + edges.most_common(6)}
     places |= {x + 1 for x, _ in ends.most_common(2)}
-    cuts = [(_gutter(lines[a:b], x), a, b, x) for x in places for a, b in _clear_of(lines, x)]
+    runs = ((a, b, x) for x in places for a, b in _clear_of(lines, x) if b - a >= COLUMN_LINES)
+    cuts = [(_gutter(lines[a:b], x), a, b, x) for a, b, x in runs]
     strength, first, last, x = max(cuts, default=(0, 0, 0, 0))
     if strength < COLUMN_LINES:
         yield lines_of(with_wrapped_cells(pieces))
@@ -55,7 +53,7 @@ def _clear_of(lines: list[Line], x: float) -> Iterator[tuple[int, int]]:
     """The runs of lines that nothing crosses `x` in. A wide blank across the page ends one too."""
     start = 0
     for index, line in enumerate(lines):
-        if any(piece.left < x < piece.right for piece in line):
+        if line[0].left < x and any(piece.left < x < piece.right for piece in line):
             yield start, index
             start = index + 1
         elif index and line[0].top - lines[index - 1][0].bottom > 2 * line[0].height:
@@ -78,7 +76,8 @@ def _gutter(lines: list[Line], x: float) -> int:
         [side[-1] for line in lines if (side := [p for p in line if p.right <= x])],
         [side[0] for line in lines if (side := [p for p in line if p.right > x])],
     )
-    prose = [_running_lines(side) for side in beside]
+    if max(prose := [_running_lines(side) for side in beside]) < COLUMN_LINES:
+        return 0
     # A table is drawn a row at a time. Columns are drawn in turn, or else a line of each.
     by_order = sorted(left + right, key=lambda piece: piece.order)
     crossings = sum((a.right <= x) != (b.right <= x) for a, b in pairwise(by_order))
@@ -89,15 +88,11 @@ def _gutter(lines: list[Line], x: float) -> int:
 
 def _running_lines(pieces: list[Piece]) -> int:
     """How many are lines of prose, if most are. Cells tend to begin with a capital."""
-    prose = [piece for piece in pieces if _is_prose(piece)]
+    prose = [piece for piece in pieces if piece.is_prose]
     run_on = sum(not piece.words[0].text[0].isupper() for piece in prose)
     return len(prose) if len(prose) > len(pieces) / 2 and run_on > len(prose) / 4 else 0
 
 
-def _is_prose(piece: Piece) -> bool:
-    text = "".join(word.text for word in piece.words)
-    wordy = sum(map(str.isalpha, text)) > len(text) / 2
-    return wordy and len(text) + len(piece.words) + len(_WIDE.findall(text)) > PROSE_CHARS
 
 
 def _reads_leftwards(pieces: list[Piece]) -> bool:

@@ -4,11 +4,14 @@ import ctypes
 import math
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from planlearn.formats.pdf.lines import LEFTWARDS, Word, is_level
+from planlearn.formats.pdf.runs import runs_of, text_in
 from planlearn.formats.symbols import is_private, shown
 from planlearn.text.scripts import plain_forms
+from planlearn.text.words import one_line
 
 SOFT_HYPHEN = "\xad"
 SLANTED = -1
@@ -19,30 +22,32 @@ _MARK = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0670]")
 
 
 class Letter(NamedTuple):
+    """Or a run of them, which may be several words."""
+
     place: Word
     """As if it were upright."""
     after_space: bool
 
 
-def letters_of(layer: Any) -> dict[int, list[Letter]]:
-    """By the quarter turns that they are set at."""
+def letters_of(text_page: Any, strokes: Sequence[float]) -> dict[int, list[Letter]]:
+    """By the quarter turns that they are set at. `strokes` are the heights of level lines."""
     from pypdfium2 import raw
 
     letters: dict[int, list[Letter]] = defaultdict(list)
-    box, matrix = raw.FS_RECTF(), raw.FS_MATRIX()
+    layer, matrix = text_page.raw, raw.FS_MATRIX()
     origin_x, origin_y = ctypes.c_double(), ctypes.c_double()
-    turn, size, after_space = 0, 0.0, True
-    for index in range(raw.FPDFText_CountChars(layer)):
-        code = raw.FPDFText_GetUnicode(layer, index)
-        # PDFium marks a hyphen that ends a line with U+0002 or U+FFFE.
-        text = SOFT_HYPHEN if code in (2, 0xFFFE) else chr(min(code, 0x10FFFF))
-        if code > 127 and (is_private(text) or text in "¨ýþ"):
+    # PDFium marks a hyphen that ends a line with U+0002 or U+FFFE.
+    whole = re.sub("[\x02\ufffe]", SOFT_HYPHEN, text_in(text_page))
+    turn, size, ended = 0, 0.0, -1
+    for box in runs_of(layer, whole, sorted(strokes)):
+        index, text = box.start, one_line(whole[box.start : box.stop])
+        if is_private(text) or text in "¨ýþ":
             font = ctypes.create_string_buffer(200)
             raw.FPDFText_GetFontInfo(layer, index, font, len(font), None)
             text = shown(text, font.value.decode("latin-1"))
-        if text.isspace() or not raw.FPDFText_GetLooseCharBox(layer, index, box):
-            after_space = True
+        if text.isspace():
             continue
+        after_space, ended = index != ended or whole[index - 1] == SOFT_HYPHEN, box.stop
         if after_space:
             raw.FPDFText_GetMatrix(layer, index, matrix)
             turns = math.atan2(-matrix.b, matrix.a) / (math.pi / 2)
@@ -57,7 +62,6 @@ def letters_of(layer: Any) -> dict[int, list[Letter]]:
         height = size if (bottom - top) / 2 < size < (bottom - top) * 12 else bottom - top + 1
         place = Word(text, left, baseline - 0.8 * height, right, baseline + 0.2 * height)
         letters[turn].append(Letter(place, after_space))
-        after_space = text == SOFT_HYPHEN
     return letters
 
 
@@ -82,7 +86,7 @@ def _adjoins(word: Word, letter: Word) -> bool:
 
 def _extended(word: Word, letter: Word) -> str:
     is_raised = word.bottom - letter.bottom > (word.bottom - word.top) / 5
-    if is_raised and word.text[-1].isdigit() and (letter.text.isdigit() or letter.text in "-−"):
+    if is_raised and word.text[-1].isdigit() and (letter.text[0].isdigit() or letter.text in "-−"):
         # A footnote's number, or a power, must not become one more digit of the figure.
         return word.text + "^" * ("^" not in word.text) + letter.text
     return word.text + letter.text
@@ -108,7 +112,7 @@ def _from_the_right(letters: list[Word]) -> str:
             glyphs.append(letter)
     texts = [glyph.text for glyph in sorted(glyphs, key=lambda one: -one.left - one.right)]
     drawn = "".join(
-        "a" if LEFTWARDS.search(text) else "1" if text.isalnum() else "." for text in texts
+        "a" if LEFTWARDS.search(text) else "1" if text[0].isalnum() else "." for text in texts
     )
     for run in re.finditer(r"1[1.]*1", drawn):  # Digits and Latin letters run the other way.
         texts[run.start() : run.end()] = texts[run.start() : run.end()][::-1]

@@ -2,7 +2,7 @@
 
 import re
 from functools import cached_property
-from itertools import groupby, pairwise
+from itertools import chain, groupby, pairwise
 from statistics import median
 from typing import NamedTuple
 
@@ -12,21 +12,32 @@ CELL_GAP = 0.7
 """In heights of the type. A wider gap than this may be between cells or columns."""
 FIGURE_GAP = 0.45
 """Between two figures it takes less: only more than the space in 12 500."""
+PROSE_CHARS = 22
 
 LEFTWARDS = re.compile("[\u05d0-\u05ff\u0620-\u064a\u066e-\u06d3\ufb1d-\ufdff\ufe70-\ufefc]")
 _RIGHTWARDS = re.compile("[A-Za-z]")
+_WIDE = re.compile("[\u3000-\u9fff\uac00-\ud7af]")
 _MARKER = re.compile(r"[•◦▪■●·*☐☑☒]|\(?(?:[a-z]|[ivx]+)\)|\d{1,2}(?:\.\d{1,2})*[.)]")
 _CLAUSE = re.compile(r"\d{1,2}(?:\.\d{1,2})+|[-–]")
 
 
 class Word(NamedTuple):
-    """`top` is less than `bottom`."""
+    """Or several, with spaces between. `top` is less than `bottom`."""
 
     text: str
     left: float
     top: float
     right: float
     bottom: float
+
+    @property
+    def words(self) -> int:
+        return self.text.count(" ") + 1
+
+
+def each(words: list[Word]) -> list[Word]:
+    """Each as many times as it has words, for a median."""
+    return list(chain.from_iterable([word] * word.words for word in words))
 
 
 class Piece:
@@ -36,13 +47,26 @@ class Piece:
         self.words = words
         self.order = order
         """When it was drawn."""
-        self.left, self.right = min(w.left for w in words), max(w.right for w in words)
-        self.top, self.bottom = median(w.top for w in words), median(w.bottom for w in words)
+        _, self.left, self.top, self.right, self.bottom = words[0]
+        if len(words) > 1:
+            _, lefts, tops, rights, bottoms = zip(*each(words), strict=True)
+            self.left, self.right = min(lefts), max(rights)
+            self.top, self.bottom = median(tops), median(bottoms)
         self.height = self.bottom - self.top
 
     @cached_property
     def text(self) -> str:
         return text_of(self.words)
+
+    @cached_property
+    def is_figure(self) -> bool:
+        return is_figure(self.text)
+
+    @cached_property
+    def is_prose(self) -> bool:
+        text = " ".join(word.text for word in self.words)
+        is_long = len(text) + len(_WIDE.findall(text)) >= PROSE_CHARS
+        return is_long and sum(map(str.isalpha, text)) > (len(text) - text.count(" ")) / 2
 
     @property
     def reads_leftwards(self) -> bool:
@@ -69,10 +93,10 @@ def is_level(one: Word | Piece, other: Word | Piece) -> bool:
 
 def _is_near(one: Word | Piece, other: Word | Piece) -> bool:
     gap = max(other.left - one.right, one.left - other.right)
-    figures = one.text[-1] in "0123456789)" and is_figure(other.text)
-    return gap < (FIGURE_GAP if figures else CELL_GAP) * max(
-        one.bottom - one.top, other.bottom - other.top
-    )
+    height = max(one.bottom - one.top, other.bottom - other.top)
+    if not FIGURE_GAP * height <= gap < CELL_GAP * height:
+        return gap < CELL_GAP * height
+    return not (one.text[-1] in "0123456789)" and is_figure(other.text))
 
 
 def pieces_of(words: list[Word]) -> list[Piece]:
@@ -118,11 +142,13 @@ def _belongs_before(mark: Piece, piece: Piece) -> bool:
     text, close = mark.words[0].text, piece.left - mark.right < 4 * piece.height
     if text in ("$", "€", "£", "¥"):
         return True
-    return close and bool(_MARKER.fullmatch(text) or (_CLAUSE.fullmatch(text) and piece.words[3:]))
+    return close and bool(_MARKER.fullmatch(text) or (_CLAUSE.fullmatch(text) and each(piece.words)[3:]))
 
 
 def text_of(words: list[Word]) -> str:
     """One line's words in the order that they are read, whichever way their script runs."""
+    if len(words) == 1 and words[0].text.isascii():
+        return words[0].text
     words = sorted(words, key=lambda word: word.left)
     letters = "".join(word.text for word in words)
     if leftwards := len(LEFTWARDS.findall(letters)):

@@ -36,7 +36,7 @@ def _table(lines: list[Line], rows: list[int]) -> Iterator[range]:
     full = [lines[row] for row in rows]
     wide = any(b.left - a.right > 2 * a.height for line in full for a, b in pairwise(line))
     wrapped = any(isinstance(line[0], Wrapped) for line in full)
-    figures = sum(any(is_figure(piece.text) for piece in line) for line in full)
+    figures = sum(any(piece.is_figure for piece in line) for line in full)
     if wide or wrapped or figures > 1 or len(rows) > 4:
         yield range(rows[0], rows[-1] + 1)
 
@@ -47,8 +47,9 @@ def _continues(lines: list[Line], rows: list[int], index: int) -> bool:
     steps = pairwise(lines[rows[-1] : index + 1])
     if len(between) > LONE_LINES or any(b[0].top - a[0].bottom > 3 * b[0].height for a, b in steps):
         return False
-    fullest = max((lines[row] for row in rows), key=len)
-    return any(_in_line(above, lines[index], between) for above in (lines[rows[-1]], fullest))
+    return _in_line(lines[rows[-1]], lines[index], between) or _in_line(
+        max((lines[row] for row in rows), key=len), lines[index], between
+    )
 
 
 def _in_line(above: Line, below: Line, between: list[Line]) -> bool:
@@ -56,6 +57,7 @@ def _in_line(above: Line, below: Line, between: list[Line]) -> bool:
         (max(a.right, c.right), min(b.left, d.left))
         for a, b in pairwise(above)
         for c, d in pairwise(below)
+        if a.right < d.left and c.right < b.left
     ]
     channels = [(left, right) for left, right in channels if left < right]
     blocked = sum(
@@ -109,7 +111,8 @@ def _overlap(piece: Piece, column: _Column) -> float:
 
 
 def _nearest(piece: Piece, columns: list[_Column]) -> int:
-    return max(range(len(columns)), key=lambda index: _overlap(piece, columns[index]))
+    overlaps = [_overlap(piece, column) for column in columns]
+    return overlaps.index(max(overlaps))
 
 
 def _spread_headings(cells: list[list[str]], headings: Line, columns: list[_Column]) -> None:

@@ -9,7 +9,7 @@ from typing import Any
 
 from planlearn.formats.pdf.layout import arrange
 from planlearn.formats.pdf.letters import SLANTED, letters_of, words_of
-from planlearn.formats.pdf.lines import Word
+from planlearn.formats.pdf.lines import Word, each
 from planlearn.formats.pdf.marks import Marks, struck
 
 MARGIN = 0.14
@@ -35,7 +35,7 @@ class Page:
 def read(page: Any, marks: Marks) -> Page:
     """It has no text if there is none, or if its font does not say which letters it draws."""
     with closing(page.get_textpage()) as layer:
-        letters = letters_of(layer.raw)
+        letters = letters_of(layer, [-stroke.y for stroke in marks.strokes])
         slanted = "".join(" " * gap + one.text for one, gap in letters.pop(SLANTED, []))
         gone = struck([letter.place for letter in letters.get(0, [])], marks.strokes)
         turns = {
@@ -43,14 +43,14 @@ def read(page: Any, marks: Marks) -> Page:
             for turn, found in letters.items()
         }
         words = [word for turn in turns.values() for word in turn]
-        spelled = "".join(word.text for word in words)
+        spelled = "".join(word.text for word in words).replace(" ", "")
         if len(_UNMAPPED.findall(spelled)) > len(spelled) / 3:
             return Page(comments=marks.comments)
         if _is_vertical(words):  # PDFium's own order is right for that.
             return Page(str(layer.get_text_range()).replace("\r\n", "\n"), [], marks.comments)
     for box in marks.boxes:
         _insert(box, turns.setdefault(0, []))
-    main, *others = sorted(map(_legible, turns.values()), key=len, reverse=True) or [[]]
+    main, *others = sorted(map(_legible, turns.values()), key=_count, reverse=True) or [[]]
     over = _stamped_over(main)
     main = [word for word in main if word not in over]
     asides = [*map(arrange, others), " ".join(word.text for word in over), slanted.strip()]
@@ -58,8 +58,12 @@ def read(page: Any, marks: Marks) -> Page:
     sizes = {" ".join(w.text for w in line): min(w.bottom - w.top for w in line) for line in lines}
     _, bottom, _, top = page.get_bbox()
     inner = range(round(-top + MARGIN * (top - bottom)), round(-bottom - MARGIN * (top - bottom)))
-    in_margins = {word.text for word in main if round(word.bottom) not in inner}
+    in_margins = {*" ".join(w.text for w in main if round(w.bottom) not in inner).split()}
     return Page(arrange(main), list(filter(None, asides)), marks.comments, sizes, in_margins)
+
+
+def _count(words: list[Word]) -> int:
+    return sum(word.words for word in words)
 
 
 def _insert(box: Word, words: list[Word]) -> None:
@@ -80,13 +84,15 @@ def _insert(box: Word, words: list[Word]) -> None:
 
 def _stamped_over(words: list[Word]) -> list[Word]:
     """Words in huge type that lie over others."""
-    usual = median([word.bottom - word.top for word in words] or [0])
+    usual = median([word.bottom - word.top for word in each(words)] or [0])
     huge = [word for word in words if word.bottom - word.top > 3 * usual and word.text[1:]]
     return [
         big
         for big in huge
         if sum(
-            big.left < w.left < big.right and big.top < w.top < w.bottom < big.bottom for w in words
+            w.words
+            for w in words
+            if big.left < w.right and w.left < big.right and big.top < w.top < w.bottom < big.bottom
         )
         > 2
     ]
@@ -101,7 +107,7 @@ def _legible(words: list[Word]) -> list[Word]:
     texts = (
         "•" if _BULLET.fullmatch(word.text) else _ILLEGIBLE.sub("", word.text) for word in kept
     )
-    return [word._replace(text=text) for word, text in zip(kept, texts, strict=True) if text]
+    return [Word(text, *word[1:]) for word, text in zip(kept, texts, strict=True) if text]
 
 
 def _is_vertical(words: list[Word]) -> bool:
@@ -109,4 +115,4 @@ def _is_vertical(words: list[Word]) -> bool:
         len(a.text) == 1 and a.text > "\u3000" and abs(a.left - b.left) < 1 and b.top > a.top
         for a, b in pairwise(words)
     )
-    return stacked > len(words) / 2
+    return stacked > _count(words) / 2

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from planlearn.formats.pdf.lines import Piece, Wrapped
-from planlearn.text.figures import is_figure
 
 _Row = list[list[Piece]]
 
@@ -13,15 +12,11 @@ def with_wrapped_cells(pieces: list[Piece]) -> list[Piece]:
     found: list[Piece] = []
     for row in _rows(sorted(pieces, key=lambda piece: piece.order)):
         own = [piece for cell in row for piece in cell]
-        top, bottom = min(piece.top for piece in own), max(piece.bottom for piece in own)
-        if (
-            1 < len(row) < len(own)
-            and not _is_many_rows(row)
-            and sum(top < (piece.top + piece.bottom) / 2 < bottom for piece in pieces) == len(own)
-        ):
-            found += [Wrapped(cell, top, bottom) for cell in row]
-        else:
-            found += own
+        if 1 < len(row) < len(own) and not _is_many_rows(row):
+            top, bottom = min(piece.top for piece in own), max(piece.bottom for piece in own)
+            if sum(top < (piece.top + piece.bottom) / 2 < bottom for piece in pieces) == len(own):
+                own = [Wrapped(cell, top, bottom) for cell in row]
+        found += own
     return found
 
 
@@ -44,10 +39,12 @@ def _rows(pieces: list[Piece]) -> Iterator[_Row]:
 
 def _is_next_line(row: _Row, piece: Piece) -> bool:
     last = row[-1][-1]
-    tight = -piece.height / 3 < piece.top - last.bottom < piece.height * 0.55
-    apart = not any(_share_a_column(piece, other) for cell in row[:-1] for other in cell)
-    figures = is_figure(last.text) or is_figure(piece.text)
-    return tight and apart and _share_a_column(piece, last) and not figures
+    return (
+        -piece.height / 3 < piece.top - last.bottom < piece.height * 0.55
+        and _share_a_column(piece, last)
+        and not (last.is_figure or piece.is_figure)
+        and not any(_share_a_column(piece, other) for cell in row[:-1] for other in cell)
+    )
 
 
 def _cell_start(lines: list[Piece], beside: Piece) -> int:
