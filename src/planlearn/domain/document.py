@@ -17,7 +17,7 @@ class TableRow:
     label: str
     """Its first cell. A sum may have none."""
     cells: list[str]
-    """The others as they are printed, one for each of the table's `columns`."""
+    """The others, one for each of the table's `columns`: as printed, less a footnote's mark."""
 
     @property
     def evidence(self) -> Evidence:

@@ -36,7 +36,7 @@ from planlearn.formats.reading import (
 )
 from planlearn.own_files import is_export
 
-VERSION = 4
+VERSION = 5
 """Raise it when a reader changes, so that files are read again."""
 MAX_TEXT_CHARS = 200 * 10**6
 """What an archive unpacks to must fit in the parent too, which has no limit of its own."""

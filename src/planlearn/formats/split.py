@@ -19,6 +19,7 @@ PASSAGE_CHARS = 600
 OPENING_CHARS = 600
 
 _FULL_LINE = re.compile(r"(?<![^\r\n])[^\r\n]*\S")
+_PAGE = re.compile(r"page \d+$")
 _DATES_IT = re.compile(
     r"(?:\n[\s*_]*|\b(?:signed|dated?|effective|published|updated|revised|issued|created|agreed"
     r"|amended|amendment|made|entered into|as of)\b[^.\n]{0,30})$",
@@ -29,7 +30,7 @@ _DATES_IT = re.compile(
 def split(document: Document, source_name: str) -> NewDocument:
     line_ends = [found.start() for found in re.finditer("\n", document.text)]
     file_words = str(PurePath(source_name).with_suffix("")).replace("_", " ")
-    tables = [] if document.is_code else find_tables(document.text)
+    tables = [] if document.is_code else find_tables(document.text, _page_starts(document))
     passages = []
     for part in document.parts:
         label = spaced(f"{document.title} {part.heading} {file_words}", singles=True)
@@ -52,6 +53,11 @@ def split(document: Document, source_name: str) -> NewDocument:
                     )
                 )
     return NewDocument(document.title, _dated(document, file_words), document.text, passages)
+
+
+def _page_starts(document: Document) -> list[int]:
+    pages = ((_PAGE.search(part.locator), part.span.start) for part in reversed(document.parts))
+    return list({page[0]: start for page, start in pages if page}.values())
 
 
 def _sections(part: Span, tables: list[Table]) -> Iterator[tuple[Span, str]]:

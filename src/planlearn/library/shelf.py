@@ -1,14 +1,18 @@
 """The part of a library that one run may read."""
 
+import asyncio
 from collections.abc import Collection, Iterable, Sequence, Set
 from dataclasses import dataclass, replace
 from datetime import date
 
+from planlearn.domain.document import DocumentMap, DocumentTable
 from planlearn.domain.source import Document, Entry, Hit, Part, Passage, Scope
 from planlearn.domain.stamps import new_id
 from planlearn.formats.reading import storable
 from planlearn.formats.split import split
+from planlearn.formats.whole_tables import tables_in
 from planlearn.library.index import Index
+from planlearn.library.maps import map_of
 from planlearn.models.embedder import Vectors
 from planlearn.store import cached, documents, passages, sections, sources
 from planlearn.store.database import Store
@@ -69,6 +73,12 @@ class Shelf:
 
     async def document(self, document_id: int) -> list[Passage]:
         return await self.store.read(passages.of_document, self.scope.owner, document_id)
+
+    async def tables(self, document_id: int) -> list[DocumentTable]:
+        return await asyncio.to_thread(tables_in, await self.document(document_id))
+
+    async def map(self, document_id: int) -> DocumentMap:
+        return await asyncio.to_thread(map_of, await self.document(document_id))
 
     async def document_ids(self, limit: int) -> list[int]:
         return await self.store.read(documents.ids_within, self.scope, limit)

@@ -23,6 +23,7 @@ _WRITTEN_WITH = {
 }
 _DIGIT = re.compile(r"\d")
 _YEAR = re.compile(r"\**(?:19|20)\d\d\**")
+_FOOTNOTE = re.compile(r"(?<=[\d)%])(?: ?\^\S+|(?:\(\w\))+|[*†‡]+)$")
 _MISSING = re.compile(r"[-–—?.]*|n/?a|n\.a\.|null|none|nan|#n/a|#[a-z/0_]+[!?]", re.IGNORECASE)
 
 
@@ -71,12 +72,22 @@ def read_figure(cell: str) -> Figure | None:
 
 
 def is_figure(cell: str) -> bool:
-    """An amount as a page prints it, perhaps with a note's star, or a bracket that stands apart. A
+    """An amount as a page prints it, perhaps with a note's mark, or a bracket that stands apart. A
     year is not one, since years name columns."""
     if not _DIGIT.search(cell) or _YEAR.fullmatch(cell):
         return False
-    bare = re.sub(r"[()*]|[kKMx]$|bn$", "", cell.replace("−", "-"))
+    bare = re.sub(r"[()*]|[kKMx]$|bn$", "", unmarked(cell))
     return bool(read_figure(one_line(bare)))
+
+
+def is_nil(cell: str) -> bool:
+    """Whether a page prints it in place of an amount, as it does "—" and "$ —"."""
+    return is_missing(cell.strip("$€£¥% "))
+
+
+def unmarked(cell: str) -> str:
+    """A figure without the mark of a footnote, and with its brackets and its minus as typed."""
+    return _FOOTNOTE.sub("", cell).replace("−", "-").replace(" )", ")")
 
 
 def is_missing(cell: str) -> bool:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
-from planlearn.formats.headers import SCALE
+from planlearn.formats.captions import SCALE
 from planlearn.formats.pdf.letters import SOFT_HYPHEN
 from planlearn.formats.pdf.outline import starts_a_section
 from planlearn.formats.pdf.text_layer import Page

@@ -2,18 +2,18 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import groupby, pairwise
+from itertools import pairwise
 from statistics import median
 
+from planlearn.formats.pdf.cells import table_text
 from planlearn.formats.pdf.lines import Line, Piece, Word, lines_of, pieces_of, text_of
-from planlearn.formats.pdf.rows import find_tables, table_text
+from planlearn.formats.pdf.rows import find_tables
 from planlearn.formats.pdf.wrapped import with_wrapped_cells
 
 COLUMN_LINES = 3
 """The lines of prose that it takes to make a column."""
 PARAGRAPH_PITCH = 1.35
 """Lines that are this many times further apart than is usual have a paragraph break between."""
-
 
 
 def arrange(words: list[Word]) -> str:
@@ -70,13 +70,15 @@ def _sides(lines: list[Line], x: float) -> tuple[list[Piece], list[Piece]]:
 def _gutter(lines: list[Line], x: float) -> int:
     """How many lines of prose say that `x` is between columns of text, not of a table."""
     left, right = _sides(lines, x)
-    if len(left) < 2 or len(right) < 2:
+    if len(left) < 2 or len(right) < 2 or right[-1].bottom < left[0].top + 1:
         return 0
     beside = (
         [side[-1] for line in lines if (side := [p for p in line if p.right <= x])],
         [side[0] for line in lines if (side := [p for p in line if p.right > x])],
     )
     if max(prose := [_running_lines(side) for side in beside]) < COLUMN_LINES:
+        return 0
+    if sum(piece.is_figure for piece in right) > len(right) / 2:
         return 0
     # A table is drawn a row at a time. Columns are drawn in turn, or else a line of each.
     by_order = sorted(left + right, key=lambda piece: piece.order)
@@ -93,8 +95,6 @@ def _running_lines(pieces: list[Piece]) -> int:
     return len(prose) if len(prose) > len(pieces) / 2 and run_on > len(prose) / 4 else 0
 
 
-
-
 def _reads_leftwards(pieces: list[Piece]) -> bool:
     return sum(piece.reads_leftwards for piece in pieces) > len(pieces) / 2
 
@@ -103,18 +103,25 @@ def _blocks(lines: list[Line]) -> Iterator[str]:
     """Paragraphs and tables."""
     pitches = [b[0].bottom - a[0].bottom for a, b in pairwise(lines)]
     usual = min(median(pitches or [0]), 2.2 * median(line[0].height for line in lines))
-    table_of = {index: table for table in find_tables(lines) for index in table}
-    for table, indexes in groupby(range(len(lines)), table_of.get):
-        if table:
-            rows = lines[table.start : table.stop]
-            yield table_text(rows, _reads_leftwards([piece for row in rows for piece in row]))
-            continue
-        paragraph: list[str] = []
-        for index in indexes:
-            if paragraph:
-                heights = sorted(lines[at][0].height for at in (index - 1, index))
-                if pitches[index - 1] > PARAGRAPH_PITCH * usual or heights[1] > 1.3 * heights[0]:
-                    yield "\n".join(paragraph)
-                    paragraph = []
-            paragraph.append(text_of([word for piece in lines[index] for word in piece.words]))
-        yield "\n".join(paragraph)
+    start = 0
+    for table in find_tables(lines):
+        above, rows = lines[start : table.start], lines[table.start : table.stop]
+        taken, text = table_text(above, rows, _reads_leftwards([p for row in rows for p in row]))
+        yield from _paragraphs(above[: len(above) - taken], usual)
+        yield text
+        start = table.stop
+    yield from _paragraphs(lines[start:], usual)
+
+
+def _paragraphs(lines: list[Line], usual_pitch: float) -> Iterator[str]:
+    paragraph: list[str] = []
+    for line, following in pairwise([*lines, []]):
+        paragraph.append(text_of([word for piece in line for word in piece.words]))
+        if not following or _stand_apart(line[0], following[0], usual_pitch):
+            yield "\n".join(paragraph)
+            paragraph = []
+
+
+def _stand_apart(above: Piece, below: Piece, usual_pitch: float) -> bool:
+    smaller, larger = sorted((above.height, below.height))
+    return below.bottom - above.bottom > PARAGRAPH_PITCH * usual_pitch or larger > 1.3 * smaller

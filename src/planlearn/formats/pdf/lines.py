@@ -13,6 +13,7 @@ CELL_GAP = 0.7
 FIGURE_GAP = 0.45
 """Between two figures it takes less: only more than the space in 12 500."""
 PROSE_CHARS = 22
+SIGNS = "$", "€", "£", "¥"
 
 LEFTWARDS = re.compile("[\u05d0-\u05ff\u0620-\u064a\u066e-\u06d3\ufb1d-\ufdff\ufe70-\ufefc]")
 _RIGHTWARDS = re.compile("[A-Za-z]")
@@ -140,9 +141,11 @@ def _belongs_before(mark: Piece, piece: Piece) -> bool:
     if len(mark.words) > 1 or piece.left < mark.left:
         return False
     text, close = mark.words[0].text, piece.left - mark.right < 4 * piece.height
-    if text in ("$", "€", "£", "¥"):
+    if text in SIGNS:
         return True
-    return close and bool(_MARKER.fullmatch(text) or (_CLAUSE.fullmatch(text) and each(piece.words)[3:]))
+    return close and bool(
+        _MARKER.fullmatch(text) or (_CLAUSE.fullmatch(text) and each(piece.words)[3:])
+    )
 
 
 def text_of(words: list[Word]) -> str:

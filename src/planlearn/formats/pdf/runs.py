@@ -57,10 +57,10 @@ def runs_of(layer: Any, text: str, strokes: Sequence[float]) -> Iterator[Run]:
         room = (stop - start) * height
         is_whole = is_level and LETTER[0] * room < right - left < LETTER[1] * room
         is_word = is_whole and token.lastgroup is not None
-        if is_open and is_word and start == ended + 1 and top == held[1] and bottom == held[3]:
-            if SPACE[0] * height < left - held[2] < SPACE[1] * height:
-                ended, held = stop, (held[0], top, right, bottom)
-                continue
+        is_next = is_open and is_word and start == ended + 1 and (top, bottom) == held[1::2]
+        if is_next and SPACE[0] * height < left - held[2] < SPACE[1] * height:
+            ended, held = stop, (held[0], top, right, bottom)
+            continue
         if ended:
             yield Run(begun, ended, *held)
         if is_whole and bisect(strokes, bottom + height / 4) == bisect(strokes, top - height / 4):
