@@ -80,6 +80,28 @@ async def test_a_filling_is_one_run_to_the_rate_and_each_cell_is_a_free_run(star
     assert third.status_code == 429
 
 
+@pytest.mark.parametrize(
+    ("limit", "checked"),
+    [({"rate_limit": "2/hour"}, 1), ({"free_runs": 2}, 0), ({"free_runs": 3}, 2)],
+    ids=str,
+)
+async def test_a_corrections_quote_is_checked_only_within_the_limits(start, model, limit, checked):
+    client = await start(**limit)
+    path = await make(client)
+    await client.post(f"{path}/fill", json={})
+    await ended(client, path)
+    cells = []
+    for row, text in enumerate(["60 days", "30 days"]):
+        await client.put(f"{path}/cells/{row}/0", json={"text": None})
+        model.calls.clear()
+        cell = (await client.put(f"{path}/cells/{row}/0", json={"text": text})).json()
+        cells.append((cell["text"], cell["confirmed"], bool(cell["evidence"]), bool(model.calls)))
+    assert cells == [
+        ("60 days", True, checked > 0, checked > 0),
+        ("30 days", True, checked > 1, checked > 1),
+    ]
+
+
 async def test_a_server_takes_up_the_filling_that_another_left(start, user):
     path = await make(await start())
     grid_id = (await Grids(user).newest())[0].id

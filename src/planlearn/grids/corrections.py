@@ -8,16 +8,24 @@ from pydantic import BaseModel
 
 from planlearn.app import Workspace
 from planlearn.app.batch import Batch
+from planlearn.config.limits import Limits
 from planlearn.domain.cell import Cell, Quote, StoredCell
 from planlearn.domain.review import agree
 from planlearn.domain.run import Feedback
-from planlearn.errors import ConflictError, ModelError, NotFoundError, UsageError
+from planlearn.errors import (
+    ConflictError,
+    ModelError,
+    NotFoundError,
+    QuotaError,
+    RateLimitError,
+    UsageError,
+)
 from planlearn.grids.access import Access
 from planlearn.grids.shelves import Shelves
 from planlearn.grids.teaching import teach
 from planlearn.library.shelf import Shelf
 from planlearn.reading import grounds
-from planlearn.store import grids
+from planlearn.store import admissions, grids
 from planlearn.text.sentences import Span
 from planlearn.text.words import shorten
 
@@ -41,8 +49,9 @@ async def confirm(
     note: str | None,
     quotes: Sequence[str],
     edits: int | None,
+    limits: Limits | None,
 ) -> Cell:
-    """`edits` are those that the person had seen, if that is known."""
+    """`edits` are those that the person had seen, if that is known. `limits` are a server's."""
     before, shelves = await _cell_at(access, place), await access.shelves()
     places = await quoted_in(await access.shelf(shelves, before.row), shelves, before, quotes)
     for quote, found in zip(quotes, places, strict=True):
@@ -68,7 +77,7 @@ async def confirm(
     if not access.is_a_guest:  # Runs, and the plans that they teach, are their owner's.
         await _give_verdict(access.host, cell)
     if text and not cell.evidence:
-        cell = await _with_its_clause(access, shelves, cell, text)
+        cell = await _with_its_clause(access, shelves, cell, text, limits)
     await teach(access.host)
     return await _shown(access, cell)
 
@@ -197,13 +206,15 @@ async def _own_shelf(access: Access, shelves: Shelves, cell: Cell) -> Shelf:
 
 
 async def _with_its_clause(
-    access: Access, shelves: Shelves, cell: StoredCell, text: str
+    access: Access, shelves: Shelves, cell: StoredCell, text: str, limits: Limits | None
 ) -> StoredCell:
     """If the model finds one that bears it out. The correction is stored already."""
     shelf = await _own_shelf(access, shelves, cell)
     asked, found = (await access.state()).questions[cell.column].asked(cell.task), None
     if having := await grounds.sentences_with(shelf, asked, text):
-        with suppress(ModelError):
+        with suppress(ModelError, QuotaError, RateLimitError):
+            if limits:
+                await access.host.app.store.write(admissions.admit_call, access.person, limits)
             async with Batch(access.host).model() as model:
                 found = await grounds.bearing_out(model, asked, text, having)
 

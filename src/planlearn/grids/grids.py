@@ -220,11 +220,15 @@ class Grids:
         note: str | None = None,
         quotes: Sequence[str] = (),
         edits: int | None = None,
+        *,
+        served: bool = False,
     ) -> Cell:
-        """A person's word for a cell's value, which may correct it. None: it is not stated."""
+        """A person's word for a cell's value, which may correct it. None: it is not stated.
+        If `served`, a server's limits hold for the model that looks for its quote."""
         text, note = (check_task(said) if said and said.strip() else None for said in (text, note))
         access = await Access.to(self.user, grid_id, "review")
-        return await corrections.confirm(access, (row, column), text, note, quotes, edits)
+        limits = self.user.app.settings.limits if served else None
+        return await corrections.confirm(access, (row, column), text, note, quotes, edits, limits)
 
     async def release(
         self,

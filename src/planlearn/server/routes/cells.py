@@ -55,6 +55,7 @@ async def confirm_cell(
         body.note or None,
         body.quotes,
         body.edits,
+        served=True,
     )
 
 
