@@ -3,6 +3,7 @@ import pytest
 from planlearn import Agent, Memory
 from planlearn.memory.wording import split
 from planlearn.steps import TOOL_VERSIONS
+from tests.support.commands import cli
 from tests.support.example import EXAMPLE_LIBRARY
 from tests.support.memories import of_kind
 from tests.support.plans import OFFICE, fee, lookup, written
@@ -25,6 +26,19 @@ def test_the_next_task_in_that_wording_replays_with_no_planner_call(agent, model
     )
     assert (second.usage.planner_calls, len(model.called("Outline"))) == (0, 1)
     assert not any(text in memory.model_dump_json() for text in ("Northwind", "Ines", "Lisbon"))
+
+
+def test_a_replay_is_counted_without_reading_those_before_it(agent, monkeypatch):
+    agent.ask("What is the annual fee for Northwind?")
+    with monkeypatch.context() as patch:
+        patch.delattr("planlearn.store.outings.of_memory")
+        for name in ("Halden Freight", "Brightwater Cloud", "Globex"):
+            agent.ask(f"What is the annual fee for {name}?")
+    (counted,) = Memory().all()
+    cli("memory", "pin", counted.id)  # Which works its record out anew.
+    (derived,) = Memory().all()
+    assert (counted.uses, counted.wins, counted.last_used_at) == (3, 3, derived.last_used_at)
+    assert (derived.uses, derived.wins) == (3, 3)
 
 
 def test_a_comparison_has_a_slot_for_each_name(agent):

@@ -14,7 +14,7 @@ from planlearn.domain.stamps import now
 from planlearn.errors import ConflictError, NotFoundError, QuotaError, RateLimitError
 from planlearn.library.shelf import Shelf
 from planlearn.progress import silent
-from planlearn.store import admissions, cached, locks, runs
+from planlearn.store import admissions, cached, locks, passages, runs
 from tests.support.example import EXAMPLE_LIBRARY
 from tests.support.plans import OFFICE
 from tests.support.rows import all_rows, checkpointed
@@ -117,6 +117,15 @@ async def test_the_library_is_searched_queried_and_kept_fresh(user, folder):
     assert (refreshed.added, refreshed.removed, await shelf.count("urchins")) == (1, 1, 0)
     await user.library.remove("b.txt")
     assert await shelf.count("合同") == 0
+
+
+async def test_a_word_counts_for_more_the_more_often_it_comes(user, folder):
+    often = [1, 2, 3, 10, 40]
+    await user.add([folder({f"{n}.txt": "otter " * n + "seal " * (40 - n) for n in often})])
+    scores = await user.app.store.read(passages.matching, Scope(user.owner), ["otter"], [], 9)
+    found = sorted(scores.values())
+    bm25 = [n / (n + 1.2) for n in often]  # For passages of one length.
+    assert [one / found[0] for one in found] == pytest.approx([one / bm25[0] for one in bm25])
 
 
 async def test_a_large_owner_does_not_crowd_out_a_small_one(user):

@@ -21,10 +21,8 @@ def migrating_each_home(monkeypatch):
 
 def test_the_migrations_make_the_schema_and_every_row_has_an_owner(home):
     with closing(Store(home)) as store, store.transaction(write=False) as db:
-        derived = ("passage_index", "vector_changes")
-        ours = {
-            "include_name": lambda name, kind, _: kind != "table" or not name.startswith(derived)
-        }
+        derived = ("passage_index", "vector_changes", "cue_words")
+        ours = {"include_name": lambda name, *_: not (name or "").startswith(derived)}
         assert compare_metadata(MigrationContext.configure(db, opts=ours), metadata) == []
         assert db.exec_driver_sql("PRAGMA journal_mode").scalar() == "wal"
     assert all(not table.c.owner.nullable for table in metadata.tables.values())

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import PurePath
 from typing import Self
 
@@ -16,8 +17,9 @@ from planlearn.library.names import name_terms, without_qualifier
 from planlearn.library.shelf import Shelf
 from planlearn.memory.identity import digest
 from planlearn.reading.documents import by_name
+from planlearn.store import passages
 from planlearn.store import sources as source_store
-from planlearn.text.words import stem, words
+from planlearn.text.words import key_words, stem, words
 
 ANY_READER = 2
 """In place of the reader's version, in a digest. Stored confirmations have this one."""
@@ -127,6 +129,15 @@ class Shelves:
             ]
         return digest(cell.task, versions + ["web"] * self._definition.web)
 
+    def readable_mark(self, cell: Cell) -> str:
+        """It changes with the cell's task, and with anything that it may read."""
+        own = [self._digests[one] for one in self.own_of(cell.row)]
+        return digest(cell.task, self._shared_mark, own, self._definition.web)
+
+    @cached_property
+    def _shared_mark(self) -> str:
+        return digest([self._digests[one] for one in sorted(self._shared)])
+
     def contents_of(self, row: int) -> str:
         """Equal for a folder's rows whose files are the same, whatever they are called."""
         return digest(self.hashes(self.own_of(row)))
@@ -144,10 +155,9 @@ class Shelves:
         if self._shared and subject not in self._mentions:
             telling = name_terms(without_qualifier(subject))
             name = " ".join(word for word in words(subject) if stem(word) in telling)
-            scope = Scope(self.user.owner)
-            hits = await self.user.app.index.search(scope, name, MENTIONS, naming=name)
-            found = frozenset(hit.passage.source_id for hit in hits)
-            self._mentions[subject] = found if name and len(hits) < MENTIONS else None
+            store, scope = self.user.app.store, Scope(self.user.owner)
+            found = name and await store.read(passages.sources_of, scope, key_words(name), MENTIONS)
+            self._mentions[subject] = frozenset(found) if name and len(found) < MENTIONS else None
         return self._mentions.get(subject)
 
 

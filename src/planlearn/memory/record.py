@@ -8,7 +8,7 @@ from planlearn.domain.memory import Change, Memory, Outing, Revision
 from planlearn.domain.run import Run
 from planlearn.memory.identity import cues_of, digest, identity
 from planlearn.memory.insights import note_standing
-from planlearn.memory.standing import standing
+from planlearn.memory.standing import is_routine, standing, with_routine
 from planlearn.memory.wording import normal
 from planlearn.store import cues, memories, outings
 
@@ -99,8 +99,15 @@ def count_outing(
         passed=passed,
         confirmed=True if is_known_right else None,
     )
+    may_be_proven = memory.status == "candidate" and outings.has(db, memory.id, confirmed=True)
+    needs_all = (
+        may_be_proven or not is_routine(memory, outing) or outings.has(db, memory.id, run_id=run.id)
+    )
     outings.add(db, owner, memory.id, outing)
-    recount(db, owner, memory, run)
+    if needs_all:
+        recount(db, owner, memory, run)
+    else:  # Or the thousandth replay would read the 999 before it.
+        memories.update(db, owner, with_routine(memory, outing), None)
 
 
 def recount(db: sa.Connection, owner: str, memory: Memory, run: Run) -> Memory:

@@ -42,6 +42,19 @@ def standing(memory: Memory, outings: Sequence[Outing], *, pinned: bool) -> Memo
     return memory.model_copy(update=record)
 
 
+def is_routine(memory: Memory, outing: Outing) -> bool:
+    """Whether it can neither retire the memory, bring it back, nor change its wordings."""
+    pattern = memory.pattern
+    is_known = not pattern or outing.wording in {None, *pattern.wordings} - {*pattern.misfits}
+    return memory.is_live and is_known and outing.passed is not False and outing.confirmed is None
+
+
+def with_routine(memory: Memory, outing: Outing) -> Memory:
+    """As `standing` would leave it, if no verdict could yet make it proven."""
+    used = {"uses": memory.uses + 1, "last_used_at": outing.at} if outing.recalled else {}
+    return memory.model_copy(update={"wins": memory.wins + bool(outing.won), **used})
+
+
 def rank(memory: Memory) -> tuple[bool, bool, bool, float]:
     """Between rivals, the higher one is used: by the chance of a win, faded by disuse. A plan that
     the user wrote comes before any that was only learned."""

@@ -3,10 +3,13 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import cache
 from importlib.metadata import version
+from operator import attrgetter
 
 from fastapi import APIRouter, FastAPI
 from fastapi.middleware.cors import CORSMiddleware
+from starlette.routing import BaseRoute
 
 from planlearn.app import App
 from planlearn.server import as_model, dashboard, errors, sso
@@ -49,7 +52,7 @@ def create_api(app: App) -> FastAPI:
         title="planlearn",
         version=version("planlearn"),
         lifespan=lifespan,
-        generate_unique_id_function=lambda route: route.name,
+        generate_unique_id_function=attrgetter("name"),
         # The documentation pages load from a CDN.
         docs_url=None,
         redoc_url=None,
@@ -58,30 +61,7 @@ def create_api(app: App) -> FastAPI:
     api.state.scheduler = scheduler
     errors.install(api)
 
-    api.include_router(probes.router)
-    own = APIRouter(prefix="/api/v1", responses=errors.RESPONSES)
-    for module in (
-        runs,
-        grids,
-        cells,
-        watches,
-        playbooks,
-        sharing,
-        texts,
-        sources,
-        tables,
-        memories,
-        learning,
-        practice,
-        insights,
-        account,
-        session,
-    ):
-        own.include_router(module.router)
-    api.include_router(own)
-    api.include_router(as_model.router)
-    for module in (chat, memory, alerts):
-        api.include_router(module.router, prefix="/api", include_in_schema=False)
+    api.router.routes += _routes()
     if app.settings.team and app.settings.sso:
         api.include_router(sso.router(app.settings.sso, app.tokens))
     api.router.default = dashboard.pages(api.router.default)
@@ -101,3 +81,34 @@ def create_api(app: App) -> FastAPI:
             expose_headers=["Retry-After"],
         )
     return api
+
+
+@cache
+def _routes() -> list[BaseRoute]:
+    """Those that every server has. Their validators take a second to make."""
+    every = APIRouter(generate_unique_id_function=attrgetter("name"))
+    every.include_router(probes.router)
+    own = APIRouter(prefix="/api/v1", responses=errors.RESPONSES)
+    for module in (
+        runs,
+        grids,
+        cells,
+        watches,
+        playbooks,
+        sharing,
+        texts,
+        sources,
+        tables,
+        memories,
+        learning,
+        practice,
+        insights,
+        account,
+        session,
+    ):
+        own.include_router(module.router)
+    every.include_router(own)
+    every.include_router(as_model.router)
+    for module in (chat, memory, alerts):
+        every.include_router(module.router, prefix="/api", include_in_schema=False)
+    return every.routes

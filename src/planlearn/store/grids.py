@@ -25,6 +25,13 @@ Edit = Callable[[StoredCell], object]
 _ON_SHOW = cells.c.row_index.is_not(None)
 """A cell whose row or question is gone is kept without a place, in case they come back."""
 
+# Built once, since each cell that is filled needs them twice.
+_GRID = sa.bindparam("grid", type_=sa.Text)
+_STATE = sa.select(grids.c.body).filter_by(owner=sa.bindparam("owner"), id=_GRID)
+_SAVE = grids.update().filter_by(id=_GRID)
+_CELL = sa.select(cells.c.body).filter_by(grid_id=_GRID, key=sa.bindparam("cell"))
+_PUT = cells.update().filter_by(grid_id=_GRID, key=sa.bindparam("cell"))
+
 
 class BusyError(ConflictError):
     def __init__(self) -> None:
@@ -42,8 +49,8 @@ def is_own(db: sa.Connection, owner: str, grid_id: str) -> bool:
 
 def state(db: sa.Connection, owner: str, grid_id: str) -> Grid:
     """Without its counts."""
-    body = sa.select(grids.c.body).filter_by(owner=owner, id=grid_id)
-    return Grid.model_validate_json(db.scalar(body) or _missing(grid_id))
+    body = db.scalar(_STATE, {"owner": owner, "grid": grid_id})
+    return Grid.model_validate_json(body or _missing(grid_id))
 
 
 def get(db: sa.Connection, owner: str, grid_id: str) -> Grid:
@@ -348,7 +355,8 @@ def _mentions(db: sa.Connection, text: str) -> sa.ColumnElement[bool]:
 
 
 def _edit(db: sa.Connection, owner: str, grid: Grid, edits: Mapping[str, Edit]) -> list[StoredCell]:
-    changed = _cells(db, grid.id, _with_keys(db, edits))
+    bodies = (db.scalar(_CELL, {"grid": grid.id, "cell": key}) for key in edits)
+    changed = [StoredCell.model_validate_json(body) for body in bodies if body]
     for cell in changed:
         grid.outdated -= cell.outdated
         edits[cell.key](cell)
@@ -410,7 +418,7 @@ def _put(db: sa.Connection, owner: str, grid: Grid, changed: Sequence[StoredCell
         state_only = {
             name: row[name] for name in ("status", "run_id", "revision", "body", "to_teach")
         }
-        db.execute(cells.update().filter_by(grid_id=grid.id, key=cell.key).values(state_only))
+        db.execute(_PUT, {"grid": grid.id, "cell": cell.key, **state_only})
 
 
 def _row(owner: str, grid: Grid, cell: StoredCell) -> dict[str, object]:
@@ -433,7 +441,7 @@ def _stored(grid: Grid) -> dict[str, str]:
 
 
 def _save(db: sa.Connection, grid: Grid) -> None:
-    db.execute(grids.update().filter_by(id=grid.id).values(_stored(grid)))
+    db.execute(_SAVE, {"grid": grid.id, **_stored(grid)})
 
 
 def _save_definition(db: sa.Connection, grid_id: str, definition: Definition) -> None:

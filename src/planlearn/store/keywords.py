@@ -3,6 +3,7 @@
 Each is a table named `passage_index`, whose `rowid` is a passage's id.
 """
 
+import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -17,7 +18,7 @@ from planlearn.text.words import fold, stem
 LABEL_WEIGHT = 3
 K1, B = 1.2, 0.75
 """BM25's constants, as FTS5 has them."""
-MAX_TERM_CHARS = 100
+MAX_TERMS, MAX_TERM_CHARS = 200, 100
 BATCH = 200
 
 Condition = sa.ColumnElement[bool]
@@ -63,7 +64,7 @@ def best(
     is_narrow: bool,
 ) -> dict[int, float]:
     """BM25 scores of the best passages that have one of `any_of` and each of `all_of`."""
-    if not any_of:
+    if not (any(map(_terms, any_of)) if is_postgresql(db) else any_of):
         return {}
     scored = (_scored_here if is_postgresql(db) else _scored_by_fts5)(within, any_of, all_of)
     if is_narrow and not is_postgresql(db):  # FTS5 then skips the rest of the library's matches.
@@ -90,39 +91,47 @@ def _scored_here(
     within: Condition, any_of: Sequence[str], all_of: Sequence[str]
 ) -> sa.Select[Any, Any]:
     """PostgreSQL's own ranking takes no account of how rare a word is. Rarity is counted among
-    the passages that are searched, so one owner's words have no bearing on another's results."""
-    indexed = _index.join(passages, passages.c.id == _index.c.rowid)
-    whole = sa.select(
-        sa.cast(sa.func.count(), sa.Double).label("passages"),
-        sa.cast(sa.func.avg(_index.c.length), sa.Double).label("length"),
-    )
-    totals = whole.select_from(indexed).where(within).cte().prefix_with("MATERIALIZED")
-    wanted = _matches(" | ".join(_phrases(any_of)))
-    needed = _matches(" & ".join(_phrases(all_of))) if all_of else sa.true()
-    # Marking the query's terms and dropping the rest is far quicker than unpacking them all.
-    terms = [term for word in [*any_of, *all_of] for term in _terms(word)]
-    marked = sa.func.setweight(
-        _index.c.terms, sa.literal_column("'B'"), sa.literal(terms, sa.ARRAY(sa.Text))
-    )
-    only = sa.func.ts_filter(marked, sa.literal_column("'{b}'"))
-    term = sa.func.unnest(only).table_valued("lexeme", "positions").lateral()
+    the passages that are searched, so one owner's words have no bearing on another's results.
+    A length is compared with those of the others that were found."""
+    words = [*any_of, *all_of]
+    terms = list(dict.fromkeys(term for word in words for term in _terms(word)))[:MAX_TERMS]
+    times = [_times(term).label(f"times_{n}") for n, term in enumerate(terms)]
+    fits = _matches(" | ".join(_phrases(any_of))) & _matches(" & ".join(_phrases(all_of)))
     found = (
         sa.select(
-            passages.c.id,
-            _index.c.length,
-            (wanted & needed).label("fits"),
-            sa.func.cardinality(term.c.positions).label("times"),
-            sa.func.count().over(partition_by=term.c.lexeme).label("spread"),
+            passages.c.id, _index.c.length, (fits if all_of else sa.true()).label("fits"), *times
         )
-        .select_from(indexed.join(term, sa.true()))
-        .where(within, _matches(" | ".join(_phrases([*any_of, *all_of]))))
-        .subquery()
+        .join_from(_index, passages, passages.c.id == _index.c.rowid)
+        .where(within, _matches(" | ".join(_phrases(words))))
+        .cte()
+        .prefix_with("MATERIALIZED")
     )
-    rarity = sa.func.ln((totals.c.passages + 1) / (found.c.spread + 0.5))
-    damping = K1 * (1 - B + B * found.c.length / totals.c.length)
-    score = sa.func.sum(rarity * found.c.times * (K1 + 1) / (found.c.times + damping))
-    query = sa.select(found.c.id, score.label("score")).join_from(found, totals, sa.true())
-    return query.where(found.c.fits).group_by(found.c.id)
+    searched = sa.select(sa.cast(sa.func.count(), sa.Double)).where(within).scalar_subquery()
+    counts = found.c[tuple(one.name for one in times)]
+    spreads = [sa.func.count().filter(count > 0).label(count.name) for count in counts]
+    mean = sa.cast(sa.func.avg(found.c.length), sa.Double).label("length")
+    each = sa.select(searched.label("searched"), mean, *spreads).subquery()
+    rarities = [
+        sa.func.ln((each.c.searched + 1) / (each.c[one.name] + 0.5)).label(one.name)
+        for one in times
+    ]
+    rarity = sa.select(each.c.length, *rarities).cte().prefix_with("MATERIALIZED")
+    damping = K1 * (1 - B + B * found.c.length / rarity.c.length)
+    parts = (rarity.c[count.name] * count / (count + damping) for count in counts)
+    score = (K1 + 1) * sum(parts, sa.literal(0.0))
+    return (
+        sa.select(found.c.id, score.label("score"))
+        .join_from(found, rarity, sa.true())
+        .where(found.c.fits)
+    )
+
+
+def _times(term: str) -> sa.ColumnElement[float]:
+    """How often a passage has it. Unpacking a tsvector is slow, but its rank for one term is the
+    sum of 1/n² over that term's places, as a share of π²/6, from which their number follows."""
+    alike = sa.literal_column("'{1,1,1,1}'")
+    rank = sa.func.ts_rank(alike, _index.c.terms, _untyped(f"'{term}'"), type_=sa.Double)
+    return sa.func.round(6 / math.pi**2 / (1 - rank) - 0.5, type_=sa.Double)
 
 
 def _entry(passage_id: int, label: str, text: str) -> dict[str, object]:

@@ -17,6 +17,11 @@ def of_memory(db: sa.Connection, memory_id: str) -> list[Outing]:
     return [Outing.model_validate(row) for row in db.execute(query).mappings()]
 
 
+def has(db: sa.Connection, memory_id: str, **values: object) -> bool:
+    found = sa.select(outings.c.run_id).filter_by(memory_id=memory_id, **values)
+    return db.scalar(found.limit(1)) is not None
+
+
 def confirm(db: sa.Connection, owner: str, run_id: str, confirmed: bool | None) -> list[str]:
     """Put a verdict on the outings that gave the run's result, and give their memories' ids."""
     gave_result = (outings.c.owner == owner) & (outings.c.run_id == run_id) & outings.c.answered

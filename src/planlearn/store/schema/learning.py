@@ -61,6 +61,7 @@ outings = sa.Table(
     sa.Column("passed", sa.Boolean),
     sa.Column("confirmed", sa.Boolean),
     sa.Column("at", UtcDateTime, nullable=False),
+    sa.Index("ix_outings_confirmed", "memory_id", "confirmed"),
 )
 
 reviews = sa.Table(
