@@ -28,6 +28,8 @@ def captions(above: str) -> list[str]:
             return _with_note([lead_in, *found], lines)
         if len(line) >= TITLE_CHARS or _NO_TITLE.search(line):
             break
+        if found and found[0][0].islower() and not SCALE.search(found[0]):
+            break  # It was the end of a paragraph.
         found.insert(0, line)
     return _with_note(found, lines)
 

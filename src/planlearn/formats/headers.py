@@ -17,7 +17,7 @@ from planlearn.text.units import currency_in
 from planlearn.text.words import one_line
 
 MAX_HEADER_CHARS = 700
-STACKED_LINES = 8
+STACKED_LINES = 12
 SECTION_CHARS = 60
 NEARBY_CHARS = 400
 """How far above a table its caption or its scale may be, and the table that it continues."""

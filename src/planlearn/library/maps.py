@@ -23,7 +23,7 @@ HEADING_WORTH, ROW_WORTH, TITLED_WORTH = 12_000, 700, 2
 """What speaks for an entry, in characters of plain text that it would stand for: being a heading
 that the file marks or numbers, and each row of a table. A title doubles a table's."""
 
-_OPENING_LINE = re.compile(r"(?:\A|\n\n)([^\W\d_][^\n\t|]{3,78}[^\n\t|.,;:])(?=\n|\Z)")
+_OPENING_LINE = re.compile(r"(?:\A|\n\n)([^\W\d_][^\n\t|]{3,78}[^\n\t|.,;:])(?=\n(?![a-z]))")
 
 
 class _Start(NamedTuple):
@@ -71,7 +71,7 @@ def _sections(passages: Sequence[Passage]) -> Iterator[_Start]:
     times = Counter(line for own in lines for line in own)
     starts, heading = {0: (passages[0].heading or passages[0].title, 0)}, passages[0].heading
     for at, (passage, own) in enumerate(zip(passages, lines, strict=True)):
-        if passage.heading not in ("", heading):
+        if passage.heading not in ("", heading) and not _is_a_row(passage):
             above, _, last = (heading := passage.heading).rpartition(" > ")
             starts[at] = last, HEADING_WORTH // (4 if above else 1)
         elif at and (line := next((line for line in own if times[line] <= RUNNING), "")):
@@ -80,6 +80,11 @@ def _sections(passages: Sequence[Passage]) -> Iterator[_Start]:
         title, worth = starts[at]
         chars = sum(len(one.text) for one in passages[at:end] if not one.header)
         yield _Start(at, shorten(title, TITLE_CHARS), worth + chars)
+
+
+def _is_a_row(passage: Passage) -> bool:
+    """A table's rows may be numbered as clauses are."""
+    return "\t" in passage.text[:10] and passage.text[0].isdigit() and bool(passage.header)
 
 
 def _short_lines(text: str) -> list[str]:

@@ -153,6 +153,8 @@ def _even_groups(
     headings: Line, names: list[tuple[str, ...]], columns: list[_Column]
 ) -> list[range]:
     """Where the names come round again, or one heading is centred on them all."""
+    if not all(map(any, names)):
+        return []
     size, rest = divmod(len(names), len(headings))
     groups = [range(start, start + size) for start in range(1, len(names) + 1, size)]
     if rest or not all(

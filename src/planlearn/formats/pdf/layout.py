@@ -70,7 +70,7 @@ def _sides(lines: list[Line], x: float) -> tuple[list[Piece], list[Piece]]:
 def _gutter(lines: list[Line], x: float) -> int:
     """How many lines of prose say that `x` is between columns of text, not of a table."""
     left, right = _sides(lines, x)
-    if len(left) < 2 or len(right) < 2 or right[-1].bottom < left[0].top + 1:
+    if len(left) < 2 or len(right) < 2 or not _are_abreast(left, right):
         return 0
     beside = (
         [side[-1] for line in lines if (side := [p for p in line if p.right <= x])],
@@ -86,6 +86,15 @@ def _gutter(lines: list[Line], x: float) -> int:
     if crossings <= max(2, len(lines) // 10):
         return max(prose)
     return min(prose) if crossings > 1.6 * max(map(len, beside)) else 0
+
+
+def _are_abreast(left: list[Piece], right: list[Piece]) -> bool:
+    """Whether a line of prose on one side has the other side beside it, and not only below."""
+    return any(
+        piece.is_prose and other[0].top < piece.bottom and piece.top < other[-1].bottom
+        for own, other in ((left, right), (right, left))
+        for piece in own
+    )
 
 
 def _running_lines(pieces: list[Piece]) -> int:
