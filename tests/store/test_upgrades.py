@@ -6,13 +6,17 @@ import shutil
 import subprocess
 import sys
 import tarfile
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from planlearn import Agent, Memory
+from planlearn.app import App
+from planlearn.config.settings import load_settings
 from planlearn.domain.source import AN_EXPORT
 from tests.support.commands import cli_json
+from tests.support.rows import all_rows
 
 FORMAT_1 = "683680c"
 NAMES = ["Arko", "Bolt", "Corvo", "Dunlin", "Eider", "Fulmar"]
@@ -72,6 +76,13 @@ def test_format_1_opens_whole_and_its_hidden_confirmations_come_back(
     taught = {one["text"]: one["uses"] for one in cli_json("memory", "list", "--kind", "question")}
     assert taught["What is the annual fee?"] == taught["Who signs?"] == 1
     assert agent.grid(docs, ["What is the spending?"], name="folder").cells[0].text == "€2"
+
+    folder({"Fulmar.md": "The annual fee is €19,750."})
+    agent.grid(docs, [f"{q.heading} | {q.text}" for q in grid.questions], name="folder")
+    with closing(App(load_settings()).store) as store:
+        first, *_, last = all_rows(store)["insights"]
+    (change,) = last["changes"]
+    assert (first["kind"], change["before"]["value"]) == ("pattern_learned", "€84,000")
 
     (lesson,) = [one for one in cli_json("memory", "list") if "code reads it" in one["text"]]
     assert lesson["status"] == "retired"

@@ -34,7 +34,7 @@ class WatchChange(BaseModel):
 class _Terms(Record):
     on: bool = Field(default=False, description="Servers and workers keep the grid current.")
     every_minutes: Minutes = Field(default=60, description="For web pages and network drives.")
-    monthly_cost: Dollars = 20
+    monthly_cost: Dollars = 20.0
     monthly_tokens: Tokens = 50_000_000
     webhook_host: str | None = Field(default=None, description="The rest is never sent back.")
     webhook_format: WebhookFormat = "json"

@@ -1,6 +1,7 @@
 """Insights. An owner's writes go one at a time, so their ids are committed in order, and a stream
 can go on from the last that it sent."""
 
+import json
 from collections.abc import Collection
 
 import sqlalchemy as sa
@@ -8,6 +9,7 @@ import sqlalchemy as sa
 from planlearn.domain.insight import Insight, InsightKind, NewInsight
 from planlearn.domain.stamps import now
 from planlearn.errors import NotFoundError
+from planlearn.store.dialect import contains
 from planlearn.store.schema import insights
 
 
@@ -27,7 +29,9 @@ def drop_quotes(db: sa.Connection, owner: str | None, name: str, versions: Colle
     def is_its(said: dict[str, str] | None) -> bool:
         return bool(said and ((owner and said["source"] == name) or said["version"] in versions))
 
-    found = sa.select(*insights.c["id", "changes"]).where(insights.c.changes.is_not(None))
+    stored = sa.cast(insights.c.changes, sa.Text)
+    naming = (contains(db, stored, json.dumps(one)) for one in (name, *versions))
+    found = sa.select(*insights.c["id", "changes"]).where(sa.or_(*naming))
     for key, changes in db.execute(found.filter_by(owner=owner) if owner else found).all():
         kept = [one for one in changes if not (is_its(one["before"]) or is_its(one["after"]))]
         if kept != changes:
