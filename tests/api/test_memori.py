@@ -1,10 +1,19 @@
 """The tables here have the columns that are read, of the types that Memori 3 gives them."""
 
+import os
+import sqlite3
+import subprocess
+from contextlib import closing
+
 import pytest
 import sqlalchemy as sa
 
 from planlearn import Memory
+from tests.store import test_upgrades
 from tests.support.commands import cli, cli_json
+from tests.support.processes import COMMAND
+
+release = test_upgrades.release
 
 MAY, JUNE = "2026-05-01 09:00:00", "2026-06-02 10:30:00"
 TABLES = {
@@ -80,6 +89,42 @@ def test_it_keeps_owners_counts_and_dates_and_can_be_run_twice(file):
         ("[1]", "One", "support"),
         ("Grüß dich", "Hallo", "support"),
     ]
+
+
+@pytest.mark.usefixtures("database")
+def test_what_was_forgotten_changed_or_deleted_does_not_come_back(file, home):
+    again = ["memory", "import", "--memori", file, "--user", "ann"]
+    cli(*again)
+    ids = {one.text: one.id for one in Memory("ann").all()}
+    Memory("ann").forget(ids["My city is Porto"])
+    cli("memory", "edit", ids["Ann keeps bees"], "Ann keeps hens", "--user", "ann")
+    cli("runs", "delete", cli_json("runs", "list", "--user", "ann")[0]["id"], "--user", "ann")
+    with closing(sqlite3.connect(file)) as db, db:
+        db.execute("INSERT INTO memori_entity_fact VALUES (7, 1, 'Ann rows', 1, ?, ?)", [JUNE] * 2)
+
+    totals = cli_json(*again)
+    assert (totals["added"], totals["turns"]) == (1, 0)
+    texts = {one.text for one in Memory("ann").all()}
+    assert texts == {"Ann keeps hens", "My city is Leeds", "Ann rows"}
+    assert len(cli_json("runs", "list", "--user", "ann")) == 1
+    assert not any(b"porto" in path.read_bytes().lower() for path in home.glob("*.db*"))
+    cli("memory", "forget", "--all", "--library", "--yes", "--user", "ann")
+    cli(*again)
+    assert Memory("ann").all() == cli_json("runs", "list", "--user", "ann") == []
+
+
+@pytest.mark.parametrize("kind", ["sqlite", "postgresql"])
+def test_nor_does_what_an_earlier_release_brought_over(kind, release, request, monkeypatch, file):
+    monkeypatch.delenv("PLANLEARN_DATABASE_URL", raising=False)
+    if kind == "postgresql":
+        url = request.getfixturevalue("postgres").empty_database()
+        monkeypatch.setenv("PLANLEARN_DATABASE_URL", url)
+    again = ["memory", "import", "--memori", file, "--user", "ann"]
+    subprocess.run([*COMMAND, *again], env=os.environ | {"PYTHONPATH": str(release)}, check=True)
+    assert "Ann keeps bees" in {one.text for one in Memory("ann").all()}
+    Memory("ann").forget_all()
+    totals = cli_json(*again)
+    assert (totals["added"], totals["known"], totals["turns"]) == (0, 3, 0)
 
 
 def test_postgresql_is_read_in_its_own_time_zone_and_one_user_can_be_chosen(postgres_url):

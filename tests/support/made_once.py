@@ -59,7 +59,8 @@ def one_compiler():
     create, dialects, compiled = sa.create_engine, {}, {}
 
     def sharing(url, **options):
-        engine = create(url, execution_options={"compiled_cache": compiled}, **options)
+        engine = create(url, **options)
+        engine.update_execution_options(compiled_cache=compiled)
         if url in dialects and dialects[url].server_version_info:  # It has met its database.
             engine.dialect = dialects[url]
         dialects[url] = engine.dialect

@@ -60,13 +60,13 @@ class Entity:
     """All that Memori has of one user."""
 
     name: str
-    facts: list[Memory] = field(default_factory=list)
+    facts: dict[int, Memory] = field(default_factory=dict)
     turns: list[Run] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
 
 
 async def bring_over(app: App, url: str, only: str | None = None) -> Totals:
-    """Each entity becomes the user of that name. What a user has already stays as it is."""
+    """Each entity becomes the user of that name. What was brought over before is passed over."""
     totals, found = Totals(), _entities(url, only)
     while entity := await asyncio.to_thread(next, found, None):
         totals.skipped += entity.skipped
@@ -98,7 +98,7 @@ def _entity(db: sa.Connection, entity_id: int | None, name: str) -> Entity:
         check_user(name)
         for row in db.execute(_query(db, _FACTS, entity_id), {"entity": entity_id}):
             with _or_skipped(entity, f"fact {row.id}"):
-                entity.facts.append(_fact(row))
+                entity.facts[row.id] = _fact(row)
         messages = db.execute(_query(db, _MESSAGES, entity_id), {"entity": entity_id})
         for conversation, rows in groupby(messages, lambda row: row.conversation):
             with _or_skipped(entity, f"conversation {conversation}"):

@@ -1,7 +1,7 @@
 """All that one user can do with what has been learned."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, get_args
 
@@ -154,7 +154,7 @@ class Memories:
         return await self._store.write(transfer.bring_in, self.owner, rows)
 
     async def adopt(
-        self, facts: Sequence[Memory], turns: Sequence[Run]
+        self, facts: Mapping[int, Memory], turns: Sequence[Run]
     ) -> tuple[transfer.Imported, int]:
         """What another memory layer kept. Gives how many of the turns were new, too."""
         return await self._store.write(transfer.adopt, self.owner, facts, turns)

@@ -72,7 +72,7 @@ async def _from_memori(app: "App", terminal: Terminal, url: str, only: str | Non
     totals = await bring_over(app, url, only)
     lines = [
         f"Added {counted(totals.added, 'fact')} and {counted(totals.turns, 'turn')} for "
-        f"{counted(len(totals.users), 'user')}. Facts known already: {totals.known:,}.",
+        f"{counted(len(totals.users), 'user')}. Facts known or imported before: {totals.known:,}.",
         *(f"Skipped {one.source}: {one.reason}" for one in totals.skipped[:SKIPS_NAMED]),
     ]
     if (more := len(totals.skipped) - SKIPS_NAMED) > 0:

@@ -1,7 +1,7 @@
 """A user's memory as JSON Lines: each memory whole, with its record and its history."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import sqlalchemy as sa
@@ -13,7 +13,7 @@ from planlearn.domain.stamps import new_id
 from planlearn.errors import UsageError
 from planlearn.memory.identity import identity
 from planlearn.memory.record import insert
-from planlearn.store import memories, outings, runs
+from planlearn.store import adopted, memories, outings, runs
 from planlearn.text.words import terms
 
 FORMAT = 1
@@ -106,13 +106,22 @@ def bring_in(db: sa.Connection, owner: str, rows: Iterable[Exported]) -> Importe
 
 
 def adopt(
-    db: sa.Connection, owner: str, facts: Iterable[Memory], turns: Iterable[Run]
+    db: sa.Connection, owner: str, facts: Mapping[int, Memory], turns: Iterable[Run]
 ) -> tuple[Imported, int]:
-    """What another memory layer kept. Gives the number of turns that were new, too."""
-    new = [run for run in turns if runs.epoch_of(db, run.id) is None]
+    """What another memory layer kept, with its facts by their numbers there. Each comes once, so
+    what is forgotten or changed here stays so. Gives the number of turns that were new, too."""
+    taken, fresh = adopted.marks(db, owner), dict[str, Exported]()
+    for number, fact in facts.items():
+        made = fact.created_at.isoformat()  # The mark of one whose number was not kept.
+        if taken.isdisjoint([made, mark := f"{made} {number}"]):
+            fresh[mark] = Exported(**dict(fact))
+    new = [run for run in turns if run.id not in taken and runs.epoch_of(db, run.id) is None]
     for run in new:
         runs.create(db, owner, run)
-    return bring_in(db, owner, [Exported(**dict(fact)) for fact in facts]), len(new)
+    adopted.add(db, owner, [*fresh, *(run.id for run in new)])
+    result = bring_in(db, owner, fresh.values())
+    result.known += len(facts) - len(fresh)
+    return result, len(new)
 
 
 class _Stated:

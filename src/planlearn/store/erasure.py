@@ -24,8 +24,9 @@ from planlearn.store.schema import (
     shares,
 )
 
-_OUTLIVES_ERASURE = ("admissions", "quotas", "learning_settings", "tokens", "sessions")
-"""They hold none of the user's text. Erasing must not lift a limit, or lock anyone out."""
+_OUTLIVES_ERASURE = ("admissions", "adopted", "quotas", "learning_settings", "tokens", "sessions")
+"""They hold none of the user's text. Erasing must not lift a limit, lock anyone out, or be undone
+by the next import."""
 
 
 def delete_runs(db: sa.Connection, owner: str, run_ids: Sequence[str]) -> None:

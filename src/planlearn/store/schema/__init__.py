@@ -6,6 +6,7 @@ from planlearn.store.schema.access import admissions, quotas, sessions, tokens
 from planlearn.store.schema.columns import metadata
 from planlearn.store.schema.filling import cells, grid_definitions, grids, playbooks
 from planlearn.store.schema.learning import (
+    adopted,
     cues,
     insights,
     learning_settings,
@@ -37,6 +38,7 @@ REVISION = max(path.name.partition("_")[0] for path in _MIGRATIONS.glob("[0-9]*.
 __all__ = [
     "REVISION",
     "admissions",
+    "adopted",
     "assignments",
     "cells",
     "cited_texts",

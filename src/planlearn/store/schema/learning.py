@@ -103,6 +103,13 @@ cues = sa.Table(
     sqlite_autoincrement=True,
 )
 
+adopted = sa.Table(
+    "adopted",
+    metadata,
+    owner(primary_key=True),
+    sa.Column("mark", sa.Text, primary_key=True),
+)
+
 learning_settings = sa.Table(
     "learning_settings",
     metadata,
