@@ -197,6 +197,8 @@ def ruled(*verdicts):
 DEFAULTS = {
     "Understanding": understanding,
     "Proposals": {"columns": []},
+    "Picks": {"entries": []},
+    "Formula": {"formula": ""},
     "Absences": {"statements": []},
     "Translation": lambda call: {"english": call.prompt},
     "Outdated": {"answer": "none"},

@@ -3,12 +3,15 @@
 from planlearn.agent.planning import own_tools
 from planlearn.agent.planning.validate import validated
 from planlearn.agent.session import Session
-from planlearn.domain.plan import Args, Plan, Step
+from planlearn.domain.computed import Formula
+from planlearn.domain.plan import Plan, Step
 from planlearn.domain.reading import Assignment
 from planlearn.memory.patterns import Fit
 from planlearn.memory.standing import chance
 from planlearn.reading.drafts import statements_in
+from planlearn.steps.figure import Figure
 from planlearn.steps.lookup import Lookup, expected
+from planlearn.steps.tool import Tool
 from planlearn.steps.verify import Verify
 
 STATEMENTS_A_STEP = 5
@@ -17,7 +20,7 @@ STATEMENTS_A_STEP = 5
 async def first_plan(session: Session) -> Plan | None:
     recalled, options = session.recalled, session.run.options
     if cell := options.plain_cell:
-        return _one_lookup(cell, session.run.goal)
+        return _one_step(cell, session.run.goal)
     if options.draft:
         return _checks_of(options.draft, session.models.reader.profile.claims)
     if recalled.fit:
@@ -41,14 +44,14 @@ async def replayed(session: Session, fit: Fit) -> Plan | None:
     return plan
 
 
-def _one_lookup(cell: Assignment, question: str) -> Plan:
-    args: Args = {
-        "about": cell.about,
-        "question": question,
-        "expects": expected(cell.question.type),
-    }
-    step = Step(id="s1", tool=Lookup.name, args=args, why="This is what was asked")
-    step.check, step.label = Lookup.model_validate(args).check(), question
+def _one_step(cell: Assignment, question: str) -> Plan:
+    tool: Tool = Lookup(about=cell.about, question=question, expects=expected(cell.question.type))
+    if formula := Formula.of(cell.formula):
+        tool = Figure(
+            about=cell.about, formula=formula.text, unit=formula.unit, decimals=formula.decimals
+        )
+    step = Step(id="s1", tool=tool.name, args=tool.model_dump(), why="This is what was asked")
+    step.check, step.label = tool.check(), question
     return Plan(steps=[step], answer_from=[step.id], success_criteria=[step.check])
 
 

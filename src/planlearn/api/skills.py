@@ -26,6 +26,7 @@ _ACTIONS = {
     "sql": "Query the tables",
     "compare": "Compare earlier results, with code",
     "calculate": "Calculate, with code",
+    "figure": "Read each figure in the report's tables, and calculate, with code",
     "for_each": "Repeat these steps for each one",
     "call": "Call a tool",
     "call_for": "Call a tool, and take one fact from what it gives",

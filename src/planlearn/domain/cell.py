@@ -182,6 +182,12 @@ class StoredCell(Cell):
     """Its question has yet to learn of a confirmation, or of one that was taken back."""
     read_from: list[str] = []
     """The names and versions of all that the values in its history were quoted from."""
+    formula: str = ""
+    """Its column's, with its row's values."""
+    operands: dict[str, int | str] = {}
+    """For a formula of other columns: each one's position, or the row's own value for it."""
+    made_of: str = ""
+    """A digest of what those were."""
     filled_at: datetime | None = None
     usage: Usage = Field(default_factory=Usage)
 
@@ -250,7 +256,7 @@ class StoredCell(Cell):
         if self.previous == self.shown:
             self.previous = None
         if self.status in ("answered", "unanswered"):
-            self._record_filling(run)
+            self.record_filling(run.model, run.created_at)
 
     def confirm(self, by: str, text: str | None, note: str | None = None) -> None:
         """A person's word for its value. None: the sources do not state it. To agree with an
@@ -306,14 +312,14 @@ class StoredCell(Cell):
         if self.confirmed_by == person:
             self.confirmed_by = self.review_note = ""
 
-    def _record_filling(self, run: Run) -> None:
+    def record_filling(self, model: str, at: datetime) -> None:
         """Once for a run, and not if it only repeats the last one."""
         marks = (mark for one in self.evidence for mark in (one.source, one.version) if mark)
         self.read_from = list(dict.fromkeys([*self.read_from, *marks]))
-        is_known = any(one.did == "filled" and one.at == run.created_at for one in self.history)
+        is_known = any(one.did == "filled" and one.at == at for one in self.history)
         last = [(one.did, one.value) for one in self.history[-1:]]
         if not is_known and last != [("filled", self.shown)]:
-            self.record("filled", run.model, at=run.created_at)
+            self.record("filled", model, at=at)
 
     def _clear(self) -> None:
         self.text = self.plain = self.missing = None

@@ -68,6 +68,9 @@ class Reading(Record):
     read: Coverage
     confidence: float = Field(ge=0, le=1)
     uncalibrated: float | None = Field(default=None, description="If reviews have changed that.")
+    lines: dict[str, str] = Field(
+        default={}, description="For each input of a formula, the line that was taken, if any."
+    )
 
 
 class Assignment(Record):
@@ -76,6 +79,7 @@ class Assignment(Record):
     question: Question
     is_plain: bool = Field(description="It is one lookup, and needs no planner.")
     about: str = Field(default="", description="The name by which its documents are chosen.")
+    formula: str = Field(default="", description="It is this, and no lookup.")
     own_sources: list[str] = Field(default=[], description="Or those of a folder's row.")
     beside: list[Question] = Field(default=[], description="Of its row, to be read along with it.")
     given: Reading | None = Field(default=None, description="Another cell's run has read it.")

@@ -5,6 +5,7 @@ from datetime import datetime
 
 from pydantic import Field
 
+from planlearn.domain.figure import Line
 from planlearn.domain.record import Record
 from planlearn.domain.stamps import new_id, now
 from planlearn.text.typed import AnswerType, items_in, typed
@@ -37,6 +38,7 @@ class Review(Record):
     task: str
     text: str | None = Field(description="Null: the documents do not state it.")
     quotes: list[str] = []
+    lines: dict[str, Line] = Field(default={}, description="What a formula's inputs were there.")
     note: str = ""
     by: str = Field(default="", description="Who made it, if that was in another's grid.")
     sources: list[str] = Field(default=[], description="The ids of its documents' sources.")

@@ -8,6 +8,7 @@ from planlearn.domain.source import Scope
 from planlearn.errors import UnusableReplyError
 from planlearn.grids.shelves import Shelves
 from planlearn.reading.columns import classify
+from planlearn.reading.figures.reports import is_about_reports
 from planlearn.store import grids
 from planlearn.tables.tables import Tables
 from planlearn.text.words import shorten
@@ -26,9 +27,17 @@ async def with_its_type(
         with suppress(UnusableReplyError):  # Then a planner sees to it.
             kind, known.is_plain = await classify(model, question.text, others)
             known.type = question.type or kind
+    if known.is_plain and known.type in ("number", "money"):
+        known.is_plain = not await _rows_are_reports(shelves, question)
     await user.app.store.write(grids.add_spent, user.owner, grid_id, model.spent)
     await user.app.store.write(grids.set_question, user.owner, grid_id, known)
     return known
+
+
+async def _rows_are_reports(shelves: Shelves, question: GridQuestion) -> bool:
+    """Then an amount is planned once, as a formula, and read from each row's tables."""
+    rows = shelves.first_rows(question)
+    return all([await is_about_reports(shelves.shelf(row), task) for row, task in rows])
 
 
 async def _tables_and_tools(shelves: Shelves) -> list[str]:

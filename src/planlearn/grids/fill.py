@@ -79,6 +79,7 @@ class Filling:
         user, questions = self.batch.user, self.definition.questions
         await teaching.teach(user)
         due = await user.app.store.read(grids.due_cells, self.grid.id, self.grid.only_column)
+        due = [cell for cell in due if not cell.operands]  # Those follow from the others.
         for column in sorted({cell.column for cell in due}):
             questions[column] = await with_its_type(
                 self.batch, self.shelves, self.grid.id, questions[column]
@@ -97,7 +98,7 @@ class Filling:
         groups = defaultdict[object, list[StoredCell]](list)
         for cell in due:
             asked = self._assignment(cell)
-            is_shared = self._reads_rows and asked.is_plain
+            is_shared = self._reads_rows and asked.is_plain and not asked.formula
             groups[(cell.row, asked.about) if is_shared else cell.key].append(cell)
         return list(groups.values())
 
@@ -135,6 +136,7 @@ class Filling:
         return Assignment(
             question=column.asked(cell.task),
             is_plain=bool(column.is_plain),
+            formula=cell.formula,
             about=self.shelves.about(cell),
             own_sources=self.shelves.own_of(cell.row),
         )
@@ -156,7 +158,7 @@ class Filling:
             cell=self._assignment(due).model_copy(update=shared),
         )
         # A run that began before its task or its sources changed is not taken up again.
-        sources = await self.shelves.basis(due, None)
+        sources = self.shelves.readable_mark(due)
         key = f"{CELL_RUN}{self.grid.id}/{due.key}/{due.round}/{sources}"
         return await self.batch.run(key, due.task, options)
 

@@ -2,15 +2,17 @@
 
 from collections import Counter
 from functools import partial
+from itertools import groupby
 
 from planlearn.domain.cell import DUE, NOTHING_READ, StoredCell
+from planlearn.domain.computed import recompute
 from planlearn.domain.grid import MAX_CELLS, Definition, KnownRow
 from planlearn.domain.review import essence, wording_of
 from planlearn.domain.run import MAX_TASK_CHARS
 from planlearn.domain.stamps import new_id
 from planlearn.errors import NotFoundError, UsageError
 from planlearn.grids import identity
-from planlearn.grids.questions import named_by, task_for
+from planlearn.grids.questions import formula_for, named_by, operands_of, task_for
 from planlearn.grids.rows import row_for
 from planlearn.grids.shelves import Shelves
 from planlearn.memory.identity import digest
@@ -28,6 +30,8 @@ _OF_ITS_PLACE = (
     "question",
     "instructions",
     "task",
+    "formula",
+    "operands",
 )
 
 
@@ -60,6 +64,8 @@ def blank_cells(definition: Definition) -> list[StoredCell]:
                 question=essence(question.text),
                 instructions=question.instructions + WITHOUT_MEMORY * (not definition.memory),
                 task=task,
+                formula=formula_for(question, columns, values),
+                operands=operands_of(question, questions[:column], columns, values),
             )
             if blank := [columns[n] for n in named[column] if not values[n]]:
                 cell.status, cell.note = "unanswered", f"This row has no {blank[0]}."
@@ -186,4 +192,6 @@ def _arranged(
             cell.status, cell.note = "pending", ""
         else:
             cell.outdated = False
+    for _, row in groupby(cells, lambda cell: cell.row):
+        recompute(list(row))
     return cells

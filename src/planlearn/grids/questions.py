@@ -1,27 +1,32 @@
 """A grid's questions, and the task that each makes for a row."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from difflib import get_close_matches
 from typing import cast, get_args
 
+from planlearn.domain.computed import Formula
 from planlearn.domain.grid import MAX_QUESTIONS, GridQuestion
 from planlearn.domain.run import check_task
 from planlearn.errors import UsageError
+from planlearn.text.formula import INPUT, FormulaError, check
 from planlearn.text.typed import AnswerType, items_in, typed
 from planlearn.text.words import one_line, shorten
 
 COLUMNS_NAMED = 12
 
-_SETTING = re.compile(r"(type|choices|guideline) ?: ?(.*)", re.IGNORECASE)
+_YEAR = "{year}"
+_SETTING = re.compile(r"(type|choices|guideline|years) ?: ?(.*)", re.IGNORECASE)
 _HEADED = re.compile(r"([^|{]+?) ?\| ?(.+)")
 _NAMED = re.compile(r"\{\{|\}\}|\{([^{}]*)\}")
 
 
 def read_questions(lines: Iterable[str]) -> list[GridQuestion]:
     """Each line is `Question`, or `Heading | Question`. One that begins with `type:`, `choices:` or
-    `guideline:` is about the question above it, and one that begins with # is a comment."""
-    questions: list[GridQuestion] = []
+    `guideline:` is about the question above it, and one that begins with # is a comment. With
+    `years:`, that question makes a column for each {year}."""
+    questions, years = list[GridQuestion](), dict[str, list[str]]()
     for line in map(str.strip, lines):
         if not line or line.startswith("#"):
             continue
@@ -29,23 +34,60 @@ def read_questions(lines: Iterable[str]) -> list[GridQuestion]:
         if setting := _SETTING.fullmatch(asked):
             if not questions:
                 raise UsageError(f"“{shorten(asked, 80)}” must come below its question.")
-            _set(questions[-1], setting[1].lower(), setting[2])
+            if setting[1].lower() == "years":
+                years[questions[-1].heading] = _years(questions[-1], setting[2])
+            else:
+                _set(questions[-1], setting[1].lower(), setting[2])
             continue
         heading, text = headed.groups() if (headed := _HEADED.fullmatch(asked)) else (asked, asked)
-        if any(heading == earlier.heading for earlier in questions):
-            raise UsageError(f"“{shorten(heading, 80)}” is there twice. Remove or rename one.")
         questions.append(GridQuestion(heading=heading, text=text))
-        if len(questions) > MAX_QUESTIONS:
-            raise UsageError(f"A grid has {MAX_QUESTIONS} questions at most. Split it in two.")
+    questions = [dated for one in questions for dated in _for_each(one, years.get(one.heading))]
+    if len(questions) > MAX_QUESTIONS:
+        raise UsageError(f"A grid has {MAX_QUESTIONS} questions at most. Split it in two.")
+    for heading, count in Counter(one.heading for one in questions).items():
+        if count > 1:
+            raise UsageError(f"“{shorten(heading, 80)}” is there twice. Remove or rename one.")
     if not questions:
         raise UsageError("There are no questions. Write one on each line.")
     for question in questions:
+        if formula := Formula.of(question.text):
+            _check_formula(question, formula)
         if (question.type == "choice") != (len(question.choices) > 1):
             raise UsageError(
                 f"“{shorten(question.heading, 80)}” needs two choices or more, as in "
                 "`choices: Low; High`, and no other type."
             )
     return questions
+
+
+def _years(question: GridQuestion, said: str) -> list[str]:
+    years = list(map(int, re.findall(r"\d{4}", said)))
+    if not years or _YEAR not in question.text:
+        raise UsageError(
+            f"“{shorten(question.heading, 80)}” must name {_YEAR}, and have years as in "
+            "`years: 2021-2023` or `years: 2021; 2023`."
+        )
+    is_a_range = len(years) == 2 and re.search("[-–]", said)
+    return list(map(str, range(min(years), max(years) + 1) if is_a_range else years))
+
+
+def _for_each(question: GridQuestion, years: Sequence[str] | None) -> Iterator[GridQuestion]:
+    if years is None:
+        yield question
+    for year in years or ():
+        heading = question.heading if _YEAR in question.heading else f"{question.heading} {_YEAR}"
+        named = {"heading": heading, "text": question.text}
+        yield question.model_copy(update={key: named[key].replace(_YEAR, year) for key in named})
+
+
+def _check_formula(question: GridQuestion, formula: Formula) -> None:
+    try:
+        check(formula.text)
+        if len({name[0] for name in INPUT.findall(formula.text)}) != 1:
+            raise FormulaError("its inputs must be all [figures of a report], or all {columns}")
+    except FormulaError as error:
+        raise UsageError(f"“{shorten(question.text, 80)}” is no formula: {error}.") from None
+    question.type, question.is_plain = question.type or "number", True
 
 
 def commented_out(lines: Iterable[str]) -> list[str]:
@@ -94,12 +136,48 @@ def subject_of(question: GridQuestion, columns: Sequence[str], row: Sequence[str
 
 
 def named_by(question: GridQuestion, columns: Sequence[str]) -> list[int]:
-    """The positions of the columns that it names, or an error for a name that matches none."""
+    """The positions of the columns that it names, or an error for a name that matches none. A
+    formula need not name its row's first."""
+    formula = Formula.of(question.text)
+    if formula and formula.columns:
+        return [0]
     names = [found[1] for found in _NAMED.finditer(question.text) if found[1] is not None]
-    return list(dict.fromkeys(_position(name, columns, question) for name in names))
+    positions = (_position(name, columns, question) for name in names)
+    return list(dict.fromkeys([*[0] * bool(formula), *positions]))
 
 
 def task_for(question: GridQuestion, columns: Sequence[str], row: Sequence[str]) -> str:
+    formula = formula_for(question, columns, row)
+    return f"{row[0]} {formula}" if formula else _filled(question, columns, row)
+
+
+def formula_for(question: GridQuestion, columns: Sequence[str], row: Sequence[str]) -> str:
+    """Empty for a column that is none. A value is never made a part of its arithmetic."""
+    if (formula := Formula.of(question.text)) is None:
+        return ""
+    return question.text if formula.columns else _filled(question, columns, [*map(_inert, row)])
+
+
+def operands_of(
+    question: GridQuestion,
+    before: Sequence[GridQuestion],
+    columns: Sequence[str],
+    row: Sequence[str],
+) -> dict[str, int | str]:
+    """A formula can name only what is to its left, so none depends on itself."""
+    formula, names = Formula.of(question.text), [*columns, *(one.heading for one in before)]
+    found = {
+        name: _position(name[1:-1], names, question)
+        for name in (formula.columns if formula else [])
+    }
+    return {name: row[at] if at < len(row) else at - len(row) for name, at in found.items()}
+
+
+def _inert(value: str) -> str:
+    return re.sub(r"[][{}]", " ", value)
+
+
+def _filled(question: GridQuestion, columns: Sequence[str], row: Sequence[str]) -> str:
     def filled(found: re.Match[str]) -> str:
         return found[0][0] if found[1] is None else row[_position(found[1], columns, question)]
 

@@ -8,10 +8,10 @@ from typing import Self
 
 from planlearn.app import Workspace
 from planlearn.domain.cell import Cell, StoredCell
-from planlearn.domain.grid import Definition
+from planlearn.domain.grid import FIRST_ROWS, Definition, GridQuestion
 from planlearn.domain.run import Run
 from planlearn.domain.source import SHARED, Scope, Source
-from planlearn.grids.questions import subject_of
+from planlearn.grids.questions import subject_of, task_for
 from planlearn.grids.rows import entries_of
 from planlearn.library.names import name_terms, without_qualifier
 from planlearn.library.shelf import Shelf
@@ -83,6 +83,11 @@ class Shelves:
     def shelf(self, row: int) -> Shelf:
         scope = Scope.of(self.user.owner, self.readable_by(row))
         return Shelf(self.user.app.store, self.user.app.index, scope)
+
+    def first_rows(self, question: GridQuestion) -> list[tuple[int, str]]:
+        """Each with what it is asked."""
+        columns, rows = self._definition.columns, self._definition.rows[:FIRST_ROWS]
+        return [(row, task_for(question, columns, values)) for row, values in enumerate(rows)]
 
     def about(self, cell: Cell) -> str:
         """The name by which its documents are chosen, unless its row is a folder's."""
@@ -167,7 +172,7 @@ def subjects_of(run: Run) -> list[str] | None:
     for step in (step for plan in run.branches for step in plan.steps):
         if step.inputs is None or step.tool in ("compare", "calculate", "analyze"):
             continue
-        if step.tool != "lookup" or not step.inputs.get("about"):
+        if step.tool not in ("lookup", "figure") or not step.inputs.get("about"):
             return None
         subjects.add(str(step.inputs["about"]))
     return sorted(subjects) or None

@@ -23,6 +23,7 @@ from planlearn.domain.memory import Memory
 from planlearn.domain.review import Review
 from planlearn.domain.stamps import now
 from planlearn.errors import NotFoundError, UnusableReplyError
+from planlearn.grids.lines import confirmed_lines
 from planlearn.grids.shelves import Shelves
 from planlearn.memory import questions
 from planlearn.reading.learned import guideline
@@ -43,7 +44,11 @@ async def teach(user: Workspace) -> None:
             definition = await store.read(grids.definition_of, user.owner, grid_id)
             if definition.memory and (news := await store.read(grids.to_teach, grid_id)):
                 shelves = await Shelves.of(user, definition)
-                made = [await _review(one, definition, shelves) for one in news if one.confirmed_by]
+                made = [
+                    await _review(one, definition, shelves)
+                    for one in news
+                    if one.confirmed_by and not one.operands
+                ]
                 await store.write(_keep, user.owner, grid_id, definition, news, made)
 
 
@@ -56,6 +61,7 @@ async def _review(cell: StoredCell, definition: Definition, shelves: Shelves) ->
         task=cell.task,
         text=cell.text and cell.text.lower() if cell.column_type == "yes_no" else cell.text,
         quotes=[one.quote for one in cell.evidence],
+        lines=await confirmed_lines(shelves, cell, sources),
         note=cell.review_note,
         by=cell.confirmed_by or "" if cell.is_anothers(shelves.user.owner) else "",
         sources=sources,

@@ -31,7 +31,8 @@ def spares_its_plan(db: sa.Connection, owner: str, run: Run, memory_ids: list[st
     wrong = {one.id for one in history.judged(db, owner, VERDICTS_LOOKED_AT) if one.warning}
     if any(one.run_id in wrong and one.confirmed is None for one in others):
         return False
-    tasks = {one.task for one in record if one.run_id == run.id}
+    # The rows of a folder may all be given the same task.
+    tasks = {one.task for one in record if one.run_id == run.id and not run.options.cell}
     if any(one.won and not one.guessable and one.task not in tasks for one in others):
         return True
     steps = list(map(run.plan.step, run.plan.answer_from))

@@ -16,8 +16,9 @@ from planlearn.memory.wording import (
     slot_name,
     split,
     whole,
+    years_to,
 )
-from planlearn.text.values import find_numbers
+from planlearn.text.values import find_numbers, periods_in
 from planlearn.text.words import one_line, shorten, terms
 
 MAX_SLOTS = 4
@@ -35,10 +36,11 @@ class Fit:
 
     def plan(self) -> Plan:
         put = partial(fill, values=self.values)
+        used = SLOT.findall(self.pattern.model_dump_json())
         return Plan(
             origin="replayed",
             pattern_id=self.memory.id,
-            slots=self.values,
+            slots={slot: value for slot, value in self.values.items() if slot in used},
             steps=[
                 Step(id=step.id, tool=step.tool, args=rewrite(step.args, put), why=put(step.why))
                 for step in self.pattern.steps
@@ -121,6 +123,8 @@ def _slots(task: str, steps: list[Step], written: Set[str]) -> dict[str, str]:
         if is_a_name and not inside_another and not pieces:
             names.append(name)
     values = {slot_name("name", count): name for count, name in enumerate(names)}
+    if any(step.tool == "figure" for step in steps):
+        return _with_years(task, texts, dict(list(values.items())[:MAX_SLOTS]))
     planned = set(_NUMBER.findall(masked(" ".join(texts), values)))
     given = dict.fromkeys(_NUMBER.findall(masked(task, values)))
     # A number of the plan's own may follow from the task's, as 2023 does from "since last year".
@@ -128,6 +132,14 @@ def _slots(task: str, steps: list[Step], written: Set[str]) -> dict[str, str]:
         numbers = [number for number in given if number in planned]
         values |= {slot_name("number", count): number for count, number in enumerate(numbers)}
     return dict(list(values.items())[:MAX_SLOTS])
+
+
+def _with_years(task: str, texts: list[str], names: dict[str, str]) -> dict[str, str]:
+    """A formula's other numbers are its own. Its years go by the task's last, and if one cannot,
+    none has a slot."""
+    asked, planned = (set(periods_in(masked(text, names))) for text in (task, " ".join(texts)))
+    years = years_to(int(max(asked))) if asked else {}
+    return names | years if planned and asked | planned <= set(years.values()) else names
 
 
 def _known_as_names(plan: Plan) -> set[str]:

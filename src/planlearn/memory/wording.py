@@ -5,15 +5,17 @@ from functools import lru_cache
 
 from planlearn.text.words import STOP_WORDS, one_line, word_set
 
-SLOT = re.compile(r"\{((?:name|number)\d*)\}")
+SLOT = re.compile(r"\{((?:name|number)\d*|year(?:_less_\d)?)\}")
 MAX_SLOT_CHARS = 120
 STAND_INS = {"name": "Lumo", "name2": "Arko", "name3": "Vela", "name4": "Tiro"}
 STAND_INS |= {"number": "12", "number2": "34", "number3": "56", "number4": "78"}
+STAND_INS |= {"year": "2039"} | {f"year_less_{back}": str(2039 - back) for back in range(1, 10)}
 """What a model is shown in a wording's slots."""
 
 _PARTICLES = word_set("of the de del la le van von der da di bin al y")
 _POSSESSIVE = re.compile(r"['’]s?\s+[a-z]|['’]s$")
 _NUMBER = r"\d+(?:[.,]\d+)*"
+_YEAR = r"(?<![\d.,])(?:19|20)\d\d(?!\d|[.,]\d)"
 _WORD = (
     r"(?!I [a-z]|I'[a-z])[^\W_a-z]"
     r"(?:[\w&/+#-]|[.']+(?=\w)(?!s\b)|(?<=\b\w)\.|(?<=\b\w\w)\.(?= [A-Z]))*"
@@ -43,7 +45,20 @@ def split(wording: str, task: str) -> dict[str, str] | None:
         return None
     # The wording's own case comes first, which tells its "and" from the "And" in a title.
     attempts = (_regex(wording, flags).fullmatch(task) for flags in (re.NOFLAG, re.IGNORECASE))
-    return next((found.groupdict() for found in attempts if found), None)
+    values = next((found.groupdict() for found in attempts if found), None)
+    if values is None or "year" not in values:
+        return values
+    years = years_to(int(values["year"]))
+    return (
+        values | years
+        if all(values.get(slot, years[slot]) == years[slot] for slot in years)
+        else None
+    )
+
+
+def years_to(last: int) -> dict[str, str]:
+    """A year's slot, and those of the years before it, which follow from it."""
+    return {"year": str(last)} | {f"year_less_{back}": str(last - back) for back in range(1, 10)}
 
 
 def wording_of(task: str) -> tuple[str, dict[str, str]]:
@@ -69,8 +84,11 @@ def slot_name(kind: str, earlier: int) -> str:
 
 def masked(text: str, values: dict[str, str]) -> str:
     """The text with each value put back in its slot."""
-    for slot in sorted(values, key=lambda slot: -len(values[slot])):
-        text = whole(values[slot]).sub(f"{{{slot}}}", text)
+    for slot in sorted(values, key=lambda slot: (slot.startswith("year"), -len(values[slot]))):
+        # A year may be part of a word: "FY2031".
+        is_a_year = slot.startswith("year")
+        value = re.compile(f"(?={values[slot]}){_YEAR}") if is_a_year else whole(values[slot])
+        text = value.sub(f"{{{slot}}}", text)
     return text
 
 
@@ -123,6 +141,7 @@ def _regex(wording: str, flags: re.RegexFlag) -> re.Pattern[str]:
             pattern += f"(?P={piece})"
         else:
             seen.add(piece)
-            value = _NUMBER if piece.startswith("number") else f".{{1,{MAX_SLOT_CHARS}}}?"
+            kinds = {"number": _NUMBER, "year": _YEAR, "name": f".{{1,{MAX_SLOT_CHARS}}}?"}
+            value = next(kinds[kind] for kind in kinds if piece.startswith(kind))
             pattern += f"(?P<{piece}>{value})"
     return re.compile(pattern, flags)

@@ -48,3 +48,6 @@ def _opens(words: list[str], place: int) -> bool:
 def _literal(word: str) -> str:
     """Escaped once for the reply's JSON, and once for the grammar."""
     return json.dumps(json.dumps(word, ensure_ascii=False)[1:-1], ensure_ascii=False)
+
+
+ANY_WORDS = _answer(r'[^"\\\n]{2,100}')

@@ -8,11 +8,13 @@ from planlearn.agent.session import Session, Way
 from planlearn.domain.memory import Memory
 from planlearn.domain.plan import Plan, Step
 from planlearn.memory.wording import gist, split
-from planlearn.outlining import calls, outline
+from planlearn.outlining import calls, formulas, outline
 from planlearn.outlining.faults import against_the_task
 from planlearn.outlining.parts import joined, questions_in
 from planlearn.outlining.tables.choose import table_plan
 from planlearn.outlining.variants import reworded
+from planlearn.reading.figures.reports import is_about_reports
+from planlearn.steps.figure import Figure
 
 WITHOUT_THE_PATTERN = "Plan it without the pattern"
 FOUND_BEFORE = "A related report found this worth a section"
@@ -34,6 +36,7 @@ class Outliner:
         model, examples = session.planner(), session.recalled.patterns
         plans = [
             await table_plan(model, session.shelf, question)
+            or await _for_a_figure(session, question)
             or calls.with_tools(
                 await outline.outline_plan(model, question, examples), session.toolbox
             )
@@ -43,6 +46,8 @@ class Outliner:
         return with_sections(plan, await _angles_to_borrow(session), FOUND_BEFORE)
 
     async def repaired(self, session: Session, last: Plan) -> Plan | None:
+        if [step.tool for step in last.top_steps] == [Figure.name]:
+            return formulas.as_a_lookup(last, session.run.goal)
         return calls.without_failed_tools(last) or outline.second_try(session.run.goal, last)
 
     def afresh(self, session: Session) -> Iterator[Way]:
@@ -61,6 +66,14 @@ class Outliner:
 
     def faults(self, task: str, plan: Plan, answer: str) -> Iterable[str]:
         return against_the_task(task, plan, answer)
+
+
+async def _for_a_figure(session: Session, question: str) -> Plan | None:
+    if not await is_about_reports(session.shelf, question):
+        return None
+    # How to round, and what a term means, may have been taken for the user's wishes.
+    task = session.run.task if question in session.run.task and session.told else question
+    return await formulas.formula_plan(session.planner(), task)
 
 
 def _is_its_own_outline(session: Session) -> bool:

@@ -18,6 +18,7 @@ from pydantic import (
 
 from planlearn.domain.evidence import Evidence
 from planlearn.domain.reading import Coverage, Question, Quoted, Reading
+from planlearn.domain.source import Passage
 from planlearn.errors import UnusableReplyError
 from planlearn.models import prompts
 from planlearn.models.metered import MeteredModel
@@ -26,8 +27,10 @@ from planlearn.reading.documents import Subject
 from planlearn.reading.learned.advice import Advice
 from planlearn.reading.quotes import Excerpt, copied, evidence_for
 from planlearn.reading.texts import Texts, choose_texts
+from planlearn.text.formula import Amount
 from planlearn.text.sentences import with_bars
 from planlearn.text.typed import AMOUNTS, IN_WORDS, choice_in, items_in, typed
+from planlearn.text.units import CURRENCIES, SCALES, currency_in, distinct_units, scale_in
 from planlearn.text.values import read_numbers
 from planlearn.text.words import one_line, shorten, words
 
@@ -112,7 +115,7 @@ async def read(
         advised = advice[start : start + at_once]
         some = [one.question for one in advised]
         room = model.room(_prompt(documents=[], questions=some), _reply_tokens(some))
-        texts = await choose_texts(subject, advised, query, min(room, tokens or room))
+        texts = await choose_texts(model, subject, advised, query, min(room, tokens or room))
         seen.update(shown := {passage.id for passage in texts.passages})
         entries = await _entries(model, texts, some) if shown - earlier else [_NONE] * len(some)
         coverage = await subject.coverage(texts.passages, whole=texts.whole)
@@ -177,6 +180,8 @@ def _reading(texts: Texts, read: Coverage, question: Question, entry: Entry | No
         with suppress(_RefusedError):
             others.append(_checked(question, other.answer or "", [other.quote], texts.excerpts))
     is_copied = question.type != "text" or copied(answer.text, checks.quoted(answer.evidence))
+    if question.type in ("number", "money"):
+        answer = _with_its_scale(answer, one_line(entry.value or ""), texts.passages)
     return Reading(
         reason=reason,
         read=read,
@@ -210,6 +215,22 @@ def _checked(
         raise _RefusedError("its figures are not in its quote")
     answer = "; ".join(own or part for own, part in zip(worded, parts, strict=True))
     return Quoted(text=checks.signed(answer, evidence), evidence=evidence)
+
+
+def _with_its_scale(answer: Quoted, value: str, shown: Sequence[Passage]) -> Quoted:
+    """A cell is printed without the scale and the currency that its table gives. Whether they
+    apply to it is the model's to say, by its `value`."""
+    header, printed, full = answer.evidence[0].header, Amount.of(answer.text), Amount.of(value)
+    if not (header and printed and full and typed(answer.text, "number")) or printed.scale:
+        return answer
+    scale = scale_in(header) * (full.value != printed.value)
+    table = " ".join([header, *(one.text for one in shown if one.header == header)])
+    units = distinct_units((printed.unit, currency_in(table) * (full.unit in CURRENCIES)))
+    if full.value != printed.value * 10 ** SCALES.get(scale, 0) or len(units) > 1:
+        return answer
+    if not scale and units <= {printed.unit}:
+        return answer
+    return Quoted(text=str(Amount(full.value, "".join(units), scale)), evidence=answer.evidence)
 
 
 def _is_no_quote(quote: str, said: str, evidence: Sequence[Evidence]) -> bool:

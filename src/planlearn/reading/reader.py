@@ -7,11 +7,16 @@ refuses a reply that the source does not bear out.
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from planlearn.domain.figure import Stated, Wanted
 from planlearn.domain.reading import Question, Reading
+from planlearn.domain.review import essence
 from planlearn.library.shelf import Shelf
 from planlearn.models.metered import MeteredModel
 from planlearn.reading import by_clause, by_document
 from planlearn.reading.documents import Subject, choose_documents
+from planlearn.reading.figures import by_row, by_table
+from planlearn.reading.figures.ranking import Ranker
+from planlearn.reading.figures.reports import Report, reports_for
 from planlearn.reading.learned.advice import Advice, advise
 from planlearn.reading.learned.tutor import Tutor
 
@@ -51,6 +56,17 @@ class Reader:
             for place, reading in zip(doubtful, surer, strict=True):
                 readings[place] = reading
         return readings
+
+    async def figures(
+        self, reports: Sequence[Report], wanted: Sequence[Wanted], task: str
+    ) -> dict[Wanted, Stated]:
+        """Those that the reports' tables have. Each has its year."""
+        latest = max(one.year or 0 for one in wanted)
+        having = {one: reports_for(reports, one.year or 0, latest) for one in wanted}
+        lines = await self.tutor.lines() if self.tutor else {}
+        known = {one.words: lines.get(essence(one.words), []) for one in wanted}
+        way = by_table if self.model.model.profile.reads_documents else by_row
+        return await way.read(self.model, Ranker(self.shelf, task), having, known)
 
 
 async def _read(

@@ -1,5 +1,5 @@
-"""What a model that reads documents is shown: all that fits, or else the best passages with the
-definitions and the clauses that they refer to."""
+"""What a model that reads documents is shown: all that fits; or else what it picks from a map and
+what a search finds, with whole tables, and the definitions and clauses that they refer to."""
 
 import re
 from collections import defaultdict
@@ -10,6 +10,8 @@ from itertools import pairwise
 
 from planlearn.domain.source import Entry, Passage
 from planlearn.library.shelf import Shelf
+from planlearn.models.metered import MeteredModel
+from planlearn.reading.contents import picked
 from planlearn.reading.documents import Subject
 from planlearn.reading.learned.advice import Advice
 from planlearn.reading.quotes import Excerpt
@@ -21,6 +23,12 @@ from planlearn.text.words import estimate_tokens, in_turns
 PASSAGES_A_QUESTION = 10
 TOKENS_IF_LEARNED = 2000
 """For each question, once reviews show that a few clauses always hold its answer."""
+TOKENS_WITH_A_MAP = 6000
+"""The same, once the model has picked from a map."""
+MAP_TOKENS = 3000
+LONG_CHARS = 2
+"""A document has a map worth showing if it has so many for each token of the context."""
+PASSAGES_A_TABLE = 10
 CHARS_A_TOKEN = 6
 """At most. A document that is longer than this allows is not even loaded."""
 OVERHEAD_TOKENS = 40
@@ -45,10 +53,10 @@ class Texts:
 
 
 async def choose_texts(
-    subject: Subject, advice: Sequence[Advice], query: str, tokens: int
+    model: MeteredModel, subject: Subject, advice: Sequence[Advice], query: str, tokens: int
 ) -> Texts:
     whole: list[Excerpt] = []
-    if all(one.may_excerpt for one in advice):
+    if is_learned := all(one.may_excerpt for one in advice):
         tokens = min(tokens, TOKENS_IF_LEARNED * (len(advice) + 1))
     for entry in subject.own:
         one = (
@@ -65,7 +73,17 @@ async def choose_texts(
     found = [await _likeliest(rest, one, query) for one in advice]
     best = [passage for passage in in_turns(found) if passage.document_id not in read]
     openings = [entry.first for entry in rest.own]
-    kept = _fitting(await _with_references(subject.shelf, [*openings[:3], *best]), tokens)
+    # What is only left out for want of a share of the budget is no long document.
+    long = [one for one in rest.own if one.chars > model.model.profile.context_tokens * LONG_CHARS]
+    hit = [passage.document_id for passage in best] + [entry.id for entry in long]
+    long.sort(key=lambda entry: hit.index(entry.id))
+    asked = [one.question.text for one in advice]
+    chosen = (
+        [] if is_learned or tokens < MAP_TOKENS else await picked(model, subject.shelf, long, asked)
+    )
+    best = await _with_references(subject.shelf, [*openings[:3], *best])
+    best = await _with_their_tables(subject.shelf, in_turns([chosen, best]))
+    kept = _fitting(best, min(tokens, TOKENS_WITH_A_MAP * (len(advice) + 1)) if chosen else tokens)
     return Texts([*_oldest_first(whole), *_in_reading_order(kept)], read, is_whole)
 
 
@@ -74,6 +92,18 @@ async def _likeliest(subject: Subject, advice: Advice, query: str) -> list[Passa
     whole = await subject.shelf.store.read(with_ids, subject.shelf.scope, learned)
     whole.sort(key=lambda passage: learned.index(passage.id))
     return in_turns([whole, await subject.passages(advice.question, query, PASSAGES_A_QUESTION)])
+
+
+async def _with_their_tables(shelf: Shelf, best: Sequence[Passage]) -> list[Passage]:
+    """Some rows bring all of their table with them, unless that is a long list."""
+    tables = [
+        table
+        for document in {passage.document_id for passage in best if passage.header}
+        for table in await shelf.tables(document)
+        if len(table.passages) <= PASSAGES_A_TABLE
+    ]
+    rest = {passage.id: table.passages for table in tables for passage in table.passages}
+    return list({one.id: one for hit in best for one in (hit, *rest.get(hit.id, ()))}.values())
 
 
 async def whole_of(shelf: Shelf, entry: Entry) -> Excerpt | None:

@@ -9,6 +9,7 @@ import sqlalchemy as sa
 
 from planlearn.domain.budget import Usage
 from planlearn.domain.cell import DUE, Cell, StoredCell
+from planlearn.domain.computed import recompute
 from planlearn.domain.grid import Definition, Grid, GridBudget, GridContents, GridQuestion
 from planlearn.domain.review import agree
 from planlearn.domain.run import Run
@@ -409,6 +410,13 @@ def note_verdict(db: sa.Connection, owner: str, run: Run) -> None:
 
 
 def _put(db: sa.Connection, owner: str, grid: Grid, changed: Sequence[StoredCell]) -> None:
+    """With the formulas that depend on them, so that no door can leave one behind."""
+    if any(one.text.startswith("=") for one in grid.questions):
+        new = {cell.key: cell for cell in changed}
+        for line in {cell.row for cell in changed}:
+            whole = [new.get(cell.key, cell) for cell in row_of(db, grid.id, line)]
+            new |= {cell.key: cell for cell in recompute(whole)}
+        changed = list(new.values())
     grid.revision += 1
     if grid.status == "done" and any(cell.is_due for cell in changed):
         grid.status = "stopped"

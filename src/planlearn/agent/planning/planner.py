@@ -18,6 +18,7 @@ from planlearn.memory.patterns import in_a_line
 from planlearn.models import prompts
 from planlearn.models.metered import MeteredModel
 from planlearn.steps import BUILT_IN, READINGS, TOOLS
+from planlearn.steps.figure import Figure
 from planlearn.steps.sql import Sql
 from planlearn.steps.tool import call_type, unwrap
 from planlearn.text.words import fitting, one_line, shorten
@@ -46,6 +47,8 @@ class Guidance:
     siblings: list[Plan]
     """The plans that were tried from the same starting point."""
     web: bool
+    reports: bool
+    """Whether the task may be for documents that have figures by year."""
 
 
 def starting_point(last: Plan, redo: Step | None = None) -> Plan:
@@ -73,9 +76,10 @@ async def write_plan(
     is_first_repair = failed and last.branch.parent is None and not last.branch.informed
     with_tools = bool(toolbox.tools) and (not last.steps or is_first_repair)
     tables = guidance.schemas.lines
-    # A library with no tables is spared the tokens that describe the tool for them.
+    # A library is spared the tokens that describe a tool for what it does not have.
+    is_of_use = {Sql.name: bool(tables), Figure.name: guidance.reports}
     calls: dict[str, type[BaseModel]] = {
-        name: tool for name, tool in BUILT_IN.items() if tables or tool is not Sql
+        name: tool for name, tool in BUILT_IN.items() if is_of_use.get(name, True)
     }
     descriptions, line = {name: one_line(calls[name].__doc__ or "") for name in calls}, _line
     if with_tools:

@@ -9,6 +9,7 @@ from planlearn.agent.planning.schemas import schemas
 from planlearn.agent.session import Session, Way
 from planlearn.domain.memory import Memory
 from planlearn.domain.plan import Plan, Step, strings_in
+from planlearn.reading.figures.reports import is_about_reports
 from planlearn.text.words import coverage, terms
 
 
@@ -57,7 +58,10 @@ async def _written(
     tables = await schemas(session.shelf, run.goal, room, quoting=quoting)
     parent = last.branch.number if last else None
     siblings = [plan for plan in run.branches if plan.steps and plan.branch.parent == parent]
-    guidance = planner.Guidance(recalled.patterns, lessons, tables, siblings, run.options.web)
+    reports = await is_about_reports(session.shelf, run.goal)
+    guidance = planner.Guidance(
+        recalled.patterns, lessons, tables, siblings, run.options.web, reports
+    )
     start = planner.starting_point(last, redo) if last else Plan()
     return await planner.write_plan(
         session.planner(), session.brief, guidance, start, session.toolbox

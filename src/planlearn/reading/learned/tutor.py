@@ -1,6 +1,7 @@
 """Keeps each question's lesson in step with its reviews. A cell never waits for a newer one."""
 
 import asyncio
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
@@ -8,12 +9,14 @@ from typing import TYPE_CHECKING
 import sqlalchemy as sa
 
 from planlearn.concurrency import cancel_all
+from planlearn.domain.figure import Line
 from planlearn.domain.memory import Memory
-from planlearn.domain.review import Review, Teaching, slots_in, wording_of
+from planlearn.domain.review import Review, Teaching, essence, slots_in, wording_of
 from planlearn.domain.source import Passage, Scope
 from planlearn.library.index import Index
 from planlearn.store import documents, memories, passages, pools, reviews, sources, vectors
 from planlearn.store.database import Store
+from planlearn.text.typed import AMOUNTS
 
 if TYPE_CHECKING:
     from planlearn.reading.learned.lesson import Lesson
@@ -21,7 +24,7 @@ if TYPE_CHECKING:
 MOST_STUDIED, MOST_CHARS = 60, 4 * 10**6
 """The newest reviews whose documents a ranker is fitted to. More gain nothing that shows."""
 DOCUMENTS_A_REVIEW = 8
-LESSONS_KEPT = 200
+LESSONS_KEPT, LINES_KEPT = 200, 12
 
 
 @dataclass(frozen=True)
@@ -98,6 +101,19 @@ class Tutor:
 
     async def lesson(self, question: Memory, *, wait: bool = False) -> "Lesson | None":
         return await self.lessons.of(self.owner, question, wait=wait)
+
+    async def lines(self) -> dict[str, list[Line]]:
+        """What reports have been confirmed to call a figure, by its essence. Newest first."""
+        taught = [one for one in await self.questions() if one.teaching]
+        ids = [one.id for one in taught if one.teaching and one.teaching.type in AMOUNTS]
+        every = [
+            one for key in ids for one in await self.lessons.store.read(reviews.of_question, key)
+        ]
+        known = defaultdict[str, list[Line]](list)
+        for review in sorted(every, key=lambda one: one.at, reverse=True):
+            for words, line in review.lines.items():
+                known[essence(words)] += [line] * (line not in known[essence(words)])
+        return {words: lines[:LINES_KEPT] for words, lines in known.items()}
 
     async def vectors(self, of: Sequence[Passage]) -> dict[int, bytes]:
         ids = {passage.document_id for passage in of}

@@ -1,0 +1,15 @@
+"""Documents that have a table with a year in its headings."""
+
+import sqlalchemy as sa
+
+from planlearn.domain.source import Scope
+from planlearn.store.passages import within
+from planlearn.store.schema import passages
+from planlearn.text.values import find_years
+
+
+def documents(db: sa.Connection, scope: Scope) -> list[int]:
+    may_have = sa.or_(*(passages.c.header.like(f"%{century}__%") for century in (19, 20)))
+    headers = sa.select(*passages.c["document_id", "header"]).where(within(db, scope), may_have)
+    found = db.execute(headers.distinct())
+    return sorted({key for key, header in found if find_years(header.rpartition("\n")[2])})
