@@ -3,7 +3,9 @@ import asyncio
 from playwright.async_api import expect
 
 from tests.browser.actions import USER, alert, answer, ask, button, start, upload, visit
+from tests.browser.test_access import VIOLATIONS
 from tests.server.team import serving
+from tests.server.test_sharing import DEALS, FEE, filled
 
 
 async def present(page, token):
@@ -58,3 +60,41 @@ async def test_a_token_signs_in_until_sign_out_or_until_it_is_revoked(page, open
         await expect(button(page, "Sign out")).to_be_visible()
         await app.tokens.revoke(made.id)
         await expect(asking).to_be_visible()
+
+
+async def test_a_grid_is_shared_reviewed_by_two_and_taken_back(page, open_user, axe):
+    app = open_user(team=True).app
+    bob = await page.context.browser.new_page(reduced_motion="reduce")
+    await page.add_init_script(axe)
+    async with serving(app) as team:
+        ann = await team.member("ann")
+        path, grid = await filled(ann, DEALS, folder="deals", questions=[FEE])
+        await page.goto(f"{team.url}/grids/?g={grid['id']}")
+        await present(page, (await app.tokens.create("ann")).token)
+        await button(page, "Share").click()
+        await page.get_by_label("Person").fill("bob")
+        await button(page, "Add").click()
+        await expect(page.get_by_role("dialog")).to_contain_text("open the 2 documents")
+        await expect(button(page, "Stop sharing with bob")).to_be_visible()
+        assert await page.evaluate(VIOLATIONS) == []
+        await page.keyboard.press("Escape")
+        await page.get_by_label("Select row 2").check()
+        await page.get_by_label("Assign to").select_option(label="bob")
+
+        await bob.goto(page.url)
+        await present(bob, (await app.tokens.create("bob")).token)
+        await button(bob, "Only mine").click()
+        await button(bob, "Review 1 cell").click()
+        await expect(bob.locator("mark")).to_have_text("The annual fee is €58,200.")
+        await ann.put(f"{path}/cells/1/0", json={"text": "€1", "note": "By letter."})
+        await expect(bob.get_by_role("list", name="History")).to_contain_text("By letter.")
+        for outcome in ("It was set to “€1” by ann", "That was the last one"):
+            await expect(bob.locator("[role=dialog] > [aria-busy=false]")).to_be_visible()
+            await button(bob, "Not stated").click()
+            await expect(bob.get_by_text(outcome)).to_be_visible()
+
+        await button(page, "Share").click()
+        await button(page, "Stop sharing with bob").click()
+        await expect(bob.get_by_text("This grid is not here")).to_be_visible()
+        assert "€84,000" not in await bob.content()
+        await bob.close()

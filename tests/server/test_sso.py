@@ -55,13 +55,14 @@ async def team(issuer, open_user):
         yield served
 
 
-async def at_the_provider(browser, login):
+async def at_the_provider(browser, login, **query):
     """Fills in its forms. Gives the address that it sends the browser back to."""
-    page = await browser.get("/sso/start")
-    for _ in range(12):
+    page = await browser.get("/sso/start", params=query)
+    for _ in range(16):
         if not page.is_redirect:
-            prompt = re.search(r'name="prompt" value="(\w+)"', page.text)[1]
-            page = await browser.post(page.url, data={"prompt": prompt, "login": login})
+            hidden = dict(re.findall(r'type="hidden" name="(\w+)" value="(\w+)"', page.text))
+            action = re.search(r'action="(.*?)"', page.text)[1]
+            page = await browser.post(action, data=hidden | {"login": login})
         elif "/sso/callback" in page.headers["Location"]:
             return page.headers["Location"]
         else:
@@ -86,6 +87,22 @@ async def test_a_member_signs_in_and_out_and_tokens_still_work(team):
     await browser.delete(SESSION, headers={"X-Planlearn-User": "ann@example.org"})
     assert (await copy.get("/api/v1/account")).status_code == 401
     assert (await (await team.member("program")).json(SESSION))["user"] == "program"
+
+
+async def test_after_a_refusal_or_a_sign_out_the_provider_asks_who_it_is(team):
+    browser = await team.client()
+    assert await back_at(browser, await at_the_provider(browser, "outsider")) == (None, "refused")
+    assert await back_at(browser, await at_the_provider(browser, "ann")) == ("ann@example.org", "")
+    assert (await back_at(browser, await at_the_provider(browser, "outsider")))[1] == ""
+    await browser.delete(SESSION, headers={"X-Planlearn-User": "ann@example.org"})
+    assert await back_at(browser, await at_the_provider(browser, "outsider")) == (None, "refused")
+
+
+async def test_it_ends_on_the_page_that_was_asked_for_and_on_no_other_site(team):
+    browser = await team.client()
+    for to, page in (("/grids/?g=1.2", "/grids/?g=1.2"), (".example.net", "/.example.net")):
+        back = await browser.get(await at_the_provider(browser, "ann", to=to))
+        assert back.headers["Location"] == team.url + page
 
 
 async def test_a_provider_is_asked_whether_the_address_in_its_token_is_verified(team):

@@ -1,10 +1,12 @@
 """`planlearn playbooks`."""
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from planlearn.cli import sharing
 from planlearn.cli.command import command
 from planlearn.cli.grids import Named as GridNamed
 from planlearn.cli.terminal import Terminal, table
@@ -41,7 +43,9 @@ async def list_playbooks(mine: "Workspace", terminal: Terminal) -> None:
     from planlearn.grids.playbooks import Playbooks
 
     found = await Playbooks(mine).all()
-    rows = [(one.name, "; ".join(q.heading for q in one.questions)) for one in found]
+    rows = [
+        (sharing.named(one.name, one), "; ".join(q.heading for q in one.questions)) for one in found
+    ]
     none = "No playbooks yet. `planlearn playbooks save GRID` makes one."
     terminal.result(found, table(("Name", "Columns"), rows, empty=none))
 
@@ -77,6 +81,39 @@ async def import_playbook(
 
     saved = await Playbooks(mine).import_(read_input(file, MAX_BYTES))
     terminal.result(saved, [f"Imported the playbook {saved.name}."])
+
+
+@playbooks.command()
+@command()
+async def share(
+    mine: "Workspace",
+    terminal: Terminal,
+    name: Named,
+    people: sharing.People = None,
+    team: sharing.Team = False,
+    role: sharing.Role = "review",
+) -> None:
+    """Share a playbook. With nobody named, say whom it is shared with."""
+    from planlearn.grids.sharing import Shares
+
+    await sharing.share_with(partial(Shares(mine).share_playbook, name), people, team, role)
+    opens = "Their model is shown what you have confirmed for its questions, with quotes and notes."
+    sharing.show_sharing(terminal, await Shares(mine).of_playbook(name), opens)
+
+
+@playbooks.command()
+@command()
+async def join(
+    mine: "Workspace",
+    terminal: Terminal,
+    name: Named,
+    leave: Annotated[bool, typer.Option("--leave", help="End that.")] = False,
+) -> None:
+    """Learn from a shared playbook's reviews. If it is shared to review, yours teach it too."""
+    from planlearn.grids.playbooks import Playbooks
+
+    found = await Playbooks(mine).join(name, not leave)
+    terminal.result(found, [f"{'Left' if leave else 'Joined'} the playbook {found.name}."])
 
 
 @playbooks.command()

@@ -15,6 +15,8 @@ from planlearn.server.guard import is_api
 from planlearn.server.revocation import Revocation
 
 COOKIE = "planlearn_session"
+ANEW_COOKIE = "planlearn_anew"
+"""The provider is to ask who it is, or it would send back whoever just left or was refused."""
 SESSION_PATH = "/api/v1/session"
 NOT_SIGNED_IN = (
     "Sign in: send a token as `Authorization: Bearer TOKEN`. "

@@ -8,6 +8,7 @@ import secrets
 from collections.abc import Mapping
 from datetime import timedelta
 from typing import Any, Literal
+from urllib.parse import quote, unquote
 
 import httpx2
 from authlib.common.errors import AuthlibBaseError
@@ -17,9 +18,10 @@ from fastapi.responses import RedirectResponse
 
 from planlearn.app.tokens import Tokens
 from planlearn.config.sign_on import SignOn
-from planlearn.server.sign_in import COOKIE, cookie_flags
+from planlearn.server.sign_in import ANEW_COOKIE, COOKIE, cookie_flags
 
 ATTEMPT_SECONDS = 600
+MAX_PAGE_CHARS = 300
 _ATTEMPT = ("state", "nonce", "code_verifier")
 _FAILURES = (AuthlibBaseError, httpx2.HTTPError, ValueError)
 
@@ -41,38 +43,45 @@ def router(sign_on: SignOn, tokens: Tokens) -> APIRouter:
     # neighbouring site can plant one of its own there.
     attempt_cookie = f"{'__Host-' * secure}planlearn_attempt"
 
-    def home(problem: Literal["failed", "refused"] | None = None) -> RedirectResponse:
-        response = _redirect(f"{sign_on.public_url}/" + (f"?sso={problem}" if problem else ""))
+    def back(page: str, problem: Literal["failed", "refused"] | None = None) -> RedirectResponse:
+        said = f"{'&' if '?' in page else '?'}sso={problem}" if problem else ""
+        response = _redirect(f"{sign_on.public_url}/{page.removeprefix('/')}{said}")
         response.delete_cookie(attempt_cookie, secure=secure)
+        response.set_cookie(ANEW_COOKIE, "1", None if problem else 0, httponly=True)
         return response
 
     @routes.get("/start")
-    async def start() -> RedirectResponse:
+    async def start(request: Request, to: str = "") -> RedirectResponse:
+        """`to` is the page of the dashboard that it ends on."""
+        page = to if len(to) <= MAX_PAGE_CHARS else ""
+        prompt = {"prompt": "login"} if ANEW_COOKIE in request.cookies else {}
         try:
-            attempt = await provider.create_authorization_url(callback)
+            attempt = await provider.create_authorization_url(callback, **prompt)
         except _FAILURES as error:
             _log.warning("The sign-on provider cannot be used: %s", error)
-            return home("failed")
-        response, kept = _redirect(attempt["url"]), ".".join(attempt[name] for name in _ATTEMPT)
+            return back(page, "failed")
+        response = _redirect(attempt["url"])
+        kept = ".".join([*(attempt[name] for name in _ATTEMPT), quote(page, safe="")])
         response.set_cookie(attempt_cookie, kept, ATTEMPT_SECONDS, secure=secure, httponly=True)
         return response
 
     @routes.get("/callback")
     async def finish(request: Request, code: str = "", state: str = "") -> RedirectResponse:
+        *attempt, page = unquote(request.cookies.get(attempt_cookie, "")).split(".", len(_ATTEMPT))
         try:
-            expected, nonce, verifier = request.cookies.get(attempt_cookie, "").split(".")
+            expected, nonce, verifier = attempt
             if not (code and nonce and secrets.compare_digest(state.encode(), expected.encode())):
                 raise ValueError("the provider refused it, or this browser did not begin it")
             token = await provider.fetch_access_token(callback, code=code, code_verifier=verifier)
             claims = await _claims(provider, token, nonce, sign_on)
         except _FAILURES as error:
             _log.warning("A sign-on failed: %s", error)
-            return home("failed")
+            return back(page, "failed")
         if refusal := _refusal(claims, sign_on):
             _log.warning("The sign-on of %r was refused: %s", claims["sub"], refusal)
-            return home("refused")
+            return back(page, "refused")
         secret = await tokens.sign_on(_user_in(claims, sign_on), lasts)
-        response = home()
+        response = back(page)
         response.set_cookie(COOKIE, secret, int(lasts.total_seconds()), **cookie_flags(secure))
         return response
 

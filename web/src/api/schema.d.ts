@@ -256,7 +256,7 @@ export interface paths {
         };
         /**
          * List Grids
-         * @description Newest first.
+         * @description Newest first, and then those that are shared with the caller.
          */
         get: operations["list_grids"];
         put?: never;
@@ -649,6 +649,102 @@ export interface paths {
          * @description What its questions have learned stays.
          */
         delete: operations["delete_playbook"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/grids/{grid_id}/shares": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Grid Shares
+         * @description Whom it is shared with, and the documents that this opens.
+         */
+        get: operations["get_grid_shares"];
+        /** Share Grid */
+        put: operations["share_grid"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/grids/{grid_id}/reviewers": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Reviewers
+         * @description Those to whom a row can be assigned.
+         */
+        get: operations["get_reviewers"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/grids/{grid_id}/assignments": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Assign Rows */
+        put: operations["assign_rows"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/playbooks/{playbook_id}/shares": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Playbook Shares */
+        get: operations["get_playbook_shares"];
+        /** Share Playbook */
+        put: operations["share_playbook"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/playbooks/{playbook_id}/joined": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Join Playbook
+         * @description Learn from a shared playbook's reviews; and teach it, if it is shared to review.
+         */
+        put: operations["join_playbook"];
+        post?: never;
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -1332,6 +1428,11 @@ export interface components {
              */
             file: string;
         };
+        /** Body_join_playbook */
+        Body_join_playbook: {
+            /** Joined */
+            joined: boolean;
+        };
         /** Body_read_grid_rows */
         Body_read_grid_rows: {
             /**
@@ -1595,6 +1696,11 @@ export interface components {
             /** Confirmed At */
             confirmed_at: string | null;
             /**
+             * Confirmed By
+             * @description Empty if they erased their data.
+             */
+            confirmed_by: string | null;
+            /**
              * Review Note
              * @description Why, in that person's words.
              * @default
@@ -1628,6 +1734,12 @@ export interface components {
              * @description What it showed before it changed.
              */
             previous: string | null;
+            /**
+             * History
+             * @description Oldest first.
+             * @default []
+             */
+            history: components["schemas"]["CellEvent"][];
             /** Run Id */
             run_id: string | null;
             /**
@@ -1652,6 +1764,34 @@ export interface components {
              * @description Flagged, outdated, doubtful or failed, at odds with a source, or newly asked.
              */
             readonly needs_a_look: boolean;
+        };
+        /** CellEvent */
+        CellEvent: {
+            /**
+             * Did
+             * @enum {string}
+             */
+            did: "filled" | "confirmed" | "corrected" | "withdrew" | "rejected";
+            /**
+             * By
+             * @description The model that filled it, or else a person. Empty if that is not known, or they have erased their data.
+             */
+            by: string;
+            /**
+             * Value
+             * @description Null once its source has been removed.
+             */
+            value: string | null;
+            /**
+             * Note
+             * @default
+             */
+            note: string;
+            /**
+             * At
+             * @description Null if that was not kept.
+             */
+            at: string | null;
         };
         /** Citation */
         Citation: {
@@ -1821,7 +1961,7 @@ export interface components {
             quotes?: string[];
             /**
              * Edits
-             * @description The cell's, as it was seen. Another's since then is a 409.
+             * @description The cell's, as it was seen. It is needed to replace another's word.
              */
             edits?: number | null;
         };
@@ -2062,6 +2202,18 @@ export interface components {
         };
         /** Grid */
         Grid: {
+            /**
+             * Shared By
+             * @description Its owner, if that is someone else.
+             */
+            shared_by: string | null;
+            /**
+             * Role
+             * @description What the caller may do with it.
+             * @default own
+             * @enum {string}
+             */
+            role: "view" | "review" | "own";
             /** Id */
             id: string;
             /** Name */
@@ -2243,6 +2395,18 @@ export interface components {
         };
         /** GridContents */
         GridContents: {
+            /**
+             * Shared By
+             * @description Its owner, if that is someone else.
+             */
+            shared_by: string | null;
+            /**
+             * Role
+             * @description What the caller may do with it.
+             * @default own
+             * @enum {string}
+             */
+            role: "view" | "review" | "own";
             /** Id */
             id: string;
             /** Name */
@@ -2382,6 +2546,13 @@ export interface components {
              * @description Sent along with the rows.
              */
             row_ids: string[] | null;
+            /**
+             * Assigned
+             * @description Who is to review each row, by its id. Sent along with the rows.
+             */
+            assigned: {
+                [key: string]: string;
+            } | null;
             /**
              * Cells
              * @description Row by row.
@@ -3166,6 +3337,18 @@ export interface components {
         };
         /** Playbook */
         Playbook: {
+            /**
+             * Shared By
+             * @description Its owner, if that is someone else.
+             */
+            shared_by: string | null;
+            /**
+             * Role
+             * @description What the caller may do with it.
+             * @default own
+             * @enum {string}
+             */
+            role: "view" | "review" | "own";
             /** Id */
             id: string;
             /** Name */
@@ -3177,6 +3360,12 @@ export interface components {
              * Format: date-time
              */
             saved_at: string;
+            /**
+             * Joined
+             * @description The caller's columns learn along with it.
+             * @default false
+             */
+            joined: boolean;
         };
         /** PlaybookColumn */
         PlaybookColumn: {
@@ -3525,6 +3714,12 @@ export interface components {
              */
             note: string;
             /**
+             * By
+             * @description Who made it, if that was in another's grid.
+             * @default
+             */
+            by: string;
+            /**
              * Sources
              * @description The ids of its documents' sources.
              * @default []
@@ -3578,6 +3773,16 @@ export interface components {
             rows: string[][];
             /** Notes */
             notes: string[];
+        };
+        /** RowsAssigned */
+        RowsAssigned: {
+            /** Row Ids */
+            row_ids: string[];
+            /**
+             * Person
+             * @description Null: nobody.
+             */
+            person: string | null;
         };
         /** Run */
         Run: {
@@ -3910,6 +4115,48 @@ export interface components {
              * @description Null: all.
              */
             keep_runs_days?: number | null;
+        };
+        /** Share */
+        Share: {
+            /**
+             * Person
+             * @description Null: the whole team.
+             */
+            person: string | null;
+            /**
+             * Role
+             * @enum {string}
+             */
+            role: "view" | "review";
+        };
+        /** ShareChange */
+        ShareChange: {
+            /**
+             * Person
+             * @description Null: the whole team.
+             */
+            person: string | null;
+            /**
+             * Role
+             * @description Null takes it back.
+             */
+            role: ("view" | "review") | null;
+        };
+        /** Sharing */
+        Sharing: {
+            /** Shares */
+            shares: components["schemas"]["Share"][];
+            /**
+             * Team
+             * @description The others who have a token, or have signed on.
+             */
+            team: string[];
+            /**
+             * Documents
+             * @description Those that sharing a grid opens.
+             * @default []
+             */
+            documents: string[];
         };
         /** Skipped */
         Skipped: {
@@ -6991,11 +7238,11 @@ export interface operations {
                 "x-planlearn-user"?: string;
             };
             path: {
-                grid_id: string;
                 /** @description A cell's `row_id` or `column_id`, or else a position from 0. */
                 row: string;
                 /** @description A cell's `row_id` or `column_id`, or else a position from 0. */
                 column: string;
+                grid_id: string;
             };
             cookie?: never;
         };
@@ -7078,11 +7325,11 @@ export interface operations {
                 "x-planlearn-user"?: string;
             };
             path: {
-                grid_id: string;
                 /** @description A cell's `row_id` or `column_id`, or else a position from 0. */
                 row: string;
                 /** @description A cell's `row_id` or `column_id`, or else a position from 0. */
                 column: string;
+                grid_id: string;
             };
             cookie?: never;
         };
@@ -7161,9 +7408,9 @@ export interface operations {
                 "x-planlearn-user"?: string;
             };
             path: {
-                grid_id: string;
                 /** @description A cell's `row_id` or `column_id`, or else a position from 0. */
                 column: string;
+                grid_id: string;
             };
             cookie?: never;
         };
@@ -7579,6 +7826,573 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description The request cannot be read. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description In team mode: no token or cookie that works. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site, or is not allowed. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description There is no such thing, or it is someone else's. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The body is over the limit. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The input is wrong. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_grid_shares: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A name, percent-encoded. In team mode, the token decides. */
+                "x-planlearn-user"?: string;
+            };
+            path: {
+                grid_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Sharing"];
+                };
+            };
+            /** @description The request cannot be read. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description In team mode: no token or cookie that works. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site, or is not allowed. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description There is no such thing, or it is someone else's. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The body is over the limit. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The input is wrong. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    share_grid: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A name, percent-encoded. In team mode, the token decides. */
+                "x-planlearn-user"?: string;
+            };
+            path: {
+                grid_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ShareChange"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Sharing"];
+                };
+            };
+            /** @description The request cannot be read. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description In team mode: no token or cookie that works. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site, or is not allowed. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description There is no such thing, or it is someone else's. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The body is over the limit. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The input is wrong. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_reviewers: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A name, percent-encoded. In team mode, the token decides. */
+                "x-planlearn-user"?: string;
+            };
+            path: {
+                grid_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": string[];
+                };
+            };
+            /** @description The request cannot be read. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description In team mode: no token or cookie that works. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site, or is not allowed. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description There is no such thing, or it is someone else's. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The body is over the limit. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The input is wrong. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    assign_rows: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A name, percent-encoded. In team mode, the token decides. */
+                "x-planlearn-user"?: string;
+            };
+            path: {
+                grid_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RowsAssigned"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description The request cannot be read. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description In team mode: no token or cookie that works. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site, or is not allowed. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description There is no such thing, or it is someone else's. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The body is over the limit. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The input is wrong. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_playbook_shares: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A name, percent-encoded. In team mode, the token decides. */
+                "x-planlearn-user"?: string;
+            };
+            path: {
+                playbook_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Sharing"];
+                };
+            };
+            /** @description The request cannot be read. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description In team mode: no token or cookie that works. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site, or is not allowed. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description There is no such thing, or it is someone else's. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The body is over the limit. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The input is wrong. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    share_playbook: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A name, percent-encoded. In team mode, the token decides. */
+                "x-planlearn-user"?: string;
+            };
+            path: {
+                playbook_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ShareChange"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Sharing"];
+                };
+            };
+            /** @description The request cannot be read. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description In team mode: no token or cookie that works. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site, or is not allowed. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description There is no such thing, or it is someone else's. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The body is over the limit. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The input is wrong. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    join_playbook: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A name, percent-encoded. In team mode, the token decides. */
+                "x-planlearn-user"?: string;
+            };
+            path: {
+                playbook_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Body_join_playbook"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Playbook"];
+                };
             };
             /** @description The request cannot be read. */
             400: {

@@ -1,12 +1,23 @@
-import { Check, ChevronLeft, Download, ListChecks, WrapText, X } from "lucide-react";
+import {
+  Check,
+  ChevronLeft,
+  Download,
+  ListChecks,
+  Table2,
+  UserCheck,
+  WrapText,
+  X,
+} from "lucide-react";
 import Link from "next/link";
 import { useCallback, useEffect, useMemo, useState } from "react";
 
-import { bodyOf } from "@/api/client";
+import { ApiError, bodyOf } from "@/api/client";
 import { useRefresh } from "@/api/queries";
+import { Empty } from "@/components/empty";
 import { Loaded } from "@/components/loaded";
 import { SearchBox } from "@/components/search-box";
 import { Alert } from "@/components/ui/alert";
+import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Select } from "@/components/ui/select";
 import { counted, number, shorten } from "@/lib/format";
@@ -27,6 +38,8 @@ import { useReview } from "./review/use-review";
 import { SetUp } from "./set-up";
 import { Standing } from "./standing";
 import { GridTable } from "./table/grid-table";
+import { Assign } from "./team/assign";
+import { ShareGrid } from "./team/share";
 import { type Cell, type Grid, ofGrid, type Place, type Sheet } from "./types";
 import { useFill } from "./use-fill";
 import { useLearning, useSheet } from "./use-sheet";
@@ -34,6 +47,8 @@ import { useLearning, useSheet } from "./use-sheet";
 const FORMATS = ["xlsx", "csv", "json"] as const;
 
 export function GridView({ id }: { id: string }) {
+  const query = useSheet(id);
+  const isGone = query.error instanceof ApiError && query.error.status === 404;
   return (
     <div className="flex flex-col gap-4 px-4 py-5 sm:px-8 lg:h-dvh">
       <Link
@@ -42,27 +57,42 @@ export function GridView({ id }: { id: string }) {
       >
         <ChevronLeft /> All grids
       </Link>
-      <Loaded query={useSheet(id)}>{(sheet) => <Whole sheet={sheet} />}</Loaded>
+      {isGone ? (
+        <Empty
+          icon={Table2}
+          title="This grid is not here"
+          about="It was deleted, or it is not shared with you."
+        />
+      ) : (
+        <Loaded query={query}>{(sheet) => <Whole sheet={sheet} />}</Loaded>
+      )}
     </div>
   );
 }
 
 function Whole({ sheet }: { sheet: Sheet }) {
+  const { user } = useSession();
+  const isOwn = sheet.role === "own";
+  const mayReview = sheet.role !== "view";
   const filler = useFill(sheet);
   const learning = useLearning(sheet);
   const [search, setSearch] = useState("");
   const [filter, setFilter] = useState<Filter>("All rows");
   const [only, setOnly] = useState<Only | null>(null);
   const [order, setOrder] = useState<Order | null>(null);
+  const [onlyMine, setOnlyMine] = useState(false);
   const [wraps, setWraps] = useState(false);
   const [picked, setPicked] = useState(new Set<string>());
   const [desk, setDesk] = useState<{ queue: Place[]; advances: boolean } | null>(null);
   const [about, setAbout] = useState<string | null>(null);
-  const lines = useMemo(
-    () => arranged(sheet.lines, search, filter, only, order),
-    [sheet.lines, search, filter, only, order],
-  );
-  const queue = useMemo(() => queueOf(lines), [lines]);
+  const lines = useMemo(() => {
+    const whose = sheet.lines.filter(({ assignee }) => !onlyMine || assignee === user);
+    return arranged(whose, search, filter, only, order);
+  }, [sheet.lines, onlyMine, user, search, filter, only, order]);
+  const queue = useMemo(() => (mayReview ? queueOf(lines) : []), [mayReview, lines]);
+  const pickedRows = lines
+    .map(({ cells }) => cells[0]?.row_id ?? "")
+    .filter((id) => picked.has(id));
   const open = useCallback((place: Place) => setDesk({ queue: [place], advances: false }), []);
   const redo = (column: number) => filler.fill({ redo_column: column });
   const hasPdfs = sheet.lines[0]?.cells.some(({ evidence }) =>
@@ -77,10 +107,20 @@ function Whole({ sheet }: { sheet: Sheet }) {
       <header className="flex flex-wrap items-center gap-x-3 gap-y-1">
         <h1 className="font-serif text-3xl tracking-tight">{sheet.name}</h1>
         <Standing grid={sheet} />
+        {!isOwn && (
+          <Badge tone="memory">
+            From {sheet.shared_by}, to {sheet.role}
+          </Badge>
+        )}
         <div className="flex flex-wrap max-sm:-ml-2.5 max-sm:w-full sm:ml-auto">
-          <EditColumns grid={sheet} />
-          <SetUp sheet={sheet} />
-          <SavePlaybook grid={sheet} />
+          {isOwn && (
+            <>
+              <ShareGrid grid={sheet} />
+              <EditColumns grid={sheet} />
+              <SetUp sheet={sheet} />
+              <SavePlaybook grid={sheet} />
+            </>
+          )}
           <Downloads grid={sheet} />
         </div>
       </header>
@@ -90,7 +130,7 @@ function Whole({ sheet }: { sheet: Sheet }) {
           It was filled without memory, so its reviews teach nothing until it is filled with it.
         </Alert>
       )}
-      <Filling grid={sheet} filler={filler} />
+      {isOwn && <Filling grid={sheet} filler={filler} />}
       <RedoOffers sheet={sheet} learning={learning} onRedo={redo} />
       <Changes sheet={sheet} onShow={() => setFilter("Changed")} />
       <div className="flex flex-wrap items-center gap-2">
@@ -119,9 +159,22 @@ function Whole({ sheet }: { sheet: Sheet }) {
         >
           <WrapText /> Wrap
         </Button>
+        {mayReview && (onlyMine || sheet.lines.some(({ assignee }) => assignee)) && (
+          <Button
+            variant={onlyMine ? "chosen" : "ghost"}
+            size="sm"
+            aria-pressed={onlyMine}
+            onClick={() => setOnlyMine(!onlyMine)}
+          >
+            <UserCheck /> Only mine
+          </Button>
+        )}
         <p role="status" className="mr-auto text-muted-foreground">
           {lines.length < sheet.lines.length ? `${number(lines.length)} of ${all}` : all}
         </p>
+        {mayReview && pickedRows.length > 0 && (
+          <Assign gridId={sheet.id} row_ids={pickedRows} onDone={() => setPicked(new Set())} />
+        )}
         <ConfirmPicked
           gridId={sheet.id}
           cells={queue.filter((cell) => picked.has(cell.row_id) && !cell.outdated)}
@@ -197,9 +250,11 @@ function Changes({ sheet, onShow }: { sheet: Sheet; onShow: () => void }) {
         <Button variant="outline" size="sm" onClick={onShow}>
           See which
         </Button>
-        <Button variant="outline" size="sm" onClick={() => see()}>
-          Mark as seen
-        </Button>
+        {sheet.role === "own" && (
+          <Button variant="outline" size="sm" onClick={() => see()}>
+            Mark as seen
+          </Button>
+        )}
       </div>
     )
   );

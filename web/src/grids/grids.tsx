@@ -90,15 +90,18 @@ function GridRow({ grid }: { grid: Grid }) {
         <span className="text-xs text-muted-foreground">
           {counted(tally(grid).total / questions, "row")} · {counted(questions, "question")} ·{" "}
           {ago(grid.begun_at)}
+          {grid.shared_by && ` · From ${grid.shared_by}, to ${grid.role}`}
         </span>
       </Link>
       <Standing grid={grid} />
-      <ConfirmRemoval
-        verb="Delete"
-        name={grid.name}
-        consequence="Its cells go, with what you confirmed. Its runs stay, and so does what its questions learned."
-        onConfirm={() => api.DELETE("/api/v1/grids/{grid_id}", ofGrid(grid.id)).then(refresh)}
-      />
+      {grid.role === "own" && (
+        <ConfirmRemoval
+          verb="Delete"
+          name={grid.name}
+          consequence="Its cells go, with what you confirmed. Its runs stay, and so does what its questions learned."
+          onConfirm={() => api.DELETE("/api/v1/grids/{grid_id}", ofGrid(grid.id)).then(refresh)}
+        />
+      )}
     </li>
   );
 }

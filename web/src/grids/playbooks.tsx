@@ -13,6 +13,7 @@ import { useSession } from "@/session/session";
 
 import { Editor } from "./editor";
 import { asForm, FileField } from "./file-field";
+import { SharePlaybook } from "./team/share";
 import type { Grid, Playbook } from "./types";
 import { usePlaybooks } from "./use-sheet";
 
@@ -59,7 +60,20 @@ function Listed() {
         {(playbooks) => (
           <ul aria-label="Playbooks" className="divide-y empty:hidden">
             {playbooks.map((playbook) => (
-              <Row key={playbook.id} playbook={playbook} />
+              <li key={playbook.id} className="flex flex-wrap items-center gap-1 py-2">
+                <p className="min-w-40 flex-1 font-medium">
+                  {playbook.name}{" "}
+                  <span className="font-normal text-muted-foreground">
+                    · {counted(playbook.questions.length, "column")}
+                    {playbook.shared_by && ` · From ${playbook.shared_by}`}
+                  </span>
+                </p>
+                {playbook.role === "own" ? (
+                  <Own playbook={playbook} />
+                ) : (
+                  <Join playbook={playbook} />
+                )}
+              </li>
             ))}
           </ul>
         )}
@@ -74,7 +88,30 @@ function Listed() {
   );
 }
 
-function Row({ playbook: { id, name, questions } }: { playbook: Playbook }) {
+function Join({ playbook: { id, role, joined } }: { playbook: Playbook }) {
+  const { api } = useSession();
+  const refresh = useRefresh("grids", "memories");
+  const [turn, busy] = useAction(async () => {
+    const asked = { params: { path: { playbook_id: id } }, body: { joined: !joined } };
+    await api.PUT("/api/v1/playbooks/{playbook_id}/joined", asked);
+    await refresh();
+  });
+  return (
+    <>
+      <Button variant="outline" size="sm" disabled={busy} onClick={() => turn()}>
+        {joined ? "Leave" : "Join"}
+      </Button>
+      <p className="w-full text-xs leading-relaxed text-muted-foreground">
+        While you have joined, your columns that ask the same learn from its reviews.
+        {role === "review" &&
+          " Yours teach it too: the answers, quotes and notes that you confirm for them, in any grid, are shown to the others’ models."}
+      </p>
+    </>
+  );
+}
+
+function Own({ playbook }: { playbook: Playbook }) {
+  const { id, name } = playbook;
   const { api } = useSession();
   const refresh = useRefresh("grids");
   const path = { playbook_id: id };
@@ -83,13 +120,8 @@ function Row({ playbook: { id, name, questions } }: { playbook: Playbook }) {
     save(await bodyOf(api.GET("/api/v1/playbooks/{playbook_id}/export", asked)), `${name}.json`);
   });
   return (
-    <li className="flex flex-wrap items-center gap-1 py-2">
-      <p className="min-w-40 flex-1 font-medium">
-        {name}{" "}
-        <span className="font-normal text-muted-foreground">
-          · {counted(questions.length, "column")}
-        </span>
-      </p>
+    <>
+      <SharePlaybook playbook={playbook} />
       {[true, false].map((quotes) => (
         <Button key={String(quotes)} variant="ghost" size="sm" onClick={() => download(quotes)}>
           <Download /> {quotes ? "With quotes" : "Without"}
@@ -103,6 +135,6 @@ function Row({ playbook: { id, name, questions } }: { playbook: Playbook }) {
           api.DELETE("/api/v1/playbooks/{playbook_id}", { params: { path } }).then(refresh)
         }
       />
-    </li>
+    </>
   );
 }

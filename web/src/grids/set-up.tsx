@@ -101,8 +101,10 @@ function fitted({ columns, rows }: Table, sheet: Sheet) {
   const headings = columns.map((one) => one.toLowerCase());
   const places = sheet.columns.map((one) => headings.indexOf(one.toLowerCase()));
   if (places[0] === -1) throw new Error(`The file has no column “${sheet.columns[0]}”.`);
-  const known = new Set(sheet.lines.map(({ values }) => JSON.stringify(values)));
+  // The file may have fewer columns than the grid.
+  const given = (row: string[]) => JSON.stringify(row.filter((_, column) => places[column] !== -1));
+  const known = new Set(sheet.lines.map(({ values }) => given(values)));
   return rows
     .map((row) => places.map((place) => row[place] ?? ""))
-    .filter((row) => !known.has(JSON.stringify(row)));
+    .filter((row) => !known.has(given(row)));
 }

@@ -11,6 +11,8 @@ export type Playbook = Schemas["Playbook"];
 export type Quote = Schemas["Quote"];
 export type Question = Schemas["GridQuestion"];
 export type Rows = Schemas["Rows"];
+export type ShareChange = Schemas["ShareChange"];
+export type Sharing = Schemas["Sharing"];
 
 export type Place = Pick<Cell, "row_id" | "column_id">;
 
@@ -19,6 +21,7 @@ export interface Line {
   row: number;
   values: string[];
   cells: Cell[];
+  assignee?: string;
 }
 
 export type Sheet = Grid & { lines: Line[] };

@@ -10,8 +10,9 @@ import { type GridContents, type Line, ofGrid, type Playbook, type Sheet } from 
 /** A command in a terminal may begin to fill it. */
 const IDLE_POLL_MS = 5000;
 
+/** A guest's page is to close as soon as the grid is no longer shared. */
 const pollAfter = (sheet?: Sheet) =>
-  sheet?.status === "filling" ? PROGRESS_POLL_MS : IDLE_POLL_MS;
+  sheet?.status === "filling" || sheet?.shared_by ? PROGRESS_POLL_MS : IDLE_POLL_MS;
 
 /** A grid, kept up to date by asking only for the cells that have changed. */
 export function useSheet(grid_id: string) {
@@ -30,12 +31,14 @@ export function useSheet(grid_id: string) {
 }
 
 /** A line that has not changed stays the same object, so that it is not drawn again. */
-function merged(known: Line[], { rows, cells, ...grid }: GridContents): Sheet {
+function merged(known: Line[], { rows, assigned, cells, ...grid }: GridContents): Sheet {
   if (!rows && cells.length === 0) return { ...grid, lines: known };
   const lines = rows?.map((values, row): Line => ({ row, values, cells: [] })) ?? [...known];
   for (const cell of cells) {
     const line = lines[cell.row];
-    if (line) lines[cell.row] = { ...line, cells: line.cells.toSpliced(cell.column, 1, cell) };
+    if (!line) continue;
+    const assignee = assigned ? assigned[cell.row_id] : line.assignee;
+    lines[cell.row] = { ...line, assignee, cells: line.cells.toSpliced(cell.column, 1, cell) };
   }
   return { ...grid, lines };
 }

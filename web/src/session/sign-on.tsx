@@ -11,17 +11,18 @@ const PROBLEMS = new Map([
 
 /** The way to the organisation’s own sign-in page. Its children are the other way in. */
 export function SignOn({ children }: { children: ReactNode }) {
-  const problem = PROBLEMS.get(new URLSearchParams(location.search).get("sso") ?? "");
+  const query = new URLSearchParams(location.search);
+  const problem = PROBLEMS.get(query.get("sso") ?? "");
+  query.delete("sso");
+  const to = location.pathname + (query.size ? `?${query}` : "");
 
   return (
     <>
-      <p className="mb-8 leading-relaxed text-muted-foreground">
-        This is a team’s server. Sign in with your work account.
-      </p>
+      <p className="mb-8 leading-relaxed text-muted-foreground">This is a team’s server.</p>
       {problem && <Alert className="mb-3">{problem}</Alert>}
       <Button asChild className="h-10 w-full">
-        <a href="/sso/start">
-          Continue <ArrowRight />
+        <a href={`/sso/start?${new URLSearchParams({ to })}`}>
+          Use your work account <ArrowRight />
         </a>
       </Button>
       <details className="mt-6">

@@ -20,8 +20,7 @@ export function TokenForm({ onToken }: { onToken: (token: string) => Promise<voi
   return (
     <form action={submit}>
       <p className="mb-8 leading-relaxed text-muted-foreground">
-        This is a team’s server. Paste the token that you were given. You stay signed in for 30
-        days, or until you sign out.
+        Paste the token that you were given. You stay signed in for 30 days, or until you sign out.
       </p>
       <Field label="Your token">
         {(control) => (

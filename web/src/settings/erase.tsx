@@ -62,8 +62,9 @@ function Confirmation({ onErased }: { onErased: () => void }) {
       <DialogTitle>Erase everything?</DialogTitle>
       <DialogDescription>
         Every memory, run, insight and grid of “{user}” goes, with all that you confirmed or
-        corrected in your grids, from the server’s disk too. That cannot be undone. To keep a copy,
-        first export your memory and download your grids.
+        corrected in your grids, from the server’s disk too. In grids that are shared with you, your
+        answers stay, without your name or notes, and teach nothing. That cannot be undone. To keep
+        a copy, first export your memory and download your grids.
       </DialogDescription>
       <DialogForm
         verb="Erase everything"

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 from planlearn.domain.token import SESSION_LASTS
 from planlearn.errors import UsageError
 from planlearn.server.caller import Caller, Runs
-from planlearn.server.sign_in import COOKIE, cookie_flags, credential_of
+from planlearn.server.sign_in import ANEW_COOKIE, COOKIE, cookie_flags, credential_of
 
 router = APIRouter(tags=["session"])
 
@@ -51,6 +51,8 @@ async def sign_out(request: Request, response: Response, user: Caller) -> None:
     if (credential := credential_of(request)) and credential.is_session:
         await user.app.tokens.close_session(credential)
     response.delete_cookie(COOKIE, **_flags(request))
+    if user.app.settings.sso:
+        response.set_cookie(ANEW_COOKIE, "1", int(SESSION_LASTS.total_seconds()), httponly=True)
 
 
 def _flags(request: Request) -> dict[str, Any]:

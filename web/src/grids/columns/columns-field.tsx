@@ -99,9 +99,9 @@ function Starts({ column, onAdd }: { column?: string; onAdd: (questions: Questio
           }
         >
           <option value="">From a playbook…</option>
-          {playbooks.map(({ id, name }) => (
+          {playbooks.map(({ id, name, shared_by }) => (
             <option key={id} value={id}>
-              {name}
+              {shared_by ? `${name}, from ${shared_by}` : name}
             </option>
           ))}
         </Select>

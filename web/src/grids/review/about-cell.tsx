@@ -8,6 +8,7 @@ import { pagesRead, percent } from "@/lib/format";
 
 import { hasChanged } from "../cells";
 import type { Cell, Quote } from "../types";
+import { History } from "./history";
 
 export interface Passages {
   label: string;
@@ -38,9 +39,7 @@ export function AboutCell({ cell, passages, shown, onShow }: Props) {
         <Alert tone="warning">{cell.set_aside}. It comes back with that question.</Alert>
       )}
       {cell.corrected_from && (
-        <p className="text-muted-foreground">
-          Corrected from: {cell.corrected_from}. {cell.review_note}
-        </p>
+        <p className="text-muted-foreground">Corrected from: {cell.corrected_from}</p>
       )}
       {cell.reason && <p className="leading-relaxed">{cell.reason}</p>}
       {notes && <p className="leading-relaxed text-muted-foreground">{notes}</p>}
@@ -80,6 +79,7 @@ export function AboutCell({ cell, passages, shown, onShow }: Props) {
           </ul>
         </div>
       ))}
+      <History cell={cell} />
       {run && (
         <Link
           href={conversationHref(run.conversation_id)}

@@ -25,6 +25,7 @@ interface Props {
 }
 
 export function CorrectionForm({ gridId, question, cell, quote, busy, onSave, onCancel }: Props) {
+  const { user } = useSession();
   const offered = useOffered(gridId, question, quote);
   const [typed, setTyped] = useState<string | null>(null);
   const isChosen = question.type === "yes_no" || question.type === "choice";
@@ -78,7 +79,7 @@ export function CorrectionForm({ gridId, question, cell, quote, busy, onSave, on
           <Input
             {...control}
             name="note"
-            defaultValue={cell.review_note}
+            defaultValue={cell.confirmed_by === user ? cell.review_note : ""}
             maxLength={MAX_TASK_CHARS}
           />
         )}

@@ -1,5 +1,6 @@
 import { useState } from "react";
 
+import { ApiError } from "@/api/client";
 import { Button } from "@/components/ui/button";
 import { Dialog, DialogContent, DialogDescription, DialogTitle } from "@/components/ui/dialog";
 import { counted, number } from "@/lib/format";
@@ -30,15 +31,17 @@ interface Props {
 export function Desk({ sheet, queue, advances, onClose }: Props) {
   const [opener] = useState(() => document.activeElement as HTMLElement);
   const [turn, setTurn] = useState(0);
+  const [inSight, setInSight] = useState(0);
   const [done, setDone] = useState<{ turn: number; undo?: Undo }[]>([]);
   const lines = new Map(sheet.lines.map((line) => [line.cells[0]?.row_id, line]));
   const cellAt = ({ row_id, column_id }: Place) =>
     lines.get(row_id)?.cells.find((cell) => cell.column_id === column_id);
-  // Its row may have been confirmed as a whole meanwhile.
+  // One that has been confirmed meanwhile is passed over, unless it is being looked at.
   const left = queue
     .map((place, index) => ({ cell: cellAt(place), index }))
-    .filter(({ cell, index }) => cell && index >= turn && (!advances || isOpen(cell)));
+    .filter(({ cell, index }) => cell && index >= turn && (index === inSight || isOpen(cell)));
   const { cell, index = queue.length } = left[0] ?? {};
+  if (cell && index !== inSight) setInSight(index);
   const line = cell && lines.get(cell.row_id);
   const errors = left.reduce((sum, { cell }) => sum + (cell ? 1 - sureness(cell) : 0), 0);
 
@@ -48,7 +51,10 @@ export function Desk({ sheet, queue, advances, onClose }: Props) {
   }
   async function undoLast() {
     const last = done.at(-1);
-    await last?.undo?.();
+    await last?.undo?.().catch((error) => {
+      const isAnothers = error instanceof ApiError && error.status === 409;
+      throw isAnothers ? new Error("It has been changed since, so it cannot be undone.") : error;
+    });
     setDone(done.slice(0, -1));
     setTurn(last?.turn ?? turn);
   }

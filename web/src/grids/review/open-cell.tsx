@@ -4,6 +4,7 @@ import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { DialogDescription, DialogTitle } from "@/components/ui/dialog";
 import { useAction } from "@/lib/use-action";
+import { useSession } from "@/session/session";
 import { Viewer } from "@/viewer/viewer";
 
 import { isOpen, isSettled, nameOf, shown } from "../cells";
@@ -24,6 +25,8 @@ interface Props {
 
 /** A cell beside its document, with a key for all that can be done to it. */
 export function OpenCell({ sheet, line, cell, progress, onDone, onUndo }: Props) {
+  const { user } = useSession();
+  const mayReview = sheet.role !== "view";
   const review = useReview(sheet.id);
   const desk = useRef<HTMLDivElement>(null);
   const passages = usePassages(sheet.id, cell);
@@ -31,6 +34,10 @@ export function OpenCell({ sheet, line, cell, progress, onDone, onUndo }: Props)
   const id = cell.row_id + cell.column_id;
   const [state, setState] = useState({ id, turn: 0, picked: null as string | null });
   const { turn, picked } = state.id === id ? state : { turn: 0, picked: null };
+  // Someone else's word may arrive between a look and a key. The server then refuses the key once.
+  const [seen, setSeen] = useState<{ id: string; edits: number } | null>(null);
+  if (seen?.id !== id) setSeen({ id, edits: cell.edits });
+  const asSeen = { ...cell, edits: seen?.edits ?? cell.edits };
   const quotes = passages.flatMap(({ quotes }) => quotes);
   const quote = quotes[turn % quotes.length];
   const question = sheet.questions[cell.column];
@@ -41,10 +48,10 @@ export function OpenCell({ sheet, line, cell, progress, onDone, onUndo }: Props)
 
   const correct = (picked: string | null) => setState({ id, turn, picked });
   const [act, busy] = useAction(async (work: () => Promise<unknown>) => {
-    await work();
+    await work().finally(() => setSeen(null));
     correct(null);
   });
-  const settle = (said: Said) => act(async () => onDone(await review.confirm(cell, said)));
+  const settle = (said: Said) => act(async () => onDone(await review.confirm(asSeen, said)));
   const actions = [
     isOpen(cell) && { key: "c", label: "Confirm", run: () => settle({ text: cell.text }) },
     cell.since?.has_failed === false && {
@@ -78,9 +85,11 @@ export function OpenCell({ sheet, line, cell, progress, onDone, onUndo }: Props)
     cell.confirmed && {
       key: "b",
       label: "Take it back",
-      run: () => act(() => review.release(cell)),
+      run: () => act(() => review.release(asSeen)),
     },
-  ].filter((action) => !!action);
+  ]
+    .filter((action) => !!action)
+    .filter(({ key }) => mayReview || key === "q");
 
   function onKeyDown(event: KeyboardEvent) {
     if (event.key === "Escape" && picked !== null) return correct(null);
@@ -106,7 +115,11 @@ export function OpenCell({ sheet, line, cell, progress, onDone, onUndo }: Props)
           <DialogTitle aria-live="polite" className="line-clamp-3 pr-0">
             {shown(cell)}
           </DialogTitle>
-          {cell.confirmed && <Badge tone="success">You confirmed this</Badge>}
+          {cell.confirmed && (
+            <Badge tone="success">
+              {cell.confirmed_by === user ? "You" : cell.confirmed_by || "Someone"} confirmed this
+            </Badge>
+          )}
         </div>
         <div className="flex-1 space-y-4 overflow-y-auto p-5">
           {picked !== null && question ? (
@@ -118,7 +131,7 @@ export function OpenCell({ sheet, line, cell, progress, onDone, onUndo }: Props)
               onCancel={() => correct(null)}
             />
           ) : (
-            <div className="flex flex-wrap gap-1.5">
+            <div className="flex flex-wrap gap-1.5 empty:hidden">
               {actions.map(({ key, label, run }) => (
                 <Button
                   key={key}
@@ -149,7 +162,7 @@ export function OpenCell({ sheet, line, cell, progress, onDone, onUndo }: Props)
         )}
       </div>
       {quote?.version ? (
-        <Viewer quote={quote} onSelect={correct} />
+        <Viewer quote={quote} onSelect={mayReview ? correct : undefined} />
       ) : (
         <p className="m-auto p-6 text-muted-foreground">No passage to show.</p>
       )}

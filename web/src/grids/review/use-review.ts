@@ -20,7 +20,7 @@ export type Undo = () => Promise<unknown>;
 
 /** What a person can do to cells. Each has been stored, and is shown, when it returns. */
 export function useReview(gridId: string) {
-  const { api } = useSession();
+  const { api, user } = useSession();
   const refresh = useRefresh("grids");
   const shown = <Result>(call: Promise<Result>) => call.finally(refresh);
   const put = (cell: Cell, body: Said & { edits: number }) =>
@@ -35,7 +35,8 @@ export function useReview(gridId: string) {
   async function confirm(cell: Cell, said: Said): Promise<Undo> {
     const after = await shown(put(cell, { ...said, edits: cell.edits }));
     const quotes = cell.evidence.map(({ quote }) => quote);
-    const before = { text: cell.text, note: cell.review_note, quotes, edits: after.edits };
+    const note = cell.confirmed_by === user ? cell.review_note : "";
+    const before = { text: cell.text, note, quotes, edits: after.edits };
     // To confirm an outdated answer again would say that it holds.
     const isSound = cell.confirmed && !cell.outdated;
     return () => shown<unknown>(isSound ? put(cell, before) : release(after));

@@ -22,7 +22,7 @@ interface Props {
 }
 
 export const Row = memo(function Row({
-  line: { values, cells },
+  line: { values, cells, assignee },
   name,
   isAFile,
   index,
@@ -48,7 +48,14 @@ export const Row = memo(function Row({
             onChange={() => onPick(cells[0]?.row_id ?? "")}
             className={TICK}
           />
-          <span className={fitted}>{name}</span>
+          <span className="min-w-0 leading-tight">
+            <span className={wraps ? fitted : `block ${fitted}`}>{name}</span>
+            {assignee && (
+              <span className="block truncate text-xs font-normal text-muted-foreground">
+                For {assignee}
+              </span>
+            )}
+          </span>
         </div>
       </th>
       {values.slice(isAFile ? values.length : 1).map((value, position) => (
