@@ -60,7 +60,7 @@ async def at_the_provider(browser, login, **query):
     page = await browser.get("/sso/start", params=query)
     for _ in range(16):
         if not page.is_redirect:
-            hidden = dict(re.findall(r'type="hidden" name="(\w+)" value="(\w+)"', page.text))
+            hidden = dict(re.findall(r'type="hidden" name="(\w+)" value="(.*?)"', page.text))
             action = re.search(r'action="(.*?)"', page.text)[1]
             page = await browser.post(action, data=hidden | {"login": login})
         elif "/sso/callback" in page.headers["Location"]:

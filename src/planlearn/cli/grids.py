@@ -1,18 +1,19 @@
 """`planlearn grids`."""
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from planlearn.cli import options
+from planlearn.cli import options, sharing
 from planlearn.cli.command import command
 from planlearn.cli.terminal import Terminal, table
 
 if TYPE_CHECKING:
     from planlearn.app import Workspace
 
-grids = typer.Typer(help="List, show, export, watch and delete grids.", no_args_is_help=True)
+grids = typer.Typer(help="List, show, export, share, watch and delete grids.", no_args_is_help=True)
 
 Named = Annotated[str, typer.Argument(metavar="GRID", help="Its name, or the start of its id.")]
 
@@ -31,7 +32,7 @@ async def list_grids(mine: "Workspace", terminal: Terminal) -> None:
             one.id,
             f"{one.created_at.astimezone():%Y-%m-%d}",
             one.status + ", watched" * one.watched,
-            one.name,
+            sharing.named(one.name, one),
             tally(one),
         )
         for one in found
@@ -47,8 +48,7 @@ async def show(mine: "Workspace", terminal: Terminal, grid: Named) -> None:
     from planlearn.cli.grid_view import as_it_stands
     from planlearn.grids.grids import Grids
 
-    await Grids(mine).check(grid_id := (await Grids(mine).find(grid)).id)
-    found = await Grids(mine).learning(grid_id)
+    found = await Grids(mine).view((await Grids(mine).find(grid)).id, learning=True)
     terminal.result(found, as_it_stands(found))
 
 
@@ -68,6 +68,27 @@ async def export(
 
     await Grids(mine).save((await Grids(mine).find(grid)).id, file, column)
     terminal.result({"written": str(file)}, [f"Wrote {file}."])
+
+
+@grids.command()
+@command()
+async def share(
+    mine: "Workspace",
+    terminal: Terminal,
+    grid: Named,
+    people: sharing.People = None,
+    team: sharing.Team = False,
+    role: sharing.Role = "review",
+) -> None:
+    """Share a grid and the documents behind its cells. With nobody named, say with whom it is."""
+    from planlearn.grids.grids import Grids
+    from planlearn.grids.sharing import Shares
+
+    grid_id = (await Grids(mine).find(grid)).id
+    await sharing.share_with(partial(Shares(mine).share_grid, grid_id), people, team, role)
+    now = await Shares(mine).of_grid(grid_id)
+    opens = f"They can open the documents behind its cells: {len(now.documents):,} so far."
+    sharing.show_sharing(terminal, now, opens)
 
 
 @grids.command()

@@ -579,6 +579,27 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/grids/{grid_id}/watch": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Watch */
+        get: operations["get_watch"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /**
+         * Change Watch
+         * @description Its fillings use the server's model, and count against the limits as any others do.
+         */
+        patch: operations["change_watch"];
+        trace?: never;
+    };
     "/api/v1/playbooks": {
         parameters: {
             query?: never;
@@ -1793,6 +1814,22 @@ export interface components {
              */
             at: string | null;
         };
+        /** Change */
+        Change: {
+            /**
+             * Kind
+             * @description `contradicted`: `before` is a person's word, and stays.
+             * @enum {string}
+             */
+            kind: "contradicted" | "changed" | "new_row" | "gone_row";
+            /** Row */
+            row: string;
+            /** Column */
+            column: string | null;
+            /** @description Null if its document has gone. */
+            before: components["schemas"]["QuotedValue"] | null;
+            after: components["schemas"]["QuotedValue"] | null;
+        };
         /** Citation */
         Citation: {
             /** Source */
@@ -2308,6 +2345,20 @@ export interface components {
             only_column: number | null;
             /** @description By the runs of its last filling. */
             spent: components["schemas"]["Usage"];
+            /** @description Earlier in that month. */
+            spent_before: components["schemas"]["Usage"];
+            /**
+             * Ran Out
+             * @description Its last filling did, of its budget.
+             * @default false
+             */
+            ran_out: boolean;
+            /**
+             * Watched
+             * @description Servers and workers keep it current.
+             * @default false
+             */
+            watched: boolean;
             /**
              * Served
              * @description A server fills it, and resumes it.
@@ -2501,6 +2552,20 @@ export interface components {
             only_column: number | null;
             /** @description By the runs of its last filling. */
             spent: components["schemas"]["Usage"];
+            /** @description Earlier in that month. */
+            spent_before: components["schemas"]["Usage"];
+            /**
+             * Ran Out
+             * @description Its last filling did, of its budget.
+             * @default false
+             */
+            ran_out: boolean;
+            /**
+             * Watched
+             * @description Servers and workers keep it current.
+             * @default false
+             */
+            watched: boolean;
             /**
              * Served
              * @description A server fills it, and resumes it.
@@ -2677,7 +2742,7 @@ export interface components {
              * Kind
              * @enum {string}
              */
-            kind: "pattern_learned" | "pattern_reused" | "pattern_proven" | "pattern_retired" | "keeps_failing";
+            kind: "pattern_learned" | "pattern_reused" | "pattern_proven" | "pattern_retired" | "keeps_failing" | "grid_changed" | "cap_reached" | "watch_stopped" | "webhook_failed";
             /**
              * Severity
              * @enum {string}
@@ -2691,6 +2756,13 @@ export interface components {
             run_id: string | null;
             /** Memory Id */
             memory_id: string | null;
+            /** Grid Id */
+            grid_id: string | null;
+            /**
+             * Changes
+             * @description The first 100.
+             */
+            changes: components["schemas"]["Change"][] | null;
             /**
              * Created At
              * Format: date-time
@@ -3620,6 +3692,34 @@ export interface components {
             text: string;
             /** Evidence */
             evidence: components["schemas"]["Evidence"][];
+        };
+        /**
+         * QuotedValue
+         * @description A value, and the clause that it rests on, if it has one.
+         */
+        QuotedValue: {
+            /** Value */
+            value: string;
+            /**
+             * Quote
+             * @default
+             */
+            quote: string;
+            /**
+             * Source
+             * @default
+             */
+            source: string;
+            /**
+             * Locator
+             * @default
+             */
+            locator: string;
+            /**
+             * Version
+             * @default
+             */
+            version: string;
         };
         /** RateLimited */
         RateLimited: {
@@ -4602,6 +4702,80 @@ export interface components {
             parts: components["schemas"]["TextPart"][];
             /** Is Pdf */
             is_pdf: boolean;
+        };
+        /** Watch */
+        Watch: {
+            /**
+             * On
+             * @description Servers and workers keep the grid current.
+             * @default false
+             */
+            on: boolean;
+            /**
+             * Every Minutes
+             * @description For web pages and network drives.
+             * @default 60
+             */
+            every_minutes: number;
+            /**
+             * Monthly Cost
+             * @default 20
+             */
+            monthly_cost: number;
+            /**
+             * Monthly Tokens
+             * @default 50000000
+             */
+            monthly_tokens: number;
+            /**
+             * Webhook Host
+             * @description The rest is never sent back.
+             */
+            webhook_host: string | null;
+            /**
+             * Webhook Format
+             * @default json
+             * @enum {string}
+             */
+            webhook_format: "slack" | "teams" | "json";
+            /**
+             * Problem
+             * @description Why the grid is not current.
+             */
+            problem: string | null;
+            /** Looked At */
+            looked_at: string | null;
+            /** @description By all the grid's fillings in this month, by UTC. */
+            spent: components["schemas"]["Usage"];
+            /**
+             * Signing Secret
+             * @description Only in the reply to the request that sets a webhook.
+             */
+            signing_secret: string | null;
+        };
+        /**
+         * WatchChange
+         * @description What is left out stays as it is.
+         */
+        WatchChange: {
+            /** On */
+            on?: boolean | null;
+            /** Every Minutes */
+            every_minutes?: number | null;
+            /** Monthly Cost */
+            monthly_cost?: number | null;
+            /** Monthly Tokens */
+            monthly_tokens?: number | null;
+            /**
+             * Webhook
+             * @description An address. Empty: remove it.
+             */
+            webhook?: string | null;
+            /**
+             * Webhook Format
+             * @description For a new address, the default goes by its host.
+             */
+            webhook_format?: ("slack" | "teams" | "json") | null;
         };
         /**
          * Way
@@ -6874,7 +7048,9 @@ export interface operations {
     export_grid: {
         parameters: {
             query?: {
-                format?: "xlsx" | "csv" | "json";
+                format?: "xlsx" | "csv" | "json" | "ics";
+                /** @description For `ics`: a heading or an id. */
+                column?: string | null;
             };
             header?: {
                 /** @description A name, percent-encoded. In team mode, the token decides. */
@@ -6896,6 +7072,7 @@ export interface operations {
                     "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet": unknown;
                     "text/csv": unknown;
                     "application/json": unknown;
+                    "text/calendar": unknown;
                 };
             };
             /** @description The request cannot be read. */
@@ -7427,6 +7604,168 @@ export interface operations {
                 };
                 content: {
                     "application/json": string[];
+                };
+            };
+            /** @description The request cannot be read. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description In team mode: no token or cookie that works. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site, or is not allowed. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description There is no such thing, or it is someone else's. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The body is over the limit. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The input is wrong. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_watch: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A name, percent-encoded. In team mode, the token decides. */
+                "x-planlearn-user"?: string;
+            };
+            path: {
+                grid_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Watch"];
+                };
+            };
+            /** @description The request cannot be read. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description In team mode: no token or cookie that works. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It came from another site, or is not allowed. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description There is no such thing, or it is someone else's. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The body is over the limit. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The input is wrong. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    change_watch: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A name, percent-encoded. In team mode, the token decides. */
+                "x-planlearn-user"?: string;
+            };
+            path: {
+                grid_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["WatchChange"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Watch"];
                 };
             };
             /** @description The request cannot be read. */
