@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import closing, suppress
+from dataclasses import replace
 from importlib import import_module
 
 import sqlalchemy as sa
@@ -59,10 +60,16 @@ async def execute_run(
         for event in events:
             listener(event)
         scope = Scope.of(real_owner(owner), run.options.source_ids, with_grids=not run.options.cell)
-        shelf, toolbox = Shelf(store, kit.index, scope), kit.toolbox.for_run(owner, run)
+        kit = replace(kit, toolbox=kit.toolbox.for_run(owner, run))
         with closing(Journal(store, owner, run, epoch, listener)) as journal:
-            given = vars(kit) | {"toolbox": toolbox, "meter": Meter(run), "pace": Pace(only)}
-            session = Session(**given, owner=owner, journal=journal, shelf=shelf)
+            session = Session(
+                **vars(kit),
+                owner=owner,
+                journal=journal,
+                shelf=Shelf(store, kit.index, scope),
+                meter=Meter(run),
+                pace=Pace(only),
+            )
             if run.plan.steps:
                 used = await store.read(memories.with_ids, owner, run.memories_used)
                 session.recalled.advice = [one for one in used if not one.pattern]
