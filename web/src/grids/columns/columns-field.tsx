@@ -52,9 +52,10 @@ export function ColumnsField({ named, drafts, onChange }: Props) {
         >
           <Plus /> Add a column
         </Button>
-        {slots.length > 0 && (
-          <p className="text-xs text-muted-foreground">A question names {slots.join(", ")}.</p>
-        )}
+        <p className="text-xs text-muted-foreground">
+          {slots.length > 0 && `A question names ${slots.join(", ")}. `}
+          {"A formula begins with =, as in = [rent] / [flats] or = {Rent} / {Flats} as 0.00."}
+        </p>
       </div>
     </fieldset>
   );
@@ -122,7 +123,7 @@ interface ColumnProps {
 
 function Column({ draft, place, count, example, onEdit, onMove, onRetire }: ColumnProps) {
   const field = (
-    name: "heading" | "text" | "choices" | "guideline",
+    name: "heading" | "text" | "choices" | "guideline" | "years",
     label: string,
     hint = label,
   ) => (
@@ -177,6 +178,8 @@ function Column({ draft, place, count, example, onEdit, onMove, onRetire }: Colu
       </div>
       {field("text", "Question", example)}
       {draft.type === "choice" && field("choices", "Choices", "Low; Medium; High")}
+      {draft.text.includes("{year}") &&
+        field("years", "Years", "2021-2023, for a column each (optional)")}
       {field("guideline", "Guideline", "What counts as an answer (optional)")}
     </div>
   );

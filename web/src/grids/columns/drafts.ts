@@ -10,6 +10,8 @@ export interface Draft {
   type: NonNullable<Question["type"]> | "";
   choices: string;
   guideline: string;
+  /** The server makes a column for each. */
+  years: string;
 }
 
 let made = 0;
@@ -21,18 +23,20 @@ export const draftOf = (question?: Question): Draft => ({
   type: (question?.type_is_set && question.type) || "",
   choices: question?.choices.join("; ") ?? "",
   guideline: question?.guideline ?? "",
+  years: "",
 });
 
 export const isBlank = ({ heading, text }: Draft) => !(heading + text).trim();
 
 export const asLines = (drafts: Draft[]) => drafts.filter((one) => !isBlank(one)).flatMap(linesOf);
 
-function linesOf({ heading, text, type, choices, guideline }: Draft) {
+function linesOf({ heading, text, type, choices, guideline, years }: Draft) {
   const asked = [heading.trim(), text.trim()].filter(Boolean).join(" | ");
   const settings = [
     type && `type: ${type}`,
     type === "choice" && `choices: ${choices}`,
     guideline.trim() && `guideline: ${guideline}`,
+    text.includes("{year}") && years.trim() && `years: ${years}`,
   ];
   return [asked.startsWith("#") ? `\\${asked}` : asked, ...settings.flatMap((one) => one || [])];
 }
