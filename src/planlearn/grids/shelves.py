@@ -159,9 +159,9 @@ class Shelves:
     async def _naming(self, subject: str) -> frozenset[str] | None:
         if self._shared and subject not in self._mentions:
             telling = name_terms(without_qualifier(subject))
-            name = " ".join(word for word in words(subject) if stem(word) in telling)
+            name = key_words(" ".join(word for word in words(subject) if stem(word) in telling))
             store, scope = self.user.app.store, Scope(self.user.owner)
-            found = name and await store.read(passages.sources_of, scope, key_words(name), MENTIONS)
+            found = await store.read(passages.sources_of, scope, name, MENTIONS) if name else []
             self._mentions[subject] = frozenset(found) if name and len(found) < MENTIONS else None
         return self._mentions.get(subject)
 

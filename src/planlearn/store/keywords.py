@@ -129,7 +129,7 @@ def _scored_here(
 def _times(term: str) -> sa.ColumnElement[float]:
     """How often a passage has it. Unpacking a tsvector is slow, but its rank for one term is the
     sum of 1/n² over that term's places, as a share of π²/6, from which their number follows."""
-    alike = sa.literal_column("'{1,1,1,1}'")
+    alike = sa.literal_column("'{1,1,1,1}'", sa.Text)
     rank = sa.func.ts_rank(alike, _index.c.terms, _untyped(f"'{term}'"), type_=sa.Double)
     return sa.func.round(6 / math.pi**2 / (1 - rank) - 0.5, type_=sa.Double)
 
