@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 
 import psutil
 
-from benchmarks.grid_scale import TRAITS, reading, value_of, write_files
+from benchmarks.grid_scale import TRAITS, name_of, reading, value_of, write_files
 from benchmarks.harness import print_table
 from tests.support.scripted_model import Call, ScriptedModel
 
@@ -33,12 +33,13 @@ runpy.run_module("planlearn", run_name="__main__")
 GRID = "grid rows.csv --questions questions.txt --source docs --output out.json"
 
 
-def measure(checkout: Path, rows: int) -> list[float]:
+def measure(checkout: Path, documents: int, rows: int) -> list[float]:
     """Cells, those that are right, CPU ms a cell from the first reading to the last and for the
     whole command, and transactions a cell."""
     with TemporaryDirectory() as scratch, closing(ScriptedModel()) as model:
         folder, clock = Path(scratch), []
-        write_files(folder, rows)
+        write_files(folder, documents)
+        (folder / "rows.csv").write_text("\n".join(["supplier", *map(name_of, range(rows))]))
         settings = os.environ | {
             "PYTHONPATH": str(checkout.resolve() / "src"),
             "PLANLEARN_HOME": str(folder / "home"),
@@ -74,12 +75,15 @@ def main() -> None:
     arguments = argparse.ArgumentParser(description=__doc__)
     arguments.add_argument("--rows", type=int, default=1000)
     arguments.add_argument("--beside", type=Path, help="a checkout of another version")
-    arguments.add_argument("--its-rows", type=int, help="if it is to fill fewer")
+    arguments.add_argument(
+        "--its-rows", type=int, help="if it is to fill fewer, from as many files"
+    )
     options = arguments.parse_args()
-    table = [["This", *measure(Path(__file__).parents[1], options.rows)]]
+    table = [["This", *measure(Path(__file__).parents[1], options.rows, options.rows)]]
     if options.beside:
-        table.append(["The other", *measure(options.beside, options.its_rows or options.rows)])
-        shares = (f"{ours / theirs:.2f}" for ours, theirs in list(zip(*table, strict=True))[3:])
+        theirs = measure(options.beside, options.rows, options.its_rows or options.rows)
+        table.append(["The other", *theirs])
+        shares = (f"{this / other:.2f}" for this, other in list(zip(*table, strict=True))[3:])
         table.append(["Ratio", "", "", *shares])
     costs = ["CPU ms a cell, filling", "With start and export", "Transactions a cell"]
     print_table(["Checkout", "Cells", "Right", *costs], table)

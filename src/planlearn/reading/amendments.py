@@ -93,14 +93,14 @@ async def _answer_after(
 
 async def _referring(subject: Subject, old: Passage) -> list[Passage]:
     """The clauses that name its number."""
-    passages = await subject.shelf.document(old.document_id)
     text = await subject.shelf.text(old.version) or ""
     through_its_first_line = text[: old.start + len(old.text.partition("\n")[0])]
     number = "".join(clause_numbers(through_its_first_line.replace("#", ""))[-1:])
+    passages = await subject.shelf.document(old.document_id) if number else []
     return [
         _with_its_wording(one.narrowed(span), text)
         for one in passages
-        if not one.header and number and number in one.text
+        if not one.header and number in one.text
         for span in clauses(one.text)
         if may_refer_to(number, span.of(one.text))
         and not old.start <= one.start + span.start < old.start + len(old.text)
@@ -119,7 +119,9 @@ def _with_its_wording(clause: Passage, text: str) -> Passage:
 
 async def _restating(subject: Subject, old: Passage, ranked: Sequence[Clause]) -> list[Passage]:
     rivals = [one.passage for one in ranked[:RIVALS] if one.passage.document_id == old.document_id]
+    if not (rivals := [one for one in rivals if one.id != old.id]):
+        return []
     vectors = await subject.shelf.embed([readable(one.text) for one in (old, *rivals)])
     likeness = [] if vectors is None else vectors[1:] @ vectors[0]
     pairs = zip(rivals, likeness, strict=False)
-    return [one for one, like in pairs if like >= RESTATES and one.id != old.id]
+    return [one for one, like in pairs if like >= RESTATES]
