@@ -1,6 +1,8 @@
 from playwright.async_api import expect
 
-from tests.browser.actions import button, holding, visit
+from planlearn.grids.grids import Grids
+from planlearn.grids.requests import NewGrid
+from tests.browser.actions import USER, button, holding, sign_in, visit
 from tests.browser.test_access import OVERHANG, VIOLATIONS
 
 KNOWN = ["Northwind", "Halden Freight", "Brightwater Cloud"]
@@ -63,3 +65,17 @@ async def test_a_grid_is_built_tried_sorted_corrected_and_redone(page, enter, ax
     await expect(page.get_by_text("No runs yet")).to_be_visible()
     await button(page, "With grid cells").click()
     await expect(page.get_by_role("list", name="Runs")).to_contain_text("for Halden Freight?")
+
+
+async def test_a_file_with_fewer_columns_adds_only_its_new_rows(page, host, open_user):
+    user, rows = open_user(USER), {"columns": ["firm", "city"], "rows": [["Halden", "Oslo"]]}
+    asked = await NewGrid(questions=["Who runs {firm}?"], **rows).definition(user)
+    grid = await Grids(user).define(asked)
+    await sign_in(page, url := await host())
+    await page.goto(f"{url}/grids/?g={grid.id}")
+    await button(page, "Set-up").click()
+    file = {"name": "more.csv", "mimeType": "text/csv", "buffer": b"Firm\nQuill\nHalden\n"}
+    await page.get_by_label("More rows").set_input_files(file)
+    await expect(page.get_by_text("2 rows.")).to_be_visible()
+    await button(page, "Save").click()
+    await expect(page.get_by_role("rowheader")).to_have_text(["Halden", "Quill"])

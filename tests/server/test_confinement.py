@@ -20,6 +20,7 @@ from fastapi.routing import iter_route_contexts
 from planlearn.server import caller, serve
 from planlearn.server.api import create_api
 from planlearn.server.caller import Caller, Runs
+from planlearn.server.routes.grids import Viewer
 from planlearn.store.locks import is_held
 from planlearn.store.schema import metadata
 from tests.server.team import SESSION, serving
@@ -315,6 +316,10 @@ def forget_the_caller(api):
     async def trusting(name: str, user: Caller):
         await user.app.user("ann").memory.change_settings(paused=True)
 
+    @api.get("/api/v1/unlisted/{grid_id}")
+    async def open_to_guests(access: Viewer):
+        return access.role
+
     @api.get("/v1/unknown/{thing_id}")
     async def of_a_new_kind(thing_id: str, user: Caller):
         return await user.run("none")
@@ -342,5 +347,7 @@ async def test_every_route_is_confined_to_its_caller(open_user, monkeypatch, mod
                     "POST /api/v1/hidden/{name} lets NAME change Ann's data",
                 )
             ),
+            "GET /api/v1/unlisted/{grid_id} gives viewer 200",
+            "GET /api/v1/unlisted/{grid_id} gives reviewer 200",
             "GET /v1/unknown/{thing_id} was not tested: `furnish` gives Ann nothing that it takes",
         }

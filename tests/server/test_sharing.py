@@ -22,8 +22,9 @@ DEALS = {
 
 
 @pytest.fixture
-async def people(open_user):
-    app = open_user(team=True, rate_limit="off", free_runs="off").app
+async def people(open_user, request):
+    profile = getattr(request, "param", {})
+    app = open_user(**profile, team=True, rate_limit="off", free_runs="off").app
     async with serving(app) as team:
         yield [await team.member(name) for name in ("ann", "bob", "cy")]
 
@@ -227,3 +228,23 @@ async def test_those_who_join_a_playbook_learn_from_each_other_while_it_is_share
     assert await studied() == [5, 7]
     await share(ann, book, "cy", None)
     assert await studied() == [5, None] and await cy.json("/api/v1/playbooks") == []
+
+
+@pytest.mark.parametrize("people", [{"profile": "large"}], indirect=True)
+async def test_a_playbook_shows_anothers_model_only_what_was_confirmed(people, model):
+    ann, bob, _ = people
+    files = DEALS | {"deals/club.md": DEALS["diary.md"]}
+    path, grid = await filled(ann, files, folder="deals", questions=[FEE])
+    await ann.put(f"{path}/cells/1/0", json={"text": "€58,200"})
+    await ann.put(f"{path}/cells/2/0", json={"text": None})
+    saved = await ann.post("/api/v1/playbooks", json={"grid_id": grid["id"]})
+    await share(ann, book := f"/api/v1/playbooks/{saved.json()['id']}", None, "view")
+    await bob.put(f"{book}/joined", json={"joined": True})
+
+    shown = []
+    for client in (ann, bob):
+        model.calls.clear()
+        new = {"new/corvo.md": "# Corvo\n\nThe annual fee is €19,750."}
+        await filled(client, new, folder="new", questions=[FEE])
+        shown.append([word in str(model.calls) for word in ("€58,200", "Zanzibar")])
+    assert shown == [[True, True], [True, False]]

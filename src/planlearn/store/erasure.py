@@ -10,8 +10,7 @@ import sqlalchemy as sa
 from planlearn.domain.run import UNFINISHED, Run
 from planlearn.domain.source import SHARED
 from planlearn.domain.stamps import now
-from planlearn.store import admissions, cached, reviews, sources
-from planlearn.store import grids as grid_store
+from planlearn.store import admissions, cached, cell_erasure, reviews, sources
 from planlearn.store import runs as run_store
 from planlearn.store.schema import (
     events,
@@ -62,12 +61,12 @@ def delete_everything(db: sa.Connection, owner: str) -> None:
 
 def hosts_of(db: sa.Connection, person: str) -> set[str]:
     """The others in whose grids they have reviewed, even if those are gone."""
-    return (grid_store.hosts_of(db, person) | reviews.hosts_of(db, person)) - {person}
+    return (cell_erasure.hosts_of(db, person) | reviews.hosts_of(db, person)) - {person}
 
 
 def forget_guest(db: sa.Connection, owner: str, person: str) -> None:
     """Their name and notes go from an owner's cells, and so does all that they taught."""
-    reviews.drop_person(db, owner, person, grid_store.forget(db, owner, person))
+    reviews.drop_person(db, owner, person, cell_erasure.forget(db, owner, person))
 
 
 def runs_with(db: sa.Connection, owner: str, any_of: Collection[str]) -> list[Run]:

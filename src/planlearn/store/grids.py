@@ -154,7 +154,7 @@ def row_of(db: sa.Connection, grid_id: str, row: int) -> list[StoredCell]:
 
 
 def cells_with(db: sa.Connection, grid_id: str, text: str) -> list[StoredCell]:
-    return _cells(db, grid_id, _ON_SHOW & _mentions(db, text))
+    return _cells(db, grid_id, _ON_SHOW & mentions(db, text))
 
 
 def assign(
@@ -315,43 +315,7 @@ def change_cells(db: sa.Connection, owner: str, grid_id: str, edits: Mapping[str
     _edit(db, owner, state(db, owner, grid_id), edits)
 
 
-def drop_quotes(db: sa.Connection, owner: str | None, name: str, versions: Collection[str]) -> None:
-    """Of a source that has left the library, from one owner's cells or from everyone's."""
-    found = sa.select(cells).where(sa.or_(*(_mentions(db, one) for one in (name, *versions))))
-    for row in db.execute(found.filter_by(owner=owner) if owner else found).all():
-        cell = StoredCell.model_validate_json(row.body)
-        if any(
-            (owner and one.source == name) or one.version in versions for one in cell.all_quotes
-        ):
-            if not cell.confirmed:
-                cell.make_due()
-            cell.drop_quotes()
-        elif not {name, *versions}.isdisjoint(cell.read_from):
-            cell.drop_past_values()
-        else:
-            continue
-        _put(db, row.owner, state(db, row.owner, row.grid_id), [cell])
-
-
-def hosts_of(db: sa.Connection, person: str) -> set[str]:
-    """Those whose cells may name them."""
-    return set(db.scalars(sa.select(cells.c.owner).where(_mentions(db, person)).distinct()))
-
-
-def forget(db: sa.Connection, owner: str, person: str) -> list[str]:
-    """In all of an owner's cells. Gives the keys of those that they had reviewed."""
-    keys = list[str]()
-    for grid_id in definitions(db, owner):
-        named = _cells(db, grid_id, _mentions(db, person))
-        if theirs := [cell.key for cell in named if any(one.is_by(person) for one in cell.history)]:
-            change_cells(
-                db, owner, grid_id, dict.fromkeys(theirs, lambda cell: cell.forget(person))
-            )
-            keys += theirs
-    return keys
-
-
-def _mentions(db: sa.Connection, text: str) -> sa.ColumnElement[bool]:
+def mentions(db: sa.Connection, text: str) -> sa.ColumnElement[bool]:
     return contains(db, cells.c.body, json.dumps(text, ensure_ascii=False))
 
 

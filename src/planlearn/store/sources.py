@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from planlearn.domain.source import SHARED, Scope, Source, SourceState
 from planlearn.domain.stamps import new_id, now
 from planlearn.domain.table import Sheet
-from planlearn.store import grids, insights, keywords, reviews, sheets
+from planlearn.store import cell_erasure, insights, keywords, reviews, sheets
 from planlearn.store.dialect import insert_missing, upsert
 from planlearn.store.schema import (
     cited_texts,
@@ -206,7 +206,7 @@ def take_out(db: sa.Connection, owner: str, source_id: str, file: SourceFile) ->
     only_its = db.scalars(held(source_id=source_id).where(documents.c.version.not_in(elsewhere)))
     if file.state == "read":
         versions = only_its.all()
-        for quoting in (grids, insights):
+        for quoting in (cell_erasure, insights):
             quoting.drop_quotes(db, None if owner == SHARED else owner, file.name, versions)
     reviews.drop_source(db, owner, source_id, file.hash)
     if file.path is None and file.state == "skipped":
