@@ -116,6 +116,10 @@ async def test_mixed_currencies_are_refused_unless_they_are_kept_apart(user, fol
         "SELECT who FROM fees GROUP BY 1 ORDER BY sum(fee) DESC LIMIT 1",
         "SELECT who, sum(fee) FROM fees GROUP BY 1 ORDER BY 2 DESC LIMIT 1",
         "SELECT sum(f) FROM (SELECT fee AS f FROM fees)",
+        f"SELECT sum(fee) FROM (SELECT fee, {unit} FROM fees)",
+        f"WITH t AS (SELECT * FROM fees WHERE {unit} IN ('EUR', 'USD')) SELECT max(fee) FROM t",
+        f"SELECT sum(s) FROM (SELECT {unit}, sum(fee) AS s FROM fees GROUP BY 1)",
+        f"SELECT who, {unit} FROM (SELECT * FROM fees ORDER BY fee DESC LIMIT 1)",
     ):
         with pytest.raises(UsageError, match="cannot be added up"):
             await user.tables.query(sql)
@@ -129,6 +133,11 @@ async def test_mixed_currencies_are_refused_unless_they_are_kept_apart(user, fol
     assert apart.result.lines() == ["Ada, 15, EUR", "Ben, 20, USD"]
     each = await user.tables.query(f"SELECT {unit}, sum(fee) FROM fees GROUP BY 1 ORDER BY 1")
     assert each.result.rows == (("EUR", 15), ("USD", 20))
+    for sql in (
+        f"SELECT sum(fee) FROM (SELECT fee FROM fees WHERE {unit} = 'USD' AND fee > 0)",
+        f"SELECT s FROM (SELECT {unit}, sum(fee) AS s FROM fees GROUP BY 1) WHERE s > 15",
+    ):
+        assert (await user.tables.query(sql)).result.rows == ((20,),)
 
 
 async def test_units_and_scales_follow_the_arithmetic(load, user):

@@ -68,17 +68,17 @@ class Units:
         is_simple &= root.get("from_table", {}).get("type") in ("BASE_TABLE", "JOIN")
         is_simple &= not any(node.get("cte_map", {}).get("map") for node in nodes(root))
         if not is_simple or unit in columns_in(combining):
-            if combining and unit not in columns_in(root):
+            if any(self._may_mix(one) for one in nodes(root) if one.get("type") == "SELECT_NODE"):
                 raise self.mixed([])
             return None
         is_selected = any(self._of(item, ()).startswith("@") for item in root["select_list"])
-        if not (combining or is_selected or self._ranks()):
+        if not (combining or is_selected or self._ranks(root)):
             return None
         is_grouped = any(node["class"] == "FUNCTION" for node in combining)
         if root["group_expressions"] and not is_grouped:
             return None
         probe = f'list(DISTINCT "{unit}")' if is_grouped else f'["{unit}"]'
-        if self._ranks() or any(node["class"] == "WINDOW" for node in combining):
+        if self._ranks(root) or any(node["class"] == "WINDOW" for node in combining):
             probe = f"flatten(list({probe}) OVER ())"
         tree = deepcopy(Select(sql).tree)
         tree["statements"][0]["node"]["select_list"] += Select(
@@ -101,15 +101,30 @@ class Units:
         calls = (node for node in nodes(tree) if node.get("function_name") in _COMBINING)
         return [node for node in calls if self._varies(arguments(node))]
 
-    def _ranks(self) -> bool:
+    def _may_mix(self, select: Node) -> bool:
+        """Where its rows cannot be looked at, its own words must keep the units apart."""
+        unit, below = self.unit_column, nodes([select, self._root.get("cte_map")])
+        if any(_settles(one.get("where_clause"), unit) for one in below):
+            return False
+        inner = [one.get("subquery") for one in nodes(select)] + [select.get("cte_map")]
+        theirs = self._combining(inner)
+        own = [node for node in self._combining(select) if node not in theirs]
+        keys = [*select["group_expressions"], *select["select_list"]]
+        is_grouped = unit in columns_in([one for one in keys if one["class"] == "COLUMN_REF"])
+        return self._ranks(select) or any(
+            unit not in columns_in(node) and not (is_grouped and node["class"] == "FUNCTION")
+            for node in own
+        )
+
+    def _ranks(self, select: Node) -> bool:
         """Whether rows are kept or dropped by how their amounts compare with one another."""
-        modifiers = self._root["modifiers"]
+        modifiers = select["modifiers"]
         is_cut = any(modifier["type"] == "LIMIT_MODIFIER" for modifier in modifiers)
-        qualify = self._root.get("qualify")
+        qualify = select.get("qualify")
         by_unit = self.unit_column in columns_in(qualify)
         keys = [order["expression"] for one in modifiers for order in one.get("orders", [])]
         places = {str(key.get("literal", {}).get("text")) for key in keys}
-        numbered = enumerate(self._root["select_list"], start=1)
+        numbered = enumerate(select["select_list"], start=1)
         keys += [item for place, item in numbered if str(place) in places]
         return (self._varies(qualify) and not by_unit) or (is_cut and self._varies(keys))
 
@@ -138,3 +153,12 @@ class Units:
             )
             return "" if rescales or (right and (left or name == "/")) else left or right
         return self._of(given[0], within) if name in _KEEPING and given else ""
+
+
+def _settles(condition: Node | None, column: str) -> bool:
+    """Whether it leaves the column only one value."""
+    if condition and condition["type"] == "CONJUNCTION_AND":
+        return any(_settles(part, column) for part in condition["children"])
+    return bool(condition and condition["type"] == "COMPARE_EQUAL") and column in columns_in(
+        condition
+    )
