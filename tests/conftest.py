@@ -59,6 +59,7 @@ def cache(tmp_path_factory):
     with (
         made_once.one_embedder(settings.embedder, settings.cache),
         made_once.one_compiler(),
+        made_once.one_trust_store(),
         made_once.one_migration(tmp_path_factory.mktemp("migrated")),
     ):
         gc.freeze()  # Or each full collection walks all that was imported.

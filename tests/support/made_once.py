@@ -4,6 +4,7 @@ import functools
 import shutil
 from contextlib import closing, contextmanager
 
+import httpcore2
 import pytest
 import sqlalchemy as sa
 
@@ -68,4 +69,14 @@ def one_compiler():
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(sa, "create_engine", sharing)
+        yield
+
+
+@contextmanager
+def one_trust_store():
+    """Each HTTP client reads all of the system's certificates."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(
+            httpcore2, "default_ssl_context", functools.cache(httpcore2.default_ssl_context)
+        )
         yield
