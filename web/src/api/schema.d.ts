@@ -1414,6 +1414,12 @@ export interface components {
              */
             about: string;
             /**
+             * Formula
+             * @description It is this, and no lookup.
+             * @default
+             */
+            formula: string;
+            /**
              * Own Sources
              * @description Or those of a folder's row.
              * @default []
@@ -2958,6 +2964,16 @@ export interface components {
             example_tasks: string[];
         };
         /**
+         * Line
+         * @description What a report calls a figure, and the title of the table that has it.
+         */
+        Line: {
+            /** Label */
+            label: string;
+            /** Table */
+            table: string;
+        };
+        /**
          * Located
          * @description How a column's ranker did on reviewed documents that it was not fitted to.
          */
@@ -3761,6 +3777,14 @@ export interface components {
              * @description If reviews have changed that.
              */
             uncalibrated: number | null;
+            /**
+             * Lines
+             * @description For each input of a formula, the line that was taken, if any.
+             * @default {}
+             */
+            lines: {
+                [key: string]: string;
+            };
         };
         /** Reply */
         Reply: {
@@ -3808,6 +3832,14 @@ export interface components {
              * @default []
              */
             quotes: string[];
+            /**
+             * Lines
+             * @description What a formula's inputs were there.
+             * @default {}
+             */
+            lines: {
+                [key: string]: components["schemas"]["Line"];
+            };
             /**
              * Note
              * @default

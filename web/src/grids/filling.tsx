@@ -12,6 +12,7 @@ import { useSession } from "@/session/session";
 import { tally } from "./cells";
 import { type Grid, ofGrid, type Sheet } from "./types";
 import type { Filler } from "./use-fill";
+import { WatchBar } from "./watch";
 
 /** How far the grid is, what the rest should take, and what can be done next. */
 export function Filling({ grid, filler: { fill, busy, limit } }: { grid: Sheet; filler: Filler }) {
@@ -72,6 +73,7 @@ export function Filling({ grid, filler: { fill, busy, limit } }: { grid: Sheet; 
           </Button>
         </div>
       )}
+      <WatchBar gridId={grid.id} />
     </Card>
   );
 }

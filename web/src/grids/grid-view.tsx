@@ -44,7 +44,7 @@ import { type Cell, type Grid, ofGrid, type Place, type Sheet } from "./types";
 import { useFill } from "./use-fill";
 import { useLearning, useSheet } from "./use-sheet";
 
-const FORMATS = ["xlsx", "csv", "json"] as const;
+const FORMATS = ["xlsx", "csv", "json", "ics"] as const;
 
 export function GridView({ id }: { id: string }) {
   const query = useSheet(id);
@@ -267,7 +267,8 @@ function Downloads({ grid }: { grid: Grid }) {
     const call = api.GET("/api/v1/grids/{grid_id}/export", { params, parseAs: "blob" });
     save(await bodyOf(call), `${grid.name}.${format}`);
   });
-  return FORMATS.map((format) => (
+  const hasDates = grid.questions.some(({ type }) => type === "date");
+  return FORMATS.filter((format) => hasDates || format !== "ics").map((format) => (
     <Button
       key={format}
       variant="ghost"

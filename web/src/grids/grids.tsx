@@ -90,6 +90,7 @@ function GridRow({ grid }: { grid: Grid }) {
         <span className="text-xs text-muted-foreground">
           {counted(tally(grid).total / questions, "row")} · {counted(questions, "question")} ·{" "}
           {ago(grid.begun_at)}
+          {grid.watched && " · Watched"}
           {grid.shared_by && ` · From ${grid.shared_by}, to ${grid.role}`}
         </span>
       </Link>

@@ -52,11 +52,13 @@ function Form({ sheet, onSaved }: { sheet: Sheet; onSaved: () => void }) {
   }
 
   async function save(valueOf: (name: string) => string) {
-    if (documents.length) await addDocuments();
+    if (documents.length && !sheet.watched) await addDocuments();
     const rows = table && [...sheet.lines.map(({ values }) => values), ...fitted(table, sheet)];
     const body = { name: valueOf("name"), rows, sources };
     await api.PATCH("/api/v1/grids/{grid_id}", { ...ofGrid(sheet.id), body });
     setTable(null);
+    // A watch lays their rows out itself, and its filling would refuse the change above.
+    if (documents.length && sheet.watched) await addDocuments();
     if (reviewed) {
       const sent = { ...ofGrid(sheet.id), ...asForm(reviewed) };
       const { confirmed, notes } = await bodyOf(api.POST("/api/v1/grids/{grid_id}/reviewed", sent));

@@ -8,14 +8,17 @@ import { useSession } from "@/session/session";
 
 import { type Fill, type Grid, ofGrid } from "./types";
 
+const USUAL_DOLLARS = 5;
+
 export type Filler = ReturnType<typeof useFill>;
 
 /** Fills within the limit that is typed. If the free runs fall short, `dialog` asks for a key. */
-export function useFill({ id: gridId, budget }: Grid) {
+export function useFill({ id: gridId, budget, watched }: Grid) {
   const { api, ownKey } = useSession();
   const refresh = useRefresh("grids", "account");
   const [refused, setRefused] = useState<{ request: Fill; reason: string } | null>(null);
-  const [most, setMost] = useState(String(budget.max_cost));
+  // A watch’s last budget was what its month had left.
+  const [most, setMost] = useState(String(watched ? USUAL_DOLLARS : budget.max_cost));
   const isPriced = useAccount().data?.priced || ownKey !== null;
   const opener = useRef<HTMLElement | null>(null);
 

@@ -1,13 +1,26 @@
-import { Archive, Award, Check, GraduationCap, Repeat2, TriangleAlert } from "lucide-react";
+import {
+  Archive,
+  Award,
+  BellOff,
+  Check,
+  GraduationCap,
+  Repeat2,
+  Table2,
+  TriangleAlert,
+  Wallet,
+} from "lucide-react";
+import Link from "next/link";
 
 import type { Insight } from "@/api/types";
 import { Moment } from "@/components/moment";
 import { TONES } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
+import { gridHref } from "@/grids/types";
 import { cn } from "@/lib/cn";
 import { Wording } from "@/memory/wording";
 import { OpenRun } from "@/run/open-run";
 
+import { Changes } from "./changes";
 import { isUnread } from "./unread-badge";
 
 const LOOKS = {
@@ -16,6 +29,10 @@ const LOOKS = {
   pattern_proven: { icon: Award, tone: TONES.success },
   pattern_retired: { icon: Archive, tone: TONES.warning },
   keeps_failing: { icon: TriangleAlert, tone: TONES.warning },
+  grid_changed: { icon: Table2, tone: TONES.success },
+  cap_reached: { icon: Wallet, tone: TONES.warning },
+  watch_stopped: { icon: TriangleAlert, tone: TONES.warning },
+  webhook_failed: { icon: BellOff, tone: TONES.warning },
 };
 
 export function InsightRow({
@@ -32,12 +49,13 @@ export function InsightRow({
       <span className={cn("rounded-full p-2.5", isUnread(insight) ? tone : TONES.neutral)}>
         <Icon />
       </span>
-      <div className="flex flex-1 gap-x-4 gap-y-2 max-sm:flex-col sm:items-center">
-        <div className="flex-1 space-y-1">
+      <div className="flex min-w-0 flex-1 gap-x-4 gap-y-2 max-sm:flex-col sm:items-start">
+        <div className="min-w-0 flex-1 space-y-1">
           <h2 className="font-semibold">{insight.title}</h2>
           <p className="leading-relaxed text-muted-foreground">
             <Wording text={insight.message} />
           </p>
+          {insight.changes && <Changes changes={insight.changes} />}
           <p className="text-xs text-muted-foreground">
             <Moment at={insight.created_at} />
           </p>
@@ -49,6 +67,11 @@ export function InsightRow({
             </Button>
           )}
           {insight.run_id && <OpenRun id={insight.run_id}>Open run</OpenRun>}
+          {insight.grid_id && (
+            <Button asChild variant="ghost" size="sm">
+              <Link href={gridHref(insight.grid_id)}>Open grid</Link>
+            </Button>
+          )}
         </div>
       </div>
     </li>

@@ -31,7 +31,7 @@ export function Insights() {
   return (
     <View
       title="Insights"
-      about="What happened in your runs that you would want to know, as it happens."
+      about="What happened in your runs and grids that you would want to know, as it happens."
     >
       {unread.length > 1 && (
         <Button variant="outline" disabled={busy} onClick={() => acknowledge(unread)}>
@@ -56,7 +56,7 @@ export function Insights() {
             <Empty
               icon={Lightbulb}
               title="No insights yet"
-              about="You will hear when a pattern is learned, reused, proven or retired, and when a kind of task keeps failing."
+              about="You will hear when a pattern is learned, reused, proven or retired, when a kind of task keeps failing, and when a grid changes."
             />
           )
         }

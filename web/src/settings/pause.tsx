@@ -1,6 +1,7 @@
 import { useId } from "react";
 
 import { useChangeLearning } from "@/api/use-change-learning";
+import { Switch } from "@/components/ui/switch";
 import { useAction } from "@/lib/use-action";
 import { WHILE_PAUSED } from "@/memory/paused";
 
@@ -15,15 +16,7 @@ export function Pause({ paused }: { paused: boolean }) {
         </label>
         <p className="text-xs leading-relaxed text-muted-foreground">{WHILE_PAUSED}</p>
       </div>
-      <button
-        id={id}
-        role="switch"
-        aria-checked={paused}
-        onClick={() => change({ paused: !paused })}
-        className="group h-6 w-11 shrink-0 rounded-full bg-muted-foreground/70 p-0.5 transition-colors aria-checked:bg-primary"
-      >
-        <span className="block size-5 rounded-full bg-card transition-transform group-aria-checked:translate-x-5" />
-      </button>
+      <Switch id={id} on={paused} onClick={() => change({ paused: !paused })} />
     </div>
   );
 }
