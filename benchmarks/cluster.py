@@ -31,7 +31,15 @@ async def chaos(
 ) -> None:
     started = time.monotonic()
     users = max(options.runs // 50, 2)
-    trial = Chaos(postgres, model, runs=options.runs, users=users, seed=options.seed, timeout=5)
+    trial = Chaos(
+        postgres,
+        model,
+        runs=options.runs,
+        users=users,
+        seed=options.seed,
+        timeout=5,
+        cells=options.cells,
+    )
     outcome = await trial.run(folder, postgres.database())
     rows = [[f"runs {status}", count] for status, count in outcome.statuses.items()]
     rows += [*map(list, sorted(outcome.happened.items())), ["violations", len(outcome.violations)]]
@@ -171,7 +179,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     trials = parser.add_subparsers(required=True)
     for trial, defaults in (
-        (chaos, {"runs": 500, "seed": 1}),
+        (chaos, {"runs": 500, "cells": 500, "seed": 1}),
         (streams, {"runs": 1000, "users": 50}),
         (scaling, {"seconds": 60, "concurrency": 1}),
     ):

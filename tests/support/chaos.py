@@ -1,23 +1,27 @@
-"""Runs on a cluster whose workers are killed and paused, whose database restarts, and whose model
-fails. The seed fixes the faults; where they land depends on the machine."""
+"""Runs and grids on a cluster whose workers are killed and paused, whose database restarts, and
+whose model fails. The seed fixes the faults; where they land depends on the machine."""
 
 import asyncio
 import random
 import signal
 import time
 from collections import Counter
+from contextlib import closing
 from dataclasses import dataclass, field
 
 import httpx2
 
 from planlearn.domain.run import UNFINISHED
 from tests.support.cluster import Cluster
+from tests.support.grid_chaos import COLUMNS, GridOwner
 from tests.support.scripted_model import error
+from tests.support.site import Site
 
 SERVERS, WORKERS = 2, 3
 FAILING_SHARE = 0.1
 MODEL_SECONDS = 0.3
 RUNS_A_USER_AT_ONCE = 2
+ROWS_A_GRID = 25
 
 
 @dataclass
@@ -28,29 +32,49 @@ class Outcome:
 
 
 class Chaos:
-    def __init__(self, postgres, model, *, runs, users, seed, timeout):
+    def __init__(self, postgres, model, *, runs, users, seed, timeout, cells=0):
         self._postgres, self._model = postgres, model
         self._runs, self._users, self._timeout = runs, users, timeout
         self._faults, self._calls = random.Random(seed), random.Random(seed)
-        self._streamed = {}
+        self._cells, self._streamed = cells, {}
         self._outcome = Outcome()
 
     async def run(self, folder, database_url):
-        settings = {"worker_timeout": self._timeout, "concurrency": 4, "free_runs": self._runs}
+        with closing(Site()) as site:
+            return await self._run(folder, database_url, site)
+
+    async def _run(self, folder, database_url, site):
+        settings = {
+            "worker_timeout": self._timeout,
+            "concurrency": 4,
+            "web_allow_private": "127.0.0.1",
+        }
+        settings["free_runs"] = self._runs + 3 * self._cells
         async with Cluster(folder, database_url, self._model, **settings) as cluster:
             self._cluster = cluster
             self._workers = await asyncio.gather(*(cluster.worker() for _ in range(WORKERS)))
             self._servers = await asyncio.gather(*(cluster.server() for _ in range(SERVERS)))
             names = [f"user-{number}" for number in range(self._users)]
             members = [await cluster.member(name, self._servers[0]) for name in names]
+            rows, self._owners = self._cells // len(COLUMNS), []
+            for first in range(0, rows, ROWS_A_GRID):
+                owner = await cluster.member(f"owner-{first}", self._servers[0])
+                own = min(ROWS_A_GRID, rows - first)
+                self._owners.append(
+                    GridOwner(cluster, self._request, site, self._outcome, owner, own)
+                )
             self._model.intercept = self._answer_slowly_or_fail
             numbers = iter(range(self._runs))
             async with asyncio.TaskGroup() as tasks:
                 tasks.create_task(self._break_things())
                 for member in members * RUNS_A_USER_AT_ONCE:
                     tasks.create_task(self._ask(member, numbers))
+                for owner in self._owners:
+                    tasks.create_task(owner.work())
             for member in members:
                 await self._check_user(member)
+            for owner in self._owners:
+                await owner.check()
             for node in cluster.nodes:
                 self._expect("Traceback" not in node.log(), f"a traceback:\n{node.log()}")
         return self._outcome
@@ -70,6 +94,23 @@ class Chaos:
                 self._cluster.follow, member, there, run_id
             )
 
+    async def _request(self, member, method, path, tolerated=None, **how):
+        async def send():
+            url = self._calls.choice(self._servers).url + path
+            reply = await self._cluster.http.request(method, url, headers=member.headers, **how)
+            return reply.status_code == tolerated or reply.raise_for_status().json()
+
+        return await self._when_up(send)
+
+    def _is_over(self):
+        return len(self._streamed) == self._runs and all(one.is_done for one in self._owners)
+
+    def _is_halfway(self):
+        """Of the cells, if there are any, so that the restart finds the grids being filled."""
+        if self._owners:
+            return sum(one.filled for one in self._owners) >= self._cells / 2
+        return len(self._streamed) >= self._runs / 2
+
     async def _when_up(self, request, *arguments):
         while True:
             try:
@@ -81,12 +122,12 @@ class Chaos:
                 await asyncio.sleep(0.5)
 
     async def _break_things(self):
-        """Kills and pauses take turns. The database restarts when half of the runs are over."""
+        """Kills and pauses take turns. The database restarts halfway."""
         happened = self._outcome.happened
-        while len(self._streamed) < self._runs or not happened["database restarts"]:
+        while not (self._is_over() and happened["database restarts"]):
             await asyncio.sleep(self._faults.uniform(0.1, 0.5) * self._timeout)
             victim = self._faults.randrange(WORKERS)
-            halfway = len(self._streamed) >= self._runs / 2 and happened["workers paused"]
+            halfway = self._is_halfway() and happened["workers paused"]
             if halfway and not happened["database restarts"]:
                 await asyncio.to_thread(self._postgres.restart)
                 happened["database restarts"] += 1
