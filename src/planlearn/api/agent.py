@@ -78,7 +78,7 @@ class Agent:
 
         async def add(user: Workspace) -> Added:
             added = await user.add_any([fspath(source) for source in sources], password)
-            await user.embed()
+            await user.embed(long=not sources)
             return added
 
         return await self._call(add)

@@ -79,10 +79,17 @@ class Reading:
             self.app.report(Notice(f"{waiting}. `planlearn add` embeds the rest."))
         return source_ids
 
-    async def embed(self, source_ids: list[str] | None = None, seconds: float | None = None) -> int:
-        """Embed what is not yet. Returns how many passages are left after `seconds`."""
+    async def embed(
+        self,
+        source_ids: list[str] | None = None,
+        seconds: float | None = None,
+        *,
+        long: bool = False,
+    ) -> int:
+        """Embed what is not yet, and with `long`, long documents too. Returns how many passages
+        are left after `seconds`."""
         return await self.app.index.embed_pending(
-            Scope.of(self.owner, source_ids), self.app.report, seconds
+            Scope.of(self.owner, source_ids), self.app.report, seconds, long=long
         )
 
     async def embedding_left(self) -> int:

@@ -55,7 +55,7 @@ async def add(
     terminal.if_interrupted = (
         "The files can be found by keyword. `planlearn add` goes on embedding."
     )
-    await mine.embed()
+    await mine.embed(long=not paths)
     lines = [f"Added {added.added:,}, unchanged {added.unchanged:,}, removed {added.removed:,}."]
     lines += added.left_out()
     if not password and any(NEEDS_PASSWORD in skip.reason for skip in added.skipped):

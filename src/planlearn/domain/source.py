@@ -21,6 +21,8 @@ AN_EXPORT = "it is an export of planlearn, and so no evidence; add it on its own
 A_SECRET = "it seems to hold a key or a password; add it on its own to read it"
 
 PAGE_CHARS = 3000
+LONG_CHARS = 80 * PAGE_CHARS
+"""Nothing waits for a longer document to be embedded."""
 SHARED = "\x1eshared"
 """The owner of the team's library, which everyone reads. No user can have this name."""
 
@@ -226,6 +228,10 @@ class Entry:
     @property
     def chars(self) -> int:
         return self.last.start + len(self.last.text)
+
+    @property
+    def is_long(self) -> bool:
+        return self.last.start > LONG_CHARS
 
     @property
     def pages(self) -> int:

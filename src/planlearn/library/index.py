@@ -4,13 +4,14 @@ import asyncio
 import os
 import time
 from collections.abc import Sequence
+from dataclasses import replace
 
 import sqlalchemy as sa
 
 from planlearn.domain.source import Hit, Passage, Scope
 from planlearn.errors import ModelError
 from planlearn.models.embedder import Embedder, Vectors
-from planlearn.progress import Notice, Progress, Reporter
+from planlearn.progress import Notice, Progress, Reporter, silent
 from planlearn.store import passages
 from planlearn.store.database import Store
 from planlearn.store.nearest import Nearest
@@ -19,6 +20,8 @@ from planlearn.text.words import key_words
 
 CANDIDATES = 50
 """Taken from each kind of search before they are fused."""
+SHORT_LIST = 40
+"""Of a long document that was chosen: the passages whose meaning is looked at."""
 KEYWORD_WEIGHT = 0.4
 UNRELATED_BELOW = 0.25
 """A passage that shares no word with the query needs at least this cosine."""
@@ -55,12 +58,14 @@ class Index:
         return self._embedder.embed(texts) if self._ready else None
 
     async def embed_pending(
-        self, scope: Scope, report: Reporter, seconds: float | None = None
+        self, scope: Scope, report: Reporter, seconds: float | None = None, *, long: bool = False
     ) -> int:
         """Embed what has no vector, a batch to a commit. Returns how many are left after
-        `seconds`."""
+        `seconds`. Long documents count only with `long`."""
         name = self._embedder.name
-        total = await self._store.read(passages.count_unembedded, scope, name)
+        total, but = await self._store.read(passages.count_unembedded, scope, name), list[int]()
+        if total and not long and (but := await self._store.read(passages.long_documents, scope)):
+            total = await self._store.read(passages.count_unembedded, scope, name, but)
         if total:
             await self.load(report)
         deadline = time.monotonic() + (float("inf") if seconds is None else seconds)
@@ -68,7 +73,7 @@ class Index:
         done = last_id = 0
         while self._ready and done < total and time.monotonic() < deadline:
             batch = await self._store.read(
-                passages.next_unembedded, scope, name, last_id, BATCH * threads
+                passages.next_unembedded, scope, name, but, last_id, BATCH * threads
             )
             if not batch:
                 return 0
@@ -79,8 +84,24 @@ class Index:
         return total - done
 
     async def search(self, scope: Scope, query: str, limit: int, *, naming: str = "") -> list[Hit]:
-        """The best passages for `query`. With `naming`, only those that have all its words."""
-        return await self._store.read(self._search, scope, query, limit, naming)
+        """The best passages for `query`. With `naming`, only those that have all its words.
+
+        Among a few chosen documents, they are the same however far the embedding has got: a short
+        one is embedded first, and of a long one, only the passages that the words have found.
+        """
+        read, name = self._store.read, self._embedder.name
+        if not (self._ready and scope.is_narrow and (scope.among or scope.document_id)):
+            return await read(self._search, scope, query, limit, naming)
+        chosen = await read(passages.standing, scope, name)
+        short = replace(scope, among=frozenset(one.id for one in chosen if not one.is_long))
+        if any(one.is_due and not one.is_long for one in chosen):
+            await self.embed_pending(short, silent)
+        if not any(one.is_long for one in chosen):
+            return await read(self._search, scope, query, limit, naming)
+        bm25 = await read(_by_words, scope, query, naming, max(limit, SHORT_LIST))
+        if due := await read(passages.unembedded_among, list(bm25), name):
+            await self._embed_and_store(due)
+        return await read(self._fused, scope, short, query, bm25, limit, naming)
 
     async def _embed_and_store(self, batch: list[Passage]) -> None:
         texts = [f"{passage.part_of}: {readable(passage.text)}" for passage in batch]
@@ -93,10 +114,26 @@ class Index:
     def _search(
         self, db: sa.Connection, scope: Scope, query: str, limit: int, naming: str
     ) -> list[Hit]:
-        wanted = max(limit, CANDIDATES)
-        words = key_words(query)[:MAX_QUERY_WORDS]
-        bm25 = passages.matching(db, scope, words, key_words(naming)[:MAX_QUERY_WORDS], wanted)
-        cosines = self._cosines(db, scope, query, list(bm25), 0 if naming else wanted)
+        bm25 = _by_words(db, scope, query, naming, max(limit, CANDIDATES))
+        return self._fused(db, scope, scope, query, bm25, limit, naming)
+
+    def _fused(
+        self,
+        db: sa.Connection,
+        scope: Scope,
+        by_meaning: Scope,
+        query: str,
+        bm25: dict[int, float],
+        limit: int,
+        naming: str,
+    ) -> list[Hit]:
+        """Of those that the words have found, and the nearest in the scope `by_meaning`."""
+        wanted = 0 if naming else max(limit, CANDIDATES)
+        if by_meaning is scope:
+            cosines = self._cosines(db, scope, query, list(bm25), wanted)
+        else:
+            cosines = self._cosines(db, scope, query, list(bm25), 0)
+            cosines |= self._cosines(db, by_meaning, query, [], wanted)
         best_bm25 = max(bm25.values(), default=1.0) or 1.0
         best_cosine = max(cosines.values(), default=1 - KEYWORD_WEIGHT)
         scores = {}
@@ -117,3 +154,10 @@ class Index:
             return {}
         (vector,) = self._embedder.embed([query])
         return self._nearest.cosines(db, scope, vector, nearest, keyword_hits)
+
+
+def _by_words(
+    db: sa.Connection, scope: Scope, query: str, naming: str, limit: int
+) -> dict[int, float]:
+    words, names = (key_words(text)[:MAX_QUERY_WORDS] for text in (query, naming))
+    return passages.matching(db, scope, words, names, limit)

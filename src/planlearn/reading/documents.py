@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence, Set
 from dataclasses import dataclass, field, replace
+from pathlib import PurePath
 
 from planlearn.domain.reading import Coverage, Question
 from planlearn.domain.source import Entry, Hit, Passage
@@ -12,7 +13,7 @@ from planlearn.library.names import Closeness, closeness, name_terms, without_qu
 from planlearn.library.shelf import Shelf
 from planlearn.models.metered import MeteredModel
 from planlearn.reading.naming import named
-from planlearn.text.words import without_legal_form
+from planlearn.text.words import fold, without_legal_form
 
 HITS = 30
 MOST_DOCUMENTS = 8
@@ -20,6 +21,8 @@ MOST_DOCUMENTS = 8
 MOST_OWN_DOCUMENTS = MOST_MENTIONS = 200
 FRONT_CHARS = 6000
 """Room for a cover and a table of contents before a document says whom it is between."""
+
+_CAPITALISED = re.compile(r" ?\b([A-ZÀ-ÖØ-Þ][^\W\d_]+)\b(?:['’]s)?")
 
 
 @dataclass(frozen=True)
@@ -52,7 +55,9 @@ class Subject:
         """What to rank its documents' text by. A name only says which documents are meant."""
         asked = question.text if question.heading in ("", question.text) else _headed(question)
         text = f"{asked} {query}".strip()
-        return re.sub(rf" ?{re.escape(self.name)}(?:['’]s)?", "", text) if self.name else text
+        text = re.sub(rf" ?{re.escape(self.name)}(?:['’]s)?", "", text) if self.name else text
+        long = [entry.first for entry in self.own if entry.is_long]
+        return _CAPITALISED.sub(lambda word: word[0] * (not _names(word[1], self.name, long)), text)
 
     async def passages(self, question: Question, query: str, limit: int) -> list[Passage]:
         """The likeliest of its own documents, and then of any others that may speak of it."""
@@ -106,7 +111,9 @@ async def by_name(shelf: Shelf, name: str, query: str) -> Subject:
     firsts, hits = await shelf.first_mentions(bare, MOST_MENTIONS), list[Hit]()
     # A name with a legal form has other spellings, which only a search finds.
     is_of_one = len(firsts) == 1 and not without_legal_form(bare)[1]
-    if not (is_of_one and closeness(name, firsts[0]) and _introduces(firsts[0], name)):
+    plain = [one.document_id for one in firsts if closeness(name, one) and _introduces(one, name)]
+    # What a search of the library finds in a long document depends on how much is embedded.
+    if not (plain and (is_of_one or any(one.is_long for one in await shelf.entries(plain)))):
         hits = [*await shelf.search(query, HITS, naming=bare), *await shelf.search(query, HITS)]
     found = list({one.id: one for one in (*(hit.passage for hit in hits), *firsts)}.values())
     related = [passage for passage in found if closeness(name, passage)]
@@ -131,6 +138,15 @@ def _introduces(passage: Passage, name: str) -> bool:
     if passage.start < FRONT_CHARS and name_terms(name) != name_terms(passage.heading):
         return closeness(name, of_the_whole) >= Closeness.MENTIONED
     return closeness(name, of_the_whole) >= Closeness.FILED_UNDER
+
+
+def _names(word: str, name: str, documents: Sequence[Passage]) -> bool:
+    """Whether it is a part of what they are called. A file's name may have no spaces."""
+    return any(
+        name_terms(word) <= name_terms(f"{name} {one.title}")
+        or (len(word) > 2 and fold(word) in fold(PurePath(one.source).stem))
+        for one in documents
+    )
 
 
 def _headed(question: Question) -> str:

@@ -1,12 +1,12 @@
 """Finding passages: by keyword, by document, and their vectors."""
 
-from collections.abc import Iterable, Sequence, Set
+from collections.abc import Collection, Iterable, Sequence, Set
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
-from planlearn.domain.source import FEW_DOCUMENTS, Passage, Scope
+from planlearn.domain.source import FEW_DOCUMENTS, LONG_CHARS, PAGE_CHARS, Passage, Scope
 from planlearn.store import keywords
 from planlearn.store.dialect import is_among, upsert_all
 from planlearn.store.schema import documents, passages, sources, vectors
@@ -88,15 +88,55 @@ def openings(
     return with_ids(db, scope, ids[:limit]), len(ids)
 
 
-def count_unembedded(db: sa.Connection, scope: Scope, embedder: str) -> int:
+def long_documents(db: sa.Connection, scope: Scope) -> list[int]:
+    """Of its owners, so some may be out of the scope."""
+    own = passages.alias()
+    last = sa.select(sa.func.max(own.c.id)).where(own.c.document_id == documents.c.id)
+    start = sa.select(passages.c.start).filter_by(id=last.correlate(documents).scalar_subquery())
+    large = sa.select(sources.c.id).where(
+        sources.c.owner.in_(scope.owners), sources.c.passages > LONG_CHARS // PAGE_CHARS
+    )
+    is_long = documents.c.source_id.in_(large) & (start.scalar_subquery() > LONG_CHARS)
+    return list(db.scalars(sa.select(documents.c.id).where(is_long)))
+
+
+class Standing(NamedTuple):
+    id: int
+    is_long: bool
+    is_due: bool
+    """Some of it has no vector."""
+
+
+def standing(db: sa.Connection, scope: Scope, embedder: str) -> list[Standing]:
+    """Of each of a few documents."""
+    rows = db.execute(_standing(db, scope), {"embedder": embedder})
+    return [Standing(key, start > LONG_CHARS, bool(due)) for key, start, due in rows]
+
+
+@kept
+def _standing(db: sa.Connection, scope: Scope) -> sa.Select[int, int, int]:
+    due = sa.func.count().filter(_unembedded(sa.bindparam("embedder")))
+    each = sa.select(passages.c.document_id, sa.func.max(passages.c.start), due)
+    return each.where(within(db, scope)).group_by(passages.c.document_id)
+
+
+def unembedded_among(db: sa.Connection, ids: Collection[int], embedder: str) -> list[Passage]:
+    return _select(db, passages.c.id.in_(ids) & _unembedded(embedder))
+
+
+def count_unembedded(
+    db: sa.Connection, scope: Scope, embedder: str, but: Collection[int] = ()
+) -> int:
+    """`but` are documents to pass over."""
     count = sa.select(sa.func.count()).where(within(db, scope), _unembedded(embedder))
-    return db.scalar(count) or 0
+    return db.scalar(count.where(passages.c.document_id.not_in(but))) or 0
 
 
 def next_unembedded(
-    db: sa.Connection, scope: Scope, embedder: str, after: int, limit: int
+    db: sa.Connection, scope: Scope, embedder: str, but: Collection[int], after: int, limit: int
 ) -> list[Passage]:
     due = within(db, scope) & (passages.c.id > after) & _unembedded(embedder)
+    due &= passages.c.document_id.not_in(but)
     # One owner's come from the index in order. Those of two together would all have to be sorted.
     each = (_select(db, (passages.c.owner == owner) & due, limit) for owner in scope.owners)
     return sorted(chain(*each), key=lambda passage: passage.id)[:limit]
@@ -154,7 +194,7 @@ def _cached(scope: Scope) -> sa.Select[Any]:
     return sa.select(passage.c.id).where(passage.c.source_id.in_(hidden))
 
 
-def _unembedded(embedder: str) -> sa.ColumnElement[bool]:
+def _unembedded(embedder: str | sa.BindParameter[str]) -> sa.ColumnElement[bool]:
     return ~sa.exists().where(vectors.c.passage_id == passages.c.id, vectors.c.embedder == embedder)
 
 

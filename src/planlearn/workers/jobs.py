@@ -81,7 +81,7 @@ async def _runs_left(app: App) -> list[tuple[Workspace, str]]:
 async def _embed(executor: Executor, user: Workspace, _subject: str) -> list[Order]:
     """A turn at a time, so that one large library does not keep the others waiting."""
     before = await user.embedding_left()
-    left = await user.embed(seconds=EMBED_TURN_SECONDS)
+    left = await user.embed(seconds=EMBED_TURN_SECONDS, long=True)
     return [Order("embed", user.owner)] if 0 < left < before else await _due(executor, user)
 
 
