@@ -8,7 +8,7 @@ from rich.text import Text
 
 from planlearn.cli.terminal import plain
 from planlearn.domain.table import QueryResult, Table, written
-from planlearn.text.words import counted
+from planlearn.text.words import counted, shorten
 
 
 def table_lines(table: Table) -> Iterator[Text]:
@@ -18,6 +18,7 @@ def table_lines(table: Table) -> Iterator[Text]:
         + plain(f"  {counted(table.rows, 'row')} from ")
         + plain(place, "cyan")
     )
+    yield from [plain(f"  {table.title}", "italic")] * bool(table.title)
     width = max(len(column.name) for column in table.columns)
     for column in table.columns:
         unit = column.unit or (f"by {column.unit_column}" if column.unit_column else "")
@@ -26,6 +27,13 @@ def table_lines(table: Table) -> Iterator[Text]:
     warnings = [*table.warnings, *filter(None, (column.warning for column in table.columns))]
     yield from (plain(f"  ! {warning}", "yellow") for warning in warnings)
     yield plain("")
+
+
+def documents_line(names: list[str]) -> Text:
+    return plain(
+        f"There are tables in {counted(len(names), 'document')}: {shorten(', '.join(names), 300)}. "
+        "`planlearn tables NAME` lists those of one."
+    )
 
 
 def result_grid(result: QueryResult) -> Grid:

@@ -12,17 +12,29 @@ if TYPE_CHECKING:
 
 
 @command()
-async def tables(mine: "Workspace", terminal: Terminal) -> None:
+async def tables(
+    mine: "Workspace",
+    terminal: Terminal,
+    source: Annotated[
+        str | None, typer.Argument(help="A document's name or id, to list the tables in it.")
+    ] = None,
+) -> None:
     """List your tables and grids and their columns, with what was guessed or set aside."""
-    from planlearn.cli.table_view import table_lines
+    from planlearn.cli.table_view import documents_line, table_lines
     from planlearn.grids.grids import Grids
 
     await mine.add([])
-    await Grids(mine).checked()
-    found = await mine.tables.listing()
+    if source:
+        printed = await mine.tables.in_documents(await mine.library.named([source]))
+        found, others = [one.table for one in await mine.tables.typed(printed)], []
+    else:
+        await Grids(mine).checked()
+        found, others = await mine.tables.listing(), await mine.tables.documents_with_tables()
     lines = [line for table in found for line in table_lines(table)]
     empty = "There are no tables. `planlearn add PATH` reads CSV, TSV, XLSX, XLS and ODS files."
-    terminal.result(found, lines[:-1] or [empty])
+    if source:
+        empty = "No table was found in its text. `planlearn tables` lists those of spreadsheets."
+    terminal.result(found, [*lines, documents_line(others)] if others else lines[:-1] or [empty])
 
 
 @command()

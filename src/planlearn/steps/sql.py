@@ -1,4 +1,4 @@
-"""A query over the run's tables. It cites the query and its result, and a grid's own quotes."""
+"""A query over the run's tables. It cites the query, and a grid's quotes or a document's rows."""
 
 import asyncio
 import hashlib
@@ -46,7 +46,11 @@ class Sql(Tool):
     async def run(self, context: Context) -> Outcome | Miss:
         tables = Tables(context.shelf.store, context.shelf.scope)
         try:
-            sql, read = await asyncio.to_thread(self._aimed, await tables.catalog())
+            catalog = await tables.catalog()
+            catalog.include(
+                printed := await tables.typed(await tables.in_documents((), self.shapes))
+            )
+            sql, read = await asyncio.to_thread(self._aimed, catalog)
             answered = await tables.query(sql, self.parameters, MAX_ROWS)
         except QueryError as error:
             return Miss(str(error))
@@ -59,7 +63,9 @@ class Sql(Tool):
         said = "; ".join(items[:ROWS_SAID])
         if len(items) > ROWS_SAID:
             said += f"; … ({result.extent})"
-        finding = Claim(text=f"{self.label()}: {said}", evidence=[_cited(result, read, said)])
+        quotes = [quote for one in printed for quote in one.quotes(result)][:ROWS_QUOTED]
+        evidence = [_cited(result, read, said), *quotes]
+        finding = Claim(text=f"{self.label()}: {said}", evidence=evidence)
         rows = [claim for cells in answered.behind for claim in cells.claims(finding.evidence)]
         notes = [*result.notes, *[f"Only {result.extent} were kept."] * result.truncated]
         if len(rows) > ROWS_QUOTED:

@@ -58,6 +58,16 @@ def of_document(
     return _select(db, readable & (passages.c.document_id == document_id))
 
 
+def in_tables(db: sa.Connection, scope: Scope, source_id: str) -> list[Passage]:
+    own = (passages.c.source_id == source_id) & (passages.c.header != "")
+    return _select(db, own & within(db, scope))
+
+
+def sources_with_tables(db: sa.Connection, scope: Scope) -> set[str]:
+    having = sa.select(passages.c.source_id).where(within(db, scope), passages.c.header != "")
+    return set(db.scalars(having.distinct()))
+
+
 def ids_within(db: sa.Connection, scope: Scope) -> list[int]:
     return list(db.scalars(sa.select(passages.c.id).where(within(db, scope))))
 

@@ -40,6 +40,17 @@ def listing(db: sa.Connection, owner: str) -> list[StoredSheet]:
     return [StoredSheet(*row[:4], Contents.model_validate(row.contents)) for row in rows]
 
 
+def sources_without(db: sa.Connection, owner: str) -> list[tuple[str, str]]:
+    """The id and name of each source that has no sheet, in the order of `listing`."""
+    rows = db.execute(
+        sa.select(sources.c.id, sources.c.name)
+        .where(sources.c.owner.in_(Scope(owner).owners), sources.c.state == "read")
+        .where(~sa.exists().where(sheets.c.source_id == sources.c.id))
+        .order_by(sources.c.owner == SHARED, sources.c.name, sources.c.path.nulls_first())
+    )
+    return [(source_id, name) for source_id, name in rows]
+
+
 def parquet(db: sa.Connection, owner: str, sheet_id: int | str) -> bytes | None:
     readable = sheets.c.owner.in_(Scope(owner).owners) & (sheets.c.id == sheet_id)
     content: bytes | None = db.scalar(sa.select(sheets.c.parquet).where(readable))

@@ -40,6 +40,11 @@ class Catalog:
     def everything(self) -> list[Relation]:
         return self.tables + [whole for whole in self.wholes if whole.table.parts]
 
+    def include(self, relations: Sequence[Relation]) -> None:
+        """Tables of documents. None stands for another, whatever columns they share."""
+        self.wholes += relations
+        self.kinds |= {one.table.name: (one.table.name, one.table.title) for one in relations}
+
     def resembling(self, whole: Relation) -> list[Relation]:
         own = whole.signature
         return [

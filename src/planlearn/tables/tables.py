@@ -10,19 +10,22 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, TypeVar
 
+from planlearn.domain.document import DocumentTable
 from planlearn.domain.source import Scope
 from planlearn.domain.table import Table
 from planlearn.errors import NotFoundError
 from planlearn.formats import isolation
 from planlearn.formats.reading import UnreadableError
-from planlearn.store import grids, sheets
+from planlearn.store import grids, passages, sheets
 from planlearn.store.database import Store
-from planlearn.tables import limits
+from planlearn.tables import limits, printed
 from planlearn.tables.catalog import Catalog, catalog
 from planlearn.tables.grid_cells import CellsBehind
 from planlearn.tables.grid_table import GridTable, filled
 from planlearn.tables.limits import QueryError
+from planlearn.tables.printed import PrintedTable
 from planlearn.tables.relation import Relation
+from planlearn.text.words import shorten
 
 if TYPE_CHECKING:
     from planlearn.tables.query import Answered
@@ -41,6 +44,31 @@ class Tables:
         stored = await read(sheets.listing, scope.owner)
         own = await read(grids.listing, scope.owner) if scope.sees_grids else []
         return await asyncio.to_thread(catalog, stored, scope.source_ids, own)
+
+    async def in_documents(
+        self, source_ids: Iterable[str] = (), names: Iterable[str] = ()
+    ) -> dict[str, DocumentTable]:
+        """By name: all the tables of those sources, and those with these names."""
+        return await self.store.read(printed.in_sources, self.scope, source_ids, names)
+
+    async def typed(self, tables: dict[str, DocumentTable]) -> list[PrintedTable]:
+        if not tables:
+            return []
+        from planlearn.formats.sheets.printed import sheets_of
+
+        try:
+            made = await asyncio.to_thread(isolation.run, partial(sheets_of, [*tables.values()]))
+        except UnreadableError as error:
+            raise QueryError(
+                f"{shorten(', '.join(tables), 200)} cannot be read: {error}."
+            ) from None
+        return printed.relations(tables, made)
+
+    async def documents_with_tables(self) -> list[str]:
+        """The names of those sources."""
+        having = await self.store.read(passages.sources_with_tables, self.scope)
+        named = await self.store.read(sheets.sources_without, self.scope.owner)
+        return [name for source_id, name in named if source_id in having]
 
     async def opened(self, relations: Iterable[Relation]) -> dict[str, Relation]:
         """By their names, with each grid's cells as they are now."""
@@ -77,6 +105,8 @@ class Tables:
         names = (await asyncio.to_thread(Select, sql)).table_names
         asks_what_there_is = re.search(r"(?i)^\s*show\b|\binformation_schema\b", sql)
         every = (await self.catalog()).everything
+        others = set(names) - {one.table.name for one in every}
+        every += await self.typed(await self.in_documents(names=others)) if others else []
         relations = await self.opened(
             one for one in every if one.table.name in names or asks_what_there_is
         )
@@ -115,14 +145,15 @@ class Tables:
         self, relations: Mapping[str, Relation], work: Work[T], stop: threading.Event
     ) -> T:
         with TemporaryDirectory(prefix="planlearn-") as scratch:
-            stored = [one for one in relations.values() if not isinstance(one, GridTable)]
+            made = [one for one in relations.values() if isinstance(one, GridTable | PrintedTable)]
+            stored = [one for one in relations.values() if one not in made]
             with self.store.transaction(write=False) as db:
                 for part in (part for relation in stored for part in relation.parts):
                     if (content := sheets.parquet(db, self.scope.owner, part.sheet_id)) is None:
                         raise QueryError(f"{part.label} has just changed. Try again.")
                     part.file(Path(scratch)).write_bytes(content)
-            for grid in (one for one in relations.values() if isinstance(one, GridTable)):
-                grid.write(Path(scratch))
+            for one in made:
+                one.write(Path(scratch))
             bare = {name: Relation(one.table, one.parts) for name, one in relations.items()}
             done = isolation.run(partial(limits.attempt, partial(work, bare, Path(scratch))), stop)
         if isinstance(done, QueryError):

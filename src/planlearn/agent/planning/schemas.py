@@ -1,16 +1,18 @@
 """Tables for a model that writes its own SQL: what it is shown, and what is made of its queries."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from planlearn.agent.planning.relevance import likeliest
+from planlearn.agent.planning.relevance import likeliest, printed_for
 from planlearn.domain.plan import REFERENCE, Args, Plan
 from planlearn.domain.table import Column
 from planlearn.library.shelf import Shelf
 from planlearn.steps.sql import Sql
 from planlearn.tables.catalog import Catalog
 from planlearn.tables.limits import QueryError
+from planlearn.tables.printed import PrintedTable
 from planlearn.tables.relation import Relation
 from planlearn.tables.tables import Tables
 from planlearn.text.words import estimate_tokens, shorten, terms, words
@@ -83,9 +85,12 @@ async def schemas(shelf: Shelf, task: str, tokens: int, *, quoting: bool) -> Sch
     """Unless `quoting`, they have the names of tables and columns, and no title or cell."""
     tables, lines = Tables(shelf.store, shelf.scope), list[str]()
     catalog = await tables.catalog()
-    for whole in (
-        await tables.opened(await likeliest(shelf, catalog, task, TABLES_SHOWN))
-    ).values():
+    likely = await likeliest(shelf, catalog, task, TABLES_SHOWN)
+    printed = list[PrintedTable]()
+    with suppress(QueryError):  # The document can still be read.
+        printed = await tables.typed(await printed_for(shelf, tables, task))
+    catalog.include(printed)
+    for whole in (await tables.opened([*likely, *printed])).values():
         lines.append(shorten(_described(whole, quoting), 2 * tokens))
         if (tokens := tokens - estimate_tokens(lines[-1])) < 100:
             break

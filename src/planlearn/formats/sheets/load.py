@@ -35,7 +35,9 @@ def load(grids: Iterable[Grid], name: str) -> Reading:
         try:
             above, start_of_sheet = None, len(tables)
             for first, rest in _tables(grid):
-                document, table = _load(grid, name, first, rest)
+                document, table = load_table(
+                    grid, name, find_header(first[:SAMPLE_ROWS]), first, rest
+                )
                 # With nothing but a gap to go by, its header could be one more row of that table.
                 if above and not table.contents.title and first[0].filled == len(above.columns):
                     start = f"Row {first[0].number} (“{shorten(first[0].text, 40)}”)"
@@ -86,8 +88,9 @@ def _tables(grid: Grid) -> Iterator[tuple[list[Row], Iterator[Row]]]:
             yield first, table
 
 
-def _load(grid: Grid, name: str, first: list[Row], rest: Iterator[Row]) -> tuple[Document, Sheet]:
-    header = find_header(first[:SAMPLE_ROWS])
+def load_table(
+    grid: Grid, name: str, header: Header, first: list[Row], rest: Iterable[Row] = ()
+) -> tuple[Document, Sheet]:
     body = Body(header)
     if body.width > MAX_COLUMNS:
         raise _TooLargeError(f"columns than the limit of {MAX_COLUMNS:,}")
