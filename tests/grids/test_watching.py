@@ -23,6 +23,7 @@ from planlearn.progress import silent
 from planlearn.store import watches
 from planlearn.workers.scheduler import Scheduler
 from tests.support.cluster import Node, until
+from tests.support.commands import cli, cli_json
 from tests.support.hosting import hosting
 from tests.support.http import Client
 from tests.support.rows import all_rows
@@ -152,6 +153,7 @@ async def test_a_file_waits_until_it_is_still_and_an_empty_folder_loses_nothing(
     clock = SimpleNamespace(now=0, monotonic=lambda: clock.now)
     monkeypatch.setattr(settling, "time", clock)
     docs = folder({"Arko.md": contract(90), "Bolt.md": contract(45)})
+    await user.outputs.write(docs / "out.csv", export := "\ufeffname,Notice\r\n")
     await user.add([docs])
     user.app.settling[user.owner] = settling.Settling({str(docs)}, 10)
 
@@ -168,6 +170,7 @@ async def test_a_file_waits_until_it_is_still_and_an_empty_folder_loses_nothing(
     shutil.copytree(docs, kept := tmp_path / "kept")
     for file in docs.iterdir():
         file.unlink()
+    await user.outputs.write(docs / "out.csv", export)
     assert [await after(1), await after(10**6)] == [(0, 0)] * 2
     for name in ("Arko.md", "Bolt.md"):  # It fills up again slowly, and one never comes back.
         shutil.copy(kept / name, docs)
@@ -300,6 +303,19 @@ async def test_a_model_that_is_down_is_told_of_and_tried_again(user, model, monk
         "90 days",
         None,
     )
+
+
+def test_a_stored_webhook_is_owned_up_to_and_sent_to_by_a_plain_command(site, folder, tmp_path):
+    site.pages[HOOK] = Reply()
+    (tmp_path / "questions.txt").write_text(NOTICE)
+    for days, more in ((90, ["--webhook", site.url + HOOK]), (30, [])):
+        docs = folder({"Arko.md": contract(days)})
+        said = cli("grid", docs, "--questions", "questions.txt", *more).output
+        assert "has a webhook sends it quotes" in said and HOOK not in said
+    assert ["30 days" in one.body for one in site.asked(HOOK)] == [True]
+    assert cli("grid", docs, "--questions", "questions.txt", "--every", 5).exit_code == 2
+    assert cli_json("grids", "watch", "docs", "--webhook", "")["webhook_host"] is None
+    assert [one["watched"] for one in cli_json("grids", "list")] == [True]
 
 
 async def test_a_user_who_can_no_longer_sign_in_is_sent_nothing_more(site, user):

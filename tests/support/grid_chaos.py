@@ -13,7 +13,7 @@ from tests.support.site import Reply
 COLUMNS = ["notice period", "annual fee", "account owner", "office"]
 CORRECTED_SHARE = 0.2
 EDITED_ROWS = 2
-PAUSE_SECONDS = 0.5
+PAUSE_SECONDS = 1.5
 
 
 def values(row):

@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import AsyncExitStack
+from dataclasses import replace
 
 import psycopg
 import pytest
@@ -9,9 +10,12 @@ from procrastinate.exceptions import ConnectorException
 from procrastinate.manager import JobManager
 
 from planlearn.app import EXAMPLE_LIBRARY
+from planlearn.domain.grid import GridBudget
 from planlearn.domain.run import Run
 from planlearn.domain.stamps import new_id
 from planlearn.errors import ConflictError, DatabaseDownError
+from planlearn.grids.grids import Grids
+from planlearn.grids.requests import NewGrid
 from planlearn.store import jobs, news, runs
 from planlearn.workers import shared_queue
 from planlearn.workers.jobs import Job
@@ -208,6 +212,36 @@ async def test_a_grid_is_taken_over_from_a_worker_that_still_holds_its_cell(
 
     assert [cell["text"] for cell in (await until(if_filled))["cells"]] == ["Lisbon"]
     release.set()
+
+
+@pytest.mark.slow
+async def test_a_grid_is_given_up_only_if_it_gets_no_further_between_deaths(
+    start_worker, user, postgres, on_postgres, monkeypatch
+):
+    grids, takers, most = Grids(user), [], shared_queue.MAX_DEATHS
+    asked = NewGrid(columns=["x"], rows=[[f"V{n}"] for n in range(9)], questions=["Who is {x}?"])
+    grid = await grids.define(await asked.definition(user))
+    await grids.admit(grid.id, GridBudget(), False, None, own_key=False)
+
+    async def die(*_):
+        if len(takers) <= most:
+            await grids.confirm(grid.id, len(takers), 0, None)
+        takers.append(None)
+        lost = (
+            "UPDATE planlearn.procrastinate_jobs SET worker_id = NULL WHERE queue_name = 'batches'"
+        )
+        postgres.sql(f"{lost} RETURNING id", on_postgres)
+        await asyncio.Event().wait()
+
+    async def why_it_stopped():
+        return (await grids.get(grid.id)).message
+
+    monkeypatch.setitem(shared_queue.JOBS, "grid", replace(shared_queue.JOBS["grid"], work=die))
+    monkeypatch.setitem(shared_queue.PLACES, "batches", 3 * most)
+    monkeypatch.setattr(shared_queue, "POLL_SECONDS", 0.05)
+    await start_worker(worker_timeout=1.5)
+    assert f"{most} workers died" in await until(why_it_stopped)
+    assert (await grids.get(grid.id)).left == 9 - most - 1
 
 
 def test_a_worker_says_that_it_needs_postgresql(monkeypatch):

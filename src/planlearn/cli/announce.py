@@ -12,12 +12,21 @@ if TYPE_CHECKING:
 
 
 async def announce_models(
-    app: "App", terminal: Terminal, *, web: bool = False, needs_price: bool = False
+    app: "App",
+    terminal: Terminal,
+    *,
+    web: bool = False,
+    needs_price: bool = False,
+    fills: bool = False,
+    new_webhook: bool = False,
 ) -> None:
-    """The first line of a run says who will read the text."""
+    """The first line of a run says who will read the text. What `fills` grids sends to webhooks."""
     from planlearn.models import chat
+    from planlearn.store import watches
 
     leaving = _also_leaving(app, web=web)
+    if new_webhook or (fills and await app.store.read(watches.any_webhook)):
+        leaving.append("A grid that has a webhook sends it quotes")
     describe = partial(chat.describe, alone=not leaving)
 
     notices: list[Progress | Notice] = []

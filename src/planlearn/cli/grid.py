@@ -121,7 +121,14 @@ async def grid(
             await mine.outputs.check(output, *FORMATS)
         for note in definition.notes:
             terminal.say(note, style="yellow")
-        await announce_models(mine.app, terminal, web=web, needs_price=max_cost is not None)
+        await announce_models(
+            mine.app,
+            terminal,
+            web=web,
+            needs_price=max_cost is not None,
+            fills=True,
+            new_webhook=bool(webhook),
+        )
         grids = Grids(mine)
         lay_out = partial(define_from_files, mine, sources=paths, known_by=name or str(place))
         if watch and (folders := [*[place] * definition.on_disk, *paths]):

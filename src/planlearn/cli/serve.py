@@ -45,7 +45,7 @@ async def serve(
         terminal.say(said)
     async with App(settings, terminal.report) as app:
         try:
-            await announce_models(app, terminal, web=settings.web)
+            await announce_models(app, terminal, web=settings.web, fills=True)
         except ModelError as error:  # The library, the history and users' own keys still work.
             terminal.say(str(error), style="yellow")
         await _announce_terms(app, terminal)

@@ -39,7 +39,7 @@ async def worker(
             "On SQLite, `planlearn serve` does the work itself."
         )
     async with App(settings, terminal.report) as app:
-        await announce_models(app, terminal, web=settings.web)
+        await announce_models(app, terminal, web=settings.web, fills=True)
         await asyncio.to_thread(app.warm_up)
         scheduler = Scheduler(app, as_worker=True)
         try:

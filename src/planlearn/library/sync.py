@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence, Set
 from dataclasses import replace
 from pathlib import Path
 
-from planlearn.domain.source import Skipped
+from planlearn.domain.source import AN_EXPORT, Skipped
 from planlearn.errors import UsageError
 from planlearn.formats.reading import storable
 from planlearn.library.intake import Intake, Stored, hash_on_disk, look_at
@@ -151,8 +151,11 @@ class _Pass:
             intake.report(Progress("Reading files", done, len(due)))
 
     def _forget(self) -> None:
-        """A file that is missing has been deleted, unless its whole folder is away."""
-        filled = {above for path in (*self._found, *self._passed_over) for above in upwards(path)}
+        """A file that is missing has been deleted, unless its whole folder is away. An export of
+        ours may well have been written to where that was."""
+        exports = {path for path, one in self._known.items() if one.file.reason == AN_EXPORT}
+        there = (*self._found.keys() - exports, *self._passed_over)
+        filled = {above for path in there for above in upwards(path)}
         away = Counter[str]()
         for path, one in self._known.items():
             if path in self._found or path in self._held or not one.file.is_listed:

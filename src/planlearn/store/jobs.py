@@ -34,7 +34,9 @@ class Ticket:
     kind: str
     subject: str
     deaths: int
-    """Of the workers that had it before."""
+    """Of the workers that had it before, since it last got any further."""
+    left: int | None = None
+    """How much there was to do at the last of those, for work that can say."""
 
 
 def add(db: sa.Connection, owner: str, ticket: Ticket) -> None:

@@ -9,7 +9,7 @@ from planlearn.domain.insight import Change, Insight, InsightKind, NewInsight
 from planlearn.domain.stamps import new_id, now
 from planlearn.domain.watch import StoredWatch
 from planlearn.store import grids, insights, sources
-from planlearn.store.dialect import json_is_true, upsert
+from planlearn.store.dialect import json_is_true, json_text, upsert
 from planlearn.store.schema import deliveries, watches
 
 
@@ -41,6 +41,10 @@ def switched_on(db: sa.Connection, owner: str | None = None) -> list[tuple[str, 
     on = sa.select(watches).where(json_is_true(db, watches.c.body, "on"))
     rows = db.execute(on.filter_by(owner=owner) if owner else on)
     return [(row.owner, row.grid_id, StoredWatch.model_validate_json(row.body)) for row in rows]
+
+
+def any_webhook(db: sa.Connection) -> bool:
+    return bool(db.scalar(sa.select(sa.exists().where(json_text(db, watches.c.body, "url") != ""))))
 
 
 def due(db: sa.Connection, owner: str | None) -> list[tuple[str, str]]:

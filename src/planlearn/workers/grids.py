@@ -1,11 +1,12 @@
 """Fills a grid in the background. Its cells take turns with the other runs of this process."""
 
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from functools import partial
 
 from planlearn.app import App, Workspace
 from planlearn.app.batch import Batch
 from planlearn.domain.run import Run
+from planlearn.errors import NotFoundError
 from planlearn.grids.grids import Grids
 from planlearn.store import grid_admissions, grids
 from planlearn.workers.executor import Executor
@@ -36,6 +37,12 @@ async def fill(executor: Executor, user: Workspace, grid_id: str) -> None:
 async def left(app: App) -> list[tuple[Workspace, str]]:
     found = await app.store.read(grids.filling)
     return [(app.user(owner), grid.id) for owner, grid in found if grid.is_resumed]
+
+
+async def cells_left(user: Workspace, grid_id: str) -> int | None:
+    with suppress(NotFoundError):
+        return (await Grids(user).get(grid_id)).left
+    return None
 
 
 async def give_up(user: Workspace, grid_id: str, reason: str) -> None:

@@ -23,6 +23,7 @@ from planlearn.errors import DatabaseDownError, ModelError
 from planlearn.progress import Notice
 from planlearn.store import jobs
 from planlearn.store.jobs import Ticket
+from planlearn.workers import grids
 from planlearn.workers.executor import Executor, concurrency
 from planlearn.workers.jobs import CLOCK, JOBS, Lane, Order, carry_out, give_up
 from planlearn.workers.patient import RETRY_SECONDS, PatientManager
@@ -31,6 +32,8 @@ SUSPECT_AFTER_DEATHS = 2
 """From then on a job never shares a worker with another suspect, so that the runs that died
 beside the one that kills workers are not failed with it."""
 MAX_DEATHS = 5
+LEFT_TO_DO = {"grid": grids.cells_left}
+"""Long work outlives many workers, and is to blame only if it gets no further."""
 PLACES = {"indexing": 1, "batches": 2, "watching": 2}
 BEATS_A_TIMEOUT = 6
 DRAIN_SHARE = 2 / 3
@@ -177,14 +180,16 @@ class SharedQueue:
 
     async def _rescue(self, job_id: int, owner: str, ticket: dict[str, Any]) -> None:
         lost = Ticket(**ticket)
-        order, deaths = Order(lost.kind, owner, lost.subject), lost.deaths + 1
+        order, measure = Order(lost.kind, owner, lost.subject), LEFT_TO_DO.get(lost.kind)
+        left = await measure(self._app.user(owner), lost.subject) if measure else None
+        deaths = lost.deaths + 1 if left == lost.left else 1
         if deaths >= MAX_DEATHS:
             reason = (
                 f"It was given up after {deaths} workers died or froze while working on it. "
                 "It may need more memory than they have, or call a tool that crashes."
             )
             await give_up(self._app, order, reason)
-        again = _ticket(order, deaths) if deaths < MAX_DEATHS else None
+        again = replace(_ticket(order, deaths), left=left) if deaths < MAX_DEATHS else None
         if await self._store.write(jobs.hand_on, owner, job_id, again):
             _log.warning("Job %s has lost its worker (%d so far)", order, deaths)
 
