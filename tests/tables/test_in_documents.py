@@ -11,6 +11,7 @@ from planlearn.domain.source import Scope
 from planlearn.library.shelf import Shelf
 from planlearn.tables.limits import QueryError
 from planlearn.tables.tables import Tables
+from tests.support.commands import cli, cli_json
 from tests.support.files import pdf, saved
 from tests.support.plans import written
 
@@ -78,6 +79,14 @@ async def test_a_scale_with_an_exception_is_given_to_no_row(user, folder):
     result = (await user.tables.query("SELECT max(_2023) FROM yard_html_table_1")).result
     assert (result.rows, result.units) == (((1000,),), ("",))
     assert any(note in said for said in result.notes)
+
+
+async def test_a_row_with_no_label_is_a_total_only_if_it_adds_up(user, folder):
+    rows = ["Berth | Fee", "North | $ 10", " | $ 4", "South | $ 7", " | $ 21"]
+    await user.add([folder({"fees.txt": "\n".join(rows)})])
+    assert (await user.tables.query("SELECT sum(fee) FROM fees_txt_table_1")).result.rows == (
+        (21,),
+    )
 
 
 async def test_nobody_else_reads_it_and_it_goes_with_its_source(database, user, folder):
@@ -148,3 +157,11 @@ async def test_a_planner_queries_it_and_the_answer_cites_the_page(strong, folder
     assert "-25 thousand" in run.answer
     (row,) = (one for one in run.citations if not one.table)
     assert (row.locator, row.quote) == ("page 2", "Shrouds\t(25)\t—")
+
+
+def test_the_command_names_such_documents_and_lists_the_tables_of_one(folder):
+    cli("add", str(folder({"yard.html": as_html()})))
+    assert "There are tables in 1 document: yard.html." in cli("tables").stdout
+    (table,) = cli_json("tables", "yard.html")
+    assert (table["name"], table["title"]) == ("yard_html_table_1", TITLE)
+    assert [column["name"] for column in table["columns"]] == ["work", "_2024", "_2023", "section"]

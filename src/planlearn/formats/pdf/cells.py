@@ -75,7 +75,7 @@ def _signed(line: Line) -> Iterator[Piece]:
     Where none opens a cell, as in "5 € | 6 €", a sign after a figure is that figure's."""
     signs_open = any(piece.text.startswith(SIGNS) for piece in line)
     sign: list[Word] = []
-    for piece, following in pairwise([*line, None]):
+    for piece, following in zip(line, [*line[1:], None], strict=True):
         words, sign = sign + piece.words, []
         if following and words[-1].text in SIGNS:
             is_a_value = following.is_figure or is_nil(following.text)

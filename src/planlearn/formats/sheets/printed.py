@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from decimal import Decimal
+from itertools import accumulate
 
 from planlearn.domain.document import DocumentTable, TableRow
 from planlearn.domain.table import Sheet
@@ -12,7 +14,7 @@ from planlearn.formats.sheets import totals
 from planlearn.formats.sheets.grid import SAMPLE_ROWS, Grid, Row, row_of
 from planlearn.formats.sheets.header import Header, find_header
 from planlearn.formats.sheets.load import load_table
-from planlearn.text.figures import is_nil
+from planlearn.text.figures import is_nil, read_figure
 from planlearn.text.words import counted
 
 _OF_A_CURRENCY = re.compile(r"(?i)(?: (?:of(?: [\w.]+)? )?[^\s,;]+?)?[\s).:*]*")
@@ -24,8 +26,9 @@ def sheets_of(tables: Sequence[DocumentTable], _on_page: OnPage) -> list[Sheet]:
 
 
 def _sheet(table: DocumentTable) -> Sheet:
-    is_labelled = sum(bool(row.label) for row in table.rows) > len(table.rows) / 2
-    kept = [row for row in table.rows if not (is_labelled and _is_a_bare_sum(row))]
+    kept: list[TableRow] = []
+    for row in table.rows:
+        kept += [row] * (bool(row.label) or not _adds_up(row, kept))
     rows = [row_of(number, _cells(row)) for number, row in enumerate(kept, start=1)]
     names = [table.corner if table.corner not in ("", table.note) else "label", *table.columns]
     if any(row.section for row in kept):
@@ -57,8 +60,18 @@ def _cells(row: TableRow) -> list[str]:
     return [row.label, *("" if is_nil(cell) else cell for cell in row.cells)]
 
 
-def _is_a_bare_sum(row: TableRow) -> bool:
-    return not row.label and not totals.words_in(row_of(0, _cells(row)))
+def _adds_up(row: TableRow, above: Sequence[TableRow]) -> bool:
+    """Whether each of its cells is the sum of the same two or more rows straight above it."""
+    own = list(map(_amount, row.cells))
+    if totals.words_in(row_of(0, _cells(row))) or not any(own):
+        return False
+    upwards = zip(*(map(_amount, one.cells) for one in reversed(above)), strict=True)
+    sums = list(zip(*map(accumulate, upwards), strict=True))
+    return tuple(own) in sums[1:]
+
+
+def _amount(cell: str) -> Decimal:
+    return figure.amount(".") if (figure := read_figure(cell)) else Decimal(0)
 
 
 def _in_section(row: Row, section: str, header: Header) -> Row:
