@@ -65,6 +65,8 @@ class Job:
     give_up: Callable[[Workspace, str, str], Awaitable[object]] | None = None
     """Records, for the subject, the reason why it cannot be done."""
     lane: Lane = "batches"
+    remaining: Callable[[Workspace, str], Awaitable[int | None]] | None = None
+    """Long work outlives many workers, and is to blame for that only if this stays the same."""
 
 
 async def _run(executor: Executor, user: Workspace, run_id: str) -> list[Order]:
@@ -115,7 +117,7 @@ async def _deliver(_executor: Executor, user: Workspace, grid_id: str) -> None:
 
 JOBS: dict[str, Job] = {
     "run": Job(_run, _runs_left, Workspace.fail, "runs"),
-    "grid": Job(_fill, grids.left, grids.give_up),
+    "grid": Job(_fill, grids.left, grids.give_up, remaining=grids.cells_left),
     "embed": Job(_embed, lane="indexing"),
     "due": Job(_due, lane="watching"),
     "look": Job(_look, lane="watching"),

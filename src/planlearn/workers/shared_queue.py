@@ -23,7 +23,6 @@ from planlearn.errors import DatabaseDownError, ModelError
 from planlearn.progress import Notice
 from planlearn.store import jobs
 from planlearn.store.jobs import Ticket
-from planlearn.workers import grids
 from planlearn.workers.executor import Executor, concurrency
 from planlearn.workers.jobs import CLOCK, JOBS, Lane, Order, carry_out, give_up
 from planlearn.workers.patient import RETRY_SECONDS, PatientManager
@@ -32,8 +31,6 @@ SUSPECT_AFTER_DEATHS = 2
 """From then on a job never shares a worker with another suspect, so that the runs that died
 beside the one that kills workers are not failed with it."""
 MAX_DEATHS = 5
-LEFT_TO_DO = {"grid": grids.cells_left}
-"""Long work outlives many workers, and is to blame only if it gets no further."""
 PLACES = {"indexing": 1, "batches": 2, "watching": 2}
 BEATS_A_TIMEOUT = 6
 DRAIN_SHARE = 2 / 3
@@ -180,7 +177,7 @@ class SharedQueue:
 
     async def _rescue(self, job_id: int, owner: str, ticket: dict[str, Any]) -> None:
         lost = Ticket(**ticket)
-        order, measure = Order(lost.kind, owner, lost.subject), LEFT_TO_DO.get(lost.kind)
+        order, measure = Order(lost.kind, owner, lost.subject), JOBS[lost.kind].remaining
         left = await measure(self._app.user(owner), lost.subject) if measure else None
         deaths = lost.deaths + 1 if left == lost.left else 1
         if deaths >= MAX_DEATHS:
