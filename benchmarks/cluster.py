@@ -1,7 +1,7 @@
 """Servers and workers on one PostgreSQL, with a scripted model on loopback.
 
-`chaos` breaks things, `streams` keeps many streams open, and `scaling` adds workers. PostgreSQL's
-programs, with pgvector, must be on PATH.
+`chaos` breaks things, `streams` keeps many streams open, and `scaling` and `grids` add workers.
+PostgreSQL's programs, with pgvector, must be on PATH.
 """
 
 import argparse
@@ -16,14 +16,17 @@ from tempfile import TemporaryDirectory
 import psutil
 
 from benchmarks.harness import print_table
+from planlearn.domain.grid import FIRST_ROWS
+from planlearn.grids.grids import Grids
 from tests.support.chaos import Chaos
-from tests.support.cluster import Cluster, Member, Node
+from tests.support.cluster import Cluster, Member, Node, until
 from tests.support.postgres import Postgres
 from tests.support.scripted_model import ScriptedModel
 
 MODEL_SECONDS = 0.5
 STREAMS_A_USER = 4
 MEMORY_SAMPLES = 5
+GRID_ROWS = 1000
 
 
 async def chaos(
@@ -129,6 +132,51 @@ async def scaling(
     print(f"Connections at the end: {connections}.")
 
 
+async def grids(
+    postgres: Postgres, model: ScriptedModel, folder: Path, options: argparse.Namespace
+) -> None:
+    """One worker fills a whole grid, so there is always a grid for each. A cell takes one call."""
+    rows, filling = [], []
+    model.intercept = lambda _call: time.sleep(MODEL_SECONDS)
+    async with Cluster(folder, postgres.database(), model, concurrency=1) as cluster:
+        workers = [await cluster.worker()]
+        server = await cluster.server()
+        members = await _members(cluster, server, 3)
+
+        async def answered() -> list[int]:
+            states = [await Grids(cluster.app.user(name)).get(key) for name, key in filling]
+            return [grid.counts.get("answered", 0) for grid in states]
+
+        async def are_under_way() -> bool:
+            return min(await answered()) > FIRST_ROWS
+
+        for count in (1, 3):
+            workers += [await cluster.worker() for _ in range(count - len(workers))]
+            for member in members[len(filling) : count]:
+                filling.append((member.name, await _begin_grid(cluster, server, member)))
+            await until(are_under_way)
+            clocks = [_cpu(workers), _cpu([postgres])]
+            before, done = [clock() for clock in clocks], sum(await answered())
+            await asyncio.sleep(options.seconds)
+            done = sum(await answered()) - done
+            spent = (clock() - at for clock, at in zip(clocks, before, strict=True))
+            rows.append([count, done, *(round(1000 * seconds / done) for seconds in spent)])
+    cpu_ms = [f"{part} CPU ms a cell" for part in ("Worker", "PostgreSQL")]
+    print_table(["Workers", f"Cells in {options.seconds} s", *cpu_ms], rows)
+    print(f"Three workers fill {rows[1][1] / rows[0][1]:.2f} times the cells of one.")
+
+
+async def _begin_grid(cluster: Cluster, server: Node, member: Member) -> str:
+    async def post(path: str, **body: object) -> str:
+        reply = await cluster.http.post(server.url + path, json=body, headers=member.headers)
+        return reply.raise_for_status().json()["id"]
+
+    orders = [[member.vendor, str(number)] for number in range(GRID_ROWS)]
+    asked = ["Owner | Who is the account owner for {vendor}, for order {order}?"]
+    grid_id = await post("/grids", columns=["vendor", "order"], rows=orders, questions=asked)
+    return await post(f"/grids/{grid_id}/fill")
+
+
 async def _members(cluster: Cluster, server: Node, count: int) -> list[Member]:
     return await asyncio.gather(*(cluster.member(f"user-{n}", server) for n in range(count)))
 
@@ -182,6 +230,7 @@ def main() -> None:
         (chaos, {"runs": 500, "cells": 500, "seed": 1}),
         (streams, {"runs": 1000, "users": 50}),
         (scaling, {"seconds": 60, "concurrency": 1}),
+        (grids, {"seconds": 60}),
     ):
         command = trials.add_parser(trial.__name__)
         command.set_defaults(trial=trial)

@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 from planlearn.domain.grid import GridBudget
 from planlearn.grids.example import example_grid
 from planlearn.grids.grids import Grids
@@ -22,6 +24,7 @@ def reader(*subjects):
     return read
 
 
+@pytest.mark.slow
 def test_one_correction_mends_the_other_contracts_and_no_trace_is_left(model, home):
     model.replies["Reading"] = reader("invoice", "fall due", "data breach")
     shown = cli("demo").stdout

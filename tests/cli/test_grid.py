@@ -43,6 +43,7 @@ def test_a_name_that_is_no_column_is_an_error_before_anything_is_spent(
     assert "{vendor}, which is no column" in refused.stderr
 
 
+@pytest.mark.slow
 def test_after_kill_9_only_the_cell_in_flight_is_paid_for_again(command, model):
     arrived, release = model.hold(lambda call: "Brightwater" in call.prompt)
     with processes.start(*command) as process:

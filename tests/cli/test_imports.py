@@ -1,6 +1,8 @@
 import subprocess
 import sys
 
+import pytest
+
 from tests.support.commands import cli
 
 HEAVY = {
@@ -17,6 +19,7 @@ def imported_by(*arguments):
     return {line.rpartition("|")[2].strip().partition(".")[0] for line in done.stderr.splitlines()}
 
 
+@pytest.mark.slow
 def test_help_and_listing_runs_import_nothing_heavy(monkeypatch):
     monkeypatch.delenv("PLANLEARN_DATABASE_URL", raising=False)
     cli("runs", "list")  # Only the first start on a home needs Alembic.

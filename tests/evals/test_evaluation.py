@@ -22,6 +22,7 @@ def questions(*names):
     return file
 
 
+@pytest.mark.slow
 def test_it_learns_on_a_copy_and_leaves_nothing_behind(agent):
     Memory().add("I work at Corvo")
     before, (first, *others) = exported(), OFFICES
@@ -32,6 +33,7 @@ def test_it_learns_on_a_copy_and_leaves_nothing_behind(agent):
     assert (exported(), cli_json("runs", "list")) == (before, [])
 
 
+@pytest.mark.slow
 def test_it_stops_when_the_model_is_down_and_pays_for_no_run_twice(agent, model):
     def down_for_three(call):
         return None if "Northwind" in call.prompt or "Ines" in call.prompt else error(400, "down")
@@ -71,6 +73,7 @@ def tokens(usage):
     return usage["input_tokens"] + usage["output_tokens"]
 
 
+@pytest.mark.slow
 async def test_a_trial_retires_a_memory_that_harms(judged, user):
     memory_id = await asyncio.to_thread(plant, fee("{name}"))
     trial = await asyncio.to_thread(cli_json, "memory", "trial", memory_id)
@@ -82,6 +85,7 @@ async def test_a_trial_retires_a_memory_that_harms(judged, user):
         assert len(await client.json("/api/v1/runs")) == 6
 
 
+@pytest.mark.slow
 def test_a_trial_finds_a_saving(judged):
     call = {"lookup": {"about": "{name}", "question": "What is the notice period for {name}?"}}
     trial = cli_json("memory", "trial", plant(call))

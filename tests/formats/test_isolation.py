@@ -54,6 +54,7 @@ def test_a_slow_file_holds_up_no_other_and_can_be_stopped():
     assert stopped
 
 
+@pytest.mark.slow
 def test_a_script_with_no_main_guard_runs_once(tmp_path):
     script = "from planlearn.formats import read\nprint(read('a.txt', b'Hi').documents[0].text)"
     (tmp_path / "script.py").write_text(script)

@@ -33,6 +33,7 @@ def but_for_machines(store):
     return rows | {"roots": [root | {"machine": ""} for root in rows["roots"]]}
 
 
+@pytest.mark.slow
 async def test_a_home_goes_to_postgresql_and_through_backups_unchanged(
     stocked, open_user, postgres, postgres_url, folder, tmp_path, monkeypatch
 ):
@@ -141,6 +142,7 @@ def test_bad_files_are_named_and_left_alone(tmp_path):
         assert (tmp_path / "a.db").read_bytes() == content
 
 
+@pytest.mark.slow
 def test_a_killed_backup_leaves_no_copy_of_the_data(folder, home, tmp_path):
     cli("add", folder({"a.md": "About zanzibar."}))
     (backups := tmp_path / "backups").mkdir()

@@ -52,6 +52,7 @@ async def over_http(configure):
         await serving
 
 
+@pytest.mark.slow
 async def test_a_server_over_stdio(configure, open_user, home, monkeypatch, caplog, capfd):
     """One test, since each start of the server takes a second or two."""
     monkeypatch.setenv("OPENAI_API_KEY", "sk-the-models-key")

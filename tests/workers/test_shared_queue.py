@@ -170,6 +170,7 @@ async def test_a_worker_whose_job_was_handed_on_cannot_claim_the_run(user, postg
     assert len(await user.events(run.id)) == 1
 
 
+@pytest.mark.slow
 async def test_a_fetch_whose_reply_is_lost_does_not_strand_the_job(start_worker, user, monkeypatch):
     fetch, lost = JobManager.fetch_job, []
 
