@@ -245,6 +245,25 @@ async def test_a_grid_is_given_up_only_if_it_gets_no_further_between_deaths(
     assert (await grids.get(grid.id)).left == 9 - most - 1
 
 
+async def test_a_suspect_that_gets_further_lets_the_next_begin(start_worker, user, monkeypatch):
+    begun, left = asyncio.Queue(), {"ann": 9, "bob": 9}
+
+    async def fill(_executor, filler, _grid_id):
+        begun.put_nowait(filler.owner)
+        await asyncio.Event().wait()
+
+    async def remaining(filler, _grid_id):
+        return left[filler.owner]
+
+    monkeypatch.setitem(shared_queue.JOBS, "grid", Job(fill, remaining=remaining))
+    for name in left:
+        suspect = jobs.Ticket(name, "batches", "suspects/batches", "grid", name, deaths=2, left=9)
+        await user.app.store.write(jobs.add, name, suspect)
+    await start_worker(worker_timeout=3)
+    left[await begun.get()] -= 1
+    assert left[await asyncio.wait_for(begun.get(), 60)] == 9
+
+
 def test_a_worker_says_that_it_needs_postgresql(monkeypatch):
     monkeypatch.delenv("PLANLEARN_DATABASE_URL")
     refused = cli("worker")

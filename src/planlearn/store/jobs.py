@@ -16,7 +16,7 @@ FIRST = 0
 
 _jobs = sa.table(
     "procrastinate_jobs",
-    *map(sa.column, ("id", "queue_name", "queueing_lock", "priority", "status")),
+    *map(sa.column, ("id", "queue_name", "lock", "queueing_lock", "priority", "status")),
     sa.column("args", sa.JSON),
 )
 _status = sa.cast(_jobs.c.status, sa.Text)
@@ -62,6 +62,11 @@ def hand_on(db: sa.Connection, owner: str, job_id: int, ticket: Ticket | None) -
     if taken and ticket:
         _defer(db, owner, ticket, FIRST)
     return taken
+
+
+def free_lock(db: sa.Connection, _owner: str, job_id: int) -> None:
+    """Of a job that is under way, so that those who wait for it can begin."""
+    db.execute(_jobs.update().where(_jobs.c.id == job_id).values(lock=None))
 
 
 def check_still_held(job_id: int, db: sa.Connection) -> None:

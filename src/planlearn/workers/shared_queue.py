@@ -133,14 +133,27 @@ class SharedQueue:
         """Procrastinate gives a periodic job its `timestamp`."""
         mine, job_id = Ticket(**ticket), context.job.id or 0
         executor = replace(self._executor, permit=partial(jobs.check_still_held, job_id))
+        trial = asyncio.create_task(self._acquit(owner, job_id, mine))
         try:
             following = await carry_out(Order(mine.kind, owner, mine.subject), executor)
         except asyncio.CancelledError:
             with suppress(DatabaseDownError):
                 await self._store.write(jobs.hand_on, owner, job_id, mine)
             raise
+        finally:
+            trial.cancel()
         for order in following:
             await self.put(order)
+
+    async def _acquit(self, owner: str, job_id: int, ticket: Ticket) -> None:
+        """A suspect that gets further does not keep the other suspects waiting for hours."""
+        measure = JOBS[ticket.kind].remaining
+        while measure and ticket.deaths >= SUSPECT_AFTER_DEATHS:
+            await asyncio.sleep(self._timeout / BEATS_A_TIMEOUT)
+            with suppress(DatabaseDownError):
+                if await measure(self._app.user(owner), ticket.subject) != ticket.left:
+                    await self._store.write(jobs.free_lock, owner, job_id)
+                    return
 
     async def _may_fetch(self) -> bool:
         if self._as_worker:
