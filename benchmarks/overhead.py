@@ -16,6 +16,7 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 from benchmarks import harness
+from benchmarks.timing import embed_afresh
 from planlearn import Agent
 from planlearn.domain.run import Run
 from planlearn.domain.stamps import now
@@ -135,6 +136,7 @@ def side_by_side(agent: Agent, model: ScriptedModel) -> list[list[object]]:
 
 
 def main() -> None:
+    embed_afresh()
     model = ScriptedModel()
     script(model)
     os.environ["OPENAI_BASE_URL"] = model.url

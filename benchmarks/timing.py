@@ -6,6 +6,8 @@ from collections.abc import Callable
 from statistics import median, quantiles
 from typing import NamedTuple, TypeVar
 
+from planlearn.models import embedder
+
 T = TypeVar("T")
 
 HEADINGS = ["p50 ms", "p95 ms", "CPU p50 ms"]
@@ -14,6 +16,11 @@ HEADINGS = ["p50 ms", "p95 ms", "CPU p50 ms"]
 class Timing(NamedTuple):
     ms: float
     cpu_ms: float
+
+
+def embed_afresh() -> None:
+    """For a benchmark that repeats its queries, as a user would not."""
+    embedder.REMEMBERED = 0
 
 
 def stopwatch() -> Callable[[], Timing]:

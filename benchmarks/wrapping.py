@@ -15,7 +15,7 @@ from openai import OpenAI
 
 from benchmarks import harness
 from benchmarks.many_memories import ASKS_FOR_OLDEST, OLDEST, fill, question, statement
-from benchmarks.timing import HEADINGS, Timing, figures, timed
+from benchmarks.timing import HEADINGS, Timing, embed_afresh, figures, timed
 from planlearn import Memory
 from planlearn.api.engine import close_apps, engine
 from planlearn.app import App, Workspace
@@ -126,6 +126,7 @@ async def compare_with_a_scan(home: Path) -> None:
 
 
 def main() -> None:
+    embed_afresh()
     argparse.ArgumentParser(description=__doc__).parse_args()
     if not (BUILT / "built").exists():
         asyncio.run(prepare(BUILT))

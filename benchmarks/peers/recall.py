@@ -17,6 +17,7 @@ from benchmarks import harness, many_memories
 from benchmarks.peers.environment import python_with
 from benchmarks.peers.process import Exchange, exchanging
 from benchmarks.peers.serving import filling, timed
+from benchmarks.timing import embed_afresh
 from planlearn import Memory
 from planlearn.app import App
 from planlearn.config.settings import Settings, load_settings
@@ -105,6 +106,7 @@ def in_turns(arms: dict[str, Exchange], queries: list[str]) -> dict[str, list[di
 
 
 def main() -> None:
+    embed_afresh()
     argparse.ArgumentParser(description=__doc__).parse_args()
     settings = load_settings(home=DATA / "planlearn")
     (embedder := Embedder(settings.embedder, settings.cache)).load(silent)

@@ -3,6 +3,7 @@ import re
 
 import pytest
 
+from planlearn.domain.events import StepFinished
 from planlearn.domain.grid import Definition, GridBudget
 from planlearn.domain.run import Feedback
 from planlearn.errors import ConflictError, ModelError
@@ -87,6 +88,16 @@ async def test_plain_columns_need_no_planner_and_a_second_filling_does_only_what
     changes = [(cell.previous, cell.shown) for cell in second.cells if cell.has_changed]
     assert changes == [("45 days", "60 days"), ("Not stated", "120 days")]
     assert (await define("Fee | What is the yearly fee for {supplier}?", NOTICE)).left == 4
+
+
+async def test_a_plain_cell_has_the_whole_record_of_a_run(user, define, fill):
+    (cell,) = (await fill(await define(FEE, names=["Arko"]))).cells
+    said = [event.data for event in await user.events(cell.run_id)]
+    stages = [one.stage for one in said if one.type == "stage"]
+    assert stages == ["recall", "plan", "execute", "evaluate", "learn"]
+    assert [one.status for one in said if one.type == "status"] == ["queued", "running", "answered"]
+    (finished,) = [one.step for one in said if isinstance(one, StepFinished)]
+    assert (finished.result, [finished]) == ("€84,000", (await user.run(cell.run_id)).plan.steps)
 
 
 async def test_a_cell_of_two_hops_is_done_again_when_the_second_source_changes(docs, define, fill):

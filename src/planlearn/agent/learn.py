@@ -38,9 +38,8 @@ async def learn(session: Session) -> None:
 def store_learning(db: sa.Connection, owner: str, run: Run) -> list[Learned]:
     if not (run.options.memory and run.did_research) or run.options.draft or run.outages:
         return []
-    if (run.options.plain_cell and not run.memories_used) or learning_settings.get(
-        db, owner
-    ).paused:
+    has_nothing_to_judge = run.options.plain_cell and not run.memories_used
+    if has_nothing_to_judge or learning_settings.get(db, owner).paused:
         return []
     whole = run.short_answer is not None or not gives_value(run.plan)
     worked = whole and (run.score or 0) >= LEARN_FROM_SCORE
