@@ -195,6 +195,20 @@ class TestWithAStrongModel:
         )
         assert "5 right, from 2" in str(shown["history"])
 
+    def test_a_rule_goes_with_a_review_that_it_may_be_from_and_with_no_later_one(self, teach, fill):
+        agent, old = Agent(), teach(range(10))
+        key, new = old.learning[0].memory_id, fill()
+
+        def rules():
+            return json.loads(cli("memory", "show", key, "--json").stdout)["teaching"]["rules"]
+
+        for text in ("yes", "no"):
+            agent.confirm(new, new.cells[0], text)
+        agent.confirm(old, old.cells[0], old.cells[0].text)
+        assert rules() == [self.RULE]
+        agent.confirm(old, old.cells[0], None)
+        assert rules() == []
+
     @pytest.mark.parametrize("why", ["it does not help", "it is pinned"])
     def test_no_rule_is_added_if(self, why, model, teach, fill):
         key = teach(range(10)).learning[0].memory_id

@@ -51,17 +51,20 @@ def test_a_column_of_dates_is_a_calendar_whose_events_keep_their_ids(tmp_path, f
     (tmp_path / "rows.csv").write_text(f'supplier,x\n"{name}",1\nBolt,2\n')
     (tmp_path / "q.txt").write_text("Ends | When does {supplier} end?\n  type: date")
     docs, events = folder({"a.md": "Nothing."}), []
-    for ends in ("31 March 2031", "1 May 2032"):
+    for ends in ("31 March 2031", "1 May 2032", None):
         lines = [{"row": name, "text": ends}, {"row": "Bolt", "text": "when notice is given"}]
         reviewed = "\n".join(json.dumps(line | {"column": "Ends"}) for line in lines)
         (tmp_path / "r.jsonl").write_text(reviewed)
         more = ["--source", docs, "--reviewed", "r.jsonl", "--output", "ends.ics"]
-        assert cli("grid", "rows.csv", "--questions", "q.txt", *more).exit_code == 0
+        done = cli("grid", "rows.csv", "--questions", "q.txt", *more)
+        assert done.exit_code == 0 and "leaves out 1 answer with no whole date: Bolt" in done.stderr
         events += Calendar.from_ical((tmp_path / "ends.ics").read_bytes()).events
-    assert [(one.summary, one.start) for one in events] == [
-        (f"{name}: Ends", date(2031, 3, 31)),
-        (f"{name}: Ends", date(2032, 5, 1)),
+    assert [(one.summary, one.start, one.get("STATUS")) for one in events] == [
+        (f"{name}: Ends", date(2031, 3, 31), None),
+        (f"{name}: Ends", date(2032, 5, 1), None),
+        (f"{name}: Ends", date(2032, 5, 1), "CANCELLED"),
     ]
-    assert events[0].uid == events[1].uid and events[0].sequence < events[1].sequence
+    assert len({one.uid for one in events}) == 1
+    assert events[0].sequence < events[1].sequence < events[2].sequence
     refused = cli("grids", "export", "rows", "other.ics", "--column", "Fee")
     assert (refused.exit_code, "It has “Ends”" in refused.stderr) == (2, True)

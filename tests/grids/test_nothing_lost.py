@@ -92,6 +92,16 @@ def test_a_deleted_row_leaves_no_quote(docs, home):
     assert b"45 days" not in b"".join(path.read_bytes() for path in home.glob("planlearn.db*"))
 
 
+def test_a_row_that_comes_back_has_its_quotes_and_its_history(tmp_path):
+    fill()
+    before = correct("90 days")
+    for rows in ("supplier\nBolt\n", "supplier\nArko\nBolt\n"):
+        (tmp_path / "rows.csv").write_text(rows)
+        fill()
+    after = Agent().get_grid("rows").cells[0]
+    assert before.evidence and (after.evidence, after.history) == (before.evidence, before.history)
+
+
 def test_a_question_that_looks_like_a_comment_is_named_and_can_be_asked(tmp_path):
     asked = "# of days | What is the notice period for {supplier}?"
     (tmp_path / "questions.txt").write_text(f"# Ours\n{asked}\n\\{asked}")

@@ -3,24 +3,29 @@
 import asyncio
 import os
 import shutil
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from datetime import timedelta
+from functools import partial
 from types import SimpleNamespace
 
 import pytest
 from standardwebhooks import Webhook
 
+from planlearn.concurrency import cancel_all
 from planlearn.domain import grid as grid_domain
 from planlearn.domain import watch as watch_domain
+from planlearn.domain.grid import GridBudget
 from planlearn.domain.stamps import now
 from planlearn.domain.watch import WatchChange
-from planlearn.grids import webhooks
+from planlearn.errors import ConflictError
+from planlearn.grids import layout, webhooks
 from planlearn.grids.grids import Grids
-from planlearn.grids.requests import NewGrid
+from planlearn.grids.requests import GridChange, NewGrid
 from planlearn.grids.watching import Watching
 from planlearn.library import settling
 from planlearn.progress import silent
 from planlearn.store import watches
+from planlearn.workers.folders import Folders
 from planlearn.workers.scheduler import Scheduler
 from tests.support.cluster import Node, until
 from tests.support.commands import cli, cli_json
@@ -253,8 +258,9 @@ async def test_a_page_from_a_search_is_fetched_again_and_redone_if_it_differs(
 
 
 async def test_a_server_fills_an_upload_and_owes_its_webhook_through_a_restart(
-    site, open_user, caplog, notices
+    site, open_user, caplog, notices, monkeypatch
 ):
+    monkeypatch.setattr(webhooks, "WAITS", [timedelta(0), *webhooks.WAITS[1:]])
     user, site.pages[HOOK] = open_user(), Reply(status=429, headers={"Retry-After": "1"})
     watching, _ = await watched(user)
     path = f"/api/v1/grids/{watching.grid_id}/watch"
@@ -325,3 +331,106 @@ async def test_a_user_who_can_no_longer_sign_in_is_sent_nothing_more(site, user)
         await user.app.tokens.revoke(token.id)
         watch = await watching.get()
         assert (watch.on, bool(watch.webhook_host)) == (is_on, is_on)
+
+
+async def test_a_receiver_that_asks_for_no_wait_uses_up_one_try(site, user):
+    site.pages[HOOK] = Reply(status=503, headers={"Retry-After": "0"})
+    watching, _ = await watched(user, webhook=site.url + HOOK)
+    await upload(user, Crag=contract(30))
+    await look(watching)
+    await webhooks.deliver(user, watching.grid_id)
+    assert (len(site.asked(HOOK)), len(all_rows(user.app.store)["deliveries"])) == (1, 1)
+
+
+@pytest.mark.usefixtures("database")
+async def test_all_is_paused_for_one_who_has_stopped_signing_on(site, user, monkeypatch):
+    site.pages[HOOK], read = Reply(), user.app.store.read
+    watching, _ = await watched(user, webhook=site.url + HOOK)
+    await user.app.tokens.sign_on(user.owner, timedelta(hours=8))
+    await upload(user, Crag=contract(30))
+    await look(watching)
+    await upload(user, Dune=contract(60))
+
+    async def goes_on():
+        return [bool(await read(wanted, None)) for wanted in (watches.due, watches.owing)]
+
+    assert await goes_on() == [True, True]
+    monkeypatch.setattr(watches, "now", lambda: now() + timedelta(days=15))
+    await webhooks.deliver(user, watching.grid_id)
+    assert (await goes_on(), site.asked(HOOK)) == ([False, False], [])
+    assert "until you sign in" in (await watching.get()).problem
+    token = await user.app.tokens.create(user.owner)
+    assert await goes_on() == [True, True]
+    await user.app.tokens.revoke(token.id)
+
+    await user.app.tokens.sign_on(user.owner, timedelta(days=16))
+    assert (await goes_on(), (await watching.get()).problem) == ([True, True], None)
+    assert "It was paused" in (await told(user))[-1].message
+
+
+@pytest.mark.parametrize("meanwhile", ["a change", "a filling"])
+async def test_a_look_undoes_nothing_that_was_done_meanwhile(meanwhile, user, monkeypatch):
+    watching, _ = await watched(user)
+    mine, lay_out = Grids(user), layout.lay_out
+    await upload(user, Crag=contract(30))
+    await mine.redefine(watching.grid_id)
+
+    async def overtaken(*arguments):
+        monkeypatch.setattr(layout, "lay_out", lay_out)
+        if meanwhile == "a change":
+            await mine.redefine(watching.grid_id, partial(GridChange(name="New").applied_to, user))
+        else:
+            await mine.admit(watching.grid_id, GridBudget(), False, None, own_key=False)
+        await lay_out(*arguments)
+
+    monkeypatch.setattr(layout, "lay_out", overtaken)
+    with suppress(ConflictError):
+        await look(watching)
+    grid = await mine.get(watching.grid_id)
+    wanted = {"a change": ("New", "done"), "a filling": ("Vendors", "filling")}
+    assert (grid.name, grid.status) == wanted[meanwhile]
+
+
+async def test_another_process_leaves_a_watched_folders_changes_to_its_watch(open_user, folder):
+    user, other = open_user(settle_seconds=3600), open_user(settle_seconds=3600)
+    await user.add([docs := folder({"Arko.md": contract(90), "Bolt.md": contract(45), "a.md": ""})])
+    has_read = asyncio.Event()
+
+    async def its_watch():
+        return [watch_domain.StoredWatch(roots={user.owner: [str(docs)]})]
+
+    async def on_change():  # The empty file is skipped at each reading.
+        has_read.set()
+
+    keeping = asyncio.create_task(Folders(user.app, its_watch, on_change).keep())
+    await has_read.wait()
+    (docs / "Bolt.md").unlink()
+    folder({"Crag.md": "# Ter"})
+    assert ((read := await other.add([])).added, read.removed) == (0, 0)
+    await cancel_all([keeping])
+    assert ((read := await other.add([])).added, read.removed) == (1, 1)
+
+
+@pytest.mark.usefixtures("database")
+async def test_the_month_counts_a_run_that_failed_once_even_if_it_is_given_up(user, model):
+    watching, _ = await watched(user)
+    model.replies["Reading"] = "That is no JSON."
+
+    async def uncounted():
+        runs = await user.runs(100)
+        return sum(run.usage.tokens for run in runs) - (await watching.get()).spent.tokens
+
+    before = await uncounted()
+    for days in (120, 150):
+        await upload(user, Arko=contract(days))
+        await look(watching)
+        failed = (await user.runs(1))[0]
+        assert (failed.status, failed.usage.tokens > 0, await uncounted()) == (
+            "failed",
+            True,
+            before,
+        )
+    await Grids(user).redefine(watching.grid_id)
+    await Grids(user).fill(watching.grid_id, GridBudget())
+    assert (await user.run(failed.id)).usage.tokens > failed.usage.tokens
+    assert await uncounted() == before

@@ -3,20 +3,26 @@
 Ann has one of everything. Bob calls every route with each of her ids, and with her name wherever
 a name can go. He must learn nothing of hers and change nothing of hers. Nor may a viewer and a
 reviewer of one of her grids and playbooks, but by the routes that are listed here for their roles.
+A former reviewer is as Bob is.
 """
 
 import asyncio
+import io
 import json
 import re
+import zipfile
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import Literal
 
 import pytest
 import sqlalchemy as sa
-from fastapi import FastAPI
+from fastapi import FastAPI, Response
 from fastapi.openapi.utils import get_openapi
 from fastapi.routing import iter_route_contexts
 
+from planlearn.grids.grids import Grids
+from planlearn.grids.watching import Watching
 from planlearn.server import caller, serve
 from planlearn.server.api import create_api
 from planlearn.server.caller import Caller, Runs
@@ -31,6 +37,8 @@ PUBLIC = {"/healthz", "/readyz", "/openapi.json"}
 NOBODYS = {"/v1/models/{name}"}
 """Routes whose parameter names nothing that a user owns."""
 SECRET = "Zanzibar"
+SECRETS = re.compile(f"{SECRET}|whsec_", re.IGNORECASE)
+"""It is in the address of her webhook too, whose own secret begins so."""
 QUESTION = "What is the annual fee for Corvo?"
 WORDS = {"user_id": "ann", "user": "ann", "role": "user", "model": "planlearn"}
 QUIET_SECONDS = 0.2
@@ -49,7 +57,7 @@ REVIEWING = {
     *(f"PUT {CELL}", f"DELETE {CELL}", f"PUT {CELL}/flag", f"POST {GRID}/confirmations"),
     *(f"GET {GRID}/reviewers", f"PUT {GRID}/assignments", f"POST {GRID}/columns/{{column}}/values"),
 }
-OPEN_TO = {"bob": set(), "viewer": VIEWING, "reviewer": VIEWING | REVIEWING}
+OPEN_TO = {"bob": set(), "former": set(), "viewer": VIEWING, "reviewer": VIEWING | REVIEWING}
 """Any other route is the owner's alone."""
 CHANGED_BY = {"reviewer": REVIEWING | {"DELETE /api/v1/account/data"}}
 
@@ -71,22 +79,24 @@ async def furnish(ann):
     await ann.post("/api/v1/playbooks", json={"grid_id": made.json()["id"]})
 
 
-async def share(ann):
-    """None of this has the secret, though its grid may read what does. Gives the ids."""
+async def share(ann, site):
+    """Its grid may read what has the secret, and only its webhook has that. Gives the ids."""
     await ann.post(
         "/api/v1/sources", files={"files": ("q.md", "# Quill\n\nIts annual fee is €84,000.")}
     )
     asked = ["Who is {firm}?", "What is the annual fee for {firm}?"]
+    asked += ["When does {firm} end?", "type: date"]
     grid = {"columns": ["firm"], "rows": [["Quill"], ["Nobody"]], "questions": asked}
     ids = {"grids": (await ann.post("/api/v1/grids", json=grid)).json()["id"]}
     await ann.post(f"{(path := GRID.format(grid_id=ids['grids']))}/fill", json={})
     (quote,) = (await ended(ann, path))["cells"][1]["evidence"]
+    hooked = await ann.patch(f"{path}/watch", json={"webhook": f"{site.url}/{SECRET}"})
+    assert SECRETS.search(hooked.json()["signing_secret"])
     saved = await ann.post("/api/v1/playbooks", json={"grid_id": ids["grids"]})
     for kind, id_ in (ids := ids | {"playbooks": saved.json()["id"]}).items():
-        for role in ("view", "review"):
-            await ann.put(
-                f"/api/v1/{kind}/{id_}/shares", json={"person": f"{role}er", "role": role}
-            )
+        grants = ("viewer", "view"), ("reviewer", "review"), ("former", "review"), ("former", None)
+        for person, role in grants:
+            await ann.put(f"/api/v1/{kind}/{id_}/shares", json={"person": person, "role": role})
     return {f"{kind}, shared": id_ for kind, id_ in (ids | {"versions": quote["version"]}).items()}
 
 
@@ -125,7 +135,14 @@ class Route:
             ]
             for id_ in _suited(ids, self.first_parameter or field or "")
         )
-        return {repr(request): request for request in made}.values()
+        return {repr(one): one for request in made for one in self._in_each_form(request)}.values()
+
+    def _in_each_form(self, request):
+        """With each value of a parameter that has only a few, such as an export's format."""
+        yield request
+        for one in self.operation.get("parameters", []):
+            for choice in one["schema"].get("enum", []) if one["in"] == "query" else []:
+                yield request | {"params": request["params"] | {one["name"]: choice}}
 
     def request(self, id_, optional=None):
         def value(schema, name=""):
@@ -220,24 +237,27 @@ def ids_in(rows):
 
 
 async def call(client, request):
-    """Gives the status, and as much of the reply as there is."""
-    text = ""
+    """Gives the status, and as much of the reply as there is. A workbook is unpacked."""
+    content = b""
     async with client.stream(**request) as reply:
         endless = request["method"] == "GET" and "event-stream" in reply.headers.get(
             "Content-Type", ""
         )
         with suppress(TimeoutError):
             async with asyncio.timeout(QUIET_SECONDS if endless else None):
-                async for piece in reply.aiter_text():
-                    text += piece
-    return reply.status_code, text
+                async for piece in reply.aiter_bytes():
+                    content += piece
+    if zipfile.is_zipfile(packed := io.BytesIO(content)):
+        with zipfile.ZipFile(packed) as parts:
+            content = b"".join(map(parts.read, parts.namelist()))
+    return reply.status_code, content.decode(errors="replace").replace("\r\n ", "")
 
 
-async def faults(team, routes, model):
+async def faults(team, routes, model, site):
     ann, stranger = await team.member("ann"), await team.client({"X-Planlearn-User": "ann"})
     await furnish(ann)
     ids = ids_in(rows_of(team.app, "ann"))
-    shared = await share(ann)
+    shared = await share(ann, site)
     await ann.get("/api/v1/grids")
     await _settled(team.app.user("ann"))
     found = set()
@@ -270,8 +290,8 @@ async def faults_of(name, team, routes, model, ids, shared):
         refusals = {403} if route.names_a_user else {404, 422} if route.takes_an_id else None
         for request in route.requests(ids):
             status, text = await call(client, request)
-            is_shared = name != "bob" and any(id_ in request["url"] for id_ in shared)
-            if SECRET.lower() in text.lower():
+            is_shared = OPEN_TO[name] and any(id_ in request["url"] for id_ in shared)
+            if SECRETS.search(text):
                 found.add(f"{route} shows Ann's data to {name}")
             if is_shared and str(route) in OPEN_TO[name]:
                 is_right = status not in (403, 404)
@@ -316,9 +336,15 @@ def forget_the_caller(api):
     async def trusting(name: str, user: Caller):
         await user.app.user("ann").memory.change_settings(paused=True)
 
+    @api.get("/api/v1/book")
+    async def only_in_a_workbook(user: Caller, format: Literal["none", "xlsx"] = "none"):
+        hers = Grids(user.app.user("ann"))
+        grid = await hers.find(SECRET)
+        return Response(await hers.exported(grid.id, format) if format == "xlsx" else b"")
+
     @api.get("/api/v1/unlisted/{grid_id}")
     async def open_to_guests(access: Viewer):
-        return access.role
+        return (await Watching(access.host, access.grid_id).stored()).secret
 
     @api.get("/v1/unknown/{thing_id}")
     async def of_a_new_kind(thing_id: str, user: Caller):
@@ -329,12 +355,12 @@ def forget_the_caller(api):
 
 @pytest.mark.slow
 @pytest.mark.usefixtures("database")
-async def test_every_route_is_confined_to_its_caller(open_user, monkeypatch, model):
+async def test_every_route_is_confined_to_its_caller(site, open_user, monkeypatch, model):
     app = open_user(team=True, rate_limit="off", free_runs="off").app
     api = forget_the_caller(create_api(app))
     monkeypatch.setattr(serve, "create_api", lambda _: api)
     async with serving(app) as team:
-        assert await faults(team, list(route_table(api)), model) == {
+        assert await faults(team, list(route_table(api)), model, site) == {
             "GET /open/{run_id} does not ask who is calling",
             "GET /open/{run_id} is open to strangers",
             *(
@@ -343,11 +369,15 @@ async def test_every_route_is_confined_to_its_caller(open_user, monkeypatch, mod
                 for fault in (
                     "GET /open/{run_id} shows Ann's data to NAME",
                     "GET /open/{run_id} gives NAME 200",
+                    "GET /api/v1/book shows Ann's data to NAME",
                     "POST /api/v1/hidden/{name} gives NAME 200",
                     "POST /api/v1/hidden/{name} lets NAME change Ann's data",
                 )
             ),
-            "GET /api/v1/unlisted/{grid_id} gives viewer 200",
-            "GET /api/v1/unlisted/{grid_id} gives reviewer 200",
+            *(
+                f"GET /api/v1/unlisted/{{grid_id}} {fault}"
+                for name in ("viewer", "reviewer")
+                for fault in (f"gives {name} 200", f"shows Ann's data to {name}")
+            ),
             "GET /v1/unknown/{thing_id} was not tested: `furnish` gives Ann nothing that it takes",
         }

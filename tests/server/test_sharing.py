@@ -1,5 +1,6 @@
 """Ann shares fictional contracts' grids, and Bob and Cy review them."""
 
+import asyncio
 import io
 import zipfile
 
@@ -12,6 +13,7 @@ from tests.memory.test_erasure import on_disk
 from tests.server.team import serving
 from tests.server.test_grids import ended
 from tests.support import leases
+from tests.support.commands import cli_json
 
 FEE = "Fee | What is the annual fee?"
 DEALS = {
@@ -150,6 +152,79 @@ async def test_no_door_replaces_anothers_word_unseen_and_the_export_says_who_did
     lines = list(book["History"].iter_rows(min_row=2, max_row=5))
     assert [tuple(one.value or "" for one in line[2:6]) for line in lines] == told
     assert all(line[5].data_type != "f" and line[6].is_date for line in lines)
+
+
+async def replace(client, name, text):
+    how = {"files": {"files": (name, text)}, "data": {"same_name": "replace"}}
+    (await client.post("/api/v1/sources", **how)).raise_for_status()
+
+
+async def test_nothing_is_confirmed_against_a_document_that_the_person_has_not_seen(people):
+    ann, bob, _ = people
+    path, grid = await deals(ann)
+    cell, said = f"{path}/cells/0/0", {"text": "€84,000", "edits": 0}
+    await replace(ann, "deals/arko.md", "# Arko\n\nThe annual fee is €30.")
+    for _ in range(2):  # The first marks it.
+        refused = await bob.put(cell, json=said)
+        assert refused.status_code == 409 and "sources have changed" in refused.text
+    await replace(ann, "deals/bolt.md", "# Bolt\n\nThe annual fee is €31.")
+    news = await bob.json(path, params={"since": grid["revision"]})
+    assert [(one["outdated"], one["confirmed"]) for one in news["cells"]] == [(True, False)] * 2
+
+    await replace(ann, "deals/arko.md", "# Arko\n\nThe annual fee is €40.")
+    await ann.post(f"{path}/fill", json={})
+    filled_again = (await ended(ann, path))["cells"][0]
+    said["edits"] = news["cells"][0]["edits"]
+    assert (await bob.put(cell, json=said)).status_code == 409
+    assert await reviews_of(ann) == []
+    said = {"text": "€40", "edits": filled_again["edits"]}
+    assert (await bob.put(cell, json=said)).json()["confirmed"]
+
+
+async def test_another_quote_or_a_word_that_is_upheld_is_a_new_word(people):
+    ann, bob, _ = people
+    path, _ = await deals(ann)
+    cell, same, other = f"{path}/cells/0/0", {"text": "€84,000"}, {"text": "€1"}
+    await ann.put(cell, json=same)
+    await bob.put(cell, json=same | {"quotes": ["From 2030"], "edits": 1})
+    assert "by bob" in (await ann.put(cell, json=other | {"edits": 1})).json()["detail"]
+
+    await replace(ann, "deals/arko.md", "# Arko\n\nThe annual fee is €30.")
+    seen = {"edits": (await ann.json(path))["cells"][0]["edits"]}
+    await ann.put(cell, json=same | seen)
+    assert "by ann" in (await bob.put(cell, json=other | seen)).json()["detail"]
+    assert [one[1] for one in await story(ann, path)] == ["scripted", "ann", "bob", "ann"]
+
+
+async def test_a_guest_cannot_open_what_a_redacted_copy_has_replaced(people):
+    ann, bob, _ = people
+    _, grid = await deals(ann)
+    await replace(ann, "deals/arko.md", "# Arko\n\nThe annual fee is €84,000.")
+    text = f"/api/v1/texts/{grid['cells'][0]['evidence'][0]['version']}"
+    assert [(await one.get(text)).status_code for one in (ann, bob)] == [200, 404]
+
+
+async def test_a_reviewer_who_has_paused_learning_teaches_nothing(people):
+    ann, bob, _ = people
+    path, _ = await deals(ann)
+    await bob.put(f"{path}/cells/0/0", json={"text": "€84,000"})
+    await asyncio.to_thread(cli_json, "memory", "pause", "--user", "bob")
+    await bob.put(f"{path}/cells/1/0", json={"text": "€58,200"})
+    assert await reviews_of(ann) == [1]
+
+
+async def test_another_grid_of_its_name_does_not_replace_a_shared_playbook(people):
+    ann, bob, _ = people
+    ids = []
+    for question in (FEE, "Is it in Zanzibar?"):
+        ids.append((await filled(ann, DEALS, folder="deals", questions=[question]))[1]["id"])
+    saved = await ann.post("/api/v1/playbooks", json={"grid_id": ids[0]})
+    await share(ann, f"/api/v1/playbooks/{saved.json()['id']}", "bob", "view")
+    await ann.patch(f"/api/v1/grids/{ids[0]}", json={"questions": [FEE, "Who signs?"]})
+    replies = [await ann.post("/api/v1/playbooks", json={"grid_id": one}) for one in ids]
+    assert [one.status_code for one in replies] == [201, 422]
+    (book,) = await bob.json("/api/v1/playbooks")
+    assert [one["heading"] for one in book["questions"]] == ["Fee", "Who signs?"]
 
 
 @pytest.mark.usefixtures("database")

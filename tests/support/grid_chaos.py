@@ -87,9 +87,8 @@ class GridOwner:
             if correct and grid["status"] == "filling" and is_behind:
                 await self._correct(grid["cells"])
                 continue
-            if grid["status"] != "filling" and (grid["message"] or "failed" in grid["counts"]):
-                self._outcome.happened[f"fillings begun again by hand: {grid['message']}"] += 1
-                await self._request("POST", f"{self._path}/fill", json={}, tolerated=409)
+            if problem := (await self._request("GET", f"{self._path}/watch"))["problem"]:
+                raise AssertionError(f"{self._member.name}'s watch has stopped: {problem}")
             await asyncio.sleep(PAUSE_SECONDS)
         self.filled = len(self._truth)
 

@@ -235,11 +235,12 @@ class Agent:
         quotes: Sequence[str] = (),
     ) -> Cell:
         """Settle a cell's answer. None says that the sources do not state it. It replaces
-        someone else's word only if `cell` shows that word."""
+        someone else's word only if `cell` shows that word, and is refused if its sources have
+        changed since."""
         place = cell.row_id, cell.column_id
-        edits = cell.edits if cell.confirmed and cell.confirmed_by != self._user else None
+        said = text, note, quotes, cell.edits
         return await self._with_grid(
-            grid, lambda grids, key: grids.confirm(key, *place, text, note, quotes, edits)
+            grid, lambda grids, key: grids.confirm(key, *place, *said, over_own=True)
         )
 
     async def share_grid_async(

@@ -74,6 +74,8 @@ class Batch:
     user: Workspace
     purse: Purse = field(default_factory=Purse)
     on_done: Callable[[Run], None] = silent
+    on_spent: Callable[[Usage], Awaitable[object]] | None = None
+    """Is told of the calls that are no run's, whether or not they succeed."""
     submit: Callable[[Run, str], Awaitable[object]] | None = None
     """Stores a new run under its key, for a server that counts them."""
     place: Callable[[], AbstractAsyncContextManager["Models | None"]] = nullcontext
@@ -104,6 +106,8 @@ class Batch:
                 finally:
                     spender.set_status("answered")
                     self.purse.charge(spender)
+                    if self.on_spent and spender.usage.model_calls:
+                        await self.on_spent(spender.usage)
 
     async def run(self, key: str, task: str, options: RunOptions) -> Run:
         """A run that has ended is not paid for again, unless it failed or the purse was empty."""

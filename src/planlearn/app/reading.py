@@ -34,8 +34,10 @@ class Reading:
     @property
     def library(self) -> "Library":
         from planlearn.library.library import Library
+        from planlearn.library.settling import Settling
 
-        return Library(self.app.store, self.owner, self.app.settling.get(self.owner))
+        unwatched = Settling(set(), self.app.settings.settle_seconds)
+        return Library(self.app.store, self.owner, self.app.settling.get(self.owner, unwatched))
 
     @property
     def tables(self) -> "Tables":

@@ -33,6 +33,10 @@ class Usage(Record):
             estimated=self.estimated or other.estimated,
         )
 
+    def __sub__(self, earlier: "Usage") -> "Usage":
+        amounts = earlier.model_dump(exclude={"estimated"})
+        return self + Usage.model_validate({name: -(one or 0) for name, one in amounts.items()})
+
 
 class Budget(Record):
     model_config = ConfigDict(frozen=True, allow_inf_nan=False)

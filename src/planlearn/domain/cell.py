@@ -1,5 +1,6 @@
 """A cell of a grid: the outcome of one run, or a person's word."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from typing import Literal
 
@@ -79,7 +80,7 @@ class Cell(Record):
         default="", description="What was looked for, that sources disagree, or why it failed."
     )
     confirmed: bool = Field(default=False, description="By a person. It is never overwritten.")
-    edits: int = Field(default=0, description="How often a person has changed it.")
+    edits: int = Field(default=0, description="How often a person, or its sources, changed it.")
     flagged: bool = Field(default=False, description="By a person, for another look.")
     confirmed_at: datetime | None = None
     confirmed_by: str | None = Field(default=None, description="Empty if they erased their data.")
@@ -169,6 +170,10 @@ class StoredCell(Cell):
     """The same, for the model's answer, once a person's has taken its place."""
     read_anew: str = ""
     """The same, for what they say `since`."""
+    outdated_by: str = ""
+    """The same, as they were when it was last marked as outdated."""
+    outdated_at: int = 0
+    """Its `edits` then."""
     uncalibrated: float | None = None
     guessed: Answered | None = None
     """Before it was confirmed. Its quotes are kept only as places."""
@@ -195,6 +200,10 @@ class StoredCell(Cell):
     def is_due(self) -> bool:
         """To be filled; or, if it is confirmed and outdated, to be read again beside that."""
         return self.status in DUE or (self.confirmed and self.outdated and self.since is None)
+
+    @property
+    def can_be_outdated(self) -> bool:
+        return bool(self.basis) and (self.confirmed or self.status not in DUE)
 
     @property
     def all_quotes(self) -> list[Quote]:
@@ -235,6 +244,17 @@ class StoredCell(Cell):
         self.confirmed_at = self.was_right = self.corrected_from = self.guessed = self.since = None
         self.confirmed_by = None
 
+    def hold_to(self, changed: str | None) -> None:
+        """`changed` is the basis that it would have now, if its sources have changed."""
+        if changed and not self.is_held_to(changed):
+            self.outdated_by, self.outdated_at = changed, self.edits + 1
+            self.edits += 1
+        self.since = self.since if changed == self.read_anew else None
+        self.outdated = bool(changed)
+
+    def is_held_to(self, changed: str | None) -> bool:
+        return changed == (self.outdated_by if self.outdated else None)
+
     def is_anothers(self, person: str) -> bool:
         return self.confirmed and self.confirmed_by != person
 
@@ -258,13 +278,20 @@ class StoredCell(Cell):
         if self.status in ("answered", "unanswered"):
             self.record_filling(run.model, run.created_at)
 
-    def confirm(self, by: str, text: str | None, note: str | None = None) -> None:
+    def is_news(self, text: str | None, note: str | None, quotes: Sequence[Quote]) -> bool:
+        """Whether to confirm that would be a new word, and not the one that stands."""
+        stands = self.confirmed and not self.outdated and text == self.text
+        adds = note not in (None, self.review_note) or list(quotes) not in ([], self.evidence)
+        return adds or not stands
+
+    def confirm(
+        self, by: str, text: str | None, note: str | None = None, quotes: Sequence[Quote] = ()
+    ) -> None:
         """A person's word for its value. None: the sources do not state it. To agree with an
         earlier word leaves that one standing."""
-        is_same = self.confirmed and text == self.text and note in (None, self.review_note)
-        is_new = not (is_same and self.confirmed_by) or self.outdated
+        is_new = self.is_news(text, note, quotes) or not self.confirmed_by
         is_a_correction = text != self.text and self.status in ("answered", "unanswered")
-        self.edits += not is_same
+        self.edits += is_new
         self.flagged, self.was = False, None
         if not self.confirmed and self.run_id and self.status in ("answered", "unanswered"):
             places = [one.model_copy(update={"quote": ""}) for one in self.evidence[:1]]
@@ -276,11 +303,12 @@ class StoredCell(Cell):
             was = self.shown if self.confirmed or self.guessed else None
             self.corrected_from = None if self.guessed and self.guessed.text == text else was
             is_reworded = text and self.text and agree(self.text, text, self.column_type)
-            quotes = self.evidence if is_reworded else []
+            still = self.evidence if is_reworded else []
             self._clear()
-            self.evidence = quotes
+            self.evidence = still
         if self.since and self.since.text == text:
             self.evidence = self.since.evidence
+        self.evidence = list(quotes) or self.evidence
         self.text, self.status = text, "unanswered" if text is None else "answered"
         self.missing, self.note = (None, self.note) if text else ("absent", "")
         self.read, self.confidence = self.read or NOTHING_READ, 1.0

@@ -17,6 +17,7 @@ class Playbook(Shareable):
     name: str
     questions: list[GridQuestion]
     saved_at: datetime = Field(default_factory=now)
+    grid_id: str | None = Field(default=None, description="That it was saved from, if it is yours.")
     joined: bool = Field(default=False, description="The caller's columns learn along with it.")
 
 

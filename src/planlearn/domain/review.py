@@ -47,6 +47,11 @@ class Review(Record):
     guess: Guess | None = None
     at: datetime = Field(default_factory=now)
 
+    def repeats(self, earlier: "Review") -> bool:
+        """Whoever or whatever takes the earlier one with it, when erased, takes this one too."""
+        is_same = (self.text, self.note, self.by) == (earlier.text, earlier.note, earlier.by)
+        return is_same and set(self.sources).issuperset(earlier.sources)
+
     @property
     def has_a_clause(self) -> bool:
         """A bare "no" is what people write where there is none."""
@@ -60,6 +65,7 @@ class Teaching(Record):
     heading: str = ""
     own: str = Field(default="", description="A person's guideline, which no model changes.")
     rules: list[str] = Field(default=[], description="What the planner model has added to it.")
+    ruled_at: datetime | None = Field(default=None, description="When it last did.")
     shows_examples: bool = Field(default=True, description="False if they did harm in a trial.")
     tried_on: int = Field(default=0, description="Reviews that it had when a rule was last tried.")
 

@@ -110,14 +110,15 @@ class Access:
 
 
 async def originals(user: Workspace, version: str) -> Originals:
-    """The library in which a user may open a text: theirs, or that of a grid which it is behind."""
+    """The library in which a user may open a text: theirs, or that of a grid which it is behind.
+    A guest opens no version that has been replaced, since that may have been to redact it."""
     store = user.app.store
     is_own = await store.read(sources.has_text, user.owner, version)
     for access in [] if is_own else await Access.shared_with(user):
         if await store.read(sources.has_text, access.host.owner, version):
             cells = await store.read(grids.cells_with, access.grid_id, version)
             held = await access.documents(cells)
-            if version in _quoted(cells).union(one.version for one in held):
+            if any(one.version == version for one in held):
                 return Originals(store, access.host.owner, [one.id for one in held if one.is_whole])
     return Originals(store, user.owner)
 

@@ -29,7 +29,6 @@ async def with_its_type(
             known.type = question.type or kind
     if known.is_plain and known.type in ("number", "money"):
         known.is_plain = not await _rows_are_reports(shelves, question)
-    await user.app.store.write(grids.add_spent, user.owner, grid_id, model.spent)
     await user.app.store.write(grids.set_question, user.owner, grid_id, known)
     return known
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 
 from pydantic import BaseModel
 
@@ -20,6 +21,7 @@ from planlearn.errors import (
     RateLimitError,
     UsageError,
 )
+from planlearn.grids import layout
 from planlearn.grids.access import Access
 from planlearn.grids.shelves import Shelves
 from planlearn.grids.teaching import teach
@@ -30,6 +32,7 @@ from planlearn.text.sentences import Span
 from planlearn.text.words import shorten
 
 NEAREST = 3
+SOURCES_CHANGED = "Its sources have changed since you saw it. Look at it again."
 _YES_OR_NO = dict.fromkeys(("yes", "y", "true"), "yes") | dict.fromkeys(("no", "n", "false"), "no")
 
 Place = int | str
@@ -50,28 +53,32 @@ async def confirm(
     quotes: Sequence[str],
     edits: int | None,
     limits: Limits | None,
+    *,
+    over_own: bool,
 ) -> Cell:
-    """`edits` are those that the person had seen, if that is known. `limits` are a server's."""
+    """`edits` are those that the person had seen, if that is known. With `over_own`, they need not
+    have seen a word of their own. `limits` are a server's."""
     before, shelves = await _cell_at(access, place), await access.shelves()
+    if (changed := await shelves.changed(before)) and not before.is_held_to(changed):
+        await _change(access, before, partial(layout.mark, before.basis, changed))
+        raise ConflictError(SOURCES_CHANGED)
     places = await quoted_in(await access.shelf(shelves, before.row), shelves, before, quotes)
     for quote, found in zip(quotes, places, strict=True):
         if len(found) != 1:
             many = f"in {len(found)} places. Pick more of its sentence"
             where = many if found else "not in that row's documents"
             raise UsageError(f"“{shorten(quote, 80)}” is {where}.")
-    picked = [found[0] for found in places]
+    picked = [found[0] for found in places if text]
     basis = await shelves.basis(before, before.subjects, by_content=True)
     text = as_its_column_has(text, before)
 
     def edit(cell: StoredCell) -> None:
-        if (
-            cell.text != text
-            or note not in (None, cell.review_note)
-            or picked not in ([], cell.evidence)
-        ):
+        if cell.outdated_at > (before.edits if edits is None else edits):
+            raise ConflictError(SOURCES_CHANGED)
+        if cell.is_news(text, note, picked) and (cell.is_anothers(access.person) or not over_own):
             _check_seen(cell, access.person, edits)
-        cell.confirm(access.person, text, note)
-        cell.basis, cell.evidence = basis, (picked if text else []) or cell.evidence
+        cell.confirm(access.person, text, note, picked)
+        cell.basis = basis
 
     cell = await _change(access, before, edit)
     if not access.is_a_guest:  # Runs, and the plans that they teach, are their owner's.
@@ -127,7 +134,7 @@ async def release(
         run = await access.host.run(cell.run_id) if restore and cell.run_id else None
 
     as_filled = cell.model_copy(update={"basis": cell.filled_from, "confirmed": False})
-    is_stale = await (await access.shelves()).has_changed(as_filled)
+    changed = await (await access.shelves()).changed(as_filled)
 
     def edit(cell: StoredCell) -> None:
         if not cell.confirmed:
@@ -137,7 +144,8 @@ async def release(
         if run and cell.guessed:
             cell.unconfirm()
             cell.take(run)
-            cell.basis, cell.outdated = cell.filled_from, is_stale
+            cell.basis = cell.filled_from
+            cell.hold_to(changed)
         else:
             cell.make_due()
 

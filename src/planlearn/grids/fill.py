@@ -85,8 +85,7 @@ class Filling:
                 self.batch, self.shelves, self.grid.id, questions[column]
             )
             if self.definition.memory:
-                spent = await teaching.prepare(self.batch, questions[column])
-                await user.app.store.write(grids.add_spent, user.owner, self.grid.id, spent)
+                await teaching.prepare(self.batch, questions[column])
         if due:
             async with self.batch.model() as reader:
                 self._reads_rows = reader.model.profile.reads_documents
@@ -178,15 +177,14 @@ class Filling:
                 cell.take(run)
                 cell.subjects, cell.basis, cell.outdated = subjects, basis, False
 
-        # A failed run is taken up again, and counted when it ends.
-        return await self._change(due, end, None if run.status == "failed" else run.usage)
+        return await self._change(due, end, run.id)
 
     async def _change(
-        self, cell: StoredCell, edit: Callable[[StoredCell], None], spent: Usage | None = None
+        self, cell: StoredCell, edit: Callable[[StoredCell], None], run_id: str | None = None
     ) -> StoredCell:
         user = self.batch.user
         return await user.app.store.write(
-            grids.change_cell, user.owner, self.grid.id, cell.key, edit, spent
+            grids.change_cell, user.owner, self.grid.id, cell.key, edit, run_id
         )
 
 

@@ -1,9 +1,10 @@
 """All that one user can do with grids. Only what asks for `Access` reaches a shared one."""
 
 import asyncio
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import cast
 
@@ -24,14 +25,15 @@ from planlearn.errors import (
     QuotaError,
     UsageError,
 )
-from planlearn.grids import corrections, export, layout, news, reviewed, teaching
+from planlearn.grids import corrections, dates, export, layout, news, reviewed, teaching
 from planlearn.grids.access import Access
 from planlearn.grids.corrections import Place
 from planlearn.grids.export import Format
 from planlearn.grids.fill import Filling, OnFirstRows
 from planlearn.grids.reviewed import Settled, Taken
 from planlearn.grids.shelves import Shelves
-from planlearn.store import grid_admissions, grids, locks
+from planlearn.progress import Notice
+from planlearn.store import grid_admissions, grids, locks, spending
 from planlearn.store.database import Store
 from planlearn.text.words import shorten
 
@@ -51,20 +53,31 @@ class Grids:
 
     async def define(self, definition: Definition, grid_id: str | None = None) -> Grid:
         """Make a grid, or change what one asks. Nothing is stored if the definition is wrong."""
-        grid_id = grid_id or new_id()
-        with suppress(NotFoundError):
-            await self._check_idle(grid_id)
-        await layout.lay_out(await Shelves.of(self.user, definition), grid_id, definition)
-        return await self.get(grid_id)
+
+        async def wanted() -> Definition:
+            return definition
+
+        return await self._lay_out(grid_id or new_id(), wanted)
+
+    async def redefine(
+        self, grid_id: str, change: Callable[[Definition], Awaitable[Definition]] | None = None
+    ) -> Grid:
+        """From what it asks now, so that nobody's change is undone."""
+
+        async def wanted() -> Definition:
+            definition = await self.definition(grid_id)
+            return await change(definition) if change else definition
+
+        return await self._lay_out(grid_id, wanted)
 
     async def definition(self, grid_id: str) -> Definition:
         return await self._store.read(grids.definition_of, self.user.owner, grid_id)
 
     async def refresh(self, grid_id: str) -> Grid:
         """Read what has changed on disk, and make due the cells that it bears on."""
-        definition = await self.definition(grid_id)
+        await self._check_idle(grid_id)
         await self.user.add([])
-        return await self.define(definition, grid_id)
+        return await self.redefine(grid_id)
 
     async def get(self, grid_id: str) -> Grid:
         return await self._as_it_is(await self._store.read(grids.get, self.user.owner, grid_id))
@@ -109,8 +122,7 @@ class Grids:
         """Checked against its sources. A guest makes no folder be read."""
         access = await Access.to(self.user, grid_id, "view")
         its = Grids(access.host)
-        if not (since and access.is_a_guest):
-            await its.check(grid_id, on_disk=not (since or access.is_a_guest))
+        await its.check(grid_id, on_disk=not (since or access.is_a_guest))
         return (
             await self.learning(grid_id)
             if learning
@@ -189,6 +201,7 @@ class Grids:
         definition = await self.definition(grid.id)
         shelves = await Shelves.of(self.user, definition)
         batch.purse = Purse(grid.budget.for_runs(grid.spent))
+        batch.on_spent = partial(self._store.write, grids.add_spent, self.user.owner, grid.id)
 
         async def end(message: str, *, ran_out: bool = False) -> None:
             await self._store.write(_end, self.user.owner, grid, message, ran_out)
@@ -222,13 +235,16 @@ class Grids:
         edits: int | None = None,
         *,
         served: bool = False,
+        over_own: bool = False,
     ) -> Cell:
         """A person's word for a cell's value, which may correct it. None: it is not stated.
         If `served`, a server's limits hold for the model that looks for its quote."""
         text, note = (check_task(said) if said and said.strip() else None for said in (text, note))
         access = await Access.to(self.user, grid_id, "review")
         limits = self.user.app.settings.limits if served else None
-        return await corrections.confirm(access, (row, column), text, note, quotes, edits, limits)
+        return await corrections.confirm(
+            access, (row, column), text, note, quotes, edits, limits, over_own=over_own
+        )
 
     async def release(
         self,
@@ -284,6 +300,8 @@ class Grids:
 
     async def exported(self, grid_id: str, kind: Format, column: str | None = None) -> bytes:
         grid = await self.view(grid_id, learning=kind == "json")
+        if kind == "ics" and (said := dates.left_out(grid, column)):
+            self.user.app.report(Notice(said))
         return await asyncio.to_thread(export.export, grid, kind, column)
 
     async def delete(self, grid_id: str) -> None:
@@ -300,9 +318,21 @@ class Grids:
                 found.append(access.shown(await Grids(access.host).get(access.grid_id)))
         return sorted(found, key=lambda one: one.created_at, reverse=True)
 
-    async def _check_idle(self, grid_id: str) -> None:
-        if (await self.get(grid_id)).status == "filling":
+    async def _lay_out(self, grid_id: str, wanted: Callable[[], Awaitable[Definition]]) -> Grid:
+        """Once more, each time that another's change gets in first."""
+        while True:
+            seen = None
+            with suppress(NotFoundError):
+                seen = await self._check_idle(grid_id)
+            shelves = await Shelves.of(self.user, definition := await wanted())
+            with suppress(grids.OvertakenError):
+                await layout.lay_out(shelves, grid_id, definition, seen)
+                return await self.get(grid_id)
+
+    async def _check_idle(self, grid_id: str) -> Grid:
+        if (grid := await self.get(grid_id)).status == "filling":
             raise grids.BusyError
+        return grid
 
     async def _as_it_is(self, grid: Grid) -> Grid:
         """A command that was killed had no time to say so. A server resumes its own."""
@@ -315,6 +345,7 @@ class Grids:
 
 def _end(db: sa.Connection, owner: str, grid: Grid, message: str, ran_out: bool) -> None:
     """With the telling of what it changed, so that no crash falls between the two."""
+    grids.add_spent(db, owner, grid.id, spending.of_grid(db, grid.id))
     if grids.state(db, owner, grid.id).begun_at == grid.begun_at:
         grids.change(db, owner, grid.id, ran_out=ran_out)
         grids.stop(db, owner, grid.id, message, grid.begun_at)

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from planlearn.domain.cell import DUE, NOTHING_READ, StoredCell
 from planlearn.domain.computed import recompute
-from planlearn.domain.grid import MAX_CELLS, Definition, KnownRow
+from planlearn.domain.grid import MAX_CELLS, Definition, Grid, KnownRow
 from planlearn.domain.review import essence, wording_of
 from planlearn.domain.run import MAX_TASK_CHARS
 from planlearn.domain.stamps import new_id
@@ -74,7 +74,10 @@ def blank_cells(definition: Definition) -> list[StoredCell]:
     return cells
 
 
-async def lay_out(shelves: Shelves, grid_id: str, definition: Definition) -> None:
+async def lay_out(
+    shelves: Shelves, grid_id: str, definition: Definition, seen: Grid | None
+) -> None:
+    """`seen` is the grid as it was before `definition` was made, if there was one."""
     user = shelves.user
     if definition.folder is not None:
         definition = definition.model_copy(update={"rows": list(map(row_for, shelves.entries))})
@@ -99,7 +102,7 @@ async def lay_out(shelves: Shelves, grid_id: str, definition: Definition) -> Non
     }
     arrange = partial(_arranged, wanted, bases, by_task)
     await user.app.store.write(
-        grids.lay_out, user.owner, grid_id, definition, shelves.shared, arrange
+        grids.lay_out, user.owner, grid_id, definition, seen, shelves.shared, arrange
     )
 
 
@@ -124,8 +127,6 @@ def _with_ids(definition: Definition, before: Definition, shelves: Shelves) -> D
     ever = {one.id: one for one in (*before.known_questions, *before.questions)}
     known = {
         "checked": shelves.mark,
-        "exported_to": before.exported_to,
-        "told_rows": before.told_rows or before.row_names,
         "questions": questions,
         "row_ids": [row.id for row in rows],
         "known_rows": [*rows, *(row for row in before.known_rows if row.id not in ids)],
@@ -138,10 +139,8 @@ async def check(shelves: Shelves, grid_id: str, definition: Definition) -> None:
     """Mark what the library has left behind since it was laid out. No value changes."""
     store, edits = shelves.user.app.store, {}
     for cell in await store.read(grids.shown_cells, grid_id):
-        if cell.basis and (cell.confirmed or cell.status not in DUE):
-            is_stale = await shelves.has_changed(cell)
-            if is_stale != cell.outdated:
-                edits[cell.key] = partial(_mark, cell.basis, is_stale)
+        if cell.can_be_outdated and not cell.is_held_to(changed := await shelves.changed(cell)):
+            edits[cell.key] = partial(mark, cell.basis, changed)
     is_a_folder = definition.folder is not None
     has_others = is_a_folder and list(shelves.entries) != [row[-1] for row in definition.rows]
     await store.write(
@@ -149,9 +148,9 @@ async def check(shelves: Shelves, grid_id: str, definition: Definition) -> None:
     )
 
 
-def _mark(basis: str, is_stale: bool, cell: StoredCell) -> None:
+def mark(basis: str, changed: str | None, cell: StoredCell) -> None:
     if cell.basis == basis:  # Or it has just been confirmed.
-        cell.outdated = is_stale
+        cell.hold_to(changed)
 
 
 async def _is_stale(shelves: Shelves, old: StoredCell, now: StoredCell) -> bool:
@@ -181,17 +180,15 @@ def _arranged(
         cell.set_aside = (
             f"“{earlier.shown}” was confirmed for “{earlier.task}”" if earlier else None
         )
+        cell.hold_to(basis if is_stale and cell.can_be_outdated else None)
         if cell.confirmed:
-            cell.since = cell.since if is_stale and cell.read_anew == basis else None
-            cell.outdated = is_stale
-        elif blank.status == "unanswered":
-            cell.status, cell.note = blank.status, blank.note
+            continue
+        if blank.status == "unanswered":
+            cell.status, cell.note, cell.outdated = blank.status, blank.note, False
         elif cell.status == "cancelled" or is_told_anew or (is_stale and cell.status not in DUE):
             cell.make_due()
         elif cell.status in ("failed", "running"):  # Its run goes on where it was.
             cell.status, cell.note = "pending", ""
-        else:
-            cell.outdated = False
     for _, row in groupby(cells, lambda cell: cell.row):
         recompute(list(row))
     return cells

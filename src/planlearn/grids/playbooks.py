@@ -31,9 +31,10 @@ class Playbooks:
     user: Workspace
 
     async def save(self, grid_id: str, name: str | None = None) -> Playbook:
-        """A grid's columns, in place of any playbook of that name."""
+        """A grid's columns, in place of any playbook of that name but another grid's shared one."""
         grid = await self.user.app.store.read(grids.state, self.user.owner, grid_id)
-        playbook = Playbook(name=tidied(name or "")[:200] or grid.name, questions=grid.questions)
+        name = tidied(name or "")[:200] or grid.name
+        playbook = Playbook(name=name, questions=grid.questions, grid_id=grid_id)
         await self.user.app.store.write(_put, self.user.owner, playbook)
         return playbook
 
@@ -123,7 +124,7 @@ def _listing(db: sa.Connection, person: str) -> list[Playbook]:
     granted, joined = shares.granted(db, person), pools.joined(db, person)
     hosts = sorted({one.shared_by or "" for one in granted.values()})
     return playbooks.listing(db, person) + [
-        one.model_copy(update=dict(granted[one.id]) | {"joined": one.id in joined})
+        one.model_copy(update=dict(granted[one.id]) | {"joined": one.id in joined, "grid_id": None})
         for host in hosts
         for one in playbooks.listing(db, host)
         if one.id in granted
@@ -131,6 +132,14 @@ def _listing(db: sa.Connection, person: str) -> list[Playbook]:
 
 
 def _put(db: sa.Connection, owner: str, playbook: Playbook) -> None:
+    for old in (one for one in playbooks.listing(db, owner) if one.name == playbook.name):
+        is_same = list(map(as_lines, old.questions)) == list(map(as_lines, playbook.questions))
+        if old.grid_id != playbook.grid_id and not is_same and shares.of(db, owner, old.id):
+            raise UsageError(
+                f"You share another playbook called “{old.name}”. Give this one, or its grid, "
+                "another name, or take those shares back first."
+            )
+        playbook.grid_id = old.grid_id if is_same and old.grid_id else playbook.grid_id
     playbooks.put(db, owner, playbook)
     pools.keep_only(db, playbook.id, list(map(questions.identity_of, playbook.questions)))
 

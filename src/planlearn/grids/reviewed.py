@@ -246,7 +246,7 @@ def _settle(
         return
     outcomes["known" if is_known else "overruled" if is_old else "confirmed"].append(name)
     if not is_old:
-        cell.confirm(by, said.text, said.note)
+        cell.confirm(by, said.text, said.note, quotes)
         cell.basis, cell.imported = basis, written
     if cell.text == said.text:
         cell.evidence, cell.to_teach = quotes or cell.evidence, True

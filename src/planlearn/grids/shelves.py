@@ -117,6 +117,12 @@ class Shelves:
         ways = (self.basis(cell, cell.subjects, by_content=way) for way in {False, cell.confirmed})
         return cell.basis not in [await way for way in ways]
 
+    async def changed(self, cell: StoredCell) -> str | None:
+        """The basis that it would have now, if that is another."""
+        if not (cell.can_be_outdated and await self.has_changed(cell)):
+            return None
+        return await self.basis(cell, cell.subjects, by_content=cell.confirmed)
+
     async def basis(
         self, cell: StoredCell, subjects: list[str] | None, *, by_content: bool = False
     ) -> str:

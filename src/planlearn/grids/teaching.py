@@ -83,15 +83,16 @@ def _keep(
     """A cell that has changed since it was read is left for the next time."""
     current = {cell.key: cell for cell in grids.to_teach(db, grid_id)}
     standing = {cell.key: cell for cell in news if current.get(cell.key) == cell}
-    learns, outdone = not learning_settings.get(db, owner).paused, set(standing)
-    if not learns:  # Even in a pause, what a person has taken back or changed must not stand.
-        same = {(one.cell, one.text) for one in made}
-        outdone -= {
-            r.cell for r in reviews.of_cells(db, owner, outdone) if (r.cell, r.text) in same
-        }
-    reviews.drop_cells(db, owner, outdone)
+    people = {owner, *(one.by for one in made if one.by)}
+    paused = {one for one in people if learning_settings.get(db, one).paused}
+    made = [one for one in made if one.cell in standing]
+    new = [one for one in made if paused.isdisjoint((owner, one.by))]
+    # Even in a pause, what a person has taken back or changed must not stand.
+    same = {(one.cell, one.text) for one in made} - {(one.cell, one.text) for one in new}
+    old = reviews.of_cells(db, owner, standing)
+    reviews.withdraw(db, [one for one in old if (one.cell, one.text) not in same], new)
     by_column = defaultdict[int, list[Review]](list)
-    for review in (one for one in made if learns and one.cell in standing):
+    for review in new:
         by_column[standing[review.cell].column].append(review)
     for column, its_own in by_column.items():
         questions.add_reviews(db, owner, definition.questions[column], its_own)
@@ -102,24 +103,23 @@ def _note_taught(cell: StoredCell) -> None:
     cell.to_teach = False
 
 
-async def prepare(batch: Batch, question: GridQuestion) -> Usage:
+async def prepare(batch: Batch, question: GridQuestion) -> None:
     """Before a column is filled, its lesson takes in all reviews so far, and a planner model that
     can read documents tries a change to its guideline."""
     user = batch.user
     if (memory := await _memory(user, question)) is None or memory.teaching is None:
-        return Usage()
+        return
     await user.app.index.load(user.app.report)
     lesson, taught = await tutor_of(user).lesson(memory, wait=True), memory.teaching
     is_open = memory.status != "pinned" and not (await user.memory.settings()).paused
     if not (lesson and is_open and guideline.is_due(taught, memory.uses)):
-        return Usage()
+        return
     async with batch.model(planner=True) as model:
         with suppress(UnusableReplyError):
             if model.model.profile.reads_documents:
                 asked = question.asked(question.text)
                 tried = await guideline.revised(model, asked, taught, lesson.own_examples)
                 await user.app.store.write(questions.keep_trial, user.owner, memory, *tried)
-    return model.spent
 
 
 async def _memory(user: Workspace, question: GridQuestion) -> Memory | None:

@@ -44,7 +44,10 @@ class Watching:
 
     async def get(self) -> Watch:
         grid = await Grids(self.user).get(self.grid_id)
-        return (await self.stored()).shown(grid.spent_this_month)
+        watch = (await self.stored()).shown(grid.spent_this_month)
+        if await self.user.app.store.read(watches.is_paused, self.user.owner):
+            watch.problem = watches.PAUSED
+        return watch
 
     async def stored(self) -> StoredWatch:
         return await self.user.app.store.read(watches.get, self.user.owner, self.grid_id)
@@ -89,7 +92,7 @@ class Watching:
                 watch.reached == watch.cap
             ):  # Its cells keep their values, and say that they are old.
                 await mine.check(self.grid_id, on_disk=False)
-            elif (await mine.define(await mine.definition(self.grid_id), self.grid_id)).left:
+            elif (await mine.redefine(self.grid_id)).left:
                 await fill(await self.allowance())
                 return {"began": (await mine.get(self.grid_id)).begun_at, "retry_at": None}
             else:

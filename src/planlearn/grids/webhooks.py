@@ -75,6 +75,6 @@ async def _send(app: App, due: Delivery) -> tuple[str | None, timedelta | None]:
     if reply.is_success:
         return None, None
     if (asked := reply.headers.get("Retry-After", "")).isdecimal():
-        wait = timedelta(seconds=min(float(asked), WAITS[-1].total_seconds()))
+        wait = max(wait, timedelta(seconds=min(float(asked), WAITS[-1].total_seconds())))
     may_pass = reply.is_server_error or reply.status_code in (408, 429)
     return f"it answered {reply.status_code}", wait if may_pass else None

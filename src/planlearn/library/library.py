@@ -103,8 +103,8 @@ class Library:
         """Remove a source by its id or name, or all that are at or below a path."""
         if not name.strip():
             raise UsageError("Name the source to remove.")
-        removed = await self._store.write(_remove, self._owner, name)
-        if any(one.state == "read" or one.reason in (A_SECRET, AN_EXPORT) for one in removed):
+        removed, was_read = await self._store.write(_remove, self._owner, name)
+        if was_read or any(one.reason in (A_SECRET, AN_EXPORT) for one in removed):
             await self._purge()
         return removed
 
@@ -116,7 +116,8 @@ class Library:
         await self._store.purge()
 
 
-def _remove(db: sa.Connection, owner: str, name: str) -> list[Source]:
+def _remove(db: sa.Connection, owner: str, name: str) -> tuple[list[Source], bool]:
+    """Gives those, and whether any had ever been read."""
     readable, files = sources.listing(db, owner), sources.files(db, owner)
     everything = _own(readable, owner)
     chosen = [source for source in everything if name in (source.id, source.source)]
@@ -131,8 +132,7 @@ def _remove(db: sa.Connection, owner: str, name: str) -> list[Source]:
         raise NotFoundError(f"There is no source '{name}'.")
     for root in roots:
         sources.remove_root(db, owner, root)
-    for source in chosen:
-        sources.take_out(db, owner, source.id, files[source.id])
+    were_read = [sources.take_out(db, owner, one.id, files[one.id]) for one in chosen]
     withheld = {one.source for one in chosen if one.path is None and one.state == "skipped"}
     for source_id, file in files.items():
         if file.path is None and file.state == "gone" and file.name in withheld:
@@ -140,7 +140,7 @@ def _remove(db: sa.Connection, owner: str, name: str) -> list[Source]:
     if place and _is_to_stay_out(Path(place), chosen):
         sources.keep_out(db, owner, place)
     sources.drop_unheld_texts(db, owner)
-    return chosen
+    return chosen, any(were_read)
 
 
 def _is_to_stay_out(place: Path, removed: Sequence[Source]) -> bool:

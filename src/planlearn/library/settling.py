@@ -1,11 +1,13 @@
 """Holds back what has changed in a watched folder, until it has stopped changing."""
 
+import hashlib
 import math
 import time
 from collections.abc import Mapping, Set
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from planlearn.domain.stamps import now
 from planlearn.library.paths import upwards
 
 MISSING_WAITS = 6
@@ -40,11 +42,25 @@ class Settling:
         self._seen, self.held = seen, held
         return held
 
+    def is_left_to_its_watch(self, path: str) -> bool:
+        """For a changed file that another process is watching, which has seen more of it."""
+        try:
+            info = Path(path).stat()
+        except OSError:
+            return True
+        age = now().timestamp() - max(info.st_mtime, info.st_ctime)
+        return abs(age) < self.seconds or _is_locked(path)
+
     def _must_wait(self, path: str, stamp: str | None, since: float, moment: float) -> bool:
         if stamp is None:
             return moment - self._stirred_at < MISSING_WAITS * self.seconds
         waited = moment - since
         return waited < self.seconds or (waited < LOCKED_SECONDS and _is_locked(path))
+
+
+def lock_name(machine: str, library: str, root: str) -> str:
+    """Of the lock that a process holds for as long as it watches a folder."""
+    return f"folder-{hashlib.sha256(repr((machine, library, root)).encode()).hexdigest()[:32]}"
 
 
 def _is_locked(path: str) -> bool:

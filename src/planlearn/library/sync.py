@@ -12,9 +12,9 @@ from planlearn.formats.reading import storable
 from planlearn.library.intake import Intake, Stored, hash_on_disk, look_at
 from planlearn.library.paths import citation_names, upwards
 from planlearn.library.scan import scan
-from planlearn.library.settling import Settling
+from planlearn.library.settling import Settling, lock_name
 from planlearn.progress import Notice, Progress
-from planlearn.store import sources
+from planlearn.store import locks, sources
 from planlearn.store.sources import SourceFile
 from planlearn.text.words import counted
 
@@ -73,7 +73,8 @@ class _Pass:
         self._follow_moves()
         self._name()
         if settling:
-            self._held = settling.hold(self._changed(), self._roots)
+            changed = self._changed()
+            self._held = settling.hold(changed, self._roots) | self._left(changed.keys(), settling)
         self._read()
         if not self._intake.stop.is_set():
             self._forget()
@@ -132,6 +133,21 @@ class _Pass:
         stamps = dict.fromkeys(before) | {path: file.stamp for path, file in self._found.items()}
         return {path: stamp for path, stamp in stamps.items() if stamp != before.get(path)}
 
+    def _left(self, changed: Set[str], settling: Settling) -> set[str]:
+        """Those that must wait, in folders that another process is watching."""
+        store = self._intake.store
+        others = [path for path in changed if settling.roots.isdisjoint(upwards(path))]
+        watched = {
+            root
+            for root in self._devices.keys() & {at for path in others for at in upwards(path)}
+            if locks.is_held(store, lock_name(store.machine, self._owner, root))
+        }
+        within = (path for path in others if not watched.isdisjoint(upwards(path)))
+        if left := set(filter(settling.is_left_to_its_watch, within)):
+            waits = f"A watch is waiting to see what becomes of {counted(len(left), 'file')}."
+            self._intake.report(Notice(waits))
+        return left
+
     def _read(self) -> None:
         intake, due = self._intake, []
         for path, file in self._found.items():
@@ -168,10 +184,9 @@ class _Pass:
                 away[place] += 1
                 continue
             with self._intake.writing() as db:
-                sources.take_out(db, self._owner, *one)
+                self._intake.has_erased |= sources.take_out(db, self._owner, *one)
                 sources.remove_root(db, self._owner, path)
             self._intake.result.removed += is_read
-            self._intake.has_erased |= is_read
         for place, count in away.items():
             self._intake.result.away.append(place)
             problem = "is empty" if Path(place).is_dir() else "cannot be reached"

@@ -47,6 +47,7 @@ def keep_trial(
     for memory in memories.with_ids(db, owner, [tried.id]):
         if memory.teaching == tried.teaching and memory.uses >= tried.uses:
             teaching = teaching.model_copy(update={"tried_on": tried.uses})
+            teaching.ruled_at = now() if outcome else teaching.ruled_at
             revise(db, owner, memory, {"teaching": teaching})
             if outcome:
                 said = f"{outcome} It had {counted(tried.uses, 'review')}."

@@ -12,7 +12,6 @@ import sqlalchemy as sa
 from filelock import FileLock
 from pydantic import SecretStr
 
-from planlearn.domain.owners import real_owner
 from planlearn.domain.stamps import new_id
 from planlearn.errors import UsageError
 from planlearn.store import scratch
@@ -20,6 +19,7 @@ from planlearn.store.backends import Backend
 from planlearn.store.backends.sqlite import Sqlite
 from planlearn.store.locks import FileLocks, Locks
 from planlearn.store.schema import REVISION
+from planlearn.store.turns import turn_of
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -79,9 +79,7 @@ class Store:
         self, *, write: bool, owner: str | None = None
     ) -> AbstractContextManager[sa.Connection]:
         """Blocks. A writer names the owner whose rows it changes."""
-        # A sandbox takes its user's turn, since erasing the one reaches into the other.
-        turn = f"owner/{real_owner(owner)}" if write and owner else None
-        return self.backend.transaction(write, turn)
+        return self.backend.transaction(write, turn_of(owner) if write and owner else None)
 
     async def read(
         self, query: Callable[Concatenate[sa.Connection, P], T], *args: P.args, **kwargs: P.kwargs

@@ -15,6 +15,8 @@ from planlearn.store.statements import kept
 if TYPE_CHECKING:
     from sqlalchemy.dialects import postgresql
 
+MOST_PARTS = 200
+
 Row = Mapping[str, Any]
 Text = sa.ColumnElement[str]
 
@@ -65,6 +67,13 @@ def insert_missing(db: sa.Connection, table: sa.Table, rows: Sequence[Row]) -> N
 def contains(db: sa.Connection, text: Text | str, part: Text | str) -> sa.ColumnElement[bool]:
     position = sa.func.strpos if is_postgresql(db) else sa.func.instr
     return position(text, part, type_=sa.Integer) > 0
+
+
+def may_contain(db: sa.Connection, text: Text, parts: Collection[str]) -> sa.ColumnElement[bool]:
+    """Any of them. So many that they would not fit a query narrow nothing."""
+    if len(parts) > MOST_PARTS:
+        return sa.true()
+    return sa.or_(sa.false(), *(contains(db, text, one) for one in parts))
 
 
 def is_among(db: sa.Connection, column: Text, values: Collection[str]) -> sa.ColumnElement[bool]:

@@ -66,7 +66,8 @@ def hosts_of(db: sa.Connection, person: str) -> set[str]:
 
 def forget_guest(db: sa.Connection, owner: str, person: str) -> None:
     """Their name and notes go from an owner's cells, and so does all that they taught."""
-    reviews.drop_person(db, owner, person, cell_erasure.forget(db, owner, person))
+    cell_erasure.forget(db, owner, person)
+    reviews.drop_person(db, owner, person)
 
 
 def runs_with(db: sa.Connection, owner: str, any_of: Collection[str]) -> list[Run]:

@@ -15,8 +15,8 @@ from planlearn.domain.review import agree
 from planlearn.domain.run import Run
 from planlearn.domain.stamps import now
 from planlearn.errors import ConflictError, NotFoundError, UsageError
-from planlearn.store import shares
-from planlearn.store.dialect import contains, is_among, upsert
+from planlearn.store import shares, spending
+from planlearn.store.dialect import contains, is_among, may_contain, upsert
 from planlearn.store.schema import cells, grid_definitions, grids
 
 FEW_KEYS = 500
@@ -37,6 +37,10 @@ _PUT = cells.update().filter_by(grid_id=_GRID, key=sa.bindparam("cell"))
 class BusyError(ConflictError):
     def __init__(self) -> None:
         super().__init__("That grid is being filled. Wait for it, or stop it first.")
+
+
+class OvertakenError(ConflictError):
+    """The grid was changed, or began to be filled, while it was being laid out."""
 
 
 def definition_of(db: sa.Connection, owner: str, grid_id: str) -> Definition:
@@ -256,15 +260,22 @@ def lay_out(
     owner: str,
     grid_id: str,
     definition: Definition,
+    seen: Grid | None,
     source_ids: list[str] | None,
     arrange: Callable[[list[StoredCell]], Sequence[StoredCell]],
 ) -> None:
     """Make the grid, or change what it asks. It shows the cells that `arrange` makes, given all the
-    cells that it has had. Of a row that is gone, only a person's own words are kept."""
-    try:
-        grid = state(db, owner, grid_id)
-    except NotFoundError:
-        grid = Grid(id=grid_id, name=definition.name)
+    cells that it has had. Of a row that is gone, only the confirmed cells are kept."""
+    grid = state(db, owner, grid_id) if is_own(db, owner, grid_id) else None
+    if (grid and (grid.laid_out, grid.begun_at)) != (seen and (seen.laid_out, seen.begun_at)):
+        raise OvertakenError
+    before = definition_of(db, owner, grid_id) if grid else definition
+    told = (before.told_rows or before.row_names) if grid else {}
+    definition = definition.model_copy(
+        update={"exported_to": before.exported_to, "told_rows": told}
+    )
+    grid = grid or Grid(id=grid_id, name=definition.name)
+    grid.spent += spending.of_grid(db, grid_id)  # Its last filling may have been killed.
     known = all_cells(db, grid_id)
     shown = arrange(known)
     grid.laid_out = grid.revision = grid.revision + 1
@@ -285,7 +296,6 @@ def lay_out(
     gone = [cell for cell in known if cell.row_id not in rows]
     kept = [cell for cell in gone if cell.confirmed]
     for cell in kept:
-        cell.drop_quotes()
         cell.to_teach = True  # If its row comes back, since its review may go with its source.
     keys = [cell.key for cell in (*shown, *gone)]
     db.execute(cells.delete().filter_by(grid_id=grid_id).where(_with_keys(db, keys)))
@@ -300,11 +310,13 @@ def change_cell(
     grid_id: str,
     key: str,
     edit: Edit,
-    spent: Usage | None = None,
+    run_id: str | None = None,
 ) -> StoredCell:
-    """`edit` gets the cell as it is now, which a person may have just confirmed."""
+    """`edit` gets the cell as it is now, which a person may have just confirmed. The grid is
+    charged for the run."""
     grid = state(db, owner, grid_id)
-    grid.spent += spent or Usage()
+    if run_id:
+        grid.spent += spending.of_run(db, run_id)
     if not (changed := _edit(db, owner, grid, {key: edit})):
         raise ConflictError("That cell's row has left the grid.")
     return changed[0]
@@ -315,8 +327,8 @@ def change_cells(db: sa.Connection, owner: str, grid_id: str, edits: Mapping[str
     _edit(db, owner, state(db, owner, grid_id), edits)
 
 
-def mentions(db: sa.Connection, text: str) -> sa.ColumnElement[bool]:
-    return contains(db, cells.c.body, json.dumps(text, ensure_ascii=False))
+def mentions(db: sa.Connection, *texts: str) -> sa.ColumnElement[bool]:
+    return may_contain(db, cells.c.body, [json.dumps(one, ensure_ascii=False) for one in texts])
 
 
 def _edit(db: sa.Connection, owner: str, grid: Grid, edits: Mapping[str, Edit]) -> list[StoredCell]:
@@ -369,6 +381,7 @@ def note_verdict(db: sa.Connection, owner: str, run: Run) -> None:
         elif is_news:  # Else it was corrected.
             cell.record("rejected", owner, note or "")
             cell.make_due()
+        cell.outdated = cell.confirmed and said.outdated  # The run read its sources as they were.
 
     change_cell(db, owner, found.grid_id, found.key, judge)
 

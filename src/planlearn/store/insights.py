@@ -9,7 +9,8 @@ import sqlalchemy as sa
 from planlearn.domain.insight import Insight, InsightKind, NewInsight
 from planlearn.domain.stamps import now
 from planlearn.errors import NotFoundError
-from planlearn.store.dialect import contains
+from planlearn.store import turns
+from planlearn.store.dialect import may_contain
 from planlearn.store.schema import insights
 
 
@@ -29,13 +30,16 @@ def drop_quotes(db: sa.Connection, owner: str | None, name: str, versions: Colle
     def is_its(said: dict[str, str] | None) -> bool:
         return bool(said and ((owner and said["source"] == name) or said["version"] in versions))
 
-    stored = sa.cast(insights.c.changes, sa.Text)
-    naming = (contains(db, stored, json.dumps(one)) for one in (name, *versions))
-    found = sa.select(*insights.c["id", "changes"]).where(sa.or_(*naming))
-    for key, changes in db.execute(found.filter_by(owner=owner) if owner else found).all():
-        kept = [one for one in changes if not (is_its(one["before"]) or is_its(one["after"]))]
-        if kept != changes:
-            db.execute(insights.update().filter_by(id=key).values(changes=kept))
+    marks = [json.dumps(one) for one in (name, *versions)]
+    which = insights.c.changes.is_not(None) & may_contain(
+        db, sa.cast(insights.c.changes, sa.Text), marks
+    )
+    for whose in [owner] if owner else turns.of_owners(db, insights.c.owner, which):
+        found = sa.select(*insights.c["id", "changes"]).where(which).filter_by(owner=whose)
+        for key, changes in db.execute(found).all():
+            kept = [one for one in changes if not (is_its(one["before"]) or is_its(one["after"]))]
+            if kept != changes:
+                db.execute(insights.update().filter_by(id=key).values(changes=kept))
 
 
 def was_raised(

@@ -106,7 +106,8 @@ def _of_owner(
 
 
 def _row(memory: Memory) -> dict[str, Any]:
-    return memory.model_dump(exclude={"strength"})
+    teaching = memory.model_dump(include={"teaching"}, mode="json")
+    return memory.model_dump(exclude={"strength"}) | teaching
 
 
 def _newest(owner: str) -> sa.Select[Any]:

@@ -6,7 +6,8 @@ from collections.abc import Collection, Iterable, Sequence
 import sqlalchemy as sa
 
 from planlearn.domain.review import Review, Teaching
-from planlearn.store import pools
+from planlearn.domain.stamps import now
+from planlearn.store import pools, turns
 from planlearn.store.dialect import contains, is_among
 from planlearn.store.schema import memories, review_sources, reviews
 
@@ -45,12 +46,27 @@ def of_question(db: sa.Connection, memory_id: str) -> list[Review]:
 
 
 def of_cells(db: sa.Connection, owner: str, cells: Collection[str]) -> list[Review]:
-    bodies = sa.select(reviews.c.body).where(_of_cells(db, owner, cells))
+    mine = sa.select(reviews.c.body).filter_by(owner=owner)
+    bodies = mine.where(is_among(db, reviews.c.cell, cells))
     return list(map(Review.model_validate_json, db.scalars(bodies)))
 
 
-def drop_cells(db: sa.Connection, owner: str, cells: Collection[str]) -> None:
-    _recount(db, _drop(db, _of_cells(db, owner, cells)))
+def withdraw(db: sa.Connection, old: Sequence[Review], new: Sequence[Review]) -> None:
+    """A rule that may be from one of the `old` goes with it, unless one of the `new` repeats it.
+    Nothing would be left to tell whose words, or which document's, the rule has."""
+    following = {one.cell: one for one in new}
+    ended = {
+        one.id: one.at
+        for one in old
+        if not (one.cell in following and following[one.cell].repeats(one))
+    }
+    dropping = reviews.delete().where(is_among(db, reviews.c.id, [one.id for one in old]))
+    dropped = db.execute(dropping.returning(*reviews.c["id", "memory_id"])).all()
+    for key, memory_id in dropped:
+        taught = _teaching(db, memory_id)
+        if taught.rules and key in ended and ended[key] <= (taught.ruled_at or now()):
+            _without_rules(db, {memory_id})
+    _recount(db, {one.memory_id for one in dropped})
 
 
 def drop_source(db: sa.Connection, owner: str, source_id: str, content: str) -> None:
@@ -58,7 +74,9 @@ def drop_source(db: sa.Connection, owner: str, source_id: str, content: str) -> 
     link = review_sources.c
     imported = (link.source_id == content) & (link.owner == owner)
     its_own = sa.select(link.review_id).where((link.source_id == source_id) | imported)
-    _recount(db, _without_rules(db, _drop(db, reviews.c.id.in_(its_own))))
+    which = reviews.c.id.in_(its_own)
+    for whose in turns.of_owners(db, reviews.c.owner, which):
+        _recount(db, _without_rules(db, _drop(db, which & (reviews.c.owner == whose))))
 
 
 def hosts_of(db: sa.Connection, person: str) -> set[str]:
@@ -66,12 +84,9 @@ def hosts_of(db: sa.Connection, person: str) -> set[str]:
     return set(db.scalars(sa.select(reviews.c.owner).where(_made_by(db, person)).distinct()))
 
 
-def drop_person(db: sa.Connection, owner: str, person: str, cells: Collection[str]) -> None:
-    """Their reviews in an owner's grids. A rule may also be from one of those `cells`, which
-    someone else has reviewed since."""
-    touched = db.scalars(sa.select(reviews.c.memory_id).where(_of_cells(db, owner, cells))).all()
-    taught = _drop(db, (reviews.c.owner == owner) & _made_by(db, person))
-    _recount(db, _without_rules(db, taught.union(touched)))
+def drop_person(db: sa.Connection, owner: str, person: str) -> None:
+    """Their reviews in an owner's grids."""
+    _recount(db, _without_rules(db, _drop(db, (reviews.c.owner == owner) & _made_by(db, person))))
 
 
 def _made_by(db: sa.Connection, person: str) -> sa.ColumnElement[bool]:
@@ -80,15 +95,15 @@ def _made_by(db: sa.Connection, person: str) -> sa.ColumnElement[bool]:
 
 def _without_rules(db: sa.Connection, memory_ids: set[str]) -> set[str]:
     for memory_id in memory_ids:
-        this = memories.c.id == memory_id
-        taught = Teaching.model_validate(db.scalar(sa.select(memories.c.teaching).where(this)))
-        without = taught.model_copy(update={"rules": [], "tried_on": 0})
-        db.execute(memories.update().where(this).values(teaching=without.model_dump()))
+        without = _teaching(db, memory_id).model_copy(update={"rules": [], "tried_on": 0})
+        changing = memories.update().filter_by(id=memory_id)
+        db.execute(changing.values(teaching=without.model_dump(mode="json")))
     return memory_ids
 
 
-def _of_cells(db: sa.Connection, owner: str, cells: Collection[str]) -> sa.ColumnElement[bool]:
-    return (reviews.c.owner == owner) & is_among(db, reviews.c.cell, cells)
+def _teaching(db: sa.Connection, memory_id: str) -> Teaching:
+    stored = sa.select(memories.c.teaching).filter_by(id=memory_id)
+    return Teaching.model_validate(db.scalar(stored))
 
 
 def _drop(db: sa.Connection, which: sa.ColumnElement[bool]) -> set[str]:

@@ -8,6 +8,7 @@ from planlearn.domain.events import Event, Payload, StatusChanged, StepFinished
 from planlearn.domain.run import RESUMABLE, UNFINISHED, Feedback, Run, Status
 from planlearn.domain.stamps import now
 from planlearn.errors import ConflictError, NotFoundError, UsageError
+from planlearn.store import spending
 from planlearn.store.dialect import insert_missing
 from planlearn.store.schema import cited_texts, events, outings, runs
 
@@ -39,6 +40,7 @@ def create(db: sa.Connection, owner: str, run: Run, idempotency_key: str | None 
     row = run.model_dump(include={"id", "task", "status", "conversation_id", "created_at"})
     row |= {"owner": owner, "idempotency_key": idempotency_key, "epoch": 0}
     db.execute(_ADD_RUN, row | {"body": run.model_dump_json()})
+    spending.open_for(db, owner, run, idempotency_key)
     _append(db, owner, run.id, [StatusChanged(status=run.status)])
 
 

@@ -11,12 +11,13 @@ from planlearn.domain.source import SHARED, Scope, Source, SourceState
 from planlearn.domain.stamps import new_id, now
 from planlearn.domain.table import Sheet
 from planlearn.store import cell_erasure, insights, keywords, reviews, sheets
-from planlearn.store.dialect import insert_missing, upsert
+from planlearn.store.dialect import insert_missing, is_among, upsert
 from planlearn.store.schema import (
     cited_texts,
     documents,
     originals,
     passages,
+    past_versions,
     roots,
     sources,
     texts,
@@ -180,6 +181,11 @@ def put(
         db.execute(sources.delete().where(sources.c.owner == owner, same, is_skipped))
         same &= sa.literal(file.state != "skipped")
     source_id = db.scalar(sa.select(sources.c.id).where(sources.c.owner == owner, same)) or new_id()
+    if file.state != "cached":
+        had = set(db.scalars(sa.select(documents.c.version).filter_by(source_id=source_id)))
+        replaced = had.difference(document.version for document in content)
+        past = [{"source_id": source_id, "owner": owner, "version": one} for one in replaced]
+        insert_missing(db, past_versions, past)
     delete(db, owner, source_id)
     db.execute(
         sources.insert().values(
@@ -199,20 +205,21 @@ def put(
     sheets.add(db, owner, source_id, tables)
 
 
-def take_out(db: sa.Connection, owner: str, source_id: str, file: SourceFile) -> None:
-    """Every source that leaves the library passes through here. Its name and its id stay."""
-    held = sa.select(documents.c.version).filter_by
-    elsewhere = held(owner=owner).where(documents.c.source_id != source_id)
-    only_its = db.scalars(held(source_id=source_id).where(documents.c.version.not_in(elsewhere)))
-    if file.state == "read":
-        versions = only_its.all()
-        for quoting in (cell_erasure, insights):
-            quoting.drop_quotes(db, None if owner == SHARED else owner, file.name, versions)
-    reviews.drop_source(db, owner, source_id, file.hash)
+def take_out(db: sa.Connection, owner: str, source_id: str, file: SourceFile) -> bool:
+    """Every source that leaves the library passes through here. Its name and its id stay. Gives
+    whether any version of it had been read."""
     if file.path is None and file.state == "skipped":
         delete(db, owner, source_id)
     else:
         put(db, owner, replace(file, state="gone", reason=None), [])
+    ending = past_versions.delete().filter_by(source_id=source_id)
+    if ever := set(db.scalars(ending.returning(past_versions.c.version))):
+        held = sa.select(documents.c.version).filter_by(owner=owner)
+        only_its = ever.difference(db.scalars(held.where(is_among(db, documents.c.version, ever))))
+        for quoting in (cell_erasure, insights):
+            quoting.drop_quotes(db, None if owner == SHARED else owner, file.name, only_its)
+    reviews.drop_source(db, owner, source_id, file.hash)
+    return bool(ever)
 
 
 def keep_out(db: sa.Connection, owner: str, path: str) -> None:
@@ -254,14 +261,24 @@ def drop_unheld_texts(db: sa.Connection, owner: str) -> None:
 
 
 def text_of(db: sa.Connection, owner: str, version: str) -> str | None:
-    query = sa.select(texts.c.text).where(texts.c.owner.in_(Scope(owner).owners))
+    query = sa.select(texts.c.text).where(_is_open_to(owner))
     text: str | None = db.scalar(query.filter_by(version=version).limit(1))
     return text
 
 
 def has_text(db: sa.Connection, owner: str, version: str) -> bool:
-    query = sa.select(texts.c.version).where(texts.c.owner.in_(Scope(owner).owners))
+    query = sa.select(texts.c.version).where(_is_open_to(owner))
     return bool(db.scalar(query.filter_by(version=version).limit(1)))
+
+
+def _is_open_to(owner: str) -> sa.ColumnElement[bool]:
+    """What the team's library no longer has is kept only for those whose runs cite it."""
+    owners = Scope(owner).owners
+    holding = (
+        sa.exists().where(table.c.version == texts.c.version, table.c.owner.in_(owners))
+        for table in (documents, cited_texts)
+    )
+    return texts.c.owner.in_(owners) & sa.or_(texts.c.owner != SHARED, *holding)
 
 
 def _is_cited(owner: str) -> sa.Exists:

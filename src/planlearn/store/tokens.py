@@ -52,6 +52,9 @@ def sign_on(
 ) -> None:
     if not db.scalar(sa.select(tokens.c.id).filter_by(id=token.id)):
         add(db, owner, token, token_digest)
+    if watches.is_paused(db, owner):
+        watches.tell_of_pause(db, owner)
+    db.execute(tokens.update().filter_by(id=token.id).values(signed_on_at=now()))
     open_session(db, owner, token.id, digest, lasts)
 
 

@@ -2,9 +2,11 @@
 
 import hashlib
 import time
+from collections.abc import Iterator
 
 import sqlalchemy as sa
 
+from planlearn.domain.owners import real_owner
 from planlearn.errors import DatabaseDownError
 from planlearn.store.dialect import is_postgresql
 
@@ -31,6 +33,21 @@ def take_turn(db: sa.Connection, name: str) -> None:
     has one writer at a time as it is."""
     if is_postgresql(db):
         _lock(db, lock_key(name))
+
+
+def turn_of(owner: str) -> str:
+    """A sandbox takes its user's turn, since erasing the one reaches into the other."""
+    return f"owner/{real_owner(owner)}"
+
+
+def of_owners(
+    db: sa.Connection, owner: sa.ColumnElement[str], which: sa.ColumnElement[bool]
+) -> Iterator[str]:
+    """Those who have such rows, each once their turn has been taken. It is for a change to the
+    team's library, which reaches into everyone's rows."""
+    for one in db.scalars(sa.select(owner).where(which).distinct().order_by(owner)).all():
+        take_turn(db, turn_of(one))
+        yield one
 
 
 def _lock(db: sa.Connection, key: int) -> None:

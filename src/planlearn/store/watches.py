@@ -1,6 +1,6 @@
 """Watches, and the insights that have yet to reach their webhooks."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
 import sqlalchemy as sa
@@ -10,7 +10,11 @@ from planlearn.domain.stamps import new_id, now
 from planlearn.domain.watch import StoredWatch
 from planlearn.store import grids, insights, sources
 from planlearn.store.dialect import json_is_true, json_text, upsert
-from planlearn.store.schema import deliveries, watches
+from planlearn.store.schema import deliveries, sessions, tokens, watches
+
+AWAY_DAYS = 14
+PAUSED = f"It is paused after {AWAY_DAYS} days without a sign-in, until you sign in."
+RESUMED = f"It was paused after {AWAY_DAYS} days without a sign-in, and now goes on."
 
 
 class Delivery(NamedTuple):
@@ -37,8 +41,9 @@ def change(db: sa.Connection, owner: str, grid_id: str, /, **fields: object) -> 
 
 
 def switched_on(db: sa.Connection, owner: str | None = None) -> list[tuple[str, str, StoredWatch]]:
-    """Each after its owner and its grid's id. With no owner, everyone's."""
+    """Each after its owner and its grid's id. With no owner, everyone's. None is paused."""
     on = sa.select(watches).where(json_is_true(db, watches.c.body, "on"))
+    on = on.where(watches.c.owner.not_in(_away()))
     rows = db.execute(on.filter_by(owner=owner) if owner else on)
     return [(row.owner, row.grid_id, StoredWatch.model_validate_json(row.body)) for row in rows]
 
@@ -64,6 +69,16 @@ def end_all(db: sa.Connection, owner: str, why: str) -> None:
         change(db, owner, grid_id, on=False, url="", secret="", webhook_host=None, problem=why)
 
 
+def is_paused(db: sa.Connection, owner: str) -> bool:
+    return bool(db.scalar(_away().where(tokens.c.owner == owner)))
+
+
+def tell_of_pause(db: sa.Connection, owner: str) -> None:
+    for row in db.execute(sa.select(watches).filter_by(owner=owner)).all():
+        if (watch := StoredWatch.model_validate_json(row.body)).on or watch.url:
+            announce(db, owner, row.grid_id, "watch_stopped", RESUMED)
+
+
 def announce(
     db: sa.Connection,
     owner: str,
@@ -82,7 +97,7 @@ def announce(
 
 def owing(db: sa.Connection, owner: str | None) -> list[tuple[str, str]]:
     """The owners and ids of the grids that have something to send now."""
-    found = sa.select(*deliveries.c["owner", "grid_id"]).where(deliveries.c.due_at <= now())
+    found = sa.select(*deliveries.c["owner", "grid_id"]).where(_is_to_go())
     rows = db.execute((found.filter_by(owner=owner) if owner else found).distinct())
     return [(row.owner, row.grid_id) for row in rows]
 
@@ -90,7 +105,7 @@ def owing(db: sa.Connection, owner: str | None) -> list[tuple[str, str]]:
 def take_delivery(db: sa.Connection, owner: str, grid_id: str, until: datetime) -> Delivery | None:
     """The oldest that is due. It is due again at `until`, in case its sender dies."""
     waiting = sa.select(deliveries).filter_by(owner=owner, grid_id=grid_id)
-    oldest = waiting.where(deliveries.c.due_at <= now()).order_by(deliveries.c.insight_id)
+    oldest = waiting.where(_is_to_go()).order_by(deliveries.c.insight_id)
     if (row := db.execute(oldest).first()) is None:
         return None
     db.execute(deliveries.update().filter_by(id=row.id).values(tries=row.tries + 1, due_at=until))
@@ -106,3 +121,17 @@ def end_delivery(db: sa.Connection, owner: str, delivery_id: str, failure: str |
     ended = deliveries.delete().filter_by(owner=owner, id=delivery_id)
     if (grid_id := db.scalar(ended.returning(deliveries.c.grid_id))) and failure:
         announce(db, owner, grid_id, "webhook_failed", failure)
+
+
+def _is_to_go() -> sa.ColumnElement[bool]:
+    return (deliveries.c.due_at <= now()) & deliveries.c.owner.not_in(_away())
+
+
+def _away() -> sa.Select[str]:
+    """Those who get in only by single sign-on, and have not lately. The provider tells nobody when
+    it removes someone."""
+    last, long_ago = tokens.c.signed_on_at, now() - timedelta(days=AWAY_DAYS)
+    signed_in = sa.select(sessions.c.owner).where(sessions.c.expires_at > now())
+    owners = sa.select(tokens.c.owner).where(tokens.c.owner.not_in(signed_in))
+    only_so = sa.func.count(last) == sa.func.count()
+    return owners.group_by(tokens.c.owner).having(only_so, sa.func.max(last) < long_ago)

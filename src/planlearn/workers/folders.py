@@ -19,7 +19,7 @@ from planlearn.concurrency import cancel_all
 from planlearn.domain.watch import StoredWatch
 from planlearn.errors import PlanlearnError
 from planlearn.library.paths import upwards
-from planlearn.library.settling import Settling
+from planlearn.library.settling import Settling, lock_name
 from planlearn.progress import Notice, Progress
 from planlearn.store import sources
 
@@ -37,6 +37,7 @@ class Folders:
     """What was at each root when the listener began. It hears nothing of what replaces that."""
     _listeners: list[asyncio.Task[None]] = field(default_factory=list)
     _said: set[str] = field(default_factory=set)
+    _locks: set[str] = field(default_factory=set)
 
     async def keep(self) -> None:
         """Until it is cancelled."""
@@ -51,6 +52,7 @@ class Folders:
                 await asyncio.sleep(self.app.settings.settle_seconds / 2)
         finally:
             await cancel_all(self._listeners)
+            await self._hold({})
 
     async def _turn(self) -> None:
         periods, settling = await self._periods(), self.app.settling
@@ -59,6 +61,7 @@ class Folders:
         for library, roots in periods.items():
             new = Settling(set(), self.app.settings.settle_seconds)
             settling.setdefault(library, new).roots = roots.keys()
+        await self._hold(periods)
         there = await asyncio.to_thread(_identities, set().union(*periods.values()))
         if there != self._heard:
             await cancel_all(self._listeners)
@@ -66,6 +69,21 @@ class Folders:
             self._listeners = [asyncio.create_task(self._listen(there))] if there else []
         for library, roots in periods.items():
             await self._read(library, roots)
+
+    async def _hold(self, watched: Mapping[str, Iterable[str]]) -> None:
+        """A lock for each root, by which other processes know to leave its changes to this one."""
+        store = self.app.store
+        wanted = {
+            lock_name(store.machine, library, root)
+            for library, roots in watched.items()
+            for root in roots
+        }
+        for name in self._locks - wanted:
+            self._locks.remove(name)
+            await store.locks.free(name)
+        for name in wanted - self._locks:
+            if await store.locks.take(name, shared=True):
+                self._locks.add(name)
 
     async def _periods(self) -> dict[str, dict[str, float]]:
         """For each library, the seconds between two readings of each watched root."""

@@ -132,8 +132,7 @@ async def mark_changes_seen(grid_id: GridId, user: Caller) -> None:
 @router.patch("/{grid_id}", responses=errors.CONFLICT)
 async def change_grid(grid_id: GridId, body: GridChange, user: Caller) -> Grid:
     """Cells whose task is the same keep their answers."""
-    grids = Grids(user)
-    return await grids.define(await body.applied_to(user, await grids.definition(grid_id)), grid_id)
+    return await Grids(user).redefine(grid_id, partial(body.applied_to, user))
 
 
 @router.delete("/{grid_id}", status_code=204, responses=errors.CONFLICT)

@@ -24,7 +24,7 @@ class NewPlaybook(BaseModel):
 
 @router.post("", status_code=201)
 async def save_playbook(body: NewPlaybook, user: Caller) -> Playbook:
-    """A grid's columns, in place of any playbook of that name."""
+    """A grid's columns, in place of any playbook of that name but another grid's shared one."""
     return await Playbooks(user).save(body.grid_id, body.name)
 
 

@@ -21,13 +21,14 @@ from planlearn.store.schema.library import (
     exports,
     originals,
     passages,
+    past_versions,
     roots,
     sheets,
     sources,
     texts,
     vectors,
 )
-from planlearn.store.schema.running import cited_texts, events, runs
+from planlearn.store.schema.running import cited_texts, events, open_charges, runs
 from planlearn.store.schema.sharing import assignments, pooled_questions, shares
 from planlearn.store.schema.watching import deliveries, watches
 
@@ -53,9 +54,11 @@ __all__ = [
     "learning_settings",
     "memories",
     "metadata",
+    "open_charges",
     "originals",
     "outings",
     "passages",
+    "past_versions",
     "playbooks",
     "pooled_questions",
     "quotas",

@@ -27,6 +27,7 @@ tokens = sa.Table(
     owner(),
     sa.Column("digest", sa.Text, nullable=False),
     sa.Column("created_at", UtcDateTime, nullable=False),
+    sa.Column("signed_on_at", UtcDateTime),
     sa.UniqueConstraint("digest", name="uq_tokens_digest"),
 )
 

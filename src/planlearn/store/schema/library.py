@@ -75,6 +75,15 @@ documents = sa.Table(
     sqlite_autoincrement=True,
 )
 
+# With no foreign key, since a new version of a source takes the place of its row.
+past_versions = sa.Table(
+    "past_versions",
+    metadata,
+    sa.Column("source_id", sa.Text, primary_key=True),
+    sa.Column("version", sa.Text, primary_key=True),
+    owner(),
+)
+
 passages = sa.Table(
     "passages",
     metadata,

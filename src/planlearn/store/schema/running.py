@@ -38,3 +38,12 @@ cited_texts = sa.Table(
     sa.Column("version", sa.Text, primary_key=True, index=True),
     owner(),
 )
+
+open_charges = sa.Table(
+    "open_charges",
+    metadata,
+    child_of("run_id", "runs.id", primary_key=True),
+    owner(),
+    sa.Column("grid_id", sa.Text, nullable=False, index=True),
+    sa.Column("charged", sa.JSON, nullable=False),
+)
