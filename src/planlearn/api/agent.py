@@ -238,9 +238,11 @@ class Agent:
         someone else's word only if `cell` shows that word, and is refused if its sources have
         changed since."""
         place = cell.row_id, cell.column_id
-        said = text, note, quotes, cell.edits
         return await self._with_grid(
-            grid, lambda grids, key: grids.confirm(key, *place, *said, over_own=True)
+            grid,
+            lambda grids, key: grids.confirm(
+                key, *place, text, note, quotes, cell.edits, over_own=True
+            ),
         )
 
     async def share_grid_async(

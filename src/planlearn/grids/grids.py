@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import cast
 
@@ -201,7 +200,9 @@ class Grids:
         definition = await self.definition(grid.id)
         shelves = await Shelves.of(self.user, definition)
         batch.purse = Purse(grid.budget.for_runs(grid.spent))
-        batch.on_spent = partial(self._store.write, grids.add_spent, self.user.owner, grid.id)
+        batch.on_spent = lambda spent: self._store.write(
+            grids.add_spent, self.user.owner, grid.id, spent
+        )
 
         async def end(message: str, *, ran_out: bool = False) -> None:
             await self._store.write(_end, self.user.owner, grid, message, ran_out)

@@ -612,7 +612,7 @@ export interface paths {
         put?: never;
         /**
          * Save Playbook
-         * @description A grid's columns, in place of any playbook of that name.
+         * @description A grid's columns, in place of any playbook of that name but another grid's shared one.
          */
         post: operations["save_playbook"];
         delete?: never;
@@ -1710,7 +1710,7 @@ export interface components {
             confirmed: boolean;
             /**
              * Edits
-             * @description How often a person has changed it.
+             * @description How often a person, or its sources, changed it.
              * @default 0
              */
             edits: number;
@@ -3449,6 +3449,11 @@ export interface components {
              */
             saved_at: string;
             /**
+             * Grid Id
+             * @description That it was saved from, if it is yours.
+             */
+            grid_id: string | null;
+            /**
              * Joined
              * @description The caller's columns learn along with it.
              * @default false
@@ -4554,6 +4559,11 @@ export interface components {
              * @default []
              */
             rules: string[];
+            /**
+             * Ruled At
+             * @description When it last did.
+             */
+            ruled_at: string | null;
             /**
              * Shows Examples
              * @description False if they did harm in a trial.
