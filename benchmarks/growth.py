@@ -53,7 +53,7 @@ async def keyword_search(user: Workspace, size: int) -> Try:
 
 
 async def memory_search(user: Workspace, size: int) -> Try:
-    await many_memories.fill(user, size)
+    await many_memories.fill(user, size, embedded=100)
     return lambda n: user.memory.search(many_memories.question(n), 5)
 
 
@@ -92,9 +92,12 @@ async def cpu_ms(action: Try, server_clock: Callable[[], float]) -> float:
 async def main() -> None:
     arguments = argparse.ArgumentParser(description=__doc__)
     arguments.add_argument("--size", type=int, default=1000, help="passages, memories or uses")
-    size, table = arguments.parse_args().size, []
+    trials = {one.__name__: one for one in (keyword_search, memory_search, replay)}
+    arguments.add_argument("--trial", action="append", choices=trials, help="default: all")
+    options = arguments.parse_args()
+    size, table = options.size, []
     with closing(Postgres()) as postgres, closing(ScriptedModel()) as model:
-        for trial in (keyword_search, memory_search, replay):
+        for trial in map(trials.get, options.trial or trials):
             for name in ("SQLite", "PostgreSQL"):
                 figures = []
                 for count in (size, 10 * size):

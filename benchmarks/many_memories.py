@@ -20,7 +20,7 @@ from planlearn.store import schema
 from planlearn.text.words import word_set
 
 OLDEST, ASKS_FOR_OLDEST = "I keep two hives of bees on the roof", "When should I harvest my honey?"
-EMBEDDED, ROWS_A_COMMIT = 1000, 5000
+EMBEDDED, ROWS_A_COMMIT = 1000, 500
 THINGS = sorted(
     word_set(
         """boiler invoice passport garden bicycle lease printer mortgage dentist firewall recipe
@@ -46,10 +46,10 @@ def question(number: int) -> str:
     return f"What do you know about the {thing} in {place}, and what should I do next?"
 
 
-async def fill(user: Workspace, count: int) -> None:
+async def fill(user: Workspace, count: int, embedded: int = EMBEDDED) -> None:
     await user.app.index.load(user.app.report)
     texts = [OLDEST, *map(statement, range(1, count))]
-    real = await user.app.index.embed([text.casefold() for text in texts[:EMBEDDED]])
+    real = await user.app.index.embed([text.casefold() for text in texts[:embedded]])
     await store(user, texts, _with_blends(real))
 
 
