@@ -44,7 +44,7 @@ def theirs(file: Path, rounds: int) -> list[float]:
             elif line.startswith("{"):
                 done = json.loads(line)
                 speeds.append(rounds * (done["n_prompt"] + done["n_gen"]) / (now - began))
-    print(f"llama.cpp build {done['build_number']}, with {done['backends']}, on {done['cpu_info']}")
+    print(f"`llama-bench` ran with {done['backends']}, on {done['cpu_info']}")
     return speeds
 
 
