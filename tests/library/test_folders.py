@@ -30,10 +30,12 @@ async def test_a_folder_that_is_empty_for_a_moment_keeps_its_documents(
     before, place = await user.library.sources(), (root / emptied).resolve()
     shutil.rmtree(place)
     place.mkdir()
+    (place / "ends.ics").write_text("BEGIN:VCALENDAR")  # As a watched grid goes on writing.
     for paths in ([], [root]):
         added = await user.add(paths)
         assert (added.removed, added.away) == (0, [str(place)])
     assert f"{place} is empty" in notices[0] and kept in notices[0]
+    (place / "ends.ics").unlink()
     folder(files)
     assert (await user.add([])).unchanged == 3
     assert await user.library.sources() == before

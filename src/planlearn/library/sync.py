@@ -170,6 +170,8 @@ class _Pass:
         """A file that is missing has been deleted, unless its whole folder is away. An export of
         ours may well have been written to where that was."""
         exports = {path for path, one in self._known.items() if one.file.reason == AN_EXPORT}
+        # A calendar is never opened, so ours is not told from others.
+        exports |= {path for path in self._found if path.lower().endswith(".ics")}
         there = (*self._found.keys() - exports, *self._passed_over)
         filled = {above for path in there for above in upwards(path)}
         away = Counter[str]()
