@@ -15,7 +15,6 @@ from planlearn.app import App
 from planlearn.config.settings import load_settings
 from planlearn.domain.chat import Reply, Request
 from planlearn.domain.run import Run
-from planlearn.evals.questions import Question, read_questions
 from planlearn.models.chat import ChatModel, OnText, request_body
 from planlearn.models.hub import Hub
 from planlearn.progress import Notice, Progress, silent
@@ -116,10 +115,6 @@ class Results(dict[str, Any]):
 def read_jsonl(path: Path) -> Iterator[dict[str, Any]]:
     with path.open(encoding="utf-8") as file:
         yield from map(json.loads, file)
-
-
-def questions_in(path: Path) -> list[Question]:
-    return read_questions(path.read_bytes(), path.name)
 
 
 def misquotes(run: Run, folder: Path) -> int:

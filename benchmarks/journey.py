@@ -4,16 +4,31 @@ Its last run, on the user's own key, goes to a scripted server on loopback.
 """
 
 import asyncio
+import os
 import time
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from tempfile import TemporaryDirectory
 
 from playwright.async_api import async_playwright, expect
 
 from benchmarks import harness
-from benchmarks.server import serving
 from tests.browser.chromium import launch
 from tests.browser.journey import journey
+from tests.support.processes import Server
 from tests.support.scripted_model import ScriptedModel
+
+
+@contextmanager
+def serving(model: str, **settings: str) -> Iterator[str]:
+    """`planlearn serve` on an empty home. Gives its address."""
+    with TemporaryDirectory() as home:
+        os.environ.update(PLANLEARN_HOME=home, PLANLEARN_MODEL=model, **settings)
+        server = Server()
+        try:
+            yield server.url
+        finally:
+            server.kill()
 
 
 async def main() -> None:

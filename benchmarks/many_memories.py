@@ -19,7 +19,7 @@ from planlearn.memory.identity import cues_of, identity
 from planlearn.store import schema
 from planlearn.text.words import word_set
 
-OLDEST, ASKS_FOR_OLDEST = "I keep two hives of bees on the roof", "When should I harvest my honey?"
+OLDEST = "I keep two hives of bees on the roof"
 EMBEDDED, ROWS_A_COMMIT = 1000, 500
 THINGS = sorted(
     word_set(

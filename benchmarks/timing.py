@@ -4,11 +4,7 @@ other work on the machine disturbs less."""
 import time
 from collections.abc import Callable
 from statistics import median, quantiles
-from typing import NamedTuple, TypeVar
-
-from planlearn.models import embedder
-
-T = TypeVar("T")
+from typing import NamedTuple
 
 HEADINGS = ["p50 ms", "p95 ms", "CPU p50 ms"]
 
@@ -18,19 +14,9 @@ class Timing(NamedTuple):
     cpu_ms: float
 
 
-def embed_afresh() -> None:
-    """For a benchmark that repeats its queries, as a user would not."""
-    embedder.REMEMBERED = 0
-
-
 def stopwatch() -> Callable[[], Timing]:
     wall, cpu = time.perf_counter(), time.process_time()
     return lambda: Timing(1000 * (time.perf_counter() - wall), 1000 * (time.process_time() - cpu))
-
-
-def timed(action: Callable[[], T]) -> tuple[Timing, T]:
-    stop, result = stopwatch(), action()
-    return stop(), result
 
 
 def figures(timings: list[Timing]) -> list[str]:

@@ -3,22 +3,18 @@
 import json
 import subprocess
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 Exchange = Callable[[Any], Any]
 
 
-def started(python: Path, script: str, *arguments: object) -> AbstractContextManager[Exchange]:
-    command = [python, "-I", Path(__file__).with_name(f"{script}.py"), *map(str, arguments)]
-    return exchanging(script, command)
-
-
 @contextmanager
-def exchanging(script: str, command: list, env: dict[str, str] | None = None) -> Iterator[Exchange]:
+def started(python: Path, script: str, *arguments: object) -> Iterator[Exchange]:
+    command = [python, "-I", Path(__file__).with_name(f"{script}.py"), *map(str, arguments)]
     with subprocess.Popen(
-        command, env=env, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
     ) as peer:
 
         def exchange(message: Any) -> Any:
