@@ -256,7 +256,7 @@ class Agent:
         )
 
     async def export_grid_async(self, grid: HasId | str, path: Place) -> None:
-        """As .xlsx, .csv or .json."""
+        """As .xlsx, .csv or .json, or its dates as .ics."""
         await self._with_grid(grid, lambda grids, grid_id: grids.save(grid_id, Path(path)))
 
     async def delete_grid_async(self, grid: HasId | str) -> None:
