@@ -69,7 +69,6 @@ def noted(run: Run) -> dict[str, Any]:
 
 async def asked(user: Workspace, key: Key, options: Any, sources: list[str]) -> Run:
     """As a person asks it, with nothing learned from any other question."""
-    await user.erase()
     how = RunOptions(source_ids=sources, strategy=options.strategy, budget=NO_HURRY, attended=True)
     await user.submit(run := Run(task=key["question"], options=how))
     run = await user.execute(run.id, listener=silent)

@@ -96,11 +96,19 @@ async def test_a_question_in_words_is_planned_once_for_all_rows(fill, model):
     assert (shown(grid), len(model.called("Formula"))) == (["25%", "15%"], 1)
 
 
+async def test_a_picked_line_teaches_the_input_that_was_not_found(user, fill):
+    question = "Share | = [receipts] / [vessels] as 0.0"
+    grid = await fill(question, files={"arko.md": ARKO})
+    assert shown(grid) == ["Not found"]
+    await Grids(user).confirm(grid.id, 0, 0, "2.2", quotes=["Takings | € 2,000"])
+    assert shown(await fill(question, files={"vela.md": VELA}, name="others")) == ["2.8"]
+
+
 @pytest.mark.parametrize("then", ["nothing", "pause", "forget", "erase", "remove its source"])
 async def test_a_confirmed_line_is_remembered_until_it_is_forgotten(user, fill, model, then):
     if then == "pause":
         await user.memory.change_settings(paused=True)
-    model.replies["Chosen"] = {"answer": "Fares refunded"}
+    model.replies["Affirmed"] = {"answer": "yes"}
     grid = await fill(FARES, files={"arko.md": ARKO})
     assert shown(grid) == ["30 thousand EUR"]
     await Grids(user).confirm(grid.id, 0, 0, "2,000 thousand EUR", quotes=["Takings | € 2,000"])
@@ -118,6 +126,7 @@ async def test_a_confirmed_line_is_remembered_until_it_is_forgotten(user, fill, 
     ("lines", "why"),
     [
         (["= fares / 2"], "must be in brackets"),
+        (["= [fares, 2030-2031]"], "more than one year"),
         (["= [fares] /"], "not written as arithmetic"),
         ([FARES, "= {Fares} / [assets]"], "or all {columns}"),
         ([TURNOVER, FARES, ASSETS], "which is no column"),

@@ -94,19 +94,29 @@ def pointers(call):
     return {"cells": cells}
 
 
-def chosen(call):
-    wanted, *lines = call.prompt.removeprefix("Wanted: ").splitlines()
-    named = (line for line in lines if re.fullmatch(LINES.get(wanted, wanted), line))
-    return {"answer": next(named, "unknown")}
+def affirmed(call):
+    """A small model's: whether a line is the figure."""
+    asked = re.fullmatch(r"Wanted: (.*)\nLine: (.*)", call.prompt)
+    is_it = not asked or re.fullmatch(LINES.get(asked[1], asked[1]), asked[2], re.IGNORECASE)
+    return {"answer": "yes" if is_it else "no"}
+
+
+def line_kind(call):
+    kinds = (kind for words, kind in KINDS.items() if LINES[words] in call.prompt)
+    return {"answer": next(kinds, "result")}
+
+
+def other_name(call):
+    return {"answer": LINES.get(call.prompt, "Something else").rpartition("|")[2]}
 
 
 def script(model, *calls):
     """For either size of model. A strong one plans these calls."""
     model.replies |= {
         "Pointers": pointers,
-        "Chosen": chosen,
-        "LineName": {"answer": "Something else"},
-        "LineKind": lambda call: {"answer": KINDS.get(call.prompt.partition(":")[0], "total")},
+        "Affirmed": affirmed,
+        "LineName": other_name,
+        "LineKind": line_kind,
     }
     if calls:
         model.replies["WrittenPlan"] = [written(*calls), {"steps": [], "answer_from": []}]

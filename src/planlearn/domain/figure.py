@@ -5,10 +5,12 @@ from dataclasses import dataclass
 
 from planlearn.domain.evidence import Evidence
 from planlearn.domain.record import Record
-from planlearn.text.formula import Amount
+from planlearn.text.formula import Amount, FormulaError
+from planlearn.text.values import find_years, read_numbers
 from planlearn.text.words import one_line
 
-_WANTED = re.compile(r"(.+?)(?:[, ]+((?:19|20)\d\d))?(?:(?:, ?| |(?<=\d))- ?(\d))?")
+_BACK = re.compile(r"(?:[, ]+|(?<=\d))- ?(\d)$")
+_PART_OF_A_YEAR = re.compile(r"\b(?:Q[1-4]|H[12])|(?i:\bquarter)")
 
 
 @dataclass(frozen=True)
@@ -21,9 +23,12 @@ class Wanted:
 
     @classmethod
     def of(cls, name: str) -> "Wanted":
-        found = _WANTED.fullmatch(one_line(name[1:-1]))
-        words, year, back = found.groups() if found else (name, None, None)
-        return cls(words, int(year) if year else None, int(back or 0))
+        text = one_line(name[1:-1])
+        back, text = _BACK.search(text), _BACK.sub("", text)
+        if len(years := find_years(text)) > 1:
+            raise FormulaError(f"{name} is for more than one year")
+        words = one_line(re.sub(rf"[^\W\d]*{min(years)}", "", text) if years else text).strip(", ")
+        return cls(words, int(min(years)) if years else None, int(back[1]) if back else 0)
 
     def dated(self, latest: int) -> "Wanted":
         return Wanted(self.words, (self.year or latest) - self.back)
@@ -37,6 +42,7 @@ class Line(Record):
 
     label: str
     table: str
+    section: str = ""
 
 
 @dataclass(frozen=True)
@@ -47,3 +53,8 @@ class Stated:
     evidence: Evidence
     confidence: float
     note: str = ""
+
+
+def names_part_of_a_year(text: str) -> bool:
+    months = (number.in_units_of("months") for number in read_numbers(text))
+    return bool(_PART_OF_A_YEAR.search(text)) or any(one and one < 11 for one in months)

@@ -7,6 +7,7 @@ from difflib import get_close_matches
 from typing import cast, get_args
 
 from planlearn.domain.computed import Formula
+from planlearn.domain.figure import Wanted
 from planlearn.domain.grid import MAX_QUESTIONS, GridQuestion
 from planlearn.domain.run import check_task
 from planlearn.errors import UsageError
@@ -83,6 +84,8 @@ def _for_each(question: GridQuestion, years: Sequence[str] | None) -> Iterator[G
 def _check_formula(question: GridQuestion, formula: Formula) -> None:
     try:
         check(formula.text)
+        for name in set(INPUT.findall(formula.text)).difference(formula.columns):
+            Wanted.of(name)
         if len({name[0] for name in INPUT.findall(formula.text)}) != 1:
             raise FormulaError("its inputs must be all [figures of a report], or all {columns}")
     except FormulaError as error:

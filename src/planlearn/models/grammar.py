@@ -50,4 +50,4 @@ def _literal(word: str) -> str:
     return json.dumps(json.dumps(word, ensure_ascii=False)[1:-1], ensure_ascii=False)
 
 
-ANY_WORDS = _answer(r'[^"\\\n]{2,100}')
+ANY_WORDS = _answer(r'[^"\\\n]{2,70}')

@@ -89,6 +89,7 @@ class MeteredModel:
         on_text: OnText | None = None,
         with_odds: bool = False,
         grammar: Grammar | None = None,
+        tries: int = 2,
     ) -> Said[Shape]:
         """Get a reply in `shape`. One that is not, or for which `check` raises ValueError, is
         asked for once more with the reason."""
@@ -102,7 +103,7 @@ class MeteredModel:
         request = Request(
             shape.__name__, messages, strict_schema(shape), max_tokens, with_odds, grammar
         )
-        for _attempt in range(2):
+        for _attempt in range(tries):
             reply = await self._call(request, on_text)
             if reply.refusal:
                 raise ModelError(f"{self.model.name} refused: {shorten(reply.refusal, 200)}")

@@ -15,10 +15,11 @@ from planlearn.outlining.tables.choose import table_plan
 from planlearn.outlining.variants import reworded
 from planlearn.reading.figures.reports import is_about_reports
 from planlearn.steps.figure import Figure
+from planlearn.text.words import terms
 
 WITHOUT_THE_PATTERN = "Plan it without the pattern"
 FOUND_BEFORE = "A related report found this worth a section"
-ANGLES_BORROWED = 3
+ANGLES_BORROWED = TABLES_OF_A_REPORT = 3
 ON_TOPIC = 0.4
 """The least cosine between a task and an earlier report's angle for that to be tried again."""
 
@@ -32,11 +33,27 @@ class Outliner:
         is_proven = pattern and pattern.outline and example.status != "candidate"
         return bool(pattern and (pattern.angles or is_proven))
 
-    async def first(self, session: Session) -> Plan:
+    async def first(self, session: Session) -> Plan | None:
+        try:
+            return await self._planned(session, with_formulas=True)
+        except formulas.NoFormulaError:
+            if plan := await self._beside_a_table(session):
+                return plan
+            session.run.acknowledged.append(formulas.NO_FORMULA)
+            return None
+
+    async def _beside_a_table(self, session: Session) -> Plan | None:
+        """In a report, to look a formula up in a sentence would be a guess. But a contract with a
+        table of prices is no report."""
+        if await is_about_reports(session.shelf, session.run.goal, TABLES_OF_A_REPORT):
+            return None
+        return await self._planned(session, with_formulas=False)
+
+    async def _planned(self, session: Session, *, with_formulas: bool) -> Plan:
         model, examples = session.planner(), session.recalled.patterns
         plans = [
             await table_plan(model, session.shelf, question)
-            or await _for_a_figure(session, question)
+            or (await _for_a_figure(session, question) if with_formulas else None)
             or calls.with_tools(
                 await outline.outline_plan(model, question, examples), session.toolbox
             )
@@ -47,7 +64,9 @@ class Outliner:
 
     async def repaired(self, session: Session, last: Plan) -> Plan | None:
         if [step.tool for step in last.top_steps] == [Figure.name]:
-            return formulas.as_a_lookup(last, session.run.goal)
+            return formulas.as_a_lookup(last, session.run.goal) or await self._beside_a_table(
+                session
+            )
         return calls.without_failed_tools(last) or outline.second_try(session.run.goal, last)
 
     def afresh(self, session: Session) -> Iterator[Way]:
@@ -71,9 +90,13 @@ class Outliner:
 async def _for_a_figure(session: Session, question: str) -> Plan | None:
     if not await is_about_reports(session.shelf, question):
         return None
-    # How to round, and what a term means, may have been taken for the user's wishes.
-    task = session.run.task if question in session.run.task and session.told else question
-    return await formulas.formula_plan(session.planner(), task)
+    # How to round, and what a term means, may have been taken for things to remember.
+    run = session.run
+    is_a_part = question == run.goal and terms(question) <= terms(run.task)
+    plan = await formulas.formula_plan(session.planner(), run.task if is_a_part else question)
+    if plan and is_a_part:
+        run.question = None  # So that its pattern is of all that the formula was written from.
+    return plan
 
 
 def _is_its_own_outline(session: Session) -> bool:

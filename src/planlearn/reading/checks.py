@@ -7,9 +7,10 @@ from decimal import Decimal
 from planlearn.domain.evidence import Evidence
 from planlearn.domain.reading import Quoted
 from planlearn.domain.source import Passage
+from planlearn.formats.captions import SCALE
 from planlearn.text.sentences import readable
 from planlearn.text.typed import AnswerType, typed, values_in
-from planlearn.text.units import distinct_units
+from planlearn.text.units import distinct_units, scale_in
 from planlearn.text.values import (
     Quantity,
     date_order,
@@ -39,6 +40,9 @@ def states_figures(text: str, claim: str) -> bool:
     for span in reversed(find_numbers(claim)):
         if not _DIGITS.search(span.of(claim)):
             claim = claim[: span.start] + claim[span.end :]
+    # Below a table's "in millions", 5,802 is also 5,802 million.
+    if (note := SCALE.search(text)) and (scale := scale_in(text[note.start() :])):
+        text += "".join(f"; {span.of(text)} {scale}" for span in find_numbers(text))
     return _has_all(text, claim)
 
 

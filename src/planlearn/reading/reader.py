@@ -59,14 +59,14 @@ class Reader:
 
     async def figures(
         self, reports: Sequence[Report], wanted: Sequence[Wanted], task: str
-    ) -> dict[Wanted, Stated]:
-        """Those that the reports' tables have. Each has its year."""
+    ) -> dict[Wanted, Stated | None]:
+        """Each has its year. None is for one that was looked for in vain."""
         latest = max(one.year or 0 for one in wanted)
         having = {one: reports_for(reports, one.year or 0, latest) for one in wanted}
         lines = await self.tutor.lines() if self.tutor else {}
         known = {one.words: lines.get(essence(one.words), []) for one in wanted}
-        way = by_table if self.model.model.profile.reads_documents else by_row
-        return await way.read(self.model, Ranker(self.shelf, task), having, known)
+        read = by_table.read if self.model.model.profile.reads_documents else by_row.read
+        return await read(self.model, Ranker(self.shelf, task), having, known)
 
 
 async def _read(

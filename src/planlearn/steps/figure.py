@@ -1,5 +1,6 @@
 """Figures from the tables of one subject's reports, and a formula over them."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Self
 
@@ -8,19 +9,19 @@ from pydantic import model_validator
 from planlearn.domain.figure import Stated, Wanted
 from planlearn.domain.plan import Claim, Outcome
 from planlearn.domain.reading import Coverage, Quoted, Reading
-from planlearn.domain.source import titles
+from planlearn.domain.source import Entry, titles
+from planlearn.library.names import without_qualifier
 from planlearn.reading import blanks
-from planlearn.reading.documents import MOST_DOCUMENTS, by_name
-from planlearn.reading.figures.reports import Report, reports_among
+from planlearn.reading.documents import by_name
+from planlearn.reading.figures.reports import Report, latest_year, reports_among
 from planlearn.reading.reader import Reader
 from planlearn.steps.calculate import Decimals, unrounded
 from planlearn.steps.tool import Context, Miss, Tool
 from planlearn.store import yearly
 from planlearn.text.formula import INPUT, FormulaError, check, work_out
+from planlearn.text.words import without_legal_form, words
 
 MOST_INPUTS = 40
-MOST_REPORTS = 3 * MOST_DOCUMENTS
-WHOSE = "There are several reports. Say whose is meant."
 
 
 class Figure(Tool):
@@ -59,16 +60,23 @@ class Figure(Tool):
         if isinstance(reports := await self._reports(context), Miss):
             nothing = Coverage(pages=0, of=0)
             return _missed(context, reports.observation, nothing, {})
-        latest = max(report.year for report in reports)
-        inputs = {name: one.dated(latest) for name, one in self.inputs.items()}
-        reader = Reader(context.model, context.shelf, tutor=context.tutor)
-        found = await reader.figures(reports, list(dict.fromkeys(inputs.values())), context.task)
-        read = _coverage(reports, list(found.values()))
-        lines = {one.words: "" for one in inputs.values()}
-        lines |= {one.words: stated.evidence.quote for one, stated in found.items()}
-        if lacking := sorted(
-            set(inputs.values()) - set(found), key=lambda one: (one.year, str(one))
+        if (latest := latest_year(reports)) is None and not all(
+            one.year for one in self.inputs.values()
         ):
+            return _missed(
+                context, "It could not tell which year is meant.", _coverage(reports, []), {}
+            )
+        inputs = {name: one.dated(latest or 0) for name, one in self.inputs.items()}
+        reader = Reader(context.model, context.shelf, tutor=context.tutor)
+        sought = await reader.figures(reports, list(dict.fromkeys(inputs.values())), context.task)
+        found = {one: stated for one in inputs.values() if (stated := sought.get(one))}
+        read, lacking = (
+            _coverage(reports, list(found.values())),
+            [one for one in sought if one not in found],
+        )
+        lines = {one.words: "" for one in lacking}
+        lines |= {one.words: stated.evidence.quote for one, stated in found.items()}
+        if lacking:
             where = titles(report.entry.first for report in reports)
             why = f"It could not tell which line is “{lacking[0]}”, in the tables of {where}."
             return _missed(context, why, read, lines)
@@ -94,23 +102,32 @@ class Figure(Tool):
         return outcome
 
     async def _reports(self, context: Context) -> list[Report] | Miss:
-        shelf, name = context.shelf, self.about.strip()
+        """A document that only mentions the name counts if none is called by it."""
         own_sources = context.cell.own_sources if context.cell else []
-        if name and not own_sources and shelf.scope.document_id is None:
+        shelf = context.shelf.of_sources(own_sources) if own_sources else context.shelf
+        name = "" if own_sources or shelf.scope.document_id else self.about.strip()
+        entries = await shelf.entries(sorted(await shelf.store.read(yearly.documents, shelf.scope)))
+        called = [entry for entry in entries if name and _is_called(entry, name)]
+        if name and not called:
             subject = await by_name(shelf, name, name)
             if subject.is_unknown:
                 return Miss(blanks.unknown(name, subject.nearest).note)
-            entries = subject.own
-        else:
-            shelf = shelf.of_sources(own_sources) if own_sources else shelf
-            entries = await shelf.entries(await shelf.store.read(yearly.documents, shelf.scope))
-            if len(entries) > MOST_REPORTS:
-                return Miss(WHOSE)
-        if not (reports := await reports_among(shelf, entries)):
-            return Miss(f"No document{f' about {name}' * bool(name)} has a table of years.")
-        if not (name or own_sources) and len({one.year for one in reports}) < len(reports):
-            return Miss(WHOSE)
-        return reports
+            entries = [entry for entry in subject.own if entry.id in {one.id for one in entries}]
+        whose = {re.sub(r"[\W\d]", "", entry.first.title) for entry in entries}
+        if len(whose) > 1 and not (called or own_sources):
+            return Miss(
+                f"Say whose report is meant: there are {titles(one.first for one in entries)}."
+            )
+        reports = await reports_among(shelf, called or entries)
+        return reports or Miss(f"No document{f' about {name}' * bool(name)} has a table of years.")
+
+
+def _is_called(entry: Entry, name: str) -> bool:
+    """By its title or its path, in which a name's words may be run together."""
+    wanted, _ = without_legal_form(without_qualifier(name))
+    own = words(f"{entry.first.title} {entry.first.source}")
+    runs = (own[start : start + n + 1] for start in range(len(own)) for n in range(len(wanted)))
+    return "".join(wanted) in map("".join, runs)
 
 
 def _missed(context: Context, why: str, read: Coverage, lines: dict[str, str]) -> Miss:

@@ -39,7 +39,7 @@ class Amount:
     @classmethod
     def of(cls, text: str) -> "Amount | None":
         number = next(iter(read_numbers(text)), None)
-        return number and cls(number.amount, number.unit, scale_in(text))
+        return cls(number.amount, number.unit, scale_in(text)) if number else None
 
     def __str__(self) -> str:
         """Unless told its decimals, it is rounded only if it does not come out even."""
@@ -50,7 +50,8 @@ class Amount:
             shown = shown.quantize(Decimal(10) ** -places, ROUND_HALF_UP, Context(prec=MAX_PREC))
         number = Quantity(abs(shown), self.unit)
         digits = f"{abs(shown):,f} {self.scale}".strip()
-        return "-" * (shown < 0) + str(number).replace(f"{abs(shown).normalize():,f}", digits, 1)
+        sign = "-" if shown < 0 else ""
+        return sign + str(number).replace(f"{abs(shown).normalize():,f}", digits, 1)
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,9 @@ class _Term:
     """The power of its currency: 1 for a sum of money, and 0 for one over another."""
     unit: str = ""
     """With neither, it is a bare number, which fits any other."""
+    hundredths: int = 0
+    """The percentages among its factors, less its divisions by 100. A percentage is a fraction
+    already, so one of each means no more than the percentage alone."""
 
     @property
     def is_bare(self) -> bool:
@@ -74,17 +78,14 @@ def work_out(
     currencies = distinct_units(one.unit for one in inputs.values() if one.unit in CURRENCIES)
     if len(currencies) > 1:
         raise FormulaError("its inputs are in different units")
-    # A percentage is so many hundredths, unless the formula itself sees to that.
-    in_hundredths = 100 in _factors(formula, ast.Mult, ast.Div, ast.Add, ast.Sub)
-    percent = 1 if in_hundredths else 100
-    terms = {name: _as_term(one, percent) for name, one in inputs.items()}
+    terms = {name: _as_term(one) for name, one in inputs.items()}
     scales = {one.scale for one in inputs.values()}
     if any(scales) and _factors(formula, ast.Div) & {10**power for power in SCALES.values()}:
         raise FormulaError("its inputs know their own scale, so give a unit and do not divide")
     result = _evaluated(formula, terms)
     if result.money not in (0, 1):
         result = _Term(result.value, 0, _RATIO)
-    value = _EXACT.plus(result.value * (percent if result.unit == "%" else 1))
+    value = _EXACT.plus(result.value * (100 if result.unit == "%" else 1))
     own = currencies.pop() if result.money else result.unit.removeprefix(_RATIO)
     is_a_sum = result.money or (result.is_bare and not {"*", "/"} & set(INPUT.sub("", formula)))
     scale = scales.pop() if is_a_sum and len(scales) == 1 else ""
@@ -106,10 +107,12 @@ def unit_in(asked: str) -> str:
     return "%" if _PERCENT.search(asked) else read_numbers(f"1 {asked}")[0].unit
 
 
-def _as_term(amount: Amount, percent: int) -> _Term:
+def _as_term(amount: Amount) -> _Term:
     if amount.unit in CURRENCIES:
         return _Term(amount.value, 1)
-    return _Term(amount.value / (percent if amount.unit == "%" else 1), 0, amount.unit)
+    if amount.unit == "%":
+        return _Term(amount.value / 100, 0, "%", 1)
+    return _Term(amount.value, 0, amount.unit)
 
 
 def _in_unit(amount: Amount, asked: str, term: _Term, *, times_100: bool) -> Amount:
@@ -117,6 +120,8 @@ def _in_unit(amount: Amount, asked: str, term: _Term, *, times_100: bool) -> Amo
     if currency or scale:
         if not (term.money or term.is_bare) or len(distinct_units((currency, amount.unit))) > 1:
             raise FormulaError(f"it gives {amount.unit or term.unit}, and not {asked}")
+        if scale and not amount.scale and 0 < 1000 * abs(amount.value) < 10 ** SCALES[scale]:
+            raise FormulaError(f"it gives {amount}, which is too little to be meant in {asked}")
         return replace(amount, scale=scale)
     if unit in ("", amount.unit):
         return amount
@@ -140,12 +145,12 @@ def _parsed(formula: str) -> ast.AST:
         raise FormulaError("it is not written as arithmetic") from None
 
 
-def _factors(formula: str, *signs: type[ast.operator]) -> set[object]:
-    """The numbers that stand beside those signs."""
+def _factors(formula: str, sign: type[ast.operator]) -> set[object]:
+    """The numbers that it multiplies, or divides, by."""
     return {
         side.value
         for node in ast.walk(_parsed(formula))
-        if isinstance(node, ast.BinOp) and isinstance(node.op, signs)
+        if isinstance(node, ast.BinOp) and isinstance(node.op, sign)
         for side in (node.left, node.right)
         if isinstance(side, ast.Constant)
     }
@@ -181,18 +186,31 @@ def _alike(work: Callable[..., Any], *terms: _Term) -> _Term:
     kinds = {(one.money, one.unit) for one in terms if not one.is_bare}
     if len(kinds) > 1:
         raise FormulaError("its inputs are in different units")
-    return _Term(Decimal(work(*(one.value for one in terms))), *next(iter(kinds), (0, "")))
+    money, unit = next(iter(kinds), (0, ""))
+    # Beside a percentage, 1 is the whole, and any other number is so many points.
+    values = [
+        one.value / (100 if unit == "%" and one.is_bare and one.value != 1 else 1) for one in terms
+    ]
+    return _Term(Decimal(work(*values)), money, unit, int(unit == "%"))
+
+
+def _rounded(term: _Term, places: _Term | None = None) -> _Term:
+    decimals = int(places.value if places else 0) + 2 * (term.unit == "%")
+    return replace(term, value=term.value.quantize(Decimal(10) ** -decimals, ROUND_HALF_UP))
 
 
 def _product(sign: int, left: _Term, right: _Term) -> _Term:
     """`sign` is -1 to divide. A length of time times a number may be in any unit, so has none."""
     value = left.value * right.value if sign > 0 else left.value / right.value
-    if money := left.money + sign * right.money:
-        return _Term(value, money)
+    by_100 = sign < 0 and right.is_bare and right.value == 100
+    added = -1 if by_100 else right.hundredths * (sign > 0)
+    value *= 100 if left.hundredths * added < 0 else 1
+    money, unit = left.money + sign * right.money, ""
     if left.money or _RATIO in (left.unit, right.unit) or "" != left.unit == right.unit:
-        return _Term(value, 0, _RATIO)
-    stays = left.unit == "%" and right.is_bare and right.value != 100
-    return _Term(value, 0, "%" * stays)
+        unit = _RATIO
+    elif left.unit == "%" and right.is_bare and sign < 0 and not by_100:
+        unit = "%"
+    return _Term(value, money, "" if money else unit, left.hundredths + added)
 
 
 def _power(base: _Term, exponent: _Term) -> _Term:
@@ -214,5 +232,5 @@ _FUNCTIONS: dict[str, Callable[..., _Term]] = {
     "min": partial(_alike, min),
     "max": partial(_alike, max),
     "average": partial(_alike, lambda *values: sum(values) / len(values)),
-    "round": partial(_alike, lambda value, places=0: round(value, int(places))),
+    "round": _rounded,
 }

@@ -12,6 +12,7 @@ from planlearn.reading.contents import picked
 from planlearn.reading.figures.cells import Cell, Nature
 from planlearn.reading.figures.ranking import Ranker
 from planlearn.reading.figures.reports import Report
+from planlearn.reading.figures.scales import stated
 from planlearn.text.values import find_years, read_date
 from planlearn.text.words import estimate_tokens, in_turns, one_line
 
@@ -40,7 +41,7 @@ async def read(
     ranker: Ranker,
     wanted: Mapping[Wanted, Sequence[Report]],
     known: Mapping[str, Sequence[Line]],
-) -> dict[Wanted, Stated]:
+) -> dict[Wanted, Stated | None]:
     """From the tables whose lines are likeliest; and what those lack, from the map."""
     likeliest = []
     for one, reports in wanted.items():
@@ -51,7 +52,7 @@ async def read(
             )
     shown = _fitting(model, in_turns(likeliest), len(wanted))
     found = await _pointed_at(model, ranker.task, list(wanted), shown, known)
-    if lacking := [one for one in wanted if one not in found and wanted[one]]:
+    if lacking := [one for one in wanted if not found.get(one) and wanted[one]]:
         report = wanted[lacking[0]][0]
         parts = await picked(model, ranker.shelf, [report.entry], list(map(str, lacking)))
         seen = {id(table) for _, table in shown}
@@ -63,7 +64,7 @@ async def read(
         ]
         others = _fitting(model, others, len(lacking))
         found |= await _pointed_at(model, ranker.task, lacking, others, known)
-    return found
+    return dict.fromkeys(wanted) | found
 
 
 def _distinct(tables: Iterable[_Table]) -> list[_Table]:
@@ -97,7 +98,7 @@ async def _pointed_at(
     wanted: Sequence[Wanted],
     tables: Sequence[_Table],
     known: Mapping[str, Sequence[Line]],
-) -> dict[Wanted, Stated]:
+) -> dict[Wanted, Stated | None]:
     def cell_of(pointer: Pointer) -> Cell:
         places = (pointer.figure, pointer.table, pointer.row, pointer.column)
         try:
@@ -120,7 +121,9 @@ async def _pointed_at(
         check=lambda reply: list(map(cell_of, reply.cells)),
     )
     return {
-        wanted[one.figure - 1]: cell_of(one).stated(one.kind, min(max(one.confidence, 0), 1))
+        wanted[one.figure - 1]: await stated(
+            model, cell_of(one), one.kind, min(max(one.confidence, 0), 1)
+        )
         for one in said.value.cells
     }
 

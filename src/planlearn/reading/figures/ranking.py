@@ -1,5 +1,6 @@
 """The lines of a report that may be a figure, the likeliest first."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -14,8 +15,9 @@ MAIN_TABLES, A_MAIN = 10, 0.6
 """So many tables are main ones, and with that weight beyond doubt. Every line of these is
  weighed by its meaning. In the others, one must share a word."""
 MOST_LINES = 300
-WORDS, MAIN, TITLE = 0.25, 0.5, 0.3
-"""Beside the cosine of its label: for shared words, its table's weight, and its table's title."""
+WORDS, MAIN, TITLE, ECHO = 0.35, 0.5, 0.3, 0.03
+"""Beside the cosine of its label: for shared words, its table's weight and title, and each other
+table that has its figure."""
 
 
 @dataclass
@@ -26,7 +28,12 @@ class Ranker:
     _vectors: dict[str, Vectors] = field(default_factory=dict)
 
     async def ranked(
-        self, report: Report, year: int, wordings: Sequence[str], known: Sequence[Line]
+        self,
+        report: Report,
+        year: int,
+        wordings: Sequence[str],
+        known: Sequence[Line],
+        least_likeness: float = -1,
     ) -> list[Cell]:
         """A line's cell in the first column of that year."""
         wordings = [*wordings, *(line.label for line in known)]
@@ -42,13 +49,17 @@ class Ranker:
             if str(year) in table.periods
             for row in table.rows
             if (cell := Cell(report, table, row, table.periods.index(str(year)))).line.label
-            if (shared := _shared(cell.line.label, wordings)) or weight >= least
+            if (shared := _shared(_bare(cell), wordings)) or weight >= least
             if cell.is_a_number
         ]
         rough = sorted(rough, key=lambda pair: -pair[0])[:MOST_LINES]
-        await self._embed([*wordings, *(cell.line.label for _, cell in rough)])
-        rough.sort(key=lambda pair: -pair[0] - self._likeness(pair[1].line.label, wordings))
-        return [cell for _, cell in rough]
+        await self._embed([*wordings, *(_bare(cell) for _, cell in rough)])
+        scored = [
+            (score + likeness + ECHO * report.echoes(cell.row.cells[cell.column]), cell)
+            for score, cell in rough
+            if (likeness := self._likeness(_bare(cell), wordings)) >= least_likeness
+        ]
+        return [cell for _, cell in sorted(scored, key=lambda pair: -pair[0])]
 
     def _is_named(self, title: str, known: Sequence[Line]) -> float:
         if known:
@@ -66,6 +77,12 @@ class Ranker:
             self._vectors.update(zip(new, vectors, strict=True))
 
 
+def _bare(cell: Cell) -> str:
+    """Without the marks of notes, and the other sign's word: "Surplus (deficit) (a)"."""
+    return re.sub(r" ?\(.*?\)", "", cell.line.label).lower()
+
+
 def _shared(label: str, wordings: Sequence[str]) -> float:
-    own = terms(label)
-    return max(2 * len(own & terms(one)) / (len(own) + len(terms(one)) or 1) for one in wordings)
+    """From 0 to 1. A word that is lacking counts for more than one that is added."""
+    own, each = terms(label), list(map(terms, wordings))
+    return max(4 * len(own & one) / (len(own) + 3 * len(one) or 1) for one in each)
