@@ -17,7 +17,7 @@ from planlearn.models.grammar import copying
 from planlearn.models.hub import Hub
 from planlearn.models.replies import read_json, strict_schema
 from planlearn.progress import silent
-from planlearn.reading.by_clause import Affirmed
+from planlearn.reading.odds import Affirmed
 
 TINY = "HuggingFaceTB/SmolLM2-135M-Instruct"
 TASK = "What is the annual fee for Brightwater Cloud?"

@@ -24,7 +24,7 @@ SHAPES = {
     "memory.replacing": ["Outdated"],
     "reading.claims": ["Truth", "Rulings", "Absences"],
     "reading.by_document": ["Readings"],
-    "reading.by_clause": ["Affirmed"],
+    "reading.odds": ["Affirmed"],
     "reading.naming": ["Naming"],
     "reading.columns": ["ColumnType"],
     "steps.lookup": ["Translation"],

@@ -2972,6 +2972,11 @@ export interface components {
             label: string;
             /** Table */
             table: string;
+            /**
+             * Section
+             * @default
+             */
+            section: string;
         };
         /**
          * Located
