@@ -93,6 +93,15 @@ def test_periods_are_compared_as_amounts_and_only_if_they_are(folder, model, fir
     assert Agent().ask("Who needs longer, Arko or Bolt?", sources=library).short_answer == longer
 
 
+@pytest.mark.parametrize(("said", "value"), [("$1,250 million", 1.25e9), ("$1,250 billion", None)])
+def test_a_rows_figure_may_have_its_tables_scale_and_no_other(review, model, said, value):
+    row = "| Fares | 1,250 | 1,100 |"
+    table = f"(in millions)\n\n| | North | South |\n|---|---|---|\n{row}\n| Fuel | 300 | 200 |"
+    model.replies["Readings"] = replying(entry(said, row))
+    (cell,) = review({"a.md": table}, "What are the northern fares?", kind="money").cells
+    assert cell.value == value
+
+
 def test_an_amendment_in_the_same_file_prevails_and_both_clauses_are_quoted(review, model):
     old, new = "Notice is 30 days.", "Clause 4 is amended to give 75 days."
     overruled = [{"quote": old, "answer": "30 days"}]

@@ -32,7 +32,8 @@ def quoted(evidence: Sequence[Evidence]) -> str:
 
 def has_its_figures(answer: str, evidence: Sequence[Evidence]) -> bool:
     """Whether each date and number of the answer is in the quotes."""
-    return _has_all(" ".join([quoted(evidence), *(one.header for one in evidence)]), answer)
+    scaled = (_with_scale(f"{one.header}\n{readable(one.quote)}") for one in evidence if one.header)
+    return _has_all(" ".join([quoted(evidence), *scaled]), answer)
 
 
 def states_figures(text: str, claim: str) -> bool:
@@ -40,10 +41,14 @@ def states_figures(text: str, claim: str) -> bool:
     for span in reversed(find_numbers(claim)):
         if not _DIGITS.search(span.of(claim)):
             claim = claim[: span.start] + claim[span.end :]
-    # Below a table's "in millions", 5,802 is also 5,802 million.
+    return _has_all(_with_scale(text), claim)
+
+
+def _with_scale(text: str) -> str:
+    """Below a table's "in millions", 5,802 is also 5,802 million."""
     if (note := SCALE.search(text)) and (scale := scale_in(text[note.start() :])):
-        text += "".join(f"; {span.of(text)} {scale}" for span in find_numbers(text))
-    return _has_all(text, claim)
+        return text + "".join(f"; {span.of(text)} {scale}" for span in find_numbers(text))
+    return text
 
 
 def _has_all(text: str, answer: str) -> bool:
