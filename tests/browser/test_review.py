@@ -180,3 +180,13 @@ async def test_a_correction_outlasts_the_filling_that_is_under_way(page, grid, m
     await expect(page.get_by_text("Done", exact=True)).to_be_visible()
     await expect(button(grid, "Not stated confirmed")).to_be_visible()
     await expect(button(grid, "45 days")).to_be_visible()
+
+
+async def test_a_formula_with_years_becomes_a_column_for_each(page, grid):
+    await button(page, "Columns").click()
+    column = page.get_by_role("group", name="Column 2")
+    await column.get_by_label("Question").fill("= [fees, {year}] as millions")
+    await column.get_by_label("Years").fill("2030-2031")
+    await button(page, "Save").click()
+    for year in (2030, 2031):
+        await expect(button(grid, f"About Fee {year}")).to_be_visible()

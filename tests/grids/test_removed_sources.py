@@ -8,7 +8,7 @@ from planlearn.domain.grid import GridBudget
 from planlearn.errors import NotFoundError
 from planlearn.grids.grids import Grids
 from planlearn.grids.requests import NewGrid
-from planlearn.store import grids
+from planlearn.store import cell_queries, grids
 from tests.grids.test_watching import contract, told
 from tests.support.cluster import until
 
@@ -57,7 +57,7 @@ async def test_removing_a_document_of_the_team_loses_no_correction_made_meanwhil
         return postgres.sql("SELECT 1 FROM pg_locks WHERE NOT granted")
 
     with store.transaction(write=True, owner=user.owner) as db:
-        key = grids.shown_cells(db, grid_id)[0].key
+        key = cell_queries.shown_cells(db, grid_id)[0].key
         grids.change_cell(db, user.owner, grid_id, key, lambda cell: cell.confirm("bob", "90 days"))
         removing = asyncio.create_task(user.app.shared.library.remove("a.md"))
         await until(has_to_wait)

@@ -16,7 +16,7 @@ from planlearn.errors import ForbiddenError, NotFoundError
 from planlearn.grids.shelves import Shelves
 from planlearn.library.originals import Originals
 from planlearn.library.shelf import Shelf
-from planlearn.store import documents, grids, shares, sources
+from planlearn.store import cell_queries, documents, grids, shares, sources
 from planlearn.store.documents import Held
 
 G = TypeVar("G", bound=Grid)
@@ -76,7 +76,7 @@ class Access:
         """Those behind its cells: the files of a folder's rows, and any other that one of `cells`
         quotes. Without `cells`, that any does."""
         if cells is None:
-            cells = await self.host.app.store.read(grids.shown_cells, self.grid_id)
+            cells = await self.host.app.store.read(cell_queries.shown_cells, self.grid_id)
         return await self._held((await self.shelves()).own_of_all(), cells)
 
     async def shelf(self, shelves: Shelves, row: int) -> Shelf:
@@ -84,7 +84,7 @@ class Access:
         it holds, and a quote from it would open it."""
         if not self.is_a_guest:
             return shelves.shelf(row)
-        cells = await self.host.app.store.read(grids.row_of, self.grid_id, row)
+        cells = await self.host.app.store.read(cell_queries.row_of, self.grid_id, row)
         return shelves.shelf(row).among(
             one.id for one in await self._held(shelves.own_of(row), cells)
         )
@@ -116,7 +116,7 @@ async def originals(user: Workspace, version: str) -> Originals:
     is_own = await store.read(sources.has_text, user.owner, version)
     for access in [] if is_own else await Access.shared_with(user):
         if await store.read(sources.has_text, access.host.owner, version):
-            cells = await store.read(grids.cells_with, access.grid_id, version)
+            cells = await store.read(cell_queries.cells_with, access.grid_id, version)
             held = await access.documents(cells)
             if any(one.version == version for one in held):
                 return Originals(store, access.host.owner, [one.id for one in held if one.is_whole])

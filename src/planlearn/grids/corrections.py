@@ -27,7 +27,7 @@ from planlearn.grids.shelves import Shelves
 from planlearn.grids.teaching import teach
 from planlearn.library.shelf import Shelf
 from planlearn.reading import grounds
-from planlearn.store import admissions, grids
+from planlearn.store import admissions, cell_queries, grids
 from planlearn.text.sentences import Span
 from planlearn.text.words import shorten
 
@@ -102,7 +102,7 @@ async def confirm_as_seen(access: Access, seen: Sequence[Seen]) -> list[Cell]:
             done.append(cell)
 
     user, grid_id = access.host, access.grid_id
-    cells = await user.app.store.read(grids.shown_cells, grid_id)
+    cells = await user.app.store.read(cell_queries.shown_cells, grid_id)
     edits = {cell.key: edit for cell in cells if (cell.row_id, cell.column_id) in wanted}
     await user.app.store.write(grids.change_cells, user.owner, grid_id, edits)
     await teach(user)

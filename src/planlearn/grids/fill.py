@@ -18,7 +18,7 @@ from planlearn.grids import teaching
 from planlearn.grids.column_types import with_its_type
 from planlearn.grids.shelves import Shelves, subjects_of
 from planlearn.progress import Progress
-from planlearn.store import grids
+from planlearn.store import cell_queries, grids
 
 STOP_POLL_SECONDS = 0.5
 
@@ -78,7 +78,7 @@ class Filling:
     async def _due(self) -> list[StoredCell]:
         user, questions = self.batch.user, self.definition.questions
         await teaching.teach(user)
-        due = await user.app.store.read(grids.due_cells, self.grid.id, self.grid.only_column)
+        due = await user.app.store.read(cell_queries.due_cells, self.grid.id, self.grid.only_column)
         due = [cell for cell in due if not cell.operands]  # Those follow from the others.
         for column in sorted({cell.column for cell in due}):
             questions[column] = await with_its_type(

@@ -32,7 +32,7 @@ from planlearn.grids.fill import Filling, OnFirstRows
 from planlearn.grids.reviewed import Settled, Taken
 from planlearn.grids.shelves import Shelves
 from planlearn.progress import Notice
-from planlearn.store import grid_admissions, grids, locks, spending
+from planlearn.store import cell_queries, grid_admissions, grids, locks, spending
 from planlearn.store.database import Store
 from planlearn.text.words import shorten
 
@@ -269,7 +269,7 @@ class Grids:
         def see(cell: StoredCell) -> None:
             cell.previous = None
 
-        cells = await self._store.read(grids.shown_cells, grid_id)
+        cells = await self._store.read(cell_queries.shown_cells, grid_id)
         if edits := {cell.key: see for cell in cells if cell.has_changed}:
             await self._store.write(grids.change_cells, self.user.owner, grid_id, edits)
 
@@ -284,7 +284,9 @@ class Grids:
         known = await self._store.read(grids.definitions, self.user.owner)
         writers = [key for key, one in known.items() if target in (*one.exported_to, *one.left_out)]
         for other in [] if grid_id in writers else writers:
-            if any(cell.confirmed for cell in await self._store.read(grids.shown_cells, other)):
+            if any(
+                cell.confirmed for cell in await self._store.read(cell_queries.shown_cells, other)
+            ):
                 raise UsageError(
                     f"{path} is the export of another grid, “{known[other].name}”, which has "
                     "confirmed cells, so it stays. Give another name, or move it away."

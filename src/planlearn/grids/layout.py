@@ -16,7 +16,7 @@ from planlearn.grids.questions import formula_for, named_by, operands_of, task_f
 from planlearn.grids.rows import row_for
 from planlearn.grids.shelves import Shelves
 from planlearn.memory.identity import digest
-from planlearn.store import grids
+from planlearn.store import cell_queries, grids
 from planlearn.text.words import shorten
 
 WITHOUT_MEMORY = "\n(without memory)"
@@ -90,7 +90,7 @@ async def lay_out(
         before = Definition(name="", questions=[], columns=[], rows=[])
     definition = _with_ids(definition, before, shelves)
     wanted, by_task = blank_cells(definition), definition.folder is None
-    known = await user.app.store.read(grids.all_cells, grid_id)
+    known = await user.app.store.read(cell_queries.all_cells, grid_id)
     same = identity.known_cells(wanted, known, by_task_alone=by_task)
     bases = {
         old.key: (
@@ -138,7 +138,7 @@ def _with_ids(definition: Definition, before: Definition, shelves: Shelves) -> D
 async def check(shelves: Shelves, grid_id: str, definition: Definition) -> None:
     """Mark what the library has left behind since it was laid out. No value changes."""
     store, edits = shelves.user.app.store, {}
-    for cell in await store.read(grids.shown_cells, grid_id):
+    for cell in await store.read(cell_queries.shown_cells, grid_id):
         if cell.can_be_outdated and not cell.is_held_to(changed := await shelves.changed(cell)):
             edits[cell.key] = partial(mark, cell.basis, changed)
     is_a_folder = definition.folder is not None

@@ -10,7 +10,7 @@ from planlearn.domain.grid import Definition
 from planlearn.domain.insight import Change, ChangeKind, QuotedValue
 from planlearn.domain.review import agree
 from planlearn.memory.identity import digest
-from planlearn.store import grids, watches
+from planlearn.store import cell_queries, grids, watches
 from planlearn.text.typed import typed
 from planlearn.text.words import counted, shorten
 
@@ -27,14 +27,14 @@ _COUNTED_AS: dict[ChangeKind, str] = {
 def tell(db: sa.Connection, owner: str, grid_id: str) -> None:
     """All that is new since the last time. A row or a cell that has yet to be filled waits."""
     definition = grids.definition_of(db, owner, grid_id)
-    past = grids.with_a_past(db, grid_id)
+    past = cell_queries.with_a_past(db, grid_id)
     ended = [one for one in past if one.status in ("answered", "unanswered") and not one.is_due]
     changes = list(filter(None, (_change(cell, definition) for cell in ended)))
     if edits := {cell.key: _note_told for cell in ended if cell.was or cell.told != _now(cell)}:
         grids.change_cells(db, owner, grid_id, edits)
 
     rows, told = definition.row_names, definition.told_rows or definition.row_names
-    unfilled = {cell.row_id for cell in grids.due_cells(db, grid_id)} - told.keys()
+    unfilled = {cell.row_id for cell in cell_queries.due_cells(db, grid_id)} - told.keys()
     changes += [
         _row("new_row", rows[id_]) for id_ in rows if id_ not in told and id_ not in unfilled
     ]

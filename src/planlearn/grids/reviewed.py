@@ -22,7 +22,7 @@ from planlearn.grids.export import OUT_OF_DATE
 from planlearn.grids.rows import Rows, read_tables, tidied
 from planlearn.grids.shelves import Shelves
 from planlearn.grids.teaching import teach
-from planlearn.store import grids
+from planlearn.store import cell_queries, grids
 from planlearn.text.typed import typed
 from planlearn.text.words import counted, coverage, shorten, terms
 
@@ -124,7 +124,9 @@ async def take_in(user: Workspace, grid_id: str, settled: Sequence[Settled]) -> 
     store, left_out = user.app.store, defaultdict[str, list[str]](list)
     definition = await store.read(grids.definition_of, user.owner, grid_id)
     shelves, edits = await Shelves.of(user, definition), dict[str, grids.Edit]()
-    cells = {(one.row, one.column): one for one in await store.read(grids.shown_cells, grid_id)}
+    cells = {
+        (one.row, one.column): one for one in await store.read(cell_queries.shown_cells, grid_id)
+    }
     outcomes = defaultdict[str, list[str]](list)
     for one, place in _placed(settled, definition, left_out):
         cell, name = cells[place], f"{one.row['']}, {one.column}"

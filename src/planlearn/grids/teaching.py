@@ -28,7 +28,7 @@ from planlearn.grids.shelves import Shelves
 from planlearn.memory import questions
 from planlearn.reading.learned import guideline
 from planlearn.reading.learned.tutor import Tutor
-from planlearn.store import grids, learning_settings, memories, reviews
+from planlearn.store import cell_queries, grids, learning_settings, memories, reviews
 
 
 def tutor_of(user: Workspace) -> Tutor:
@@ -39,10 +39,10 @@ async def teach(user: Workspace) -> None:
     """What has been confirmed or taken back since the last time, in any grid and by any door.
     A grid without memory keeps its news until it has that again."""
     store = user.app.store
-    for grid_id in await store.read(grids.with_news, user.owner):
+    for grid_id in await store.read(cell_queries.with_news, user.owner):
         with suppress(NotFoundError):
             definition = await store.read(grids.definition_of, user.owner, grid_id)
-            if definition.memory and (news := await store.read(grids.to_teach, grid_id)):
+            if definition.memory and (news := await store.read(cell_queries.to_teach, grid_id)):
                 shelves = await Shelves.of(user, definition)
                 made = [
                     await _review(one, definition, shelves)
@@ -81,7 +81,7 @@ def _keep(
     made: Sequence[Review],
 ) -> None:
     """A cell that has changed since it was read is left for the next time."""
-    current = {cell.key: cell for cell in grids.to_teach(db, grid_id)}
+    current = {cell.key: cell for cell in cell_queries.to_teach(db, grid_id)}
     standing = {cell.key: cell for cell in news if current.get(cell.key) == cell}
     people = {owner, *(one.by for one in made if one.by)}
     paused = {one for one in people if learning_settings.get(db, one).paused}
@@ -132,7 +132,7 @@ async def _memory(user: Workspace, question: GridQuestion) -> Memory | None:
 
 async def learning_of(user: Workspace, grid: GridContents) -> list[ColumnLearning]:
     definition = await user.app.store.read(grids.definition_of, user.owner, grid.id)
-    cells = await user.app.store.read(grids.shown_cells, grid.id)
+    cells = await user.app.store.read(cell_queries.shown_cells, grid.id)
     reviewed = sorted((one for one in cells if one.confirmed), key=_when)
     columns, dearest = list[ColumnLearning](), dict[int, Usage]()
     for cell in cells:

@@ -27,7 +27,7 @@ from planlearn.grids.grids import STOPPED, Grids
 from planlearn.grids.shelves import Shelves
 from planlearn.library.paths import upwards
 from planlearn.progress import Notice
-from planlearn.store import grids, locks, sources, watches
+from planlearn.store import cell_queries, grids, locks, sources, watches
 from planlearn.text.words import counted
 from planlearn.web.guard import PageError
 
@@ -118,7 +118,9 @@ class Watching:
                 await (app.shared if page.shared else self.user).add_pages([link])
             ).skipped:
                 app.report(Notice(str(skipped)))
-        cells = await app.store.read(grids.shown_cells, self.grid_id) if definition.web else []
+        cells = (
+            await app.store.read(cell_queries.shown_cells, self.grid_id) if definition.web else []
+        )
         quotes = [(cell.key, one) for cell in cells for one in cell.evidence if is_url(one.source)]
         versions = dict[str, str]()
         for link in {one.source for _, one in quotes} - pages.keys():

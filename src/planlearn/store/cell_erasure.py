@@ -6,7 +6,8 @@ import sqlalchemy as sa
 
 from planlearn.domain.cell import Quote, StoredCell
 from planlearn.store import turns
-from planlearn.store.grids import change_cell, mentions
+from planlearn.store.cell_queries import mentions
+from planlearn.store.grids import change_cell
 from planlearn.store.schema import cells
 
 

@@ -6,7 +6,7 @@ from planlearn.config.limits import Limits
 from planlearn.domain.grid import FIRST_ROWS, GridBudget
 from planlearn.domain.run import Run
 from planlearn.errors import QuotaError, RateLimitError, UsageError
-from planlearn.store import admissions, grids
+from planlearn.store import admissions, cell_queries, grids
 from planlearn.text.words import counted
 
 GRIDS_PER_USER = 3
@@ -28,7 +28,9 @@ def admit(
     if redo_column is not None:
         grids.redo_column(db, owner, grid_id, redo_column)
     grid = grids.get(db, owner, grid_id)
-    left = grid.left if redo_column is None else len(grids.due_cells(db, grid_id, redo_column))
+    left = (
+        grid.left if redo_column is None else len(cell_queries.due_cells(db, grid_id, redo_column))
+    )
     if not left:
         return
     most = GridBudget().max_cost

@@ -1,14 +1,13 @@
 """Grids and their cells. Each change has a revision, so that a view can ask for what is new."""
 
-import json
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from datetime import datetime
 from typing import NoReturn
 
 import sqlalchemy as sa
 
 from planlearn.domain.budget import Usage
-from planlearn.domain.cell import DUE, Cell, StoredCell
+from planlearn.domain.cell import Cell, StoredCell
 from planlearn.domain.computed import recompute
 from planlearn.domain.grid import Definition, Grid, GridBudget, GridContents, GridQuestion
 from planlearn.domain.review import agree
@@ -16,15 +15,20 @@ from planlearn.domain.run import Run
 from planlearn.domain.stamps import now
 from planlearn.errors import ConflictError, NotFoundError, UsageError
 from planlearn.store import shares, spending
-from planlearn.store.dialect import contains, is_among, may_contain, upsert
+from planlearn.store.cell_queries import (
+    ON_SHOW,
+    all_cells,
+    bodies_of,
+    column_of,
+    matching,
+    row_of,
+    with_keys,
+)
+from planlearn.store.dialect import upsert
 from planlearn.store.schema import cells, grid_definitions, grids
-
-FEW_KEYS = 500
 
 Edit = Callable[[StoredCell], object]
 
-_ON_SHOW = cells.c.row_index.is_not(None)
-"""A cell whose row or question is gone is kept without a place, in case they come back."""
 
 # Built once, since each cell that is filled needs them twice.
 _GRID = sa.bindparam("grid", type_=sa.Text)
@@ -60,7 +64,7 @@ def state(db: sa.Connection, owner: str, grid_id: str) -> Grid:
 
 def get(db: sa.Connection, owner: str, grid_id: str) -> Grid:
     grid = state(db, owner, grid_id)
-    counts = sa.select(cells.c.status, sa.func.count()).where(cells.c.grid_id == grid_id, _ON_SHOW)
+    counts = sa.select(cells.c.status, sa.func.count()).where(cells.c.grid_id == grid_id, ON_SHOW)
     grid.counts = dict(db.execute(counts.group_by(cells.c.status)).all())
     if grid.status != "filling" and not grid.left:  # A person may have answered the last cell.
         grid.status, grid.message = "done", None
@@ -120,7 +124,7 @@ def stop(
         return
     if grid.status == "filling":
         grid.status, grid.message = ("stopped", message) if grid.left else ("done", None)
-    halted = _cells(db, grid_id, _ON_SHOW & (cells.c.status == "running"))
+    halted = matching(db, grid_id, ON_SHOW & (cells.c.status == "running"))
     _put(db, owner, grid, [cell.model_copy(update={"status": "pending"}) for cell in halted])
 
 
@@ -133,7 +137,7 @@ def contents(db: sa.Connection, owner: str, grid_id: str, since: int) -> GridCon
     """With the cells that changed after the revision `since`; all, if the rows did."""
     grid = get(db, owner, grid_id)
     is_whole = not grid.laid_out <= since <= grid.revision
-    bodies = _bodies(db, grid_id, _ON_SHOW & (cells.c.revision > (0 if is_whole else since)))
+    bodies = bodies_of(db, grid_id, ON_SHOW & (cells.c.revision > (0 if is_whole else since)))
     definition = definition_of(db, owner, grid_id) if is_whole else None
     return GridContents(
         **dict(grid),
@@ -144,23 +148,6 @@ def contents(db: sa.Connection, owner: str, grid_id: str, since: int) -> GridCon
     )
 
 
-def all_cells(db: sa.Connection, grid_id: str) -> list[StoredCell]:
-    """Those without a place too."""
-    return _cells(db, grid_id, sa.true())
-
-
-def shown_cells(db: sa.Connection, grid_id: str) -> list[StoredCell]:
-    return _cells(db, grid_id, _ON_SHOW)
-
-
-def row_of(db: sa.Connection, grid_id: str, row: int) -> list[StoredCell]:
-    return _cells(db, grid_id, cells.c.row_index == row)
-
-
-def cells_with(db: sa.Connection, grid_id: str, text: str) -> list[StoredCell]:
-    return _cells(db, grid_id, _ON_SHOW & mentions(db, text))
-
-
 def assign(
     db: sa.Connection, owner: str, grid_id: str, row_ids: Collection[str], person: str | None
 ) -> None:
@@ -168,27 +155,6 @@ def assign(
     shares.assign(db, owner, grid_id, row_ids, person)
     revision = state(db, owner, grid_id).revision + 1
     change(db, owner, grid_id, revision=revision, laid_out=revision)
-
-
-def due_cells(db: sa.Connection, grid_id: str, column: int | None = None) -> list[StoredCell]:
-    within = sa.true() if column is None else cells.c.column_index == column
-    return _cells(db, grid_id, _ON_SHOW & cells.c.status.in_(DUE) & within)
-
-
-def with_a_past(db: sa.Connection, grid_id: str) -> list[StoredCell]:
-    """Those that may have a change to tell."""
-    has = (contains(db, cells.c.body, f'"{field}":') for field in ("was", "since", "told"))
-    return _cells(db, grid_id, _ON_SHOW & sa.or_(*has))
-
-
-def with_news(db: sa.Connection, owner: str) -> list[str]:
-    """The grids that have something to teach."""
-    found = sa.select(cells.c.grid_id).filter_by(owner=owner, to_teach=True).where(_ON_SHOW)
-    return list(db.scalars(found.distinct()))
-
-
-def to_teach(db: sa.Connection, grid_id: str) -> list[StoredCell]:
-    return _cells(db, grid_id, _ON_SHOW & cells.c.to_teach)
 
 
 def definitions(db: sa.Connection, owner: str) -> dict[str, Definition]:
@@ -217,10 +183,6 @@ def note_rows_told(db: sa.Connection, owner: str, grid_id: str, rows: dict[str, 
     _save_definition(db, grid_id, definition.model_copy(update={"told_rows": rows}))
 
 
-def column_of(db: sa.Connection, grid_id: str, column: int) -> list[StoredCell]:
-    return _cells(db, grid_id, _ON_SHOW & (cells.c.column_index == column))
-
-
 def cell_at(
     db: sa.Connection, owner: str, grid_id: str, row: int | str, column: int | str
 ) -> StoredCell:
@@ -234,7 +196,7 @@ def cell_at(
         )
     ]
     there = (cells.c.row_index == places[0]) & (cells.c.column_index == places[1])
-    if not (found := _cells(db, grid_id, there)):
+    if not (found := matching(db, grid_id, there)):
         raise NotFoundError(f"The grid has no cell in row {row} and column {column}.")
     return found[0]
 
@@ -298,7 +260,7 @@ def lay_out(
     for cell in kept:
         cell.to_teach = True  # If its row comes back, since its review may go with its source.
     keys = [cell.key for cell in (*shown, *gone)]
-    db.execute(cells.delete().filter_by(grid_id=grid_id).where(_with_keys(db, keys)))
+    db.execute(cells.delete().filter_by(grid_id=grid_id).where(with_keys(db, keys)))
     new = [_row(owner, grid, cell) for cell in shown]
     if new := new + [_row(owner, grid, cell) | {"row_index": None} for cell in kept]:
         db.execute(cells.insert(), new)
@@ -327,10 +289,6 @@ def change_cells(db: sa.Connection, owner: str, grid_id: str, edits: Mapping[str
     _edit(db, owner, state(db, owner, grid_id), edits)
 
 
-def mentions(db: sa.Connection, *texts: str) -> sa.ColumnElement[bool]:
-    return may_contain(db, cells.c.body, [json.dumps(one, ensure_ascii=False) for one in texts])
-
-
 def _edit(db: sa.Connection, owner: str, grid: Grid, edits: Mapping[str, Edit]) -> list[StoredCell]:
     bodies = (db.scalar(_CELL, {"grid": grid.id, "cell": key}) for key in edits)
     changed = [StoredCell.model_validate_json(body) for body in bodies if body]
@@ -340,11 +298,6 @@ def _edit(db: sa.Connection, owner: str, grid: Grid, edits: Mapping[str, Edit]) 
         grid.outdated += cell.outdated
     _put(db, owner, grid, changed)
     return changed
-
-
-def _with_keys(db: sa.Connection, keys: Collection[str]) -> sa.ColumnElement[bool]:
-    few = len(keys) < FEW_KEYS  # A short list is found by the index.
-    return cells.c.key.in_(keys) if few else is_among(db, cells.c.key, keys)
 
 
 def redo_column(db: sa.Connection, owner: str, grid_id: str, column: int) -> None:
@@ -436,12 +389,3 @@ def _save_definition(db: sa.Connection, grid_id: str, definition: Definition) ->
 
 def _missing(grid_id: str) -> NoReturn:
     raise NotFoundError(f"There is no grid '{grid_id}'.")
-
-
-def _bodies(db: sa.Connection, grid_id: str, which: sa.ColumnElement[bool]) -> Iterable[str]:
-    query = sa.select(cells.c.body).where(cells.c.grid_id == grid_id, which)
-    return db.scalars(query.order_by(cells.c.row_index, cells.c.column_index))
-
-
-def _cells(db: sa.Connection, grid_id: str, which: sa.ColumnElement[bool]) -> list[StoredCell]:
-    return list(map(StoredCell.model_validate_json, _bodies(db, grid_id, which)))
