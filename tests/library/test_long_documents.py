@@ -26,12 +26,13 @@ async def shelf(user, folder):
     return Shelf(user.app.store, user.app.index, Scope(user.owner))
 
 
+@pytest.mark.parametrize("is_chosen", [True, False])
 async def test_a_run_does_not_wait_for_it_and_finds_the_same_once_it_is_embedded(
-    database, user, shelf
+    database, user, shelf, is_chosen
 ):
     report = next(one for one in await user.library.sources() if one.passages > 1)
     assert await user.embedding_left() == report.passages
-    own = shelf.among(await shelf.document_ids(2))
+    own = shelf.among(await shelf.document_ids(2)) if is_chosen else shelf
 
     async def found():
         queries = (

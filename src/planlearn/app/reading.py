@@ -104,4 +104,4 @@ class Reading:
         if refresh:
             await self.add([])
         await self.app.index.load(self.app.report)
-        return await self.app.index.search(Scope(self.owner), query, limit)
+        return await self.app.index.glance(Scope(self.owner), query, limit)

@@ -109,6 +109,8 @@ class Scope:
     document_id: int | None = None
     among: frozenset[int] | None = None
     """Only these documents."""
+    but: frozenset[int] = frozenset()
+    """None of these."""
     cached: frozenset[str] = frozenset()
     """Sources from outside the library that it may see as well: web pages, a tool's output."""
     with_grids: bool = field(default=False, compare=False)

@@ -21,7 +21,7 @@ from planlearn.text.words import key_words
 CANDIDATES = 50
 """Taken from each kind of search before they are fused."""
 SHORT_LIST = 40
-"""Of a long document that was chosen: the passages whose meaning is looked at."""
+"""Of long documents: the passages whose meaning is looked at."""
 KEYWORD_WEIGHT = 0.4
 UNRELATED_BELOW = 0.25
 """A passage that shares no word with the query needs at least this cosine."""
@@ -62,19 +62,18 @@ class Index:
     ) -> int:
         """Embed what has no vector, a batch to a commit. Returns how many are left after
         `seconds`. Long documents count only with `long`."""
-        name = self._embedder.name
-        total, but = await self._store.read(passages.count_unembedded, scope, name), list[int]()
-        if total and not long and (but := await self._store.read(passages.long_documents, scope)):
-            total = await self._store.read(passages.count_unembedded, scope, name, but)
+        read, name = self._store.read, self._embedder.name
+        total = await read(passages.count_unembedded, scope, name)
+        if total and not long and (but := await read(passages.long_documents, scope)):
+            scope = replace(scope, but=but)
+            total = await read(passages.count_unembedded, scope, name)
         if total:
             await self.load(report)
         deadline = time.monotonic() + (float("inf") if seconds is None else seconds)
         threads = min(os.cpu_count() or 1, 8)
         done = last_id = 0
         while self._ready and done < total and time.monotonic() < deadline:
-            batch = await self._store.read(
-                passages.next_unembedded, scope, name, but, last_id, BATCH * threads
-            )
+            batch = await read(passages.next_unembedded, scope, name, last_id, BATCH * threads)
             if not batch:
                 return 0
             shares = [batch[start : start + BATCH] for start in range(0, len(batch), BATCH)]
@@ -86,22 +85,29 @@ class Index:
     async def search(self, scope: Scope, query: str, limit: int, *, naming: str = "") -> list[Hit]:
         """The best passages for `query`. With `naming`, only those that have all its words.
 
-        Among a few chosen documents, they are the same however far the embedding has got: a short
-        one is embedded first, and of a long one, only the passages that the words have found.
+        They are the same however far the embedding of long documents has got: of those, only the
+        passages that the words have found are compared by meaning, and they are embedded first.
         """
-        read, name = self._store.read, self._embedder.name
-        if not (self._ready and scope.is_narrow and (scope.among or scope.document_id)):
-            return await read(self._search, scope, query, limit, naming)
-        chosen = await read(passages.standing, scope, name)
-        short = replace(scope, among=frozenset(one.id for one in chosen if not one.is_long))
-        if any(one.is_due and not one.is_long for one in chosen):
-            await self.embed_pending(short, silent)
-        if not any(one.is_long for one in chosen):
-            return await read(self._search, scope, query, limit, naming)
+        read = self._store.read
+        if not (self._ready and (long := await self._long_documents(scope))):
+            return await self.glance(scope, query, limit, naming=naming)
         bm25 = await read(_by_words, scope, query, naming, max(limit, SHORT_LIST))
-        if due := await read(passages.unembedded_among, list(bm25), name):
+        if due := await read(passages.unembedded_among, list(bm25), self._embedder.name):
             await self._embed_and_store(due)
-        return await read(self._fused, scope, short, query, bm25, limit, naming)
+        return await read(self._fused, scope, replace(scope, but=long), query, bm25, limit, naming)
+
+    async def glance(self, scope: Scope, query: str, limit: int, *, naming: str = "") -> list[Hit]:
+        """As `search`, but with all the vectors that there are so far, and making none."""
+        return await self._store.read(self._search, scope, query, limit, naming)
+
+    async def _long_documents(self, scope: Scope) -> frozenset[int]:
+        """If a few documents were chosen, the others of them are embedded now."""
+        if not (scope.is_narrow and (scope.among or scope.document_id)):
+            return await self._store.read(passages.long_documents, scope)
+        chosen = await self._store.read(passages.standing, scope, self._embedder.name)
+        if any(one.is_due and not one.is_long for one in chosen):
+            await self.embed_pending(scope, silent)
+        return frozenset(one.id for one in chosen if one.is_long)
 
     async def _embed_and_store(self, batch: list[Passage]) -> None:
         texts = [f"{passage.part_of}: {readable(passage.text)}" for passage in batch]

@@ -112,7 +112,7 @@ async def by_name(shelf: Shelf, name: str, query: str) -> Subject:
     # A name with a legal form has other spellings, which only a search finds.
     is_of_one = len(firsts) == 1 and not without_legal_form(bare)[1]
     plain = [one.document_id for one in firsts if closeness(name, one) and _introduces(one, name)]
-    # What a search of the library finds in a long document depends on how much is embedded.
+    # A search of the library would embed passages of long documents, and add nothing.
     if not (plain and (is_of_one or any(one.is_long for one in await shelf.entries(plain)))):
         hits = [*await shelf.search(query, HITS, naming=bare), *await shelf.search(query, HITS)]
     found = list({one.id: one for one in (*(hit.passage for hit in hits), *firsts)}.values())

@@ -98,7 +98,7 @@ def openings(
     return with_ids(db, scope, ids[:limit]), len(ids)
 
 
-def long_documents(db: sa.Connection, scope: Scope) -> list[int]:
+def long_documents(db: sa.Connection, scope: Scope) -> frozenset[int]:
     """Of its owners, so some may be out of the scope."""
     own = passages.alias()
     last = sa.select(sa.func.max(own.c.id)).where(own.c.document_id == documents.c.id)
@@ -107,7 +107,7 @@ def long_documents(db: sa.Connection, scope: Scope) -> list[int]:
         sources.c.owner.in_(scope.owners), sources.c.passages > LONG_CHARS // PAGE_CHARS
     )
     is_long = documents.c.source_id.in_(large) & (start.scalar_subquery() > LONG_CHARS)
-    return list(db.scalars(sa.select(documents.c.id).where(is_long)))
+    return frozenset(db.scalars(sa.select(documents.c.id).where(is_long)))
 
 
 class Standing(NamedTuple):
@@ -134,19 +134,15 @@ def unembedded_among(db: sa.Connection, ids: Collection[int], embedder: str) -> 
     return _select(db, passages.c.id.in_(ids) & _unembedded(embedder))
 
 
-def count_unembedded(
-    db: sa.Connection, scope: Scope, embedder: str, but: Collection[int] = ()
-) -> int:
-    """`but` are documents to pass over."""
+def count_unembedded(db: sa.Connection, scope: Scope, embedder: str) -> int:
     count = sa.select(sa.func.count()).where(within(db, scope), _unembedded(embedder))
-    return db.scalar(count.where(passages.c.document_id.not_in(but))) or 0
+    return db.scalar(count) or 0
 
 
 def next_unembedded(
-    db: sa.Connection, scope: Scope, embedder: str, but: Collection[int], after: int, limit: int
+    db: sa.Connection, scope: Scope, embedder: str, after: int, limit: int
 ) -> list[Passage]:
     due = within(db, scope) & (passages.c.id > after) & _unembedded(embedder)
-    due &= passages.c.document_id.not_in(but)
     # One owner's come from the index in order. Those of two together would all have to be sorted.
     each = (_select(db, (passages.c.owner == owner) & due, limit) for owner in scope.owners)
     return sorted(chain(*each), key=lambda passage: passage.id)[:limit]
@@ -181,6 +177,8 @@ def within(db: sa.Connection, scope: Scope) -> sa.ColumnElement[bool]:
         condition &= passages.c.document_id == scope.document_id
     if scope.among is not None:
         condition &= passages.c.document_id.in_(scope.among)
+    if scope.but:
+        condition &= passages.c.document_id.not_in(scope.but)
     return condition
 
 
