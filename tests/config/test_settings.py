@@ -1,28 +1,42 @@
+import socket
+
 import pytest
 
-from planlearn.config.settings import load_settings
+from planlearn import Agent
 from planlearn.errors import UsageError
+from tests.support.commands import cli
+
+
+def model_named(*flags):
+    return cli("ask", "hi", *flags).stderr.partition(" (")[0].removeprefix("Model: ")
 
 
 def test_a_flag_beats_the_environment_which_beats_dotenv_which_beats_the_file(
     home, tmp_path, monkeypatch
 ):
     home.mkdir()
-    (home / "config.toml").write_text('model = "file"\nport = 9001\n')
+    (home / "config.toml").write_text('model = "file"\n')
     (tmp_path / ".env").write_text("PLANLEARN_MODEL=dotenv\nUNRELATED=1\n")
-    assert load_settings(model="flag").model == "flag"
-    assert load_settings().model == "scripted"
+    assert model_named("--model", "flag") == "flag"
+    assert model_named() == "scripted"
     monkeypatch.delenv("PLANLEARN_MODEL")
-    assert load_settings().model == "dotenv"
+    assert model_named() == "dotenv"
     (tmp_path / ".env").unlink()
-    assert (load_settings().model, load_settings().port) == ("file", 9001)
+    assert model_named() == "file"
+
+
+def test_the_file_names_the_port(home):
+    home.mkdir()
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        (home / "config.toml").write_text(f"port = {port}")
+        assert f"Cannot listen on port {port} " in cli("serve").stderr
 
 
 def test_a_key_alone_chooses_the_hosted_default(monkeypatch):
     monkeypatch.delenv("PLANLEARN_MODEL")
-    assert load_settings().chosen_model == "local"
     monkeypatch.setenv("OPENAI_API_KEY", "sk-test")
-    assert load_settings().chosen_model == "gpt-4.1-mini"
+    assert model_named() == "gpt-4.1-mini"
 
 
 @pytest.mark.parametrize(
@@ -33,4 +47,4 @@ def test_a_wrong_setting_is_named(home, config, named):
     home.mkdir()
     (home / "config.toml").write_text(config)
     with pytest.raises(UsageError, match=named):
-        load_settings()
+        Agent()

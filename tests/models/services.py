@@ -6,9 +6,8 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from planlearn.domain.budget import Budget
+from planlearn import Budget, Run
 from planlearn.domain.chat import Message
-from planlearn.domain.run import Run, RunOptions
 from planlearn.models.metered import Meter, MeteredModel
 from tests.support.site import Reply
 
@@ -26,7 +25,7 @@ class Gaps(BaseModel):
 
 
 async def metered(user, **limits):
-    run = Run(task="", options=RunOptions(budget=Budget(**limits)))
+    run = Run(task="", options={"budget": Budget(**limits)})
     return MeteredModel((await user.app.models()).reader, Meter(run))
 
 

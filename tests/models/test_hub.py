@@ -5,7 +5,6 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from planlearn.models import choose
 from tests.support import processes
 
 CONTENT = b"GGUF" + bytes(12_000_000)
@@ -47,7 +46,7 @@ def hub(monkeypatch, tmp_path):
     monkeypatch.delenv("HF_HUB_DISABLE_XET")
     monkeypatch.setenv("HF_HOME", str(tmp_path / "hf"))
     monkeypatch.setenv("PLANLEARN_CACHE", str(tmp_path / "cache"))
-    monkeypatch.setenv("PLANLEARN_MODEL", "local")
+    monkeypatch.delenv("PLANLEARN_MODEL")
     yield server
     server.go_on.set()
     server.shutdown()
@@ -57,11 +56,13 @@ def hub(monkeypatch, tmp_path):
 @pytest.mark.parametrize(
     ("serves", "name"),
     [
-        ([choose.LOCAL_GGUF[1]], "SmolLM3-Q4_K_M"),
+        (["SmolLM3-Q4_K_M.gguf"], "SmolLM3-Q4_K_M"),
         ([], "SmolLM3-3B"),
     ],
 )
-def test_the_default_is_used_if_served_and_a_fallback_is_announced(hub, serves, name):
+def test_with_no_key_the_local_default_is_used_if_served_and_a_fallback_is_announced(
+    hub, serves, name
+):
     hub.serves = serves
     hub.go_on.set()
     said = processes.run("ask", "hi").stderr

@@ -1,42 +1,18 @@
-import asyncio
-import heapq
-from itertools import count, pairwise
+from itertools import pairwise
 
 import pytest
 
 from planlearn.errors import ModelError
-from planlearn.models import throttle
 from tests.models.services import QUESTION, Verdict, completion, metered, refusal, serving
 
 
-class Clock:
-    """Jumps to the next alarm once every caller is asleep, so that nothing really waits."""
-
-    def __init__(self):
-        self.now, self._alarms, self._order = 0.0, [], count()
-
-    async def sleep(self, seconds):
-        alarm = asyncio.get_running_loop().create_future()
-        heapq.heappush(self._alarms, (self.now + seconds, next(self._order), alarm))
-        await alarm
-
-    async def run(self, calls):
-        tasks = [asyncio.create_task(call) for call in calls]
-        while left := sum(not task.done() for task in tasks):
-            if len(self._alarms) == left:
-                self.now, _, alarm = heapq.heappop(self._alarms)
-                alarm.set_result(None)
-            await asyncio.sleep(0)
-        return [task.exception() or task.result().value.answer for task in tasks]
-
-
 @pytest.fixture
-def limited(site, open_user, monkeypatch):
+def limited(site, open_user, clock):
     """Eight callers at once, of a service that refuses all for a time. Gives what each got, and
     when requests came."""
-    clock = Clock()
-    monkeypatch.setattr(throttle, "sleep", clock.sleep)
-    monkeypatch.setattr(throttle, "monotonic", lambda: clock.now)
+
+    async def answer(model):
+        return (await model.ask(QUESTION, Verdict, 20)).value.answer
 
     async def call(seconds, headers=()):
         times = []
@@ -47,7 +23,7 @@ def limited(site, open_user, monkeypatch):
 
         serving(site, reply)
         models = [await metered(open_user(openai_base_url=f"{site.url}/v1")) for _ in range(2)]
-        return await clock.run(model.ask(QUESTION, Verdict, 20) for model in models * 4), times
+        return await clock.run(map(answer, models * 4)), times
 
     return call
 
@@ -70,4 +46,4 @@ async def test_nobody_calls_before_the_time_that_the_service_named(limited):
 async def test_a_limit_that_never_lifts_fails_them_all_in_the_end(limited):
     answers, times = await limited(10**6)
     assert all(isinstance(one, ModelError) and "is busy" in str(one) for one in answers)
-    assert 240 < max(times) <= throttle.PATIENCE_SECONDS
+    assert 240 < max(times) <= 5 * 60

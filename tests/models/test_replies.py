@@ -4,8 +4,7 @@ import json
 
 import pytest
 
-from planlearn import Agent, Memory
-from planlearn.domain.events import Draft
+from planlearn import Agent, Event, Memory
 from tests.support.commands import cli_json
 from tests.support.plans import REST
 from tests.support.scripted_model import (
@@ -68,7 +67,8 @@ async def test_reasoning_is_never_in_the_stream_the_run_or_memory(stocked, model
     )
     heard = []
     run = await stocked.ask(REST, listener=heard.append)
-    assert any(isinstance(update, Draft) and "version" in update.text for update in heard)
+    drafts = [update.text for update in heard if not isinstance(update, Event)]
+    assert any("version" in text for text in drafts)
     assert "MUSING" not in repr([run, heard, await stocked.memory.newest()])
 
 

@@ -7,10 +7,9 @@ import pytest
 from openai.types.chat import completion_create_params as params
 from pydantic import TypeAdapter
 
-from planlearn.errors import UsageError
-from planlearn.models.chat import describe
 from planlearn.models.endpoint import Endpoint
 from planlearn.models.replies import strict_schema
+from tests.support.commands import cli
 from tests.support.plans import REST, fee, gather, written
 
 SHAPES = {
@@ -112,10 +111,10 @@ def test_ollama_host_is_read_as_ollama_reads_it(host, url):
     assert Endpoint.ollama(host).url == url
 
 
-async def test_the_description_has_no_password(open_user, model):
-    user = open_user(openai_base_url=model.url.replace("//", "//user:pw@"))
+def test_the_description_has_no_password(model, monkeypatch):
+    monkeypatch.setenv("OPENAI_BASE_URL", model.url.replace("//", "//user:pw@"))
     server = model.url.split("/")[2]
-    assert describe((await user.app.models()).reader) == f"scripted (text is sent to {server})"
+    assert cli("ask", "hi").stderr.startswith(f"Model: scripted (text is sent to {server})\n")
 
 
 @pytest.mark.parametrize(
@@ -127,6 +126,6 @@ async def test_the_description_has_no_password(open_user, model):
         ("anthropic:", "ANTHROPIC_API_KEY"),
     ],
 )
-async def test_a_wrong_model_setting_is_explained(open_user, setting, said):
-    with pytest.raises(UsageError, match=said):
-        await open_user(model=setting).app.models()
+def test_a_wrong_model_setting_is_explained(setting, said):
+    refused = cli("ask", "hi", "--model", setting)
+    assert refused.exit_code == 2 and said in refused.stderr

@@ -6,8 +6,6 @@ import pytest
 
 from planlearn import Agent, Budget
 from planlearn.errors import ModelError, OutOfBudgetError, UsageError
-from planlearn.models import metered as metering
-from planlearn.models.chat import describe
 from tests.models.services import (
     DIFFERENT,
     QUESTION,
@@ -23,18 +21,30 @@ from tests.models.services import (
     refusal,
     serving,
 )
+from tests.support.commands import cli, cli_json
 from tests.support.site import Reply
 
 
 @pytest.fixture
-def connect(site, open_user, monkeypatch):
-    monkeypatch.setattr(metering, "RETRY_SECONDS", [0] * len(metering.RETRY_SECONDS))
-
+def connect(site, open_user, retries_at_once):
     async def to(model="scripted", path="/v1", limits=(), **settings):
         servers = {"openai_base_url": site.url + path, "ollama_host": site.url}
         return await metered(open_user(model=model, **servers, **settings), **dict(limits))
 
     return to
+
+
+@pytest.fixture
+def announced(site, monkeypatch):
+    """What `ask` says first of a model on the site. The budget keeps the run short."""
+    monkeypatch.setenv("OPENAI_BASE_URL", f"{site.url}/v1")
+    monkeypatch.setenv("OLLAMA_HOST", site.url)
+
+    def first_line(model, *flags):
+        said = cli("ask", "Why?", "--model", model, "--max-tokens", 1, *flags).stderr
+        return said.splitlines()[0].removeprefix("Model: ")
+
+    return first_line
 
 
 async def answer(model, **options):
@@ -218,8 +228,13 @@ async def test_ollama_is_asked_the_size_and_told_the_context(
     assert (body["options"]["num_ctx"], body["truncate"]) == (context, False)
     assert (model.model.profile.context_tokens, model.spent.cost_usd) == (context, 0)
     assert (body["format"]["required"], model.spent.estimated) == (["answer"], False)
-    assert "no text leaves" in describe(model.model)
-    assert describe(model.model, alone=False).endswith("(on this machine)")
+
+
+@pytest.mark.parametrize("setting", ["ollama:llama3.3", "deepseek-r1"])
+def test_with_ollama_no_text_leaves_unless_the_web_is_on(site, announced, setting):
+    ollama(site, 3)
+    assert announced(setting).endswith("(no text leaves this machine)")
+    assert "(on this machine). The web is on" in announced(setting, "--web")
 
 
 async def test_ollama_never_sees_the_cloud_key(site, connect):
@@ -228,10 +243,9 @@ async def test_ollama_never_sees_the_cloud_key(site, connect):
     assert "sk-cloud" not in str([request.headers for request in site.requests])
 
 
-async def test_a_model_that_ollama_passes_on_is_not_called_local(site, connect):
+def test_a_model_that_ollama_passes_on_is_not_called_local(site, announced):
     ollama(site, 120, remote_host="https://ollama.com:443")
-    model = (await connect("ollama:my-alias")).model
-    assert describe(model) == "my-alias (text is sent to ollama.com)"
+    assert announced("ollama:my-alias") == "my-alias (text is sent to ollama.com)"
 
 
 async def test_a_server_that_was_not_up_yet_is_asked_again(site, open_user):
@@ -273,13 +287,15 @@ async def test_a_server_that_runs_the_model_says_what_it_is(site, connect, card,
         ("unnamed", "small"),
     ],
 )
-async def test_behind_a_gateway_the_name_says_the_size_and_text_may_leave(
-    site, connect, name, profile
+def test_behind_a_gateway_the_name_says_the_size_and_text_may_leave(
+    site, monkeypatch, name, profile
 ):
+    monkeypatch.setenv("OPENAI_BASE_URL", f"{site.url}/v1")
     site.pages["/v1/models"] = as_json({"data": [{"id": name, "owned_by": "openai"}]})
-    model = (await connect(name)).model
-    assert model.profile.name == profile
-    assert describe(model) == f"{name} (text is sent to {site.url.removeprefix('http://')})"
+    serving(site, [completion('{"hello": true}')])
+    *_, checked = cli_json("doctor", "--model", name)
+    host = site.url.removeprefix("http://")
+    assert checked["detail"].startswith(f"{name} (text is sent to {host}); {profile} profile")
 
 
 @pytest.mark.parametrize("name", ["unnamed", "gpt-oss-20b"])
