@@ -1,7 +1,13 @@
 from contextlib import AsyncExitStack
+from datetime import UTC, datetime, timedelta
+from functools import cache
 
 import pytest
 
+from planlearn.server import dashboard, revocation
+from planlearn.server.demo import alerts
+from planlearn.store import admissions, tokens
+from planlearn.workers import scheduler
 from tests.support.hosting import hosting
 from tests.support.http import Client
 
@@ -23,3 +29,36 @@ async def start(open_user):
 @pytest.fixture
 async def client(start):
     return await start()
+
+
+@pytest.fixture
+def set_clock(monkeypatch):
+    """Stops the clock of limits and sessions, this long after the moment of the first call."""
+    first_call = cache(lambda: datetime.now(UTC))
+
+    def set_(**later):
+        moment = first_call() + timedelta(**later)
+        for module in (admissions, tokens):
+            monkeypatch.setattr(module, "now", lambda: moment)
+
+    return set_
+
+
+@pytest.fixture
+def quick_revocation(monkeypatch):
+    monkeypatch.setattr(revocation, "CHECK_SECONDS", 0.05)
+
+
+@pytest.fixture
+def quick_takeover(monkeypatch):
+    monkeypatch.setattr(scheduler, "ADOPT_SECONDS", 0.05)
+
+
+@pytest.fixture
+def quick_heartbeat(monkeypatch):
+    monkeypatch.setattr(alerts, "HEARTBEAT_SECONDS", 0.1)
+
+
+@pytest.fixture
+def unbuilt_dashboard(monkeypatch, tmp_path):
+    monkeypatch.setattr(dashboard, "STATIC", tmp_path / "none")

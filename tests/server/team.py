@@ -1,20 +1,16 @@
 """A team's server on loopback, and clients of it."""
 
 from contextlib import AsyncExitStack, asynccontextmanager
-from dataclasses import dataclass
 
-from planlearn.app import App
 from tests.support.hosting import hosting
 from tests.support.http import Client
 
 SESSION = "/api/v1/session"
 
 
-@dataclass
 class Team:
-    app: App
-    url: str
-    stack: AsyncExitStack
+    def __init__(self, app, url, stack):
+        self.app, self.url, self.stack = app, url, stack
 
     async def client(self, headers=None):
         client = await self.stack.enter_async_context(Client(self.url))

@@ -5,7 +5,6 @@ import re
 
 import pytest
 
-from planlearn.server.demo import alerts
 from tests.support.http import frames
 from tests.support.plans import OFFICE
 
@@ -177,8 +176,7 @@ async def test_state_caps_its_rows_and_gives_true_totals(client):
     }
 
 
-async def test_alerts_are_streamed_listed_and_acknowledged(client, monkeypatch):
-    monkeypatch.setattr(alerts, "HEARTBEAT_SECONDS", 0.1)
+async def test_alerts_are_streamed_listed_and_acknowledged(quick_heartbeat, client):
     async with client.stream("GET", "/api/alerts/default/stream") as response:
         stream = frames(response)
         assert await anext(stream) == {"data": {"type": "connected", "count": 0}}

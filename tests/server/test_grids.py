@@ -2,9 +2,9 @@ import asyncio
 
 import pytest
 
-from planlearn.domain.grid import GridBudget
-from planlearn.grids.grids import Grids
-from planlearn.store import grids
+from planlearn import Agent
+from tests.support.hosting import hosting
+from tests.support.http import Client
 
 NOTICE = "Notice | What is the notice period for {supplier}?"
 ROWS = {"columns": ["supplier"], "rows": [["Halden Freight"], ["Quillon Print"]]}
@@ -102,12 +102,15 @@ async def test_a_corrections_quote_is_checked_only_within_the_limits(start, mode
     ]
 
 
-async def test_a_server_takes_up_the_filling_that_another_left(start, user):
-    path = await make(await start())
-    grid_id = (await Grids(user).newest())[0].id
-    await user.app.store.write(
-        grids.begin, user.owner, grid_id, GridBudget(), preview=False, served=True
-    )
+async def test_a_server_takes_up_the_filling_that_another_left(start, stocked, model):
+    arrived, release = model.hold(lambda call: True)
+    async with hosting(stocked.app) as url, Client(url) as leaving:
+        path = await make(leaving)
+        await leaving.post(f"{path}/fill", json={})
+        assert await asyncio.to_thread(arrived.wait, 60)
+    release.set()
+    (left,) = await Agent().grids_async()
+    assert (left.status, left.counts.get("answered", 0)) == ("filling", 0)
     assert (await ended(await start(), path))["counts"] == {"answered": 2}
 
 

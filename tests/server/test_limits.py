@@ -1,11 +1,8 @@
 import asyncio
 from collections import Counter
-from datetime import timedelta
 
 import pytest
 
-from planlearn.domain.stamps import now
-from planlearn.store import admissions
 from tests.support.scripted_model import error
 
 TASK = "What is the annual fee for Halden?"
@@ -26,11 +23,11 @@ async def test_the_rate_limit_holds_in_a_race_and_across_servers(start):
     assert (await first.submit("hi", {"X-Planlearn-User": "other"})).status_code == 202
 
 
-async def test_the_windows_slide(start, monkeypatch):
-    client, began = await start(rate_limit="2/minute;3/day"), now()
+async def test_the_windows_slide(start, set_clock):
+    client = await start(rate_limit="2/minute;3/day")
 
     async def at(seconds):
-        monkeypatch.setattr(admissions, "now", lambda: began + timedelta(seconds=seconds))
+        set_clock(seconds=seconds)
         reply = await client.submit("hi")
         return reply.headers.get("Retry-After", reply.status_code)
 

@@ -3,7 +3,6 @@ from urllib.parse import quote
 
 import pytest
 
-from planlearn.workers import scheduler
 from tests.support.http import Client, frames
 from tests.support.plans import OFFICE, REST
 from tests.support.scripted_model import understood
@@ -198,9 +197,8 @@ async def test_a_restart_resumes_a_run_and_an_own_key_is_asked_for_again(
 
 
 async def test_a_server_takes_over_from_one_that_died_and_runs_nothing_twice(
-    serve, start, model, monkeypatch
+    serve, start, model, quick_takeover
 ):
-    monkeypatch.setattr(scheduler, "ADOPT_SECONDS", 0.05)
     arrived, release = model.hold(second_step)
     dying, client = serve(), await start()
     async with Client(dying.url) as other:

@@ -1,26 +1,20 @@
 import asyncio
-from datetime import timedelta
+import socket
 
 import pytest
 
-from planlearn.config.settings import load_settings
-from planlearn.domain.stamps import now
-from planlearn.errors import PlanlearnError, UsageError
-from planlearn.server import revocation
-from planlearn.server.serve import check_host
-from planlearn.store import tokens
-from planlearn.store.schema import metadata
+from planlearn.errors import PlanlearnError
 from tests.server.team import SESSION, serving
 from tests.support.commands import cli, cli_json
 from tests.support.plans import OFFICE
+from tests.support.rows import all_rows
 
 ACCOUNT = "/api/v1/account"
 AS_ANN = {"X-Planlearn-User": "ann"}
 
 
 @pytest.fixture
-async def team(open_user, monkeypatch):
-    monkeypatch.setattr(revocation, "CHECK_SECONDS", 0.05)
+async def team(open_user, quick_revocation):
     async with serving(open_user(team=True).app) as served:
         yield served
 
@@ -38,17 +32,30 @@ def test_a_token_is_shown_once_listed_and_revoked():
     assert cli("token", "create", " ").exit_code == 2
 
 
-def test_team_mode_opens_other_addresses_and_turns_limits_on(home, monkeypatch):
-    with pytest.raises(UsageError, match="--team"):
-        check_host("0.0.0.0", load_settings())
-    check_host("0.0.0.0", team := load_settings(team=True))
-    assert (team.rate_limit, team.free_runs) == ("5/minute;20/day", 3)
+def test_only_team_mode_opens_other_addresses(home, monkeypatch):
+    """The damaged file stops a server that accepts the address, before it listens."""
+    monkeypatch.delenv("PLANLEARN_DATABASE_URL", raising=False)
+    home.mkdir()
+    (home / "planlearn.db").write_bytes(b"not a database" * 100)
+    refused = cli("serve", "--host", "0.0.0.0")
+    assert refused.exit_code == 2 and "--team" in refused.stderr
+    assert "left as it is" in cli("serve", "--host", "0.0.0.0", "--team").stderr
 
+
+def test_team_mode_turns_limits_on():
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        said = cli("serve", "--team", "--port", taken.getsockname()[1]).stderr
+    assert "Rate limit: 5/minute;20/day. Free runs: 3." in said
+
+
+async def test_a_teams_limits_can_be_turned_off(home, open_user, monkeypatch):
     home.mkdir()
     (home / "config.toml").write_text('team = true\nfree_runs = "off"')
     monkeypatch.setenv("PLANLEARN_RATE_LIMIT", "off")
-    limits = load_settings().limits
-    assert (limits.rates, limits.free_runs) == ([], None)
+    async with serving(open_user().app) as team:
+        ann = await team.member("ann")
+        assert (await ann.json(ACCOUNT)).items() >= {"user": "ann", "free_runs": None}.items()
+        assert [(await ann.submit("hi")).status_code for _ in range(6)] == [202] * 6
 
 
 async def test_the_token_decides_who_is_calling_and_no_secret_is_stored(team):
@@ -59,8 +66,7 @@ async def test_the_token_decides_who_is_calling_and_no_secret_is_stored(team):
 
     browser = await team.browser(ann)
     token, cookie = ann.headers["Authorization"].split()[1], browser.cookies["planlearn_session"]
-    with team.app.store.transaction(write=False) as db:
-        stored = str([db.execute(table.select()).all() for table in metadata.sorted_tables])
+    stored = str(all_rows(team.app.store))
     assert ann.token_id in stored and token not in stored and cookie not in stored
 
     stranger = await team.client()
@@ -107,7 +113,7 @@ async def test_a_cookie_changes_nothing_unless_our_own_page_sent_it(team):
 
 
 @pytest.mark.usefixtures("database")
-async def test_a_session_ends_at_sign_out_or_when_it_is_old(team, monkeypatch):
+async def test_a_session_ends_at_sign_out_or_when_it_is_old(team, set_clock):
     ann = await team.member("ann")
     first, second = await team.browser(ann), await team.browser(ann)
     copied = await team.client(
@@ -120,13 +126,13 @@ async def test_a_session_ends_at_sign_out_or_when_it_is_old(team, monkeypatch):
     assert (await copied.get(ACCOUNT)).status_code == 401
     assert await second.json(SESSION) == {"team": True, "user": "ann"}
 
-    monkeypatch.setattr(tokens, "now", lambda: now() + timedelta(days=31))
+    set_clock(days=31)
     assert (await second.get(ACCOUNT)).status_code == 401
     assert (await ann.get(ACCOUNT)).status_code == 200
 
 
 @pytest.mark.usefixtures("database")
-async def test_revoking_a_token_ends_its_cookies_and_streams_and_no_others(team, open_user, model):
+async def test_revoking_a_token_ends_its_cookies_and_streams_and_no_others(team, model):
     ann, spare = await team.member("ann"), await team.member("ann")
     browser = await team.browser(ann)
     await ann.post("/api/v1/sources/example")
@@ -140,7 +146,7 @@ async def test_revoking_a_token_ends_its_cookies_and_streams_and_no_others(team,
         browser.stream("GET", "/api/alerts/ann/stream") as alerts,
         spare.stream("GET", f"/api/v1/runs/{run_id}/events") as kept,
     ):
-        await open_user().app.tokens.revoke(ann.token_id)
+        await asyncio.to_thread(cli, "token", "revoke", ann.token_id)
         for stream in (events, chatting, alerts):
             assert stream.status_code == 200 and b"Lisbon" not in await stream.aread()
         release.set()

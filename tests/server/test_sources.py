@@ -1,4 +1,3 @@
-from planlearn.server import dashboard
 from tests.server.test_grids import ended, make
 from tests.support.files import pdf
 
@@ -69,10 +68,8 @@ async def test_a_caller_can_neither_name_nor_see_a_path_on_the_server(client, us
 
 
 async def test_without_a_built_dashboard_the_api_works_and_the_page_says_how_to_mend_it(
-    start, monkeypatch, tmp_path
+    unbuilt_dashboard, client
 ):
-    monkeypatch.setattr(dashboard, "STATIC", tmp_path / "none")
-    client = await start()
     assert "install planlearn again" in (await client.get("/")).text
     assert (await client.get("/healthz")).status_code == 200
 

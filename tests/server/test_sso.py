@@ -1,26 +1,26 @@
 """Single sign-on, against the `oidc-provider` server, which the OpenID Foundation has certified."""
 
+import asyncio
 import os
 import re
 import socket
 import subprocess
-from datetime import timedelta
 from pathlib import Path
 
 import httpx2
 import pytest
 
-from planlearn.config.settings import load_settings
-from planlearn.domain.stamps import now
+from planlearn import Agent
 from planlearn.errors import UsageError
-from planlearn.store import tokens
 from tests.server.team import SESSION, serving
+from tests.support.commands import cli, cli_json
 
 PROVIDER = Path(__file__).parent / "provider"
 STAFF = {"email_verified": True, "groups": ["legal"]}
 IN_TOKEN = {"email": "ann@example.org", "groups": ["legal"]}
 ACCOUNTS = {
     "ann": STAFF | {"email": "Ann@example.org"},
+    "cy": STAFF | {"email": "cy@example.net"},
     "thin": STAFF | {"email": "ann@example.org", "inToken": IN_TOKEN},
     "readdressed": STAFF | {"email": "eve@example.org", "inToken": IN_TOKEN},
     "outsider": STAFF | {"email": "eve@notexample.org"},
@@ -44,14 +44,16 @@ def control(issuer, **changes):
 
 
 @pytest.fixture
-async def team(issuer, open_user):
+async def team(issuer, open_user, monkeypatch):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     url = f"http://127.0.0.1:{port}"
     control(issuer, callback=f"{url}/sso/callback", accounts=ACCOUNTS, secondsBehind=0)
     client = {"issuer": issuer, "client_id": "planlearn", "client_secret": "secret"}
-    sso = client | {"public_url": url, "domains": ["example.org"], "groups": ["legal"]}
-    async with serving(open_user(team=True, sso=sso).app, port) as served:
+    who = {"domains": "example.org,example.net", "groups": "legal"}
+    for name, value in (client | who | {"public_url": url}).items():
+        monkeypatch.setenv(f"PLANLEARN_SSO__{name.upper()}", value)
+    async with serving(open_user(team=True).app, port) as served:
         yield served
 
 
@@ -114,6 +116,7 @@ async def test_only_verified_addresses_of_the_domains_and_groups_get_in(team):
     for login in ("outsider", "unverified", "ungrouped", "readdressed"):
         browser = await team.client()
         assert await back_at(browser, await at_the_provider(browser, login)) == (None, "refused")
+    assert await back_at(browser, await at_the_provider(browser, "cy")) == ("cy@example.net", "")
 
 
 async def test_an_answer_with_a_wrong_state_or_too_late_signs_nobody_in(team, issuer):
@@ -127,26 +130,24 @@ async def test_an_answer_with_a_wrong_state_or_too_late_signs_nobody_in(team, is
     assert await back_at(browser, await at_the_provider(browser, "ann")) == ("ann@example.org", "")
 
 
-async def test_someone_who_is_removed_stays_out_and_their_sign_in_ends(team, issuer, monkeypatch):
+async def test_someone_who_is_removed_stays_out_and_their_sign_in_ends(team, issuer, set_clock):
     browser, late = await team.client(), await team.client()
     await back_at(browser, await at_the_provider(browser, "ann"))
     callback = await at_the_provider(late, "ann")
     control(issuer, accounts={})
     assert await back_at(late, callback) == (None, "failed")
-    with monkeypatch.context() as later:
-        later.setattr(tokens, "now", lambda: now() + timedelta(hours=8))
-        assert (await browser.json(SESSION))["user"] is None
+    set_clock(hours=8)
+    assert (await browser.json(SESSION))["user"] is None
+    set_clock(hours=0)
     assert (await browser.json(SESSION))["user"] == "ann@example.org"
-    (token,) = await team.app.tokens.listing()
-    await team.app.tokens.revoke(token.id)
+    (token,) = await asyncio.to_thread(cli_json, "token", "list")
+    await asyncio.to_thread(cli, "token", "revoke", token["id"])
     assert (await browser.json(SESSION))["user"] is None
 
 
-def test_it_is_set_in_the_environment_and_never_lets_everyone_in(monkeypatch):
+def test_it_never_lets_everyone_in(monkeypatch):
     given = {"ISSUER": "https://id.invalid", "CLIENT_ID": "12", "PUBLIC_URL": "https://a.invalid"}
     for name, value in given.items():
         monkeypatch.setenv(f"PLANLEARN_SSO__{name}", value)
     with pytest.raises(UsageError, match="domains or groups"):
-        load_settings()
-    monkeypatch.setenv("PLANLEARN_SSO__DOMAINS", "example.org,example.net")
-    assert load_settings().sso.domains == ["example.org", "example.net"]
+        Agent()

@@ -6,7 +6,6 @@ import pytest
 from reportlab.pdfgen.canvas import Canvas
 
 from planlearn import Agent
-from planlearn.web import fetch
 from tests.support.site import Reply, article
 
 
@@ -82,8 +81,8 @@ def test_a_bad_page_is_named_and_costs_only_itself(site, reply, reason):
     assert any(words in added.skipped[0].reason for words in reason.split("|"))
 
 
-def test_a_page_that_never_arrives_is_given_up(site, monkeypatch):
-    monkeypatch.setattr(fetch, "PAGE_SECONDS", 0.2)
+def test_a_page_that_never_arrives_is_given_up(site, page_timeout):
+    page_timeout(0.2)
     over = threading.Event()
     site.pages["/slow"] = lambda _: over.wait(30) and ""
     added = Agent().add(f"{site.url}/slow")

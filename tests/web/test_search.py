@@ -4,43 +4,55 @@ import json
 from urllib.parse import parse_qs
 
 import pytest
-from ddgs.engines import ENGINES
 
-from planlearn.errors import OutageError, UsageError
-from planlearn.web import providers
-from planlearn.web.search import as_query
-from tests.support.site import Reply
+from planlearn import Agent
+from tests.support.commands import cli
+from tests.support.plans import lookup, written
+from tests.support.site import FEE, Reply
 
-FOUND = "https://found.example/"
+TASK = FEE.format("Corvo")
 BRAVE_KEY, TAVILY_KEY = "brave-key-0123", "tvly-key-0123"
 
 
 @pytest.fixture
-def searcher(site, open_user, monkeypatch):
-    monkeypatch.setattr(providers, "BRAVE_URL", f"{site.url}/brave")
-    monkeypatch.setattr(providers, "TAVILY_URL", f"{site.url}/tavily")
-    monkeypatch.setattr(providers, "GAP_SECONDS", 0)
-    monkeypatch.setattr(ENGINES["text"]["duckduckgo"], "search_url", f"{site.url}/ddg")
+def found(site, services_on_site, monkeypatch):
+    """Sets up every service, and gives the one page that each finds."""
+    page = f"{site.url}/corvo"
     monkeypatch.setenv("BRAVE_API_KEY", BRAVE_KEY)
     monkeypatch.setenv("TAVILY_API_KEY", TAVILY_KEY)
-    site.pages["/search"] = Reply({"results": [{"url": FOUND}], "unresponsive_engines": []})
-    site.pages["/brave"] = Reply({"type": "search", "web": {"results": [{"url": FOUND}]}})
-    site.pages["/tavily"] = Reply({"query": "q", "results": [{"url": FOUND, "score": 0.9}]})
-    site.pages["/ddg"] = f'<div class="result__body"><h2>T</h2><a href="{FOUND}">Text</a></div>'
+    site.pages["/search"] = Reply({"results": [{"url": page}], "unresponsive_engines": []})
+    site.pages["/brave"] = Reply({"type": "search", "web": {"results": [{"url": page}]}})
+    site.pages["/tavily"] = Reply({"query": "q", "results": [{"url": page, "score": 0.9}]})
+    site.pages["/ddg"] = f'<div class="result__body"><h2>T</h2><a href="{page}">Text</a></div>'
+    return page
 
-    def with_(names):
+
+@pytest.fixture
+def search(found, model, monkeypatch):
+    """Asks with these services and a step for each question. Gives the run and its searches."""
+    monkeypatch.setenv("PLANLEARN_PROFILE", "large")
+
+    def search_(names, *questions):
         if names.startswith("ddgs:duckduckgo"):
             monkeypatch.delenv("DDGS_PROXY")
-        return open_user(web_search=names).app.web.searcher
+        monkeypatch.setenv("PLANLEARN_WEB_SEARCH", names)
+        steps = [lookup("", question) for question in questions or [TASK]]
+        every = [f"s{n}" for n in range(1, len(steps) + 1)]
+        model.replies["WrittenPlan"] = written(*steps, answer_from=every)
+        *events, run = Agent().stream(TASK, web=True, memory=False)
+        return run, [event.data for event in events if event.data.type == "web_read"]
 
-    return with_
+    return search_
 
 
-async def test_each_service_is_asked_in_its_own_way(site, searcher):
-    query = 'fees & "tolls" #2 in Malmö'
+def test_each_service_is_asked_in_its_own_way(site, search, found):
+    query = 'annual fee & "tolls" #2 in Malmö'
     for name in ("searxng", "brave", "tavily", "ddgs:duckduckgo"):
-        assert (await searcher(name).search(query)).urls == [FOUND]
-    searxng, brave, tavily, ddg = site.requests
+        _, (read,) = search(name, query)
+        assert (read.provider, read.pages) == (name, [found])
+    (searxng,), (brave,), (tavily,), (ddg,) = map(
+        site.asked, ("/search", "/brave", "/tavily", "/ddg")
+    )
     assert searxng.query == {"q": query, "format": "json"}
     assert (brave.query["q"], brave.headers["X-Subscription-Token"]) == (query, BRAVE_KEY)
     assert json.loads(tavily.body)["query"] == query
@@ -66,47 +78,53 @@ async def test_each_service_is_asked_in_its_own_way(site, searcher):
         ("brave", "/brave", Reply({}), "not a list of results"),
     ],
 )
-async def test_a_rate_limit_in_any_guise_is_a_failure_with_a_fallback(
-    site, searcher, name, path, reply, said
+def test_a_rate_limit_in_any_guise_is_a_failure_with_a_fallback(
+    site, search, found, name, path, reply, said
 ):
     site.pages[path] = reply
-    links = await searcher(f"{name},tavily").search("tolls")
-    assert (links.provider, links.urls) == ("tavily", [FOUND])
-    assert said in links.failures[0]
+    _, (read,) = search(f"{name},tavily")
+    assert (read.provider, read.pages) == ("tavily", [found])
+    assert said in read.failures[0]
 
 
-async def test_when_all_fail_it_is_an_outage_that_quotes_no_key(site, searcher):
+def test_when_all_fail_it_is_an_outage_that_quotes_no_key(site, search):
     site.pages["/brave"] = Reply({"error": f"bad key {BRAVE_KEY}"}, 401)
     site.pages["/tavily"] = Reply({"detail": {"error": TAVILY_KEY}}, 432)
-    both = searcher("brave,tavily")
     for _ in range(2):
-        with pytest.raises(OutageError) as raised:
-            await both.search("tolls")
-        assert str(raised.value) == (
+        run, _ = search("brave,tavily")
+        assert run.status == "failed"
+        assert run.error == (
             "The web could not be searched: brave refused access (401); "
             "tavily says that the plan is used up (432)."
         )
     assert len(site.requests) == 2
 
 
-async def test_a_service_that_has_no_results_is_no_outage(site, searcher):
+def test_a_service_that_has_no_results_is_no_outage(site, search):
     site.pages["/brave"] = Reply({"type": "search", "query": {"original": "zzz"}})
-    assert (await searcher("brave").search("zzz")).urls == []
+    run, (read, *_) = search("brave")
+    assert (run.status, read.provider, read.pages, read.skipped) == ("unanswered", "brave", [], [])
 
 
-def test_the_services_that_are_set_up_come_before_ddgs(searcher):
-    assert searcher("").names[:4] == ["searxng", "brave", "tavily", "ddgs:duckduckgo"]
+def test_the_services_that_are_set_up_come_before_ddgs(found, monkeypatch):
+    monkeypatch.delenv("PLANLEARN_WEB_SEARCH")
+    assert "for searxng, brave, tavily, ddgs:duckduckgo" in cli("ask", "hi", "--web").stderr
 
 
 @pytest.mark.parametrize(
     ("names", "said"), [("bong", "bong"), ("ddgs:auto", "no engine"), ("brave", "BRAVE_API_KEY")]
 )
-def test_a_wrong_service_is_named(open_user, names, said):
-    with pytest.raises(UsageError, match=said):
-        _ = open_user(web_search=names).app.web.searcher
+def test_a_wrong_service_is_named(monkeypatch, names, said):
+    monkeypatch.setenv("PLANLEARN_WEB_SEARCH", names)
+    refused = cli("ask", "hi", "--web")
+    assert refused.exit_code == 2 and said in refused.stderr
 
 
-def test_a_query_has_no_operators_and_fits_every_service():
-    assert as_query("!!g :fr \\tolls\n-cars at -5 C++") == "g fr tolls cars at -5 C++"
-    assert len(as_query("word " * 90).split()) == 50
-    assert len(as_query("x" * 900)) == 400
+def test_a_query_has_no_operators_and_fits_every_service(site, search):
+    marked = "!!g :fr \\annual fee\n-cars at -5 C++"
+    search("searxng", marked, "annual fee " * 45, "annual fee " + "x" * 900)
+    assert set(site.queries) == {
+        "g fr annual fee cars at -5 C++",
+        " ".join(["annual fee"] * 25),
+        "annual fee ".ljust(400, "x"),
+    }

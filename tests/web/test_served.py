@@ -1,16 +1,25 @@
-from planlearn.web import providers
+import pytest
+
+from tests.support.hosting import hosting
+from tests.support.http import Client
 from tests.support.site import FEE, Reply
 
 KEY = "brave-key-0123"
 
 
-async def test_the_web_is_used_as_a_run_says_and_a_refused_key_is_in_no_reply_log_or_table(
-    site, start, home, monkeypatch, caplog
-):
+@pytest.fixture
+async def client(services_on_site, open_user, caplog):
     caplog.set_level("INFO")
-    monkeypatch.setattr(providers, "BRAVE_URL", f"{site.url}/brave")
+    app = open_user(web=True, web_search="brave,searxng", brave_api_key=KEY).app
+    async with hosting(app) as url, Client(url) as opened:
+        await opened.post("/api/v1/sources/example")
+        yield opened
+
+
+async def test_the_web_is_used_as_a_run_says_and_a_refused_key_is_in_no_reply_log_or_table(
+    site, client, home, caplog
+):
     site.pages["/brave"] = Reply({"error": f"{KEY} is not valid"}, 401)
-    client = await start(web=True, web_search="brave,searxng", brave_api_key=KEY)
     assert (await client.ask(FEE.format("Corvo"), web=False))["status"] == "unanswered"
     assert site.requests == []
     assert (await client.ask(FEE.format("Corvo")))["short_answer"] == "€58,200"
@@ -20,4 +29,5 @@ async def test_the_web_is_used_as_a_run_says_and_a_refused_key_is_in_no_reply_lo
     paths = ("account", "runs", "insights", f"runs/{run['id']}/events")
     replies = [(await client.get(f"/api/v1/{path}")).raise_for_status().text for path in paths]
     stored = [file.read_bytes() for file in home.glob("planlearn.db*")]
-    assert KEY not in f"{replies}{stored}{caplog.text}"
+    logged_at_start = [record.getMessage() for record in caplog.get_records("setup")]
+    assert KEY not in f"{replies}{stored}{caplog.text}{logged_at_start}"
