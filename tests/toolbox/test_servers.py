@@ -6,11 +6,11 @@ import sys
 import pytest
 import uvicorn
 
-from planlearn.config.settings import load_settings
+from planlearn import Agent
 from planlearn.errors import UsageError
-from planlearn.toolbox import toolbox as path
 from planlearn.toolbox.own import DeniedError, ToolError
 from tests.support import mcp_server
+from tests.support.commands import cli
 from tests.support.site import FEE
 
 TOKEN = "shop-token-0123"
@@ -23,7 +23,6 @@ def python(*arguments):
 @pytest.fixture
 def configure(home, monkeypatch):
     monkeypatch.setenv("SHOP_TOKEN", TOKEN)
-    monkeypatch.setattr(path, "BACKOFF_SECONDS", (0, 0))
     home.mkdir()
     return lambda text: (home / "config.toml").write_text(f"[mcp.shop]\n{text}")
 
@@ -120,14 +119,14 @@ async def test_a_server_that_cannot_start_is_named_and_the_library_still_answers
         ('command = "x"\nenv = { A = "${NOT_SET_ANYWHERE}" }', "NOT_SET_ANYWHERE"),
     ],
 )
-def test_a_wrong_server_is_named(configure, open_user, config, said):
+def test_a_wrong_server_is_named(configure, config, said):
     configure(config)
-    with pytest.raises(UsageError, match=said) as raised:
-        _ = open_user().app.toolbox
-    assert "hunter22" not in str(raised.value)
+    refused = cli("ask", "hi")
+    assert refused.exit_code == 2 and said in refused.stderr
+    assert "hunter22" not in refused.output
 
 
 def test_a_dotenv_in_the_current_folder_cannot_choose_code_to_run(tmp_path):
     (tmp_path / ".env").write_text("PLANLEARN_TOOLS=stranger:run\n")
     with pytest.raises(UsageError, match="PLANLEARN_TOOLS"):
-        load_settings()
+        Agent()

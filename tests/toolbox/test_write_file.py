@@ -1,11 +1,11 @@
 import pytest
 
-from planlearn.domain.run import Run, RunOptions
+from planlearn import Run
 from planlearn.toolbox.own import DeniedError, ToolError
 
 
 async def write(user, name, approved=True):
-    run = Run(task="Write", options=RunOptions(attended=True))
+    run = Run(task="Write", options={"attended": True})
     toolbox = user.app.toolbox.for_run(user.owner, run)
     await toolbox.call("write_file", {"name": name, "content": user.owner}, approved=approved)
 

@@ -1,34 +1,30 @@
 import json
-import logging
+import re
 
 import pytest
 from opentelemetry.proto.trace.v1.trace_pb2 import Span, Status
 from opentelemetry.semconv._incubating.attributes import gen_ai_attributes
 from opentelemetry.semconv._incubating.metrics import gen_ai_metrics
 
-from planlearn.domain.requests import Reply
-from planlearn.domain.token import new_secret
-from planlearn.errors import ConflictError
-from planlearn.tracing import otlp
-from planlearn.tracing.destination import CAPTURE_CONTENT, Destination, destination_in
-from planlearn.tracing.logs import JsonLines
-from planlearn.tracing.redaction import redacted
+from planlearn import Run
 from tests.server.team import serving
 from tests.support.collector import Collector, attributes
+from tests.support.commands import cli, cli_json
 from tests.support.example import EXAMPLE_LIBRARY
 from tests.support.plans import OFFICE
 from tests.support.scripted_model import error
 
 ENDPOINT = "OTEL_EXPORTER_OTLP_ENDPOINT"
+CAPTURE_CONTENT = "OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT"
 TASK = OFFICE.format("Northwind")
 KEY = "a-key-of-no-known-shape"
 
 
 @pytest.fixture
-def collector(monkeypatch):
+def collector(monkeypatch, flush_within):
     listening = Collector()
     monkeypatch.setenv(ENDPOINT, listening.url)
-    monkeypatch.setattr(otlp, "FLUSH_SECONDS", 60)
+    flush_within(60)
     yield listening
     listening.close()
 
@@ -37,9 +33,8 @@ def named(spans, start):
     return [span for span in spans if span.name.startswith(start)]
 
 
-async def test_a_run_is_one_trace_in_the_conventions_and_without_content(collector, stocked):
-    run = await stocked.ask(TASK)
-    await stocked.app.close()
+def test_a_run_is_one_trace_in_the_conventions_and_without_content(collector):
+    run = Run.model_validate(cli_json("ask", TASK, "--source", EXAMPLE_LIBRARY))
 
     root, *inner = spans = collector.spans
     name_of = {span.span_id: span.name for span in spans}
@@ -91,17 +86,13 @@ def assert_conventional(things):
     assert operations <= {known.value for known in gen_ai_attributes.GenAiOperationNameValues}
 
 
-async def test_content_goes_out_when_asked_for_but_never_a_key(
-    collector, open_user, model, monkeypatch, notices
-):
+def test_content_goes_out_when_asked_for_but_never_a_key(collector, model, monkeypatch):
     monkeypatch.setenv(CAPTURE_CONTENT, "true")
-    user = open_user(openai_api_key=KEY)
-    await user.add([EXAMPLE_LIBRARY])
-    await user.ask(TASK)
+    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    said = cli("ask", TASK, "--source", EXAMPLE_LIBRARY).stderr
     model.intercept = lambda call: error(400, f"{call.key} is no good")
-    pasted = new_secret()
-    assert (await user.ask(f"Whose token is {pasted}?")).status == "failed"
-    await user.app.close()
+    pasted = cli_json("token", "create", "ann")["token"]
+    assert cli_json("ask", f"Whose token is {pasted}?")["status"] == "failed"
 
     answered, failed = named(collector.spans, "invoke_agent")
     assert json.loads(attributes(answered)["gen_ai.input.messages"]) == [
@@ -118,16 +109,13 @@ async def test_content_goes_out_when_asked_for_but_never_a_key(
     assert refused.status.code == failed.status.code == Status.STATUS_CODE_ERROR
     assert model.calls[-1].key == KEY
     assert KEY.encode() not in collector.everything and pasted.encode() not in collector.everything
-    assert "Exporting traces and metrics by OTLP, with the text" in notices[0]
+    assert "Exporting traces and metrics by OTLP, with the text" in said
 
 
-async def test_waiting_is_no_error_and_each_stretch_has_its_own_tokens(collector, stocked):
-    waiting = await stocked.ask(TASK, review=True)
-    await stocked.reply(waiting.id, Reply(to=waiting.waiting_for.number, decision="approve"))
-    run = await stocked.execute(waiting.id)
-    with pytest.raises(ConflictError):
-        await stocked.execute(run.id)
-    await stocked.app.close()
+def test_waiting_is_no_error_and_each_stretch_has_its_own_tokens(collector):
+    run = cli_json("ask", TASK, "--source", EXAMPLE_LIBRARY, "--review")
+    cli("runs", "reply", run["id"], "--approve", "--to", run["waiting_for"]["number"])
+    assert cli("runs", "resume", run["id"]).exit_code == 1
 
     stretches = [attributes(span) for span in named(collector.spans, "invoke_agent")]
     assert [one["planlearn.run.status"] for one in stretches] == ["waiting", "answered"]
@@ -135,27 +123,26 @@ async def test_waiting_is_no_error_and_each_stretch_has_its_own_tokens(collector
     assert not any("error.type" in attributes(span) for span in collector.spans)
 
 
-async def test_a_collector_that_hangs_holds_nothing_up(collector, stocked, monkeypatch):
-    monkeypatch.setattr(otlp, "FLUSH_SECONDS", 0.1)
+def test_a_collector_that_hangs_holds_nothing_up(collector, flush_within):
+    flush_within(0.1)
     collector.answering.clear()
-    assert (await stocked.ask(TASK)).status == "answered"
-    await stocked.app.close()
+    assert cli_json("ask", TASK, "--source", EXAMPLE_LIBRARY)["status"] == "answered"
     assert not collector.everything
 
 
-async def test_a_servers_logs_name_the_run_and_hold_no_words_or_keys(collector, open_user, caplog):
-    caplog.set_level(logging.INFO, "planlearn")
-    caplog.handler.setFormatter(JsonLines())
+async def test_a_servers_logs_name_the_run_and_hold_no_words_or_keys(
+    collector, open_user, json_log
+):
     async with serving(open_user(team=True).app) as team:
         ann = await team.member("ann")
         await ann.post("/api/v1/sources/example")
         run = await ann.ask(TASK, openai_api_key=KEY)
         await ann.get("/api/v1/runs", params={"q": "Northwind"})
-        while "Run stopped" not in caplog.text:
+        while "Run stopped" not in json_log.text:
             await ann.get("/healthz")
     await team.app.close()
 
-    lines = [json.loads(line) for line in caplog.text.splitlines()]
+    lines = [json.loads(line) for line in json_log.text.splitlines()]
     started, stopped = (line for line in lines if line["message"].startswith("Run "))
     trace_id = collector.spans[0].trace_id.hex()
     assert started.items() >= {"run_id": run["id"], "user": "ann", "trace_id": trace_id}.items()
@@ -163,40 +150,41 @@ async def test_a_servers_logs_name_the_run_and_hold_no_words_or_keys(collector, 
     followed = next(line for line in lines if line.get("path", "").endswith("/events"))
     assert (followed["run_id"], followed["token_id"]) == (run["id"], ann.token_id)
     for private in ("Northwind", "Lisbon", KEY, ann.headers["Authorization"].split()[1]):
-        assert private not in caplog.text and private.encode() not in collector.everything
+        assert private not in json_log.text and private.encode() not in collector.everything
     requests = collector.histograms["http.server.request.duration"]
     assert "/api/v1/runs/{run_id}/events" in {attributes(one)["http.route"] for one in requests}
 
 
 @pytest.mark.parametrize(
-    ("variables", "expected"),
+    ("variables", "signal"),
     [
         ({"OTEL_TRACES_EXPORTER": "otlp", CAPTURE_CONTENT: "true"}, None),
-        ({ENDPOINT: "http://127.0.0.1:1", "OTEL_SDK_DISABLED": "TRUE"}, None),
-        (
-            {ENDPOINT: "http://127.0.0.1:1", "OTEL_METRICS_EXPORTER": "none"},
-            Destination(True, False, False),
-        ),
-        (
-            {"OTEL_EXPORTER_OTLP_METRICS_ENDPOINT": "http://127.0.0.1:1"},
-            Destination(False, True, False),
-        ),
+        ({ENDPOINT: "{url}", "OTEL_SDK_DISABLED": "TRUE"}, None),
+        ({ENDPOINT: "{url}", "OTEL_METRICS_EXPORTER": "none"}, "traces"),
+        ({"OTEL_EXPORTER_OTLP_METRICS_ENDPOINT": "{url}/v1/metrics"}, "metrics"),
     ],
 )
-def test_only_a_named_endpoint_turns_export_on(variables, expected):
-    assert destination_in(variables) == expected
+def test_only_a_named_endpoint_turns_export_on(collector, monkeypatch, variables, signal):
+    monkeypatch.delenv(ENDPOINT)
+    for name, value in variables.items():
+        monkeypatch.setenv(name, value.format(url=collector.url))
+    said = re.findall(r"Exporting (.*) by OTLP, (\w+) the text", cli("ask", "hi").stderr)
+    sent = [path for path, bodies in collector.bodies.items() if bodies]
+    assert (said, sent) == (([(signal, "without")], [f"/v1/{signal}"]) if signal else ([], []))
 
 
-async def test_a_protocol_that_we_do_not_speak_is_said(collector, user, monkeypatch, notices):
+def test_a_protocol_that_we_do_not_speak_is_said(collector, monkeypatch):
     monkeypatch.setenv("OTEL_EXPORTER_OTLP_PROTOCOL", "grpc")
-    assert (await user.ask("hi")).status == "answered"
-    await user.app.close()
-    assert notices[0].startswith("Nothing is exported") and not collector.everything
+    asked = cli("ask", "hi", "--json")
+    assert json.loads(asked.stdout)["status"] == "answered"
+    assert "Nothing is exported" in asked.stderr and not collector.everything
 
 
-def test_what_looks_like_a_secret_is_taken_out_of_json():
+def test_what_looks_like_a_secret_is_taken_out_of_json(collector, monkeypatch):
+    monkeypatch.setenv(CAPTURE_CONTENT, "true")
     key = "sk-proj-" + "x" * 20
-    said = f"a task-management-handbook\n{key} Bearer {'y' * 20} postgres://ann:pw@db/x"
-    assert json.loads(redacted(json.dumps(said))) == (
+    cli("ask", f"a task-management-handbook\n{key} Bearer {'y' * 20} postgres://ann:pw@db/x")
+    (message,) = json.loads(attributes(collector.spans[0])["gen_ai.input.messages"])
+    assert message["parts"][0]["content"] == (
         "a task-management-handbook\n[redacted] Bearer [redacted] postgres://[redacted]@db/x"
     )
