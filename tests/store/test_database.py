@@ -7,15 +7,16 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from planlearn import Run
-from planlearn.errors import PlanlearnError, UsageError
 from planlearn.store import runs
 from planlearn.store.database import Store
 from planlearn.store.schema import metadata
+from tests.support.commands import cli
 from tests.support.made_once import MIGRATE
 
 
 @pytest.fixture(autouse=True)
-def migrating_each_home(monkeypatch):
+def migrating_each_home(environment, monkeypatch):
+    monkeypatch.delenv("PLANLEARN_DATABASE_URL", raising=False)
     monkeypatch.setattr(Store, "_migrate", MIGRATE)
 
 
@@ -29,20 +30,19 @@ def test_the_migrations_make_the_schema_and_every_row_has_an_owner(home):
 
 
 def test_data_from_a_newer_version_is_refused_untouched(home):
-    Store(home).close()
+    cli("runs", "list")
     with closing(sqlite3.connect(home / "planlearn.db")) as db, db:
         db.execute("UPDATE alembic_version SET version_num = '9999'")
     before = (home / "planlearn.db").read_bytes()
-    with pytest.raises(UsageError, match="newer version"):
-        Store(home)
+    refused = cli("runs", "list")
+    assert refused.exit_code == 2 and "newer version" in refused.stderr
     assert (home / "planlearn.db").read_bytes() == before
 
 
 def test_a_damaged_file_is_named_and_kept(home):
     home.mkdir()
     (home / "planlearn.db").write_bytes(b"not a database" * 100)
-    with pytest.raises(PlanlearnError, match="left as it is"):
-        Store(home)
+    assert "left as it is" in cli("runs", "list").stderr
     assert (home / "planlearn.db").read_bytes() == b"not a database" * 100
 
 

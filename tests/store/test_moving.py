@@ -1,4 +1,5 @@
 import asyncio
+import json
 import os
 import stat
 import subprocess
@@ -7,12 +8,10 @@ from pathlib import Path
 
 import pytest
 
-from planlearn import PlanlearnError
-from planlearn.domain.requests import Reply
-from planlearn.domain.run import Feedback, Run
-from planlearn.progress import silent
-from planlearn.store import copying, locks
+from planlearn import Agent, Run
 from tests.support.commands import cli
+from tests.support.hosting import hosting
+from tests.support.http import Client
 from tests.support.plans import OFFICE
 from tests.support.postgres import PASSWORD
 from tests.support.rows import all_rows, checkpointed
@@ -28,6 +27,12 @@ async def command(*arguments):
     return await asyncio.to_thread(cli, *arguments)
 
 
+async def upload(user, files):
+    async with hosting(user.app) as url, Client(url) as client:
+        sent = await client.post("/api/v1/sources", files=[("files", one) for one in files.items()])
+    assert sent.json()["added"] == len(files)
+
+
 def but_for_machines(store):
     rows = all_rows(store)
     return rows | {"roots": [root | {"machine": ""} for root in rows["roots"]]}
@@ -37,10 +42,10 @@ def but_for_machines(store):
 async def test_a_home_goes_to_postgresql_and_through_backups_unchanged(
     stocked, open_user, postgres, postgres_url, folder, tmp_path, monkeypatch
 ):
-    await stocked.library.upload([(name, text.encode()) for name, text in PAYMENTS.items()], silent)
-    await stocked.app.tokens.create("ann")
+    await upload(stocked, PAYMENTS)
+    await command("token", "create", "ann")
     run = await stocked.ask(OFFICE.format("Northwind"))
-    await stocked.feedback(run.id, Feedback(verdict="good", note="Always cite."))
+    await Agent().feedback_async(run, "good", note="Always cite.")
     waiting = await stocked.ask(OFFICE.format("Halden"), review=True)
     before = all_rows(stocked.app.store)
     assert all(before[name] for name in ("vectors", "cues", "sheets", "originals", "insights"))
@@ -67,11 +72,15 @@ async def test_a_home_goes_to_postgresql_and_through_backups_unchanged(
     assert stat.S_IMODE((tmp_path / "team.db").stat().st_mode) == 0o600
 
     assert all_rows(open_user().app.store) == before
-    for restored in (open_user(), open_user(database_url=second_url)):
+    for url in ("", second_url):
+        monkeypatch.setenv("PLANLEARN_DATABASE_URL", url)
+        restored = open_user()
         assert but_for_machines(restored.app.store) == before
         assert checkpointed(restored.app.store) == {waiting.id}
-        await restored.reply(waiting.id, Reply(to=waiting.waiting_for.number, decision="approve"))
-        assert (await restored.execute(waiting.id)).short_answer == "Hamburg"
+        replied = await command(
+            "runs", "reply", waiting.id, "--approve", "--to", waiting.waiting_for.number, "--json"
+        )
+        assert json.loads(replied.stdout)["short_answer"] == "Hamburg"
         stages = [getattr(event.data, "stage", "") for event in await restored.events(waiting.id)]
         assert stages.count("recall") == 1
         assert (await restored.add([folder({"new.txt": "Ids go on from the last."})])).added == 1
@@ -111,17 +120,19 @@ async def test_backup_and_restore_use_the_database_that_a_server_would(
     assert [run.task for run in await open_user(database_url=empty).runs(9)] == ["on the server"]
 
 
-async def test_what_cannot_be_moved_whole_is_not_moved(user, postgres_url, open_user, monkeypatch):
+async def test_what_cannot_be_moved_whole_is_not_moved(
+    user, postgres_url, open_user, model, break_copying
+):
     await user.memory.add("My cat is Quux")
-    await user.library.upload([("a.txt", b"Pines.")], silent)
-    waiting = await user.app.user("ann").admit(Run(task="x"))
-    async with locks.executing(user.app.store, waiting.id):
-        assert "is running" in (await command("migrate", "--to", postgres_url)).stderr
+    await upload(user, {"a.txt": "Pines."})
+    arrived, release = model.hold(lambda call: True)
+    asking = asyncio.create_task(Agent("ann").ask_async("Who signs?"))
+    assert await asyncio.to_thread(arrived.wait, 60)
+    assert "is running" in (await command("migrate", "--to", postgres_url)).stderr
+    release.set()
+    await asking
 
-    def fail(*_):
-        raise PlanlearnError("The disk is full.")
-
-    monkeypatch.setattr(copying.keywords, "add", fail)
+    break_copying()
     assert (await command("migrate", "--to", postgres_url)).exit_code == 1
     assert not any(all_rows(open_user(database_url=postgres_url).app.store).values())
     assert (await command("backup", "half.db")).exit_code == 1

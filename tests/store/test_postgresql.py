@@ -12,8 +12,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from pydantic import SecretStr
 
-from planlearn import Run
-from planlearn.app.doctor import examine
+from planlearn import Agent, Run
 from planlearn.config.settings import load_settings, with_platform_database
 from planlearn.errors import ConflictError, DatabaseDownError, PlanlearnError, UsageError
 from planlearn.progress import silent
@@ -21,6 +20,7 @@ from planlearn.store import checkpoints, cues, locks, runs, sources
 from planlearn.store.backends import advisory
 from planlearn.store.database import Store
 from planlearn.store.schema import metadata
+from tests.support.commands import cli, cli_json
 from tests.support.postgres import PASSWORD
 
 
@@ -66,18 +66,17 @@ async def test_many_start_at_once_beside_another_programs_tables(postgres, home,
         Store(home, SecretStr(url))
 
 
-def test_a_role_without_rights_is_told_what_to_ask_for(postgres, home):
+def test_a_role_without_rights_is_told_what_to_ask_for(postgres, monkeypatch):
     url = postgres.empty_database()
     postgres.sql(f"CREATE ROLE modest LOGIN PASSWORD '{PASSWORD}'")
-    modest = SecretStr(url.replace("//planlearn:", "//modest:"))
-    with pytest.raises(PlanlearnError, match="permission denied"):
-        Store(home, modest)
+    monkeypatch.setenv("PLANLEARN_DATABASE_URL", url.replace("//planlearn:", "//modest:"))
+    assert "permission denied" in cli("runs", "list").stderr
     postgres.sql("CREATE SCHEMA planlearn AUTHORIZATION modest", url)
-    with pytest.raises(UsageError, match="CREATE EXTENSION vector"):
-        Store(home, modest)
+    refused = cli("runs", "list")
+    assert refused.exit_code == 2 and "CREATE EXTENSION vector" in refused.stderr
     postgres.sql("CREATE EXTENSION vector", url)
-    with closing(Store(home, modest)) as store:
-        assert "pgvector" in store.backend.check()
+    store, *_ = cli_json("doctor")
+    assert store["ok"] and "pgvector" in store["detail"]
 
 
 @pytest.mark.parametrize(
@@ -92,15 +91,16 @@ def test_a_role_without_rights_is_told_what_to_ask_for(postgres, home):
         "mysql://planlearn:hunter2@127.0.0.1:{port}/postgres",
     ],
 )
-def test_no_error_repeats_the_password(postgres, home, url):
+def test_no_error_repeats_the_password(postgres, monkeypatch, url):
+    monkeypatch.setenv("PLANLEARN_DATABASE_URL", url.format(port=postgres.port))
     with pytest.raises(PlanlearnError) as refused:
-        Store(home, load_settings(database_url=url.format(port=postgres.port)).database_url)
+        Agent().grids()
     assert "hunter2" not in str(refused.value) and refused.value.__cause__ is None
 
 
-async def test_doctor_names_the_server(on_postgres):
-    store, *_ = await examine(load_settings(), silent)
-    assert store.ok and "pgvector" in store.detail and PASSWORD not in store.detail
+def test_doctor_names_the_server(on_postgres):
+    store, *_ = cli_json("doctor")
+    assert store["ok"] and "pgvector" in store["detail"] and PASSWORD not in store["detail"]
 
 
 def test_only_servers_take_database_url(monkeypatch):

@@ -6,15 +6,11 @@ import shutil
 import subprocess
 import sys
 import tarfile
-from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from planlearn import Agent, Memory
-from planlearn.app import App
-from planlearn.config.settings import load_settings
-from planlearn.domain.source import AN_EXPORT
 from tests.support.commands import cli_json
 from tests.support.rows import all_rows
 
@@ -37,7 +33,7 @@ def release(tmp_path_factory):
 
 @pytest.mark.parametrize("kind", ["sqlite", "postgresql"])
 def test_format_1_opens_whole_and_its_hidden_confirmations_come_back(
-    kind, release, request, monkeypatch, folder, model
+    kind, release, request, monkeypatch, folder, model, open_user
 ):
     monkeypatch.delenv("PLANLEARN_DATABASE_URL", raising=False)
     if kind == "postgresql":
@@ -66,7 +62,7 @@ def test_format_1_opens_whole_and_its_hidden_confirmations_come_back(
     for name in ("table.csv", "table.xlsx"):
         shutil.copy(name, sent)
         assert cli_json("memory", "export", name)["exported"]
-    assert [one.reason for one in agent.add(sent).skipped] == [AN_EXPORT] * 2
+    assert ["an export of planlearn" in one.reason for one in agent.add(sent).skipped] == [True] * 2
 
     model.calls.clear()
     same = agent.grid(docs, [f"{q.heading} | {q.text}" for q in grid.questions], name="folder")
@@ -79,8 +75,7 @@ def test_format_1_opens_whole_and_its_hidden_confirmations_come_back(
 
     folder({"Fulmar.md": "The annual fee is €19,750."})
     agent.grid(docs, [f"{q.heading} | {q.text}" for q in grid.questions], name="folder")
-    with closing(App(load_settings()).store) as store:
-        first, *_, last = all_rows(store)["insights"]
+    first, *_, last = all_rows(open_user().app.store)["insights"]
     (change,) = last["changes"]
     assert (first["kind"], change["before"]["value"]) == ("pattern_learned", "€84,000")
 

@@ -6,15 +6,13 @@ import time
 
 import pytest
 
-from planlearn.domain.run import Run, RunOptions
-from planlearn.workers.scheduler import Scheduler
-from planlearn.workers.shared_queue import MAX_DEATHS
 from tests.support.chaos import Chaos
 from tests.support.cluster import Cluster, ended, until
 from tests.support.example import EXAMPLE_LIBRARY
 from tests.support.plans import OFFICE
 
 TIMEOUT = 1.5
+MAX_DEATHS = 5
 
 
 def second_step(call):
@@ -34,17 +32,20 @@ async def user(cluster):
     return stocked
 
 
-async def submit(user, vendor):
-    run = Run(task=OFFICE.format(vendor), options=RunOptions(memory=False))
-    return (await Scheduler(user.app).submit(user, run, None)).id
+@pytest.fixture
+def submit(user, enqueue):
+    async def submit_(vendor):
+        return (await enqueue(user, OFFICE.format(vendor), memory=False)).id
+
+    return submit_
 
 
 async def test_a_run_moves_on_from_a_stopped_worker_and_a_paused_one_which_writes_no_more(
-    cluster, user, model
+    cluster, user, submit, model
 ):
     arrived, release = model.hold(second_step)
     stopped = await cluster.worker()
-    run_id = await submit(user, "Northwind")
+    run_id = await submit("Northwind")
     assert await asyncio.to_thread(arrived.wait, 60)
     arrived.clear()
     stopped.signal(signal.SIGTERM)
@@ -69,7 +70,7 @@ async def test_a_run_moves_on_from_a_stopped_worker_and_a_paused_one_which_write
 
 
 async def test_a_run_that_keeps_killing_workers_is_failed_and_its_neighbour_is_not(
-    cluster, user, model
+    cluster, user, submit, model
 ):
     def kill_or_dawdle(call):
         if "Quillon" in call.prompt and call.name == "Outline":
@@ -78,7 +79,7 @@ async def test_a_run_that_keeps_killing_workers_is_failed_and_its_neighbour_is_n
         time.sleep(0.3)
 
     model.intercept = kill_or_dawdle
-    neighbour, killer = await submit(user, "Northwind"), await submit(user, "Quillon Print")
+    neighbour, killer = await submit("Northwind"), await submit("Quillon Print")
     cluster.start("worker")
 
     async def keep_a_worker_until_it_fails():

@@ -1,6 +1,7 @@
 """Servers and workers on one PostgreSQL database, all in this process."""
 
 import asyncio
+import secrets
 from contextlib import AsyncExitStack
 from dataclasses import replace
 
@@ -9,10 +10,8 @@ import pytest
 from procrastinate.exceptions import ConnectorException
 from procrastinate.manager import JobManager
 
-from planlearn.app import EXAMPLE_LIBRARY
+from planlearn import Run
 from planlearn.domain.grid import GridBudget
-from planlearn.domain.run import Run
-from planlearn.domain.stamps import new_id
 from planlearn.errors import ConflictError, DatabaseDownError
 from planlearn.grids.grids import Grids
 from planlearn.grids.requests import NewGrid
@@ -23,6 +22,7 @@ from planlearn.workers.scheduler import Scheduler
 from planlearn.workers.shared_feed import SharedFeed
 from tests.support.cluster import ended, until
 from tests.support.commands import cli
+from tests.support.example import EXAMPLE_LIBRARY
 from tests.support.hosting import hosting
 from tests.support.http import Client, frames
 from tests.support.plans import OFFICE, REST
@@ -94,25 +94,25 @@ async def test_any_server_streams_a_workers_run_and_cancelling_reaches_it(
 
 
 async def test_a_worker_that_is_stopped_finishes_its_run_and_takes_no_other(
-    start_worker, user, model
+    start_worker, user, enqueue, model
 ):
     await user.add([EXAMPLE_LIBRARY])
     arrived, release = model.hold(lambda call: True)
-    worker, scheduler = await start_worker(worker_timeout=300), Scheduler(user.app)
-    begun = await scheduler.submit(user, Run(task=TASK), None)
+    worker = await start_worker(worker_timeout=300)
+    begun = await enqueue(user, TASK)
     assert await asyncio.to_thread(arrived.wait, 60)
     stopping = asyncio.create_task(worker.close())
-    later = await scheduler.submit(user, Run(task=TASK), None)
+    later = await enqueue(user, TASK)
     release.set()
     await stopping
     assert [(await user.run(run.id)).status for run in (begun, later)] == ["answered", "queued"]
 
 
-async def test_users_take_turns(start_worker, user):
-    scheduler, submitted = Scheduler(user.app), []
+async def test_users_take_turns(start_worker, user, enqueue):
+    submitted = []
     for name in ["ann"] * 5 + ["bob"] * 2 + ["cy"]:
         asker = user.app.user(name)
-        submitted.append((asker, await scheduler.submit(asker, Run(task="hi"), None)))
+        submitted.append((asker, await enqueue(asker, "hi")))
     await start_worker(concurrency=1)
     ends = [((await ended(asker, run.id)).finished_at, asker.owner) for asker, run in submitted]
     assert " ".join(name for _, name in sorted(ends)) == "ann ann bob cy ann bob ann ann"
@@ -161,8 +161,10 @@ async def test_a_commit_that_is_lost_with_the_database_is_made_again_and_nothing
     assert finished == [step.id for step in run.plan.steps]
 
 
-async def test_a_worker_whose_job_was_handed_on_cannot_claim_the_run(user, postgres, on_postgres):
-    run = await Scheduler(user.app).submit(user, Run(task="hi"), None)
+async def test_a_worker_whose_job_was_handed_on_cannot_claim_the_run(
+    user, enqueue, postgres, on_postgres
+):
+    run = await enqueue(user, "hi")
     [(job_id, _)] = postgres.sql(JOBS, on_postgres)
     await user.app.store.write(jobs.hand_on, user.owner, job_id, None)
     with pytest.raises(ConflictError, match="taken over"):
@@ -171,7 +173,9 @@ async def test_a_worker_whose_job_was_handed_on_cannot_claim_the_run(user, postg
 
 
 @pytest.mark.slow
-async def test_a_fetch_whose_reply_is_lost_does_not_strand_the_job(start_worker, user, monkeypatch):
+async def test_a_fetch_whose_reply_is_lost_does_not_strand_the_job(
+    start_worker, user, enqueue, monkeypatch
+):
     fetch, lost = JobManager.fetch_job, []
 
     async def lose_the_first(manager, queues, worker_id):
@@ -181,7 +185,7 @@ async def test_a_fetch_whose_reply_is_lost_does_not_strand_the_job(start_worker,
         return job
 
     monkeypatch.setattr(JobManager, "fetch_job", lose_the_first)
-    run = await Scheduler(user.app).submit(user, Run(task="hi"), None)
+    run = await enqueue(user, "hi")
     await start_worker(worker_timeout=3600)
     assert ((await ended(user, run.id)).status, len(lost)) == ("unanswered", 1)
 
@@ -271,7 +275,7 @@ def test_a_worker_says_that_it_needs_postgresql(monkeypatch):
 
 
 async def test_another_role_of_the_database_overhears_nothing(user, on_postgres):
-    store, role = user.app.store, f"guest_{new_id()}"
+    store, role = user.app.store, f"guest_{secrets.token_hex(6)}"
     with psycopg.connect(on_postgres, autocommit=True) as guest:
         guest.execute(f"CREATE ROLE {role}; SET ROLE {role}; LISTEN planlearn")
         with pytest.raises(psycopg.errors.InsufficientPrivilege):
