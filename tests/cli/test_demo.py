@@ -4,10 +4,8 @@ import re
 
 import pytest
 
-from planlearn.domain.grid import GridBudget
-from planlearn.grids.example import example_grid
-from planlearn.grids.grids import Grids
 from tests.support.commands import cli, cli_json
+from tests.support.grid_client import GRIDS, grid_client
 from tests.support.scripted_model import error
 
 A_LENGTH = r"[\w-]+ \(\d+\) (?:days|hours)"
@@ -48,17 +46,16 @@ def test_a_model_that_fails_is_an_error_and_no_score(model):
     assert (result.exit_code, result.stdout) == (1, "")
 
 
-async def test_the_example_grid_can_be_laid_out_again(user):
-    grids = [await example_grid(user) for _ in range(2)]
-    assert [grid.left for grid in grids] == [8, 8]
-    assert len(await user.library.sources()) == 4
-
-
-async def test_the_example_grid_can_be_asked(user, model):
+async def test_the_example_grid_can_be_laid_out_again_and_asked(user, model):
     model.replies["Reading"] = reader("invoice", "data breach")
-    await Grids(user).fill((await example_grid(user)).id, GridBudget())
-    run = await user.ask("Which contracts have a time to pay over 6 weeks?")
-    assert (run.short_answer, run.citations[1].locator) == (
+    async with grid_client(user.app) as client:
+        first, second = [(await client.post(f"{GRIDS}/example")).json() for _ in range(2)]
+        assert first["counts"] == second["counts"] == {"pending": 8}
+        assert len(await client.json("/api/v1/sources")) == 4
+        await client.delete(f"{GRIDS}/{first['id']}")
+        await client.fill(second["id"])
+        run = await client.ask("Which contracts have a time to pay over 6 weeks?")
+    assert (run["short_answer"], run["citations"][1]["locator"]) == (
         "Dunmarrow Cleaning",
         "§ 7.2 Price, page 2",
     )

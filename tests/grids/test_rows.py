@@ -1,15 +1,25 @@
 from datetime import date
+from pathlib import Path
 
 import pytest
 
-from planlearn.domain.grid import Definition
+from planlearn import Agent, Budget
 from planlearn.errors import UsageError
-from planlearn.grids.layout import blank_cells
-from planlearn.grids.questions import read_questions
-from planlearn.grids.rows import read_rows, row_for
 from tests.support.sheets import xlsx
 
+NOTHING = Budget(max_tokens=1)
 TABLE = (["Supplier name", "Code"], [["Åkerø & Co", "007"], ["Bolt, Ltd", "012"]])
+
+
+@pytest.fixture
+def lay_out(folder):
+    """A grid on this file of rows, with no budget to fill it."""
+
+    def lay_out_(content, *questions, name="rows.csv"):
+        Path(name).write_bytes(content)
+        return Agent().grid(name, questions, sources=folder({"a.md": "Hello."}), budget=NOTHING)
+
+    return lay_out_
 
 
 @pytest.mark.parametrize(
@@ -22,26 +32,27 @@ TABLE = (["Supplier name", "Code"], [["Åkerø & Co", "007"], ["Bolt, Ltd", "012
         "Supplier name\tCode\nÅkerø & Co\t007\nBolt, Ltd\t012\n".encode("utf-16"),
     ],
 )
-def test_rows_are_read_as_they_are_written_however_the_file_was_saved(content):
-    table = read_rows(content, "rows.csv")
+def test_rows_are_read_as_they_are_written_however_the_file_was_saved(lay_out, content):
+    table = lay_out(content, "Who is {code}?")
     assert (table.columns, table.rows) == TABLE
 
 
-def test_a_total_is_no_row_but_a_firm_with_that_name_is():
-    table = read_rows(b"supplier,spend\nBolt,10\nTotal Energies,25\nTotal,35\n", "rows.csv")
+def test_a_total_is_no_row_but_a_firm_with_that_name_is(lay_out):
+    table = lay_out(b"supplier,spend\nBolt,10\nTotal Energies,25\nTotal,35\n", "Who is {supplier}?")
     assert table.rows == [["Bolt", "10"], ["Total Energies", "25"]]
     assert "as a total: row 4" in table.notes[0]
 
 
-def test_a_row_with_only_its_name_is_kept_and_a_footnote_is_not():
+def test_a_row_with_only_its_name_is_kept_and_a_footnote_is_not(lay_out):
     content = b"name,land,spend,\nArko,DE,1,\nBolt,FR,2,\nCorvo,FR,3,\nDunlin,,,\nSource: SAP,,,\n"
-    table = read_rows(content, "rows.csv")
+    table = lay_out(content, "Who is {name}?")
     assert (table.columns, table.rows[3:]) == (["name", "land", "spend"], [["Dunlin", "", ""]])
 
 
-def test_rows_come_from_the_first_sheet_that_has_any():
+def test_rows_come_from_the_first_sheet_that_has_any(lay_out):
     content = xlsx(Empty=[], Rows=[["Supplier", "Since", "Id"], ["Bolt", date(2024, 3, 1), 12]])
-    assert read_rows(content, "rows.xlsx").rows == [["Bolt", "2024-03-01", "12"]]
+    table = lay_out(content, "Who is {supplier}?", name="rows.xlsx")
+    assert table.rows == [["Bolt", "2024-03-01", "12"]]
 
 
 @pytest.mark.parametrize(
@@ -53,19 +64,18 @@ def test_rows_come_from_the_first_sheet_that_has_any():
         (b"junk", "rows.xlsx", "damaged"),
     ],
 )
-def test_rows_that_cannot_be_read_are_refused_with_the_cause(content, name, cause):
+def test_rows_that_cannot_be_read_are_refused_with_the_cause(lay_out, content, name, cause):
     with pytest.raises(UsageError, match=cause):
-        read_rows(content, name)
+        lay_out(content, "Who is {supplier}?", name=name)
 
 
-def cells_of(*questions, rows=TABLE[1]):
-    asked = read_questions(questions)
-    return blank_cells(Definition(name="", questions=asked, columns=TABLE[0], rows=rows))
+def table_of(*rows):
+    return "\n".join(["Supplier name,Code", *rows]).encode()
 
 
-def test_a_question_names_columns_in_any_case_and_a_value_stays_text():
-    rows = [["{Code}", "7"], ["", "8"]]
-    first, second = cells_of("# A comment", "", "Fee | Is {supplier_NAME} {{x}} {code}?", rows=rows)
+def test_a_question_names_columns_in_any_case_and_a_value_stays_text(lay_out):
+    questions = ["# A comment", "", "Fee | Is {supplier_NAME} {{x}} {code}?"]
+    first, second = lay_out(table_of("{Code},7", ",8"), *questions).cells
     assert (first.task, first.status) == ("Is {Code} {x} 7?", "pending")
     assert (second.status, second.note) == ("unanswered", "This row has no Supplier name.")
 
@@ -79,16 +89,17 @@ def test_a_question_names_columns_in_any_case_and_a_value_stays_text():
         (["# only a comment"], "no questions"),
     ],
 )
-def test_wrong_questions_are_refused(questions, cause):
+def test_wrong_questions_are_refused(lay_out, questions, cause):
     with pytest.raises(UsageError, match=cause):
-        cells_of(*questions)
+        lay_out(table_of("Bolt,012"), *questions)
 
 
-def test_too_many_cells_are_refused():
+def test_too_many_cells_are_refused(lay_out):
     with pytest.raises(UsageError, match="20,002 cells"):
-        cells_of("Who is {code}?", "Where is {code}?", rows=[["a", "b"]] * 10_001)
+        lay_out(table_of(*["a,b"] * 10_001), "Who is {code}?", "Where is {code}?")
 
 
-def test_a_file_or_folder_names_its_row():
-    entries = ("halden_freight.pdf", "eBay Inc./", "north-wind/")
-    assert [row_for(entry)[0] for entry in entries] == ["Halden Freight", "eBay Inc.", "North Wind"]
+def test_a_file_or_folder_names_its_row(folder):
+    docs = folder(dict.fromkeys(["halden_freight.md", "eBay Inc./a.md", "north-wind/b.md"], "Hi."))
+    grid = Agent().grid(docs, ["Who is it?"], budget=NOTHING)
+    assert [row[0] for row in grid.rows] == ["eBay Inc.", "Halden Freight", "North Wind"]

@@ -1,16 +1,12 @@
 """A grid is a table, which a query and a chat can ask."""
 
 import json
+from pathlib import Path
 
 import pytest
 
 from planlearn import Agent
-from planlearn.domain.grid import GridBudget
-from planlearn.domain.source import Scope
-from planlearn.grids.grids import Grids
-from planlearn.grids.requests import NewGrid
-from planlearn.tables.limits import QueryError
-from planlearn.tables.tables import Tables
+from planlearn.errors import UsageError
 from tests.support.commands import cli, cli_json
 from tests.support.plans import lookup, written
 
@@ -56,20 +52,20 @@ def read(call):
 
 
 @pytest.fixture
-def strong(open_user, model):
+def agent(model, monkeypatch):
+    """With a strong model."""
     model.replies["ColumnType"] = {"type": "text", "work": "read"}
-    return open_user(profile="large")
+    monkeypatch.setenv("PLANLEARN_PROFILE", "large")
+    return Agent()
 
 
 @pytest.fixture
-async def grid(strong, model, folder):
+def grid(agent, model, folder):
     """Filled, with one cell confirmed."""
-    await strong.add([folder({f"{name}.md": contract(name) for name in TERMS})])
+    docs = folder({f"{name}.md": contract(name) for name in TERMS})
     usual, model.replies["Readings"] = model.replies["Readings"], read
-    asked = NewGrid(name="Contracts", folder="", questions=QUESTIONS)
-    made = await Grids(strong).define(await asked.definition(strong))
-    await Grids(strong).fill(made.id, GridBudget())
-    await Grids(strong).confirm(made.id, 0, 2, "90 days")
+    made = agent.grid(docs, QUESTIONS, name="Contracts")
+    agent.confirm(made, made.cell(0, 2), "90 days")
     model.replies["Readings"] = usual
     model.calls.clear()
     return made
@@ -80,9 +76,9 @@ async def rows(user, query, *parameters):
 
 
 @pytest.mark.usefixtures("database")
-async def test_a_task_is_answered_from_the_cells_with_their_quotes(grid, strong, model):
+def test_a_task_is_answered_from_the_cells_with_their_quotes(grid, agent, model):
     model.replies["WrittenPlan"] = written(sql(QUERY, "Ontario", "3 months"))
-    run = await strong.ask(TASK)
+    run = agent.ask(TASK)
     assert run.short_answer == "Alder; Birch"
     assert (
         "delivery decimal days “How soon must the seller deliver?”"
@@ -106,22 +102,22 @@ async def test_a_task_is_answered_from_the_cells_with_their_quotes(grid, strong,
     ]
 
 
-async def test_values_compare_across_units_or_not_at_all(grid, strong):
+async def test_values_compare_across_units_or_not_at_all(grid, user):
     longest = "SELECT name, delivery FROM contracts_grid WHERE delivery > 0 ORDER BY 2"
-    assert await rows(strong, longest) == [["Elm", 2], ["Birch", 14], ["Alder", 90], ["Cedar", 365]]
+    assert await rows(user, longest) == [["Elm", 2], ["Birch", 14], ["Alder", 90], ["Cedar", 365]]
     same = "SELECT name FROM contracts_grid WHERE delivery = $1"
-    assert await rows(strong, same, "12 months") == [["Cedar"]]
+    assert await rows(user, same, "12 months") == [["Cedar"]]
     refused = {
         (same, "10 business days"): "is in business day",
         ("SELECT sum(rent) FROM contracts_grid",): "EUR per month and EUR per year",
         ("SELECT name FROM contracts_grid WHERE rent > $1", "€500"): "cannot be held against",
     }
     for query, reason in refused.items():
-        with pytest.raises(QueryError, match=reason):
-            await rows(strong, *query)
+        with pytest.raises(UsageError, match=reason):
+            await rows(user, *query)
 
 
-async def test_a_query_rests_on_the_rows_that_it_takes(grid, strong):
+def test_a_query_rests_on_the_rows_that_it_takes(grid):
     rests = {
         "SELECT count(*) FROM contracts_grid g WHERE g.refunds": 4,
         "SELECT name FROM contracts_grid ORDER BY delivery DESC LIMIT 1": 1,
@@ -130,50 +126,49 @@ async def test_a_query_rests_on_the_rows_that_it_takes(grid, strong):
         "SELECT avg(delivery) FROM contracts_grid": 5,
     }
     for query, count in rests.items():
-        notes = (await strong.tables.query(query)).result.notes
+        notes = cli_json("sql", query)["notes"]
         assert notes[0].startswith(f"This rests on {count} cell"), query
 
 
-async def test_it_follows_corrections_edits_and_deletion(grid, strong, model, folder):
+def test_it_follows_corrections_edits_and_deletion(grid, agent, model, folder):
     model.replies["WrittenPlan"] = written(sql(QUERY, "Ontario", "3 months"))
-    await strong.ask(TASK)
-    await Grids(strong).confirm(grid.id, 2, 2, "one month")
+    agent.ask(TASK)
+    agent.confirm(grid, grid.cell(2, 2), "one month")
     folder({"Birch.md": "# Birch\n\nDelivery is 2 years.", "Fir.md": "# Fir\n\nRefunds is yes."})
-    run = await strong.ask(TASK)
+    run = agent.ask(TASK)
     assert (run.plan.origin, run.short_answer) == ("replayed", "Alder; Birch; Cedar")
     assert "7 that nobody has confirmed, 3 out of date." in run.answer
     assert "was last filled: Birch.md, Fir.md." in run.answer
-    await Grids(strong).delete(grid.id)
-    assert await strong.tables.listing() == []
+    agent.delete_grid(grid)
+    assert cli_json("tables") == []
 
 
-async def test_only_its_owner_sees_it_and_only_with_the_whole_library(grid, strong, model, folder):
-    assert [table.name for table in await strong.tables.listing()] == ["contracts_grid"]
-    assert await strong.app.user("bob").tables.listing() == []
-    assert not (await Tables(strong.app.store, Scope(strong.owner)).catalog()).tables
+def test_only_its_owner_sees_it_and_only_with_the_whole_library(grid, agent, model, folder):
+    assert [table["name"] for table in cli_json("tables")] == ["contracts_grid"]
+    assert cli_json("tables", "--user", "bob") == []
     model.replies["WrittenPlan"] = written(lookup("Alder", "What is the rent for Alder?"))
-    await strong.ask(TASK, sources=[folder({}) / "Alder.md"])
+    agent.ask(TASK, sources=[folder({}) / "Alder.md"])
 
     model.replies["ColumnType"] = {"type": "text", "work": "steps"}
-    asked = NewGrid(columns=["who"], rows=[["Alder"]], questions=["Is {who} in Ontario?"])
-    other = await Grids(strong).define(await asked.definition(strong))
-    await Grids(strong).fill(other.id, GridBudget())
+    Path("rows.csv").write_text("who\nAlder\n")
+    agent.grid("rows.csv", ["Is {who} in Ontario?"])
     assert any("Is Alder in Ontario?" in call.prompt for call in model.called("WrittenPlan"))
     assert not any("contracts_grid" in json.dumps(call.body) for call in model.calls)
-    assert (await Grids(strong).refresh(grid.id)).left == 0
+    again = agent.grid(folder({}), QUESTIONS, name="Contracts")
+    assert [cell.run_id for cell in again.cells] == [cell.run_id for cell in grid.cells]
 
 
-async def test_a_strong_model_must_read_the_contract_for_a_question_about_one(grid, strong, model):
+def test_a_strong_model_must_read_the_contract_for_a_question_about_one(grid, agent, model):
     from_a_cell = written(sql("SELECT delivery FROM contracts_grid WHERE name = 'Alder'"))
     read_anew = written(lookup("Alder", "What is the delivery for Alder?"))
     model.replies["WrittenPlan"] = lambda call: (
         read_anew if "use lookup" in call.prompt else from_a_cell
     )
-    run = await strong.ask("What is the delivery for Alder?")
+    run = agent.ask("What is the delivery for Alder?")
     assert [step.tool for step in run.branches[0].steps] == ["lookup"]
 
 
-async def test_code_asks_the_grid_for_a_small_model_only_of_many_rows(grid, open_user):
+def test_code_asks_the_grid_for_a_small_model_only_of_many_rows(grid, monkeypatch):
     answers = {
         TASK: "Alder; Birch",
         "Which contracts must the seller deliver within 72 hours?": "Elm",
@@ -189,8 +184,9 @@ async def test_code_asks_the_grid_for_a_small_model_only_of_many_rows(grid, open
         "Which contracts in Ontario have a rent?": None,
         "Which contracts in Ontario allow subletting?": None,
     }
-    small = open_user(profile="small")
-    runs = {task: await small.ask(task, memory=False) for task in answers}
+    monkeypatch.setenv("PLANLEARN_PROFILE", "small")
+    small = Agent()
+    runs = {task: small.ask(task, memory=False) for task in answers}
     by_query = {task for task, run in runs.items() if run.branches[0].steps[0].tool == "sql"}
     assert {task: runs[task].short_answer if task in by_query else None for task in runs} == answers
 
