@@ -1,7 +1,6 @@
 import pytest
 
-from planlearn import Agent, Memory, PlanlearnError
-from planlearn.domain.events import Draft
+from planlearn import Agent, Event, Memory, PlanlearnError
 from tests.support.commands import cli_json
 from tests.support.example import EXAMPLE_LIBRARY
 from tests.support.plans import OFFICE, REST
@@ -107,7 +106,7 @@ async def test_a_report_has_cited_sections_and_streams_its_draft(stocked):
     }
     assert all(said.citations for section in run.sections for said in section.statements)
     assert len({cited.source for cited in run.citations}) >= 3
-    drafts = [update.text for update in heard if isinstance(update, Draft)]
+    drafts = [update.text for update in heard if not isinstance(update, Event)]
     assert len(set(drafts)) > 10
     assert not any('"claims"' in draft for draft in drafts)
 

@@ -1,10 +1,8 @@
-from datetime import timedelta
-
 import pytest
 
 from planlearn import Agent, Memory, Run
-from planlearn.app import app as facade
 from tests.support.commands import cli_json
+from tests.support.lowered_limits import spare_no_page_for_being_in_use
 from tests.support.plans import REST, lookup, written
 from tests.support.site import FEE, Reply, article
 
@@ -72,7 +70,7 @@ async def test_a_page_is_cached_until_it_expires_and_a_cited_copy_outlives_it(
     first = await user.ask(FEE.format("Corvo"))
     site.pages["/corvo"] = article("Corvo", "The annual fee for Corvo is €126,500.")
     assert (await user.ask(FEE.format("Corvo"))).short_answer == "€58,200"
-    monkeypatch.setattr(facade, "IN_USE", timedelta(0))
+    spare_no_page_for_being_in_use(monkeypatch)
     impatient = open_user(web=True, web_cache_hours=0)
     assert (await impatient.ask(FEE.format("Corvo"))).short_answer == "€126,500"
     await impatient.ask("hi")

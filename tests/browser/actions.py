@@ -4,9 +4,13 @@ from contextlib import contextmanager
 
 from playwright.async_api import expect
 
-from planlearn.app import EXAMPLE_TASKS
+from tests.support.plans import OFFICE, REST
 
-NORTHWIND, HALDEN, NOTICE, COMPARISON, FOR_EACH, REPORT = EXAMPLE_TASKS
+NORTHWIND, HALDEN = OFFICE.format("Northwind"), OFFICE.format("Halden Freight")
+NOTICE = "What is the notice period for Northwind?"
+COMPARISON = "Which has the higher annual fee, Northwind or Halden Freight?"
+FOR_EACH = "Which contracts renew automatically?"
+REPORT = REST
 USER = "Zoë Example"
 KEY = "sk-not-a-real-key"
 

@@ -5,10 +5,10 @@ needs a fresh home, PLANLEARN_FREE_RUNS=3, and an OPENAI_BASE_URL on loopback fo
 """
 
 from contextlib import nullcontext
+from pathlib import Path
 
 from playwright.async_api import expect
 
-from planlearn.app.example import example_files
 from tests.browser.actions import (
     HALDEN,
     NORTHWIND,
@@ -25,6 +25,7 @@ from tests.browser.actions import (
     upload,
     visit,
 )
+from tests.support.example import EXAMPLE_LIBRARY
 
 
 async def journey(page, url, *, seconds=600, slowed=nullcontext, screenshot=None):
@@ -42,9 +43,14 @@ async def journey(page, url, *, seconds=600, slowed=nullcontext, screenshot=None
     await _spend_quota_and_enter_key(page, patience)
 
 
+def _example_files():
+    paths = sorted(filter(Path.is_file, EXAMPLE_LIBRARY.rglob("*")))
+    return [(path.relative_to(EXAMPLE_LIBRARY).as_posix(), path.read_bytes()) for path in paths]
+
+
 async def _upload_example(page):
     await visit(page, "Library")
-    files = example_files()
+    files = _example_files()
     await upload(page, files)
     await expect(alert(page)).to_contain_text(f"Added {len(files)} files", timeout=60_000)
 

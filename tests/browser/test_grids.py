@@ -1,9 +1,10 @@
+from urllib.parse import quote
+
 from playwright.async_api import expect
 
-from planlearn.grids.grids import Grids
-from planlearn.grids.requests import NewGrid
 from tests.browser.actions import USER, button, holding, sign_in, visit
 from tests.browser.test_access import OVERHANG, VIOLATIONS
+from tests.support.grid_client import GridClient
 
 KNOWN = ["Northwind", "Halden Freight", "Brightwater Cloud"]
 ROWS = "\n".join(["supplier", *KNOWN, *(f"Other{number}" for number in range(300))])
@@ -67,12 +68,13 @@ async def test_a_grid_is_built_tried_sorted_corrected_and_redone(page, enter, ax
     await expect(page.get_by_role("list", name="Runs")).to_contain_text("for Halden Freight?")
 
 
-async def test_a_file_with_fewer_columns_adds_only_its_new_rows(page, host, open_user):
-    user, rows = open_user(USER), {"columns": ["firm", "city"], "rows": [["Halden", "Oslo"]]}
-    asked = await NewGrid(questions=["Who runs {firm}?"], **rows).definition(user)
-    grid = await Grids(user).define(asked)
-    await sign_in(page, url := await host())
-    await page.goto(f"{url}/grids/?g={grid.id}")
+async def test_a_file_with_fewer_columns_adds_only_its_new_rows(page, host):
+    async with GridClient(url := await host()) as client:
+        client.headers["X-Planlearn-User"] = quote(USER)
+        rows = {"columns": ["firm", "city"], "rows": [["Halden", "Oslo"]]}
+        grid_id = await client.lay_out(questions=["Who runs {firm}?"], **rows)
+    await sign_in(page, url)
+    await page.goto(f"{url}/grids/?g={grid_id}")
     await button(page, "Set-up").click()
     file = {"name": "more.csv", "mimeType": "text/csv", "buffer": b"Firm\nQuill\nHalden\n"}
     await page.get_by_label("More rows").set_input_files(file)

@@ -4,9 +4,9 @@ import json
 
 from playwright.async_api import expect
 
-from planlearn.server.routes import sources as routes
 from tests.browser.actions import alert, button, pick_files, sign_in, upload, visit
 from tests.support.files import pdf
+from tests.support.lowered_limits import limit_uploads
 
 
 def sources(page):
@@ -45,7 +45,7 @@ async def test_a_file_with_the_name_of_a_source_is_asked_about(page, host):
 async def test_skipped_files_stay_listed_and_unlocking_sends_only_the_locked(
     page, host, monkeypatch
 ):
-    monkeypatch.setattr(routes, "MAX_UPLOAD_BYTES", 50_000)
+    limit_uploads(monkeypatch, 50_000)
     await sign_in(page, await host())
     await visit(page, "Library")
     locked = [(f"{name}.pdf", pdf(f"About {name}.", password="s3same")) for name in ("oak", "elm")]

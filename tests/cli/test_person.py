@@ -5,12 +5,11 @@ import shlex
 import sys
 
 import pytest
-from typer.testing import CliRunner
 
 from planlearn.cli.keyboard import Keyboard
-from planlearn.cli.main import app
 from planlearn.cli.terminal import Terminal
 from tests.support.commands import cli
+from tests.support.typing_in import piped
 
 FEE = "What is the annual fee for Corvo?"
 NOTICE = 's1 lookup about="Corvo" question="What is the notice period for Corvo?"'
@@ -26,7 +25,7 @@ def library(folder):
 
 
 def test_with_no_terminal_a_run_waits_and_the_commands_that_it_shows_answer_it(tmp_path):
-    asked = CliRunner().invoke(app, ["ask", FEE, "--review"], input="y\n")
+    asked = piped("y\n", "ask", FEE, "--review")
     assert (asked.exit_code, asked.stdout) == (4, "")
     lines = asked.stderr.splitlines()
     approve, edit, _ = (shlex.split(line)[1:] for line in lines if "runs reply" in line)
@@ -68,12 +67,12 @@ async def test_keys_that_were_pressed_before_a_request_do_not_answer_it(monkeypa
 
 def test_a_chat_has_follow_ups_and_feedback():
     said = ["/good", FEE, "and for Tarn?", "thanks", "/answer €1", "x" * 4001, "Save that to a.md"]
-    chat = CliRunner().invoke(app, ["chat", "--json"], input="\n".join([*said, "/quit", FEE]))
+    chat = piped("\n".join([*said, "/quit", FEE]), "chat", "--json")
     first, second, thanks, saving = json.loads(chat.stdout)
     assert (first["short_answer"], second["short_answer"]) == ("€58,200", "€19,750")
     assert (second["feedback"]["answer"], thanks["feedback"]) == ("€1", None)
     assert "**€1**" in saving["waiting_for"]["arguments"]["content"]
     assert all(problem in chat.stderr for problem in ("no answer to judge", "too long"))
 
-    again = CliRunner().invoke(app, ["chat", "--continue"], input="and for Corvo?")
+    again = piped("and for Corvo?", "chat", "--continue")
     assert again.stdout.startswith("€58,200")

@@ -1,35 +1,15 @@
-import io
 import json
 import os
-import sys
 
 import pytest
 
-from planlearn.cli import offer
-from planlearn.cli.main import app
 from tests.support.commands import cli, cli_json
+from tests.support.lowered_limits import limit_wait_for_an_answer
 from tests.support.site import FEE
+from tests.support.typing_in import typed_on_a_terminal
 
 TASK = FEE.format("Corvo")
 on_a_terminal = pytest.mark.skipif(os.name == "nt", reason="Windows has no pty")
-
-
-class Screen(io.StringIO):
-    def isatty(self):
-        return True
-
-
-def type_at_the_prompt(answer):
-    """The exit status of `ask`, and all that it shows, on a terminal where this has been typed."""
-    ours, theirs = os.openpty()
-    os.write(ours, answer)
-    shown = Screen()
-    with os.fdopen(theirs) as keyboard, pytest.MonkeyPatch.context() as patch:
-        for name, stream in {"stdin": keyboard, "stdout": shown, "stderr": shown}.items():
-            patch.setattr(sys, name, stream)
-        status = app(["ask", TASK], standalone_mode=False)
-        os.close(ours)
-    return status, shown.getvalue()
 
 
 def test_the_first_line_says_that_queries_leave(site):
@@ -58,22 +38,22 @@ def test_a_pipe_gets_a_hint_and_no_question(site):
 
 @on_a_terminal
 def test_a_terminal_is_asked_and_a_yes_gets_the_answer(site):
-    status, shown = type_at_the_prompt(b"y\n")
+    status, shown = typed_on_a_terminal(b"y\n", "ask", TASK)
     assert (status, shown.count("[y/N]")) == (0, 1)
     assert "€58,200" in shown
 
 
 @on_a_terminal
 def test_whoever_says_no_is_not_asked_again(site):
-    assert "[y/N]" in type_at_the_prompt(b"\n")[1]
-    status, shown = type_at_the_prompt(b"y\n")
+    assert "[y/N]" in typed_on_a_terminal(b"\n", "ask", TASK)[1]
+    status, shown = typed_on_a_terminal(b"y\n", "ask", TASK)
     assert (status, "[y/N]" in shown, site.requests) == (3, False, [])
 
 
 @on_a_terminal
 def test_a_terminal_that_nobody_answers_does_not_hang(site, monkeypatch):
-    monkeypatch.setattr(offer, "ANSWER_SECONDS", 0.05)
-    status, shown = type_at_the_prompt(b"")
+    limit_wait_for_an_answer(monkeypatch, 0.05)
+    status, shown = typed_on_a_terminal(b"", "ask", TASK)
     assert (status, site.requests) == (3, [])
     assert "ask again with --web" in shown
 

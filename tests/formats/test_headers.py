@@ -1,11 +1,14 @@
+import asyncio
 import io
+from pathlib import Path
 
 import docx
 import pytest
 from reportlab.lib.styles import getSampleStyleSheet
 from reportlab.platypus import Paragraph, SimpleDocTemplate, Table
 
-from planlearn.domain.export import place
+from planlearn import Run
+from tests.support.commands import cli_json
 from tests.support.files import saved
 
 SCALE = "(in millions of euros)"
@@ -57,6 +60,11 @@ def as_pdf(repeat=0):
     return buffer.getvalue()
 
 
+def answer_and_report(task, docs):
+    run = Run(**cli_json("ask", task, "--source", docs, "--output", "answer.md"))
+    return run, Path("answer.md").read_text("utf-8")
+
+
 @pytest.mark.parametrize(
     ("name", "make"),
     [
@@ -72,12 +80,11 @@ async def test_a_row_far_below_its_header_keeps_its_column_sign_and_scale(
     user, folder, model, name, make
 ):
     model.replies["Reading"] = {"answer": "1,577"}
-    run = await user.ask(
-        "What was the dredging in 2024 for Corvo?", sources=[folder({name: make()})]
-    )
+    task, docs = "What was the dredging in 2024 for Corvo?", folder({name: make()})
+    run, report = await asyncio.to_thread(answer_and_report, task, docs)
     (citation,) = run.citations
     assert citation.header == f"{SCALE}\nItem | 2024 | 2023"
-    assert SCALE in place(citation)
+    assert f"under “{SCALE}; Item" in report
     (prompt,) = (call.prompt for call in model.calls if call.name == "Reading")
     assert citation.header in prompt
     assert run.short_answer == "-1,577"

@@ -9,9 +9,16 @@ from msoffcrypto.format.ooxml import OOXMLFile
 from pptx.chart.data import CategoryChartData
 from pptx.enum.chart import XL_CHART_TYPE
 
-from planlearn import formats
-from planlearn.formats.reading import UnreadableError
+from planlearn import Agent
+from tests.support.commands import cli_json
 from tests.support.files import archive, members, saved
+
+
+def refusal(docs):
+    added = Agent().add(docs)
+    (skip,) = added.skipped
+    assert (added.added, skip.in_part) == (0, False)
+    return skip.reason
 
 
 def test_a_word_document_is_read_as_it_prints(sections):
@@ -42,13 +49,12 @@ def test_a_word_document_is_read_as_it_prints(sections):
     }
 
 
-def test_an_office_file_opens_with_its_password(sections):
+def test_an_office_file_opens_with_its_password(sections, folder):
     document, locked = docx.Document(), io.BytesIO()
     document.add_paragraph("Otters.")
     OOXMLFile(io.BytesIO(saved(document))).encrypt("s3same", locked)
     assert sections("a.docx", locked.getvalue(), "s3same") == {"": "Otters."}
-    with pytest.raises(UnreadableError, match="needs a password"):
-        formats.read("a.docx", locked.getvalue())
+    assert "needs a password" in refusal(folder({"a.docx": locked.getvalue()}))
 
 
 def deck():
@@ -75,12 +81,11 @@ def test_slides_are_numbered_as_shown_with_their_charts_and_notes(sections):
     }
 
 
-def test_a_damaged_slide_costs_only_itself():
-    reading = formats.read("a.pptx", archive(members(deck()) | {"ppt/slides/slide2.xml": "<oops"}))
-    assert (reading.left_out, reading.documents[0].text) == (
-        "slide 1 is damaged",
-        "Moved to the end",
-    )
+def test_a_damaged_slide_costs_only_itself(folder):
+    damaged = archive(members(deck()) | {"ppt/slides/slide2.xml": "<oops"})
+    (skip,) = Agent().add(folder({"a.pptx": damaged})).skipped
+    assert (skip.reason, skip.in_part) == ("slide 1 is damaged; the rest was read", True)
+    assert [hit["text"] for hit in cli_json("search", "moved")] == ["Moved to the end"]
 
 
 def book(**more):
@@ -115,6 +120,5 @@ def test_a_book_is_read_in_order_and_placed_by_chapter(sections):
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
-def test_a_refusal_names_its_cause(name, content, reason):
-    with pytest.raises(UnreadableError, match=reason):
-        formats.read(name, content)
+def test_a_refusal_names_its_cause(folder, name, content, reason):
+    assert reason in refusal(folder({name: content}))

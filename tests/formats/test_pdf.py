@@ -11,6 +11,7 @@ from planlearn import formats
 from planlearn.formats.pdf.letters import Letter, words_of
 from planlearn.formats.pdf.lines import Word
 from tests.support.files import pdf
+from tests.support.other_versions import upgrade_readers
 
 LEFT = "the heron waits in the shallows until a small fish passes by and then it strikes " * 3
 RIGHT = "an otter swims along the muddy bank and dives under the roots to find a crab " * 3
@@ -107,7 +108,7 @@ async def test_a_password_opens_what_it_fits_and_is_not_kept(user, folder, home,
     (skip,) = added.skipped
     assert (added.added, skip.source) == (1, "b.pdf")
     assert "the one given is wrong" in skip.reason
-    monkeypatch.setattr(formats, "VERSION", formats.VERSION + 1)  # As after an upgrade.
+    upgrade_readers(monkeypatch)
     assert (await user.search("otters", 1))[0].passage.source == "a.pdf"
     assert not any(b"s3same" in path.read_bytes() for path in home.glob("planlearn.db*"))
 

@@ -4,9 +4,7 @@ from email.message import EmailMessage
 
 import pytest
 
-from planlearn import formats
-from planlearn.domain.source import A_SECRET
-from planlearn.formats.reading import UnreadableError
+from planlearn import Agent, formats
 from tests.support.files import archive, pdf
 
 
@@ -102,15 +100,15 @@ async def test_an_archive_gives_its_files_and_tables_and_names_the_rest(user, fo
     }
     (skip,) = (await user.add([folder({"all.zip": archive(files)})])).skipped
     assert skip.reason.startswith("a.png, b.png are left out, as .png files are not supported; ")
-    assert f"deploy.txt is left out, as {A_SECRET}" in skip.reason
+    assert "deploy.txt is left out, as it seems to hold a key or a password" in skip.reason
     passage = (await user.search("otters", 1))[0].passage
     assert (passage.locator, passage.page) == ("notes/a.pdf, page 2", 2)
     assert (await user.tables.query("SELECT sum(n) FROM fees")).result.rows == ((3,),)
 
 
-def test_archives_inside_archives_have_an_end():
+def test_archives_inside_archives_have_an_end(folder):
     content = archive({"a.txt": "Otters."})
-    for _ in range(formats.MAX_DEPTH):
+    for _ in range(6):
         content = archive({"a.zip": content})
-    with pytest.raises(UnreadableError, match="past the limits"):
-        formats.read("a.zip", content)
+    added = Agent().add(folder({"a.zip": content}))
+    assert added.added == 0 and "past the limits" in added.skipped[0].reason

@@ -27,10 +27,11 @@ def fill(folder, model):
 
 
 def confirm(grid, row, column, text, **more):
-    """Gives the grid as it is then."""
-    agent = Agent()
-    agent.confirm(grid, agent.get_grid(grid).cell(row, column), text, **more)
-    return agent.get_grid(grid)
+    Agent().confirm(grid, grid.cell(row, column), text, **more)
+
+
+def result_in(grid):
+    return Agent().get_grid(grid).cell(1, 2)
 
 
 def last_column(file):
@@ -49,21 +50,25 @@ async def test_a_column_is_worked_out_from_its_row_and_again_when_that_is_correc
     assert grid.cell(1, 2).reason == "$3,215.4 million / $5,000 million = 64.3%"
     assert grid.cell(1, 2).evidence == [*grid.cell(1, 0).evidence, *grid.cell(1, 1).evidence]
 
-    Agent().export_grid(confirm(grid, 1, 0, "$4 billion"), "ferries.csv")
+    confirm(grid, 1, 0, "$4 billion")
+    Agent().export_grid(grid, "ferries.csv")
     assert last_column("ferries.csv")[1:] == ["181.8%", "80.0%"]
 
-    assert "different units" in confirm(grid, 1, 0, "4 billion EUR").cell(1, 2).note
+    confirm(grid, 1, 0, "4 billion EUR")
+    assert "different units" in result_in(grid).note
 
     async with grid_client(user.app) as client:
         await client.release(grid.id, 1, 0)
-    assert Agent().get_grid(grid).cell(1, 2).status == "pending"
+    assert result_in(grid).status == "pending"
     assert shown(fill(FARES, ASSETS, TURNOVER))[-1] == "64.3%"
 
 
 def test_a_confirmed_result_stands_and_is_flagged_when_its_input_changes(fill):
     grid = fill(FARES, ASSETS, TURNOVER)
-    assert not confirm(grid, 1, 2, "64.3%").cell(1, 2).flagged
-    cell = confirm(grid, 1, 1, "$1 billion").cell(1, 2)
+    confirm(grid, 1, 2, "64.3%")
+    assert not result_in(grid).flagged
+    confirm(grid, 1, 1, "$1 billion")
+    cell = result_in(grid)
     assert (cell.text, cell.flagged) == ("64.3%", True)
 
 
@@ -106,9 +111,9 @@ def test_a_confirmed_line_is_remembered_until_it_is_forgotten(fill, model, then)
     model.replies["Affirmed"] = {"answer": "yes"}
     grid = fill(FARES, files={"arko.md": ARKO})
     assert shown(grid) == ["30 thousand EUR"]
-    grid = confirm(grid, 0, 0, "2,000 thousand EUR", quotes=["Takings | € 2,000"])
+    confirm(grid, 0, 0, "2,000 thousand EUR", quotes=["Takings | € 2,000"])
     if then == "forget":
-        Memory().forget(grid.learning[0].memory_id)
+        Memory().forget(Agent().get_grid(grid).learning[0].memory_id)
     elif then == "erase":
         Memory().forget_all()
     elif then == "remove its source":

@@ -4,10 +4,10 @@ import shutil
 
 import pytest
 
-from planlearn import formats
-from planlearn.progress import silent
 from tests.support.commands import cli
 from tests.support.files import pdf
+from tests.support.other_versions import upgrade_readers
+from tests.support.uploading import upload
 
 LOCKED = pdf("Pines grow.", password="s3same")
 KEY = f"-----BEGIN PRIVATE KEY-----\n{'Fictional0' * 6}\n-----END PRIVATE KEY-----"
@@ -135,21 +135,16 @@ async def test_files_of_one_name_are_cited_with_the_folders_that_tell_them_apart
 
 @pytest.mark.usefixtures("database")
 async def test_a_new_reader_reads_everything_again_and_old_citations_still_open(
-    user, folder, monkeypatch
+    user, client, folder, monkeypatch
 ):
     root = folder({"own/a.md": "Otters swim.", "team/b.md": "Herons wade."})
     await user.add([root / "own"])
     await user.app.shared.add([root / "team"])
-    files = [("corvo.md", "# Corvo\nThe annual fee is €84,000.".encode()), ("locked.pdf", LOCKED)]
-    await user.library.upload(files, silent, "s3same")
+    files = {"corvo.md": "# Corvo\nThe annual fee is €84,000.", "locked.pdf": LOCKED}
+    await upload(client, files, password="s3same")
     (cited,) = (await user.ask("What is the annual fee for Corvo?")).citations
-    before, read_as_before = await user.library.sources(), formats.read
-
-    def read_in_capitals(name, content, *more):
-        return read_as_before(name, content.upper() if name.endswith(".md") else content, *more)
-
-    monkeypatch.setattr(formats, "read", read_in_capitals)
-    monkeypatch.setattr(formats, "VERSION", formats.VERSION + 1)
+    before = await user.library.sources()
+    upgrade_readers(monkeypatch, lambda name, text: text.upper() if name.endswith(".md") else text)
     assert [(await user.add([])).added for _ in range(2)] == [3, 0]
     assert [one.id for one in await user.library.sources()] == [one.id for one in before]
     found = [(await user.search(word, 1))[0].passage.text for word in ("otters", "herons", "pines")]

@@ -9,14 +9,12 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from planlearn import Agent, own_files
-from planlearn.domain.export import as_html, as_markdown
+from planlearn import Agent
 from planlearn.errors import PlanlearnError, UsageError
-from planlearn.grids.export import export
-from planlearn.progress import silent
-from planlearn.store import exports as records
 from tests.support.commands import cli, cli_json
 from tests.support.files import archive
+from tests.support.other_versions import note_export_by_its_headings_alone
+from tests.support.uploading import upload
 
 TASK = "What is the annual fee for Corvo?"
 CORVO = "# Corvo\nThe annual fee is €84,000."
@@ -32,15 +30,23 @@ def edited(name, content):
 
 
 @pytest.fixture
-async def exports(user, folder):
-    agent, docs = Agent(), folder({"corvo.md": CORVO})
-    grid = await agent.grid_async(docs, ["What is the annual fee?"])
-    run = await agent.ask_async(TASK)
-    return {f"grid.{kind}": export(grid, kind) for kind in ("xlsx", "csv", "json")} | {
-        "answer.md": as_markdown(run).encode(),
-        "answer.html": as_html(run).encode(),
-        "memory.jsonl": (await user.memory.export()).encode(),
-    }
+def exports(folder, tmp_path):
+    """Made in another home, so that this one has no record of them."""
+    docs, elsewhere = folder({"corvo.md": CORVO}), tmp_path / "elsewhere"
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PLANLEARN_HOME", str(elsewhere))
+        patch.delenv("PLANLEARN_DATABASE_URL", raising=False)
+        agent = Agent()
+        grid = agent.grid(docs, ["What is the annual fee?"])
+        (made := elsewhere / "exports").mkdir()
+        for kind in ("xlsx", "csv", "json"):
+            agent.export_grid(grid, made / f"grid.{kind}")
+        for kind in ("md", "html"):
+            cli("ask", TASK, "--output", made / f"answer.{kind}")
+        cli("memory", "export", made / "memory.jsonl")
+    Agent().add(docs)
+    assert len(list(made.iterdir())) == 6
+    return {file.name: file.read_bytes() for file in made.iterdir()}
 
 
 async def test_an_export_replaces_an_export_and_never_what_a_person_wrote(user, exports, tmp_path):
@@ -61,7 +67,7 @@ async def test_an_export_from_elsewhere_is_known_by_its_form(user, exports, fold
         assert path.read_text() == "New"
 
 
-async def test_exports_in_a_folder_are_no_evidence_unless_named(user, exports, folder):
+async def test_exports_in_a_folder_are_no_evidence_unless_named(user, client, exports, folder):
     await user.outputs.note(exports["grid.csv"])
     changed = {f"edited-{name}": edited(name, content) for name, content in exports.items()}
     own = {"prices.csv": "\ufeffname,fee\r\nBolt,5\r\n"}
@@ -69,14 +75,12 @@ async def test_exports_in_a_folder_are_no_evidence_unless_named(user, exports, f
     assert {one.source for one in added.skipped if "export" in one.reason} == {*exports, *changed}
     assert (added.added, added.unchanged) == (1, 1)
     assert (await user.add([docs / "grid.xlsx"])).added == 1
-    uploads = [(name, exports["grid.csv"]) for name in ("sent/a.csv", "alone.csv")]
-    uploaded = await user.library.upload(uploads, silent)
-    assert (uploaded.added, [one.source for one in uploaded.skipped]) == (1, ["sent/a.csv"])
+    sent = await upload(client, dict.fromkeys(["sent/a.csv", "alone.csv"], exports["grid.csv"]))
+    assert (sent["added"], [one["source"] for one in sent["skipped"]]) == (1, ["sent/a.csv"])
 
 
 async def test_an_export_with_no_digest_is_kept_beside_the_new_one(user, exports, folder):
-    headings = own_files.digest_of_headings(exports["grid.csv"])
-    await user.app.store.write(records.add, user.owner, records.Marks(None, headings, None))
+    await note_export_by_its_headings_alone(user, exports["grid.csv"])
     for name in ("grid.csv", "answer.md"):
         corrected = exports[name].replace(b"84,000", b"48,000")
         root = folder({name: corrected})
@@ -86,7 +90,9 @@ async def test_an_export_with_no_digest_is_kept_beside_the_new_one(user, exports
         assert (kept.read_bytes(), (root / name).read_bytes()) == (corrected, exports[name])
 
 
-async def test_an_export_that_is_packed_attached_or_saved_again_is_no_evidence(user, exports):
+async def test_an_export_that_is_packed_attached_or_saved_again_is_no_evidence(
+    user, client, exports
+):
     await user.outputs.note(exports["grid.csv"])
     mail = EmailMessage()
     mail.set_content("Herons wade.")
@@ -98,9 +104,9 @@ async def test_an_export_that_is_packed_attached_or_saved_again_is_no_evidence(u
         "in/plain.csv": text.encode(),
         "in/excel.csv": text.replace(",", ";").encode("cp1252"),
     }
-    sent = await user.library.upload(list(files.items()), silent)
-    assert sent.added == 2
-    assert {one.source for one in sent.skipped if "export" in one.reason} == set(files)
+    sent = await upload(client, files)
+    assert sent["added"] == 2
+    assert {one["source"] for one in sent["skipped"] if "export" in one["reason"]} == set(files)
     assert {
         hit.passage.source for hit in await user.search("84,000", 9) if "84" in hit.passage.text
     } == {"corvo.md"}

@@ -3,11 +3,9 @@ import asyncio
 import pytest
 
 from planlearn.errors import NotFoundError
-from planlearn.progress import silent
 from tests.support.commands import cli, cli_json
-from tests.support.hosting import hosting
-from tests.support.http import Client
 from tests.support.sheets import FEBRUARY, JANUARY
+from tests.support.uploading import upload
 
 FEE = "What is the annual fee for Corvo?"
 PAID = "What was the total paid to Bolt Freight?"
@@ -20,9 +18,11 @@ def team_files(database, folder):
     return root
 
 
-async def test_everyone_reads_the_teams_library_and_only_the_operator_changes_it(team_files, user):
+async def test_everyone_reads_the_teams_library_and_only_the_operator_changes_it(
+    team_files, user, client
+):
     ann, bob = user.app.user("ann"), user.app.user("bob")
-    await bob.library.upload([("payments.csv", FEBRUARY.encode())], silent)
+    await upload(client, {"payments.csv": FEBRUARY}, user="bob")
     run = await ann.ask(FEE)
     assert run.short_answer == "€58,200"
     assert (await ann.ask(PAID)).short_answer == "300 EUR"
@@ -33,13 +33,12 @@ async def test_everyone_reads_the_teams_library_and_only_the_operator_changes_it
     assert [hit.passage.source for hit in await bob.search("yearly price", 1)] == ["corvo.md"]
     assert len(await user.app.shared.library.sources()) == 2
 
-    async with hosting(user.app) as url, Client(url) as client:
-        listed = (await client.get("/api/v1/sources")).json()
-        assert [source["shared"] for source in listed] == [True, True]
-        assert (await client.delete(f"/api/v1/sources/{listed[0]['id']}")).status_code == 403
-        posing = await client.get("/api/v1/sources", headers={"X-Planlearn-User": "%1Eshared"})
-        assert posing.is_client_error
-    await bob.library.upload([("corvo.md", b"The annual fee for Corvo is nothing.")], silent)
+    listed = (await client.get("/api/v1/sources")).json()
+    assert [source["shared"] for source in listed] == [True, True]
+    assert (await client.delete(f"/api/v1/sources/{listed[0]['id']}")).status_code == 403
+    posing = await client.get("/api/v1/sources", headers={"X-Planlearn-User": "%1Eshared"})
+    assert posing.is_client_error
+    await upload(client, {"corvo.md": "The annual fee for Corvo is nothing."}, user="bob")
     await bob.erase(library=True)
     with pytest.raises(NotFoundError):
         await bob.library.remove(str(team_files))

@@ -1,13 +1,12 @@
 import json
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from planlearn import Memory
-from planlearn.domain.run import Feedback, Run
-from planlearn.domain.stamps import now
+from planlearn import Agent, Memory, Run
 from planlearn.errors import NotFoundError
 from tests.support.commands import cli_json
+from tests.support.example import EXAMPLE_LIBRARY
 from tests.support.memories import imported, of_kind
 from tests.support.plans import OFFICE, REST
 
@@ -99,7 +98,9 @@ async def test_a_deleted_run_goes_with_the_text_that_only_it_kept(user, folder, 
 
 async def test_runs_are_kept_as_long_as_the_user_says(user):
     for age in (0, 6.9, 7.01, 7.8):
-        oldest = Run(task=f"{age} days", status="answered", created_at=now() - timedelta(age))
+        oldest = Run(
+            task=f"{age} days", status="answered", created_at=datetime.now(UTC) - timedelta(age)
+        )
         await user.submit(oldest)
     await user.memory.change_settings(keep_runs_days=7)
     with pytest.raises(NotFoundError):
@@ -107,23 +108,21 @@ async def test_runs_are_kept_as_long_as_the_user_says(user):
     assert [run.task for run in await user.runs(9)] == ["0 days", "6.9 days"]
 
 
-async def test_an_export_is_imported_whole_and_only_once(stocked):
-    await stocked.feedback(
-        (await stocked.ask(OFFICE.format("Northwind"))).id, Feedback(verdict="good")
-    )
-    await stocked.ask(OFFICE.format("Halden"))
-    await stocked.memory.add("Always cover security", days=30)
-    other, export = stocked.app.user("other"), (await stocked.memory.export()).encode()
-    results = [await other.memory.import_(export) for _ in range(2)]
-    assert [(result.added, result.known) for result in results] == [(2, 0), (0, 2)]
+def test_an_export_is_imported_whole_and_only_once(agent):
+    agent.feedback(agent.ask(OFFICE.format("Northwind")), "good")
+    agent.ask(OFFICE.format("Halden"))
+    Memory().add("Always cover security", days=30)
+    cli_json("memory", "export", "mine.jsonl")
+    results = [cli_json("memory", "import", "mine.jsonl", "--user", "other") for _ in range(2)]
+    assert [(result["added"], result["known"]) for result in results] == [(2, 0), (0, 2)]
     mine, theirs = [
-        [one.model_dump(exclude={"id"}) for one in await who.memory.newest()]
-        for who in (stocked, other)
+        [one.model_dump(exclude={"id"}) for one in Memory(who).all()]
+        for who in ("default", "other")
     ]
     assert mine == theirs
-    await other.add_example()
-    assert (await other.ask(OFFICE.format("Quillon"))).plan.origin == "replayed"
-    assert (await other.memory.newest("pattern"))[0].wins == 3
+    run = Agent("other").ask(OFFICE.format("Quillon"), sources=EXAMPLE_LIBRARY)
+    assert run.plan.origin == "replayed"
+    assert [one.wins for one in Memory("other").all() if one.kind == "pattern"] == [3]
 
 
 def test_an_import_keeps_a_fact_that_conflicts_and_names_both():

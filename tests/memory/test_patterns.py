@@ -1,11 +1,10 @@
 import pytest
 
 from planlearn import Agent, Memory
-from planlearn.memory.wording import split
-from planlearn.steps import TOOL_VERSIONS
 from tests.support.commands import cli
 from tests.support.example import EXAMPLE_LIBRARY
 from tests.support.memories import of_kind
+from tests.support.other_versions import upgrade_step
 from tests.support.plans import OFFICE, fee, lookup, written
 
 WORDING = OFFICE.format("{name}")
@@ -77,11 +76,17 @@ def test_a_slot_swallows_no_qualifier_or_second_question(agent, value):
     assert [plan.pattern_id for plan in [*run.earlier_plans, run.plan] if plan.pattern_id] == []
 
 
-@pytest.mark.parametrize(
-    "value", ["Acme", "acme", "Bank of Ayr", "Dock 9 (Leeds)", "北京公司", "O'Hara & Sons"]
-)
-def test_a_slot_takes_a_plain_name(value):
-    assert split("What is the fee for {name}?", f"what is  the fee for {value}") == {"name": value}
+def test_a_slot_takes_a_plain_name(folder):
+    names = ["Acme", "acme", "Bank of Ayr", "Dock 9 (Leeds)", "北京公司", "O'Hara & Sons"]
+    fees = {
+        f"{number}.md": f"# {name}\nThe annual fee is €84,000."
+        for number, name in enumerate(["Corvo", *names])
+    }
+    agent = Agent()
+    agent.ask("What is the annual fee for Corvo?", sources=folder(fees))
+    for name in names:
+        plan = agent.ask(f"what is  the annual fee for {name}", review=True).plan
+        assert (plan.origin, plan.steps[0].args["about"]) == ("replayed", name)
 
 
 @pytest.mark.parametrize("value", ["Halden (per month)", "Halden, Northwind", "CEO of Halden"])
@@ -146,7 +151,7 @@ def test_a_replay_that_a_new_plan_beats_has_lost(strong_agent, model, folder):
 
 def test_a_pattern_is_planned_again_once_its_tool_has_changed(agent, monkeypatch):
     agent.ask(OFFICE.format("Northwind"))
-    monkeypatch.setitem(TOOL_VERSIONS, "lookup", 99)
+    upgrade_step(monkeypatch, "lookup")
     assert agent.ask(OFFICE.format("Halden")).plan.origin == "planned"
     assert agent.ask(OFFICE.format("Quillon")).plan.origin == "replayed"
 

@@ -4,9 +4,8 @@ writes."""
 import pytest
 
 from planlearn import Agent
-from planlearn.outlining.english import direct
-from planlearn.outlining.outline import build_plan
-from planlearn.outlining.steps import Outline
+
+FIELDS = ("kind", "names", "via", "find")
 
 
 @pytest.mark.parametrize(
@@ -76,9 +75,10 @@ from planlearn.outlining.steps import Outline
         ),
     ],
 )
-def test_the_plan_follows_the_task(task, outline, labels):
-    fields = dict(zip(Outline.model_fields, outline, strict=True))
-    assert [step.label for step in build_plan(Outline(**fields), direct(task)).steps] == labels
+def test_the_plan_follows_the_task(folder, model, task, outline, labels):
+    model.replies["Outline"] = dict(zip(FIELDS, outline, strict=True))
+    run = Agent().ask(task, sources=folder({"a.md": "Hello."}), review=True)
+    assert [step.label for step in run.plan.steps] == labels
 
 
 BOTH = ["Halden", "Northwind"]
@@ -138,9 +138,7 @@ BOTH = ["Halden", "Northwind"]
     ],
 )
 def test_no_condition_of_the_task_is_lost(agent, model, task, outline, answer):
-    model.replies["Outline"] = dict(
-        zip(Outline.model_fields, [*outline, "annual fee"], strict=True)
-    )
+    model.replies["Outline"] = dict(zip(FIELDS, [*outline, "annual fee"], strict=True))
     run = agent.ask(task)
     assert (run.short_answer, run.status) == (answer, "answered" if answer else "unanswered")
 

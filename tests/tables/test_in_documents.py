@@ -8,8 +8,8 @@ from reportlab.lib.styles import getSampleStyleSheet
 from reportlab.platypus import Paragraph, SimpleDocTemplate, Table
 
 from planlearn.domain.source import Scope
+from planlearn.errors import UsageError
 from planlearn.library.shelf import Shelf
-from planlearn.tables.limits import QueryError
 from planlearn.tables.tables import Tables
 from tests.support.commands import cli, cli_json
 from tests.support.files import pdf, saved
@@ -94,10 +94,10 @@ async def test_nobody_else_reads_it_and_it_goes_with_its_source(database, user, 
     query = "SELECT count(*) FROM yard_html_table_1"
     assert (await user.tables.query(query)).result.rows == ((61,),)
     for scope in (Scope("another"), Scope.of(user.owner, [])):
-        with pytest.raises(QueryError):
+        with pytest.raises(UsageError, match="does not exist"):
             await Tables(user.app.store, scope).query(query)
     await user.library.remove("yard.html")
-    with pytest.raises(QueryError):
+    with pytest.raises(UsageError, match="does not exist"):
         await user.tables.query(query)
 
 

@@ -1,6 +1,7 @@
 import pytest
 
 from planlearn.errors import UsageError
+from tests.support.lowered_limits import limit_query_memory, limit_query_time
 from tests.support.sheets import JANUARY, PAYMENTS
 
 MIXED = "Who,Fee\nAda,€10\nAda,€5\nBen,US$20\n"
@@ -74,10 +75,10 @@ async def test_a_query_cannot_write_or_reach_past_its_tables(query, open_user, t
 async def test_rows_memory_and_time_are_limited(query, monkeypatch):
     result = await query("FROM range(1000000000000)")
     assert (len(result.rows), result.truncated) == (10_000, True)
-    monkeypatch.setattr("planlearn.formats.isolation.MAX_MEMORY_BYTES", 300 * 10**6)
+    limit_query_memory(monkeypatch, 300 * 10**6)
     with pytest.raises(UsageError, match="more memory than the limit"):
         await query("SELECT len(range(200000000))")
-    monkeypatch.setattr("planlearn.tables.limits.MAX_SECONDS", 0.2)
+    limit_query_time(monkeypatch, 0.2)
     with pytest.raises(UsageError, match="longer than the limit"):
         await query("SELECT sum(range % 7) FROM range(1000000000000)")
 
