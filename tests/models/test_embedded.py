@@ -2,6 +2,7 @@
 wise."""
 
 from dataclasses import replace
+from functools import partial
 
 import httpx2
 import pytest
@@ -13,7 +14,7 @@ from planlearn.errors import ModelError
 from planlearn.models import convert, embedded, prompts
 from planlearn.models.chat import absorb
 from planlearn.models.embedded import start_server
-from planlearn.models.grammar import copying
+from planlearn.models.grammar import copying, copying_briefly
 from planlearn.models.hub import Hub
 from planlearn.models.replies import read_json, strict_schema
 from planlearn.progress import silent
@@ -67,14 +68,12 @@ async def test_the_http_path_works_against_a_real_llama_server(gguf, terms, open
     assert "did not accept the API key" in refused.error
 
 
-@pytest.mark.parametrize("several", [False, True])
-async def test_under_a_grammar_it_can_only_copy(gguf, open_user, several):
+@pytest.mark.parametrize("grammar", [copying, partial(copying, several=True), copying_briefly])
+async def test_under_a_grammar_it_can_only_copy(gguf, open_user, grammar):
     text = 'The "fee" is €1,200.50 \\ year | 年费很高'
     reader = (await open_user(model=str(gguf)).app.models()).reader
     await reader.load(silent)
-    asked = replace(
-        request("Name a planet."), max_tokens=60, grammar=copying(text, several=several)
-    )
+    asked = replace(request("Name a planet."), max_tokens=60, grammar=grammar(text))
     said = read_json((await reader.complete(asked, None)).text)["answer"]
     assert said == "unknown" or all(part.strip(" ;") in text for part in said.split("; "))
 

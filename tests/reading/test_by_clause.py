@@ -136,6 +136,13 @@ def test_a_bare_figure_is_the_length_of_time_and_not_a_number_before_it(review, 
     assert (cell.text, cell.value) == ("ten (10) days", 10)
 
 
+def test_a_length_of_time_is_asked_for_again_when_much_more_was_copied(review, model):
+    words = "keys are returned within 5 days and the deposit within 20 days"
+    model.replies["Reading"] = [{"answer": words}, {"answer": "20 days"}]
+    files = {"a.txt": f"At the end, {words}."}
+    assert review(files, "When is the deposit repaid?", kind="duration").cells[0].value == 20
+
+
 def test_a_sum_is_asked_for_again_when_its_whole_sentence_was_copied(review, model):
     sentence = "The tenant pays a monthly rent of $4,000, in arrears"
     replies = iter([sentence, "$4,000"])

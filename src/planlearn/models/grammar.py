@@ -2,10 +2,13 @@
 
 import json
 import re
+from itertools import takewhile
 
 from planlearn.domain.chat import Grammar
 
 UNKNOWN = "unknown"
+BRIEF = 16
+"""Words and marks."""
 
 # A figure is one word, and so is each character of a script that has no spaces.
 _WORD = re.compile(r"\s*(?:[$€£¥]?\d+(?:[.,]\d+)*|[⺀-鿿฀-໿]|[^\W\d⺀-鿿฀-໿]+|\S)")
@@ -18,8 +21,7 @@ def one_of(*choices: str) -> Grammar:
 def copying(text: str, *, several: bool = False) -> Grammar:
     """Any run of the text's words, or "unknown". `several` runs have "; " between them."""
     words = _WORD.findall(text)
-    starts = [n for n, word in enumerate(words) if word.strip()[0].isalnum() or _opens(words, n)]
-    runs = " | ".join(f"{_literal(words[n].strip())} w{n + 1}" for n in starts)
+    runs = " | ".join(f"{_literal(words[n].strip())} w{n + 1}" for n in _starts(words))
     answer = 'run ("; " run)*' if several else "run"
     return _answer(
         f"{_literal(UNKNOWN)} | {answer}",
@@ -27,6 +29,22 @@ def copying(text: str, *, several: bool = False) -> Grammar:
         *(_going_on(n, word) for n, word in enumerate(words) if n),
         f'w{len(words)} ::= ""',
     )
+
+
+def copying_briefly(text: str) -> Grammar:
+    """A short run of the text's words, or "unknown"."""
+    words = _WORD.findall(text)
+
+    def run(start: int) -> str:
+        more = list(takewhile(lambda word: word.strip() != "|", words[start + 1 : start + BRIEF]))
+        optional = "".join(f" ({_literal(word)}" for word in more) + ")?" * len(more)
+        return _literal(words[start].strip()) + optional
+
+    return _answer(" | ".join([_literal(UNKNOWN), *map(run, _starts(words))]))
+
+
+def _starts(words: list[str]) -> list[int]:
+    return [n for n, word in enumerate(words) if word.strip()[0].isalnum() or _opens(words, n)]
 
 
 def _going_on(place: int, word: str) -> str:

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from datetime import date
 from functools import partial
 
-from planlearn.domain.chat import Message
+from planlearn.domain.chat import Grammar, Message
 from planlearn.domain.reading import Question, Quoted, Reading
 from planlearn.domain.source import PAGE_CHARS, Passage
 from planlearn.models import prompts
-from planlearn.models.grammar import UNKNOWN, copying, one_of
+from planlearn.models.grammar import UNKNOWN, copying, copying_briefly, one_of
 from planlearn.models.metered import MeteredModel
 from planlearn.reading import blanks, checks
 from planlearn.reading.amendments import amendment_of
@@ -166,11 +166,11 @@ async def _look(model: MeteredModel, question: Question, clause: Clause, subject
     if question.type in ("yes_no", "choice"):
         sure_of_no = SURE_OF_NO_ON_ONE_PAGE if is_one_page else SURE_OF_NO
         return await _choose(model, question, clause, prompt(), sure_of_no)
-    passage, is_a_list = clause.passage, question.type == "list"
+    passage = clause.passage
     source = " | ".join(readable(span.of(passage.text)) for span in sentences(passage.text))
-    most = LIST_TOKENS if is_a_list else REPLY_TOKENS
+    most = LIST_TOKENS if question.type == "list" else REPLY_TOKENS
     ask = partial(model.ask, prompt(), answer_shape(), most, with_odds=True)
-    said = await ask(grammar=copying(source, several=is_a_list))
+    said = await ask(grammar=_what_may_be_said(question, source))
     if values := _values_missed(question, said.value.answer, source):
         said = await ask(grammar=one_of(*values))
     phrase, chance = one_line(said.value.answer), 1 - said.odds.get(UNKNOWN, 0.0)
@@ -199,6 +199,13 @@ async def _look(model: MeteredModel, question: Question, clause: Clause, subject
     return _Look(clause, chance, answer if chance >= needed else None)
 
 
+def _what_may_be_said(question: Question, source: str) -> Grammar:
+    """Asked for a time, a model that may copy freely often copies the whole clause."""
+    if question.type in ("duration", "date"):
+        return copying_briefly(source)
+    return copying(source, several=question.type == "list")
+
+
 def _is_a_sentence(question: Question, phrase: str, source: str) -> bool:
     """With no figure to give, a model may copy a sentence from its start, and then affirm it."""
     is_long = question.type in SURE_OF_A_FIGURE and len(phrase.split()) > PHRASE_WORDS
@@ -206,13 +213,17 @@ def _is_a_sentence(question: Question, phrase: str, source: str) -> bool:
 
 
 def _values_missed(question: Question, answer: str, source: str) -> list[str]:
-    """The clause's sums or dates, if a copy has none: the model began on words of its own and the
+    """The clause's values, if a copy has none: the model began on words of its own and the
     grammar led it astray, or it gave the name that the clause gives the value."""
     if answer == UNKNOWN:
         return []
     if question.type == "money":
         is_astray = not sums_in(answer) or _is_a_sentence(question, answer, source)
         return sums_in(source) if is_astray else []
+    if question.type == "duration":
+        is_astray = len(answer.split()) > PHRASE_WORDS and len(values_in(answer, "duration")) != 1
+        is_astray |= _is_a_sentence(question, answer, source)
+        return values_in(source, "duration") if is_astray else []
     is_undated = question.type == "date" and not any(map(str.isdigit, answer))
     return values_in(source, "date") if is_undated else []
 
