@@ -96,6 +96,25 @@ def test_a_question_in_words_is_planned_once_for_all_rows(fill, model):
     assert (shown(grid), len(model.called("Formula"))) == (["25%", "15%"], 1)
 
 
+@pytest.mark.parametrize("lacking", ["arko.md", "orsa.md"])
+def test_a_report_that_lacks_a_line_costs_no_second_plan(fill, model, lacking):
+    model.replies["ColumnType"] = {"type": "number", "work": "read"}
+    model.replies["Formula"] = {"formula": "[payouts] / [fares]", "unit": "%", "decimals": 0}
+    question = "Payout | What percentage of fares were payouts?"
+    grid = fill(question, files={"lumo.md": LUMO, lacking: ARKO})
+    assert sorted(shown(grid)) == ["12%", "Not found"]
+    assert len(model.called("Formula")) == 1
+
+
+def test_a_value_given_where_a_line_was_not_found_leaves_the_formula(fill, model):
+    model.replies["ColumnType"] = {"type": "number", "work": "read"}
+    model.replies["Formula"] = {"formula": "[payouts] / [fares]", "unit": "%", "decimals": 0}
+    question = "Payout | What percentage of fares were payouts?"
+    confirm(fill(question, files={"arko.md": ARKO}), 0, 0, "30%")
+    assert shown(fill(question, files={"lumo.md": LUMO}, name="others")) == ["12%"]
+    assert len(model.called("Formula")) == 1
+
+
 def test_a_picked_line_teaches_the_input_that_was_not_found(fill):
     question = "Share | = [receipts] / [vessels] as 0.0"
     grid = fill(question, files={"arko.md": ARKO})

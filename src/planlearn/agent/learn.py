@@ -47,8 +47,8 @@ def store_learning(db: sa.Connection, owner: str, run: Run) -> list[Learned]:
         return []  # The task's own run has already counted against what it used.
     learned = []
     is_new = run.plan.pattern_id is None and not run.options.plain_cell
-    if worked and is_new and not has_source_text(run):
-        learned += _keep_plan(db, owner, run)
+    if (worked or run.plan.lacks_only_a_line) and is_new and not has_source_text(run):
+        learned += _keep_plan(db, owner, run, worked=worked)
     replays = {plan.pattern_id: plan for plan in run.branches}
     for memory in memories.with_ids(db, owner, run.memories_used):
         if replay := replays.get(memory.id):
@@ -89,7 +89,7 @@ def _judge_replay(
     )
 
 
-def _keep_plan(db: sa.Connection, owner: str, run: Run) -> list[Learned]:
+def _keep_plan(db: sa.Connection, owner: str, run: Run, *, worked: bool) -> list[Learned]:
     plan = fruitful(run.plan)
     pattern = make_pattern(run.goal, plan, TOOL_VERSIONS) if plan.answer_from else None
     if pattern is None:
@@ -102,7 +102,7 @@ def _keep_plan(db: sa.Connection, owner: str, run: Run) -> list[Learned]:
     wording = _as_known(memory, made.text)
     # A plan that was wrong cannot vouch for itself again. Only a person can bring it back.
     was_wrong = memory.status == "retired" or (memory.pattern and wording in memory.pattern.misfits)
-    passed = None if was_wrong and not is_theirs else True
+    passed = True if worked and (is_theirs or not was_wrong) else None
     memory.learned_from = teacher if is_theirs else memory.learned_from
     count_outing(
         db, owner, memory, run, recalled=False, answered=True, passed=passed, wording=wording
@@ -113,7 +113,8 @@ def _keep_plan(db: sa.Connection, owner: str, run: Run) -> list[Learned]:
     if recovered and passed and (lesson := from_recovery(run, pattern)):
         lesson, _ = keep(db, owner, lesson)
         count_outing(db, owner, lesson, run, recalled=False, answered=True, passed=True)
-    return [Learned(memory_id=memory.id, change="stored" if is_new else "won")] if passed else []
+    is_news = is_new or passed
+    return [Learned(memory_id=memory.id, change="stored" if is_new else "won")] if is_news else []
 
 
 def _as_known(memory: Memory, wording: str) -> str:

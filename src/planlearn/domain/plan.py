@@ -135,6 +135,12 @@ class Plan(Record):
         """The steps that were planned, without those that a for_each made."""
         return [step for step in self.steps if step.parent is None]
 
+    @property
+    def lacks_only_a_line(self) -> bool:
+        """It is a formula, and one of its lines was not found in a report: no fault of the plan."""
+        readings = self.steps[0].readings if len(self.steps) == 1 else []
+        return any("" in reading.lines.values() for reading in readings)
+
     def leading_to(self, step_ids: list[str]) -> list[Step]:
         """Those steps and all that they depend on, in plan order."""
         wanted = set(step_ids)

@@ -17,7 +17,8 @@ def spares_its_plan(db: sa.Connection, owner: str, run: Run, memory_ids: list[st
     One value is forgiven a plan that has worked for another task, or that could not have looked in
     a better place. That nothing was found is always forgiven if the sources lack the answer.
     """
-    if run.outages or (run.options.cell and [step.tool for step in run.plan.steps] == ["lookup"]):
+    is_a_plain_cell = run.options.cell and [step.tool for step in run.plan.steps] == ["lookup"]
+    if run.outages or is_a_plain_cell or run.plan.lacks_only_a_line:
         return True
     if not (right := run.feedback and run.feedback.answer):
         return False

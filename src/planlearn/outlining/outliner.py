@@ -100,12 +100,13 @@ async def _for_a_figure(session: Session, question: str) -> Plan | None:
 
 
 def _is_its_own_outline(session: Session) -> bool:
-    """Whether asking the model would only give back the plan that was just replayed. Only
-    `single` takes that for granted of a pattern that is not proven."""
-    fit = session.recalled.fit
-    if fit is None or fit.pattern.outline is None:
+    """Whether asking the model would only give back the plan that was just replayed. A formula is
+    written from the task alone. Of any other that is not proven, only `single` counts on that."""
+    if (fit := session.recalled.fit) is None:
         return False
-    if fit.memory.status != "proven" and session.run.options.strategy != "single":
+    is_settled = fit.memory.status == "proven" or session.run.options.strategy == "single"
+    is_a_formula = [step.tool for step in fit.pattern.steps] == [Figure.name]
+    if not (is_a_formula or (fit.pattern.outline and is_settled)):
         return False
     return any(split(wording, session.run.goal) is not None for wording in fit.pattern.wordings)
 
