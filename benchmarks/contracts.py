@@ -5,7 +5,7 @@ clause as its quote. Dates and durations are compared as values, and text must c
 """
 
 import asyncio
-import json
+import math
 import random
 import re
 import resource
@@ -79,16 +79,16 @@ def scores(judged: Sequence[Judged]) -> tuple[float, float, float]:
     return 2 * hits / (given + wanted or 1), hits / (given or 1), hits / (wanted or 1)
 
 
-def interval(judged: Sequence[Judged]) -> str:
-    """Of F1: 95%, by drawing whole contracts again."""
-    rows = sorted({one.cell.row for one in judged})
-    contracts, draw = (
-        [[one for one in judged if one.cell.row == row] for row in rows],
-        random.Random(0),
-    )
-    samples = (draw.choices(contracts, k=len(rows)) for _ in range(400))
-    drawn = sorted(scores([one for some in sample for one in some])[0] for sample in samples)
-    return f"{drawn[10]:.2f} to {drawn[-11]:.2f}"
+def interval(judged: Sequence[Judged], less: Sequence[Judged] = ()) -> str:
+    """Of F1, or of its gain over another filling: 95%, by drawing whole contracts again."""
+
+    def f1(cells: Sequence[Judged], files: list[str]) -> float:
+        return scores([one for file in files for one in cells if one.key["file"] == file])[0]
+
+    files, draw = sorted({one.key["file"] for one in judged}), random.Random(0)
+    samples = (draw.choices(files, k=len(files)) for _ in range(400))
+    drawn = sorted(f1(judged, sample) - f1(less, sample) for sample in samples)
+    return f"{f1(judged, files) - f1(less, files):.2f} ({drawn[10]:.2f} to {drawn[-11]:.2f})"
 
 
 def judge(grid: GridContents, keys: Path) -> list[Judged]:
@@ -157,18 +157,26 @@ async def main() -> None:
     arguments.add_argument("--values-only", action="store_true", help="review with no quotes")
     arguments.add_argument("--flip", type=float, default=0, help="the share of reviews made wrong")
     arguments.add_argument("--grid", type=Path, help="score this JSON export, and fill nothing")
+    arguments.add_argument("--save", type=Path, help="write the filled grid here, as JSON")
+    arguments.add_argument("--against", type=Path, help="give the gain over this saved grid")
     arguments.add_argument("--errors", action="store_true", help="list the wrong cells")
     options = arguments.parse_args()
     if options.grid:
-        grid, own_tokens = GridContents.model_validate(json.loads(options.grid.read_bytes())), 0
+        grid, own_tokens = GridContents.model_validate_json(options.grid.read_bytes()), 0
     else:
         grid, own_tokens = await fill(options)
-    judged = judge(grid, options.data / f"{options.split}.jsonl")
+    if options.save:
+        options.save.write_text(grid.model_dump_json(), encoding="utf-8")
+    keys = options.data / f"{options.split}.jsonl"
+    judged = [one for one in judge(grid, keys) if one.cell.row < (options.limit or math.inf)]
     for one in [one for one in judged if not one.is_right] * options.errors:
         cell = one.cell
         print(f"{cell.row} {cell.task} {cell.shown} ({cell.confidence}), not {one.key['answer']}")
         print(f"    {cell.note} {[quote.quote[:200] for quote in cell.evidence]}")
     report(grid, judged, own_tokens)
+    if options.against:
+        other = GridContents.model_validate_json(options.against.read_bytes())
+        print(f"Gain in F1, with its 95% interval: {interval(judged, judge(other, keys))}")
 
 
 def report(grid: GridContents, judged: Sequence[Judged], own_tokens: int) -> None:
@@ -185,7 +193,7 @@ def report(grid: GridContents, judged: Sequence[Judged], own_tokens: int) -> Non
     )
     doubtful = sorted(judged, key=lambda one: one.cell.confidence or 0)[: len(judged) // 4]
     errors = [sum(not one.is_right for one in some) for some in (doubtful, judged)]
-    print(f"F1, 95%: {interval(judged)}")
+    print(f"F1, with its 95% interval: {interval(judged)}")
     print(f"Right if all were blank: {sum(not one.is_wanted for one in judged) / len(judged):.2f}")
     print(f"Errors in the least sure quarter: {errors[0]} of {errors[1]}")
     print(f"Tokens in its last filling: {grid.spent.tokens:,}, for {len(grid.cells)} cells")
