@@ -1,8 +1,8 @@
 """planlearn, cold and after reviews, beside langextract and plain retrieve-then-answer: one model,
 the same contracts, and the scorer of `benchmarks.contracts`.
 
-An arm's seconds run from the files to the last answer, one call at a time. With `--cache-replies`
-it goes on where it stopped, and a cached reply counts for as long as it first took.
+An arm's seconds run from the files to the last answer. With `--cache-replies` it goes on where it
+stopped, and a cached reply counts for as long as it first took.
 """
 
 import argparse
@@ -82,9 +82,9 @@ async def measure(arm: str, user: Workspace, data: Path, options: argparse.Names
     work = await ARMS[arm](Job(user, model, data, options.split, options.examples))
     ready = clock()
     judged, tokens = await work()
-    f1, precision, recall = (f"{share:.2f}" for share in contracts.scores(judged))
+    _, precision, recall = (f"{share:.2f}" for share in contracts.scores(judged))
     spent = [f"{tokens:,}", round(clock() - ready), round(ready - began)]
-    return [len(judged), f1, contracts.interval(judged), precision, recall, *spent]
+    return [len(judged), contracts.interval(judged), precision, recall, *spent]
 
 
 async def main() -> None:
@@ -94,6 +94,7 @@ async def main() -> None:
     arguments.add_argument("--limit", type=int, default=10, help="the first contracts, by name")
     arguments.add_argument("--reviewed", type=int, default=20, help="the first contracts of learn")
     arguments.add_argument("--examples", type=int, default=1, help="a column, for langextract")
+    arguments.add_argument("--at-once", type=int, default=1, help="calls, for a model's server")
     arguments.add_argument("--arm", action="append", choices=ARMS, help="default: all")
     options = arguments.parse_args()
     settings = (options.model, options.split, options.limit, options.reviewed, options.examples)
@@ -102,9 +103,9 @@ async def main() -> None:
     data = first_contracts(options, harness.RESULTS / f"{name}-data")
     for arm in [arm for arm in options.arm or ARMS if arm not in results]:
         async with harness.open_app(options, name) as app:
-            app.settings.concurrency = 1
+            app.settings.concurrency = options.at_once
             results.add(arm, await measure(arm, app.user("default"), data, options))
-    scores = ["Cells", "F1", "95% interval", "Precision", "Recall"]
+    scores = ["Cells", "F1 (95% interval)", "Precision", "Recall"]
     harness.print_table(
         ["Arm", *scores, "Tokens", "Seconds", "Seconds to set up"],
         [[arm, *results[arm]] for arm in ARMS if arm in results],

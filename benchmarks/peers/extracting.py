@@ -31,6 +31,7 @@ async def prepare(job: Job):
         for column, key in job.columns.items()
     )
     setup = {"prompt": "\n".join([TASK, *asked]), "examples": _examples(job, learned)}
+    setup["at_once"] = job.at_once
     loop = asyncio.get_running_loop()
 
     def pass_on(call: Call) -> Raw:

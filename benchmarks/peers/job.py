@@ -44,6 +44,10 @@ class Job:
         """A label of each, which has its question and its kind."""
         return {key["column"]: key for key in harness.read_jsonl(self.data / "learn.jsonl")}
 
+    @property
+    def at_once(self) -> int:
+        return self.user.app.settings.concurrency
+
     def keys(self, split: str) -> Iterator[dict[str, Any]]:
         labels = harness.read_jsonl(self.data / f"{split}.jsonl")
         return (key for key in labels if (self.data / split / key["file"]).exists())
@@ -63,7 +67,7 @@ class Job:
         self.tokens += (reply.input_tokens or 0) + (reply.output_tokens or 0)
         return reply
 
-    def judged(self, found: Mapping[tuple[str, str], Found]) -> list[Judged]:
+    def judged(self, found: Mapping[tuple[str, str], Found | None]) -> list[Judged]:
         """Given what was found, by file and column."""
         keys = list(self.keys(self.split))
         files = list(dict.fromkeys(key["file"] for key in keys))

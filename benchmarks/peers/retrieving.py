@@ -4,8 +4,10 @@ The search is planlearn's own, by words and by meaning. All of the passage that 
 counts as its quote.
 """
 
+import asyncio
 import json
 from contextlib import suppress
+from itertools import product, starmap
 
 from benchmarks.contracts import Judged
 from benchmarks.peers.job import ANSWERED_WITH, Found, Job
@@ -29,13 +31,14 @@ async def prepare(job: Job):
     async def answer_all() -> tuple[list[Judged], int]:
         shelves = await job.shelves(job.split)
         await job.user.embed()
-        found = {
-            (file, column): one
-            for file, shelf in shelves.items()
-            for column in job.columns
-            if (one := await _answer(job, shelf, column))
-        }
-        return job.judged(found), job.tokens
+        cells, turn = list(product(shelves, job.columns)), asyncio.Semaphore(job.at_once)
+
+        async def answer(file: str, column: str) -> Found | None:
+            async with turn:
+                return await _answer(job, shelves[file], column)
+
+        found = await asyncio.gather(*starmap(answer, cells))
+        return job.judged(dict(zip(cells, found, strict=True))), job.tokens
 
     return answer_all
 

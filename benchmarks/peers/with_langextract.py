@@ -15,7 +15,7 @@ REPLY_TOKENS = 800
 
 pipe, sys.stdout = sys.stdout, sys.stderr
 server = {"api_key": "none", "base_url": sys.argv[1]}
-calls = {"temperature": 0, "max_workers": 1, "max_output_tokens": REPLY_TOKENS}
+calls = {"temperature": 0, "max_output_tokens": REPLY_TOKENS}
 
 
 def example(text, found):
@@ -27,13 +27,15 @@ def example(text, found):
 
 
 for job in map(json.loads, sys.stdin):
+    workers = {"max_workers": job["at_once"]}
     result = lx.extract(
         job["text"],
         prompt_description=job["prompt"],
         examples=[example(**one) for one in job["examples"]],
-        config=ModelConfig("shared", provider="openai", provider_kwargs=server | calls),
+        config=ModelConfig("shared", provider="openai", provider_kwargs=server | calls | workers),
         max_char_buffer=1000,
-        max_workers=1,
+        batch_length=job["at_once"],
+        **workers,
         show_progress=False,
         # Its check fails on an example with nothing to extract. All are verbatim.
         prompt_validation_level=PromptValidationLevel.OFF,
