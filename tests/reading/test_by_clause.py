@@ -143,6 +143,12 @@ def test_a_length_of_time_is_asked_for_again_when_much_more_was_copied(review, m
     assert review(files, "When is the deposit repaid?", kind="duration").cells[0].value == 20
 
 
+def test_a_clauses_number_gives_way_to_the_length_of_time(review, model):
+    model.replies["Reading"] = [{"answer": "12"}, {"answer": "one year"}]
+    files = {"a.txt": "Subject to part 12, the pass is valid for one year."}
+    assert review(files, "How long is it valid?", kind="duration").cells[0].text == "one year"
+
+
 def test_a_sum_is_asked_for_again_when_its_whole_sentence_was_copied(review, model):
     sentence = "The tenant pays a monthly rent of $4,000, in arrears"
     replies = iter([sentence, "$4,000"])

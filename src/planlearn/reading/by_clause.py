@@ -221,9 +221,11 @@ def _values_missed(question: Question, answer: str, source: str) -> list[str]:
         is_astray = not sums_in(answer) or _is_a_sentence(question, answer, source)
         return sums_in(source) if is_astray else []
     if question.type == "duration":
-        is_astray = len(answer.split()) > PHRASE_WORDS and len(values_in(answer, "duration")) != 1
-        is_astray |= _is_a_sentence(question, answer, source)
-        return values_in(source, "duration") if is_astray else []
+        stated = values_in(source, "duration")
+        is_long = len(answer.split()) > PHRASE_WORDS and len(values_in(answer, "duration")) != 1
+        is_another_number = answer.isdigit() and not any(answer in words(one) for one in stated)
+        is_astray = is_long or is_another_number or _is_a_sentence(question, answer, source)
+        return stated if is_astray else []
     is_undated = question.type == "date" and not any(map(str.isdigit, answer))
     return values_in(source, "date") if is_undated else []
 
