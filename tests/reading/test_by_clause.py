@@ -67,6 +67,28 @@ def test_a_figure_is_as_the_source_words_it_and_stands_only_if_affirmed(
     assert review(source, "How long does it take?", kind="duration").cells[0].text == text
 
 
+@pytest.mark.parametrize(("chance", "text"), [(0.9, "ten days"), (0.2, None)])
+def test_a_period_in_a_long_document_must_hold_as_a_statement(review, model, chance, text):
+    model.replies["Reading"] = leaning({"answer": "ten days"}, unknown=0.001)
+    model.replies["Statement"] = {"answer": "Paint takes ten days to dry."}
+    model.replies["Restated"] = leaning({"answer": "true"}, true=chance, unknown=1 - chance)
+    files = {"a.txt": f"{FILLER}\n\nPaint is sent to dry within ten days.\n\n{FILLER}"}
+    (cell,) = review(files, "How long does paint take to dry?", kind="duration").cells
+    assert cell.text == text
+    assert "Statement: Paint takes ten days to dry." in model.called("Restated")[0].prompt
+
+
+def test_a_date_prevails_over_the_name_of_one(review, model):
+    def copy(call):
+        return {"answer": "Opening Day" if "Opening Day" in call.prompt else "4 May 2021"}
+
+    model.replies["Reading"] = copy
+    named, dated = "The shop will open on the Opening Day.", "Trade begins on 4 May 2021."
+    files = {"a.md": f"# Opening\n\n{named}\n\n# Plans\n\n{dated}"}
+    (cell,) = review(files, "On which day will the shop open?", kind="date").cells
+    assert (cell.value, len(model.called("Reading"))) == ("2021-05-04", 2)
+
+
 @pytest.mark.parametrize(("same", "value"), [("yes", 70), ("no", None)])
 def test_the_model_says_whether_the_words_around_a_figure_change_it(review, model, same, value):
     model.replies["Reading"] = {"answer": "a flat $70 or so"}

@@ -210,6 +210,8 @@ DEFAULTS = {
     "Readings": readings,
     "Affirmed": {"answer": "yes"},
     "Amending": {"answer": "mentions"},
+    "Statement": {"answer": "That is how long it takes."},
+    "Restated": {"answer": "true"},
     "ColumnType": column_type,
     "Naming": {"kind": "", "parties": [], "date": ""},
     "Sameness": {"answer": "different"},

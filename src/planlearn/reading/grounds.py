@@ -8,7 +8,7 @@ from planlearn.domain.review import agree
 from planlearn.library.shelf import Shelf
 from planlearn.models import prompts
 from planlearn.models.metered import MeteredModel
-from planlearn.reading.by_clause import SURE_OF_YES
+from planlearn.reading.looks import SURE_OF_YES
 from planlearn.reading.odds import chance_of_yes
 from planlearn.reading.quotes import Excerpt, find, places_of
 from planlearn.reading.texts import whole_of
@@ -56,7 +56,10 @@ async def bearing_out(
 ) -> Evidence | None:
     for one in sentences:
         said = {"question": question, "text": readable(one.quote), "answer": answer}
-        if await chance_of_yes(model, prompts.render("clause", **said)) >= SURE_OF_YES:
+        if (
+            await chance_of_yes(model, prompts.render("clause", statement="", **said))
+            >= SURE_OF_YES
+        ):
             return one
     return None
 
