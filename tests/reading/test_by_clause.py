@@ -78,6 +78,19 @@ def test_a_period_in_a_long_document_must_hold_as_a_statement(review, model, cha
     assert "Statement: Paint takes ten days to dry." in model.called("Restated")[0].prompt
 
 
+def test_the_name_of_a_day_alone_is_a_doubtful_date(review, model):
+    model.replies["Reading"] = leaning({"answer": "Opening Day"}, unknown=0.001)
+    files = {"a.md": "The shop will open on the Opening Day."}
+    (cell,) = review(files, "On which day will the shop open?", kind="date").cells
+    assert (cell.text, cell.value, cell.confidence) == ("Opening Day", None, 0.5)
+
+
+def test_a_date_needs_no_space_after_its_comma(review, model):
+    model.replies["Reading"] = {"answer": "May 14,2021"}
+    files = {"a.md": "The shop opened on May 14,2021."}
+    assert review(files, "When did it open?", kind="date").cells[0].value == "2021-05-14"
+
+
 def test_a_date_prevails_over_the_name_of_one(review, model):
     def copy(call):
         return {"answer": "Opening Day" if "Opening Day" in call.prompt else "4 May 2021"}

@@ -56,12 +56,13 @@ async def read(
     coverage = await subject.coverage(shown)
     if found:
         (best, answer), *others = found
+        chance = min(best.chance, SURE) if _only_names_a_day(question, answer) else best.chance
         return Reading(
             answer=answer,
             plain=await _plain(model, question, answer, subject),
             others=[other for _, other in others],
             read=coverage,
-            confidence=round(best.chance / len(found), 2),
+            confidence=round(chance / len(found), 2),
         )
     if refused := next((look.refused for look in looks if look.refused), ""):
         return blanks.refused(refused, "the text that was read has no such value", coverage)

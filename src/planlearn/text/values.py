@@ -38,7 +38,7 @@ _DATE = re.compile(
     | \d\d?[-./]\d\d?[-./]{_YEAR}
     | \d\d?/\d\d?/\d\d(?!/)
     | {_DAY}\s+(?:(?:day\s+)?of\s+)?{MONTH},?\s+\d{{3,4}}
-    | {MONTH}\s+{_DAY}\s?,?\s+\d{{3,4}}
+    | {MONTH}\s+{_DAY}(?:\s?,\s*|\s+)\d{{3,4}}
     | {MONTH},?\s+{_YEAR}
     | {_YEAR}
     )(?!\w|[.,]\d)""",
@@ -155,9 +155,10 @@ def readings(text: str) -> list[date]:
     if (found := _DATE.search(text)) is None:
         return []
     orders = (True, False) if _DAY_OR_MONTH.match(found[0]) else (not found[0][:4].isdigit(),)
+    spaced = found[0].replace(",", ", ")
     try:
         days = [
-            _PARSER.parse(found[0], default=_FIRST_OF_JANUARY, dayfirst=first, fuzzy=True).date()
+            _PARSER.parse(spaced, default=_FIRST_OF_JANUARY, dayfirst=first, fuzzy=True).date()
             for first in orders
         ]
     except (ValueError, OverflowError):
