@@ -47,7 +47,8 @@ def store_learning(db: sa.Connection, owner: str, run: Run) -> list[Learned]:
         return []  # The task's own run has already counted against what it used.
     learned = []
     is_new = run.plan.pattern_id is None and not run.options.plain_cell
-    if (worked or run.plan.lacks_only_a_line) and is_new and not has_source_text(run):
+    may_serve_other_rows = run.options.cell and run.plan.lacks_only_a_line
+    if (worked or may_serve_other_rows) and is_new and not has_source_text(run):
         learned += _keep_plan(db, owner, run, worked=worked)
     replays = {plan.pattern_id: plan for plan in run.branches}
     for memory in memories.with_ids(db, owner, run.memories_used):
