@@ -94,7 +94,9 @@ async def _line(
     found = await _affirmed(model, asked, ranked, chances)
     if found and found[1] >= BEYOND_DOUBT:
         return found
-    other = await _affirmed(model, asked, await rank([await _other_name(model, asked)]), chances)
+    again = await rank([await _other_name(model, asked)])
+    untried = [cell for cell in again if chances.get(_as_shown(cell), 1) >= SURE]
+    other = await _affirmed(model, asked, untried, chances)
     return max(filter(None, (found, other)), key=lambda pair: pair[1], default=None)
 
 
@@ -106,23 +108,34 @@ async def _affirmed(
     for cell in _distinct(ranked):
         if best and not _is_worth_asking(cell, best, sure):
             continue
-        is_clear = len(words(cell.line.label)) > 1 and not _has_a_sibling(cell)
-        label = cell.line.label if is_clear else _with_its_section(cell)
-        label = shorten(label.capitalize() if label.isupper() else label, LABEL_CHARS)
-        if label not in chances:
+        if (label := _as_shown(cell)) not in chances:
             messages = prompts.render("line", asked=asked, label=label)
             chances[label] = await chance_of_yes(model, messages)
         needed = SURE if cell.weight >= A_MAIN / 2 else BEYOND_DOUBT
-        if chances[label] >= max(needed, min(sure, BEYOND_DOUBT)):
+        if best and not _is_its_whole(cell, best):
+            needed = max(needed, min(sure, BEYOND_DOUBT))
+        if chances[label] >= needed:
             best, sure = cell, chances[label]
     return (best, sure) if best else None
+
+
+def _as_shown(cell: Cell) -> str:
+    is_clear = len(words(cell.line.label)) > 1 and not _has_a_sibling(cell)
+    label = cell.line.label if is_clear else _with_its_section(cell)
+    return shorten(label.capitalize() if label.isupper() else label, LABEL_CHARS)
 
 
 def _is_worth_asking(cell: Cell, best: Cell, sure: float) -> bool:
     """Never about a part of the best so far; and if that is beyond doubt, only about its whole."""
     if sure >= BEYOND_DOUBT:
-        return _size(cell) > A_PART * _size(best)
-    return A_PART * _size(cell) >= _size(best)
+        return _size(cell) > A_PART * _size(best) or _is_its_whole(cell, best)
+    return A_PART * _size(cell) >= _size(best) and not _is_its_whole(best, cell)
+
+
+def _is_its_whole(cell: Cell, other: Cell) -> bool:
+    """As a main table's line is of a smaller one by much the same name, in a division's table."""
+    is_alike = _head(cell) <= _head(other) or _head(other) <= _head(cell)
+    return is_alike and other.weight < A_MAIN <= cell.weight and _size(cell) > _size(other)
 
 
 def _size(cell: Cell) -> Decimal:
