@@ -106,13 +106,13 @@ async def _affirmed(
     """`chances` has those of the labels that it has been asked about."""
     best, sure = None, 0.0
     for cell in _distinct(ranked):
-        if best and not _is_worth_asking(cell, best, sure):
+        if best and not _is_worth_asking(asked, cell, best, sure):
             continue
         if (label := _as_shown(cell)) not in chances:
             messages = prompts.render("line", asked=asked, label=label)
             chances[label] = await chance_of_yes(model, messages)
         needed = SURE if cell.weight >= A_MAIN / 2 else BEYOND_DOUBT
-        if best and not _is_its_whole(cell, best):
+        if best and not _is_its_whole(asked, cell, best):
             needed = max(needed, min(sure, BEYOND_DOUBT))
         if chances[label] >= needed:
             best, sure = cell, chances[label]
@@ -125,16 +125,17 @@ def _as_shown(cell: Cell) -> str:
     return shorten(label.capitalize() if label.isupper() else label, LABEL_CHARS)
 
 
-def _is_worth_asking(cell: Cell, best: Cell, sure: float) -> bool:
+def _is_worth_asking(asked: str, cell: Cell, best: Cell, sure: float) -> bool:
     """Never about a part of the best so far; and if that is beyond doubt, only about its whole."""
     if sure >= BEYOND_DOUBT:
-        return _size(cell) > A_PART * _size(best) or _is_its_whole(cell, best)
-    return A_PART * _size(cell) >= _size(best) and not _is_its_whole(best, cell)
+        return _size(cell) > A_PART * _size(best) or _is_its_whole(asked, cell, best)
+    return A_PART * _size(cell) >= _size(best) and not _is_its_whole(asked, best, cell)
 
 
-def _is_its_whole(cell: Cell, other: Cell) -> bool:
-    """As a main table's line is of a smaller one by much the same name, in a division's table."""
-    is_alike = _head(cell) <= _head(other) or _head(other) <= _head(cell)
+def _is_its_whole(asked: str, cell: Cell, other: Cell) -> bool:
+    """As a main table's line is of a smaller one in a division's table, if their names differ only
+    in words that were asked for."""
+    is_alike = _head(cell) ^ _head(other) <= terms(asked)
     return is_alike and other.weight < A_MAIN <= cell.weight and _size(cell) > _size(other)
 
 
