@@ -178,6 +178,13 @@ def test_a_length_of_time_is_asked_for_again_when_much_more_was_copied(review, m
     assert review(files, "When is the deposit repaid?", kind="duration").cells[0].value == 20
 
 
+def test_a_bare_figure_in_a_table_may_be_a_length_of_time(review, model):
+    model.replies["Reading"] = [{"answer": "30"}, {"answer": "12 months"}]
+    table = "| Pass | Warning (days) | Valid for |\n|---|---|---|\n| Gold | 30 | 12 months |"
+    (cell,) = review({"a.md": table}, "How much warning is given?", kind="duration").cells
+    assert cell.text == "30"
+
+
 def test_a_clauses_number_gives_way_to_the_length_of_time(review, model):
     model.replies["Reading"] = [{"answer": "12"}, {"answer": "one year"}]
     files = {"a.txt": "Subject to part 12, the pass is valid for one year."}

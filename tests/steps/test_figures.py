@@ -159,28 +159,34 @@ async def test_a_small_model_takes_a_balance_for_its_name_and_not_its_change(ana
     assert (run.short_answer, model.called("Affirmed")) == ("$120 million", [])
 
 
-async def test_a_small_model_takes_the_whole_though_it_is_surer_of_a_divisions_line(analyst, model):
-    division = """
+@pytest.mark.parametrize(
+    ("line", "right"), [("Total fares", "$3,215.4 million"), ("River fares", "2,150 million")]
+)
+async def test_a_small_model_takes_the_whole_unless_a_division_is_asked_for(
+    analyst, model, line, right
+):
+    division = f"""
 ## River division
 
 (In millions)
 
 | | 2031 | 2030 |
 |---|---|---|
-| Total fares | 2,150 | 1,910 |
+| {line} | 2,150 | 1,910 |
 | Piers | 12 | 11 |
 """
-    echo = LUMO.partition("people.")[2]  # Main tables are those whose figures come again.
-    user = await analyst("small", {"lumo.md": LUMO + echo + division})
+    report = LUMO.replace("| Seats filled", "| Total costs | 3,279.7 | 2,660.0 |\n| Seats filled")
+    echo = report.partition("people.")[2]  # Main tables are those whose figures come again.
+    user = await analyst("small", {"lumo.md": report + echo + division})
 
     def affirm(call):
-        chance = {"Total fares": 0.95, "Fares": 0.6}.get(call.prompt.partition("Line: ")[2], 0.01)
+        chance = {line: 0.95, "Fares": 0.6}.get(call.prompt.partition("Line: ")[2], 0.01)
         return leaning({"answer": "yes"}, yes=chance, no=1 - chance)
 
     model.replies["Affirmed"] = affirm
-    model.replies["Formula"] = figure("Lumo", "[total fares earned, 2031]")["figure"]
-    run = await user.ask("What were Lumo's total fares earned in 2031?")
-    assert run.short_answer == "$3,215.4 million"
+    model.replies["Formula"] = figure("Lumo", f"[{line} earned, 2031]")["figure"]
+    run = await user.ask(f"What were Lumo's {line.lower()} earned in 2031?")
+    assert run.short_answer == right
 
 
 async def test_a_small_model_that_wavers_gives_no_figure(analyst, model):

@@ -18,14 +18,14 @@ def spares_its_plan(db: sa.Connection, owner: str, run: Run, memory_ids: list[st
     a better place. That nothing was found is always forgiven if the sources lack the answer.
     """
     is_a_plain_cell = run.options.cell and [step.tool for step in run.plan.steps] == ["lookup"]
-    if run.outages or is_a_plain_cell or run.plan.lacks_only_a_line:
+    if run.outages or is_a_plain_cell:
         return True
     if not (right := run.feedback and run.feedback.answer):
         return False
     scope = Scope.of(real_owner(owner), run.options.source_ids)
     is_lacking = not passages.count(db, scope, key_words(right))
     if run.status != "answered":
-        return is_lacking
+        return is_lacking or bool(run.options.cell and run.plan.lacks_only_a_line)
     patterns = [one for one in memories.with_ids(db, owner, memory_ids) if one.pattern]
     record = [one for pattern in patterns for one in outings.of_memory(db, pattern.id)]
     others = [one for one in record if one.run_id != run.id]

@@ -118,7 +118,12 @@ def _in_order(question: Question, looks: Sequence[Look]) -> list[tuple[Look, Quo
     the newest document, or else the surest."""
     years = set(periods_in(question.text))
     found = [(look, look.answer) for look in looks if look.answer]
-    found = [pair for pair in found if not _only_names_a_day(question, pair[1])] or found
+    dated = {one.evidence[0].version for _, one in found if not _only_names_a_day(question, one)}
+    found = [
+        (look, one)
+        for look, one in found
+        if not (_only_names_a_day(question, one) and one.evidence[0].version in dated)
+    ]
     affirmed = {look.clause.passage.document_id for look, one in found if one.text == "yes"}
 
     def standing(pair: tuple[Look, Quoted]) -> tuple[bool, date, float]:

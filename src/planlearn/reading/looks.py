@@ -71,7 +71,7 @@ async def look_at(
     most = LIST_TOKENS if question.type == "list" else REPLY_TOKENS
     ask = partial(model.ask, prompt(), answer_shape(), most, with_odds=True)
     said = await ask(grammar=_what_may_be_said(question, source))
-    if values := _values_missed(question, said.value.answer, source):
+    if values := _values_missed(question, said.value.answer, source, passage):
         said = await ask(grammar=one_of(*values))
     phrase, chance = one_line(said.value.answer), 1 - said.odds.get(UNKNOWN, 0.0)
     if phrase.lower() in (UNKNOWN, "") or chance < SURE:
@@ -133,7 +133,7 @@ def _is_a_sentence(question: Question, phrase: str, source: str) -> bool:
     return is_long and any(sentence.startswith(phrase) for sentence in source.split(" | "))
 
 
-def _values_missed(question: Question, answer: str, source: str) -> list[str]:
+def _values_missed(question: Question, answer: str, source: str, passage: Passage) -> list[str]:
     """The clause's values, if a copy has none: the model began on words of its own and the
     grammar led it astray, or it gave the name that the clause gives the value."""
     if answer == UNKNOWN:
@@ -144,7 +144,8 @@ def _values_missed(question: Question, answer: str, source: str) -> list[str]:
     if question.type == "duration":
         stated = values_in(source, "duration")
         is_long = len(answer.split()) > PHRASE_WORDS and len(values_in(answer, "duration")) != 1
-        is_another_number = answer.isdigit() and not any(answer in words(one) for one in stated)
+        lacks_a_unit = answer.isdigit() and not passage.header
+        is_another_number = lacks_a_unit and not any(answer in words(one) for one in stated)
         is_astray = is_long or is_another_number or _is_a_sentence(question, answer, source)
         return stated if is_astray else []
     is_undated = question.type == "date" and not any(map(str.isdigit, answer))

@@ -97,6 +97,8 @@ async def _line(
     again = await rank([await _other_name(model, asked)])
     untried = [cell for cell in again if chances.get(_as_shown(cell), 1) >= SURE]
     other = await _affirmed(model, asked, untried, chances)
+    if found and other and _is_its_whole(asked, found[0], other[0]):
+        return found
     return max(filter(None, (found, other)), key=lambda pair: pair[1], default=None)
 
 
@@ -134,8 +136,9 @@ def _is_worth_asking(asked: str, cell: Cell, best: Cell, sure: float) -> bool:
 
 def _is_its_whole(asked: str, cell: Cell, other: Cell) -> bool:
     """As a main table's line is of a smaller one in a division's table, if their names differ only
-    in words that were asked for."""
-    is_alike = _head(cell) ^ _head(other) <= terms(asked)
+    in words that were asked for and that the main table uses, unlike a division's name."""
+    used = terms(" ".join(row.label for row in cell.table.rows))
+    is_alike = _head(cell) ^ _head(other) <= terms(asked) & used
     return is_alike and other.weight < A_MAIN <= cell.weight and _size(cell) > _size(other)
 
 
