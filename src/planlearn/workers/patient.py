@@ -15,9 +15,12 @@ from planlearn.errors import DatabaseDownError
 
 RETRY_SECONDS = 1.0
 
+MayFetch = Callable[[Iterable[str]], Awaitable[bool]]
+"""Given the queues that a job would be from."""
+
 
 class PatientManager(JobManager):
-    def __init__(self, connector: BaseConnector, may_fetch: Callable[[], Awaitable[bool]]) -> None:
+    def __init__(self, connector: BaseConnector, may_fetch: MayFetch) -> None:
         super().__init__(connector)
         self.closing = False
         """No more is waited for. What is left undone looks like a death to the other workers."""
@@ -30,7 +33,7 @@ class PatientManager(JobManager):
             raise ConnectorException
         try:
             job = await self._fetched_unawares(worker_id)
-            if job is None and await self._may_fetch():
+            if job is None and await self._may_fetch(queues or ()):
                 job = await super().fetch_job(queues, worker_id)
         except (ConnectorException, DatabaseDownError) as error:
             if not _is_outage(error):

@@ -8,7 +8,8 @@ import asyncio
 import logging
 import math
 import time
-from collections.abc import Collection
+from collections import Counter
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from dataclasses import asdict, replace
 from functools import partial
@@ -36,6 +37,7 @@ BEATS_A_TIMEOUT = 6
 DRAIN_SHARE = 2 / 3
 """Of the timeout. Procrastinate sends no heartbeat while it drains, so it must be done by then."""
 POLL_SECONDS = 1.0
+HANG_BACK_SECONDS = 3 * POLL_SECONDS
 CONNECT_SECONDS = 5
 FORGET_WORKERS_AFTER_SECONDS = 24 * 3600
 """One that wakes to find itself forgotten has to start again."""
@@ -53,6 +55,8 @@ class SharedQueue:
         self._as_worker = as_worker
         self._worker_heard_at = -math.inf
         self._standing_in = False
+        self._in_hand = Counter[str]()
+        self._waiting_since: dict[int | None, float] = {}
         self._tasks: list[asyncio.Task[None]] = []
         connector = procrastinate.PsycopgConnector(
             conninfo=conninfo,
@@ -78,7 +82,7 @@ class SharedQueue:
 
     async def open(self) -> None:
         await self._queue.open_async()
-        await self._may_fetch()  # So that a server says at its start who will do the work.
+        await self._does_the_work()  # So that a server says at its start who will do the work.
         work = [self._keep_rescuing(), *map(self._work, get_args(Lane))]
         self._tasks = [asyncio.create_task(one) for one in work]
 
@@ -134,6 +138,7 @@ class SharedQueue:
         mine, job_id = Ticket(**ticket), context.job.id or 0
         executor = replace(self._executor, permit=partial(jobs.check_still_held, job_id))
         trial = asyncio.create_task(self._acquit(owner, job_id, mine))
+        self._in_hand[mine.lane] += 1
         try:
             following = await carry_out(Order(mine.kind, owner, mine.subject), executor)
         except asyncio.CancelledError:
@@ -141,6 +146,7 @@ class SharedQueue:
                 await self._store.write(jobs.hand_on, owner, job_id, mine)
             raise
         finally:
+            self._in_hand[mine.lane] -= 1
             trial.cancel()
         for order in following:
             await self.put(order)
@@ -155,7 +161,19 @@ class SharedQueue:
                     await self._store.write(jobs.free_lock, owner, job_id)
                     return
 
-    async def _may_fetch(self) -> bool:
+    async def _may_fetch(self, lanes: Iterable[str]) -> bool:
+        is_busy = "batches" in lanes and self._in_hand["batches"]
+        return await self._does_the_work() and (not is_busy or await self._nobody_is_idle())
+
+    async def _nobody_is_idle(self) -> bool:
+        """Or else it would have taken the batches that wait. Two on one worker share its model
+        calls, and so each goes at half the speed."""
+        waiting = await self._manager.list_jobs_async(queue="batches", status="todo")
+        now = time.monotonic()
+        self._waiting_since = {job.id: self._waiting_since.get(job.id, now) for job in waiting}
+        return now - max(self._waiting_since.values(), default=now) >= HANG_BACK_SECONDS
+
+    async def _does_the_work(self) -> bool:
         if self._as_worker:
             return True
         if time.monotonic() - self._worker_heard_at > self._timeout / BEATS_A_TIMEOUT:
