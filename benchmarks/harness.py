@@ -7,7 +7,7 @@ import sys
 import time
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -32,11 +32,6 @@ def parser(description: str | None) -> argparse.ArgumentParser:
         action="store_true",
         help="ask the model nothing twice; a run's own time is then too short",
     )
-    arguments.add_argument(
-        "--write-plans",
-        action="store_true",
-        help="have a small model write plans and SQL, as a large one does; give --fresh too",
-    )
     return arguments
 
 
@@ -51,9 +46,6 @@ async def open_app(options: argparse.Namespace, home: str = "home") -> AsyncIter
     async with App(load_settings(home=RESULTS / home, model=options.model), report) as app:
         if options.cache_replies:
             _cache_replies((await app.models()).reader)
-        if options.write_plans:
-            planner = (await app.models()).planner
-            planner.profile = replace(planner.profile, outlines=False, context_tokens=6144)
         yield app
 
 

@@ -9,17 +9,18 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from benchmarks import harness
+from benchmarks import harness, written_plans
 from planlearn.app import Workspace
 from planlearn.domain.budget import Budget
 from planlearn.domain.chat import Message
-from planlearn.domain.run import Run
+from planlearn.domain.run import Feedback, Run
 from planlearn.errors import ModelError
 from planlearn.models.metered import Meter, MeteredModel
 from planlearn.text.scoring import f1
 
 UNHURRIED = Budget(max_seconds=86_400)
 """So that a slow or busy machine changes no answer."""
+LESSONS = 8
 BASELINE_PASSAGES = 5
 BASELINE_PROMPT = (
     "Answer the question from the passages, in JSON. Give only the answer itself, in as few words "
@@ -48,13 +49,16 @@ async def retrieve_then_answer(user: Workspace, question: str, _data: Path) -> d
     return {"answer": answer, "tokens": run.usage.tokens, "seconds": time.monotonic() - started}
 
 
-async def agent(user: Workspace, question: str, data: Path) -> dict[str, Any]:
-    run = await user.ask(question, memory=False, budget=UNHURRIED)
+async def agent(
+    user: Workspace, question: str, data: Path, *, memory: bool = False
+) -> dict[str, Any]:
+    run = await user.ask(question, memory=memory, budget=UNHURRIED)
     plans = [*run.earlier_plans, run.plan]
     return {
         "answer": run.short_answer or "",
         "tokens": run.usage.tokens,
         "seconds": run.usage.seconds,
+        "origin": plans[0].origin,
         "quotes": len(run.citations),
         "misquotes": harness.misquotes(run, data),
         "steps": [f"{s.label} → {s.result or s.problem}" for plan in plans for s in plan.steps],
@@ -62,7 +66,27 @@ async def agent(user: Workspace, question: str, data: Path) -> dict[str, Any]:
     }
 
 
-ARMS = {"retrieve-then-answer": retrieve_then_answer, "planlearn": agent}
+async def ordinary_planner(user: Workspace, question: str, data: Path) -> dict[str, Any]:
+    """The small model writes whole plans, as a large one does. Its examples are the patterns that
+    the outline planner learned, with the right answers as feedback."""
+    if not await user.runs(1, containing=(lessons := _lessons(data))[-1]["question"]):
+        for row in lessons:
+            run = await user.ask(row["question"], budget=UNHURRIED)
+            is_right = f1(run.short_answer or "", [row["answer"]]) >= 0.5
+            await user.feedback(run.id, Feedback(verdict="good" if is_right else "bad"))
+    with written_plans.by((await user.app.models()).planner):
+        return await agent(user, question, data, memory=True)
+
+
+def _lessons(data: Path) -> list[dict[str, Any]]:
+    return list(harness.read_jsonl(data / "learn.jsonl"))[:LESSONS]
+
+
+ARMS = {
+    "retrieve-then-answer": retrieve_then_answer,
+    "planlearn": agent,
+    "ordinary-planner": ordinary_planner,
+}
 
 
 async def main() -> None:

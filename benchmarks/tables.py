@@ -78,6 +78,7 @@ async def agent(user: Workspace, question: str, table: Path) -> dict[str, Any]:
         "tokens": run.usage.tokens,
         "seconds": run.usage.seconds,
         "steps": [f"{s.tool} {s.label} → {s.result or s.problem}" for p in plans for s in p.steps],
+        "sql": [s.args["sql"] for p in plans for s in p.steps if s.tool == "sql"],
         "error": run.error,
     }
 

@@ -4,7 +4,7 @@ from planlearn import Agent, Event, Memory, PlanlearnError
 from tests.support.commands import cli_json
 from tests.support.example import EXAMPLE_LIBRARY
 from tests.support.plans import OFFICE, REST
-from tests.support.scripted_model import leaning
+from tests.support.scripted_model import leaning, outlined
 
 
 def test_a_two_hop_question_is_answered_with_quotes_from_the_files(agent):
@@ -44,12 +44,7 @@ async def test_the_events_are_numbered_and_pass_through_every_stage(stocked):
 )
 def test_what_the_sources_lack_is_unanswered_and_teaches_nothing(agent, model, task, said):
     if "spending" in task:
-        model.replies["Outline"] = {
-            "kind": "fact",
-            "names": ["spending"],
-            "via": "",
-            "find": "spending",
-        }
+        model.replies["Outline"] = outlined("spending")
     run = agent.ask(task)
     assert (run.status, run.short_answer, run.citations) == ("unanswered", None, [])
     assert said in run.answer

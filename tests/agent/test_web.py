@@ -4,6 +4,7 @@ from planlearn import Agent, Memory, Run
 from tests.support.commands import cli_json
 from tests.support.lowered_limits import spare_no_page_for_being_in_use
 from tests.support.plans import REST, lookup, written
+from tests.support.scripted_model import outlined
 from tests.support.site import FEE, Reply, article
 
 LIBRARY = {
@@ -95,7 +96,7 @@ def test_a_link_that_cannot_be_read_gives_its_place_to_the_next(site):
 
 
 def test_a_link_in_the_task_is_read_before_the_library_or_any_search(site, agent, model):
-    model.replies["Outline"] = {"kind": "summary", "names": [], "via": "", "find": "summary"}
+    model.replies["Outline"] = outlined(kind="summary")
     run = agent.ask(f"Summarise {site.url}/corvo.", web=True)
     assert ({cited.source for cited in run.citations}, site.queries) == ({f"{site.url}/corvo"}, [])
 

@@ -90,7 +90,6 @@ async def test_the_plan_is_a_graph_whose_steps_open(page, enter, model):
 
     await expect(steps(await ask(page, FOR_EACH))).to_have_count(1 + 5)
 
-    model.replies["Outline"] = {"kind": "fact", "names": ["Northwind"], "via": "agent", "find": ""}
     run = await ask(page, "Which desk does the agent for Northwind use?")
     await expect(answer(run)).to_contain_text("No answer was found in the sources.")
     await expect(run.get_by_role("list", name="Nearest passages")).to_contain_text("Northwind")

@@ -10,8 +10,6 @@ FILES = [
 
 
 async def test_a_comparison_is_a_table_and_a_draft_gets_its_verdicts(page, host, axe, model):
-    fee = {"question": "What is the annual fee?", "expects": "number"}
-    model.replies["Aspects"] = {"questions": [fee]}
     await page.add_init_script(axe)
     await sign_in(page, await host())
     await visit(page, "Library")

@@ -9,7 +9,7 @@ from planlearn import Agent, Memory
 from tests.support import leases
 from tests.support.commands import cli
 from tests.support.leases import PETS
-from tests.support.scripted_model import entry, leaning, understood
+from tests.support.scripted_model import entry, leaning, outlined, understood
 
 OLD, NEW = range(20), range(20, 25)
 RIGHT = ["yes", "yes", "yes", None, None]
@@ -111,7 +111,7 @@ def test_a_value_with_no_quote_teaches_where_it_stands(tmp_path, folder, model):
 def test_chat_uses_it_when_it_asks_the_same(model, teach, tmp_path):
     teach()
     model.replies["Understanding"] = understood("task")
-    model.replies["Outline"] = {"kind": "fact", "names": [], "via": "", "find": "pets"}
+    model.replies["Outline"] = outlined(expects="yes_no")
     one = leases.write(tmp_path / "one", [21])
     assert leases.clause(21) in Agent().ask("Are pets allowed?", sources=one).citations[0].quote
 

@@ -14,7 +14,10 @@ from tests.support.plans import REST, fee, gather, written
 
 SHAPES = {
     "agent.planning.planner": ["WrittenPlan"],
-    "outlining.outline": ["Outline", "Angles", "Aspects"],
+    "outlining.outline": ["Outline"],
+    "outlining.assembly": ["Angles"],
+    "outlining.details": ["Described", "Several", "ByDate", "Each"],
+    "outlining.queries": ["ColumnChoice", "Query", "Conditions"],
     "agent.search.critic": ["Critique", "Ruling"],
     "outlining.variants": ["Reworded"],
     "agent.retry": ["Rethought"],

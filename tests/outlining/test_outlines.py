@@ -1,67 +1,63 @@
-"""Code mends a small model's outline. Each wrong outline here is a kind that such a model
-writes."""
+"""A small model answers narrow questions about a task, and code makes the plan."""
 
 import pytest
 
 from planlearn import Agent
+from tests.support.scripted_model import outlined
 
-FIELDS = ("kind", "names", "via", "find")
+BOTH = ("Halden", "Northwind")
+
+
+def several(then, *find, of="each"):
+    return {"then": then, "of": of, "find": list(find or ["annual fee"])}
+
+
+def each(ask, keep, limit=""):
+    return {"things": "contracts", "ask": ask, "keep": keep, "limit": limit, "figure": "annual fee"}
 
 
 @pytest.mark.parametrize(
-    ("task", "outline", "labels"),
+    ("task", "replies", "labels"),
     [
         (
             "Where does the auditor of Corvo Labs work?",
-            ("fact", ["Corvo Labs"], "", "work"),
+            {"Outline": outlined("Corvo Labs", "auditor", of="the auditor of Corvo Labs")},
             ["Who is the auditor of Corvo Labs?", "Where does {s1} work?"],
         ),
         (
-            "What is the job title of Orla Finch's deputy?",
-            ("fact", ["Orla Fynch"], "deputy", "job title"),
-            ["Who is the deputy of Orla Finch?", "What is the job title of {s1}?"],
+            "Wo wohnt der Mieter von Lumo?",
+            {"Outline": outlined("Lumo", of="der Mieter von Lumo")},
+            ["Who is der Mieter von Lumo?", "Wo wohnt {s1}?"],
         ),
         (
-            "Who is the auditor of Corvo Labs?",
-            ("fact", ["Corvo"], "auditor", "name"),
-            ["Who is the auditor of Corvo Labs?"],
+            "When does the Mill Lane lease end?",
+            {
+                "Outline": outlined("Mill Lane lease", of="the Mill Lane lease"),
+                "Described": {"answer": "thing"},
+            },
+            ["When does the Mill Lane lease end?"],
         ),
         (
-            "Which sales office is open on Sundays?",
-            ("each", ["sales office"], "", "open on Sundays"),
-            ["Which sales office is open on Sundays?"],
-        ),
-        (
-            "Which status does a paid order get?",
-            ("fact", ["paid order"], "", "status"),
-            ["Which status does a paid order get?"],
-        ),
-        (
-            "When does the lease for Mill Lane end?",
-            ("fact", ["Mill Lane"], "", "date of expiry"),
-            ["When does the lease for Mill Lane end?"],
-        ),
-        (
-            "Which is newer, First Wharf or Dock 9 (Leeds)?",
-            ("fact", ["First Wharf", "Dock 9"], "date of opening", "newer"),
+            "Whose driver is younger, Lumo's or Ark Two's?",
+            {
+                "Outline": outlined("Lumo's", "Ark Two", "Ark"),
+                "Several": several("earlier", "age", of="driver"),
+                "ByDate": {"date": "birth", "then": "later"},
+            },
             [
-                "What is the date of opening of First Wharf?",
-                "What is the date of opening of Dock 9 (Leeds)?",
-                "Compare {s1} and {s2}: highest?",
+                "Who is the driver of Lumo?",
+                "Who is the driver of Ark Two?",
+                "What is the date of birth of {s1}?",
+                "What is the date of birth of {s2}?",
+                "Compare {s3} and {s4}: highest?",
             ],
         ),
         (
-            "Do Lumo and Ark Two use the same bank?",
-            ("compare", ["Lumo", "Ark Two"], "bank", "same"),
-            [
-                "What is the bank of Lumo?",
-                "What is the bank of Ark Two?",
-                "Compare {s1} and {s2}: same?",
-            ],
-        ),
-        (
-            "Is Lumo cheaper than Ark Two in 2024?",
-            ("compare", ["Lumo", "Ark Two in 2024"], "", "price"),
+            "Was Lumo cheaper than Ark Two in 2024?",
+            {
+                "Outline": outlined("Lumo", "Ark Two", expects="yes_no"),
+                "Several": several("lower", "price", of="B"),
+            },
             [
                 "What is the price of Lumo in 2024?",
                 "What is the price of Ark Two in 2024?",
@@ -69,98 +65,96 @@ FIELDS = ("kind", "names", "via", "find")
             ],
         ),
         (
-            "What do Lumo and Ark Two cost together?",
-            ("compare", ["Lumo", "Ark Two"], "", "cost"),
-            ["What is the cost of Lumo?", "What is the cost of Ark Two?", "Calculate {s1} + {s2}"],
+            "By how much did Lumo's rent rise from 2023 to 2024?",
+            {"Outline": outlined("Lumo"), "Several": several("subtract", "rent 2023", "rent 2024")},
+            [
+                "What is the rent of Lumo in 2023?",
+                "What is the rent of Lumo in 2024?",
+                "Calculate abs({s1} - {s2})",
+            ],
         ),
     ],
 )
-def test_the_plan_follows_the_task(folder, model, task, outline, labels):
-    model.replies["Outline"] = dict(zip(FIELDS, outline, strict=True))
+def test_the_plan_follows_the_outline(folder, model, task, replies, labels):
+    model.replies |= replies
     run = Agent().ask(task, sources=folder({"a.md": "Hello."}), review=True)
     assert [step.label for step in run.plan.steps] == labels
 
 
-BOTH = ["Halden", "Northwind"]
+@pytest.mark.parametrize(
+    ("then", "expects", "answer"),
+    [
+        ("say", "number", "€126,500; €84,000"),
+        ("higher", "name", "Halden"),
+        ("lower", "name", "Northwind"),
+        ("lower", "yes_no", "no"),
+        ("same_not", "yes_no", "yes"),
+        ("add", "number", "210,500 EUR"),
+        ("subtract", "number", "42,500 EUR"),
+    ],
+)
+def test_code_puts_the_answers_for_several_names_together(agent, model, then, expects, answer):
+    model.replies |= {"Outline": outlined(*BOTH, expects=expects), "Several": several(then)}
+    assert agent.ask("How do the fees of Halden and Northwind stand?").short_answer == answer
 
 
 @pytest.mark.parametrize(
-    ("task", "outline", "answer"),
+    ("names", "kind", "said", "answer"),
     [
-        ("Can you tell me the annual fee for Halden?", ("fact", ["Halden"], ""), "€126,500"),
+        (BOTH, "answer", each("", "over", "€100,000"), "no"),
+        (BOTH, "answer", each("", "over", "€50,000"), "yes"),
+        (BOTH, "answer", each("Does X renew?", "yes"), "no"),
+        (BOTH, "each", each("Does X renew?", "yes"), "Northwind"),
+        ((), "each", each("", "over", "€100,000"), "Halden Freight services contract"),
         (
-            "What are the annual fees of Halden and Northwind?",
-            ("fact", BOTH, ""),
-            "€126,500; €84,000",
-        ),
-        (
-            "Which has the higher total annual fee, Halden or Northwind?",
-            ("compare", BOTH, ""),
-            "Halden",
-        ),
-        (
-            "Do both Halden and Northwind have an annual fee of more than €100,000?",
-            ("compare", BOTH, ""),
-            "no",
-        ),
-        (
-            "Do both Halden and Northwind have an annual fee over €50,000?",
-            ("compare", BOTH, ""),
-            "yes",
-        ),
-        (
-            "How much more is the annual fee of Halden than Northwind?",
-            ("compare", BOTH, ""),
-            "42,500 EUR",
-        ),
-        (
-            "Which contracts do not renew automatically?",
-            ("each", ["contracts"], ""),
+            (),
+            "each",
+            each("Does X renew?", "no"),
             "Halden Freight services contract; Quillon Print packaging contract",
         ),
-        (
-            "List all contracts that have an annual fee over €100,000",
-            ("each", ["contracts"], ""),
-            "Halden Freight services contract",
-        ),
-        (
-            "Which of Halden, Northwind and Brightwater renew automatically?",
-            ("fact", BOTH, ""),
-            "Northwind; Brightwater",
-        ),
-        ("What is the annual fee of each contract in 2019?", ("each", ["contract"], ""), None),
-        (
-            "Was Halden's annual fee in 2024 higher than Northwind's in 2019?",
-            ("compare", BOTH, ""),
-            None,
-        ),
-        ("Summarise the purchasing report for 2025", ("summary", ["purchasing report"], ""), None),
+        ((), "each", each("What is the annual fee of X in 2019?", "all"), None),
     ],
 )
-def test_no_condition_of_the_task_is_lost(agent, model, task, outline, answer):
-    model.replies["Outline"] = dict(zip(FIELDS, [*outline, "annual fee"], strict=True))
-    run = agent.ask(task)
-    assert (run.short_answer, run.status) == (answer, "answered" if answer else "unanswered")
+def test_each_thing_is_held_to_the_condition(agent, model, names, kind, said, answer):
+    model.replies |= {"Outline": outlined(*names, kind=kind), "Several": several("both")}
+    model.replies["Each"] = said
+    assert agent.ask("Which pass, of Halden, Northwind and the rest?").short_answer == answer
 
 
-def test_a_described_subject_is_looked_for_in_more_than_the_first_passage(folder, model):
-    files = {f"{n}.md": f"# Pump {n}\nThe pump was redesigned and tested." for n in range(5)}
-    files["pump.md"] = "# Corvo pump\nThe Corvo pump was redesigned by Ann Roe."
-    files["ann.md"] = "# Ann Roe\nShe sits in the Dublin office."
-    model.replies["Outline"] = {"kind": "fact", "names": ["Corvo"], "via": "", "find": "office"}
-    task = "Which office has the engineer that redesigned the {} pump?"
-    run = Agent().ask(task.format("Corvo"), sources=[folder(files)])
-    assert (run.short_answer, run.citations[0].source) == ("Dublin", "ann.md")
+def test_a_miscopied_name_is_asked_for_again(agent, model):
+    model.replies["Outline"] = [outlined("Holden"), outlined("Halden")]
+    assert agent.ask("What is the annual fee for Halden?").short_answer == "€126,500"
+    assert "must be copied" in model.called("Outline")[1].prompt
 
 
-def test_older_falls_back_from_ages_to_dates(folder, model):
-    files = {"a.md": "# Lumo\nBuilt on 2 May 1990.", "b.md": "# Ark\nBuilt on 1 June 1985."}
-    model.replies["Outline"] = {
-        "kind": "compare",
-        "names": ["Lumo", "Ark"],
-        "via": "",
-        "find": "age",
+def test_the_task_is_asked_as_it_stands_if_nobody_has_the_role(agent, model):
+    model.replies["Outline"] = outlined("Halden", of="the deal with Halden")
+    run = agent.ask("What is the annual fee of the deal with Halden?")
+    assert (run.short_answer, run.plan.branches_tried) == ("€126,500", 2)
+
+
+def test_a_long_document_is_searched_by_what_the_model_calls_the_thing(folder, model):
+    others = [f"{n}. How soon a party can pay invoice {n} is up to it. " * 6 for n in range(1, 40)]
+    text = "\n\n".join(["# Arko", *others, "40. The notice period is 90 days."])
+    model.replies["Reading"] = lambda call: {"answer": "90 days" * ("90 days" in call.prompt)}
+    answers = []
+    for find in ([], ["notice period"]):
+        model.replies["Outline"] = outlined("Arko", find=find)
+        run = Agent().ask("How soon can Arko leave?", sources=folder({"a.md": text}), memory=False)
+        answers.append(run.short_answer)
+    assert answers == [None, "90 days"]
+
+
+def test_a_comparison_says_of_each_row_whether_it_agrees(agent, model):
+    model.replies["Several"] = several("table", "annual fee", "spending")
+    model.replies["Reading"] = lambda call: {
+        "answer": next((v for v in ("€126,500", "€84,000") if v in call.prompt), "unknown")
+        if "as to annual fee?" in call.prompt
+        else "unknown"
     }
-    model.replies["Reading"] = lambda call: {"answer": "1990" if "1990" in call.prompt else "1985"}
-    run = Agent().ask("Which is older, Lumo or Ark?", sources=[folder(files)])
-    assert (run.short_answer, run.plan.branches_tried) == ("Ark", 2)
+    run = agent.ask("Compare Halden and Northwind")
+    assert "| Annual fee | €126,500 [1] | €84,000 [2] |" in run.answer
+    assert [one.text for one in run.sections[0].statements] == [
+        "Annual fee: Halden and Northwind differ.",
+        "Spending: nothing was found for Halden or Northwind.",
+    ]

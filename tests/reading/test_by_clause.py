@@ -5,7 +5,7 @@ import re
 import pytest
 
 from planlearn import Agent
-from tests.support.scripted_model import leaning, understood
+from tests.support.scripted_model import leaning, outlined, understood
 
 NOTICE = "What is the notice period for Arko?"
 FILLER = "".join(f"Paragraph {n} is about the colour of the crates. " for n in range(120))
@@ -155,7 +155,7 @@ def test_a_heading_alone_is_not_offered_before_its_clause(review, model):
 
 def test_a_question_in_another_language_finds_an_english_clause(folder, model):
     model.replies["Understanding"] = understood("task", language="de")
-    model.replies["Outline"] = {"kind": "fact", "names": ["Arko"], "via": "", "find": "Frist"}
+    model.replies["Outline"] = outlined("Arko")
     model.replies["Translation"] = {"english": NOTICE}
     model.replies["Reading"] = reading_days
     text = f"This is made with Arko Ltd. {FILLER}The notice period is 90 days. {FILLER}"
@@ -196,3 +196,10 @@ def test_a_sum_is_asked_for_again_when_its_whole_sentence_was_copied(review, mod
     replies = iter([sentence, "$4,000"])
     model.replies["Reading"] = lambda call: {"answer": next(replies)}
     assert review({"a.txt": f"{sentence}."}, "What rent?", kind="money").cells[0].value == 4000
+
+
+def test_a_heading_that_says_the_question_again_is_no_answer(folder, model):
+    model.replies["Reading"] = [{"answer": "Delivery Place."}, {"answer": "Dock 9"}]
+    text = "# Arko\n\nDelivery Place. Goods go to Dock 9."
+    run = Agent().ask("At what place does Arko get its goods?", sources=folder({"a.md": text}))
+    assert run.short_answer == "Dock 9"

@@ -3,6 +3,7 @@
 import pytest
 
 from planlearn import Agent
+from tests.support.scripted_model import outlined
 
 
 @pytest.mark.parametrize(
@@ -19,7 +20,7 @@ def test_an_identifier_is_given_as_the_source_spells_it(folder, model, task, sai
 
 
 def test_a_name_s_handbook_is_looked_for_under_the_name(folder, model):
-    handbook = {"kind": "fact", "names": ["Corvo's handbook"], "via": "", "find": "ticket"}
+    handbook = outlined("Corvo's handbook")
     model.replies |= {"Outline": handbook, "Reading": {"answer": "OPS-12"}}
     notes = folder({"corvo.md": "# Corvo\n\nTicket OPS-12 blocks OPS-123."})
     run = Agent().ask("Which ticket blocks OPS-123 in Corvo's handbook?", sources=[notes])

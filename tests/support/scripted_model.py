@@ -59,14 +59,32 @@ def _names(task):
     return re.findall(r"(?<= )[A-Z]\w+(?: [A-Z]\w+)*", task)
 
 
+def outlined(*names, of="", expects="text", kind="answer", find=()):
+    return {"find": list(find), "of": of, "names": list(names), "expects": expects, "kind": kind}
+
+
+EXPECTS = {"Who ": "name", "When ": "date", "Where ": "place", "How m": "number"}
+EXPECTS |= dict.fromkeys(("Is ", "Do ", "Does ", "Are ", "Was "), "yes_no")
+
+
 def outline(call):
     task = call.prompt
-    names = _names(task) or task.rstrip("?").split()[-1:]
-    find = next((fact for fact in FACTS if fact in task), "")
     if task.startswith("Which contracts"):
-        return {"kind": "each", "names": ["contracts"], "via": "", "find": "renew automatically"}
-    kind = "report" if task.startswith("Research") else "compare" if len(names) > 1 else "fact"
-    return {"kind": kind, "names": names[:4], "via": "", "find": find}
+        return outlined(of="contracts", expects="list", kind="each")
+    names = (_names(task) or task.rstrip("?").split()[-1:])[:4]
+    if kind := {"Research": "report", "Summarise": "summary"}.get(task.split()[0]):
+        return outlined(*names, kind=kind)
+    someone = re.search(rf"the (?:account owner|agent) (?:for|of) {re.escape(names[0])}", task)
+    of = someone[0] if someone and not task.startswith("Who is the") else names[0]
+    expects = next((kind for start, kind in EXPECTS.items() if task.startswith(start)), "text")
+    return outlined(*names, of=of, expects=expects)
+
+
+def several(call):
+    thens = {"higher": "higher", "lower": "lower", "same": "same", "Compare": "table"}
+    then = next((then for word, then in thens.items() if word in call.prompt), "say")
+    finds = [fact for fact in FACTS if fact in call.prompt]
+    return {"then": then, "of": "each", "find": finds or ["annual fee"]}
 
 
 def _read(text, question):
@@ -175,6 +193,16 @@ def tailoring(call):
     return {"add": [one for one in wanted if one not in unwanted], "drop": unwanted}
 
 
+def querying(model, queries):
+    """Has it write these for these tasks, and none for any other."""
+
+    def sql(call):
+        return queries.get(call.prompt.rpartition("Task: ")[2], "")
+
+    model.replies["Query"] = lambda call: {"sql": sql(call)}
+    model.replies["ColumnChoice"] = {"answer": "rows"}
+
+
 def ruled(*verdicts):
     """A ruling on each statement in turn, from all of its quotes. The last verdict stays."""
 
@@ -206,6 +234,12 @@ DEFAULTS = {
     "Truth": {"answer": "true"},
     "Rulings": ruled("supported"),
     "Outline": outline,
+    "Described": {"answer": "someone"},
+    "Several": several,
+    "Each": {"things": "contracts", "ask": "Does X renew automatically?", "keep": "yes"},
+    "ColumnChoice": {"answer": "none"},
+    "Query": {"sql": ""},
+    "Conditions": {"conditions": []},
     "Reading": reading,
     "Readings": readings,
     "Affirmed": {"answer": "yes"},

@@ -118,6 +118,24 @@ async def test_users_take_turns(start_worker, user, enqueue):
     assert " ".join(name for _, name in sorted(ends)) == "ann ann bob cy ann bob ann ann"
 
 
+async def test_a_busy_worker_leaves_a_grid_to_an_idle_one(start_worker, user, monkeypatch):
+    begun, scheduler, may_end = asyncio.Queue(), Scheduler(user.app), asyncio.Event()
+
+    async def fill(executor, _filler, _grid_id):
+        begun.put_nowait(executor.places)
+        await may_end.wait()
+
+    monkeypatch.setitem(shared_queue.JOBS, "grid", Job(fill))
+    monkeypatch.setattr(shared_queue, "HANG_BACK_SECONDS", 3600)
+    for name in ("ann", "bob"):
+        await scheduler.start("grid", user.app.user(name), name)
+    await start_worker()
+    first = await begun.get()
+    await start_worker()
+    assert await begun.get() is not first
+    may_end.set()
+
+
 async def test_one_users_grids_leave_a_place_for_anothers(start_worker, user, monkeypatch):
     begun, scheduler = asyncio.Queue(), Scheduler(user.app)
     may_end = {name: asyncio.Event() for name in ("ann", "bob")}

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterable
 from itertools import takewhile
 
 from planlearn.domain.chat import Grammar
@@ -9,6 +10,8 @@ from planlearn.domain.chat import Grammar
 UNKNOWN = "unknown"
 BRIEF = 16
 """Words and marks."""
+PHRASES = r'phrases ::= [^"\\{}]+ ("\",\"" [^"\\{}]+){0,3} "\"]"'
+"""The rest of a list of up to four, whose first has been opened."""
 
 # A figure is one word, and so is each character of a script that has no spaces.
 _WORD = re.compile(r"\s*(?:[$€£¥]?\d+(?:[.,]\d+)*|[⺀-鿿฀-໿]|[^\W\d⺀-鿿฀-໿]+|\S)")
@@ -18,17 +21,25 @@ def one_of(*choices: str) -> Grammar:
     return _answer(" | ".join(map(_literal, choices)))
 
 
+def any_of(words: Iterable[str]) -> str:
+    return f"({' | '.join(map(_literal, words))})"
+
+
 def copying(text: str, *, several: bool = False) -> Grammar:
     """Any run of the text's words, or "unknown". `several` runs have "; " between them."""
+    answer = 'run ("; " run)*' if several else "run"
+    return _answer(f"{_literal(UNKNOWN)} | {answer}", *runs_of(text))
+
+
+def runs_of(text: str) -> list[str]:
+    """The rules for `run`, which is any run of the text's words, as it is written in JSON."""
     words = _WORD.findall(text)
     runs = " | ".join(f"{_literal(words[n].strip())} w{n + 1}" for n in _starts(words))
-    answer = 'run ("; " run)*' if several else "run"
-    return _answer(
-        f"{_literal(UNKNOWN)} | {answer}",
+    return [
         f"run ::= {runs or _literal(UNKNOWN)}",
         *(_going_on(n, word) for n, word in enumerate(words) if n),
         f'w{len(words)} ::= ""',
-    )
+    ]
 
 
 def copying_briefly(text: str) -> Grammar:

@@ -1,5 +1,5 @@
-"""The planner for a model that reads well and plans badly: it outlines, and code builds the plan.
+"""The planner for a model that reads well and plans badly. It answers one narrow question at a
+time, under a grammar, and code puts the steps together. Only `app` imports it.
 
-All rules of English for planning are here, and only `app` imports it. To see whether it earns its
-place, run `benchmarks.questions` and `benchmarks.tables` with and without `--write-plans`.
+To see whether it earns its place, compare the arms of `benchmarks.questions`.
 """

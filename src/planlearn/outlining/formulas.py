@@ -14,7 +14,7 @@ from planlearn.errors import UnusableReplyError
 from planlearn.models import prompts
 from planlearn.models.metered import MeteredModel
 from planlearn.outlining.steps import ASKED, Steps
-from planlearn.outlining.task_names import pinned
+from planlearn.reading.quotes import copied
 from planlearn.steps.figure import Figure
 from planlearn.text.formula import INPUT, unit_in
 from planlearn.text.units import CURRENCIES, scale_in
@@ -46,7 +46,7 @@ async def formula_plan(model: MeteredModel, task: str) -> Plan | None:
     messages, grammar = prompts.render("formula", task=one_line(task)), _grammar(task)
     try:
         said = (await model.ask(messages, Formula, REPLY_TOKENS, grammar=grammar, tries=1)).value
-        about = next(iter(pinned([said.about], task)), "") if said.about else ""
+        about = copied(said.about, task) or ""
         figure = Figure.model_validate(said.model_dump() | {"about": about})
     except UnusableReplyError:  # It wrote on and on, and with more room would go on longer.
         raise NoFormulaError from None
@@ -63,9 +63,9 @@ def _is_made_up(figure: Figure, task: str, examples: str) -> bool:
     """A model that has lost its way writes numbers of its own, or copies an example's input."""
     given = {one.amount for one in read_numbers(task)} | _USUAL_NUMBERS
     numbers = {abs(one.amount) for one in read_numbers(INPUT.sub(" ", figure.formula))}
-    copied = {terms(Wanted.of(name).words) for name in re.findall(r"\[.*?\]", examples)}
+    shown = {terms(Wanted.of(name).words) for name in re.findall(r"\[.*?\]", examples)}
     inputs = (terms(one.words) for one in figure.inputs.values())
-    return not numbers <= given or any(one in copied and not one & terms(task) for one in inputs)
+    return not numbers <= given or any(one in shown and not one & terms(task) for one in inputs)
 
 
 def as_a_lookup(failed: Plan, task: str) -> Plan | None:

@@ -1,6 +1,6 @@
 """What the loop asks of a planner, done from outlines."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import partial
 
 from planlearn.agent.planning.sections import with_sections
@@ -8,14 +8,17 @@ from planlearn.agent.session import Session, Way
 from planlearn.domain.memory import Memory
 from planlearn.domain.plan import Plan, Step
 from planlearn.memory.wording import gist, split
-from planlearn.outlining import calls, formulas, outline
-from planlearn.outlining.faults import against_the_task
+from planlearn.outlining import assembly, calls, details, formulas, queries
+from planlearn.outlining.outline import Outline, outline_of
 from planlearn.outlining.parts import joined, questions_in
-from planlearn.outlining.tables.choose import table_plan
 from planlearn.outlining.variants import reworded
 from planlearn.reading.figures.reports import is_about_reports
+from planlearn.steps import READINGS
 from planlearn.steps.figure import Figure
-from planlearn.text.words import terms
+from planlearn.steps.lookup import Lookup
+from planlearn.steps.sql import Sql
+from planlearn.tables.tables import Tables
+from planlearn.text.words import one_line, terms
 
 WITHOUT_THE_PATTERN = "Plan it without the pattern"
 FOUND_BEFORE = "A related report found this worth a section"
@@ -35,39 +38,22 @@ class Outliner:
 
     async def first(self, session: Session) -> Plan | None:
         try:
-            return await self._planned(session, with_formulas=True)
+            plans = [await _planned(session, one) for one in questions_in(session.run.goal)]
+            return plans[0] if len(plans) == 1 else joined(plans)
         except formulas.NoFormulaError:
-            if plan := await self._beside_a_table(session):
+            if plan := await _beside_a_table(session):
                 return plan
             session.run.acknowledged.append(formulas.NO_FORMULA)
             return None
 
-    async def _beside_a_table(self, session: Session) -> Plan | None:
-        """In a report, to look a formula up in a sentence would be a guess. But a contract with a
-        table of prices is no report."""
-        if await is_about_reports(session.shelf, session.run.goal, TABLES_OF_A_REPORT):
-            return None
-        return await self._planned(session, with_formulas=False)
-
-    async def _planned(self, session: Session, *, with_formulas: bool) -> Plan:
-        model, examples = session.planner(), session.recalled.patterns
-        plans = [
-            await table_plan(model, session.shelf, question)
-            or (await _for_a_figure(session, question) if with_formulas else None)
-            or calls.with_tools(
-                await outline.outline_plan(model, question, examples), session.toolbox
-            )
-            for question in questions_in(session.run.goal)
-        ]
-        plan = plans[0] if len(plans) == 1 else joined(plans)
-        return with_sections(plan, await _angles_to_borrow(session), FOUND_BEFORE)
-
     async def repaired(self, session: Session, last: Plan) -> Plan | None:
-        if [step.tool for step in last.top_steps] == [Figure.name]:
-            return formulas.as_a_lookup(last, session.run.goal) or await self._beside_a_table(
-                session
-            )
-        return calls.without_failed_tools(last) or outline.second_try(session.run.goal, last)
+        """Only what takes another path, since the model would give the same outline again."""
+        tools, task = [step.tool for step in last.top_steps], one_line(session.run.goal)
+        if tools == [Figure.name]:
+            return formulas.as_a_lookup(last, task) or await _beside_a_table(session)
+        if tools == [Sql.name]:
+            return await _outlined(session, task) if await _has_documents(session) else None
+        return calls.without_failed_tools(last) or _without_its_first_hop(last, task)
 
     def afresh(self, session: Session) -> Iterator[Way]:
         first = session.run.branches[0]
@@ -83,8 +69,39 @@ class Outliner:
         reword = partial(reworded, session.planner(), plan, [step])
         return Way(f"Ask {step.id} in other words", reword) if step.tool == "lookup" else None
 
-    def faults(self, task: str, plan: Plan, answer: str) -> Iterable[str]:
-        return against_the_task(task, plan, answer)
+    def faults(self, task: str, plan: Plan, answer: str) -> Iterator[str]:
+        last = plan.step(plan.answer_from[-1])
+        before = [step.result for step in plan.top_steps if step.id in last.needs]
+        if last.tool in READINGS and answer in before and plan.review != "edited":
+            yield "Its last step only repeats the one before."
+
+
+async def _planned(session: Session, question: str) -> Plan:
+    model, outline = session.planner(), None
+    tables = await queries.tables_for(session.shelf, question)
+    is_for_them = bool(tables.lines)
+    if is_for_them and await _has_documents(session):
+        outline = await outline_of(model, question, session.recalled.patterns)
+        is_for_them = (
+            outline.kind != "summary"
+            and await queries.may_hold(model, outline, tables)
+            and not await details.is_about_someone_else(model, outline)
+        )
+    return (
+        (await queries.query_plan(model, question, tables) if is_for_them else None)
+        or await _for_a_figure(session, question)
+        or await _outlined(session, question, outline)
+    )
+
+
+async def _outlined(session: Session, question: str, outline: Outline | None = None) -> Plan:
+    model = session.planner()
+    outline = outline or await outline_of(model, question, session.recalled.patterns)
+    plan = await assembly.assembled(model, outline, question)
+    if outline.kind == "report":
+        return with_sections(plan, await _angles_to_borrow(session), FOUND_BEFORE)
+    plan.outline = outline.model_dump()
+    return calls.with_tools(plan, session.toolbox)
 
 
 async def _for_a_figure(session: Session, question: str) -> Plan | None:
@@ -97,6 +114,30 @@ async def _for_a_figure(session: Session, question: str) -> Plan | None:
     if plan and is_a_part:
         run.question = None  # So that its pattern is of all that the formula was written from.
     return plan
+
+
+async def _beside_a_table(session: Session) -> Plan | None:
+    """In a report, to look a formula up in a sentence would be a guess. But a contract with a
+    table of prices is no report."""
+    if await is_about_reports(session.shelf, session.run.goal, TABLES_OF_A_REPORT):
+        return None
+    return await _outlined(session, one_line(session.run.goal))
+
+
+async def _has_documents(session: Session) -> bool:
+    catalog = await Tables(session.shelf.store, session.shelf.scope).catalog()
+    return await session.shelf.has_other_sources(catalog.source_ids)
+
+
+def _without_its_first_hop(last: Plan, task: str) -> Plan | None:
+    """If nobody has the role, the model may have been wrong to take the words for one."""
+    first, *rest = last.top_steps
+    if [step.needs for step in rest] != [[first.id]] or first.status != "failed":
+        return None
+    if (first.tool, rest[0].tool) != (Lookup.name, Lookup.name):
+        return None
+    one, other = (Lookup.model_validate(step.args) for step in last.top_steps)
+    return assembly.as_it_stands(task, one.about, other.expects)
 
 
 def _is_its_own_outline(session: Session) -> bool:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import partial
+from itertools import takewhile
 
 from planlearn.domain.chat import Grammar, Message
 from planlearn.domain.reading import Question, Quoted
@@ -14,13 +15,13 @@ from planlearn.reading.documents import Subject
 from planlearn.reading.odds import answer_shape, chance_of_true, chance_of_yes
 from planlearn.reading.phrases import quoted, sums_in
 from planlearn.reading.ranking import Clause
-from planlearn.text.sentences import readable, sentences
+from planlearn.text.sentences import is_a_fragment, readable, sentences
 from planlearn.text.typed import choice_in, typed, values_in
 from planlearn.text.values import (
     find_years,
     periods_in,
 )
-from planlearn.text.words import one_line, words
+from planlearn.text.words import one_line, terms, words
 
 SURE_OF_YES, SURE_OF_NO, SURE = 0.6, 0.98, 0.5
 SURE_OF_A_FIGURE = {"duration": 0.85, "date": 0.7, "money": 0.7, "number": 0.7}
@@ -73,11 +74,17 @@ async def look_at(
     said = await ask(grammar=_what_may_be_said(question, source))
     if values := _values_missed(question, said.value.answer, source, passage):
         said = await ask(grammar=one_of(*values))
+    elif rest := _after_its_heading(question, said.value.answer, source):
+        said = await ask(grammar=_what_may_be_said(question, rest))
+        if _after_its_heading(question, said.value.answer, source):  # The clause has the word too.
+            said = await ask(grammar=one_of(*rest.split(" | "), UNKNOWN))
     phrase, chance = one_line(said.value.answer), 1 - said.odds.get(UNKNOWN, 0.0)
     if phrase.lower() in (UNKNOWN, "") or chance < SURE:
         doubt = chance if said.odds else 1 - WITHOUT_ODDS
         return Look(clause, min(clause.weighed(doubt), SURE))
-    if _is_a_sentence(question, phrase, source):
+    if _is_a_sentence(question, phrase, source) or _is_its_number(
+        question, phrase, passage.heading
+    ):
         return Look(clause, SURE)
     if (answer := quoted(question, phrase, passage)) is None:
         return Look(clause, 0, refused=phrase)
@@ -131,6 +138,24 @@ def _is_a_sentence(question: Question, phrase: str, source: str) -> bool:
     """With no figure to give, a model may copy a sentence from its start, and then affirm it."""
     is_long = question.type in SURE_OF_A_FIGURE and len(phrase.split()) > PHRASE_WORDS
     return is_long and any(sentence.startswith(phrase) for sentence in source.split(" | "))
+
+
+def _after_its_heading(question: Question, answer: str, source: str) -> str:
+    """The rest of a clause, if the model copied its heading, which only says what it is about.
+    A document's title may be an answer, and has no full stop."""
+    parts = source.split(" | ")
+    lead = len(list(takewhile(is_a_fragment, parts)))
+    heading, rest = " ".join(parts[:lead]), " | ".join(parts[lead:])
+    said, asked = terms(answer), terms(question.text)
+    is_an_echo = said & asked and (said <= asked or heading.endswith("."))
+    is_its_heading = is_an_echo and said <= terms(heading)
+    return rest if is_its_heading or _is_its_number(question, answer, heading) else ""
+
+
+def _is_its_number(question: Question, answer: str, heading: str) -> bool:
+    number, *title = heading.split() or [""]
+    is_numbered = bool(title) and number[:1].isdigit() and not find_years(number)
+    return is_numbered and question.type == "text" and answer.rstrip(".") == number.rstrip(".")
 
 
 def _values_missed(question: Question, answer: str, source: str, passage: Passage) -> list[str]:

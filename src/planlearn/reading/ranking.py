@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 import numpy as np
 
@@ -28,7 +29,7 @@ WORDS_WEIGHT = 0.3
 HAS_THE_TYPE, HAS_THE_YEAR, ONLY_A_HEADING = 0.2, 0.1, -0.3
 OPENS = {"date": 0.2, "text": 0.1, "list": 0.1}
 """A document's opening says what it is, whose and of when."""
-OWN_DOCUMENT, NAMES_IT = 0.15, 0.15
+OWN_DOCUMENT, NAMES_IT, UNDER_IT = 0.15, 0.15, 0.2
 FILED = {Closeness.FILED_UNDER: 0.2, Closeness.NAMED: 0.4, Closeness.EXACT: 0.5}
 
 
@@ -65,7 +66,7 @@ async def best_clauses(subject: Subject, question: Question, query: str) -> list
         return []
     likeness = await _likeness(subject, question, query, spans)
     scores = [
-        like + _bonus(subject, question, passage, span)
+        like + _bonus(subject, question, passage, span) + UNDER_IT * _is_under(query, passage, span)
         for like, (passage, span) in zip(likeness, spans, strict=True)
     ]
     best = sorted(range(len(spans)), key=lambda index: -scores[index])
@@ -134,6 +135,17 @@ def _bonus(subject: Subject, question: Question, passage: Passage, span: Span) -
         return bonus
     is_named = name_terms(without_qualifier(subject.name)) <= name_terms(text)
     return bonus + FILED.get(closeness(subject.name, passage), NAMES_IT * is_named)
+
+
+def _is_under(topic: str, passage: Passage, span: Span) -> bool:
+    """Whether the topic is the heading of its section, or the one that it opens with."""
+    if not topic:
+        return False
+    text = span.of(passage.text)
+    opening = takewhile(is_a_fragment, (one.of(text) for one in sentences(text)))
+    headings = (terms(one) for one in (passage.heading, *opening))
+    named = (frozenset(filter(str.isalpha, heading)) for heading in headings)
+    return any(one and one <= terms(topic) for one in named)
 
 
 def _is_only_a_heading(text: str) -> bool:

@@ -7,6 +7,7 @@ from pydantic import Field
 from planlearn.domain.plan import Aspect, Claim, Comparison, Outcome, Step
 from planlearn.steps.lookup import Lookup
 from planlearn.steps.read import Read
+from planlearn.steps.sameness import is_same
 from planlearn.steps.tool import Context, Miss, Tool
 from planlearn.steps.writing import Brief, write
 from planlearn.text.sentences import readable
@@ -36,14 +37,15 @@ class Analyze(Tool):
         if not findings:
             return Miss("There are no findings to work from.")
         table = _side_by_side(context.needed)
-        may_tabulate = table is None and context.profile.explains
+        if table and not context.profile.explains:
+            return await _row_by_row(context, table)
         instruction = self.instruction + " A table of the notes follows, so be brief." * bool(table)
         brief = Brief(
             context.task,
             instruction,
             context.language,
             concludes=True,
-            may_tabulate=may_tabulate,
+            may_tabulate=table is None and context.profile.explains,
             documents=await _read_whole(context),
         )
         outcome = await write(context.model, brief, findings, context.on_draft)
@@ -51,6 +53,27 @@ class Analyze(Tool):
         if outcome.comparison or any(claim.verdict == "supported" for claim in outcome.prose):
             return outcome
         return Miss("Nothing that the model wrote is borne out by the sources.")
+
+
+async def _row_by_row(context: Context, table: Comparison) -> Outcome:
+    """A small model that writes from a table gives one thing's value to another, and makes up
+    those that are missing. So it only says of each full row whether its cells agree."""
+    names, said = " and ".join(table.columns), list[Claim]()
+    for row in table.rows:
+        found = [cell for cell in row.cells if cell.evidence]
+        if found == row.cells:
+            is_one = all([await is_same(context, found[0].text, one.text) for one in found[1:]])
+            text = f"{row.heading}: {names} {'agree' if is_one else 'differ'}."
+        else:
+            lacking = zip(table.columns, row.cells, strict=True)
+            whose = " or ".join(name for name, cell in lacking if not cell.evidence)
+            text = f"{row.heading}: nothing was found for {whose}."
+        evidence = [quote for cell in found for quote in cell.evidence]
+        said.append(Claim(text=text, evidence=evidence, inferred=True))
+    if context.language != "en":
+        said = (await write(context.model, Brief(context.task, rewords=True), said)).prose or said
+    result = " ".join(claim.text for claim in said)
+    return Outcome(result=result, prose=said, is_written=True, comparison=table)
 
 
 def _findings(step: Step) -> list[Claim]:
@@ -90,7 +113,7 @@ def _asked(step: Step) -> tuple[str, str]:
     """A lookup's subject, and its question as it would be for any other."""
     lookup = Lookup.model_validate(step.inputs or step.args)
     general = lookup.question.replace(lookup.about, "…") if lookup.about else lookup.question
-    return lookup.about, general
+    return lookup.about, lookup.topic[:1].upper() + lookup.topic[1:] or general
 
 
 def _side_by_side(steps: Sequence[Step]) -> Comparison | None:

@@ -1,10 +1,14 @@
 """One fact about one thing, by the reader."""
 
-from pydantic import BaseModel
+from operator import not_
+
+from pydantic import BaseModel, Field
+from pydantic.json_schema import SkipJsonSchema
 
 from planlearn.domain.plan import Claim, Outcome
 from planlearn.domain.reading import Question, Quoted, Reading
 from planlearn.domain.review import wording_of
+from planlearn.domain.source import PAGE_CHARS
 from planlearn.models import prompts
 from planlearn.reading import blanks
 from planlearn.reading.reader import Reader
@@ -15,6 +19,7 @@ from planlearn.text.values import Expects
 from planlearn.text.words import estimate_tokens, key_words
 
 STAND_IN = "Corvo"
+FEW_PAGES = 3
 NEAR = 0.7
 """The least cosine at which a model is asked whether two questions are the same."""
 
@@ -38,6 +43,8 @@ class Lookup(Tool):
     about: str
     question: str
     expects: Expects = "text"
+    topic: SkipJsonSchema[str] = Field(default="", exclude_if=not_)
+    """What a long document, or a row of a comparison, may call it."""
 
     def label(self) -> str:
         is_named = self.about.lower() in self.question.lower()
@@ -107,6 +114,8 @@ class Lookup(Tool):
             own = [word for word in key_words(self.question) if await context.shelf.count(word)]
             other_words = " ".join([other_words, *own]).strip()
             questions[0] = question.model_copy(update={"text": await self._in_english(context)})
+        if any(one.chars > FEW_PAGES * PAGE_CHARS for one in subject.own):
+            other_words = f"{other_words} {self.topic}".strip()
         return await reader.read(subject, questions, query=other_words, tokens=context.tokens)
 
     async def _in_english(self, context: Context) -> str:

@@ -35,7 +35,7 @@ class Sql(Tool):
     shapes: SkipJsonSchema[dict[str, str]] = {}
     """The columns that each table had when this was planned. Code fills it in."""
     ignored: SkipJsonSchema[list[str]] = []
-    """Words of the task that code could not turn into a part of the query."""
+    """Conditions of the task that the query has no word of."""
 
     def label(self) -> str:
         return shorten(self.finds or self.sql, 200)
@@ -65,7 +65,8 @@ class Sql(Tool):
             said += f"; … ({result.extent})"
         quotes = [quote for one in printed for quote in one.quotes(result)][:ROWS_QUOTED]
         evidence = [_cited(result, read, said), *quotes]
-        finding = Claim(text=f"{self.label()}: {said}", evidence=evidence)
+        asked = self.label() if self.label().endswith("?") else f"{self.label().rstrip('.')}:"
+        finding = Claim(text=f"{asked} {said}", evidence=evidence)
         rows = [claim for cells in answered.behind for claim in cells.claims(finding.evidence)]
         notes = [*result.notes, *[f"Only {result.extent} were kept."] * result.truncated]
         if len(rows) > ROWS_QUOTED:

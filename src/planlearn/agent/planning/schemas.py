@@ -1,19 +1,21 @@
 """Tables for a model that writes its own SQL: what it is shown, and what is made of its queries."""
 
 import re
+import textwrap
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING
 
-from planlearn.agent.planning.relevance import likeliest, printed_for
+from planlearn.agent.planning.relevance import likeliest, named_share, printed_for
 from planlearn.domain.plan import REFERENCE, Args, Plan
-from planlearn.domain.table import Column
+from planlearn.domain.table import SOURCE_FILE, Column, Table
 from planlearn.library.shelf import Shelf
 from planlearn.steps.sql import Sql
 from planlearn.tables.catalog import Catalog
 from planlearn.tables.limits import QueryError
 from planlearn.tables.printed import PrintedTable
-from planlearn.tables.relation import Relation
+from planlearn.tables.survey import Cells, survey
 from planlearn.tables.tables import Tables
 from planlearn.text.words import estimate_tokens, shorten, terms, words
 
@@ -21,6 +23,7 @@ if TYPE_CHECKING:
     from planlearn.tables.statement import Select
 
 TABLES_SHOWN = 8
+EXAMPLES, NAMED_CELLS, CELL_CHARS = 3, 2, 50
 A_GRID = (
     "a grid of answers that were read from the documents. Use it to list, count or rank its rows, "
     "and lookup for a question about one of them. Give a length of time with its unit, as in "
@@ -39,6 +42,8 @@ class Schemas:
     task: str
     lines: list[str]
     """One for each table that the planner is shown."""
+    columns: dict[str, list[str]]
+    """Of those tables."""
 
     def prepared(self, args: Args) -> Args:
         """An sql step with its values as parameters, and tied to the columns of its tables.
@@ -81,20 +86,36 @@ class Schemas:
                     raise ValueError(f"{table.name} is for many rows; for one, use lookup")
 
 
-async def schemas(shelf: Shelf, task: str, tokens: int, *, quoting: bool) -> Schemas:
-    """Unless `quoting`, they have the names of tables and columns, and no title or cell."""
+async def schemas(
+    shelf: Shelf, task: str, tokens: int, *, quoting: bool, narrow: bool = False
+) -> Schemas:
+    """Unless `quoting`, they have the names of tables and columns, and no title or cell.
+    To be `narrow` is to leave out the tables printed in documents and, if there are documents to
+    read, those with no word of the task."""
     tables, lines = Tables(shelf.store, shelf.scope), list[str]()
     catalog = await tables.catalog()
     likely = await likeliest(shelf, catalog, task, TABLES_SHOWN)
     printed = list[PrintedTable]()
     with suppress(QueryError):  # The document can still be read.
-        printed = await tables.typed(await printed_for(shelf, tables, task))
+        printed = [] if narrow else await tables.typed(await printed_for(shelf, tables, task))
     catalog.include(printed)
-    for whole in (await tables.opened([*likely, *printed])).values():
-        lines.append(shorten(_described(whole, quoting), 2 * tokens))
+    opened, columns = await tables.opened([*likely, *printed]), dict[str, list[str]]()
+    named: dict[str, Cells] = {}
+    if opened and quoting:
+        with suppress(QueryError):  # A table may be too large to look through.
+            named = await tables.work_on(opened, partial(survey, task=task))
+    must_be_named = narrow and opened and await shelf.has_other_sources(catalog.source_ids)
+    for name, whole in opened.items():
+        cells = named.get(name, {})
+        if must_be_named and not (named_share(task, whole.table) or any(cells.values())):
+            continue
+        # A small model takes a file's name for the answer to what no column has.
+        offered = [one for one in whole.offered if not (narrow and one.name == SOURCE_FILE)]
+        lines.append(shorten(_described(whole.table, offered, cells, quoting), 2 * tokens))
+        columns[name] = [column.name for column in offered]
         if (tokens := tokens - estimate_tokens(lines[-1])) < 100:
             break
-    return Schemas(catalog, task, lines)
+    return Schemas(catalog, task, lines, columns)
 
 
 def borrows_cells(plan: Plan, task: str) -> bool:
@@ -104,18 +125,25 @@ def borrows_cells(plan: Plan, task: str) -> bool:
     return any(term.isalpha() for term in terms(given) - terms(task))
 
 
-def _described(whole: Relation, quoting: bool) -> str:
-    table = whole.table
+def _described(table: Table, offered: list[Column], cells: Cells, quoting: bool) -> str:
     title = f" “{table.title}”" * bool(table.title and quoting)
-    columns = "; ".join(_column(column, quoting) for column in whole.offered)
+    columns = "; ".join(_column(one, cells.get(one.name, []), quoting) for one in offered)
     kind = f", {A_GRID}" if table.grid_id else ""
     return f"{table.name}{title}, {table.rows:,} rows{kind}: {columns}"
 
 
-def _column(column: Column, quoting: bool) -> str:
+def _start(cell: str) -> str:
+    """Whole words with no mark of a cut, so that a query which copies them still matches."""
+    return textwrap.shorten(cell, CELL_CHARS, placeholder="") or cell[:CELL_CHARS]
+
+
+def _column(column: Column, named: list[str], quoting: bool) -> str:
+    """The cells that have words of the task come first among its examples."""
     unit = column.unit or (
         f"in the unit that {column.unit_column} gives" if column.unit_column else ""
     )
-    examples = f"({', '.join(column.examples)})" * (column.type == "text" or column.is_date)
+    shown = list(dict.fromkeys([*named[:NAMED_CELLS], *column.examples]))[:EXAMPLES]
+    examples = f"({', '.join(repr(_start(cell)) for cell in shown)})"
+    examples *= column.type == "text" or column.is_date
     asked = f"“{shorten(column.question, 160)}”" * (column.question not in ("", column.heading))
     return " ".join(filter(None, (column.name, column.type, unit, asked, examples * quoting)))
