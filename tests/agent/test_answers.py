@@ -19,7 +19,7 @@ def test_a_two_hop_question_is_answered_with_quotes_from_the_files(agent):
             cited.start : cited.end
         ] == cited.quote
         assert f"[{cited.n}]" in run.answer
-    assert (run.usage.model_calls, run.usage.planner_calls, run.usage.cost_usd) == (4, 1, None)
+    assert (run.usage.model_calls, run.usage.planner_calls, run.usage.cost_usd) == (5, 2, None)
 
 
 async def test_the_events_are_numbered_and_pass_through_every_stage(stocked):

@@ -16,10 +16,10 @@ def test_the_step_budget_gives_what_was_found_and_a_larger_one_goes_on(agent, mo
     assert "Ines Prado [1]" in run.answer
     assert Memory().all() == []
     assert agent.resume(run.id, budget=Budget()).short_answer == "Lisbon"
-    assert len(model.calls) == 4
+    assert len(model.calls) == 5
 
 
-@pytest.mark.parametrize("limit", [10, 2200, 2600])
+@pytest.mark.parametrize("limit", [10, 2200, 3200])
 def test_no_call_is_made_that_could_pass_the_token_budget(agent, model, limit):
     def at_full_length(call):
         reply = DEFAULTS[call.name]

@@ -9,7 +9,7 @@ from planlearn import Agent
 from planlearn.errors import UsageError
 from tests.support.commands import cli, cli_json
 from tests.support.plans import lookup, written
-from tests.support.scripted_model import querying
+from tests.support.scripted_model import outlined, querying
 
 TERMS = {
     "Alder": ("Ontario", "yes", "90 days", "€100 per month"),
@@ -184,6 +184,7 @@ def test_a_small_model_asks_the_grid_only_of_many_rows_and_with_every_condition(
 ):
     monkeypatch.setenv("PLANLEARN_PROFILE", "small")
     querying(model, {task: f"SELECT name FROM contracts_grid WHERE {test}"})
+    model.replies["Outline"] = outlined(expects="list", kind="each")
     model.replies["Conditions"] = {"conditions": conditions}
     run = Agent().ask(task)
     assert model.called("Query")

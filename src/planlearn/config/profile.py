@@ -11,11 +11,12 @@ class Profile:
     name: str
     context_tokens: int
     outlines: bool
-    """Whether it only outlines a task, for code to plan. If not, it writes plans and SQL."""
+    """Whether it only outlines a task, for code to plan. If not, it writes whole plans."""
     gives_odds: bool
     """Whether the probabilities of its words are asked for, as a better guide than the words."""
     sorts_freely: bool
-    """Whether it is offered every kind of message, and not only those that code finds possible."""
+    """Whether it is offered every kind of message or column, and not only those that code finds
+    possible."""
     explains: bool
     """Whether it can spare the tokens to say what each step is for, and to write a table."""
     examples: int

@@ -24,7 +24,7 @@ async def classify(
     model: MeteredModel, question: str, tables_and_tools: Sequence[str]
 ) -> tuple[AnswerType, bool]:
     """Its type, and whether one lookup can answer it."""
-    can_tell = not model.model.profile.outlines
+    can_tell = model.model.profile.sorts_freely
     offered = tables_and_tools if can_tell else ()
     messages = prompts.render("column_type", question=question, tables=offered)
     said = await model.ask(messages, ColumnType, REPLY_TOKENS, with_odds=True)

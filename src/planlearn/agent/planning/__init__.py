@@ -1,1 +1,1 @@
-"""Getting a valid plan from a model: a strong one writes it, a small one outlines it."""
+"""Getting a valid plan from a model that can write one."""
