@@ -60,6 +60,7 @@ def first_contracts(options: argparse.Namespace, folder: Path) -> Path:
     for split, count in ((options.split, options.limit), ("learn", options.reviewed)):
         (folder / split).mkdir(parents=True)
         files = sorted((options.data / split).iterdir(), key=lambda path: path.name.casefold())
+        files = [file for file in files if split == "learn" or options.named in file.name]
         for file in files[:count]:
             shutil.copy(file, folder / split)
         shutil.copy(options.data / f"{split}.jsonl", folder)
@@ -92,13 +93,14 @@ async def main() -> None:
     arguments.add_argument("--data", type=Path, required=True, help="has SPLIT/ and SPLIT.jsonl")
     arguments.add_argument("--split", default="test")
     arguments.add_argument("--limit", type=int, default=10, help="the first contracts, by name")
+    arguments.add_argument("--named", default="", help="of those with this in their file's name")
     arguments.add_argument("--reviewed", type=int, default=20, help="the first contracts of learn")
     arguments.add_argument("--examples", type=int, default=1, help="a column, for langextract")
     arguments.add_argument("--at-once", type=int, default=1, help="calls, for a model's server")
     arguments.add_argument("--arm", action="append", choices=ARMS, help="default: all")
     options = arguments.parse_args()
     settings = (options.model, options.split, options.limit, options.reviewed, options.examples)
-    name = re.sub(r"[^a-zA-Z0-9]+", "-", f"peers {settings}").strip("-")
+    name = re.sub(r"[^a-zA-Z0-9]+", "-", f"peers {settings} {options.named}").strip("-")
     results = harness.Results(name, fresh=options.fresh)
     data = first_contracts(options, harness.RESULTS / f"{name}-data")
     for arm in [arm for arm in options.arm or ARMS if arm not in results]:

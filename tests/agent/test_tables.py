@@ -75,11 +75,42 @@ def test_no_match_is_never_a_zero_or_everybodys_total(payer, model, name, month,
 
 
 def test_a_condition_that_the_query_leaves_out_is_named(payer, model):
-    task = "How many payments to Acme were disputed since February?"
-    tests = "supplier = 'Acme' AND date >= '2025-02-01'"
+    task = "How many payments to Acme under €1,000 were disputed since February?"
+    tests = "supplier = 'Acme' AND amount < 1000 AND date >= '2025-02-01'"
     querying(model, {task: f"SELECT count(*) FROM payments WHERE {tests}"})
-    model.replies["Conditions"] = {"conditions": ["to Acme", "disputed", "since February"]}
+    model.replies["Conditions"] = {
+        "conditions": ["to Acme", "under €1,000", "disputed", "since February"]
+    }
     assert "The query takes no account of these words: disputed." in payer.ask(task).notes
+
+
+@pytest.mark.parametrize(
+    ("task", "query", "values"),
+    [
+        (
+            "Who are the first {} payees?",
+            "SELECT supplier FROM payments LIMIT {}",
+            [(1, 1), (2, 2)],
+        ),
+        (
+            "How many payments were over €{}?",
+            "SELECT count(*) FROM payments WHERE amount > {}",
+            [("1,000", 1000), ("2,000", 2000)],
+        ),
+        (
+            "How many payments were over €{} thousand?",
+            "SELECT count(*) FROM payments WHERE amount > {}",
+            [("3", 3000), ("2", 2000)],
+        ),
+    ],
+)
+def test_a_number_that_stays_in_a_query_is_not_replayed_for_another(
+    payer, model, task, query, values
+):
+    querying(model, {task.format(said): query.format(number) for said, number in values})
+    for said, number in values:
+        (step,) = payer.ask(task.format(said)).plan.steps
+        assert step.args["sql"] == query.format(number)
 
 
 def test_documents_keep_their_questions(agent, folder, model):

@@ -73,6 +73,36 @@ def each(ask, keep, limit=""):
                 "Calculate abs({s1} - {s2})",
             ],
         ),
+        (
+            "Which is older, adidas or Puma?",
+            {"Outline": outlined("Puma", "adidas"), "Several": several("higher", "age")},
+            [
+                "What is the age of adidas?",
+                "What is the age of Puma?",
+                "Compare {s1} and {s2}: highest?",
+            ],
+        ),
+        (
+            "What was the rent of Lumo and Arko in 2022 and 2023?",
+            {"Outline": outlined("Lumo", "Arko"), "Several": several("say", "rent")},
+            [f"What is the rent of {n} in {y}?" for n in ("Lumo", "Arko") for y in (2022, 2023)],
+        ),
+        (
+            "What is the rent of Aa, Bb, Cc, Dd and Ee?",
+            {"Outline": outlined("Aa", "Bb", "Cc", "Dd"), "Several": several("say", "rent")},
+            [f"What is the rent of {name}?" for name in ("Aa", "Bb", "Cc", "Dd", "Ee")],
+        ),
+        (
+            "Was Lumo open in both 2022 and 2023?",
+            {"Several": several("both"), "Each": each("Was X open?", "yes")},
+            [
+                "In 2022 alone: Was Lumo open?",
+                "In 2023 alone: Was Lumo open?",
+                "Compare {s1} and {s2}: all?",
+            ],
+        ),
+        ("Who ran Lumo from 2019 to 2021?", {}, ["Who ran Lumo from 2019 to 2021?"]),
+        ("What does {s1} mean in Lumo?", {}, ["What does (s1) mean in Lumo?"]),
     ],
 )
 def test_the_plan_follows_the_outline(folder, model, task, replies, labels):
@@ -118,7 +148,13 @@ def test_code_puts_the_answers_for_several_names_together(agent, model, then, ex
 def test_each_thing_is_held_to_the_condition(agent, model, names, kind, said, answer):
     model.replies |= {"Outline": outlined(*names, kind=kind), "Several": several("both")}
     model.replies["Each"] = said
-    assert agent.ask("Which pass, of Halden, Northwind and the rest?").short_answer == answer
+    assert agent.ask(f"Of Halden and Northwind, which pass {said['limit']}?").short_answer == answer
+
+
+def test_a_summary_is_of_the_year_that_is_asked_for(agent, model):
+    model.replies["Outline"] = outlined("purchasing report", kind="summary")
+    assert agent.ask("Summarise the purchasing report for 2024").status == "answered"
+    assert agent.ask("Summarise the purchasing report for 2025").status == "unanswered"
 
 
 def test_a_miscopied_name_is_asked_for_again(agent, model):

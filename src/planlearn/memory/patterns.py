@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Set
 from dataclasses import dataclass
+from decimal import Decimal
 from functools import partial
 
 from planlearn.domain.memory import PATTERN_FORMAT, Memory, Pattern, PatternStep
@@ -18,7 +19,7 @@ from planlearn.memory.wording import (
     whole,
     years_to,
 )
-from planlearn.text.values import find_numbers, periods_in
+from planlearn.text.values import find_numbers, periods_in, read_numbers
 from planlearn.text.words import one_line, shorten, terms
 
 MAX_SLOTS = 4
@@ -129,9 +130,22 @@ def _slots(task: str, steps: list[Step], written: Set[str]) -> dict[str, str]:
     given = dict.fromkeys(_NUMBER.findall(masked(task, values)))
     # A number of the plan's own may follow from the task's, as 2023 does from "since last year".
     if planned <= given.keys():
-        numbers = [number for number in given if number in planned]
+        fixed = _numbers_in_queries(steps)
+        # "2 million" may be there as 2000000, so one that cannot be traced to the task fixes all.
+        traced = fixed <= _amounts(" ".join(given)) | {Decimal(0), Decimal(1)}
+        numbers = [one for one in given if traced and one in planned and not _amounts(one) & fixed]
         values |= {slot_name("number", count): number for count, number in enumerate(numbers)}
     return dict(list(values.items())[:MAX_SLOTS])
+
+
+def _numbers_in_queries(steps: list[Step]) -> set[Decimal]:
+    """A query is never filled in, so a replay would keep these whatever the task said."""
+    queries = " ".join(str(step.args.get("sql", "")) for step in steps)
+    return set(map(Decimal, re.findall(r"(?<![\w$.])\d+(?:\.\d+)?", queries)))
+
+
+def _amounts(text: str) -> set[Decimal]:
+    return {number.amount for number in read_numbers(text)}
 
 
 def _with_years(task: str, texts: list[str], names: dict[str, str]) -> dict[str, str]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from pydantic import BaseModel, Field, JsonValue
 
@@ -22,6 +23,11 @@ _EXPECTS |= {"lower": "number", "higher": "number", "add": "number", "subtract":
 _BOUNDS: dict[str, Test] = {"over": "greater", "under": "less"}
 
 
+class Subject(NamedTuple):
+    name: str
+    year: str
+
+
 class Angles(BaseModel):
     headings: list[str] = Field(min_length=3, max_length=12)
 
@@ -36,14 +42,10 @@ async def assembled(model: MeteredModel, outline: Outline, task: str) -> Plan:
     if outline.kind == "each":
         listed = names * (len(names) > 1)
         return _for_each(await details.each(model, task, listed), outline, listed)
-    if len(subjects := _subjects(names, task)) > 1:
-        plan = await details.several(model, task, names)
-        if plan.then == "both":
-            return _for_all(await details.each(model, task, names), outline)
-        if plan.then == "table" and plan.of == details.ITSELF and not any(dict(subjects).values()):
-            return _point_by_point(plan.find, names, task)
-        return _side_by_side(plan, subjects, task, is_yes_no=outline.expects == "yes_no")
-    name = names[0] if names else ""
+    subjects = _subjects(names, task)
+    if len(subjects) > 1 and (plan := await _for_several(model, outline, subjects, task)):
+        return plan
+    name = outline.proper_names[0] if names else ""
     if await details.is_about_someone_else(model, outline):
         steps = Steps()
         someone = steps.identify(outline.of, name)
@@ -59,8 +61,24 @@ def as_it_stands(task: str, name: str, expects: Expects, topic: str = "") -> Pla
     return steps.plan(steps.look_up(name, task, expects, topic=topic))
 
 
+async def _for_several(
+    model: MeteredModel, outline: Outline, subjects: list[Subject], task: str
+) -> Plan | None:
+    """None if it is about one thing after all: a role and a name, or a name and a span of years."""
+    names, said = outline.names, await details.several(model, task, outline.names)
+    is_a_series = len(names) == 1 and outline.expects == "number"
+    if said.then == "say" and len(outline.proper_names) == 1 and not is_a_series:
+        return None
+    if said.then == "both":
+        return _for_all(await details.each(model, task, names), outline, subjects)
+    if said.then == "table" and said.of == details.ITSELF and not subjects[0].year:
+        return _point_by_point(said.find, names, task)
+    return _side_by_side(said, subjects, task, is_yes_no=outline.expects == "yes_no")
+
+
 def _summary(task: str, documents: list[str]) -> Plan:
-    steps = Steps()
+    steps, year = Steps(), "".join(periods_in(task)[:1])
+    documents = [name if year in name else f"{name} {year}" for name in documents]
     read = [steps.add("read", "What is to be summarised", source=name) for name in documents]
     return steps.plan(steps.add("analyze", ASKED, instruction=task, inputs=[*read]))
 
@@ -75,15 +93,13 @@ def _report(task: str, topic: str, angles: list[str]) -> Plan:
     )
 
 
-def _subjects(names: list[str], task: str) -> list[tuple[str, str]]:
-    """Each name with its year, if the task gives it one; or one name with each of the years."""
-    for name in names:
-        task = task.replace(name, "")
-    years = periods_in(task)
-    if len(names) == 1 and len(years) > 1:
-        return [(names[0], year) for year in years]
-    own = years if len(years) == len(names) else (years[:1] or [""]) * len(names)
-    return list(zip(names, own, strict=True))
+def _subjects(names: list[str], task: str) -> list[Subject]:
+    """Each name with the year that follows it, if each has one; or else with every year."""
+    between = re.split("|".join(map(re.escape, names)), task) if names else []
+    own = [periods_in(text) for text in between[1:]]
+    if len(own) == len(names) and all(len(years) == 1 for years in own):
+        return [Subject(name, years[0]) for name, years in zip(names, own, strict=True)]
+    return [Subject(name, year) for name in names for year in periods_in(" ".join(between)) or [""]]
 
 
 def _point_by_point(points: list[str], names: list[str], task: str) -> Plan:
@@ -98,7 +114,7 @@ def _point_by_point(points: list[str], names: list[str], task: str) -> Plan:
 
 
 def _side_by_side(
-    said: Several, subjects: Sequence[tuple[str, str]], task: str, *, is_yes_no: bool
+    said: Several, subjects: Sequence[Subject], task: str, *, is_yes_no: bool
 ) -> Plan:
     """Look the same things up for each subject, and put the results together."""
     steps, then = Steps(), said.then
@@ -113,7 +129,8 @@ def _side_by_side(
         for find in (finds if then in ("say", "table") else finds[:1])
         for name, year in subjects
     ]
-    labels = [name if len(about) > 1 else year for name, year in subjects]
+    if len(subjects) > len(about) > 1 and then not in ("say", "add"):
+        then = "table"  # Of several names in several years, code cannot tell which to set together.
     match then:
         case "say":
             return steps.plan(*values)
@@ -128,7 +145,15 @@ def _side_by_side(
             test = "less" if then in _LOW else "greater"
         case _:
             test = "lowest" if then in _LOW else "highest"
-    return steps.plan(steps.compare(test, values, labels))
+    return steps.plan(steps.compare(test, values, _labels(subjects)))
+
+
+def _labels(subjects: Sequence[Subject]) -> list[str]:
+    """What tells each from the others."""
+    names = list(dict.fromkeys(subject.name for subject in subjects))
+    if len(names) == len(subjects):
+        return names
+    return [year if len(names) == 1 else f"{name} {year}" for name, year in subjects]
 
 
 def _what_is(find: str, subject: str, year: str = "") -> str:
@@ -138,7 +163,7 @@ def _what_is(find: str, subject: str, year: str = "") -> str:
 
 def _asking(said: Each, outline: Outline, subject: str) -> tuple[str, Expects]:
     """Code holds a figure to its limit, so the model is asked only for the figure."""
-    if said.keep in _BOUNDS and said.limit and said.figure:
+    if said.keep in _BOUNDS:
         return _what_is(said.figure, subject), "number"
     question = re.sub(r"\bX\b", lambda _: subject, one_line(said.ask))
     if said.keep != "all":
@@ -146,16 +171,19 @@ def _asking(said: Each, outline: Outline, subject: str) -> tuple[str, Expects]:
     return question, "text" if outline.expects == "list" else outline.expects
 
 
-def _for_all(said: Each, outline: Outline) -> Plan:
-    steps, values = Steps(), []
-    for name in outline.names:
+def _for_all(said: Each, outline: Outline, subjects: Sequence[Subject]) -> Plan:
+    steps, values, labels = Steps(), [], _labels(subjects)
+    for (name, year), label in zip(subjects, labels, strict=True):
         question, expects = _asking(said, outline, name)
+        if year and periods_in(question.replace(name, "")) != [year]:
+            question = f"In {year} alone: {question}"
         found = steps.look_up(name, question, expects)
-        if said.keep in _BOUNDS and expects == "number":
-            found = steps.compare(_BOUNDS[said.keep], [found, said.limit], [name, said.limit])
+        if said.keep in _BOUNDS:
+            found = steps.compare(_BOUNDS[said.keep], [found, said.limit], [label, said.limit])
         values.append(found)
-    is_one_answer = len(values) > 1 and said.keep not in ("no", "all")
-    return steps.plan(*[steps.compare("all", values, outline.names)] if is_one_answer else values)
+    if said.keep in ("no", "all"):
+        return steps.plan(*values)
+    return steps.plan(steps.compare("all", values, labels))
 
 
 def _for_each(said: Each, outline: Outline, names: list[str]) -> Plan:
@@ -164,7 +192,7 @@ def _for_each(said: Each, outline: Outline, names: list[str]) -> Plan:
     calls: list[JsonValue] = [
         {"lookup": {"about": "{item}" * bool(names), "question": question, "expects": expects}}
     ]
-    if said.keep in _BOUNDS and expects == "number":
+    if said.keep in _BOUNDS:
         values: JsonValue = ["{previous}", said.limit]
         labels: JsonValue = ["{item}", said.limit]
         calls.append({"compare": {"test": _BOUNDS[said.keep], "values": values, "labels": labels}})

@@ -2,6 +2,7 @@
 small model gets the later fields of a long reply wrong. It sees letters in place of the names."""
 
 from collections.abc import Sequence
+from string import ascii_uppercase
 from typing import Literal, get_args
 
 from pydantic import BaseModel, Field
@@ -51,7 +52,7 @@ class Each(BaseModel):
 
 async def is_about_someone_else(model: MeteredModel, outline: Outline) -> bool:
     """Whether it describes a person or a firm, as "the tenant of A" does, and not A's lease."""
-    name = outline.names[0] if len(outline.names) == 1 else ""
+    name = outline.proper_names[0] if len(outline.proper_names) == 1 else ""
     if not (name and name in outline.of and terms(outline.of) - terms(name)):
         return False
     messages = prompts.render("described", words=_lettered(outline.of, [name]))
@@ -85,10 +86,20 @@ async def each(model: MeteredModel, task: str, names: Sequence[str]) -> Each:
     ]
     messages = prompts.render("each", task=_lettered(task, names))
     grammar = Grammar('{"things":"', "\n".join([*rules, *runs_of(task)]))
-    return (await model.ask(messages, Each, REPLY_TOKENS, grammar=grammar)).value
+
+    def is_whole(said: Each) -> None:
+        if said.keep not in ("over", "under"):
+            if not terms(said.ask):
+                raise ValueError('"ask" must be a question')
+        elif not (said.figure and said.limit and said.limit in task):
+            raise ValueError('give a "figure", and copy "limit" from the task')
+
+    return (await model.ask(messages, Each, REPLY_TOKENS, check=is_whole, grammar=grammar)).value
 
 
 def _lettered(text: str, names: Sequence[str]) -> str:
-    for name, letter in sorted(zip(names, "ABCD", strict=False), key=lambda pair: -len(pair[0])):
+    for name, letter in sorted(
+        zip(names, ascii_uppercase, strict=False), key=lambda pair: -len(pair[0])
+    ):
         text = text.replace(name, letter)
     return text

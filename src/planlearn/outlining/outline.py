@@ -33,6 +33,11 @@ class Outline(BaseModel):
     expects: Expects
     kind: Kind
 
+    @property
+    def proper_names(self) -> list[str]:
+        """It may list a plain word, such as a role, beside a name."""
+        return [name for name in self.names if not name.islower()] or self.names
+
 
 async def outline_of(model: MeteredModel, task: str, examples: Sequence[Pattern]) -> Outline:
     def has_the_tasks_names(outline: Outline) -> None:
@@ -46,6 +51,8 @@ async def outline_of(model: MeteredModel, task: str, examples: Sequence[Pattern]
     )
     outline, of = said.value, copied(said.value.of, task) or ""
     names = [copied(name, task) or name for name in outline.names]
+    if len(names) == MOST_NAMES:  # There was no room for the rest.
+        names += names_in(task.partition(names[-1])[2])
     if outline.kind == "answer":
         names = _apart(list(map(_bare, names)), task) or names_in(f"of {of}")[:1]
     return outline.model_copy(update={"of": of, "names": names})
@@ -62,8 +69,8 @@ def _bare(name: str) -> str:
 
 
 def _apart(names: list[str], task: str) -> list[str]:
-    """Without a plain word beside a name, or one that the task has only as a part of another."""
-    distinct = list(dict.fromkeys([name for name in names if not name.islower()] or names))
+    """In the task's order, and without one that it has only as a part of another."""
+    distinct = sorted(set(names), key=lambda name: (task.find(name), name))
     return [
         name
         for name in distinct

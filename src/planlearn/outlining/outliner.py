@@ -6,7 +6,7 @@ from functools import partial
 from planlearn.agent.planning.sections import with_sections
 from planlearn.agent.session import Session, Way
 from planlearn.domain.memory import Memory
-from planlearn.domain.plan import Plan, Step
+from planlearn.domain.plan import REFERENCE, Plan, Step
 from planlearn.memory.wording import gist, split
 from planlearn.outlining import assembly, calls, details, formulas, queries
 from planlearn.outlining.outline import Outline, outline_of
@@ -38,7 +38,7 @@ class Outliner:
 
     async def first(self, session: Session) -> Plan | None:
         try:
-            plans = [await _planned(session, one) for one in questions_in(session.run.goal)]
+            plans = [await _planned(session, one) for one in questions_in(_task(session))]
             return plans[0] if len(plans) == 1 else joined(plans)
         except formulas.NoFormulaError:
             if plan := await _beside_a_table(session):
@@ -48,7 +48,7 @@ class Outliner:
 
     async def repaired(self, session: Session, last: Plan) -> Plan | None:
         """Only what takes another path, since the model would give the same outline again."""
-        tools, task = [step.tool for step in last.top_steps], one_line(session.run.goal)
+        tools, task = [step.tool for step in last.top_steps], _task(session)
         if tools == [Figure.name]:
             return formulas.as_a_lookup(last, task) or await _beside_a_table(session)
         if tools == [Sql.name]:
@@ -74,6 +74,11 @@ class Outliner:
         before = [step.result for step in plan.top_steps if step.id in last.needs]
         if last.tool in READINGS and answer in before and plan.review != "edited":
             yield "Its last step only repeats the one before."
+
+
+def _task(session: Session) -> str:
+    """In words that a plan cannot take for the result of a step."""
+    return REFERENCE.sub(r"(\1)", one_line(session.run.goal))
 
 
 async def _planned(session: Session, question: str) -> Plan:
@@ -121,7 +126,7 @@ async def _beside_a_table(session: Session) -> Plan | None:
     table of prices is no report."""
     if await is_about_reports(session.shelf, session.run.goal, TABLES_OF_A_REPORT):
         return None
-    return await _outlined(session, one_line(session.run.goal))
+    return await _outlined(session, _task(session))
 
 
 async def _has_documents(session: Session) -> bool:

@@ -21,7 +21,7 @@ from planlearn.outlining.outline import Outline
 from planlearn.outlining.steps import ASKED, Steps
 from planlearn.steps.sql import Sql
 from planlearn.tables.spelling import key
-from planlearn.text.values import whole_date
+from planlearn.text.values import read_numbers, whole_date
 from planlearn.text.words import terms, words
 
 REPLY_TOKENS = 160
@@ -135,6 +135,10 @@ def _lacks(query: Sql, read: Sequence[Table], condition: str) -> bool:
         whole_date(f"1 {w} 2000") for w in words(condition)
     ):
         return False  # A month is written as its days.
+    if {one.amount for one in read_numbers(condition)} & {
+        one.amount for one in read_numbers(query.sql)
+    }:
+        return False
     known = [query.sql, *query.parameters, *(f"{one.heading} {one.question}" for one in used)]
     return bool(terms(condition)) and not terms(condition) & terms(
         " ".join(known).replace("_", " ")
