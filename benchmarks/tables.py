@@ -18,6 +18,7 @@ from decimal import Decimal
 from pathlib import Path
 from statistics import mean
 from typing import Any
+from unittest.mock import patch
 
 import psutil
 
@@ -83,7 +84,13 @@ async def agent(user: Workspace, question: str, table: Path) -> dict[str, Any]:
     }
 
 
-ARMS = {"pasted-table": pasted, "planlearn": agent}
+async def model_sql(user: Workspace, question: str, table: Path) -> dict[str, Any]:
+    """The small model writes the query, as it does for a task that is not in English."""
+    with patch("planlearn.outlining.outliner.has_rules", return_value=False):
+        return await agent(user, question, table)
+
+
+ARMS = {"pasted-table": pasted, "planlearn": agent, "model-sql": model_sql}
 
 
 async def questions(options: argparse.Namespace) -> None:

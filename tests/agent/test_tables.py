@@ -5,7 +5,6 @@ import pytest
 from planlearn import Agent
 from tests.support.commands import cli
 from tests.support.plans import OFFICE, lookup, written
-from tests.support.scripted_model import leaning, querying
 from tests.support.sheets import FEBRUARY, JANUARY, PAYMENTS
 
 PAID = "What was the total paid to {} in {}?"
@@ -22,26 +21,39 @@ def payer(folder):
     return Agent()
 
 
-def paid(name, month, table="payments"):
-    tests = f"supplier = '{name}' AND in_period(date, '{month}')"
-    return {PAID.format(name, month): f"SELECT sum(amount) AS total FROM {table} WHERE {tests}"}
+def test_code_writes_the_query_for_a_small_model(payer, model):
+    answers = {
+        "How many payments were over €250?": "3",
+        "How many suppliers did we pay in February?": "2",
+        "What was the average quantity for Bolt Freight?": "2",
+        "What is the largest payment?": "2,000.25 EUR",
+        "Which supplier received the most?": "Bolt Freight",
+        "Top 2 offices by quantity": "Hamburg, 12; Lisbon, 11",
+        "Which office is the most common?": "Hamburg",
+        "How much more did we pay Bolt Freight than Corvo Labs?": "2,270.25 EUR",
+        "Did we pay Corvo Labs more than Acme?": "no",
+        "Which supplier comes before Corvo Labs?": "Acme Ltd.",
+        "What was the last office?": "Hamburg",
+        "How much did we spend before February 2025, not in Lisbon?": "399.50 EUR",
+        "How much did we pay from 17 January 2025 to 14 February 2025?": "2,439.75 EUR",
+        "Total amount excluding January": "2,085.25 EUR",
+        "Total amount by month": "2025-01, 1,640 EUR; 2025-02, 2,085.25 EUR",
+    }
+    found = {task: payer.ask(task, memory=False).short_answer for task in answers}
+    assert found == answers
+    assert {call.name for call in model.calls} == {"Understanding"}
 
 
-def test_a_small_model_is_shown_the_cells_that_the_task_names(folder, model):
-    names = "\n".join(f"Firm {n},{n}" for n in range(50))
-    querying(model, {"How many vans has tarn?": "SELECT vans FROM fleet WHERE firm = 'tarn'"})
-    fleet = folder({"fleet.csv": f"Firm,Vans\n{names}\nTarn Haulage,77\n"})
-    assert Agent().ask("How many vans has tarn?", sources=fleet).short_answer == "77"
-    assert "firm text ('Tarn Haulage', " in model.called("Query")[0].prompt
+def test_the_model_picks_a_column_that_the_task_leaves_open(folder, model):
+    model.replies["ColumnChoice"] = {"column": "mass"}
+    crates = folder({"crates.csv": "Crate,Height,Mass\nOak,9,1\nElm,2,5\n"})
+    run = Agent().ask("Which crate is the heaviest?", sources=[crates])
+    assert run.short_answer == "Elm"
+    schema = model.called("ColumnChoice")[0].body["response_format"]["json_schema"]["schema"]
+    assert schema["properties"]["column"]["enum"] == ["height", "mass"]
 
 
-def test_a_query_replays_on_the_next_file_until_its_columns_change(folder, model):
-    asked = paid("Acme Limited", "January", "jan")
-    querying(
-        model,
-        {task: query.replace("Acme Limited", "ACME Ltd") for task, query in asked.items()}
-        | {PAID.format("Corvo Labs", "March"): "SELECT sum(cost) FROM mar"},
-    )
+def test_a_query_replays_on_the_next_file_until_its_columns_change(folder):
     root = folder({"jan.csv": JANUARY})
     first = Agent().ask(PAID.format("Acme Limited", "January"), sources=[root / "jan.csv"])
     assert (first.short_answer, first.citations[0].source) == ("1,300 EUR", "jan.csv")
@@ -58,85 +70,59 @@ def test_a_query_replays_on_the_next_file_until_its_columns_change(folder, model
     assert (third.plan.pattern_id, third.short_answer) == (None, "7 EUR")
 
 
-@pytest.mark.parametrize(
-    ("name", "month", "reason"),
-    [
-        ("Bolt Frieght", "January", "The nearest: “Bolt Freight”"),
-        ("zenith", "January", "No supplier in payments is “zenith”"),
-        ("Corvo Labs", "April", "it runs from 2025-01-03 to 2025-02-27"),
-        ("Corvo Labs", "February", "No row matches"),
-    ],
-)
-def test_no_match_is_never_a_zero_or_everybodys_total(payer, model, name, month, reason):
-    querying(model, paid(name, month))
-    run = payer.ask(PAID.format(name, month))
-    assert (run.status, run.short_answer) == ("unanswered", None)
-    assert reason in run.answer
-
-
-def test_a_condition_that_the_query_leaves_out_is_named(payer, model):
-    task = "How many payments to Acme under €1,000 were disputed since February?"
-    tests = "supplier = 'Acme' AND amount < 1000 AND date >= '2025-02-01'"
-    querying(model, {task: f"SELECT count(*) FROM payments WHERE {tests}"})
-    model.replies["Conditions"] = {
-        "conditions": ["to Acme", "under €1,000", "disputed", "since February"]
+def test_no_match_is_never_a_zero_or_everybodys_total(payer):
+    reasons = {
+        PAID.format("Bolt Frieght", "January"): "The nearest: “Bolt Freight”",
+        "How much did we pay zenith?": "No supplier in payments is “zenith”",
+        "How many payments went to Zenith?": "No supplier in payments is “Zenith”",
+        PAID.format("Corvo Labs", "April"): "it runs from 2025-01-03 to 2025-02-27",
+        PAID.format("Corvo Labs", "February"): "No row matches",
     }
-    assert "The query takes no account of these words: disputed." in payer.ask(task).notes
+    for task, reason in reasons.items():
+        run = payer.ask(task)
+        assert (run.status, run.short_answer) == ("unanswered", None)
+        assert reason in run.answer
 
 
-@pytest.mark.parametrize(
-    ("task", "query", "values"),
-    [
-        (
-            "Who are the first {} payees?",
-            "SELECT supplier FROM payments LIMIT {}",
-            [(1, 1), (2, 2)],
-        ),
-        (
-            "How many payments were over €{}?",
-            "SELECT count(*) FROM payments WHERE amount > {}",
-            [("1,000", 1000), ("2,000", 2000)],
-        ),
-        (
-            "How many payments were over €{} thousand?",
-            "SELECT count(*) FROM payments WHERE amount > {}",
-            [("3", 3000), ("2", 2000)],
-        ),
-    ],
-)
-def test_a_number_that_stays_in_a_query_is_not_replayed_for_another(
-    payer, model, task, query, values
-):
-    querying(model, {task.format(said): query.format(number) for said, number in values})
-    for said, number in values:
-        (step,) = payer.ask(task.format(said)).plan.steps
-        assert step.args["sql"] == query.format(number)
+def test_a_word_that_the_query_leaves_out_is_named(payer):
+    run = payer.ask("How many payments were disputed?")
+    assert run.notes == ["The query takes no account of these words: disputed."]
 
 
-def test_documents_keep_their_questions(agent, folder, model):
-    agent.add(folder({"paid.csv": "Payee,Amount\nNorthwind,€5\n"}))
-    assert agent.ask("What is the annual fee for Halden Freight?").short_answer == "€126,500"
-    assert not model.called("ColumnChoice")
+def test_documents_keep_their_questions_at_the_same_cost(agent, folder):
+    tasks = [OFFICE.format("Northwind"), "What is the annual fee for Halden Freight?"]
+    before = [agent.ask(task, memory=False) for task in tasks]
+    agent.add(folder({"paid.csv": "Payee,Amount\nNorthwind,€5\nHalden Freight,€6\n"}))
+    after = [agent.ask(task, memory=False) for task in tasks]
+    assert [(run.short_answer, run.usage.tokens) for run in after] == [
+        (run.short_answer, run.usage.tokens) for run in before
+    ]
+    assert agent.ask("How much did we pay Northwind?").short_answer == "5 EUR"
 
-    model.replies["ColumnChoice"] = leaning({"answer": "none"}, none=0.99, amount=0.01)
-    assert (
-        agent.ask("What is the annual fee for Northwind?", memory=False).short_answer == "€84,000"
+
+def test_beside_documents_a_table_gets_the_questions_of_its_rows(agent, folder):
+    vans = (
+        "Van,Depot,Last service,Stops per day,Fault rate\n"
+        "Heron,Porto,2025-01-10,40,2\nReturn,Ghent,2025-02-11,25,1\nOtter,Porto,2025-06-12,30,3\n"
+        "Still,Turin,,5,0\n"
     )
-
-    task = "How much did we pay Northwind?"
-    querying(model, {task: "SELECT sum(amount) FROM paid WHERE payee = 'Northwind'"})
-    model.replies["ColumnChoice"] = leaning({"answer": "none"}, none=0.6, amount=0.4)
-    assert agent.ask(OFFICE.format("Northwind")).short_answer == "Lisbon"
-    assert not model.called("Query")
-    assert agent.ask(task).short_answer == "5 EUR"
-
-
-@pytest.mark.parametrize("query", ["SELECT amount FROM paid WHERE payee = 'Halden'", "DROP paid"])
-def test_the_documents_are_read_if_a_query_fails(agent, folder, model, query):
-    agent.add(folder({"paid.csv": "Payee,Amount,Fee\nNorthwind,€5,€1\n"}))
-    querying(model, {"What is the annual fee for Halden?": query})
-    assert agent.ask("What is the annual fee for Halden?").short_answer == "€126,500"
-    assert model.called("Query")
+    agent.add(folder({"vans.csv": vans}))
+    answers = {
+        "Which depot owns Otter?": "Porto",
+        "How many stops per day does Heron make?": "40",
+        "Which vans were last serviced before March 2025?": "Heron; Return",
+        "Which vans have not been serviced since March 2025?": "Heron; Return; Still",
+        "Which van in Porto had the last service?": "Otter",
+        "When was Heron last serviced?": "2025-01-10",
+        "Which depot owns Still?": "Turin",
+    }
+    assert {task: agent.ask(task).short_answer for task in answers} == answers
+    for task in (
+        "How should a van return faults?",
+        "Who manages the Porto depot?",
+        "Which vans were not serviced between February 2025 and March 2025?",
+    ):
+        assert "sql" not in [step.tool for step in agent.ask(task).plan.steps]
 
 
 def test_a_strong_model_sees_schemas_and_its_literals_become_slots(strong_agent, folder, model):
@@ -178,9 +164,7 @@ def test_a_run_reaches_only_the_tables_of_its_sources(folder, model, monkeypatch
     assert "Ada" not in str(model.calls[0].body)
 
 
-def test_reports_have_the_result_as_a_table_of_plain_text(folder, model, tmp_path):
-    query = "SELECT team, sum(cost) AS total FROM costs GROUP BY 1 ORDER BY 2 DESC"
-    querying(model, {"Total cost by team": query})
+def test_reports_have_the_result_as_a_table_of_plain_text(folder, tmp_path):
     costs = folder({"costs.csv": "Team,Cost\n<b>A|B</b>,€5\nCrew,€2\n"})
     for name in ("a.md", "a.html"):
         cli("ask", "Total cost by team", "--source", costs, "--output", name)

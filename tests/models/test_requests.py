@@ -17,7 +17,7 @@ SHAPES = {
     "outlining.outline": ["Outline"],
     "outlining.assembly": ["Angles"],
     "outlining.details": ["Described", "Several", "ByDate", "Each"],
-    "outlining.queries": ["ColumnChoice", "Query", "Conditions"],
+    "outlining.queries": ["Holding", "Query", "Conditions"],
     "agent.search.critic": ["Critique", "Ruling"],
     "outlining.variants": ["Reworded"],
     "agent.retry": ["Rethought"],

@@ -3,11 +3,9 @@ import pytest
 from planlearn import Agent
 from planlearn.outlining.parts import questions_in
 from tests.support import mixed
-from tests.support.scripted_model import querying
 
 
-def test_one_task_cites_a_document_a_table_and_a_page(site, folder, model):
-    querying(model, mixed.QUERIES)
+def test_one_task_cites_a_document_a_table_and_a_page(site, folder):
     site.pages["/corvo"] = mixed.PAGE
     run = Agent().ask(mixed.TASK, sources=[folder(mixed.FILES)], web=True)
     assert run.short_answer == "45 days; 1500.5; Ines Prado"

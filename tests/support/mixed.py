@@ -8,10 +8,6 @@ FILES = {
     "Corvo;2025-03-20;300,00\nCorvo;2025-04-02;99,00\n",
 }
 PAGE = article("Corvo", "The account owner for Corvo is Ines Prado.")
-QUERIES = {
-    "How much did we pay Corvo in March?": "SELECT sum(amount) FROM payments "
-    "WHERE supplier = 'Corvo' AND in_period(date, 'March')"
-}
 TASK = (
     "What is the notice period for Corvo, how much did we pay Corvo in March, "
     "and who is the account owner for Corvo?"

@@ -194,13 +194,14 @@ def tailoring(call):
 
 
 def querying(model, queries):
-    """Has it write these for these tasks, and none for any other."""
+    """Has it write these for these tasks, and none for any other. It takes each for German."""
+    model.replies["Understanding"] = understood("task", language="de")
 
     def sql(call):
         return queries.get(call.prompt.rpartition("Task: ")[2], "")
 
     model.replies["Query"] = lambda call: {"sql": sql(call)}
-    model.replies["ColumnChoice"] = {"answer": "rows"}
+    model.replies["Holding"] = {"answer": "rows"}
 
 
 def ruled(*verdicts):
@@ -237,8 +238,6 @@ DEFAULTS = {
     "Described": {"answer": "someone"},
     "Several": several,
     "Each": {"things": "contracts", "ask": "Does X renew automatically?", "keep": "yes"},
-    "ColumnChoice": {"answer": "none"},
-    "Query": {"sql": ""},
     "Conditions": {"conditions": []},
     "Reading": reading,
     "Readings": readings,

@@ -179,7 +179,7 @@ def test_a_strong_model_must_read_the_contract_for_a_question_about_one(grid, ag
         ("Which in Quebec allow pets?", "venue = 'Quebec'", ["in Quebec", "allow pets"], None),
     ],
 )
-def test_a_small_model_asks_the_grid_only_of_many_rows_and_with_every_condition(
+def test_a_small_models_own_query_must_be_of_many_rows_and_have_every_condition(
     grid, model, monkeypatch, task, test, conditions, answer
 ):
     monkeypatch.setenv("PLANLEARN_PROFILE", "small")
@@ -189,6 +189,29 @@ def test_a_small_model_asks_the_grid_only_of_many_rows_and_with_every_condition(
     run = Agent().ask(task)
     assert model.called("Query")
     assert (run.short_answer if run.branches[0].steps[0].tool == "sql" else None) == answer
+
+
+def test_code_asks_the_grid_for_a_small_model_only_of_many_rows(grid, monkeypatch):
+    answers = {
+        TASK: "Alder; Birch",
+        "Which contracts must the seller deliver within 72 hours?": "Elm",
+        "How many contracts have a delivery over 30 days?": "2",
+        "Which contracts do not give refunds?": "Elm",
+        "Which contract has the longest delivery?": "Cedar",
+        "What is the delivery for Alder?": None,
+        "What is the delivery in the Quebec contract?": None,
+        "Does Elm give refunds?": None,
+        "What is the delivery?": None,
+        "Which contracts give no refunds?": None,
+        "Which contracts do not give refunds in Ontario?": None,
+        "Which contracts in Ontario have a rent?": None,
+        "Which contracts in Ontario allow subletting?": None,
+    }
+    monkeypatch.setenv("PLANLEARN_PROFILE", "small")
+    small = Agent()
+    runs = {task: small.ask(task, memory=False) for task in answers}
+    by_query = {task for task, run in runs.items() if run.branches[0].steps[0].tool == "sql"}
+    assert {task: runs[task].short_answer if task in by_query else None for task in runs} == answers
 
 
 def test_the_commands_list_and_query_it_with_the_rows_own_numbers(folder, model):

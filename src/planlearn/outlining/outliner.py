@@ -11,6 +11,7 @@ from planlearn.memory.wording import gist, split
 from planlearn.outlining import assembly, calls, details, formulas, queries
 from planlearn.outlining.outline import Outline, outline_of
 from planlearn.outlining.parts import joined, questions_in
+from planlearn.outlining.tables.choose import table_plan
 from planlearn.outlining.variants import reworded
 from planlearn.reading.figures.reports import is_about_reports
 from planlearn.steps import READINGS
@@ -51,7 +52,7 @@ class Outliner:
         tools, task = [step.tool for step in last.top_steps], _task(session)
         if tools == [Figure.name]:
             return formulas.as_a_lookup(last, task) or await _beside_a_table(session)
-        if tools == [Sql.name]:
+        if tools == [Sql.name] and not has_rules(session):
             return await _outlined(session, task) if await _has_documents(session) else None
         return calls.without_failed_tools(last) or _without_its_first_hop(last, task)
 
@@ -81,8 +82,19 @@ def _task(session: Session) -> str:
     return REFERENCE.sub(r"(\1)", one_line(session.run.goal))
 
 
+def has_rules(session: Session) -> bool:
+    """Whether code can write the task's query."""
+    return session.run.language == "en"
+
+
 async def _planned(session: Session, question: str) -> Plan:
     model, outline = session.planner(), None
+    if has_rules(session):
+        return (
+            await table_plan(model, session.shelf, question)
+            or await _for_a_figure(session, question)
+            or await _outlined(session, question)
+        )
     tables = await queries.tables_for(session.shelf, question)
     is_for_them = bool(tables.lines)
     if is_for_them and await _has_documents(session):

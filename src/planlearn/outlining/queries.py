@@ -1,4 +1,5 @@
-"""A task that a table answers. A small model writes one SELECT, of the columns that there are."""
+"""A task for a table that is not in English, which is all that `tables` has rules for. The model
+writes one SELECT, of the columns that there are."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -53,7 +54,7 @@ function ::= "sum" | "avg" | "min" | "max" | "abs" | "year" | "month" | "leading
 """
 
 
-class ColumnChoice(BaseModel):
+class Holding(BaseModel):
     answer: str
 
 
@@ -79,9 +80,9 @@ async def may_hold(model: MeteredModel, outline: Outline, tables: Schemas) -> bo
     if is_of_one and all(table.grid_id for table in shown):
         return False
     columns = list(dict.fromkeys(chain(*tables.columns.values())))
-    messages = prompts.render("column", wanted=outline.find, columns=columns)
+    messages = prompts.render("has_column", wanted=outline.find, columns=columns)
     grammar = one_of(*columns, "rows", "none")
-    said = await model.ask(messages, ColumnChoice, 40, with_odds=True, grammar=grammar)
+    said = await model.ask(messages, Holding, 40, with_odds=True, grammar=grammar)
     return said.odds.get("none", 0.0) < SURE_OF_NONE if said.odds else said.value.answer != "none"
 
 

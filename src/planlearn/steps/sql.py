@@ -35,7 +35,7 @@ class Sql(Tool):
     shapes: SkipJsonSchema[dict[str, str]] = {}
     """The columns that each table had when this was planned. Code fills it in."""
     ignored: SkipJsonSchema[list[str]] = []
-    """Conditions of the task that the query has no word of."""
+    """Words of the task that did not become a part of the query."""
 
     def label(self) -> str:
         return shorten(self.finds or self.sql, 200)

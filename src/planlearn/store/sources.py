@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from datetime import date
+from functools import lru_cache
 
 import sqlalchemy as sa
 
@@ -261,9 +262,14 @@ def drop_unheld_texts(db: sa.Connection, owner: str) -> None:
 
 
 def text_of(db: sa.Connection, owner: str, version: str) -> str | None:
-    query = sa.select(texts.c.text).where(_is_open_to(owner))
-    text: str | None = db.scalar(query.filter_by(version=version).limit(1))
+    text: str | None = db.scalar(_text_for(owner), {"version": version})
     return text
+
+
+@lru_cache(maxsize=64)  # Each quote is checked with it, and it costs more to build than to run.
+def _text_for(owner: str) -> sa.Select[str]:
+    query = sa.select(texts.c.text).where(_is_open_to(owner))
+    return query.filter_by(version=sa.bindparam("version")).limit(1)
 
 
 def has_text(db: sa.Connection, owner: str, version: str) -> bool:

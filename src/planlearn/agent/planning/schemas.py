@@ -15,7 +15,7 @@ from planlearn.steps.sql import Sql
 from planlearn.tables.catalog import Catalog
 from planlearn.tables.limits import QueryError
 from planlearn.tables.printed import PrintedTable
-from planlearn.tables.survey import Cells, survey
+from planlearn.tables.survey import Survey, survey
 from planlearn.tables.tables import Tables
 from planlearn.text.words import estimate_tokens, shorten, terms, words
 
@@ -30,6 +30,9 @@ A_GRID = (
     '"3 weeks". An answer that is not stated is null. Beside each answer, NAME_text has its words, '
     "and NAME_status is confirmed, unconfirmed, out of date or not filled"
 )
+
+Cells = dict[str, list[str]]
+"""By column."""
 
 _TYPED_LITERAL = re.compile(
     r"((?:[<>=]|\bBETWEEN|\bAND)\s*)(?:DATE|TIMESTAMP)\s*(?=')", re.IGNORECASE
@@ -100,13 +103,13 @@ async def schemas(
         printed = [] if narrow else await tables.typed(await printed_for(shelf, tables, task))
     catalog.include(printed)
     opened, columns = await tables.opened([*likely, *printed]), dict[str, list[str]]()
-    named: dict[str, Cells] = {}
+    named: dict[str, Survey] = {}
     if opened and quoting:
         with suppress(QueryError):  # A table may be too large to look through.
             named = await tables.work_on(opened, partial(survey, task=task))
     must_be_named = narrow and opened and await shelf.has_other_sources(catalog.source_ids)
     for name, whole in opened.items():
-        cells = named.get(name, {})
+        cells = _sharing_words(named.get(name, Survey()), task)
         if must_be_named and not (named_share(task, whole.table) or any(cells.values())):
             continue
         # A small model takes a file's name for the answer to what no column has.
@@ -123,6 +126,11 @@ def borrows_cells(plan: Plan, task: str) -> bool:
     steps = [Sql.model_validate(step.args) for step in plan.top_steps if step.tool == Sql.name]
     given = REFERENCE.sub("", " ".join(text for step in steps for text in step.parameters))
     return any(term.isalpha() for term in terms(given) - terms(task))
+
+
+def _sharing_words(found: Survey, task: str) -> Cells:
+    asked = terms(task)
+    return {name: [one for one in own if terms(one) & asked] for name, own in found.cells.items()}
 
 
 def _described(table: Table, offered: list[Column], cells: Cells, quoting: bool) -> str:

@@ -1,0 +1,134 @@
+"""A small model writes the query for a task that is not in English."""
+
+import pytest
+
+from planlearn import Agent
+from tests.support.plans import OFFICE
+from tests.support.scripted_model import leaning, querying
+from tests.support.sheets import FEBRUARY, JANUARY, PAYMENTS
+
+PAID = "What was the total paid to {} in {}?"
+
+
+@pytest.fixture
+def payer(folder):
+    Agent().add(folder(PAYMENTS))
+    return Agent()
+
+
+def paid(name, month, table="payments"):
+    tests = f"supplier = '{name}' AND in_period(date, '{month}')"
+    return {PAID.format(name, month): f"SELECT sum(amount) AS total FROM {table} WHERE {tests}"}
+
+
+def test_a_small_model_is_shown_the_cells_that_the_task_names(folder, model):
+    names = "\n".join(f"Firm {n},{n}" for n in range(50))
+    querying(model, {"How many vans has tarn?": "SELECT vans FROM fleet WHERE firm = 'tarn'"})
+    fleet = folder({"fleet.csv": f"Firm,Vans\n{names}\nTarn Haulage,77\n"})
+    assert Agent().ask("How many vans has tarn?", sources=fleet).short_answer == "77"
+    assert "firm text ('Tarn Haulage', " in model.called("Query")[0].prompt
+
+
+def test_a_query_replays_on_the_next_file_until_its_columns_change(folder, model):
+    asked = paid("Acme Limited", "January", "jan")
+    querying(
+        model,
+        {task: query.replace("Acme Limited", "ACME Ltd") for task, query in asked.items()}
+        | {PAID.format("Corvo Labs", "March"): "SELECT sum(cost) FROM mar"},
+    )
+    root = folder({"jan.csv": JANUARY})
+    first = Agent().ask(PAID.format("Acme Limited", "January"), sources=[root / "jan.csv"])
+    assert (first.short_answer, first.citations[0].source) == ("1,300 EUR", "jan.csv")
+    folder({"feb.csv": FEBRUARY})
+    second = Agent().ask(PAID.format("Bolt Freight", "February"), sources=[root / "feb.csv"])
+    assert (second.plan.origin, second.short_answer) == ("replayed", "2,010.25 EUR")
+    assert second.citations[0].quote == (
+        "SELECT sum(amount) AS total FROM feb WHERE supplier = $1 AND in_period(date, $2) "
+        "with $1 = Bolt Freight, $2 = February → 2,010.25 EUR"
+    )
+    folder({"mar.csv": "Date,Supplier,Office,Quantity,Cost\n2025-03-02,Corvo Labs,Dublin,1,€7\n"})
+    third = Agent().ask(PAID.format("Corvo Labs", "March"), sources=[root])
+    assert "have changed" in third.earlier_plans[0].steps[0].problem
+    assert (third.plan.pattern_id, third.short_answer) == (None, "7 EUR")
+
+
+@pytest.mark.parametrize(
+    ("name", "month", "reason"),
+    [
+        ("Bolt Frieght", "January", "The nearest: “Bolt Freight”"),
+        ("zenith", "January", "No supplier in payments is “zenith”"),
+        ("Corvo Labs", "April", "it runs from 2025-01-03 to 2025-02-27"),
+        ("Corvo Labs", "February", "No row matches"),
+    ],
+)
+def test_no_match_is_never_a_zero_or_everybodys_total(payer, model, name, month, reason):
+    querying(model, paid(name, month))
+    run = payer.ask(PAID.format(name, month))
+    assert (run.status, run.short_answer) == ("unanswered", None)
+    assert reason in run.answer
+
+
+def test_a_condition_that_the_query_leaves_out_is_named(payer, model):
+    task = "How many payments to Acme under €1,000 were disputed since February?"
+    tests = "supplier = 'Acme' AND amount < 1000 AND date >= '2025-02-01'"
+    querying(model, {task: f"SELECT count(*) FROM payments WHERE {tests}"})
+    model.replies["Conditions"] = {
+        "conditions": ["to Acme", "under €1,000", "disputed", "since February"]
+    }
+    assert "The query takes no account of these words: disputed." in payer.ask(task).notes
+
+
+@pytest.mark.parametrize(
+    ("task", "query", "values"),
+    [
+        (
+            "Who are the first {} payees?",
+            "SELECT supplier FROM payments LIMIT {}",
+            [(1, 1), (2, 2)],
+        ),
+        (
+            "How many payments were over €{}?",
+            "SELECT count(*) FROM payments WHERE amount > {}",
+            [("1,000", 1000), ("2,000", 2000)],
+        ),
+        (
+            "How many payments were over €{} thousand?",
+            "SELECT count(*) FROM payments WHERE amount > {}",
+            [("3", 3000), ("2", 2000)],
+        ),
+    ],
+)
+def test_a_number_that_stays_in_a_query_is_not_replayed_for_another(
+    payer, model, task, query, values
+):
+    querying(model, {task.format(said): query.format(number) for said, number in values})
+    for said, number in values:
+        (step,) = payer.ask(task.format(said)).plan.steps
+        assert step.args["sql"] == query.format(number)
+
+
+def test_documents_keep_their_questions(agent, folder, model):
+    querying(model, {})
+    agent.add(folder({"paid.csv": "Payee,Amount\nNorthwind,€5\n"}))
+    assert agent.ask("What is the annual fee for Halden Freight?").short_answer == "€126,500"
+    assert not model.called("Holding")
+
+    model.replies["Holding"] = leaning({"answer": "none"}, none=0.99, amount=0.01)
+    assert (
+        agent.ask("What is the annual fee for Northwind?", memory=False).short_answer == "€84,000"
+    )
+
+    task = "How much did we pay Northwind?"
+    querying(model, {task: "SELECT sum(amount) FROM paid WHERE payee = 'Northwind'"})
+    model.replies["Holding"] = leaning({"answer": "none"}, none=0.6, amount=0.4)
+    assert agent.ask(OFFICE.format("Northwind")).short_answer == "Lisbon"
+    assert not model.called("Query")
+    assert agent.ask(task).short_answer == "5 EUR"
+
+
+@pytest.mark.parametrize("query", ["SELECT amount FROM paid WHERE payee = 'Halden'", "DROP paid"])
+def test_the_documents_are_read_if_a_query_fails(agent, folder, model, query):
+    agent.add(folder({"paid.csv": "Payee,Amount,Fee\nNorthwind,€5,€1\n"}))
+    querying(model, {"What is the annual fee for Halden?": query})
+    assert agent.ask("What is the annual fee for Halden?").short_answer == "€126,500"
+    assert model.called("Query")
