@@ -14,7 +14,7 @@ from tests.support.plans import REST, fee, gather, written
 
 SHAPES = {
     "agent.planning.planner": ["WrittenPlan"],
-    "outlining.outline": ["Outline"],
+    "outlining.outline": ["Outline", "HowMany"],
     "outlining.assembly": ["Angles"],
     "outlining.details": ["Described", "Several", "ByDate", "Each"],
     "outlining.queries": ["Holding", "Query", "Conditions"],

@@ -75,7 +75,11 @@ def each(ask, keep, limit=""):
         ),
         (
             "Which is older, adidas or Puma?",
-            {"Outline": outlined("Puma", "adidas"), "Several": several("higher", "age")},
+            {
+                "Outline": outlined("Puma", "adidas"),
+                "HowMany": {"answer": "several"},
+                "Several": several("higher", "age"),
+            },
             [
                 "What is the age of adidas?",
                 "What is the age of Puma?",

@@ -236,6 +236,7 @@ DEFAULTS = {
     "Rulings": ruled("supported"),
     "Outline": outline,
     "Described": {"answer": "someone"},
+    "HowMany": {"answer": "one"},
     "Several": several,
     "Each": {"things": "contracts", "ask": "Does X renew automatically?", "keep": "yes"},
     "Conditions": {"conditions": []},

@@ -45,7 +45,7 @@ async def assembled(model: MeteredModel, outline: Outline, task: str) -> Plan:
     subjects = _subjects(names, task)
     if len(subjects) > 1 and (plan := await _for_several(model, outline, subjects, task)):
         return plan
-    name = outline.proper_names[0] if names else ""
+    name = outline.names[0] if names else ""
     if await details.is_about_someone_else(model, outline):
         steps = Steps()
         someone = steps.identify(outline.of, name)
@@ -64,10 +64,9 @@ def as_it_stands(task: str, name: str, expects: Expects, topic: str = "") -> Pla
 async def _for_several(
     model: MeteredModel, outline: Outline, subjects: list[Subject], task: str
 ) -> Plan | None:
-    """None if it is about one thing after all: a role and a name, or a name and a span of years."""
+    """None if it is about one thing after all, in a span of years."""
     names, said = outline.names, await details.several(model, task, outline.names)
-    is_a_series = len(names) == 1 and outline.expects == "number"
-    if said.then == "say" and len(outline.proper_names) == 1 and not is_a_series:
+    if said.then == "say" and len(names) == 1 and outline.expects != "number":
         return None
     if said.then == "both":
         return _for_all(await details.each(model, task, names), outline, subjects)

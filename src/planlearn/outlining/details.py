@@ -52,7 +52,7 @@ class Each(BaseModel):
 
 async def is_about_someone_else(model: MeteredModel, outline: Outline) -> bool:
     """Whether it describes a person or a firm, as "the tenant of A" does, and not A's lease."""
-    name = outline.proper_names[0] if len(outline.proper_names) == 1 else ""
+    name = outline.names[0] if len(outline.names) == 1 else ""
     if not (name and name in outline.of and terms(outline.of) - terms(name)):
         return False
     messages = prompts.render("described", words=_lettered(outline.of, [name]))

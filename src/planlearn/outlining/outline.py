@@ -14,7 +14,7 @@ from planlearn.domain.plan import fill, rewrite
 from planlearn.library.names import names_in
 from planlearn.memory.wording import STAND_INS
 from planlearn.models import prompts
-from planlearn.models.grammar import PHRASES, any_of, runs_of
+from planlearn.models.grammar import PHRASES, any_of, one_of, runs_of
 from planlearn.models.metered import MeteredModel
 from planlearn.reading.quotes import copied
 from planlearn.text.values import Expects
@@ -33,10 +33,9 @@ class Outline(BaseModel):
     expects: Expects
     kind: Kind
 
-    @property
-    def proper_names(self) -> list[str]:
-        """It may list a plain word, such as a role, beside a name."""
-        return [name for name in self.names if not name.islower()] or self.names
+
+class HowMany(BaseModel):
+    answer: Literal["one", "several"]
 
 
 async def outline_of(model: MeteredModel, task: str, examples: Sequence[Pattern]) -> Outline:
@@ -55,7 +54,17 @@ async def outline_of(model: MeteredModel, task: str, examples: Sequence[Pattern]
         names += names_in(task.partition(names[-1])[2])
     if outline.kind == "answer":
         names = _apart(list(map(_bare, names)), task) or names_in(f"of {of}")[:1]
+        proper = [name for name in names if not name.islower()]
+        if 0 < len(proper) < len(names) and await _is_of_one(model, of or task):
+            names = proper
     return outline.model_copy(update={"of": of, "names": names})
+
+
+async def _is_of_one(model: MeteredModel, words: str) -> bool:
+    """It lists a role beside a name, as if there were two things to compare."""
+    messages = prompts.render("how_many", words=words)
+    said = await model.ask(messages, HowMany, REPLY_TOKENS, grammar=one_of("one", "several"))
+    return said.value.answer == "one"
 
 
 def _bare(name: str) -> str:
