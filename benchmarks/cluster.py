@@ -101,7 +101,7 @@ async def streams(
 async def scaling(
     postgres: Postgres, model: ScriptedModel, folder: Path, options: argparse.Namespace
 ) -> None:
-    """Memory is off, so that every run makes the same three model calls."""
+    """Memory is off, so that every run makes the same model calls."""
     rows = []
     model.intercept = lambda _call: time.sleep(MODEL_SECONDS)
     url = postgres.database()

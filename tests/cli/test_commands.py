@@ -15,11 +15,11 @@ def test_ask_names_the_model_first_and_ends_with_quotes_and_usage():
     result = cli("ask", TASK, "--source", EXAMPLE_LIBRARY)
     assert result.exit_code == 0
     assert result.stderr.startswith("Model: scripted (text is sent to 127.0.0.1:")
-    assert "s1 Who is the account owner of Northwind? → Ines Prado" in result.stderr
+    assert "s1 Who is the account owner for Northwind? → Ines Prado" in result.stderr
     lines = result.stdout.splitlines()
     assert lines[0] == "Lisbon"
     assert "[2] staff/people.md, Ines Prado" in lines
-    assert lines[-1].startswith("440 tokens · 4 model calls · cost unknown · ")
+    assert lines[-1].startswith("550 tokens · 5 model calls · cost unknown · ")
 
 
 @pytest.mark.slow

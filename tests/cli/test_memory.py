@@ -70,7 +70,7 @@ def test_eval_writes_json_and_a_report_in_which_text_stays_text(tmp_path):
     row = {"question": OFFICE.format("Halden"), "answer": ["Hamburg", "<script>"]}
     (tmp_path / "test.jsonl").write_text(json.dumps(row))
     found = cli_json("eval", "test.jsonl", "--learn", "learn.csv", "--source", EXAMPLE_LIBRARY)
-    assert (found["f1"]["on"], found["tokens"]["difference"], found["replayed"]) == (1, -220, 1)
+    assert (found["f1"]["on"], found["tokens"]["difference"], found["replayed"]) == (1, -330, 1)
     assert json.loads((tmp_path / "planlearn-eval.json").read_text()) == found
     report = (tmp_path / "planlearn-eval.html").read_text()
     assert "<polyline" in report and "not enough evidence" in report and "<script" not in report

@@ -36,12 +36,12 @@ async def test_the_curve_counts_research_and_keeps_judged_runs_apart(client):
     runs = [await client.ask(task) for task in ("hi", *map(OFFICE.format, ("Northwind", "Halden")))]
     await client.post(f"/api/v1/runs/{runs[1]['id']}/feedback", json={"verdict": "bad"})
     curve = await client.json("/api/v1/learning/curve")
-    assert (curve["runs"], curve["replayed"], curve["estimated_tokens_saved"]) == (2, 1, 220)
+    assert (curve["runs"], curve["replayed"], curve["estimated_tokens_saved"]) == (2, 1, 330)
     points = [
         (one["success_rate"], one["answered_share"], one["tokens_a_task"], one["replayed_share"])
         for one in curve["points"]
     ]
-    assert points == [(0, None, 440, 0), (None, 1, 220, 1)]
+    assert points == [(0, None, 550, 0), (None, 1, 220, 1)]
 
 
 async def test_settings_deleting_and_erasing_reach_only_the_caller(start):

@@ -43,7 +43,7 @@ def test_a_run_is_one_trace_in_the_conventions_and_without_content(collector):
         ("invoke_agent planlearn", "chat scripted"),
         ("invoke_agent planlearn", "recall"),
         ("invoke_agent planlearn", "plan"),
-        ("plan", "chat scripted"),
+        *[("plan", "chat scripted")] * 2,
         ("invoke_agent planlearn", "execute"),
         *[("execute", "execute_tool lookup"), ("execute_tool lookup", "chat scripted")] * 2,
         ("invoke_agent planlearn", "evaluate"),
@@ -68,8 +68,8 @@ def test_a_run_is_one_trace_in_the_conventions_and_without_content(collector):
         "output": run.usage.output_tokens,
     }
     assert {name: sum(point.count for point in points) for name, points in histograms.items()} == {
-        gen_ai_metrics.GEN_AI_CLIENT_TOKEN_USAGE: 8,
-        gen_ai_metrics.GEN_AI_CLIENT_OPERATION_DURATION: 4,
+        gen_ai_metrics.GEN_AI_CLIENT_TOKEN_USAGE: 10,
+        gen_ai_metrics.GEN_AI_CLIENT_OPERATION_DURATION: 5,
         "gen_ai.execute_tool.duration": 2,
         "gen_ai.invoke_agent.duration": 1,
         "planlearn.stage.duration": 5,
@@ -119,7 +119,7 @@ def test_waiting_is_no_error_and_each_stretch_has_its_own_tokens(collector):
 
     stretches = [attributes(span) for span in named(collector.spans, "invoke_agent")]
     assert [one["planlearn.run.status"] for one in stretches] == ["waiting", "answered"]
-    assert [one["gen_ai.usage.input_tokens"] for one in stretches] == [200, 200]
+    assert [one["gen_ai.usage.input_tokens"] for one in stretches] == [300, 200]
     assert not any("error.type" in attributes(span) for span in collector.spans)
 
 
@@ -146,7 +146,7 @@ async def test_a_servers_logs_name_the_run_and_hold_no_words_or_keys(
     started, stopped = (line for line in lines if line["message"].startswith("Run "))
     trace_id = collector.spans[0].trace_id.hex()
     assert started.items() >= {"run_id": run["id"], "user": "ann", "trace_id": trace_id}.items()
-    assert stopped.items() >= {"run_id": run["id"], "status": "answered", "model_calls": 4}.items()
+    assert stopped.items() >= {"run_id": run["id"], "status": "answered", "model_calls": 5}.items()
     followed = next(line for line in lines if line.get("path", "").endswith("/events"))
     assert (followed["run_id"], followed["token_id"]) == (run["id"], ann.token_id)
     for private in ("Northwind", "Lisbon", KEY, ann.headers["Authorization"].split()[1]):

@@ -109,6 +109,7 @@ async def test_a_run_on_its_own_key_stays_with_its_server_and_waits_if_that_dies
     ]
 
 
+@pytest.mark.slow
 async def test_every_run_ends_once_whatever_breaks(tmp_path, postgres, postgres_url, model):
     chaos = Chaos(postgres, model, runs=16, users=2, seed=1, timeout=TIMEOUT)
     outcome = await chaos.run(tmp_path, postgres_url)

@@ -27,7 +27,7 @@ from tests.support.hosting import hosting
 from tests.support.http import Client, frames
 from tests.support.plans import OFFICE, REST
 
-pytestmark = pytest.mark.usefixtures("on_postgres")
+pytestmark = [pytest.mark.usefixtures("on_postgres"), pytest.mark.slow]  # They wait for polls.
 
 JOBS = "SELECT id, args FROM planlearn.procrastinate_jobs WHERE queue_name != 'watching'"
 TASK = OFFICE.format("Northwind")
