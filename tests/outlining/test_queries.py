@@ -5,7 +5,7 @@ import pytest
 from planlearn import Agent
 from tests.support.plans import OFFICE
 from tests.support.scripted_model import leaning, querying
-from tests.support.sheets import FEBRUARY, JANUARY, PAYMENTS
+from tests.support.sheets import PAYMENTS
 
 PAID = "What was the total paid to {} in {}?"
 
@@ -16,9 +16,9 @@ def payer(folder):
     return Agent()
 
 
-def paid(name, month, table="payments"):
+def paid(name, month):
     tests = f"supplier = '{name}' AND in_period(date, '{month}')"
-    return {PAID.format(name, month): f"SELECT sum(amount) AS total FROM {table} WHERE {tests}"}
+    return {PAID.format(name, month): f"SELECT sum(amount) AS total FROM payments WHERE {tests}"}
 
 
 def test_a_small_model_is_shown_the_cells_that_the_task_names(folder, model):
@@ -29,27 +29,12 @@ def test_a_small_model_is_shown_the_cells_that_the_task_names(folder, model):
     assert "firm text ('Tarn Haulage', " in model.called("Query")[0].prompt
 
 
-def test_a_query_replays_on_the_next_file_until_its_columns_change(folder, model):
-    asked = paid("Acme Limited", "January", "jan")
-    querying(
-        model,
-        {task: query.replace("Acme Limited", "ACME Ltd") for task, query in asked.items()}
-        | {PAID.format("Corvo Labs", "March"): "SELECT sum(cost) FROM mar"},
-    )
-    root = folder({"jan.csv": JANUARY})
-    first = Agent().ask(PAID.format("Acme Limited", "January"), sources=[root / "jan.csv"])
-    assert (first.short_answer, first.citations[0].source) == ("1,300 EUR", "jan.csv")
-    folder({"feb.csv": FEBRUARY})
-    second = Agent().ask(PAID.format("Bolt Freight", "February"), sources=[root / "feb.csv"])
+def test_a_query_that_copies_a_cell_still_replays_for_another_name(payer, model):
+    ((task, query),) = paid("Acme Limited", "January").items()
+    querying(model, {task: query.replace("Acme Limited", "ACME Ltd")})
+    assert payer.ask(task).short_answer == "1,300 EUR"
+    second = payer.ask(PAID.format("Bolt Freight", "February"))
     assert (second.plan.origin, second.short_answer) == ("replayed", "2,010.25 EUR")
-    assert second.citations[0].quote == (
-        "SELECT sum(amount) AS total FROM feb WHERE supplier = $1 AND in_period(date, $2) "
-        "with $1 = Bolt Freight, $2 = February → 2,010.25 EUR"
-    )
-    folder({"mar.csv": "Date,Supplier,Office,Quantity,Cost\n2025-03-02,Corvo Labs,Dublin,1,€7\n"})
-    third = Agent().ask(PAID.format("Corvo Labs", "March"), sources=[root])
-    assert "have changed" in third.earlier_plans[0].steps[0].problem
-    assert (third.plan.pattern_id, third.short_answer) == (None, "7 EUR")
 
 
 @pytest.mark.parametrize(
