@@ -67,8 +67,18 @@ EXPECTS = {"Who ": "name", "When ": "date", "Where ": "place", "How m": "number"
 EXPECTS |= dict.fromkeys(("Is ", "Do ", "Does ", "Are ", "Was "), "yes_no")
 
 
+def outline_of_format_1(task):
+    """For the release's code, which writes the data that upgrades are tested on."""
+    names = _names(task) or task.rstrip("?").split()[-1:]
+    find = next((fact for fact in FACTS if fact in task), "")
+    kind = "report" if task.startswith("Research") else "compare" if len(names) > 1 else "fact"
+    return {"kind": kind, "names": names[:4], "via": "", "find": find}
+
+
 def outline(call):
     task = call.prompt
+    if '"via"' in call.body["messages"][0]["content"]:
+        return outline_of_format_1(task)
     if task.startswith("Which contracts"):
         return outlined(of="contracts", expects="list", kind="each")
     names = (_names(task) or task.rstrip("?").split()[-1:])[:4]
