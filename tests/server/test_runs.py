@@ -191,7 +191,7 @@ async def test_a_restart_resumes_a_run_and_an_own_key_is_asked_for_again(
             await client.post(f"/api/v1/runs/{run_id}/reply", json={"openai_api_key": key})
         assert (await client.finished(run_id))["short_answer"] == "Lisbon"
         assert (await client.json("/api/v1/account"))["free_runs_used"] == (0 if key else 1)
-    assert [second_step(call) for call in model.calls] == [False, False, False, True, True]
+    assert [second_step(call) for call in model.calls] == [False] * 4 + [True] * 2
     assert {call.key for call in model.calls} == {key or "sk-server"}
     assert not any(b"sk-" in path.read_bytes() for path in home.glob("planlearn.db*"))
 
@@ -207,4 +207,4 @@ async def test_a_server_takes_over_from_one_that_died_and_runs_nothing_twice(
     dying.kill()
     release.set()
     assert (await client.finished(run_id))["short_answer"] == "Lisbon"
-    assert [second_step(call) for call in model.calls] == [False, False, False, True, True]
+    assert [second_step(call) for call in model.calls] == [False] * 4 + [True] * 2

@@ -64,7 +64,7 @@ async def test_a_run_moves_on_from_a_stopped_worker_and_a_paused_one_which_write
 
     assert run.short_answer == "Lisbon"
     assert (await user.run(run_id), await user.events(run_id)) == (run, events)
-    assert [second_step(call) for call in model.calls] == [False] * 3 + [True] * 3
+    assert [second_step(call) for call in model.calls] == [False] * 4 + [True] * 3
     logs = "".join(node.log() for node in cluster.nodes)
     assert "Traceback" not in logs
 
