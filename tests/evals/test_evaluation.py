@@ -29,7 +29,7 @@ def test_it_learns_on_a_copy_and_leaves_nothing_behind(agent):
     found = cli_json("eval", questions(*others), "--learn", questions(first))
     calls, usage = found["model_calls"], found["learning"]["usage"]
     assert (found["replayed"], found["memories"], tokens(usage)) == (3, 2, 550)
-    assert (calls["off"] - calls["on"], found["f1"]["on"]) == (2, found["f1"]["off"])
+    assert (calls["off"] - calls["on"], found["f1"]["on"]) == (3, found["f1"]["off"])
     assert (exported(), cli_json("runs", "list")) == (before, [])
 
 

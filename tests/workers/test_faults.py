@@ -105,7 +105,7 @@ async def test_a_run_on_its_own_key_stays_with_its_server_and_waits_if_that_dies
     (await cluster.http.post(url, json=key, headers=member.headers)).raise_for_status()
     assert (await cluster.follow(member, other, run_id))[-1]["status"] == "answered"
     assert [(second_step(call), call.key) for call in model.calls] == [
-        (is_second, "sk-own") for is_second in (False, False, False, True, True)
+        (is_second, "sk-own") for is_second in [False] * 4 + [True] * 2
     ]
 
 
